@@ -1,0 +1,5 @@
+//! Deterministic smoke for games, with no engine, clock or pixels in it.
+
+pub mod optics;
+
+pub use glam::{Vec2, Vec3};

@@ -1,0 +1,201 @@
+//! How a particle meets light. Sight and every compositor read this one place, which is why they agree.
+
+mod billow;
+mod profile;
+
+pub use billow::{BILLOW_VARIANTS, billow_mass};
+pub use profile::Profile;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// A particle weaker than this is neither drawn nor seen.
+pub const MIN_STRENGTH: f32 = 0.01;
+
+/// The layer that a particle is drawn in. They are listed in drawing order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Layer {
+    /// Dark, wide smoke under the game's own drawing.
+    #[default]
+    Bottom,
+    /// Smoke in a colour of its own, over the game's drawing.
+    Sprite,
+    /// Light, thin smoke over that.
+    Top,
+    /// Light that is added to the frame, and hides nothing.
+    Flash,
+}
+
+impl Layer {
+    /// Every layer, in drawing order.
+    pub const ALL: [Self; 4] = [Self::Bottom, Self::Sprite, Self::Top, Self::Flash];
+}
+
+/// How smoke is drawn. It changes what can be seen, so it is part of a world's state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Look {
+    /// Soft blobs.
+    #[default]
+    Classic,
+    /// Lit, rolling smoke and fire.
+    Billow,
+}
+
+/// The numbers that turn particles into hidden background.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Optics {
+    /// Which of the rules below apply.
+    pub look: Look,
+    /// Classic: the share of the background that a saturated bottom layer hides.
+    pub bottom_opacity: f32,
+    /// Classic: the same for the top layer.
+    pub top_opacity: f32,
+    /// Billow: a layer hides `1 - exp(-extinction * density)`.
+    pub extinction: f32,
+}
+
+impl Optics {
+    /// The default numbers for a look.
+    pub const fn new(look: Look) -> Self {
+        Self { look, bottom_opacity: 0.75, top_opacity: 0.4, extinction: 1.9 }
+    }
+
+    /// The stamp of a layer's particles; in the billow look, the mean of its grain.
+    #[inline]
+    pub const fn profile(&self, layer: Layer) -> Profile {
+        match (self.look, layer) {
+            (Look::Classic, Layer::Bottom) => Profile::WIDE,
+            (Look::Classic, _) | (Look::Billow, Layer::Flash) => Profile::TIGHT,
+            (Look::Billow, _) => Profile::BILLOW,
+        }
+    }
+
+    /// What multiplies a ball's [`profile`](Self::profile) on average.
+    #[inline]
+    pub fn weight(&self, ball: &Ball) -> f32 {
+        match (self.look, ball.layer) {
+            (Look::Classic, _) | (_, Layer::Flash) => ball.strength,
+            (Look::Billow, _) => ball.strength * billow_mass(ball.age),
+        }
+    }
+}
+
+impl Default for Optics {
+    fn default() -> Self {
+        Self::new(Look::default())
+    }
+}
+
+/// A particle as it stands now, for drawing or for sight.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Ball {
+    /// In world units.
+    pub center: Vec3,
+    /// In world units.
+    pub radius: f32,
+    /// Straight sRGB. Only sprites have a colour; the look colours the other layers.
+    pub color: [f32; 3],
+    /// What multiplies the stamp, from [`MIN_STRENGTH`] to 1.
+    pub strength: f32,
+    /// Where it is drawn.
+    pub layer: Layer,
+    /// Which billow stamp it keeps for life, below [`BILLOW_VARIANTS`].
+    pub variant: u8,
+    /// How far that stamp is turned, in turns.
+    pub turn: f32,
+    /// The share of its life that is gone.
+    pub age: f32,
+    /// What is left of its heat.
+    pub heat: f32,
+    /// Among the sprites of one pool, a higher one lies on top. It never changes, so nothing flickers.
+    pub order: u64,
+}
+
+impl Ball {
+    /// A cold, newborn ball.
+    pub fn new(layer: Layer, center: Vec3, radius: f32, strength: f32) -> Self {
+        Self { layer, center, radius, strength, color: [1.0; 3], ..Self::default() }
+    }
+
+    /// A burst's particle at the share `age` of its life, from the `size`, `shrink` and `alpha` that it was born with.
+    pub fn of_burst(layer: Layer, center: Vec3, size: f32, shrink: f32, alpha: f32, age: f32) -> Self {
+        let [start, end] = burst_radii(layer, size, shrink);
+        Self { age, ..Self::new(layer, center, start + (end - start) * age, alpha * burst_fade(age)) }
+    }
+}
+
+/// Receives the balls of a [`Source`].
+pub trait Sink {
+    /// Another pool begins. Its sprites lie over those of the pools before it.
+    fn next_pool(&mut self) {}
+
+    /// Takes some balls of the current pool, in no particular order.
+    fn take(&mut self, balls: &[Ball]);
+}
+
+/// Anything that has smoke to draw.
+pub trait Source {
+    /// Hands over every visible ball.
+    fn visit(&self, sink: &mut dyn Sink);
+
+    /// The look to draw it in.
+    fn optics(&self) -> Optics {
+        Optics::default()
+    }
+}
+
+impl<T: Source + ?Sized> Source for &T {
+    fn visit(&self, sink: &mut dyn Sink) {
+        (**self).visit(sink);
+    }
+
+    fn optics(&self) -> Optics {
+        (**self).optics()
+    }
+}
+
+/// Several sources share their layers, in the look of the first.
+impl<T: Source> Source for [T] {
+    fn visit(&self, sink: &mut dyn Sink) {
+        self.iter().for_each(|source| source.visit(sink));
+    }
+
+    fn optics(&self) -> Optics {
+        self.first().map(T::optics).unwrap_or_default()
+    }
+}
+
+impl<T: Source, const N: usize> Source for [T; N] {
+    fn visit(&self, sink: &mut dyn Sink) {
+        self.as_slice().visit(sink);
+    }
+
+    fn optics(&self) -> Optics {
+        self.as_slice().optics()
+    }
+}
+
+impl Sink for Vec<Ball> {
+    fn take(&mut self, balls: &[Ball]) {
+        self.extend_from_slice(balls);
+    }
+}
+
+/// A burst particle's radius at birth and at death. The bottom layer is wider and shrinks less.
+pub(crate) fn burst_radii(layer: Layer, size: f32, shrink: f32) -> [f32; 2] {
+    let (size, shrink) = if layer == Layer::Bottom { (1.4 * size, 0.7 * shrink) } else { (size, shrink) };
+    [size, size * (1.0 - shrink)]
+}
+
+/// `min(1, 6t) * (1 - t)^0.7`, to within 0.00004. Square roots are exact on every platform, and run in SIMD lanes.
+#[inline(always)]
+pub(crate) fn burst_fade(age: f32) -> f32 {
+    let root = (1.0 - age).sqrt();
+    let eighth = root.sqrt().sqrt();
+    (6.0 * age).min(1.0) * root * (-0.040242 + eighth * (0.397237 + eighth * (0.726447 - eighth * 0.083442)))
+}
