@@ -1,0 +1,45 @@
+use super::strip::Strip;
+use crate::DrawError;
+
+const MAX_THREADS: usize = 256;
+
+/// The threads that paint, each with a strip of its own to work in.
+#[derive(Debug, Default)]
+pub(super) struct Crew {
+    own: Strip,
+    #[cfg(feature = "threads")]
+    others: Option<(rayon::ThreadPool, Vec<Strip>)>,
+}
+
+impl Crew {
+    pub fn new(threads: usize) -> Result<Self, DrawError> {
+        let refuse = |reason: String| DrawError::Threads { threads, reason };
+        match threads {
+            1 => Ok(Self::default()),
+            #[cfg(feature = "threads")]
+            2..=MAX_THREADS => {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads - 1).build();
+                let pool = pool.map_err(|error| refuse(error.to_string()))?;
+                Ok(Self { own: Strip::default(), others: Some((pool, vec![Strip::default(); threads - 1])) })
+            }
+            #[cfg(not(feature = "threads"))]
+            2..=MAX_THREADS => Err(refuse("smoke-raster was built without its feature `threads`".into())),
+            _ => Err(refuse(format!("the number must be from 1 to {MAX_THREADS}"))),
+        }
+    }
+
+    /// Does every job once. Whichever thread is free takes the next.
+    pub fn share<Job>(&mut self, jobs: impl Iterator<Item = Job> + Send, work: impl Fn(&mut Strip, Job) + Sync) {
+        #[cfg(feature = "threads")]
+        if let Some((pool, strips)) = &mut self.others {
+            let jobs = std::sync::Mutex::new(jobs);
+            let next = || jobs.lock().ok()?.next();
+            let drain = &|strip: &mut Strip| std::iter::from_fn(next).for_each(|job| work(strip, job));
+            return pool.in_place_scope(|scope| {
+                strips.iter_mut().for_each(|strip| scope.spawn(move |_| drain(strip)));
+                drain(&mut self.own);
+            });
+        }
+        jobs.for_each(|job| work(&mut self.own, job));
+    }
+}

@@ -1,0 +1,134 @@
+//! The compositor for a buffer of pixels.
+//!
+//! The picture is cut into strips, which threads share, and a strip into tiles of 8 by 8 pixels, with one SIMD vector
+//! to a row. A strip's stamps are added into its tiles, and the tiles that they touched are then shaded and blended
+//! while they are still in cache. There is no fused multiply-add and no estimate in it, so every SIMD level and any
+//! number of threads give the same bytes.
+
+mod beam;
+mod canvas;
+mod classic;
+mod crew;
+mod lanes;
+mod layer;
+mod level;
+mod rays;
+mod strip;
+mod upscale;
+
+use smoke_core::optics::{Layer, Source};
+
+use crate::{Batch, Beam, Capsule, Compositor, DrawList, Style, View};
+pub use canvas::Canvas;
+use classic::{Coverage, Flashes, Sprites};
+use layer::LayerPainter;
+pub use level::SimdLevel;
+
+/// Draws smoke into your own pixels, with no GPU.
+///
+/// ```
+/// use smoke_core::{Vec3, optics::{Ball, Layer, Sink, Source}};
+/// use smoke_raster::{Canvas, CpuPainter, View};
+/// # struct World;
+/// # impl Source for World {
+/// #     fn visit(&self, sink: &mut dyn Sink) { sink.take(&[Ball::new(Layer::Top, Vec3::ZERO, 40.0, 1.0)]) }
+/// # }
+/// # let world = World;
+///
+/// let mut painter = CpuPainter::new();
+/// let mut pixels = vec![0; 320 * 180 * 4];
+/// let mut canvas = Canvas::new(&mut pixels, View::flat([320, 180], [0.0, 0.0], 1.0)?)?;
+/// painter.clear([91, 111, 140, 255], &mut canvas);
+/// painter.draw_bottom(&world, &mut canvas);
+/// canvas.fill_rect([132.0, 76.0, 56.0, 28.0], [232, 178, 58, 255]);
+/// painter.draw_top(&world, &mut canvas);
+/// # Ok::<(), smoke_raster::DrawError>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct CpuPainter {
+    list: DrawList,
+    layers: LayerPainter,
+}
+
+impl CpuPainter {
+    /// A painter on the caller's thread, at the best SIMD level that this machine has. It allocates on first use.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Uses another SIMD level. The picture stays the same.
+    #[must_use]
+    pub fn with_simd(mut self, level: SimdLevel) -> Self {
+        self.layers.level = level;
+        self
+    }
+
+    /// Paints on this many threads, the caller's among them. The picture stays the same.
+    ///
+    /// # Errors
+    /// For none, for more than 256, for more than one without the feature `threads`, or if the system refuses them.
+    pub fn with_threads(mut self, threads: usize) -> Result<Self, crate::DrawError> {
+        self.layers.crew = crew::Crew::new(threads)?;
+        Ok(self)
+    }
+
+    /// The colours, the light and the size of the layers.
+    pub fn style(&self) -> &Style {
+        &self.list.style
+    }
+
+    /// The same, to change.
+    pub fn style_mut(&mut self) -> &mut Style {
+        &mut self.list.style
+    }
+
+    /// Sets every pixel to one RGBA colour.
+    pub fn clear(&mut self, color: [u8; 4], canvas: &mut Canvas) {
+        let color = canvas::premultiplied(color);
+        let strips = canvas.pixels.chunks_mut(canvas.view.size()[0] as usize * strip::HEIGHT);
+        self.layers.crew.share(strips, |_, pixels| pixels.fill(color));
+    }
+
+    /// Draws what lies under the game's own drawing: the bottom layer.
+    pub fn draw_bottom(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
+        self.list.draw_bottom(smoke, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+    }
+
+    /// Draws what lies over it: sprites, the top layer and flashes.
+    pub fn draw_top(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
+        self.list.draw_top(smoke, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+    }
+
+    /// Draws both, back to back.
+    pub fn draw(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
+        self.list.draw(smoke, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+    }
+
+    /// Draws a beam.
+    pub fn beam(&mut self, beam: &Beam, canvas: &mut Canvas) {
+        self.list.beam(beam, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+    }
+}
+
+struct Cpu<'a, 'pixels> {
+    layers: &'a mut LayerPainter,
+    canvas: &'a mut Canvas<'pixels>,
+}
+
+impl Compositor for Cpu<'_, '_> {
+    fn layer(&mut self, batch: &Batch) {
+        let Self { layers, canvas } = self;
+        match batch.layer {
+            Layer::Bottom => layers.paint(&Coverage::<true>::new(batch), batch, canvas),
+            Layer::Sprite => layers.paint(&Sprites, batch, canvas),
+            Layer::Top => layers.paint(&Coverage::<false>::new(batch), batch, canvas),
+            Layer::Flash => layers.paint(&Flashes(batch.flash()), batch, canvas),
+        }
+    }
+
+    fn beam(&mut self, _: &View, strokes: &[Capsule]) {
+        for stroke in strokes {
+            fearless_simd::dispatch!(self.layers.level.0, simd => beam::paint(simd, stroke, self.canvas));
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! Where the rays of a strip's pixels meet a ball. `glsl/ball.glsl` does the same on a GPU.
+
+use std::ops::Range;
+
+use fearless_simd::prelude::*;
+use glam::Vec2;
+use smoke_core::optics::Profile;
+
+use super::lanes::{Floats, LANES, Plane, centers, splat};
+use super::strip::{BANDS, Kernel, TileState, Tiles};
+use crate::{Stamp, View};
+
+/// Only a stamp with a radius of this many pixels looks for saturated tiles; for a smaller one it does not pay.
+const LARGE: f32 = 48.0;
+/// Stands for no depth at all, and is safe to calculate with.
+const FAR: f32 = 1e18;
+
+/// Eight rays and a ball.
+#[derive(Clone, Copy)]
+pub(super) struct Hit<S: Simd> {
+    /// Each ray's nearest point, in radii from the centre.
+    pub x: Floats<S>,
+    pub y: Floats<S>,
+    /// 1 - r², or 0 for a miss.
+    pub q: Floats<S>,
+    /// The share of the smoke along the ray that lies between the near plane and the scene.
+    pub share: Floats<S>,
+}
+
+/// The scene's depth, as a layer of any size sees it.
+#[derive(Clone, Copy)]
+pub(super) struct SceneDepth<'a> {
+    pub values: &'a [f32],
+    pub size: [usize; 2],
+    pub divisor: usize,
+}
+
+impl SceneDepth<'_> {
+    /// The depth of a pixel of the frame near the middle of this pixel of the layer.
+    #[inline(always)]
+    pub fn at(&self, x: usize, y: usize) -> f32 {
+        let (middle, [width, height]) = ((self.divisor - 1) / 2, self.size);
+        let depth = self.values
+            [(y * self.divisor + middle).min(height - 1) * width + (x * self.divisor + middle).min(width - 1)];
+        if depth < FAR { depth } else { FAR }
+    }
+
+    #[inline(always)]
+    pub fn row<S: Simd>(&self, simd: S, left: usize, y: usize) -> Floats<S> {
+        let [width, height] = self.size;
+        if self.divisor == 1 && left + LANES <= width && y < height {
+            let depths = Floats::from_slice(simd, &self.values[y * width + left..][..LANES]);
+            return depths.simd_lt(FAR).select(depths, splat(simd, FAR));
+        }
+        let mut depths = [0.0; LANES];
+        for (x, depth) in (left..).zip(&mut depths) {
+            *depth = self.at(x, y);
+        }
+        Floats::load_array(simd, depths)
+    }
+}
+
+/// What the rays of a tile have in common for all balls. It is worked out when the first one comes.
+#[derive(Clone, Debug, Default)]
+pub(super) struct TileRays {
+    depth: Plane,
+    /// The cosine of a ray's angle to the z axis.
+    cosine: Plane,
+    /// `cosine / (1 + cosine)`.
+    fold: Plane,
+    /// The least and the greatest depth.
+    range: Option<[f32; 2]>,
+}
+
+impl TileRays {
+    pub fn forget(&mut self) {
+        self.range = None;
+    }
+}
+
+/// A layer's camera.
+pub(super) struct Rays<'a> {
+    pub view: View,
+    pub depth: Option<SceneDepth<'a>>,
+    pub profile: Profile,
+}
+
+impl Rays<'_> {
+    /// Adds a stamp under a 2D camera, touching only the tiles that its circle does.
+    #[inline(always)]
+    pub fn add_flat<S: Simd, K: Kernel<N>, const N: usize>(
+        &self,
+        simd: S,
+        kernel: &K,
+        stamp: &Stamp,
+        tiles: &mut Tiles<N>,
+    ) {
+        let center = stamp.center.truncate() * self.view.focal + self.view.principal - Vec2::Y * tiles.top as f32;
+        let radius = self.view.focal * stamp.radius;
+        let (step, is_large) = (radius.recip(), radius.x > LARGE);
+        let brush = kernel.brush(stamp, radius.max_element());
+        for band in covered(center.y, radius.y, BANDS) {
+            let ys = (centers(simd, band * LANES) - center.y) * step.y;
+            let room = 1.0 - ys * ys;
+            let nearest = ((center.y - (band * LANES + LANES / 2) as i32 as f32).abs() - 3.5).max(0.0) * step.y;
+            let columns = covered(center.x, radius.x * (1.0 - nearest * nearest).max(0.0).sqrt(), tiles.columns);
+            let mut xs = centers(simd, columns.start * LANES);
+            let span = band * tiles.columns + columns.start..band * tiles.columns + columns.end;
+            for (tile, state) in tiles.sums[span.clone()].iter_mut().zip(&mut tiles.states[span]) {
+                let x = (xs - center.x) * step.x;
+                xs += LANES as f32;
+                if *state == TileState::Saturated {
+                    continue;
+                }
+                let square = x * x;
+                for row in 0..LANES {
+                    let q = (room[row] - square).max(0.0);
+                    kernel.add(&brush, Hit { x, y: splat(simd, ys[row]), q, share: splat(simd, 1.0) }, tile, row);
+                }
+                *state = state_after(is_large && kernel.is_saturated(simd, tile));
+            }
+        }
+    }
+
+    /// Adds a stamp under a 3D camera, from each pixel's own ray.
+    #[inline(always)]
+    pub fn add_deep<S: Simd, K: Kernel<N>, const N: usize>(
+        &self,
+        simd: S,
+        kernel: &K,
+        stamp: &Stamp,
+        tiles: &mut Tiles<N>,
+    ) {
+        let (view, Stamp { center, radius, .. }) = (&self.view, *stamp);
+        let [low, high] = view.bounds(center, radius);
+        let pixels = radius * view.zoom_at(center.z.max(view.near()));
+        let brush = kernel.brush(stamp, pixels);
+        let (lens, leans) = (view.focal.recip(), f32::from(view.is_perspective()));
+        let (stretch, offset) = (view.spread(center.z) / radius, center.truncate() / radius);
+        // No ray of a tile passes further than this, in radii, from where its middle one does.
+        let slack = (lens * 3.5).length() * view.spread(center.length()) / radius;
+        let crosses_near = center.z - radius < view.near();
+
+        for band in between(low.y - tiles.top as f32, high.y - tiles.top as f32, BANDS) {
+            let top = tiles.top + band * LANES;
+            let ray_ys = (centers(simd, top) - view.principal.y) * lens.y;
+            let (ys, lean_ys) = (ray_ys * stretch - offset.y, ray_ys * leans);
+            for column in between(low.x, high.x, tiles.columns) {
+                let index = band * tiles.columns + column;
+                if tiles.states[index] == TileState::Saturated {
+                    continue;
+                }
+                let left = column * LANES;
+                let middle = (Vec2::new(left as i32 as f32, top as i32 as f32) + 4.0 - view.principal) * lens;
+                let (spot, lean) = (middle * stretch - offset, middle * leans);
+                let excess = spot.length_squared() - (1.0 + slack) * (1.0 + slack);
+                if excess * (1.0 + lean.length_squared()) > spot.dot(lean) * spot.dot(lean) {
+                    continue;
+                }
+                let ray_x = (centers(simd, left) - view.principal.x) * lens.x;
+                let (x, lean_x) = (ray_x * stretch - offset.x, ray_x * leans);
+                let rays = &mut tiles.rays[index];
+                let [nearest, farthest] = match rays.range {
+                    Some(range) => range,
+                    None => self.prepare(rays, [left, top], lean_x, lean_ys),
+                };
+                if center.z - radius >= farthest {
+                    continue;
+                }
+                let crosses_scene = center.z + radius > nearest;
+                let tile = &mut tiles.sums[index];
+                for row in 0..LANES {
+                    let (y, lean_y, cosine) = (ys[row], lean_ys[row], rays.cosine.get(simd, row));
+                    let past = (x * lean_x + y * lean_y) * cosine;
+                    let q = (1.0 - y * y - x * x + past * past).max(0.0);
+                    let mut share = splat(simd, 1.0);
+                    if crosses_scene || crosses_near {
+                        let middle = center.z - past * cosine * radius;
+                        let per_depth = 1.0 / (q.max(1e-12).sqrt() * cosine * radius);
+                        let (mut from, mut to) = (splat(simd, -0.5), splat(simd, 0.5));
+                        if crosses_near {
+                            from = self.share_to((view.near() - middle) * per_depth);
+                        }
+                        if crosses_scene {
+                            to = self.share_to((rays.depth.get(simd, row) - middle) * per_depth);
+                        }
+                        share = (to - from).max(0.0);
+                    }
+                    let back = past * rays.fold.get(simd, row);
+                    kernel.add(&brush, Hit { x: x - lean_x * back, y: y - back * lean_y, q, share }, tile, row);
+                }
+                tiles.states[index] = state_after(pixels > LARGE && kernel.is_saturated(simd, tile));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn prepare<S: Simd>(&self, rays: &mut TileRays, [left, top]: [usize; 2], x: Floats<S>, ys: Floats<S>) -> [f32; 2] {
+        let (mut nearest, mut farthest) = (splat(x.simd, FAR), splat(x.simd, -FAR));
+        for row in 0..LANES {
+            let secant = (x * x + (1.0 + ys[row] * ys[row])).sqrt();
+            rays.cosine.set(row, 1.0 / secant);
+            rays.fold.set(row, 1.0 / (secant + 1.0));
+            let depth = match &self.depth {
+                Some(depth) => depth.row(x.simd, left, top + row),
+                None => splat(x.simd, FAR),
+            };
+            rays.depth.set(row, depth);
+            (nearest, farthest) = (nearest.min(depth), farthest.max(depth));
+        }
+        *rays.range.insert([nearest.reduce_min(), farthest.reduce_max()])
+    }
+
+    /// [`Profile::share_to`], in lanes.
+    #[inline(always)]
+    fn share_to<S: Simd>(&self, chords: Floats<S>) -> Floats<S> {
+        let s = chords.max(-1.0).min(1.0);
+        let (square, [a, b, c, d]) = (s * s, self.profile.share);
+        s * (a + square * (b + square * (c + square * d)))
+    }
+}
+
+#[inline(always)]
+fn state_after(is_saturated: bool) -> TileState {
+    if is_saturated { TileState::Saturated } else { TileState::Touched }
+}
+
+#[inline(always)]
+fn covered(center: f32, reach: f32, count: usize) -> Range<usize> {
+    between(center - reach, center + reach, count)
+}
+
+/// Of `count` tiles in a line, those that have a pixel's centre between two places.
+#[inline(always)]
+fn between(low: f32, high: f32, count: usize) -> Range<usize> {
+    let tile = |place: f32| ((place * (1.0 / LANES as f32)) as i32).clamp(0, count as i32) as usize;
+    let end = tile(high + (LANES as f32 - 0.5));
+    tile(low + 0.5).min(end)..end
+}

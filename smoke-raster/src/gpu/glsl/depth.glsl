@@ -1,0 +1,11 @@
+const float SMOKE_FAR = 1e18;
+
+// The scene's depth, in world units. The centre of a smaller layer's pixel lies between two of the frame's, so a nudge
+// settles which one it reads.
+float smoke_depth(vec2 uv) {
+    if (!SMOKE_HAS_DEPTH) return SMOKE_FAR;
+    float value = smoke_read_depth(uv - 0.25 / SMOKE_FRAME_SIZE);
+    if (value >= 1.0) return SMOKE_FAR;
+    vec4 decoding = SMOKE_DEPTH_DECODING;
+    return (decoding.x * value + decoding.y) / (decoding.z * value + decoding.w);
+}

@@ -1,0 +1,26 @@
+//! Draws the smoke of `smoke-core`.
+//!
+//! A [`DrawList`] projects a world through a [`View`], and hands its layers in order to a [`Compositor`]. The
+//! [`CpuPainter`] is one, for a buffer of pixels; an engine's adapter makes another from the parts in [`gpu`].
+
+mod atlas;
+mod beam;
+mod compositor;
+mod cpu;
+mod error;
+pub mod gpu;
+mod list;
+#[cfg(feature = "still")]
+pub mod still;
+mod style;
+mod view;
+
+pub use beam::{Beam, BeamStyle, Capsule, Stroke};
+pub use compositor::{Batch, Compositor, Stamp};
+pub use cpu::{Canvas, CpuPainter, SimdLevel};
+pub use error::DrawError;
+pub use list::DrawList;
+#[cfg(feature = "still")]
+pub use still::Still;
+pub use style::{BillowStyle, FlashStyle, Resolution, Rgb, Style, rgb};
+pub use view::View;

@@ -1,0 +1,51 @@
+use glam::{Vec2, Vec3, Vec4};
+
+use crate::View;
+
+/// A stamp with a radius of fewer pixels is not drawn.
+const MIN_RADIUS: f32 = 0.5;
+/// The square of a larger radius would overflow.
+const MAX_RADIUS: f32 = 1e18;
+
+/// The part of view space that is in the picture. Each vector holds the left, right, top and bottom planes.
+pub(super) struct Frustum {
+    normal_x: Vec4,
+    normal_y: Vec4,
+    normal_z: Vec4,
+    offset: Vec4,
+    near: f32,
+    /// The smallest radius that is drawn at a depth of 0, and what each unit of depth adds to it.
+    smallest: [f32; 2],
+}
+
+impl Frustum {
+    pub fn of(view: &View) -> Self {
+        let size = Vec2::from(view.size().map(|side| side as f32));
+        let (low, high) = (view.principal / view.focal, (size - view.principal) / view.focal);
+        let reach = Vec4::new(low.x, high.x, low.y, high.y);
+        let smallest = MIN_RADIUS / view.focal.max_element();
+        let (tilt, offset, smallest) = match view.is_perspective() {
+            true => (reach, Vec4::ZERO, [0.0, smallest]),
+            false => (Vec4::ZERO, reach, [smallest, 0.0]),
+        };
+        let length = Vec4::from(tilt.to_array().map(|tilt| tilt.hypot(1.0)));
+        Self {
+            normal_x: Vec4::new(1.0, -1.0, 0.0, 0.0) / length,
+            normal_y: Vec4::new(0.0, 0.0, 1.0, -1.0) / length,
+            normal_z: tilt / length,
+            offset,
+            near: if view.is_3d() { view.near() } else { f32::NEG_INFINITY },
+            smallest,
+        }
+    }
+
+    /// Whether a ball is in the picture and large enough to draw. One with a NaN or an infinity never is.
+    #[inline]
+    pub fn shows(&self, center: Vec3, radius: f32) -> bool {
+        let inside = self.normal_x * center.x + self.normal_y * center.y + self.normal_z * center.z + self.offset;
+        inside.cmpgt(Vec4::splat(-radius)).all()
+            & (center.z + radius > self.near)
+            & (radius >= self.smallest[0] + self.smallest[1] * center.z.max(self.near).max(0.0))
+            & (radius < MAX_RADIUS)
+    }
+}

@@ -1,0 +1,110 @@
+use std::mem;
+
+use crate::{Stamp, View};
+
+/// Puts sprites in drawing order: by pool and birth, and before that by depth under a 3D camera.
+#[derive(Debug, Default)]
+pub(super) struct SpriteOrder {
+    /// Each sprite's `Ball::order`.
+    births: Vec<u64>,
+    /// Where in `births` each pool but the first begins.
+    pool_starts: Vec<usize>,
+    /// A key in the high half, and a sprite's index in the low one.
+    entries: Vec<u64>,
+    spare_entries: Vec<u64>,
+    spare_stamps: Vec<Stamp>,
+}
+
+impl SpriteOrder {
+    pub fn clear(&mut self) {
+        self.births.clear();
+        self.pool_starts.clear();
+    }
+
+    pub fn next_pool(&mut self) {
+        self.pool_starts.push(self.births.len());
+    }
+
+    #[inline]
+    pub fn push(&mut self, birth: u64) {
+        self.births.push(birth);
+    }
+
+    pub fn sort(&mut self, sprites: &mut Vec<Stamp>, view: &View) {
+        self.entries.clear();
+        self.spare_entries.resize(sprites.len(), 0);
+        if view.is_3d() {
+            self.entries.extend(sprites.iter().enumerate().map(|(index, sprite)| entry(far_first(sprite), index)));
+            self.sort_from(0);
+        } else {
+            self.next_pool();
+            for pool in 0..self.pool_starts.len() {
+                let start = self.entries.len();
+                let births = &self.births[start..self.pool_starts[pool]];
+                let first = births.iter().copied().min().unwrap_or(0);
+                let key = |birth: u64| u32::try_from(birth - first).unwrap_or(u32::MAX);
+                self.entries.extend(births.iter().zip(start..).map(|(&birth, index)| entry(key(birth), index)));
+                self.sort_from(start);
+            }
+        }
+        self.spare_stamps.clear();
+        self.spare_stamps.reserve(sprites.capacity());
+        self.spare_stamps.extend(self.entries.iter().map(|&entry| sprites[index_of(entry)]));
+        mem::swap(sprites, &mut self.spare_stamps);
+    }
+
+    fn sort_from(&mut self, start: usize) {
+        let entries = &mut self.entries[start..];
+        sort_by_key(entries, &mut self.spare_entries[..entries.len()]);
+        // An index changes when a neighbour dies, so it must not settle a tie.
+        for tied in entries.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
+            tied.sort_unstable_by_key(|&entry| {
+                let index = index_of(entry);
+                (self.pool_starts.partition_point(|&start| start <= index), self.births[index], index)
+            });
+        }
+    }
+}
+
+fn entry(key: u32, index: usize) -> u64 {
+    u64::from(key) << 32 | index as u64
+}
+
+fn index_of(entry: u64) -> usize {
+    entry as u32 as usize
+}
+
+/// A whole number that falls as the depth grows.
+fn far_first(sprite: &Stamp) -> u32 {
+    let bits = sprite.center.z.to_bits();
+    if sprite.center.z.is_sign_negative() { bits } else { !bits & u32::MAX >> 1 }
+}
+
+/// A radix sort on the high halves, which skips the digits that all of them share.
+fn sort_by_key(entries: &mut [u64], spare: &mut [u64]) {
+    const DIGIT_BITS: usize = 9;
+    const WORTH_COUNTING: usize = 512;
+    if entries.len() < WORTH_COUNTING {
+        return entries.sort_unstable();
+    }
+    let differing = entries.iter().fold(0, |bits, entry| bits | (entry ^ entries[0]));
+    let (mut from, mut to, mut is_in_spare) = (entries, spare, false);
+    for shift in (32..64).step_by(DIGIT_BITS) {
+        let digit = |entry: u64| (entry >> shift) as usize % (1 << DIGIT_BITS);
+        if digit(differing) == 0 {
+            continue;
+        }
+        let mut places = [0_u32; 1 << DIGIT_BITS];
+        from.iter().for_each(|&entry| places[digit(entry)] += 1);
+        places.iter_mut().fold(0, |start, count| start + mem::replace(count, start));
+        for &entry in from.iter() {
+            let place = &mut places[digit(entry)];
+            to[*place as usize] = entry;
+            *place += 1;
+        }
+        (from, to, is_in_spare) = (to, from, !is_in_spare);
+    }
+    if is_in_spare {
+        to.copy_from_slice(from);
+    }
+}

@@ -1,0 +1,113 @@
+//! The looks, as tables of numbers. Whatever changes how much smoke hides is in the world's `Optics` instead.
+
+use glam::Vec2;
+
+/// Red, green and blue in sRGB, from 0 to 1. Colours blend as they are, as in a browser.
+pub type Rgb = [f32; 3];
+
+/// The colour that CSS would write as `#rrggbb`.
+pub const fn rgb(hex: u32) -> Rgb {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    [red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0]
+}
+
+/// How smoke is coloured and lit.
+///
+/// ```
+/// # use smoke_raster::{CpuPainter, Resolution, rgb};
+/// let mut painter = CpuPainter::new();
+/// painter.style_mut().top_tint = [rgb(0xd8ffd0), rgb(0x80c070)];
+/// painter.style_mut().resolution = Resolution::Half;
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Style {
+    /// The size at which layers are drawn, before they are scaled up to the picture.
+    pub resolution: Resolution,
+    /// The classic bottom layer, at the picture's top left corner and at its bottom right one.
+    pub bottom_tint: [Rgb; 2],
+    /// The same for the classic top layer.
+    pub top_tint: [Rgb; 2],
+    /// The light of a classic flash.
+    pub flash: FlashStyle,
+    /// The billow look.
+    pub billow: BillowStyle,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self {
+            resolution: Resolution::Full,
+            bottom_tint: [rgb(0x1c2029), rgb(0x39414f)],
+            top_tint: [rgb(0xf4f6fa), rgb(0xc9d0dc)],
+            flash: FlashStyle { rim: rgb(0xff6414), body: rgb(0x007800), core: rgb(0x00008c) },
+            billow: BillowStyle::default(),
+        }
+    }
+}
+
+/// The size of a layer, beside that of the picture. Smoke is soft, so a smaller one loses little and fills faster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Resolution {
+    /// Pixel for pixel.
+    #[default]
+    Full,
+    /// Half the width and height.
+    Half,
+    /// A quarter of the width and height.
+    Quarter,
+}
+
+impl Resolution {
+    pub(crate) fn divisor(self) -> u32 {
+        match self {
+            Self::Full => 1,
+            Self::Half => 2,
+            Self::Quarter => 4,
+        }
+    }
+}
+
+/// A flash's colour is `rim + body * q² + core * q⁴`, where `q` runs from 0 at its edge to 1 at its centre.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FlashStyle {
+    /// The colour at the edge.
+    pub rim: Rgb,
+    /// What is added further in.
+    pub body: Rgb,
+    /// What is added near the centre.
+    pub core: Rgb,
+}
+
+/// The light and colours of the billow look.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BillowStyle {
+    /// Towards the light, in the picture: x right, y down. A longer vector gives a deeper relief.
+    pub light: Vec2,
+    /// The bottom layer, in shadow and in full light.
+    pub bottom: [Rgb; 2],
+    /// The top layer, in shadow and in full light.
+    pub top: [Rgb; 2],
+    /// What multiplies a sprite's own colour, in shadow and in full light.
+    pub sprite: [Rgb; 2],
+    /// The glow of heat, in even steps from cold to white-hot.
+    pub fire: [Rgb; 5],
+    /// The light of a flash.
+    pub flash: FlashStyle,
+}
+
+impl Default for BillowStyle {
+    fn default() -> Self {
+        Self {
+            light: Vec2::new(-0.6, -0.8),
+            bottom: [[0.05, 0.05, 0.07], [0.4, 0.39, 0.39]],
+            top: [[0.16, 0.16, 0.19], [0.62, 0.61, 0.6]],
+            sprite: [[0.45, 0.49, 0.57], [1.12, 1.11, 1.08]],
+            fire: [[0.0; 3], [0.45, 0.04, 0.0], [0.95, 0.3, 0.02], [1.0, 0.68, 0.14], [1.0, 0.96, 0.75]],
+            flash: FlashStyle { rim: [0.3, 0.1, 0.01], body: [0.0, 0.1, 0.02], core: [0.1, 0.15, 0.25] },
+        }
+    }
+}
