@@ -1,5 +1,78 @@
-//! Deterministic smoke for games, with no engine, clock or pixels in it.
+//! Smoke for games: bursts, emitters and smoke screens, and lines of sight through the very particles that are drawn.
+//!
+//! This crate is the simulation. It knows no engine, clock or pixels, so it runs as well on a server. The same seed
+//! and calls give the same state, bit for bit, on every platform, and the frame rate changes nothing.
+//!
+//! ```
+//! use smoke_core::{Event, ScreenSettings, Space, World};
+//!
+//! let (car, cop) = (1, 2);
+//! let mut world = World::new(Space::YDown);
+//! world.add_screen(car, ScreenSettings::default().with_max_charges(3))?;
+//! world.tag(cop, "enemy");
+//! world.place(car, [200.0, 0.0], 0.0);
+//! world.place(cop, [50.0, 0.0], 0.0);
+//!
+//! world.deploy(car);
+//! world.update(1.0);
+//!
+//! assert!(world.events().contains(&Event::Blinded { entity: cop, screen: car }));
+//! assert!(world.transmittance([50.0, 0.0], [300.0, 0.0]) < 0.3);
+//! # Ok::<(), smoke_core::Error>(())
+//! ```
+//!
+//! [`World`] is the place to start. A game with its own ECS can instead keep a [`Screen`], an [`Emitter`] or
+//! [`Bursts`] in a component, and hand each a [`Step`].
 
+pub mod limits;
 pub mod optics;
 
+mod ball_tree;
+mod burst;
+mod carve;
+mod color;
+mod edges;
+mod emitter;
+mod environment;
+mod error;
+mod event;
+mod id_map;
+mod key;
+mod list;
+mod particles;
+mod physics;
+mod pool;
+mod pose;
+mod ramp;
+mod random;
+mod save;
+mod screen;
+mod settings;
+mod sight;
+mod space;
+mod state;
+mod step;
+mod time;
+mod world;
+
+pub use burst::{BurstKind, BurstRecipe, BurstSettings, Bursts};
+pub use color::Color;
+pub use emitter::{Direction, Emitter, EmitterRecipe, EmitterSettings, Preset, Shape, TimedBurst};
+pub use environment::{Environment, WorldRecipe, WorldSettings};
+pub use error::{Error, Outcome};
+pub use event::{EmitterId, Event};
+pub use fearless_simd::Level as SimdLevel;
 pub use glam::{Vec2, Vec3};
+pub use key::Key;
+pub use list::List;
+pub use optics::{Layer, Look};
+pub use particles::Counts;
+pub use physics::{ColliderRecipe, ColliderSettings, ColliderShape, Obstacle, Response};
+pub use pool::{Particle, ParticleMut, Pool};
+pub use pose::{Path, Pose};
+pub use ramp::Stop;
+pub use screen::{Puff, Screen, ScreenRecipe, ScreenSettings};
+pub use sight::transmittance;
+pub use space::{Facing, Point, Space};
+pub use step::Step;
+pub use world::World;

@@ -9,11 +9,14 @@ pub use profile::Profile;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::settings::choice;
+
 /// A particle weaker than this is neither drawn nor seen.
 pub const MIN_STRENGTH: f32 = 0.01;
 
 /// The layer that a particle is drawn in. They are listed in drawing order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 pub enum Layer {
     /// Dark, wide smoke under the game's own drawing.
@@ -32,16 +35,15 @@ impl Layer {
     pub const ALL: [Self; 4] = [Self::Bottom, Self::Sprite, Self::Top, Self::Flash];
 }
 
-/// How smoke is drawn. It changes what can be seen, so it is part of a world's state.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub enum Look {
-    /// Soft blobs.
-    #[default]
-    Classic,
-    /// Lit, rolling smoke and fire.
-    Billow,
+choice! {
+    /// How smoke is drawn. It changes what can be seen, so it is part of a world's state.
+    Look {
+        /// Soft blobs.
+        #[default]
+        Classic,
+        /// Lit, rolling smoke and fire.
+        Billow,
+    }
 }
 
 /// The numbers that turn particles into hidden background.

@@ -1,0 +1,139 @@
+//! One-shot smoke: puffs, clouds and explosions, which share one budget.
+
+mod cloud;
+mod settings;
+
+pub use settings::{BurstKind, BurstRecipe, BurstSettings};
+
+use serde::{Deserialize, Serialize};
+
+use crate::carve::Carve;
+use crate::optics::{Sink, Source, burst_fade};
+use crate::particles::{Aging, Particles};
+use crate::physics::{Forces, Mover};
+use crate::state::{checked, clone_by_field};
+use crate::time::Ticks;
+use crate::{Counts, Environment, Outcome, Point, Step};
+use cloud::Cloud;
+
+/// The particles of all bursts. A [`World`](crate::World) has one of these.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Bursts {
+    #[serde(deserialize_with = "checked")]
+    pub(crate) particles: Particles,
+    /// Refused births take a number too, so that later bursts are as they would have been.
+    next_number: u64,
+    #[serde(skip)]
+    numbers: Vec<u64>,
+}
+
+clone_by_field!(Bursts { particles, next_number; ..numbers });
+
+impl Bursts {
+    /// Makes room for the environment's `max_particles`.
+    pub fn new(environment: &Environment) -> Self {
+        let mut particles = Particles::default();
+        particles.pool.raise_capacity(environment.recipe.max_particles);
+        Self { particles, next_number: 0, numbers: Vec::new() }
+    }
+
+    /// Makes a burst at a point, unless the point or a setting is impossible.
+    pub fn add<const N: usize>(
+        &mut self,
+        environment: &Environment,
+        at: impl Point<N>,
+        burst: &BurstSettings,
+    ) -> Outcome {
+        self.add_among(&Step::instant(environment), at, burst)
+    }
+
+    /// The step's obstacles keep the particles from starting behind a wall.
+    pub(crate) fn add_among<const N: usize>(
+        &mut self,
+        step: &Step,
+        at: impl Point<N>,
+        burst: &BurstSettings,
+    ) -> Outcome {
+        let environment = step.environment;
+        let Some(center) = environment.space.admit(at) else { return Outcome::BAD_POINT };
+        let Ok(recipe) = burst.resolve(environment) else {
+            return Outcome::Ignored("a setting is impossible; `resolve` says which");
+        };
+        let clouds = Cloud::parts_of(&recipe);
+        let budget = environment.recipe.max_particles;
+        self.particles.pool.raise_capacity(budget);
+        if environment.recipe.replace_oldest {
+            let wanted: u64 = clouds.iter().map(|cloud| cloud.count).sum();
+            self.keep_newest(u64::from(budget).saturating_sub(wanted) as usize);
+        }
+        let mover = Mover::new(&forces(environment), step, Ticks::ZERO);
+        for cloud in clouds {
+            let room = u64::from(budget).saturating_sub(self.particles.pool.len() as u64);
+            let born = cloud.count.min(room);
+            for index in 0..born {
+                let mut particle = cloud.particle(environment, center, self.next_number.wrapping_add(index));
+                if mover.settle(center, &mut particle.position, 0.0) {
+                    self.particles.pool.push(particle);
+                }
+            }
+            self.particles.count_spawned(born);
+            self.particles.count_refused(cloud.count - born);
+            self.next_number = self.next_number.wrapping_add(cloud.count);
+        }
+        Outcome::Done
+    }
+
+    fn keep_newest(&mut self, keep: usize) {
+        let pool = &mut self.particles.pool;
+        let Some(last_to_go) = pool.len().checked_sub(keep + 1) else { return };
+        self.numbers.clear();
+        self.numbers.extend(pool.extras.iter().map(|mark| mark.number));
+        let (_, &mut newest_to_go, _) = self.numbers.select_nth_unstable(last_to_go);
+        for slot in (0..pool.len()).rev() {
+            if pool.extras[slot].number <= newest_to_go {
+                pool.kill(slot);
+            }
+        }
+    }
+
+    /// Moves and ages the particles.
+    pub fn step(&mut self, step: &Step) {
+        Mover::new(&forces(step.environment), step, Ticks::ZERO).advance(&mut self.particles.pool);
+    }
+
+    /// How many particles there are, and have been.
+    pub fn counts(&self) -> Counts {
+        self.particles.counts()
+    }
+
+    pub(crate) fn visit_carved(&self, carves: &[Carve], sink: &mut dyn Sink) {
+        self.particles.visit(self, carves, sink);
+    }
+}
+
+fn forces(environment: &Environment) -> Forces {
+    let world = &environment.recipe;
+    let acceleration = environment.space.up() * world.burst_lift;
+    Forces { air: world.wind, acceleration, drag: world.burst_drag, collides: true, ..Forces::default() }
+}
+
+impl Aging for Bursts {
+    fn spin(&self) -> f32 {
+        0.5
+    }
+
+    fn cooling(&self) -> f32 {
+        0.45
+    }
+
+    #[inline(always)]
+    fn fade(&self, t: f32) -> f32 {
+        burst_fade(t)
+    }
+}
+
+impl Source for Bursts {
+    fn visit(&self, sink: &mut dyn Sink) {
+        self.visit_carved(&[], sink);
+    }
+}

@@ -1,0 +1,168 @@
+//! Smoke over time.
+
+mod birth;
+mod presets;
+mod schedule;
+mod settings;
+mod stream;
+
+pub use presets::Preset;
+pub use settings::{Direction, EmitterRecipe, EmitterSettings, Shape, TimedBurst};
+pub(crate) use stream::Stream;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::carve::Carve;
+use crate::optics::{Sink, Source};
+use crate::state::{Invariants, checked, clone_by_field};
+use crate::time::Ticks;
+use crate::{Counts, Environment, Error, Outcome, Path, Pose, Space, Step};
+
+/// Makes particles over time, within a capacity of its own.
+///
+/// A [`World`](crate::World) keeps and steps its emitters. One can also be kept alone:
+///
+/// ```
+/// use smoke_core::*;
+///
+/// let environment = Environment::new(Space::YUp);
+/// let mut emitter = Emitter::new(&environment, 1, EmitterSettings::default().with_emit_rate(10.0))?;
+/// let step = Step::new(&environment, 0.5).expect("half a second is a fine dt");
+/// emitter.step(&step, Pose::default().into());
+/// assert_eq!(emitter.counts().particles, 5);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Emitter {
+    #[serde(deserialize_with = "checked")]
+    settings: EmitterSettings,
+    #[serde(deserialize_with = "checked")]
+    recipe: EmitterRecipe,
+    pub(crate) stream: Stream,
+    clock: Ticks,
+    /// Where its last step ended. None before the first, which is when it prewarms.
+    #[serde(deserialize_with = "checked")]
+    pose: Option<Pose>,
+}
+
+clone_by_field!(Emitter { settings, recipe, stream, clock, pose });
+
+impl Emitter {
+    /// Emitters with different keys have different randomness.
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value.
+    pub fn new(environment: &Environment, key: u64, settings: impl Into<EmitterSettings>) -> Result<Self, Error> {
+        let settings = settings.into();
+        let recipe = settings.resolve(environment)?;
+        Ok(Self::resolved(key, settings, recipe))
+    }
+
+    pub(crate) fn resolved(key: u64, settings: EmitterSettings, recipe: EmitterRecipe) -> Self {
+        let mut stream = Stream::new(key);
+        stream.particles.pool.raise_capacity(recipe.capacity);
+        Self { settings, recipe, stream, clock: Ticks::ZERO, pose: None }
+    }
+
+    /// The settings as they were given.
+    pub fn settings(&self) -> &EmitterSettings {
+        &self.settings
+    }
+
+    /// The settings in force.
+    pub fn recipe(&self) -> &EmitterRecipe {
+        &self.recipe
+    }
+
+    /// Changes settings while it runs. Forces and ramps act on all its particles, the rest on later births.
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value.
+    pub fn tune(&mut self, environment: &Environment, change: impl FnOnce(&mut EmitterSettings)) -> Result<(), Error> {
+        let mut settings = self.settings.clone();
+        change(&mut settings);
+        let recipe = settings.resolve(environment)?;
+        self.adopt(settings, recipe);
+        Ok(())
+    }
+
+    pub(crate) fn adopt(&mut self, settings: EmitterSettings, recipe: EmitterRecipe) {
+        self.stream.particles.pool.raise_capacity(recipe.capacity);
+        (self.settings, self.recipe) = (settings, recipe);
+    }
+
+    /// Ends its births. Its particles live out their lives.
+    pub fn stop(&mut self) {
+        self.stream.stop();
+    }
+
+    /// Sets its clock back to the start, also after it has stopped or finished. Its particles stay.
+    pub fn restart(&mut self) {
+        self.stream.restart(&self.recipe);
+    }
+
+    /// Whether it has ended or was stopped, and its last particle has died.
+    pub fn is_finished(&self) -> bool {
+        self.stream.is_spent(&self.recipe)
+    }
+
+    /// How many particles it has, and has had.
+    pub fn counts(&self) -> Counts {
+        self.stream.particles.counts()
+    }
+
+    /// Runs it for one step along `path`. A path that does not begin where the last one ended is a teleport.
+    pub fn step(&mut self, step: &Step, path: Path) -> Outcome {
+        if !path.is_valid() {
+            return Outcome::BAD_POINT;
+        }
+        let last = self.pose.unwrap_or_else(|| {
+            let prewarm = Ticks::of_setting(self.recipe.prewarm);
+            self.clock += prewarm;
+            self.stream.step(&self.recipe, &step.before(prewarm), path.from.into(), self.clock);
+            path.from
+        });
+        // With no time gone, the move is still to come.
+        let pose = if step.dt == Ticks::ZERO { path.from } else { path.to };
+        if self.recipe.local && last != pose {
+            self.carry(step.environment.space, last, pose);
+        }
+        self.pose = Some(pose);
+        self.clock += step.dt;
+        self.stream.step(&self.recipe, step, path, self.clock);
+        Outcome::Done
+    }
+
+    /// Local particles are kept in world coordinates too, so that all else can treat them alike.
+    fn carry(&mut self, space: Space, from: Pose, to: Pose) {
+        let pool = &mut self.stream.particles.pool;
+        if !(Path { from, to }).turns() {
+            return self.stream.particles.shift(to.position - from.position);
+        }
+        let turn = to.axes(space) * from.axes(space).transpose();
+        pool.positions.iter_mut().for_each(|position| *position = to.position + turn * (*position - from.position));
+        pool.velocities.iter_mut().for_each(|velocity| *velocity = turn * *velocity);
+    }
+
+    pub(crate) fn shift(&mut self, offset: Vec3) {
+        self.stream.particles.shift(offset);
+        self.pose.iter_mut().for_each(|pose| pose.position += offset);
+    }
+
+    pub(crate) fn visit_carved(&self, carves: &[Carve], sink: &mut dyn Sink) {
+        self.stream.particles.visit(&self.recipe, carves, sink);
+    }
+}
+
+impl Source for Emitter {
+    fn visit(&self, sink: &mut dyn Sink) {
+        self.visit_carved(&[], sink);
+    }
+}
+
+impl Invariants for Option<Pose> {
+    fn hold(&self) -> bool {
+        self.is_none_or(|pose| pose.is_finite())
+    }
+}

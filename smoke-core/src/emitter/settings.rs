@@ -1,0 +1,221 @@
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::limits::MAX_LIST;
+use crate::settings::{choice, rule, settings};
+use crate::{Color, Environment, Error, Layer, List, Preset, Stop};
+
+choice! {
+    /// Where an emitter's particles are born. Shapes turn with the emitter.
+    Shape {
+        /// At its centre.
+        Point,
+        /// Within `emit_radius`, on the ground plane.
+        Disc,
+        /// At `emit_radius`, on the ground plane.
+        Ring,
+        /// Within `emit_radius`; in 2D, a disc.
+        #[default]
+        Ball,
+        /// Within a box of `emit_size`.
+        Box,
+        /// On a line through its centre, as long as `emit_size` and along it.
+        Line,
+        /// Within `emit_radius` of its centre and `spread` of its direction. They fly away from the tip.
+        Cone,
+    }
+}
+
+choice! {
+    /// Which way an emitter throws its particles.
+    Direction {
+        /// The world's up, however the emitter is turned.
+        #[default]
+        Up,
+        /// Where its nose points.
+        Forward,
+        /// The other way, as exhaust goes.
+        Backward,
+        /// Away from its centre.
+        Outward,
+        /// Along `aim`, in the world's axes.
+        World,
+        /// Along `aim`, in its own axes.
+        Local,
+    }
+}
+
+/// Some particles that an emitter makes all at once.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct TimedBurst {
+    /// Seconds after the emitter starts, or starts over.
+    pub at: f64,
+    /// How many.
+    pub count: u32,
+}
+
+impl TimedBurst {
+    /// `count` particles, `at` seconds after the start.
+    pub const fn new(at: f64, count: u32) -> Self {
+        Self { at, count }
+    }
+}
+
+fn timed_bursts(bursts: &List<TimedBurst>) -> rule::Verdict {
+    rule::require(bursts.len() <= MAX_LIST, "a list of at most 64 bursts")?;
+    bursts.iter().try_for_each(|burst| rule::seconds(&burst.at)).map_err(|_| "a list of bursts at 0 to 1e9 seconds")
+}
+
+settings! {
+    /// How an emitter makes particles. What is left unset comes from the preset, or else is as stated here.
+    ///
+    /// An emitter's own axes have its nose along x in 2D, and along z in 3D.
+    ///
+    /// ```
+    /// # use smoke_core::*;
+    /// # let mut world = World::new(Space::ThreeD);
+    /// world.add_emitter_at([0.0, 8.0, 0.0], Preset::Chimney)?;
+    /// world.add_emitter_at([5.0, 0.0, 0.0], EmitterSettings::from(Preset::Fire).with_duration(10.0))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    EmitterSettings => EmitterRecipe, $emitter_fields {
+        /// The design that fills in whatever else is unset. Default plain.
+        preset, with_preset(value): Preset = rule::any;
+
+        /// The most particles that are alive at once. By default, room for the rates, lifetimes and bursts given.
+        capacity, with_capacity(value): u32 = rule::capacity;
+        /// Births per second. Default 20.
+        emit_rate, with_emit_rate(value): f64 = rule::rate;
+        /// The radius of a disc, ring or ball, and the length of a cone. Default 0.25 m.
+        emit_radius, with_emit_radius(value): f32 = rule::amount;
+        /// The smallest diameter. Default 1 m.
+        min_size, with_min_size(value): f32 = rule::amount;
+        /// The largest diameter. Default 2 m.
+        max_size, with_max_size(value): f32 = rule::amount;
+        /// The shortest life, in seconds. Default 1.5.
+        min_life_time, with_min_life_time(value): f32 = rule::amount;
+        /// The longest life, in seconds. Default 2.5.
+        max_life_time, with_max_life_time(value): f32 = rule::amount;
+        /// An upward speed that drag does not take away. Default 1 m/s.
+        rise, with_rise(value): f32 = rule::signed;
+        /// A sprite's colour at birth. On the other layers only its alpha counts. Default a light grey.
+        color, with_color(into): Color = rule::color;
+        /// The colour at death. If only `color` is given, this follows it.
+        end_color, with_end_color(into): Color = rule::color;
+
+        /// Seconds of emitting. When the last particle has died after that, the emitter has finished. Default for ever.
+        duration, with_duration(value): f64 = rule::seconds;
+        /// Whether it starts over after each `duration`, timed bursts and all.
+        looping, with_looping(value): bool = rule::any;
+        /// Particles to make all at once, at times within the duration.
+        bursts, with_bursts(into): List<TimedBurst> = timed_bursts;
+        /// Births per world unit travelled, on top of the rate. Default 0.
+        emit_per_unit, with_emit_per_unit(value): f32 = rule::amount;
+        /// Seconds that it has already run when it starts. Default 0.
+        prewarm, with_prewarm(value): f64 = rule::seconds;
+        /// Holds its clock and its births. The particles that it has made go on.
+        paused, with_paused(value): bool = rule::any;
+        /// Shortens lives so that no particle is left this many seconds after the start. Default never.
+        clear_by, with_clear_by(value): f64 = rule::seconds;
+
+        /// Default a ball.
+        shape, with_shape(value): Shape = rule::any;
+        /// The whole size of a box, or the span of a line, in its own axes. Default 1 m each way.
+        emit_size, with_emit_size(point, "Option<[f32; 3]>"): Vec3 = rule::vector;
+        /// Its centre, from its entity, in its own axes.
+        offset, with_offset(point, "Option<[f32; 3]>"): Vec3 = rule::vector;
+        /// Whether particles move and turn with the emitter, rather than staying behind in the world.
+        local, with_local(value): bool = rule::any;
+
+        /// The lowest speed at birth. Default 0.
+        min_speed, with_min_speed(value): f32 = rule::amount;
+        /// The highest speed at birth. Default 0.
+        max_speed, with_max_speed(value): f32 = rule::amount;
+        /// Default up; or, if `aim` is given, along that in the world's axes.
+        direction, with_direction(value): Direction = rule::any;
+        /// The vector for a world or local `direction`.
+        aim, with_aim(point, "Option<[f32; 3]>"): Vec3 = rule::direction;
+        /// How far a particle may stray from the direction, in radians; π is every way. Default 0.3.
+        spread, with_spread(value): f32 = rule::amount;
+        /// The share of the emitter's velocity that particles start with. Default 0.
+        inherit_velocity, with_inherit_velocity(value): f32 = rule::factor;
+        /// How fast particles take on the wind's velocity, per second. At 0 they feel no wind. Default 1.5.
+        drag, with_drag(value): f32 = rule::amount;
+        /// An acceleration, in the world's axes. Default none.
+        gravity, with_gravity(point, "Option<[f32; 3]>"): Vec3 = rule::vector;
+        /// A wind on top of the world's.
+        wind, with_wind(point, "Option<[f32; 3]>"): Vec3 = rule::vector;
+        /// The typical speed of the eddies that curl the smoke. Default 0.
+        turbulence, with_turbulence(value): f32 = rule::amount;
+        /// How far across an eddy is. Default 2 m.
+        turbulence_size, with_turbulence_size(value): f32 = rule::positive;
+        /// Whether colliders act on its particles. Default true.
+        collides, with_collides(value): bool = rule::any;
+
+        /// What multiplies a particle's size over its life. Default nothing.
+        size_over_life, with_size_over_life(into): List<Stop<f32>> = rule::size_ramp;
+        /// What multiplies its colour over its life. If it is given and `color` is not, these are the colours.
+        color_over_life, with_color_over_life(into): List<Stop<Color>> = rule::color_ramp;
+        /// The share of a life in which a particle fades in. Default 0.15.
+        fade_in, with_fade_in(value): f32 = rule::share;
+        /// The share of a life in which it fades out. Default 0.6.
+        fade_out, with_fade_out(value): f32 = rule::share;
+        /// The fastest that a billow stamp spins, either way, in radians per second. Default 0.5.
+        spin, with_spin(value): f32 = rule::factor;
+        /// What the particles are drawn as. Default sprites.
+        layer, with_layer(value): Layer = rule::any;
+        /// How brightly a newborn burns in the billow look; 1 is a good flame. Default 0.
+        heat, with_heat(value): f32 = rule::amount;
+        /// The share of a life after which all heat is gone. Default 0.45.
+        cooling, with_cooling(value): f32 = rule::share;
+    }
+}
+
+impl EmitterSettings {
+    /// Checks the settings and fills in the defaults.
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value.
+    pub fn resolve(&self, environment: &Environment) -> Result<EmitterRecipe, Error> {
+        let mut defaults = self.preset.unwrap_or_default().recipe(environment);
+        if let Some(color) = self.color.or(self.color_over_life.as_ref().map(|_| Color::WHITE)) {
+            (defaults.color, defaults.end_color, defaults.color_over_life) = (color, color, List::default());
+        }
+        if self.aim.is_some() {
+            defaults.direction = Direction::World;
+        }
+        let mut recipe = self.over(defaults)?;
+        let EmitterRecipe { min_size, max_size, min_life_time, max_life_time, min_speed, max_speed, .. } = &mut recipe;
+        rule::range("min_size", [self.min_size, self.max_size], min_size, max_size)?;
+        rule::range("min_life_time", [self.min_life_time, self.max_life_time], min_life_time, max_life_time)?;
+        rule::range("min_speed", [self.min_speed, self.max_speed], min_speed, max_speed)?;
+        recipe.capacity = self.capacity.unwrap_or_else(|| recipe.ample_capacity(environment));
+        Ok(recipe)
+    }
+}
+
+impl From<Preset> for EmitterSettings {
+    fn from(preset: Preset) -> Self {
+        Self::default().with_preset(preset)
+    }
+}
+
+impl EmitterRecipe {
+    /// Room for all that can be alive at once. It is a power of two, so that a changing rate seldom allocates.
+    fn ample_capacity(&self, environment: &Environment) -> u32 {
+        /// In metres per second: the fastest that a trail is expected to be laid.
+        const TOP_SPEED: f64 = 150.0;
+        /// More than this is asked for by name.
+        const MOST: u32 = 1 << 20;
+        let life = f64::from(self.max_life_time);
+        let (window, rounds) = match self.looping && self.duration > 0.0 {
+            true => (life, (life / self.duration).ceil()),
+            false => (life.min(self.duration), 1.0),
+        };
+        let per_second = self.emit_rate + f64::from(self.emit_per_unit * environment.metre()) * TOP_SPEED;
+        let at_once: f64 = self.bursts.iter().map(|burst| f64::from(burst.count)).sum();
+        ((per_second * window + at_once * rounds + 2.0) as u32).clamp(64, MOST).next_power_of_two()
+    }
+}

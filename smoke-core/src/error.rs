@@ -1,0 +1,61 @@
+use crate::limits::MAX_PARTICLES;
+
+/// Why a set-up call was refused. The call has changed nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting has an impossible value.
+    #[error("`{name}` is {value}, but must be {expected}")]
+    Setting {
+        /// The field's name.
+        name: &'static str,
+        /// What it was given.
+        value: String,
+        /// What it takes.
+        expected: &'static str,
+    },
+    /// The capacities add up to more than [`MAX_PARTICLES`].
+    #[error("this needs a capacity of {wanted} particles in all, and the limit is {MAX_PARTICLES}")]
+    TooManyParticles {
+        /// What they would add up to.
+        wanted: u64,
+    },
+    /// This entity has no smoke screen to tune.
+    #[error("entity {0} has no smoke screen")]
+    NoScreen(u64),
+    /// This text is not a `KeyboardEvent.code` name.
+    #[error("{0:?} is not a key code; codes look like \"Space\", \"KeyE\" and \"ArrowUp\"")]
+    UnknownKey(String),
+    /// The bytes do not begin as this kind of save does.
+    #[error("this is not a save of the expected kind")]
+    NotASave,
+    /// A later version of the library wrote the save.
+    #[error("the save has format {found}, and this version reads formats up to {supported}")]
+    NewerSave {
+        /// The save's format.
+        found: u32,
+        /// The newest format that this version reads.
+        supported: u32,
+    },
+    /// The save was cut off or changed after it was written.
+    #[error("the save is damaged or cut off")]
+    DamagedSave,
+}
+
+/// What became of a per-frame call. A game is free to ignore it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The call took effect.
+    Done,
+    /// The call changed nothing, for this reason.
+    Ignored(&'static str),
+}
+
+impl Outcome {
+    pub(crate) const BAD_POINT: Self = Self::Ignored("a coordinate or an angle is not finite, or is out of range");
+
+    /// Whether the call changed nothing.
+    pub fn is_ignored(self) -> bool {
+        self != Self::Done
+    }
+}

@@ -1,0 +1,105 @@
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// The handle of an emitter in a world. None is handed out twice, so a stale one is harmless.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct EmitterId(pub(crate) u64);
+
+/// Something that a game may want to react to. Entities are the game's own ids.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Event {
+    /// A screen spent a charge and began to vent.
+    Deployed {
+        /// The screen's owner.
+        entity: u64,
+        /// What its rack now holds.
+        charges: u32,
+    },
+    /// A screen earned a charge back.
+    Recharged {
+        /// The screen's owner.
+        entity: u64,
+        /// What its rack now holds.
+        charges: u32,
+    },
+    /// A press found the rack empty.
+    Depleted {
+        /// The screen's owner.
+        entity: u64,
+    },
+    /// A screen dropped a puff.
+    Dropped {
+        /// The screen's owner.
+        entity: u64,
+        /// Where the puff landed.
+        position: Vec3,
+    },
+    /// A pursuer entered a screen. Exactly one [`Cleared`](Self::Cleared) follows.
+    Blinded {
+        /// The pursuer.
+        entity: u64,
+        /// The screen's owner.
+        screen: u64,
+    },
+    /// A pursuer is no longer inside a screen.
+    Cleared {
+        /// The pursuer.
+        entity: u64,
+        /// The screen's owner.
+        screen: u64,
+    },
+    /// Smoke hid a watcher's target. Exactly one [`SightRegained`](Self::SightRegained) follows.
+    SightLost {
+        /// The watcher.
+        entity: u64,
+        /// Whom it watches.
+        target: u64,
+    },
+    /// A watcher sees its target again, or one of the two is gone.
+    SightRegained {
+        /// The watcher.
+        entity: u64,
+        /// Whom it watches.
+        target: u64,
+    },
+    /// An emitter has ended or was stopped, and its last particle has died.
+    EmitterFinished {
+        /// The entity that it follows, if any.
+        entity: Option<u64>,
+        /// The emitter.
+        emitter: EmitterId,
+    },
+}
+
+impl Event {
+    /// Its name in traces, such as `smokeScreen.deployed`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Deployed { .. } => "smokeScreen.deployed",
+            Self::Recharged { .. } => "smokeScreen.recharged",
+            Self::Depleted { .. } => "smokeScreen.depleted",
+            Self::Dropped { .. } => "smokeScreen.dropped",
+            Self::Blinded { .. } => "smokeScreen.blinded",
+            Self::Cleared { .. } => "smokeScreen.cleared",
+            Self::SightLost { .. } => "sight.lost",
+            Self::SightRegained { .. } => "sight.regained",
+            Self::EmitterFinished { .. } => "emitter.finished",
+        }
+    }
+
+    /// The entity that it is about.
+    pub fn entity(&self) -> Option<u64> {
+        match *self {
+            Self::Deployed { entity, .. }
+            | Self::Recharged { entity, .. }
+            | Self::Depleted { entity }
+            | Self::Dropped { entity, .. }
+            | Self::Blinded { entity, .. }
+            | Self::Cleared { entity, .. }
+            | Self::SightLost { entity, .. }
+            | Self::SightRegained { entity, .. } => Some(entity),
+            Self::EmitterFinished { entity, .. } => entity,
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The most that the library takes. Past a limit, the refusal comes before any allocation.
+
+/// The capacities of all the pools in one world, added up.
+pub const MAX_PARTICLES: u32 = 16_000_000;
+/// The magnitude of a coordinate, length, speed or rate.
+pub const MAX_MAGNITUDE: f32 = 1e9;
+/// A time in seconds: 31 years, which also stands for "for ever". A longer `dt` is taken as this.
+pub const MAX_SECONDS: f64 = 1e9;
+/// The charges in one rack.
+pub const MAX_CHARGES: u32 = 1_000_000;
+/// The puffs of one screen.
+pub const MAX_PUFFS: u32 = 100_000;
+/// The stops of one ramp, and the timed bursts of one emitter.
+pub const MAX_LIST: usize = 64;
+/// The holes that are open at one time.
+pub const MAX_CARVES: usize = 4096;

@@ -1,0 +1,93 @@
+use glam::Vec3;
+
+use crate::settings::{choice, rule, settings};
+use crate::{Environment, Error, Point};
+
+choice! {
+    /// The form of a collider, which is centred on its entity and turns with it.
+    ColliderShape {
+        /// A ball of `radius`; in 2D a disc.
+        #[default]
+        Sphere,
+        /// A box of `size`.
+        Box,
+        /// An endless, thin wall across `normal`, which stops smoke from both sides.
+        Plane,
+    }
+}
+
+choice! {
+    /// What becomes of a particle that meets a collider.
+    Response {
+        /// It goes on along the surface.
+        #[default]
+        Slide,
+        /// It comes back off it.
+        Bounce,
+        /// It dies.
+        Kill,
+        /// It goes through, and is only stirred. This suits a car.
+        Pass,
+    }
+}
+
+settings! {
+    /// Something solid that smoke flows round. It acts on the centres of particles.
+    ///
+    /// ```
+    /// # use smoke_core::*;
+    /// # let (mut world, wall) = (World::new(Space::ThreeD), 7);
+    /// world.add_collider(wall, ColliderSettings::cuboid([10.0, 3.0, 0.2]))?;
+    /// world.place(wall, [0.0, 1.5, 4.0], 0.0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ColliderSettings => ColliderRecipe, $collider_fields {
+        /// Default a sphere.
+        shape, with_shape(value): ColliderShape = rule::any;
+        /// A sphere's radius. Default 1 m.
+        radius, with_radius(value): f32 = rule::amount;
+        /// A box's whole size, along its entity's own axes. Default 2 m each way.
+        size, with_size(point, "Option<[f32; 3]>"): Vec3 = rule::extent;
+        /// The direction across a plane, in its entity's own axes. Default up.
+        normal, with_normal(point, "Option<[f32; 3]>"): Vec3 = rule::direction;
+        /// Default slide.
+        response, with_response(value): Response = rule::any;
+        /// The share of its speed that a bouncing particle keeps. Default 0.6.
+        bounce, with_bounce(value): f32 = rule::share;
+        /// How strongly a moving sphere or box drags nearby smoke along and throws it aside. Default 1.
+        stir, with_stir(value): f32 = rule::amount;
+    }
+}
+
+impl ColliderSettings {
+    /// A sphere, or in 2D a disc.
+    pub fn sphere(radius: f32) -> Self {
+        Self::default().with_shape(ColliderShape::Sphere).with_radius(radius)
+    }
+
+    /// A box of this whole size.
+    pub fn cuboid<const N: usize>(size: impl Point<N>) -> Self {
+        Self::default().with_shape(ColliderShape::Box).with_size(size)
+    }
+
+    /// A plane across this direction.
+    pub fn plane<const N: usize>(normal: impl Point<N>) -> Self {
+        Self::default().with_shape(ColliderShape::Plane).with_normal(normal)
+    }
+
+    /// Checks the settings and fills in the defaults.
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value.
+    pub fn resolve(&self, environment: &Environment) -> Result<ColliderRecipe, Error> {
+        self.over(ColliderRecipe {
+            shape: ColliderShape::default(),
+            radius: environment.metre(),
+            size: Vec3::splat(2.0 * environment.metre()),
+            normal: environment.space.up(),
+            response: Response::default(),
+            bounce: 0.6,
+            stir: 1.0,
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! The closed form of the reference step: `x += v*h`, then `v = w + (v - w)*k`, then `v += a*h`.
+
+use fearless_simd::{Level, dispatch};
+use glam::Vec3;
+
+use super::Forces;
+use crate::Space;
+
+/// `h`, in seconds.
+const REFERENCE_STEP: f64 = 1.0 / 60.0;
+/// Keeps a dying velocity out of the denormal numbers, where some processors are a hundred times slower.
+const FLOOR_SPEED: f32 = 1e-25;
+
+pub(super) struct Drift {
+    /// `ln k`.
+    log_kept: f64,
+    /// `1 - k`.
+    lost: f64,
+    /// What one reference step adds to the velocity.
+    gain: Vec3,
+    floor: Vec3,
+}
+
+/// One stretch of time as `x += v*carry + shift`, then `v = v*kept + push`.
+pub(super) struct Factors {
+    carry: f32,
+    shift: Vec3,
+    kept: f32,
+    push: Vec3,
+}
+
+impl Drift {
+    pub fn new(forces: &Forces, space: Space) -> Self {
+        let log_kept = -f64::from(forces.drag) * REFERENCE_STEP;
+        let lost = -libm::expm1(log_kept);
+        let gain = forces.air * lost as f32 + forces.acceleration * REFERENCE_STEP as f32;
+        Self { log_kept, lost, gain: space.confine(gain), floor: space.confine(Vec3::splat(FLOOR_SPEED)) }
+    }
+
+    #[inline]
+    pub fn over(&self, seconds: f64) -> Factors {
+        let steps = seconds * (1.0 / REFERENCE_STEP);
+        let all_lost = -libm::expm1(self.log_kept * steps);
+        // The sum of kⁱ over the steps, and the sum of those sums; with no drag, their limits.
+        let (sum, sum_of_sums) = if self.lost > 1e-9 {
+            let sum = all_lost / self.lost;
+            (sum, (steps - sum) / self.lost)
+        } else {
+            (steps, steps * (steps - 1.0) / 2.0)
+        };
+        Factors {
+            carry: (REFERENCE_STEP * sum) as f32,
+            shift: self.gain * (REFERENCE_STEP * sum_of_sums) as f32,
+            kept: (1.0 - all_lost) as f32,
+            push: self.gain * sum as f32 + self.floor,
+        }
+    }
+}
+
+impl Factors {
+    #[inline]
+    pub fn apply(&self, position: &mut Vec3, velocity: &mut Vec3) {
+        *position += *velocity * self.carry + self.shift;
+        *velocity = *velocity * self.kept + self.push;
+    }
+
+    /// The same arithmetic as [`apply`](Self::apply), so the SIMD level cannot change a bit.
+    pub fn apply_to_all(&self, level: Level, positions: &mut [Vec3], velocities: &mut [Vec3]) {
+        dispatch!(level, _ => self.apply_in_groups(positions, velocities));
+    }
+
+    #[inline(always)]
+    fn apply_in_groups(&self, positions: &mut [Vec3], velocities: &mut [Vec3]) {
+        // Sixteen vectors fill whole registers of any width, so x, y and z keep their lanes from group to group.
+        const GROUP: usize = 16;
+        type Flat = [f32; 3 * GROUP];
+        let [shift, push]: [Flat; 2] = bytemuck::cast([[self.shift; GROUP], [self.push; GROUP]]);
+        let (carry, kept) = (self.carry, self.kept);
+        let (position_groups, positions) = positions.as_chunks_mut::<GROUP>();
+        let (velocity_groups, velocities) = velocities.as_chunks_mut::<GROUP>();
+        for (x, v) in position_groups.iter_mut().zip(velocity_groups) {
+            let (x, v): (&mut Flat, &mut Flat) = (bytemuck::cast_mut(x), bytemuck::cast_mut(v));
+            for lane in 0..3 * GROUP {
+                x[lane] += v[lane] * carry + shift[lane];
+                v[lane] = v[lane] * kept + push[lane];
+            }
+        }
+        positions.iter_mut().zip(velocities).for_each(|(x, v)| self.apply(x, v));
+    }
+}

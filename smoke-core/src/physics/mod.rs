@@ -1,0 +1,142 @@
+//! How smoke moves. Drag, wind and gravity have a closed form; turbulence and obstacles take short steps.
+
+mod collider;
+mod drift;
+mod obstacle;
+mod turbulence;
+
+pub use collider::{ColliderRecipe, ColliderSettings, ColliderShape, Response};
+pub use obstacle::Obstacle;
+
+use glam::Vec3;
+
+use crate::time::Ticks;
+use crate::{Pool, Step};
+use drift::Drift;
+use turbulence::Turbulence;
+
+/// Longer frames are cut into steps of this many seconds, where there is no closed form.
+const LONGEST_STEP: f64 = 1.0 / 30.0;
+/// Past this many the steps grow instead, so that a long frame takes bounded time.
+const MOST_STEPS: f64 = 120.0;
+
+/// What acts on the particles of one pool.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Forces {
+    /// The velocity that drag pulls towards.
+    pub air: Vec3,
+    pub acceleration: Vec3,
+    /// Per second.
+    pub drag: f32,
+    /// The typical speed of eddies, and their size.
+    pub turbulence: f32,
+    pub turbulence_size: f32,
+    pub collides: bool,
+}
+
+/// Moves particles through one step.
+pub(crate) struct Mover<'a> {
+    step: &'a Step<'a>,
+    seconds: f64,
+    drift: Drift,
+    turbulence: Option<Turbulence>,
+    obstacles: &'a [Obstacle],
+}
+
+impl<'a> Mover<'a> {
+    /// `end` is the owner's clock when the step ends.
+    pub fn new(forces: &Forces, step: &'a Step<'a>, end: Ticks) -> Self {
+        Self {
+            step,
+            seconds: step.dt.seconds(),
+            drift: Drift::new(forces, step.environment.space),
+            turbulence: (forces.turbulence > 0.0).then(|| Turbulence::new(forces, step.environment, end)),
+            obstacles: if forces.collides { step.obstacles } else { &[] },
+        }
+    }
+
+    fn has_closed_form(&self) -> bool {
+        self.turbulence.is_none() && self.obstacles.is_empty()
+    }
+
+    /// Ages and moves a whole pool, and removes the dead.
+    pub fn advance<T: Copy + Default>(&self, pool: &mut Pool<T>) {
+        if pool.is_empty() || self.step.dt == Ticks::ZERO {
+            return;
+        }
+        pool.grow_older_with(self.step.simd, self.seconds as f32);
+        if self.has_closed_form() {
+            return self.drift.over(self.seconds).apply_to_all(
+                self.step.simd,
+                &mut pool.positions,
+                &mut pool.velocities,
+            );
+        }
+        let steps = self.cut(self.seconds);
+        for slot in (0..pool.len()).rev() {
+            if !self.walk(&mut pool.positions[slot], &mut pool.velocities[slot], &steps) {
+                pool.kill(slot);
+            }
+        }
+    }
+
+    /// Moves a particle that was born `age` seconds before the step's end, near `source`. Returns whether it survives.
+    #[inline]
+    pub fn catch_up(&self, source: Vec3, position: &mut Vec3, velocity: &mut Vec3, age: f64) -> bool {
+        if self.has_closed_form() {
+            self.drift.over(age).apply(position, velocity);
+            return true;
+        }
+        self.settle(source, position, age) && self.walk(position, velocity, &self.cut(age))
+    }
+
+    /// Brings a newborn back to its source's side of any wall. Returns whether it survives.
+    pub fn settle(&self, source: Vec3, position: &mut Vec3, age: f64) -> bool {
+        if self.obstacles.is_empty() {
+            return true;
+        }
+        let (reach, now) = (*position - source, self.span_at(age));
+        *position = source;
+        obstacle::sweep(self.obstacles, position, reach, &mut Vec3::default(), now..now) && position.is_finite()
+    }
+
+    fn cut(&self, seconds: f64) -> Steps {
+        // The margin keeps a frame of 1/30 s, rounded up to a tick, in one step.
+        let count = (seconds / LONGEST_STEP - 1e-4).ceil().clamp(1.0, MOST_STEPS);
+        Steps { count: count as u32, seconds: seconds / count, factors: self.drift.over(seconds / count) }
+    }
+
+    fn walk(&self, position: &mut Vec3, velocity: &mut Vec3, steps: &Steps) -> bool {
+        let seconds = steps.seconds as f32;
+        for left in (0..steps.count).rev() {
+            let after = f64::from(left) * steps.seconds;
+            let mut travel = Vec3::ZERO;
+            steps.factors.apply(&mut travel, velocity);
+            if let Some(turbulence) = &self.turbulence {
+                travel += turbulence.carry(*position, travel, seconds, after as f32);
+            }
+            if self.obstacles.is_empty() {
+                *position += travel;
+                continue;
+            }
+            let span = self.span_at(after + steps.seconds)..self.span_at(after);
+            obstacle::stir(self.obstacles, *position, velocity, span.start, seconds);
+            if !obstacle::sweep(self.obstacles, position, travel, velocity, span) {
+                return false;
+            }
+        }
+        // A NaN has other bits on other platforms, so none may stay in the state.
+        position.is_finite() && velocity.is_finite()
+    }
+
+    /// Where the obstacles are along their paths, `before_end` seconds before the step ends.
+    fn span_at(&self, before_end: f64) -> f32 {
+        self.step.span_at(if self.seconds > 0.0 { (1.0 - before_end / self.seconds).max(0.0) as f32 } else { 0.0 })
+    }
+}
+
+struct Steps {
+    count: u32,
+    seconds: f64,
+    factors: drift::Factors,
+}

@@ -1,0 +1,283 @@
+mod particle;
+
+pub(crate) use particle::life_share;
+pub use particle::{Particle, ParticleMut};
+
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::limits::MAX_PARTICLES;
+
+use crate::settings::rule;
+use crate::{Color, Error};
+
+/// A fixed number of particle slots, as one array for each channel.
+///
+/// The live particles are exactly the slots below [`len`](Self::len). `T` is one more column, of the owner's
+/// choosing, that moves with its particle. Every channel but that one can be cast to `[f32]` with `bytemuck`.
+///
+/// ```
+/// use smoke_core::Pool;
+///
+/// let mut pool: Pool = Pool::new(100)?;
+/// let slot = pool.spawn().expect("the pool is empty");
+/// let particle = pool.get_mut(slot).expect("it is alive");
+/// *particle.lifetime = 2.0;
+/// *particle.sizes = [10.0, 30.0];
+///
+/// pool.grow_older(0.5);
+/// assert_eq!(pool.get(slot).map(|particle| particle.size()), Some(15.0));
+/// # Ok::<(), smoke_core::Error>(())
+/// ```
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked<T>")]
+pub struct Pool<T = ()> {
+    capacity: u32,
+    pub(crate) positions: Vec<Vec3>,
+    pub(crate) velocities: Vec<Vec3>,
+    pub(crate) ages: Vec<f32>,
+    pub(crate) lifetimes: Vec<f32>,
+    pub(crate) sizes: Vec<[f32; 2]>,
+    pub(crate) colors: Vec<[Color; 2]>,
+    pub(crate) extras: Vec<T>,
+}
+
+/// Runs `$action` once for each channel, with `$mine` (and `$theirs`, of another pool) bound to it.
+macro_rules! each_channel {
+    ($pool:ident => $mine:ident $(, $other:ident => $theirs:ident)?; $action:expr) => {
+        each_channel!(@ [positions velocities ages lifetimes sizes colors extras] $pool $mine ($($other $theirs)?) $action)
+    };
+    (@ [$($channel:ident)*] $pool:ident $mine:ident () $action:expr) => {
+        $({ let $mine = &mut $pool.$channel; $action; })*
+    };
+    (@ [$($channel:ident)*] $pool:ident $mine:ident ($other:ident $theirs:ident) $action:expr) => {
+        $({ let ($mine, $theirs) = (&mut $pool.$channel, &$other.$channel); $action; })*
+    };
+}
+
+/// Declares a channel's slices.
+macro_rules! channels {
+    ($($(#[$doc:meta])* $channel:ident, $channel_mut:ident: $ty:ty;)*) => {$(
+        $(#[$doc])*
+        pub fn $channel(&self) -> &[$ty] {
+            &self.$channel
+        }
+
+        #[doc = concat!("[`", stringify!($channel), "`](Self::", stringify!($channel), "), to change.")]
+        pub fn $channel_mut(&mut self) -> &mut [$ty] {
+            &mut self.$channel
+        }
+    )*};
+}
+
+impl<T: Copy + Default> Pool<T> {
+    /// An empty pool. This is its only allocation.
+    ///
+    /// # Errors
+    /// Refuses a capacity over [`MAX_PARTICLES`].
+    pub fn new(capacity: u32) -> Result<Self, Error> {
+        rule::capacity(&capacity).map_err(|expected| rule::broken("capacity", &capacity, expected))?;
+        let mut pool = Self::default();
+        pool.raise_capacity(capacity);
+        Ok(pool)
+    }
+
+    /// How many particles it has room for.
+    pub fn capacity(&self) -> usize {
+        self.capacity as usize
+    }
+
+    /// How many are alive.
+    pub fn len(&self) -> usize {
+        self.ages.len()
+    }
+
+    /// Whether none is alive.
+    pub fn is_empty(&self) -> bool {
+        self.ages.is_empty()
+    }
+
+    /// Hands out the next slot with every channel zeroed, unless the pool is full.
+    pub fn spawn(&mut self) -> Option<usize> {
+        self.push(Particle::default())
+    }
+
+    /// Puts a particle in the next slot, unless the pool is full.
+    #[inline]
+    pub fn push(&mut self, particle: Particle<T>) -> Option<usize> {
+        let slot = self.len();
+        if slot == self.capacity() {
+            return None;
+        }
+        if slot == self.ages.capacity() {
+            // A loaded pool has only what its particles need, until it is used.
+            self.raise_capacity(self.capacity);
+        }
+        self.positions.push(particle.position);
+        self.velocities.push(particle.velocity);
+        self.ages.push(particle.age);
+        self.lifetimes.push(particle.lifetime);
+        self.sizes.push(particle.sizes);
+        self.colors.push(particle.colors);
+        self.extras.push(particle.extra);
+        Some(slot)
+    }
+
+    /// Frees a slot by moving the last live particle into it. Returns whether it was alive.
+    #[inline]
+    pub fn kill(&mut self, slot: usize) -> bool {
+        let alive = slot < self.len();
+        if alive {
+            each_channel!(self => channel; channel.swap_remove(slot));
+        }
+        alive
+    }
+
+    /// Kills every particle.
+    pub fn clear(&mut self) {
+        each_channel!(self => channel; channel.clear());
+    }
+
+    /// Adds `seconds` to every age, and kills the particles that have reached their lifetime or have none.
+    pub fn grow_older(&mut self, seconds: f32) {
+        self.grow_older_with(Level::new(), seconds);
+    }
+
+    pub(crate) fn grow_older_with(&mut self, level: Level, seconds: f32) {
+        dispatch!(level, simd => self.expire(simd, seconds));
+    }
+
+    /// Works from the back, so that whatever moves into a freed slot has already aged and survived.
+    #[inline(always)]
+    fn expire<S: Simd>(&mut self, simd: S, seconds: f32) {
+        const LANES: usize = 16;
+        let whole = self.len() / LANES * LANES;
+        for slot in (whole..self.len()).rev() {
+            self.ages[slot] += seconds;
+            let alive = self.ages[slot] < self.lifetimes[slot] && self.lifetimes[slot] > 0.0;
+            if !alive {
+                self.kill(slot);
+            }
+        }
+        for first in (0..whole / LANES).rev().map(|group| group * LANES) {
+            let slots = &mut self.ages[first..first + LANES];
+            let ages = f32x16::from_slice(simd, slots) + seconds;
+            ages.store_slice(slots);
+            let lifetimes = f32x16::from_slice(simd, &self.lifetimes[first..first + LANES]);
+            let mut dead = !((ages.simd_lt(lifetimes) & lifetimes.simd_gt(0.0)).to_bitmask() as u16);
+            while let Some(lane) = dead.checked_ilog2() {
+                self.kill(first + lane as usize);
+                dead ^= 1 << lane;
+            }
+        }
+    }
+
+    /// A copy of the particle in `slot`, if it is alive.
+    pub fn get(&self, slot: usize) -> Option<Particle<T>> {
+        (slot < self.len()).then(|| Particle {
+            position: self.positions[slot],
+            velocity: self.velocities[slot],
+            age: self.ages[slot],
+            lifetime: self.lifetimes[slot],
+            sizes: self.sizes[slot],
+            colors: self.colors[slot],
+            extra: self.extras[slot],
+        })
+    }
+
+    /// The fields of the particle in `slot` to change, if it is alive.
+    pub fn get_mut(&mut self, slot: usize) -> Option<ParticleMut<'_, T>> {
+        (slot < self.len()).then(|| ParticleMut {
+            position: &mut self.positions[slot],
+            velocity: &mut self.velocities[slot],
+            age: &mut self.ages[slot],
+            lifetime: &mut self.lifetimes[slot],
+            sizes: &mut self.sizes[slot],
+            colors: &mut self.colors[slot],
+            extra: &mut self.extras[slot],
+        })
+    }
+
+    channels! {
+        /// The live particles' positions.
+        positions, positions_mut: Vec3;
+        /// Their velocities, in units per second.
+        velocities, velocities_mut: Vec3;
+        /// Their ages, in seconds.
+        ages, ages_mut: f32;
+        /// Their lifetimes, in seconds.
+        lifetimes, lifetimes_mut: f32;
+        /// Their sizes at birth and at death.
+        sizes, sizes_mut: [f32; 2];
+        /// Their colours at birth and at death.
+        colors, colors_mut: [Color; 2];
+        /// The owner's column.
+        extras, extras_mut: T;
+    }
+
+    #[cold]
+    pub(crate) fn raise_capacity(&mut self, capacity: u32) {
+        self.capacity = self.capacity.max(capacity);
+        let room = self.capacity() - self.len();
+        each_channel!(self => channel; channel.reserve_exact(room));
+    }
+}
+
+/// A pool with no room.
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self {
+            capacity: 0,
+            positions: Vec::new(),
+            velocities: Vec::new(),
+            ages: Vec::new(),
+            lifetimes: Vec::new(),
+            sizes: Vec::new(),
+            colors: Vec::new(),
+            extras: Vec::new(),
+        }
+    }
+}
+
+/// Copies only the live particles. `clone_from` allocates nothing in a pool that is large enough.
+impl<T: Copy + Default> Clone for Pool<T> {
+    fn clone(&self) -> Self {
+        let mut pool = Self::default();
+        pool.clone_from(self);
+        pool
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.capacity = source.capacity;
+        each_channel!(self => mine, source => theirs; {
+            mine.clear();
+            mine.reserve_exact(source.capacity());
+            mine.extend_from_slice(theirs)
+        });
+    }
+}
+
+#[derive(Deserialize)]
+struct Unchecked<T> {
+    capacity: u32,
+    positions: Vec<Vec3>,
+    velocities: Vec<Vec3>,
+    ages: Vec<f32>,
+    lifetimes: Vec<f32>,
+    sizes: Vec<[f32; 2]>,
+    colors: Vec<[Color; 2]>,
+    extras: Vec<T>,
+}
+
+impl<T> TryFrom<Unchecked<T>> for Pool<T> {
+    type Error = &'static str;
+
+    fn try_from(pool: Unchecked<T>) -> Result<Self, Self::Error> {
+        let Unchecked { capacity, positions, velocities, ages, lifetimes, sizes, colors, extras } = pool;
+        let lengths = [positions.len(), velocities.len(), lifetimes.len(), sizes.len(), colors.len(), extras.len()];
+        let whole = lengths == [ages.len(); 6] && ages.len() <= capacity as usize && capacity <= MAX_PARTICLES;
+        rule::require(whole, "a pool's channels differ in length, or do not fit it")?;
+        Ok(Self { capacity, positions, velocities, ages, lifetimes, sizes, colors, extras })
+    }
+}

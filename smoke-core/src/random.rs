@@ -1,0 +1,110 @@
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+use crate::Space;
+use crate::ramp::Mix;
+
+/// The dice of one particle. They start from a hash of its birth number, so any birth can be reached at once, and no
+/// effect disturbs another. This is the SplitMix64 generator.
+pub(crate) struct Dice(u64);
+
+impl Dice {
+    pub fn new(stream: u64, number: u64) -> Self {
+        Self(join(stream, number))
+    }
+
+    #[inline]
+    pub fn bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        scramble(self.0)
+    }
+
+    /// Uniform in 0..1.
+    #[inline]
+    pub fn unit(&mut self) -> f32 {
+        unit_of((self.bits() >> 32) as u32)
+    }
+
+    #[inline]
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        let roll = self.unit();
+        if low == high { low } else { low.mix(high, roll) }
+    }
+
+    /// Uniform in the square or cube from -1 to 1.
+    #[inline]
+    pub fn in_box(&mut self, space: Space) -> Vec3 {
+        let bits = self.bits();
+        let part = |index: u32| ((bits >> (21 * index)) & 0x1f_ffff) as i32 as f32 / (1 << 20) as f32 - 1.0;
+        space.confine(Vec3::new(part(0), part(1), part(2)))
+    }
+
+    /// Uniform in the unit disc or ball.
+    #[inline]
+    pub fn in_ball(&mut self, space: Space) -> Vec3 {
+        loop {
+            let point = self.in_box(space);
+            if point.length_squared() <= 1.0 {
+                return point;
+            }
+        }
+    }
+
+    /// A uniform direction within `spread` radians of the unit vector `axis`.
+    #[inline]
+    pub fn in_cone(&mut self, space: Space, axis: Vec3, cone: Cone) -> Vec3 {
+        if space.is_2d() {
+            let (sin, cos) = libm::sincosf(self.between(-cone.angle, cone.angle));
+            return Vec2::new(cos, sin).rotate(axis.truncate()).extend(0.0);
+        }
+        let along = self.between(cone.cos, 1.0).min(1.0);
+        let around = self.in_ball(Space::YUp).truncate().try_normalize().unwrap_or(Vec2::X);
+        let (right, up) = axis.any_orthonormal_pair();
+        axis * along + (right * around.x + up * around.y) * (1.0 - along * along).max(0.0).sqrt()
+    }
+}
+
+/// A half-angle, with its cosine worked out once.
+#[derive(Clone, Copy)]
+pub(crate) struct Cone {
+    angle: f32,
+    cos: f32,
+}
+
+impl Cone {
+    /// Every direction.
+    pub const WHOLE: Self = Self { angle: TAU / 2.0, cos: -1.0 };
+
+    pub fn new(angle: f32) -> Self {
+        if angle < Self::WHOLE.angle { Self { angle, cos: libm::cosf(angle) } } else { Self::WHOLE }
+    }
+}
+
+/// The `number`th of a stream's points in the unit square. Each is uniform, but any few in a row lie far apart (the R2
+/// sequence, jittered), so that a handful of particles cover a disc with no holes.
+pub(crate) fn well_spread(stream: u64, number: u64, dice: &mut Dice) -> Vec2 {
+    let mut along = |start: u64, stride: u32| {
+        let jitter = (dice.bits() >> 35) as u32;
+        unit_of((number as u32).wrapping_mul(stride).wrapping_add(start as u32).wrapping_add(jitter))
+    };
+    Vec2::new(along(stream, 0xc13f_a9a9), along(stream >> 32, 0x91e1_0da5))
+}
+
+/// A stream that is unrelated to those of any other pair.
+#[inline]
+pub(crate) fn join(stream: u64, part: u64) -> u64 {
+    scramble(stream.wrapping_add(0x632b_e59b_d9b4_e019) ^ part.wrapping_mul(0xd6e8_feb8_6659_fd93))
+}
+
+#[inline]
+fn scramble(mut x: u64) -> u64 {
+    x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ (x >> 31)
+}
+
+#[inline]
+fn unit_of(bits: u32) -> f32 {
+    (bits >> 8) as i32 as f32 / (1 << 24) as f32
+}

@@ -1,0 +1,48 @@
+use std::ops::Range;
+
+use fearless_simd::Level;
+
+use crate::time::Ticks;
+use crate::{Environment, Obstacle};
+
+/// One update, for smoke that is kept outside a [`World`](crate::World): how long it lasts, and where it happens.
+#[derive(Clone, Debug)]
+pub struct Step<'a> {
+    pub(crate) environment: &'a Environment,
+    pub(crate) dt: Ticks,
+    pub(crate) obstacles: &'a [Obstacle],
+    /// The share of the obstacles' paths that this step covers.
+    pub(crate) span: Range<f32>,
+    pub(crate) simd: Level,
+}
+
+impl<'a> Step<'a> {
+    /// An update of `dt` seconds, unless that is negative or not finite.
+    pub fn new(environment: &'a Environment, dt: impl Into<f64>) -> Option<Self> {
+        Some(Self { dt: Ticks::of_frame(dt.into())?, ..Self::instant(environment) })
+    }
+
+    pub(crate) fn instant(environment: &'a Environment) -> Self {
+        Self { environment, dt: Ticks::ZERO, obstacles: &[], span: 0.0..1.0, simd: Level::new() }
+    }
+
+    /// Puts these in the smoke's way.
+    #[must_use]
+    pub fn with_obstacles(self, obstacles: &'a [Obstacle]) -> Self {
+        Self { obstacles, ..self }
+    }
+
+    /// The part of this step between two of its instants.
+    pub(crate) fn part(&self, from: Ticks, to: Ticks) -> Self {
+        Self { dt: to - from, span: self.span_at(from.share_of(self.dt))..self.span_at(to.share_of(self.dt)), ..*self }
+    }
+
+    /// A step of `dt` that comes before this one, with the obstacles at rest.
+    pub(crate) fn before(&self, dt: Ticks) -> Self {
+        Self { dt, span: self.span.start..self.span.start, ..*self }
+    }
+
+    pub(crate) fn span_at(&self, share: f32) -> f32 {
+        self.span.start + (self.span.end - self.span.start) * share
+    }
+}

@@ -1,0 +1,42 @@
+use super::World;
+use super::state::{Collider, State};
+use crate::{ColliderSettings, Error, Obstacle, Step};
+
+impl World {
+    /// Makes an entity solid to smoke, in place of any collider that it has.
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value.
+    pub fn add_collider(&mut self, entity: u64, settings: ColliderSettings) -> Result<(), Error> {
+        let collider = Collider { recipe: settings.resolve(self.environment())?, settings };
+        self.state.entity(entity);
+        *self.state.colliders.get_or_insert_with(entity, || collider.clone()) = collider.clone();
+        Ok(())
+    }
+
+    /// Lets smoke through the entity again.
+    pub fn remove_collider(&mut self, entity: u64) {
+        self.state.colliders.remove(entity);
+    }
+
+    /// The entity's collider, as it was given.
+    pub fn collider(&self, entity: u64) -> Option<&ColliderSettings> {
+        self.state.colliders.get(entity).map(|collider| &collider.settings)
+    }
+
+    pub(super) fn rescale_colliders(&mut self) -> Result<(), Error> {
+        for collider in self.state.colliders.values_mut() {
+            collider.recipe = collider.settings.resolve(&self.state.environment)?;
+        }
+        Ok(())
+    }
+}
+
+impl State {
+    pub(super) fn list_obstacles(&self, step: &Step, obstacles: &mut Vec<Obstacle>) {
+        let obstacle =
+            |(entity, collider): (u64, &Collider)| Obstacle::new(&collider.recipe, self.entities.path(entity), step);
+        obstacles.clear();
+        obstacles.extend(self.colliders.iter().map(obstacle));
+    }
+}

@@ -1,0 +1,156 @@
+use super::World;
+use super::state::{Mounted, State};
+use crate::random::join;
+use crate::screen::room_for;
+use crate::settings::rule;
+use crate::{Emitter, EmitterId, EmitterSettings, Error, Event, Point, Pose, Step};
+
+impl World {
+    /// Adds an emitter that follows an entity, from settings or a [`Preset`](crate::Preset).
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value, or says that there would be too many particles.
+    pub fn add_emitter(&mut self, entity: u64, settings: impl Into<EmitterSettings>) -> Result<EmitterId, Error> {
+        let earlier = self.state.entities.get(entity).map_or(0, |entity| entity.emitters);
+        // Counted down, so that the keys stay apart from those of the entity's puffs.
+        let id = self.state.mount(Some(entity), Pose::default(), join(entity, !earlier), settings.into())?;
+        self.state.entity(entity).emitters = earlier.wrapping_add(1);
+        Ok(id)
+    }
+
+    /// Adds an emitter that stands at a point. Once it has finished, it removes itself.
+    ///
+    /// # Errors
+    /// As for [`add_emitter`](Self::add_emitter), and for a position that is not finite.
+    pub fn add_emitter_at<const N: usize>(
+        &mut self,
+        position: impl Point<N>,
+        settings: impl Into<EmitterSettings>,
+    ) -> Result<EmitterId, Error> {
+        let position = position.into_vec3();
+        rule::vector(&position).map_err(|expected| rule::broken("position", &position, expected))?;
+        let (pose, earlier) = (Pose::at(self.space().confine(position)), self.state.standing_emitters);
+        let id = self.state.mount(None, pose, earlier, settings.into())?;
+        self.state.standing_emitters = earlier.wrapping_add(1);
+        Ok(id)
+    }
+
+    /// The emitter, unless the handle is stale.
+    pub fn emitter(&self, id: EmitterId) -> Option<&Emitter> {
+        self.state.emitters.get(id.0).filter(|mounted| !mounted.removed).map(|mounted| &mounted.emitter)
+    }
+
+    /// Every emitter's handle and the entity that it follows, oldest first.
+    pub fn emitters(&self) -> impl Iterator<Item = (EmitterId, Option<u64>)> {
+        let present = self.state.emitters.iter().filter(|(_, mounted)| !mounted.removed);
+        present.map(|(id, mounted)| (EmitterId(id), mounted.entity))
+    }
+
+    /// Changes an emitter's settings, as often as every frame. With a stale handle it does nothing.
+    ///
+    /// ```
+    /// # use smoke_core::*;
+    /// # let (mut world, throttle) = (World::new(Space::YDown), 0.5);
+    /// let exhaust = world.add_emitter(1, Preset::Exhaust)?;
+    /// world.tune_emitter(exhaust, |settings| settings.emit_rate = Some(60.0 * throttle))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`add_emitter`](Self::add_emitter).
+    pub fn tune_emitter(&mut self, id: EmitterId, change: impl FnOnce(&mut EmitterSettings)) -> Result<(), Error> {
+        let State { emitters, environment, budget, .. } = self.smoke_mut();
+        let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) else { return Ok(()) };
+        let mut settings = mounted.emitter.settings().clone();
+        change(&mut settings);
+        let recipe = settings.resolve(environment)?;
+        budget.exchange(mounted.room(), mounted.room().max(room_for(recipe.capacity)))?;
+        mounted.emitter.adopt(settings, recipe);
+        Ok(())
+    }
+
+    /// Ends an emitter's births. When its last particle has died, it has finished.
+    pub fn stop_emitter(&mut self, id: EmitterId) {
+        self.with_emitter(id, |mounted| mounted.emitter.stop());
+    }
+
+    /// Sets an emitter's clock back to the start, also after it has stopped or finished.
+    pub fn restart_emitter(&mut self, id: EmitterId) {
+        self.with_emitter(id, |mounted| {
+            mounted.emitter.restart();
+            mounted.reported_finished = false;
+        });
+    }
+
+    /// Removes an emitter, with no event. Its particles live out their lives.
+    pub fn remove_emitter(&mut self, id: EmitterId) {
+        self.with_emitter(id, Mounted::remove);
+    }
+
+    fn with_emitter(&mut self, id: EmitterId, act: impl FnOnce(&mut Mounted)) {
+        self.state.emitters.get_mut(id.0).filter(|mounted| !mounted.removed).map(act);
+    }
+
+    pub(super) fn remove_emitters_of(&mut self, entity: u64) {
+        let all = self.state.emitters.values_mut().iter_mut();
+        all.filter(|mounted| mounted.entity == Some(entity)).for_each(Mounted::remove);
+    }
+
+    pub(super) fn rescale_emitters(&mut self) -> Result<(), Error> {
+        let ids = self.state.emitters.ids().to_vec();
+        ids.into_iter().try_for_each(|id| self.tune_emitter(EmitterId(id), |_| ()))
+    }
+
+    pub(super) fn step_emitters(&mut self, step: &Step) {
+        let State { emitters, entities, budget, departed, .. } = &mut self.state;
+        emitters.retain(|id, mounted| {
+            let path = mounted.entity.map_or(mounted.pose.into(), |entity| entities.path(entity));
+            mounted.emitter.step(step, path);
+            mounted.pose = path.to;
+            if !mounted.emitter.is_finished() {
+                mounted.reported_finished = false;
+                return true;
+            }
+            if !mounted.removed && !mounted.reported_finished {
+                self.events.push(Event::EmitterFinished { entity: mounted.entity, emitter: EmitterId(id) });
+                mounted.reported_finished = true;
+            }
+            if mounted.entity.is_none() {
+                budget.give_back(mounted.room());
+                *departed = [*departed, mounted.emitter.counts()].into_iter().sum();
+            }
+            mounted.entity.is_some()
+        });
+    }
+}
+
+impl State {
+    fn mount(
+        &mut self,
+        entity: Option<u64>,
+        pose: Pose,
+        key: u64,
+        settings: EmitterSettings,
+    ) -> Result<EmitterId, Error> {
+        let recipe = settings.resolve(&self.environment)?;
+        self.budget.exchange(0, room_for(recipe.capacity))?;
+        let (id, emitter) = (self.next_emitter, Emitter::resolved(key, settings, recipe));
+        self.emitters.get_or_insert_with(id, || Mounted {
+            emitter,
+            entity,
+            pose,
+            removed: false,
+            reported_finished: false,
+        });
+        self.next_emitter += 1;
+        Ok(EmitterId(id))
+    }
+}
+
+impl Mounted {
+    /// It stands where it is until its particles are gone.
+    fn remove(&mut self) {
+        self.emitter.stop();
+        (self.entity, self.removed) = (None, true);
+    }
+}

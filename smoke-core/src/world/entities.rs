@@ -1,0 +1,110 @@
+use super::World;
+use crate::space::in_range;
+use crate::{Facing, Outcome, Point, Pose};
+
+impl World {
+    /// Says where an entity will be when the next update ends, and where its nose points.
+    ///
+    /// Within that update it moves evenly from its last pose, so trails and puffs follow its way. Until it is first
+    /// placed it is at the origin, and that first time it does not travel.
+    pub fn place<const N: usize, const M: usize>(
+        &mut self,
+        entity: u64,
+        position: impl Point<N>,
+        facing: impl Facing<M>,
+    ) -> Outcome {
+        self.set_pose(entity, Pose::new(self.space(), position, facing), false)
+    }
+
+    /// Moves an entity at once, with no trail between the two places.
+    pub fn teleport<const N: usize, const M: usize>(
+        &mut self,
+        entity: u64,
+        position: impl Point<N>,
+        facing: impl Facing<M>,
+    ) -> Outcome {
+        self.set_pose(entity, Pose::new(self.space(), position, facing), true)
+    }
+
+    fn set_pose(&mut self, entity: u64, pose: Pose, jump: bool) -> Outcome {
+        if !pose.is_valid() {
+            return Outcome::BAD_POINT;
+        }
+        let entity = self.state.entity(entity);
+        if jump || !entity.placed {
+            entity.path.from = pose;
+        }
+        (entity.path.to, entity.placed) = (pose, true);
+        Outcome::Done
+    }
+
+    /// Where an entity was last placed.
+    pub fn pose(&self, entity: u64) -> Option<Pose> {
+        self.state.entities.get(entity).map(|entity| entity.path.to)
+    }
+
+    /// Gives an entity a tag. A screen blinds those that have its `pursuer_tag`.
+    pub fn tag(&mut self, entity: u64, tag: &str) {
+        let tags = &mut self.state.entity(entity).tags;
+        // Kept sorted, so that the order of the calls is no part of the hash.
+        if let Err(place) = tags.binary_search_by(|other| (**other).cmp(tag)) {
+            let mut all = tags.to_vec();
+            all.insert(place, tag.into());
+            *tags = all.into();
+        }
+    }
+
+    /// Takes a tag away.
+    pub fn untag(&mut self, entity: u64, tag: &str) {
+        if let Some(entity) = self.state.entities.get_mut(entity).filter(|entity| entity.has_tag(tag)) {
+            entity.tags = entity.tags.iter().filter(|other| &***other != tag).cloned().collect();
+        }
+    }
+
+    /// An entity's tags, in alphabetical order.
+    pub fn tags(&self, entity: u64) -> impl Iterator<Item = &str> {
+        self.state.entities.get(entity).into_iter().flat_map(|entity| entity.tags.iter().map(|tag| &**tag))
+    }
+
+    /// Forgets an entity, with its screen, emitters, collider and lines of sight.
+    ///
+    /// Its smoke lives on. The next update reports a `Cleared` or a `SightRegained` for each pair that it was part of.
+    pub fn remove(&mut self, entity: u64) {
+        self.remove_screen(entity);
+        self.remove_emitters_of(entity);
+        self.remove_collider(entity);
+        self.unwatch_where(|pair| pair.0 == entity || pair.1 == entity);
+        let state = &mut self.state;
+        state.screens.values_mut().iter_mut().for_each(|screen| screen.release(entity, &mut state.pending));
+        state.entities.remove(entity);
+    }
+
+    /// Adds `offset` to every position in the world, for a game that moves its origin.
+    pub fn shift_origin<const N: usize>(&mut self, offset: impl Point<N>) -> Outcome {
+        let Some(offset) = self.space().admit(offset) else { return Outcome::BAD_POINT };
+        let state = self.smoke_mut();
+        let entities = state.entities.values().iter().flat_map(|entity| [entity.path.from, entity.path.to]);
+        let mut poses = entities.chain(state.emitters.values().iter().map(|mounted| mounted.pose));
+        if !poses.all(|pose| in_range(pose.position + offset)) {
+            return Outcome::BAD_POINT;
+        }
+        state.environment.shifted += offset.as_dvec3();
+        state.entities.values_mut().iter_mut().for_each(|entity| entity.path.shift(offset));
+        state.bursts.particles.shift(offset);
+        state.screens.values_mut().iter_mut().for_each(|screen| screen.shift(offset));
+        for mounted in state.emitters.values_mut() {
+            mounted.pose.position += offset;
+            mounted.emitter.shift(offset);
+        }
+        for carve in &mut state.carves {
+            (carve.from, carve.to) = (carve.from + offset, carve.to + offset);
+        }
+        Outcome::Done
+    }
+}
+
+impl super::state::Entity {
+    pub(super) fn has_tag(&self, tag: &str) -> bool {
+        self.tags.iter().any(|other| &**other == tag)
+    }
+}

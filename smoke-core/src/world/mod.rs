@@ -1,0 +1,206 @@
+//! The thin owner of all the parts, which calls them in order.
+
+mod bursts;
+mod colliders;
+mod emitters;
+mod entities;
+mod saving;
+mod screens;
+mod sight;
+mod state;
+
+use std::mem;
+
+use fearless_simd::Level;
+use serde::{Deserialize, Serialize};
+
+use crate::edges::Edges;
+use crate::optics::{Optics, Sink, Source};
+use crate::sight::Sight;
+use crate::state::checked;
+use crate::time::Ticks;
+use crate::{Counts, Environment, Error, Event, Key, Obstacle, Outcome, Space, Step, WorldRecipe, WorldSettings};
+use screens::Pursuers;
+use state::State;
+
+/// All the smoke of one game, as one plain value.
+///
+/// Each frame, [`place`](Self::place) what has moved, [`update`](Self::update), and read the [`events`](Self::events).
+/// An entity is the game's own id; it is known from the first call that names it until it is
+/// [removed](Self::remove).
+///
+/// ```
+/// use smoke_core::{Space, World};
+///
+/// let mut world = World::new(Space::YDown);
+/// world.explosion([320.0, 180.0], 60.0);
+/// world.update(1.0 / 60.0);
+/// assert_eq!(world.counts().particles, 32);
+/// ```
+#[derive(Debug, Serialize, Deserialize)]
+pub struct World {
+    #[serde(deserialize_with = "checked")]
+    state: State,
+    /// Saved, so that a held key stays held, but not hashed: each player has other keys down.
+    #[serde(deserialize_with = "checked")]
+    keys: Edges<Key>,
+    events: Vec<Event>,
+    #[serde(skip)]
+    scratch: Scratch,
+}
+
+/// What can be rebuilt from the state.
+#[derive(Debug)]
+struct Scratch {
+    simd: Level,
+    obstacles: Vec<Obstacle>,
+    pursuers: Pursuers,
+    sight: Sight,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { simd: Level::new(), obstacles: Vec::new(), pursuers: Pursuers::default(), sight: Sight::default() }
+    }
+}
+
+impl World {
+    /// An empty world with the default settings.
+    pub fn new(space: Space) -> Self {
+        Self::of(State::new(WorldSettings::default(), Environment::new(space)))
+    }
+
+    /// An empty world with these settings.
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value.
+    pub fn with_settings(space: Space, settings: WorldSettings) -> Result<Self, Error> {
+        let environment = Environment::with_settings(space, &settings)?;
+        Ok(Self::of(State::new(settings, environment)))
+    }
+
+    fn of(state: State) -> Self {
+        Self { state, keys: Edges::default(), events: Vec::new(), scratch: Scratch::default() }
+    }
+
+    /// Which way is up.
+    pub fn space(&self) -> Space {
+        self.state.environment.space
+    }
+
+    /// The settings as they were given.
+    pub fn settings(&self) -> &WorldSettings {
+        &self.state.settings
+    }
+
+    /// The settings in force.
+    pub fn recipe(&self) -> &WorldRecipe {
+        &self.state.environment.recipe
+    }
+
+    /// What other settings are resolved in.
+    pub fn environment(&self) -> &Environment {
+        &self.state.environment
+    }
+
+    /// Changes the world's settings while it runs. After a change of scale, every built-in length follows.
+    ///
+    /// ```
+    /// # use smoke_core::*;
+    /// # let mut world = World::new(Space::YDown);
+    /// world.tune(|settings| settings.look = Some(Look::Billow))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value, or says that there would be too many particles.
+    pub fn tune(&mut self, change: impl FnOnce(&mut WorldSettings)) -> Result<(), Error> {
+        let mut settings = self.settings().clone();
+        change(&mut settings);
+        let recipe = settings.resolve(self.space())?;
+        if recipe.scale == self.recipe().scale {
+            return self.adopt(settings, recipe);
+        }
+        // Any part may refuse the new scale, so it is tried on a copy.
+        let mut scaled = self.clone();
+        scaled.adopt(settings, recipe)?;
+        scaled.rescale_emitters()?;
+        scaled.rescale_screens()?;
+        scaled.rescale_colliders()?;
+        *self.smoke_mut() = scaled.state;
+        Ok(())
+    }
+
+    fn adopt(&mut self, settings: WorldSettings, recipe: WorldRecipe) -> Result<(), Error> {
+        let state = self.smoke_mut();
+        let pool = &mut state.bursts.particles.pool;
+        let held = pool.capacity() as u64;
+        state.budget.exchange(held, held.max(recipe.max_particles.into()))?;
+        pool.raise_capacity(recipe.max_particles);
+        (state.settings, state.environment.recipe) = (settings, recipe);
+        Ok(())
+    }
+
+    /// Uses this SIMD level rather than the best that the machine has. No result depends on it.
+    pub fn set_simd(&mut self, level: Level) {
+        self.scratch.simd = level;
+    }
+
+    /// Moves the world on by `dt` seconds, to the nearest nanosecond.
+    ///
+    /// A `dt` of 0 moves nothing, but reports what calls have done since the last update. One that is negative or not
+    /// finite is ignored, and leaves no events to read.
+    pub fn update(&mut self, dt: impl Into<f64>) -> Outcome {
+        self.events.clear();
+        let Some(dt) = Ticks::of_frame(dt.into()) else { return Outcome::Ignored("dt is negative or not finite") };
+        self.events.append(&mut self.state.pending);
+
+        // The environment is a few numbers. The copy leaves the state free to change.
+        let environment = self.state.environment.clone();
+        let step = Step { dt, simd: self.scratch.simd, ..Step::instant(&environment) };
+        let mut obstacles = mem::take(&mut self.scratch.obstacles);
+        self.state.list_obstacles(&step, &mut obstacles);
+        let step = step.with_obstacles(&obstacles);
+
+        self.smoke_mut().bursts.step(&step);
+        self.step_emitters(&step);
+        self.step_screens(&step);
+        self.step_carves(dt);
+        if dt > Ticks::ZERO {
+            self.state.entities.values_mut().iter_mut().for_each(|entity| entity.path.from = entity.path.to);
+        }
+        self.blind();
+        self.look_out();
+        self.scratch.obstacles = obstacles;
+        Outcome::Done
+    }
+
+    /// What happened in the last update, after whatever calls had raised since the one before.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// How many particles there are, and have been.
+    pub fn counts(&self) -> Counts {
+        let state = &self.state;
+        let emitters = state.emitters.values().iter().map(|mounted| mounted.emitter.counts());
+        let screens = state.screens.values().iter().map(crate::Screen::counts);
+        [state.departed, state.bursts.counts()].into_iter().chain(emitters).chain(screens).sum()
+    }
+
+    /// The way to the state for anything that may change a ball.
+    fn smoke_mut(&mut self) -> &mut State {
+        self.scratch.sight.forget();
+        &mut self.state
+    }
+}
+
+impl Source for World {
+    fn visit(&self, sink: &mut dyn Sink) {
+        self.state.visit(sink);
+    }
+
+    fn optics(&self) -> Optics {
+        self.state.optics()
+    }
+}

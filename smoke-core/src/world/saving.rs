@@ -1,0 +1,48 @@
+use super::World;
+use crate::{Error, save};
+
+const MAGIC: [u8; 4] = *b"SMKW";
+
+impl World {
+    /// A hash of the state, for two machines to compare. Which keys are down is no part of it.
+    pub fn hash(&self) -> u64 {
+        save::hash(&self.state)
+    }
+
+    /// The whole world, in a versioned format that every later release opens.
+    ///
+    /// ```
+    /// # use smoke_core::*;
+    /// # let mut world = World::new(Space::YDown);
+    /// # world.smoke([0.0, 0.0]);
+    /// let restored = World::load(&world.save())?;
+    /// assert_eq!(restored.hash(), world.hash());
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn save(&self) -> Vec<u8> {
+        save::seal(MAGIC, self)
+    }
+
+    /// Opens a [`save`](Self::save). The world goes on bit for bit as the saved one would have, handles included.
+    ///
+    /// # Errors
+    /// Says whether the bytes are no save, a damaged or cut-off one, or one from a later release.
+    pub fn load(bytes: &[u8]) -> Result<Self, Error> {
+        save::open(MAGIC, bytes)
+    }
+}
+
+/// `clone_from` into a world with the same emitters and screens allocates nothing, and copies only live particles.
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut world = Self { keys: self.keys.clone(), events: self.events.clone(), ..Self::of(self.state.clone()) };
+        world.scratch.simd = self.scratch.simd;
+        world
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.smoke_mut().clone_from(&source.state);
+        self.keys.clone_from(&source.keys);
+        self.events.clone_from(&source.events);
+    }
+}

@@ -1,0 +1,158 @@
+use glam::Vec3;
+
+use super::World;
+use super::state::State;
+use crate::ball_tree::{BallTree, Segment};
+use crate::screen::room_for;
+use crate::{Error, Key, Outcome, Screen, ScreenSettings, Step};
+
+/// Scratch for finding the tagged entities near a screen.
+#[derive(Debug, Default)]
+pub(super) struct Pursuers {
+    /// Each one's place among the entities, and its point on the ground.
+    tagged: Vec<(usize, Vec3)>,
+    tree: BallTree,
+    near: Vec<(u64, Vec3)>,
+}
+
+impl World {
+    /// Gives an entity a smoke screen with a full rack, in place of any that it has.
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value, or says that there would be too many particles.
+    pub fn add_screen(&mut self, entity: u64, settings: ScreenSettings) -> Result<(), Error> {
+        let state = self.smoke_mut();
+        let plan = settings.plan(&state.environment)?;
+        if let Some(old) = state.screens.get_mut(entity) {
+            state.budget.exchange(old.room(), old.room_with(&plan))?;
+            old.retire(&mut state.pending);
+            old.renew(plan);
+        } else {
+            state.budget.exchange(0, u64::from(plan.screen.max_puffs) * room_for(plan.screen.capacity))?;
+            state.screens.get_or_insert_with(entity, || Screen::planned(entity, plan));
+        }
+        state.entity(entity);
+        Ok(())
+    }
+
+    /// Changes a screen's settings. They act at once, on its live puffs and their smoke too.
+    ///
+    /// # Errors
+    /// As for [`add_screen`](Self::add_screen), and if the entity has no screen.
+    pub fn tune_screen(&mut self, entity: u64, change: impl FnOnce(&mut ScreenSettings)) -> Result<(), Error> {
+        let State { screens, environment, budget, .. } = self.smoke_mut();
+        let screen = screens.get_mut(entity).filter(|screen| !screen.is_retired()).ok_or(Error::NoScreen(entity))?;
+        let mut settings = screen.settings().clone();
+        change(&mut settings);
+        let plan = settings.plan(environment)?;
+        budget.exchange(screen.room(), screen.room_with(&plan))?;
+        screen.adopt(environment, plan);
+        Ok(())
+    }
+
+    /// Takes an entity's screen away, which clears whom it blinds. Its smoke dies out.
+    pub fn remove_screen(&mut self, entity: u64) {
+        if let Some(screen) = self.state.screens.get_mut(entity) {
+            screen.retire(&mut self.state.pending);
+        }
+    }
+
+    /// An entity's screen, for a HUD to read.
+    pub fn screen(&self, entity: u64) -> Option<&Screen> {
+        self.state.screens.get(entity).filter(|screen| !screen.is_retired())
+    }
+
+    /// Every screen, in the order of their entities.
+    pub fn screens(&self) -> impl Iterator<Item = &Screen> {
+        self.state.screens.values().iter().filter(|screen| !screen.is_retired())
+    }
+
+    /// Whether an entity was inside any screen after the last update.
+    pub fn is_blinded(&self, entity: u64) -> bool {
+        self.screens().any(|screen| screen.blinded().binary_search(&entity).is_ok())
+    }
+
+    /// Presses one screen's button.
+    pub fn deploy(&mut self, entity: u64) -> Outcome {
+        let screen = self.state.screens.get_mut(entity).filter(|screen| !screen.is_retired());
+        let Some(screen) = screen else { return Outcome::Ignored("the entity has no smoke screen") };
+        screen.deploy(&mut self.state.pending);
+        Outcome::Done
+    }
+
+    /// Presses every screen's button.
+    pub fn deploy_all(&mut self) {
+        self.state.deploy_where(|_| true);
+    }
+
+    /// A key went down. A fresh press deploys the screens that listen to it; a repeat does nothing.
+    pub fn key_down(&mut self, key: Key) {
+        if self.keys.insert(key) {
+            self.state.deploy_where(|screen| screen.listens_to(key));
+        }
+    }
+
+    /// A key came up.
+    pub fn key_up(&mut self, key: Key) {
+        self.keys.remove(key);
+    }
+
+    /// Whether a key is down.
+    pub fn is_key_down(&self, key: Key) -> bool {
+        self.keys.contains(key)
+    }
+
+    pub(super) fn rescale_screens(&mut self) -> Result<(), Error> {
+        let entities: Vec<u64> = self.screens().map(Screen::entity).collect();
+        entities.into_iter().try_for_each(|entity| self.tune_screen(entity, |_| ()))
+    }
+
+    pub(super) fn step_screens(&mut self, step: &Step) {
+        let State { screens, entities, budget, departed, .. } = &mut self.state;
+        screens.retain(|entity, screen| {
+            screen.step(step, entities.path(entity), &mut self.events);
+            let gone = screen.is_gone();
+            if gone {
+                budget.give_back(screen.room());
+                *departed = [*departed, screen.counts()].into_iter().sum();
+            }
+            !gone
+        });
+    }
+
+    pub(super) fn blind(&mut self) {
+        let State { screens, entities, environment, .. } = &mut self.state;
+        let (space, Pursuers { tagged, tree, near }) = (environment.space, &mut self.scratch.pursuers);
+        tagged.clear();
+        if screens.values().iter().any(|screen| screen.puffs().next().is_some()) {
+            let with_tags = entities.values().iter().enumerate().filter(|(_, entity)| !entity.tags.is_empty());
+            tagged.extend(with_tags.map(|(place, entity)| (place, space.on_ground(entity.path.to.position))));
+        }
+        tree.rebuild(tagged, |&(_, point)| (point, 0.0));
+
+        for screen in screens.values_mut() {
+            near.clear();
+            let puffs = || screen.puffs().map(|puff| space.on_ground(puff.position));
+            if let (Some(first), Some(last)) = (puffs().next(), puffs().last()) {
+                // A wall is long and thin, so a capsule from end to end fits it closely.
+                let wall = Segment::between(first, last);
+                let reach =
+                    puffs().map(|puff| wall.distance_to(puff)).fold(0.0, f32::max) + screen.recipe().blind_radius;
+                tree.search(self.scratch.simd, &wall, reach, |found| {
+                    let (place, point) = tagged[found];
+                    if entities.values()[place].has_tag(&screen.recipe().pursuer_tag) {
+                        near.push((entities.ids()[place], point));
+                    }
+                });
+            }
+            screen.blind(space, near.iter().copied(), &mut self.events);
+        }
+    }
+}
+
+impl State {
+    fn deploy_where(&mut self, chosen: impl Fn(&Screen) -> bool) {
+        let screens = self.screens.values_mut().iter_mut();
+        screens.filter(|screen| chosen(screen)).for_each(|screen| screen.deploy(&mut self.pending));
+    }
+}

@@ -1,0 +1,188 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::carve::Carve;
+use crate::edges::Edges;
+use crate::id_map::IdMap;
+use crate::limits::{MAX_CARVES, MAX_PARTICLES};
+use crate::optics::{Optics, Sink, Source};
+use crate::screen::room_for;
+use crate::state::{Invariants, checked, clone_by_field};
+use crate::*;
+
+/// All that decides what a world does next, and so all that its hash covers.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct State {
+    #[serde(deserialize_with = "checked")]
+    pub settings: WorldSettings,
+    pub environment: Environment,
+    #[serde(deserialize_with = "checked")]
+    pub entities: IdMap<Entity>,
+    pub bursts: Bursts,
+    /// By handle.
+    #[serde(deserialize_with = "checked")]
+    pub emitters: IdMap<Mounted>,
+    pub next_emitter: u64,
+    /// How many emitters have been added with no entity. It is their key to randomness.
+    pub standing_emitters: u64,
+    /// By entity. A removed screen stays until its smoke is gone.
+    #[serde(deserialize_with = "checked")]
+    pub screens: IdMap<Screen>,
+    #[serde(deserialize_with = "checked")]
+    pub colliders: IdMap<Collider>,
+    pub carves: Vec<Carve>,
+    /// Pairs of a watcher and its target, and those of them that have lost sight.
+    #[serde(deserialize_with = "checked")]
+    pub watched: Edges<(u64, u64)>,
+    #[serde(deserialize_with = "checked")]
+    pub lost: Edges<(u64, u64)>,
+    /// Raised by calls since the last update.
+    pub pending: Vec<Event>,
+    /// The births of emitters and screens that are gone.
+    pub departed: Counts,
+    pub budget: Budget,
+}
+
+clone_by_field!(State {
+    settings,
+    environment,
+    entities,
+    bursts,
+    emitters,
+    next_emitter,
+    standing_emitters,
+    screens,
+    colliders,
+    carves,
+    watched,
+    lost,
+    pending,
+    departed,
+    budget
+});
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Entity {
+    /// From where it was at the last update, to where it has been placed since.
+    pub path: Path,
+    pub placed: bool,
+    pub tags: List<Arc<str>>,
+    /// How many emitters it has been given. With its id, that is the next one's key to randomness.
+    pub emitters: u64,
+}
+
+/// An emitter in a world.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Mounted {
+    pub emitter: Emitter,
+    /// Whom it follows, or else where it stands.
+    pub entity: Option<u64>,
+    pub pose: Pose,
+    /// Its handle is stale, and it only sees its particles out.
+    pub removed: bool,
+    pub reported_finished: bool,
+}
+
+clone_by_field!(Mounted { emitter, entity, pose, removed, reported_finished });
+
+impl Mounted {
+    pub fn room(&self) -> u64 {
+        room_for(self.emitter.stream.particles.pool.capacity() as u32)
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Collider {
+    pub settings: ColliderSettings,
+    pub recipe: ColliderRecipe,
+}
+
+/// The capacities of all pools, added up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Budget(u64);
+
+impl Budget {
+    /// Takes `wanted` in place of `held`, if the limit allows.
+    pub fn exchange(&mut self, held: u64, wanted: u64) -> Result<(), Error> {
+        let wanted = self.0 - held + wanted;
+        if wanted > u64::from(MAX_PARTICLES) {
+            return Err(Error::TooManyParticles { wanted });
+        }
+        self.0 = wanted;
+        Ok(())
+    }
+
+    pub fn give_back(&mut self, held: u64) {
+        self.0 -= held;
+    }
+}
+
+impl State {
+    pub fn new(settings: WorldSettings, environment: Environment) -> Self {
+        Self {
+            settings,
+            entities: IdMap::default(),
+            bursts: Bursts::new(&environment),
+            emitters: IdMap::default(),
+            next_emitter: 0,
+            standing_emitters: 0,
+            screens: IdMap::default(),
+            colliders: IdMap::default(),
+            carves: Vec::new(),
+            watched: Edges::default(),
+            lost: Edges::default(),
+            pending: Vec::new(),
+            departed: Counts::default(),
+            budget: Budget(environment.recipe.max_particles.into()),
+            environment,
+        }
+    }
+
+    /// Any call that names an entity makes it known.
+    pub fn entity(&mut self, id: u64) -> &mut Entity {
+        self.entities.get_or_insert_with(id, Entity::default)
+    }
+}
+
+impl IdMap<Entity> {
+    pub(super) fn path(&self, entity: u64) -> Path {
+        self.get(entity).map(|entity| entity.path).unwrap_or_default()
+    }
+}
+
+impl Source for State {
+    fn visit(&self, sink: &mut dyn Sink) {
+        self.bursts.visit_carved(&self.carves, sink);
+        self.emitters.values().iter().for_each(|mounted| mounted.emitter.visit_carved(&self.carves, sink));
+        self.screens.values().iter().for_each(|screen| screen.visit_carved(&self.carves, sink));
+    }
+
+    fn optics(&self) -> Optics {
+        self.environment.optics()
+    }
+}
+
+/// Each part has checked itself by now. This is what must hold between them.
+impl Invariants for State {
+    fn hold(&self) -> bool {
+        let bursts = self.bursts.particles.pool.capacity() as u64;
+        let emitters: u64 = self.emitters.values().iter().map(Mounted::room).sum();
+        let screens: u64 = self.screens.values().iter().map(Screen::room).sum();
+        let fits = |emitter: &Emitter| emitter.recipe().capacity as usize <= emitter.stream.particles.pool.capacity();
+        let sound = |carve: &Carve| carve.from.is_finite() && carve.to.is_finite() && carve.radius.is_finite();
+
+        self.budget == Budget(bursts + emitters + screens)
+            && self.budget.0 <= u64::from(MAX_PARTICLES)
+            && u64::from(self.environment.recipe.max_particles) <= bursts
+            && self.entities.values().iter().all(|entity| entity.path.is_valid())
+            && self.next_emitter < u64::MAX / 2
+            && self.emitters.ids().last().is_none_or(|&last| last < self.next_emitter)
+            && self.emitters.values().iter().all(|mounted| mounted.pose.is_valid() && fits(&mounted.emitter))
+            && self.screens.iter().all(|(entity, screen)| entity == screen.entity())
+            && self.colliders.values().iter().all(|collider| collider.settings.hold() && collider.recipe.hold())
+            && self.carves.len() <= MAX_CARVES
+            && self.carves.iter().all(sound)
+            && self.lost.keys().iter().all(|&pair| self.watched.contains(pair))
+    }
+}
