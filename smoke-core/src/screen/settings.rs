@@ -179,7 +179,7 @@ impl ScreenRecipe {
 
 /// What a pool of this capacity counts for against the limit on particles. An empty one takes memory too.
 pub(crate) fn room_for(capacity: u32) -> u64 {
-    u64::from(capacity.max(4))
+    u64::from(capacity.max(16))
 }
 
 /// A screen's settings, with all that follows from them.
