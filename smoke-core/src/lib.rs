@@ -26,6 +26,8 @@
 
 pub mod limits;
 pub mod optics;
+#[cfg(feature = "scene")]
+pub mod scene;
 
 mod ball_tree;
 mod burst;

@@ -10,6 +10,8 @@ mod cpu;
 mod error;
 pub mod gpu;
 mod list;
+#[cfg(feature = "scene")]
+pub mod stage;
 #[cfg(feature = "still")]
 pub mod still;
 mod style;

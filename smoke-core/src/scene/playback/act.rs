@@ -1,0 +1,142 @@
+//! What happens at one instant: teleports, timeline entries and keys.
+
+use super::{FadingBeam, Host, Playback, Stroke};
+use crate::scene::components::Component;
+use crate::scene::seconds;
+use crate::scene::timeline::Action;
+use crate::{Error, Key};
+
+impl Playback {
+    pub(super) fn set_up(&mut self, host: &mut dyn Host) -> Result<(), Error> {
+        let scene = self.scene.clone();
+        for (actor, &(_, place)) in self.cast.actors.iter().zip(&scene.0.index) {
+            host.spawn(&mut self.world, actor.id, &scene.0.entities[place].name, actor.motion.pose);
+        }
+        for entity in &scene.0.entities {
+            if !entity.tags.is_empty() {
+                host.set_tags(&mut self.world, entity.id, &entity.tags);
+            }
+            // The world was made with every `Smoke` component in it.
+            let own = entity.components.iter().filter(|component| !matches!(component, Component::Smoke(_)));
+            own.into_iter().try_for_each(|component| self.install(entity.id, component, host))?;
+        }
+        Ok(())
+    }
+
+    /// Passes on what the game has asked for since the last frame. The first frame also plays the entries at 0.
+    pub(super) fn begin_frame(&mut self, host: &mut dyn Host) -> Result<(), Error> {
+        let has_news = !(self.progress.jumped.is_empty() && self.progress.live_keys.is_empty());
+        for actor in self.progress.jumped.drain(..).filter_map(|entity| self.cast.get(entity)) {
+            host.teleport(&mut self.world, actor.id, actor.motion.pose);
+        }
+        for index in 0..self.progress.live_keys.len() {
+            let (key, down) = self.progress.live_keys[index];
+            self.send_key(key, down, host);
+        }
+        self.progress.live_keys.clear();
+        if !std::mem::replace(&mut self.progress.has_begun, true) {
+            return self.play_instant(host, true);
+        }
+        if has_news {
+            self.update(host, 0);
+        }
+        Ok(())
+    }
+
+    /// Plays all that is due just now. If there was anything, the world is asked what came of it.
+    pub(super) fn play_instant(&mut self, host: &mut dyn Host, mut has_news: bool) -> Result<(), Error> {
+        let now = self.progress.now;
+        for actor in &mut self.cast.actors {
+            if let Some(pose) = actor.route.leaving(now).filter(|&pose| pose != actor.motion.pose) {
+                actor.motion.jump(pose);
+                host.teleport(&mut self.world, actor.id, pose);
+                has_news = true;
+            }
+        }
+        let scene = self.scene.clone();
+        let entries = &scene.0.entries[..self.entries_played()];
+        let mut played = Ok(());
+        for entry in &entries[entries.partition_point(|entry| entry.at < now)..] {
+            played = played.and(self.play(&entry.action, host));
+            has_news = true;
+        }
+        while let Some(press) = self.progress.presses.pop_if(|press| press.at <= now) {
+            self.send_key(press.key, press.stroke == Stroke::Down, host);
+            has_news = true;
+        }
+        if has_news {
+            self.update(host, 0);
+        }
+        played
+    }
+
+    fn play(&mut self, action: &Action, host: &mut dyn Host) -> Result<(), Error> {
+        let (world, now) = (&mut self.world, self.progress.now);
+        match action {
+            Action::Key { key, down } => self.send_key(*key, *down, host),
+            Action::Deploy(deploy) => host.deploy(world, deploy.entity_id.map(|entity| entity.0)),
+            Action::Burst(position, settings) => _ = world.burst(position.0, settings),
+            Action::Carve(hole) => _ = world.carve(hole.from.0, hole.to.0, hole.radius.0, seconds(hole.seconds.0)),
+            Action::Beam(beam) => {
+                let beam = FadingBeam { from: beam.from.0, to: beam.to.0, start: now, end: now + beam.duration() };
+                self.progress.beams.push(beam);
+            }
+            Action::Remove(remove) => {
+                if let Some(actor) = self.cast.remove(remove.entity_id.0) {
+                    host.remove(world, actor.id);
+                }
+            }
+            Action::Set { entity, tags, components } => return self.set(*entity, tags.as_deref(), components, host),
+        }
+        Ok(())
+    }
+
+    fn set(
+        &mut self,
+        entity: u64,
+        tags: Option<&[String]>,
+        components: &[Component],
+        host: &mut dyn Host,
+    ) -> Result<(), Error> {
+        let pose_and_target = |playback: &Self| playback.cast.get(entity).map(|it| (it.motion.pose, it.watching));
+        let before = pose_and_target(self);
+        self.cast.set(entity, components, self.progress.now);
+        let Some(((old_pose, old_target), (pose, target))) = before.zip(pose_and_target(self)) else { return Ok(()) };
+        if pose != old_pose {
+            host.teleport(&mut self.world, entity, pose);
+        }
+        if let Some(old_target) = old_target.filter(|_| old_target != target) {
+            self.world.unwatch(entity, old_target);
+        }
+        if let Some(tags) = tags {
+            host.set_tags(&mut self.world, entity, tags);
+        }
+        components.iter().try_for_each(|component| self.install(entity, component, host))
+    }
+
+    /// Tells the world its part of a component that the cast already has.
+    fn install(&mut self, entity: u64, component: &Component, host: &mut dyn Host) -> Result<(), Error> {
+        let world = &mut self.world;
+        match component {
+            Component::Screen(changes) => host.set_screen(world, entity, changes),
+            Component::Emitter(changes) => host.set_emitter(world, entity, changes),
+            Component::Smoke(changes) => world.tune(|settings| settings.overlay(changes)),
+            Component::Mesh(_) | Component::Collider(_) => {
+                let collider = self.cast.get(entity).and_then(|actor| actor.collider());
+                collider.map_or(Ok(()), |collider| world.add_collider(entity, collider))
+            }
+            Component::Watcher(watcher) if self.cast.get(watcher.target.0).is_some() => {
+                world.watch(entity, watcher.target.0);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A release always gets through, so that no key sticks when the keyboard's entity is removed.
+    fn send_key(&mut self, key: Key, down: bool, host: &mut dyn Host) {
+        if !down || self.has_keyboard() {
+            host.key(&mut self.world, key, down);
+        }
+    }
+}

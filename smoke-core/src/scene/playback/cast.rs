@@ -1,0 +1,172 @@
+//! The entities of a running scene, and all that its components have told them so far.
+
+use serde::{Deserialize, Serialize};
+
+use crate::scene::camera::Camera;
+use crate::scene::car_drive::{CarDrive, Chassis, Controls, tick_around};
+use crate::scene::components::{Component, MeshPrimitive, Primitive};
+use crate::scene::pursue::Pursue;
+use crate::scene::timeline::Action;
+use crate::scene::waypoints::{Route, between};
+use crate::scene::{Nanos, Scene};
+use crate::{ColliderSettings, ColliderShape, Pose, Vec3, World};
+
+/// All of it but the [`Motion`]s follows from the scene and the time, so only they are saved.
+#[derive(Clone, Debug, Default)]
+pub struct Cast {
+    /// By id.
+    pub actors: Vec<Actor>,
+    pub camera: Camera,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Actor {
+    pub id: u64,
+    pub mesh: Option<MeshPrimitive>,
+    pub route: Route,
+    pub car: Option<CarDrive>,
+    pub pursue: Option<Pursue>,
+    pub watching: Option<u64>,
+    pub has_keyboard: bool,
+    collider: Option<Box<ColliderSettings>>,
+    pub motion: Motion,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Motion {
+    pub pose: Pose,
+    pub chassis: Chassis,
+    /// A pursuer that has dropped the chase.
+    pub lost: bool,
+}
+
+impl Cast {
+    /// The cast as the first `entries` of the timeline leave it.
+    pub fn after(scene: &Scene, entries: usize) -> Self {
+        let actors = scene.0.index.iter().map(|&(id, _)| Actor { id, ..Actor::default() }).collect();
+        let mut cast = Self { actors, ..Self::default() };
+        for entity in &scene.0.entities {
+            cast.set(entity.id, &entity.components, 0);
+        }
+        for entry in &scene.0.entries[..entries] {
+            match &entry.action {
+                Action::Remove(remove) => drop(cast.remove(remove.entity_id.0)),
+                Action::Set { entity, components, .. } => cast.set(*entity, components, entry.at),
+                _ => {}
+            }
+        }
+        cast
+    }
+
+    fn index_of(&self, entity: u64) -> Option<usize> {
+        self.actors.binary_search_by_key(&entity, |actor| actor.id).ok()
+    }
+
+    pub fn get(&self, entity: u64) -> Option<&Actor> {
+        self.index_of(entity).map(|index| &self.actors[index])
+    }
+
+    pub fn get_mut(&mut self, entity: u64) -> Option<&mut Actor> {
+        self.index_of(entity).map(|index| &mut self.actors[index])
+    }
+
+    pub fn remove(&mut self, entity: u64) -> Option<Actor> {
+        self.index_of(entity).map(|index| self.actors.remove(index))
+    }
+
+    pub fn set(&mut self, entity: u64, components: &[Component], now: Nanos) {
+        let Some(index) = self.index_of(entity) else { return };
+        let actor = &mut self.actors[index];
+        let mut pose = actor.motion.pose;
+        for component in components {
+            match component {
+                Component::Mesh(mesh) => {
+                    actor.mesh.get_or_insert_default().overlay(mesh);
+                    pose.position = mesh.position.map_or(pose.position, |position| position.0);
+                    pose.yaw = mesh.yaw.map_or(pose.yaw, |yaw| yaw.0);
+                }
+                Component::KeyboardInput => actor.has_keyboard = true,
+                Component::CarDrive(car) => actor.car.get_or_insert_default().overlay(car),
+                Component::Pursue(pursue) => actor.pursue.get_or_insert_default().overlay(pursue),
+                Component::Waypoints(route) => actor.route = route.clone(),
+                Component::Watcher(watcher) => actor.watching = Some(watcher.target.0),
+                Component::Collider(collider) => actor.collider.get_or_insert_default().overlay(collider),
+                Component::Camera(camera) => self.camera.change(camera),
+                Component::Screen(_) | Component::Emitter(_) | Component::Smoke(_) => {}
+            }
+        }
+        let pose = actor.route.leaving(now).unwrap_or(pose);
+        if pose != actor.motion.pose {
+            actor.motion.jump(pose);
+        }
+    }
+}
+
+impl Motion {
+    pub fn jump(&mut self, pose: Pose) {
+        (self.pose, self.chassis) = (pose, Chassis::parked(pose));
+    }
+
+    pub fn is_sound(&self) -> bool {
+        let Chassis { from, to, velocity, wheel } = self.chassis;
+        let is_finite = |pose: &Pose| pose.position.is_finite() && pose.yaw.is_finite();
+        [self.pose, from, to].iter().all(is_finite) && velocity.is_finite() && wheel.abs() <= 1.01
+    }
+}
+
+impl Actor {
+    /// Waypoints come first, then `Pursue`, then `CarDrive`.
+    pub fn is_driven(&self) -> bool {
+        self.route.is_empty() && (self.pursue.is_some() || self.car.is_some())
+    }
+
+    /// Decides where it goes from `now`, and returns how far one straight step may reach.
+    pub fn plan(&mut self, now: Nanos, controls: Controls, world: &World) -> Option<Nanos> {
+        if !self.is_driven() {
+            return self.route.next_corner(now);
+        }
+        let Motion { chassis, lost, .. } = &mut self.motion;
+        // A parked car needs no ticks, so that it leaves a long frame whole.
+        if self.pursue.is_none() && chassis.is_parked() && controls == Controls::default() {
+            return None;
+        }
+        let (start, end) = tick_around(now);
+        match (&self.pursue, &self.car) {
+            (Some(pursue), _) if start == now => *lost = pursue.tick(self.id, chassis, *lost, world),
+            (None, Some(car)) if start == now => car.tick(chassis, controls),
+            _ => {}
+        }
+        Some(end)
+    }
+
+    /// Goes from `now` to `until`, and returns whether that moved it.
+    pub fn travel(&mut self, now: Nanos, until: Nanos) -> bool {
+        let before = self.motion.pose;
+        if let Some(pose) = self.route.arriving(until) {
+            self.motion.jump(pose);
+            self.motion.chassis.velocity = (pose.position - before.position) / ((until - now) as f32 / 1e9);
+        } else if self.is_driven() {
+            let (start, end) = tick_around(now);
+            self.motion.pose = between((start, self.motion.chassis.from), (end, self.motion.chassis.to), until);
+        }
+        self.motion.pose != before
+    }
+
+    pub fn size(&self) -> Vec3 {
+        self.mesh.as_ref().map_or(Vec3::ONE, MeshPrimitive::size)
+    }
+
+    /// Its collider, which has the body's shape unless it says otherwise.
+    pub fn collider(&self) -> Option<ColliderSettings> {
+        let given = self.collider.as_ref()?;
+        let mut settings = ColliderSettings::default();
+        if let Some(mesh) = &self.mesh {
+            let is_round = mesh.primitive == Some(Primitive::Sphere);
+            settings.shape = Some(if is_round { ColliderShape::Sphere } else { ColliderShape::Box });
+            settings.radius = Some(mesh.size().max_element() / 2.0);
+            settings.size = Some(mesh.size());
+        }
+        settings.overlay(given);
+        Some(settings)
+    }
+}

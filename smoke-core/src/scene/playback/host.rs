@@ -1,0 +1,85 @@
+//! The seam between a playback and an engine.
+
+use crate::{EmitterSettings, Error, Key, Pose, ScreenSettings, World};
+
+/// Carries a [`Playback`](super::Playback)'s poses, keys and steps to its world.
+///
+/// Each method by default calls the world directly. An engine's player overrides those that should go through its
+/// own nodes, scripts and input events. It may queue them until the next [`update`](Self::update), in order.
+pub trait Host {
+    /// An entity appears. This comes before any other call about it.
+    fn spawn(&mut self, world: &mut World, entity: u64, _name: &str, pose: Pose) {
+        world.teleport(entity, pose.position, pose.yaw);
+    }
+
+    /// An entity's pose at the end of the next update.
+    fn place(&mut self, world: &mut World, entity: u64, pose: Pose) {
+        world.place(entity, pose.position, pose.yaw);
+    }
+
+    /// An entity jumps, and leaves no trail.
+    fn teleport(&mut self, world: &mut World, entity: u64, pose: Pose) {
+        world.teleport(entity, pose.position, pose.yaw);
+    }
+
+    /// Replaces an entity's tags.
+    fn set_tags(&mut self, world: &mut World, entity: u64, tags: &[String]) {
+        let old: Vec<String> = world.tags(entity).map(Into::into).collect();
+        for tag in old.iter().filter(|tag| !tags.contains(tag)) {
+            world.untag(entity, tag);
+        }
+        for tag in tags {
+            world.tag(entity, tag);
+        }
+    }
+
+    /// Gives an entity a screen, or lays the changes over the one that it has.
+    fn set_screen(&mut self, world: &mut World, entity: u64, changes: &ScreenSettings) -> Result<(), Error> {
+        match world.screen(entity) {
+            Some(_) => world.tune_screen(entity, |settings| settings.overlay(changes)),
+            None => world.add_screen(entity, changes.clone()),
+        }
+    }
+
+    /// Gives an entity an emitter, or lays the changes over the one that it has.
+    fn set_emitter(&mut self, world: &mut World, entity: u64, changes: &EmitterSettings) -> Result<(), Error> {
+        match super::emitter_of(world, entity) {
+            Some(emitter) => world.tune_emitter(emitter, |settings| settings.overlay(changes)),
+            None => world.add_emitter(entity, changes.clone()).map(drop),
+        }
+    }
+
+    /// A key goes down, repeats, or comes up.
+    fn key(&mut self, world: &mut World, key: Key, down: bool) {
+        if down {
+            world.key_down(key);
+        } else {
+            world.key_up(key);
+        }
+    }
+
+    /// Deploys one entity's screen, or every screen.
+    fn deploy(&mut self, world: &mut World, entity: Option<u64>) {
+        if let Some(entity) = entity {
+            world.deploy(entity);
+        } else {
+            world.deploy_all();
+        }
+    }
+
+    /// An entity is gone.
+    fn remove(&mut self, world: &mut World, entity: u64) {
+        world.remove(entity);
+    }
+
+    /// Updates the world exactly once: for each part of a frame, and by 0 seconds after the calls of each instant.
+    fn update(&mut self, world: &mut World, seconds: f64) {
+        world.update(seconds);
+    }
+}
+
+/// The host with no engine.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Direct;
+
+impl Host for Direct {}

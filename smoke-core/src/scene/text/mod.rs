@@ -1,0 +1,139 @@
+//! Files as people save them, and errors that say where.
+
+mod problem;
+mod reader;
+mod value;
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+
+pub(super) use problem::Problem;
+pub(super) use reader::Reader;
+pub(super) use value::shown;
+use value::{Kind, Value};
+
+/// The largest file that is read: 64 MiB.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// Why a file was refused. It displays as `file:line:column: path: what is wrong`.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct SceneError {
+    /// The name that the file was loaded under.
+    pub file: String,
+    /// The line and column, counted from 1.
+    pub position: Option<(usize, usize)>,
+    /// The way to the value at fault, as in `Car.components.SmokeScreen.maxPuffs`. Empty for the file as a whole.
+    pub path: String,
+    /// What is wrong.
+    pub message: String,
+}
+
+impl fmt::Display for SceneError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.file)?;
+        if let Some((line, column)) = self.position {
+            write!(f, ":{line}:{column}")?;
+        }
+        if !self.path.is_empty() {
+            write!(f, ": {}", self.path)?;
+        }
+        write!(f, ": {}", self.message)
+    }
+}
+
+/// A parsed file: JSON, with comments, trailing commas, bare keys, single quotes and byte-order marks allowed.
+///
+/// [`Scene::load`](super::Scene::load) uses it, and so can a game's other files:
+///
+/// ```
+/// use smoke_core::{ScreenSettings, scene::Document};
+///
+/// let settings: ScreenSettings = Document::parse(b"{ maxCharges: 3.0, } // tuned", "rack.json")?.read()?;
+/// assert_eq!(settings.max_charges, Some(3));
+/// # Ok::<(), smoke_core::scene::SceneError>(())
+/// ```
+#[derive(Debug)]
+pub struct Document<'a> {
+    name: &'a str,
+    text: Cow<'a, str>,
+    root: Value,
+}
+
+impl<'a> Document<'a> {
+    /// Parses a file's bytes. `name` is for messages only.
+    pub fn parse(bytes: &'a [u8], name: &'a str) -> Result<Self, SceneError> {
+        let refusal = |position, message| SceneError { file: name.into(), position, path: String::new(), message };
+        if bytes.len() > MAX_FILE_BYTES {
+            return Err(refusal(None, format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
+        }
+        let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+        let root = Value::parse(&text).map_err(|error| match error.position() {
+            Some(position) => {
+                let message = error.to_string().replace(&format!(" at {position}"), "");
+                refusal(Some(from_one(position)), message + &near(&text, position))
+            }
+            None if text.trim().is_empty() => refusal(None, "the file is empty".into()),
+            None => refusal(None, format!("the file ends too early, in line {} ({error})", text.lines().count())),
+        })?;
+        let document = Self { name, text, root };
+        if let Some((name, value)) = document.root.repeated_name() {
+            let message = format!("the name \"{}\" is used twice", shown(name));
+            return Err(document.refuse(Problem { value: Some(value.number), message, wants_value: false }));
+        }
+        Ok(document)
+    }
+
+    /// Reads the whole file into any serde type. Unknown fields are skipped unless the type denies them.
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, SceneError> {
+        Ok(self.walk(|root| root.read())?.0)
+    }
+
+    /// Whether the file is an object with a number under this name.
+    pub fn has_number(&self, name: &str) -> bool {
+        let Kind::Object(members) = &self.root.kind else { return false };
+        members.iter().any(|(other, value)| &**other == name && matches!(value.kind, Kind::Whole(_) | Kind::Real(_)))
+    }
+
+    /// Reads the file by hand, and collects the warnings.
+    pub(super) fn walk<T>(
+        &self,
+        read: impl FnOnce(Reader) -> Result<T, Problem>,
+    ) -> Result<(T, Vec<String>), SceneError> {
+        let warnings = RefCell::default();
+        let read = read(Reader::new(&self.root, &warnings)).map_err(|problem| self.refuse(problem))?;
+        let reader::Warnings { kept, left_out } = warnings.into_inner();
+        let mut warnings: Vec<_> = kept.into_iter().map(|problem| self.describe(problem).to_string()).collect();
+        warnings.extend((left_out > 0).then(|| format!("{}: {left_out} more warnings", self.name)));
+        Ok((read, warnings))
+    }
+
+    /// Tells files apart by what they say, whatever their layout, comments and encoding.
+    pub(super) fn fingerprint(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&postcard::to_allocvec(&self.root).unwrap_or_default())
+    }
+
+    fn describe(&self, problem: Problem) -> SceneError {
+        let path = self.root.path(problem.value.unwrap_or(0));
+        SceneError { file: self.name.into(), position: None, path, message: problem.message }
+    }
+
+    fn refuse(&self, problem: Problem) -> SceneError {
+        let position = problem.value.and_then(|number| Value::position(&self.text, number));
+        SceneError { position: position.map(from_one), ..self.describe(problem) }
+    }
+}
+
+fn from_one(position: json5::Position) -> (usize, usize) {
+    (position.line + 1, position.column + 1)
+}
+
+/// The text at a syntax error, which shows a curly quote or a decimal comma for what it is.
+fn near(text: &str, position: json5::Position) -> String {
+    let line = text.lines().nth(position.line).unwrap_or_default();
+    let rest: String = line.chars().skip(position.column).take(24).collect();
+    if rest.trim().is_empty() { String::new() } else { format!(", at `{}`", shown(rest.trim_end())) }
+}

@@ -1,0 +1,83 @@
+//! What is wrong with one value, in words for whoever wrote the file.
+
+use std::fmt::Display;
+
+use serde::de::{self, Expected, Unexpected};
+
+use super::value::shown;
+
+/// An error or a warning about a value.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Problem {
+    /// The value's number. Serde raises its errors without one, and the innermost reader fills it in.
+    pub value: Option<u32>,
+    pub message: String,
+    /// The message says what was expected, and the value is still to be added.
+    pub wants_value: bool,
+}
+
+impl Problem {
+    pub fn expected(what: impl Display) -> Self {
+        Self { wants_value: true, ..de::Error::custom(format_args!("expected {what}")) }
+    }
+
+    /// `name` is not one of the `known` names of a `what`.
+    pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        let hint = match nearest(name, &known) {
+            Some(nearest) => format!("; did you mean \"{}\"?", shown(nearest)),
+            None if (1..=12).contains(&known.len()) => {
+                format!("; expected one of {}", known.iter().map(|name| shown(name)).collect::<Vec<_>>().join(", "))
+            }
+            None => String::new(),
+        };
+        de::Error::custom(format_args!("unknown {what} \"{}\"{hint}", shown(name)))
+    }
+}
+
+/// The known name that a misspelt one most likely meant.
+fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    const ALIKE_ENOUGH: f64 = 0.8;
+    let plain = |name: &str| -> String {
+        name.chars().take(32).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    };
+    let name = plain(name);
+    let likeness = |other: &str| {
+        let other = plain(other);
+        let is_part = name.len().min(other.len()) > 1 && (other.contains(&name) || name.contains(&other));
+        strsim::jaro_winkler(&name, &other) + if is_part { ALIKE_ENOUGH } else { 0.0 }
+    };
+    let best = known.iter().rev().map(|&other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    (best.0 >= ALIKE_ENOUGH).then_some(best.1)
+}
+
+impl de::Error for Problem {
+    fn custom<T: Display>(message: T) -> Self {
+        Self { value: None, message: message.to_string(), wants_value: false }
+    }
+
+    fn invalid_type(_: Unexpected, expected: &dyn Expected) -> Self {
+        Self::expected(expected)
+    }
+
+    fn invalid_value(_: Unexpected, expected: &dyn Expected) -> Self {
+        Self::expected(expected)
+    }
+
+    fn invalid_length(_: usize, expected: &dyn Expected) -> Self {
+        Self::expected(expected)
+    }
+
+    fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("name", name, known.iter().copied())
+    }
+
+    fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("setting", name, known.iter().copied())
+    }
+
+    fn missing_field(name: &'static str) -> Self {
+        Self::custom(format_args!("\"{name}\" is missing"))
+    }
+}

@@ -1,0 +1,87 @@
+//! What a timeline can make happen.
+
+use serde::Deserialize;
+
+use super::Nanos;
+use super::components::{Amount, Component, Place, Reference, Time};
+use crate::{BurstSettings, Key};
+
+#[derive(Debug)]
+pub struct Entry {
+    pub at: Nanos,
+    pub action: Action,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Key { key: Key, down: bool },
+    Deploy(Deploy),
+    Burst(Place, Box<BurstSettings>),
+    Beam(Beam),
+    Carve(Carve),
+    Remove(Remove),
+    Set { entity: u64, tags: Option<Vec<String>>, components: Vec<Component> },
+}
+
+/// A key goes down or comes up.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Keystroke {
+    /// A `KeyboardEvent.code` name.
+    pub code: Key,
+}
+
+/// Deploys a smoke screen.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Deploy {
+    /// Whose screen. Without it, every screen.
+    pub entity_id: Option<Reference>,
+}
+
+/// Shows a beam.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Beam {
+    /// Its muzzle.
+    pub from: Place,
+    /// Its far end.
+    pub to: Place,
+    /// How long it fades: 0.3 by default.
+    seconds: Option<Time>,
+}
+
+impl Beam {
+    const DURATION: Nanos = 300_000_000;
+
+    pub fn duration(&self) -> Nanos {
+        self.seconds.map_or(Self::DURATION, |seconds| seconds.0)
+    }
+}
+
+/// Clears a capsule of smoke, which closes again.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Carve {
+    /// One end of its axis.
+    pub from: Place,
+    /// The other end.
+    pub to: Place,
+    /// In metres.
+    pub radius: Amount,
+    /// How long it takes to close.
+    pub seconds: Time,
+}
+
+/// Removes an entity. Its smoke lives out its life.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Remove {
+    /// The entity.
+    pub entity_id: Reference,
+}

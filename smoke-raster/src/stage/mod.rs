@@ -1,0 +1,132 @@
+//! Shows a scene so that it can be read at a glance: the ground, the bodies and each rack's charges.
+//!
+//! It is all plain data, for any back end to draw. [`Stage`] draws it on the CPU.
+
+mod ground;
+mod models;
+mod rack;
+mod solids;
+
+use glam::Vec3;
+use smoke_core::scene::{Playback, Primitive};
+
+pub use ground::{GROUND_TILE, SKY, clearness, ground_color, ground_texture};
+pub use models::model;
+pub use rack::{Mark, rack_marks};
+
+use crate::{Beam, Canvas, CpuPainter, DrawError, Rgb, View};
+
+/// The direction towards the sun.
+pub const SUN: Vec3 = Vec3::new(0.48, 0.8, -0.36);
+/// The share of a face's colour that shows with no sun on it.
+const AMBIENT: f32 = 0.5;
+/// The share of the ground's colour that shows in a shadow.
+pub const SHADOW: f32 = 0.62;
+/// Shadows lie this high, over any road.
+const SHADOW_HEIGHT: f32 = 0.06;
+/// The metres in one pixel of a beam's style. A scene's beams are seen from far off, so they are made wide.
+const BEAM_SCALE: f32 = 0.12;
+
+/// One flat triangle.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Face {
+    /// Anticlockwise, seen from outside.
+    pub corners: [Vec3; 3],
+    /// Of length 1.
+    pub normal: Vec3,
+    /// Its own colour, before any light.
+    pub color: Rgb,
+    /// How it takes light.
+    pub finish: Finish,
+}
+
+/// How a [`Face`] takes light.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Finish {
+    /// The sun lights it.
+    Matte,
+    /// It is a lamp, and keeps its colour.
+    Glow,
+    /// It darkens what lies under it to [`SHADOW`], once. Its colour is that of shaded ground, to draw it solid.
+    Shadow,
+}
+
+impl Face {
+    /// Its colour under the stage's sun.
+    pub fn lit(&self) -> Rgb {
+        let light = AMBIENT + (1.0 - AMBIENT) * (self.normal.dot(SUN) / SUN.y).max(0.0);
+        if self.finish == Finish::Matte { self.color.map(|channel| (channel * light).min(1.0)) } else { self.color }
+    }
+}
+
+/// Replaces `faces` by those of every body and its shadow, in world space.
+pub fn faces(playback: &Playback, faces: &mut Vec<Face>) {
+    faces.clear();
+    let shade = ground_color(0.0, 0.0, f32::INFINITY).map(|channel| channel * SHADOW);
+    let onto_ground = |corner: Vec3| (corner - SUN * (corner.y.max(0.0) / SUN.y)).with_y(SHADOW_HEIGHT);
+    for body in playback.bodies() {
+        let first = faces.len();
+        models::build(&body, faces);
+        let turn = glam::Mat3::from_rotation_y(body.pose.yaw);
+        for index in first..faces.len() {
+            let face = &mut faces[index];
+            face.corners = face.corners.map(|corner| turn * corner + body.pose.position);
+            face.normal = turn * face.normal;
+            if body.primitive != Primitive::Ground && face.normal.dot(SUN) > 0.0 {
+                let corners = face.corners.map(onto_ground);
+                faces.push(Face { corners, normal: Vec3::Y, color: shade, finish: Finish::Shadow });
+            }
+        }
+    }
+}
+
+/// The scene's camera, for a picture of this size.
+pub fn view(playback: &Playback, size: [u32; 2]) -> Result<View, DrawError> {
+    let shot = playback.camera(size[0] as f32 / size[1] as f32);
+    View::look_at(size, shot.eye, shot.target, shot.fov_y)
+}
+
+/// The scene's beams, ready to draw between the bottom and the top.
+pub fn beams(playback: &Playback) -> impl Iterator<Item = Beam<'static>> {
+    playback.beams().map(|beam| Beam::new(beam.from, beam.to).with_fade(beam.fade).with_scale(BEAM_SCALE))
+}
+
+/// Draws scenes on the CPU, and keeps its buffers from one frame to the next.
+#[derive(Debug, Default)]
+pub struct Stage {
+    faces: Vec<Face>,
+    solids: solids::Solids,
+    pixels: Vec<u8>,
+    depth: Vec<f32>,
+}
+
+impl Stage {
+    /// Paints the ground and the bodies, with no smoke. Returns RGBA and each pixel's depth, top row first.
+    pub fn paint(&mut self, playback: &Playback, view: &View) -> (&[u8], &[f32]) {
+        let [width, height] = view.size().map(|side| side as usize);
+        self.pixels.resize(width * height * 4, 0);
+        self.depth.resize(width * height, 0.0);
+        faces(playback, &mut self.faces);
+        ground::paint(view, &mut self.pixels, &mut self.depth);
+        self.solids.paint(&self.faces, view, &mut self.pixels, &mut self.depth);
+        (&self.pixels, &self.depth)
+    }
+
+    /// Paints a whole frame through the scene's camera: the stage, the smoke, the beams and the racks. Returns RGBA.
+    pub fn draw(&mut self, playback: &Playback, size: [u32; 2], painter: &mut CpuPainter) -> Result<&[u8], DrawError> {
+        let view = view(playback, size)?;
+        self.paint(playback, &view);
+        let mut canvas = Canvas::new(&mut self.pixels, view)?.with_depth(&self.depth)?;
+        painter.draw_bottom(playback.world(), &mut canvas);
+        beams(playback).for_each(|beam| painter.beam(&beam, &mut canvas));
+        painter.draw_top(playback.world(), &mut canvas);
+        rack_marks(playback, &view).for_each(|mark| canvas.fill_rect(mark.rect, mark.color));
+        Ok(&self.pixels)
+    }
+}
+
+fn to_bytes([r, g, b]: Rgb) -> [u8; 4] {
+    [r, g, b, 1.0].map(|channel| (channel * 255.0 + 0.5) as u8)
+}

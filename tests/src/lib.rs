@@ -1,0 +1,35 @@
+//! Snapshots of real pixels, for every crate's tests.
+//!
+//! A picture that differs leaves `NAME.snap.new.png` and `NAME.diff.png` beside the snapshot. Look at both; to accept
+//! the new one, run the test again with `INSTA_UPDATE=always`.
+
+mod pictures;
+
+#[doc(hidden)]
+pub use insta;
+pub use pictures::{Tolerance, distance};
+#[doc(hidden)]
+pub use pictures::{encode, settings};
+
+/// Compares RGBA pixels, top row first, with the PNG snapshot of this name in `snapshots/` beside the calling file.
+///
+/// The arguments are the name, `[width, height]`, the pixels and, if the default is too tight, a [`Tolerance`].
+#[macro_export]
+macro_rules! assert_picture {
+    ($name:expr, $size:expr, $rgba:expr $(,)?) => {
+        $crate::assert_picture!($name, $size, $rgba, $crate::Tolerance::default())
+    };
+    ($name:expr, $size:expr, $rgba:expr, $tolerance:expr $(,)?) => {{
+        let (name, png) = ($name, $crate::encode($size, $rgba));
+        $crate::settings(file!(), &name, $tolerance).bind(|| {
+            $crate::insta::assert_binary_snapshot!(&*format!("{name}.png"), png, "pixels");
+        });
+    }};
+}
+
+/// The manual's code runs as doctests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../docs/scenes.md")]
+    mod scenes {}
+}

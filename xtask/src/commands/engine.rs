@@ -1,0 +1,34 @@
+//! Hands a command over to an adapter's `player` example, which is built only when it is asked for.
+
+use anyhow::{Context, Result, bail, ensure};
+use smoke_core::scene::{Document, Scene};
+use xtask::{Backend, Display, Play, files, workspace};
+
+pub fn play(play: &Play) -> Result<()> {
+    let (backend, file) = match play {
+        Play::Render(options) => (options.backend, options.file.as_ref()),
+        Play::Trace(options) => (options.backend, Some(&options.scene)),
+        Play::Demo(options) => (options.backend, options.scene.as_ref()),
+    };
+    let build: &[&str] = match backend {
+        Backend::Macroquad => &["--package", "adapter-macroquad"],
+        Backend::Fyrox => &["--package", "adapter-fyrox"],
+        Backend::Cpu => bail!("the demo needs a window: choose --backend macroquad or fyrox"),
+    };
+    // A broken scene is refused now, and not after an engine has been built.
+    if let Some(path) = file {
+        let (bytes, name) = (files::read_scene(path)?, path.display().to_string());
+        let document = Document::parse(&bytes, &name)?;
+        if !(matches!(play, Play::Render(_)) && document.has_number("width")) {
+            Scene::from_document(&document)?;
+        }
+    }
+    ensure!(Display::exists() || !matches!(play, Play::Demo(_)), "the demo needs a window, and DISPLAY is not set");
+    let display = Display::ensure()?;
+    let mut cargo = super::cargo();
+    cargo.current_dir(".").args(["run", "--example", "player", "--manifest-path"]).arg(workspace().join("Cargo.toml"));
+    cargo.args(build).arg("--").args(std::env::args_os().skip(1));
+    let status = display.apply(&mut cargo).status().context("cannot run cargo")?;
+    ensure!(status.success(), "the player failed ({status})");
+    Ok(())
+}

@@ -1,0 +1,29 @@
+//! The commands, and how they start other programs.
+
+pub mod cpu;
+pub mod engine;
+pub mod packages;
+pub mod schema;
+pub mod test;
+
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// The cargo that started us, in the root of the checkout.
+pub fn cargo() -> Command {
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(xtask::workspace());
+    cargo
+}
+
+/// Says what it runs, and fails if that does.
+pub fn run(command: &mut Command) -> Result<()> {
+    let program = std::path::Path::new(command.get_program()).file_name().unwrap_or_default();
+    let words: Vec<_> = [program].into_iter().chain(command.get_args()).map(|word| word.to_string_lossy()).collect();
+    let line = words.join(" ");
+    xtask::say(format_args!("$ {line}"));
+    let status = command.status().with_context(|| format!("cannot run `{line}`"))?;
+    ensure!(status.success(), "`{line}` failed");
+    Ok(())
+}

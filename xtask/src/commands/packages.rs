@@ -1,0 +1,58 @@
+//! Installs what the engines and the tests need from the system.
+
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+use xtask::say;
+
+use super::{cargo, run};
+
+/// To build both engines, run them with no screen, press their keys, and load the web build. The names are Debian's.
+const PACKAGES: &str = "chromium libasound2-dev libegl-mesa0 libegl1 libgl1 libgl1-mesa-dri libgles2 libglx-mesa0 \
+    libx11-6 libxcursor1 libxi6 libxkbcommon-x11-0 libxkbcommon0 libxrandr2 pkg-config x11-utils xauth xdotool xvfb";
+
+pub fn install_missing() -> Result<()> {
+    let packages = PACKAGES.split_whitespace();
+    if output(Command::new("apt-get").arg("--version")).is_none() {
+        let names = packages.collect::<Vec<_>>().join(" ");
+        say(format_args!("There is no apt here. The tests need this system's equivalents of: {names}"));
+        return Ok(());
+    }
+    let missing: Vec<_> = packages.filter(|package| !is_installed(package)).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let names = missing.join(" ");
+    say(format_args!("Installing the missing system packages: {names}"));
+    // One unreachable source fails the update, though the others may have all that is wanted.
+    _ = run(apt_get().arg("update"));
+    run(apt_get().args(["install", "--yes", "--no-install-recommends"]).args(&missing))
+        .with_context(|| format!("install these packages, then try again: {names}"))
+}
+
+pub fn install_missing_components() -> Result<()> {
+    for (command, component) in [("fmt", "rustfmt"), ("clippy", "clippy")] {
+        if output(cargo().args([command, "--version"])).is_none() {
+            run(Command::new("rustup").args(["component", "add", component]))?;
+        }
+    }
+    Ok(())
+}
+
+fn is_installed(package: &str) -> bool {
+    let states = output(Command::new("dpkg-query").args(["--show", "--showformat=${db:Status-Status}\n", package]));
+    states.is_some_and(|states| states.lines().any(|state| state == "installed"))
+}
+
+fn apt_get() -> Command {
+    let is_root = output(Command::new("id").arg("-u")).is_some_and(|id| id.trim() == "0");
+    let mut command = Command::new(if is_root { "env" } else { "sudo" });
+    command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get"]);
+    command
+}
+
+/// What a command prints, if it can be run and succeeds.
+fn output(command: &mut Command) -> Option<String> {
+    let output = command.stderr(Stdio::null()).output().ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).into_owned())
+}

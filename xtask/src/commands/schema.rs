@@ -1,0 +1,19 @@
+//! `schema`: the JSON Schema of scene files.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Where it goes [default: scenes/scene.schema.json]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let path = options.output.clone().unwrap_or_else(|| xtask::workspace().join("scenes/scene.schema.json"));
+    xtask::files::replace(&path, smoke_core::scene::json_schema().as_bytes())?;
+    xtask::say(format_args!("wrote {}", path.display()));
+    Ok(())
+}

@@ -1,0 +1,36 @@
+//! `cargo xtask`: the workbench.
+
+mod commands;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use commands::{cpu, engine, schema, test};
+use xtask::{Backend, Play};
+
+/// Smoke's workbench
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Command {
+    #[command(flatten)]
+    Play(Play),
+    /// Install what is missing, then check the formatting, the lints, the docs and every test
+    Test,
+    /// Write the JSON Schema of scene files
+    Schema(schema::Options),
+}
+
+fn main() -> ExitCode {
+    xtask::exit(run(Command::parse()))
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Play(Play::Render(options)) if options.backend == Backend::Cpu => cpu::render(&options),
+        Command::Play(Play::Trace(options)) if options.backend == Backend::Cpu => cpu::trace(&options),
+        Command::Play(play) => engine::play(&play),
+        Command::Test => test::run(),
+        Command::Schema(options) => schema::run(&options),
+    }
+}

@@ -1,0 +1,106 @@
+//! `trace`: a scene's events, as JSON lines.
+
+use std::io::{ErrorKind, IsTerminal, Write, stdout};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use smoke_core::scene::{Host, Playback};
+use smoke_core::{Event, Vec3};
+
+use crate::files::{self, Output};
+use crate::frames::Frames;
+use crate::progress::Progress;
+use crate::{TraceOptions, load_scene};
+
+const FPS: f64 = 60.0;
+/// Long enough for a default screen to clear and recharge.
+const TAIL_SECONDS: f64 = 10.0;
+
+/// A trace in progress. A player calls [`step`](Self::step) until it returns false, and then [`finish`](Self::finish).
+pub struct Trace {
+    playback: Playback,
+    frames: Frames,
+    save: Option<Output>,
+    progress: Progress,
+}
+
+impl Trace {
+    /// Loads the scene, and the save to go on from, if any.
+    pub fn open(options: &TraceOptions, host: &mut dyn Host) -> Result<Self> {
+        let scene = load_scene(&options.scene)?;
+        let save = options.save.as_ref().map(|path| Output::create(path, Some(&options.scene))).transpose()?;
+        let mut playback = match &options.resume {
+            Some(path) => Playback::resume_with_host(&scene, &files::read_save(path)?, host)
+                .with_context(|| format!("cannot resume from {}", path.display()))?,
+            None => Playback::with_host(&scene, host).with_context(|| options.scene.display().to_string())?,
+        };
+        options.timing.press_keys(&mut playback);
+        let frames = Frames::new(&options.timing, &playback, FPS, TAIL_SECONDS)?;
+        Ok(Self { playback, frames, save, progress: Progress::new("tracing", !stdout().is_terminal()) })
+    }
+
+    /// Plays a frame and prints its events, or returns false after the last.
+    pub fn step(&mut self, host: &mut dyn Host) -> Result<bool> {
+        if !self.frames.advance(&mut self.playback, host) {
+            return Ok(false);
+        }
+        self.playback.events().iter().try_for_each(|event| self.print(&event_line(&self.playback, event)))?;
+        self.progress.report(self.frames.played(), self.frames.count());
+        Ok(true)
+    }
+
+    /// Prints the last line, and writes the save.
+    pub fn finish(self) -> Result<()> {
+        let world = self.playback.world();
+        let (t, counts, hash) = (self.playback.time(), world.counts(), world.hash());
+        let (particles, spawned, refused) = (counts.particles, counts.spawned, counts.refused);
+        self.print(&format!(
+            r#"{{"t":{t:?},"event":"end","particles":{particles},"spawned":{spawned},"refused":{refused},"hash":"{hash:016x}"}}"#
+        ))?;
+        if let Some(save) = self.save {
+            save.writer()?.write_all(&self.playback.save()).with_context(|| save.failure())?;
+            save.commit()?;
+        }
+        Ok(())
+    }
+
+    /// A closed pipe ends the run, unless there is still a save to write.
+    fn print(&self, line: &str) -> Result<()> {
+        match writeln!(stdout(), "{line}") {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe && self.save.is_some() => Ok(()),
+            printed => printed.context("cannot print the trace"),
+        }
+    }
+}
+
+/// One of the last frame's events, as the trace prints it.
+pub fn event_line(playback: &Playback, event: &Event) -> String {
+    let name = |entity: u64| playback.scene().name(entity);
+    let entity_id = event.entity().and_then(name);
+    let mut line = Line { t: playback.time(), event: event.name(), entity_id, ..Line::default() };
+    match *event {
+        Event::Deployed { charges, .. } | Event::Recharged { charges, .. } => line.charges = Some(charges),
+        Event::Dropped { position, .. } => line.position = Some(position),
+        Event::Blinded { screen, .. } | Event::Cleared { screen, .. } => line.screen_entity_id = name(screen),
+        Event::SightLost { target, .. } | Event::SightRegained { target, .. } => line.target_id = name(target),
+        _ => {}
+    }
+    serde_json::to_string(&line).expect("text and numbers always serialize")
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Line<'a> {
+    t: f64,
+    event: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entity_id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    screen_entity_id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target_id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    charges: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    position: Option<Vec3>,
+}
