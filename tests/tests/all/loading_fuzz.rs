@@ -1,0 +1,86 @@
+//! Mutates the project's scenes. Each mutant is refused with a message, or it plays, draws and resumes.
+//!
+//! To run it for longer: `SMOKE_FUZZ_SECONDS=120 cargo test -p tests mutated_scene -- --nocapture`.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use serde_json::Value;
+use smoke_core::scene::{Document, Playback, Scene, json_schema};
+use smoke_raster::CpuPainter;
+use smoke_raster::stage::Stage;
+
+use crate::support::{Dice, scene_files};
+
+const ROUNDS: u64 = 600;
+const VALUES: &str = r#"[0, 0, 1, -1, 0.5, 2, 1e-9, 1e-40, 0.001, 100, 1e5, 1e9, -1e9, 1e38, 1e300, 4294967296, true,
+    false, null, "", "Car", "red", "Space", "top", "sphere", "fire", [], {}, [0, 0, 0], [1e9, -1e9, 1e9], [1e-30, 0, 0],
+    ["Car"], [{"at": 0, "value": 0}], [{"at": 0, "count": 5}]]"#;
+const SCRAPS: [&[u8]; 10] = [b"{", b"]", b",", b"'", b"\\", b"/*", b"NaN", b"\xff\xfe", b"\r", "é\u{2028}".as_bytes()];
+
+/// Changes one value somewhere, or gives a component one of the settings that the schema has for it.
+fn mutate(value: &mut Value, name: &str, dice: &mut Dice, values: &[Value], schema: &Value) {
+    let reference = schema["Components"]["properties"][name]["anyOf"][0]["$ref"].as_str().unwrap_or_default();
+    let settings = schema[reference.rsplit('/').next().unwrap()]["properties"].as_object();
+    match (value, settings.filter(|settings| !settings.is_empty() && dice.below(4) > 0)) {
+        (Value::Object(members), Some(settings)) if !["Timeline", "Waypoints"].contains(&name) => {
+            members.insert(settings.keys().nth(dice.below(settings.len())).unwrap().clone(), dice.pick(values).clone());
+        }
+        (Value::Object(members), _) if !members.is_empty() && dice.below(30) > 0 => {
+            let index = dice.below(members.len());
+            let (name, member) = members.iter_mut().nth(index).unwrap();
+            mutate(member, name, dice, values, schema);
+        }
+        (Value::Array(items), _) if !items.is_empty() && dice.below(30) > 0 => {
+            let index = dice.below(items.len());
+            mutate(&mut items[index], "", dice, values, schema);
+        }
+        (value @ Value::Number(_), _) => *value = dice.pick(&values[..16]).clone(),
+        (value, _) => *value = dice.pick(values).clone(),
+    }
+}
+
+/// Returns whether the scene was accepted.
+fn try_out(bytes: &[u8]) -> bool {
+    let scene = match Scene::load(bytes, "mutant.json") {
+        Ok(scene) => scene,
+        Err(error) => {
+            assert!(error.to_string().starts_with("mutant.json") && !error.message.is_empty());
+            return false;
+        }
+    };
+    let mut playback = Playback::new(&scene).expect("what loads should start");
+    for seconds in [0.0, 0.013, 0.7, 1.9, 3.0] {
+        assert!(!playback.advance(seconds).is_ignored(), "what loads should play");
+    }
+    Stage::default().draw(&playback, [32, 18], &mut CpuPainter::new()).expect("what plays should draw");
+    let resumed = Playback::resume(&scene, &playback.save()).expect("what is saved should resume");
+    assert_eq!(resumed.world().hash(), playback.world().hash());
+    true
+}
+
+#[test]
+fn no_mutated_scene_panics() {
+    let seconds: f64 = std::env::var("SMOKE_FUZZ_SECONDS").map_or(0.0, |seconds| seconds.parse().unwrap());
+    let read = |text: &str| -> Value { Document::parse(text.as_bytes(), "seed").unwrap().read().unwrap() };
+    let scenes: Vec<_> = scene_files().iter().map(|(_, text)| read(text)).collect();
+    let (values, schema) = (read(VALUES), read(&json_schema()));
+    let (start, mut rounds, mut accepted) = (Instant::now(), 0, 0);
+    while rounds < ROUNDS || start.elapsed().as_secs_f64() < seconds {
+        let dice = &mut Dice(rounds);
+        let mut scene = dice.pick(&scenes).clone();
+        for _ in 0..=dice.below(3) {
+            mutate(&mut scene, "", dice, values.as_array().unwrap(), &schema["definitions"]);
+        }
+        let mut bytes = format!("{scene:#}").into_bytes();
+        if dice.below(5) == 0 {
+            let at = dice.below(bytes.len());
+            bytes.splice(at..(at + dice.below(9)).min(bytes.len()), dice.pick(&SCRAPS).iter().copied());
+        }
+        let outcome = catch_unwind(AssertUnwindSafe(|| try_out(&bytes)));
+        accepted += u64::from(outcome.unwrap_or_else(|_| panic!("round {rounds} panics on a mutant of {scene}")));
+        rounds += 1;
+    }
+    println!("{rounds} mutants in {:.0?}, of which {accepted} played", start.elapsed());
+    assert!((rounds / 10..rounds * 9 / 10).contains(&accepted), "the mutants should try both the loader and playback");
+}

@@ -1,0 +1,10 @@
+//! Tests across the crates, in one program so that they link once. Each topic is a module.
+
+mod driving;
+mod frames;
+mod loading;
+mod loading_fuzz;
+mod playing;
+mod resuming;
+mod support;
+mod traces;

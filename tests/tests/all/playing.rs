@@ -1,0 +1,150 @@
+//! Timelines, waypoints, live input, and the seam for engines.
+
+use smoke_core::scene::{Host, Playback};
+use smoke_core::{ColliderShape, Event, Key, Vec3, World};
+
+use crate::support::{frames, load, play, scene_text, start};
+
+fn names(playback: &Playback) -> Vec<&'static str> {
+    playback.events().iter().map(Event::name).collect()
+}
+
+#[test]
+fn a_frame_is_split_at_each_entry_waypoint_and_press() {
+    struct Steps(Vec<f64>);
+    impl Host for Steps {
+        fn update(&mut self, world: &mut World, seconds: f64) {
+            self.0.extend((seconds > 0.0).then_some(seconds));
+            world.update(seconds);
+        }
+    }
+    let mut playback = start(
+        "{ A: { components: {
+            Waypoints: { points: [{ at: 0.3, position: [0, 0, 0] }] },
+            Timeline: { entries: [{ at: 0.7, event: 'remove', entityId: 'A' }, { at: 0.1, event: 'smokeScreen.deploy' }] },
+        } } }",
+    );
+    playback.press(Key::Space, 0.75, 0.75);
+    let mut steps = Steps(Vec::new());
+    playback.advance_with(1.0, &mut steps);
+    assert_eq!(steps.0, [0.1, 0.2, 0.4, 0.05, 0.25]);
+}
+
+#[test]
+fn entries_at_one_time_go_in_file_order() {
+    let (deploy, empty) = (
+        "{ at: 1, event: 'smokeScreen.deploy' }",
+        "{ at: 1, event: 'set', entityId: 'A', components: { SmokeScreen: { maxCharges: 0 } } }",
+    );
+    for (entries, expected) in [([deploy, empty], "smokeScreen.deployed"), ([empty, deploy], "smokeScreen.depleted")] {
+        let entries = entries.join(",");
+        let mut playback =
+            start(&format!("{{ A: {{ components: {{ SmokeScreen: {{}}, Timeline: {{ entries: [{entries}] }} }} }} }}"));
+        playback.advance(1.0);
+        assert_eq!(names(&playback)[0], expected);
+    }
+}
+
+#[test]
+fn a_spin_of_more_than_half_a_turn_goes_the_long_way_in_one_long_frame() {
+    let mut playback = start(
+        "{ A: { components: {
+            Waypoints: { points: [{ at: 0, position: [0, 0, 0], yaw: 0 }, { at: 1, position: [0, 0, 0], yaw: 6 }] },
+            SmokeScreen: { dropInterval: 0.25, ventSeconds: 1, dropBack: 1, puffY: 0 },
+            Timeline: { entries: [{ at: 0, event: 'smokeScreen.deploy' }] },
+        } } }",
+    );
+    let events = play(&mut playback, [1.0]);
+    assert_eq!(events.len(), 5);
+    for ((_, event), yaw) in events[1..].iter().zip([0.0_f32, 1.5, 3.0, 4.5]) {
+        let expected = -Vec3::new(yaw.sin(), 0.0, yaw.cos());
+        assert!(matches!(event, Event::Dropped { position, .. } if position.distance(expected) < 1e-4), "{event:?}");
+    }
+}
+
+#[test]
+fn a_live_tap_within_one_frame_deploys_but_only_with_keyboard_input() {
+    let text = scene_text("arcade-room");
+    for (text, deploys) in [(text.clone(), true), (text.replace("\"KeyboardInput\": {}", ""), false)] {
+        let mut playback = start(&text);
+        playback.advance(0.1);
+        playback.key(Key::Space, true);
+        playback.key(Key::Space, false);
+        playback.advance(0.01);
+        assert_eq!(names(&playback).contains(&"smokeScreen.deployed"), deploys);
+    }
+}
+
+#[test]
+fn a_hold_that_begins_as_another_ends_is_a_fresh_press_in_either_order() {
+    for holds in [[(0.0, 2.0), (2.0, 3.0)], [(2.0, 3.0), (0.0, 2.0)]] {
+        let mut playback = start(&scene_text("arcade-room"));
+        holds.into_iter().for_each(|(from, until)| _ = playback.press(Key::Space, from, until));
+        playback.advance(4.0);
+        assert_eq!(names(&playback).iter().filter(|&&name| name == "smokeScreen.deployed").count(), 2);
+    }
+}
+
+#[test]
+fn set_changes_only_what_it_gives_and_adds_what_is_missing() {
+    let mut playback = start(
+        "{ A: { components: {
+            MeshPrimitive: { width: 3, position: [1, 2, 3] },
+            SmokeScreen: { maxCharges: 5, blindRadius: 2 },
+            Timeline: { entries: [{ at: 1, event: 'set', entityId: 'A', components: {
+                SmokeScreen: { blindRadius: 4 }, MeshPrimitive: { yaw: 1 }, Emitter: {}, Collider: {},
+            } }] },
+        } } }",
+    );
+    playback.advance(1.0);
+    let entity = playback.scene().id("A").unwrap();
+    let (body, world) = (playback.body(entity).unwrap(), playback.world());
+    assert_eq!((body.size.x, body.pose.position, body.pose.yaw), (3.0, Vec3::new(1.0, 2.0, 3.0), 1.0));
+    assert_eq!(world.pose(entity), Some(body.pose));
+    let screen = world.screen(entity).unwrap().recipe();
+    assert_eq!((screen.max_charges, screen.blind_radius), (5, 4.0));
+    assert!(playback.emitter(entity).is_some());
+    let collider = world.collider(entity).unwrap();
+    assert_eq!((collider.shape, collider.size), (Some(ColliderShape::Box), Some(body.size)));
+}
+
+#[test]
+fn adding_an_entity_changes_no_other_entitys_smoke() {
+    let smoke_of = |others: &str| {
+        let mut playback =
+            start(&format!("{{ {others} Fire: {{ components: {{ Emitter: {{ preset: 'fire' }} }} }} }}"));
+        play(&mut playback, frames(1.0, 10.0));
+        playback.world().transmittance([-5.0, 0.5, 0.0], [5.0, 0.5, 0.0])
+    };
+    assert!(smoke_of("") < 1.0);
+    assert_eq!(
+        smoke_of(""),
+        smoke_of("Far: { components: { MeshPrimitive: { position: [0, 0, 99] }, Emitter: {} } },")
+    );
+}
+
+#[test]
+fn a_beam_fades_to_nothing_over_its_seconds() {
+    let mut playback = Playback::new(&load("{}")).unwrap();
+    playback.beam(Vec3::ZERO, Vec3::X, 2.0);
+    let fades = [0.5, 1.0, 0.5].map(|seconds| {
+        playback.advance(seconds);
+        playback.beams().next().map(|beam| beam.fade)
+    });
+    assert_eq!(fades, [Some(0.75), Some(0.25), None]);
+}
+
+#[test]
+fn a_bad_frame_time_or_pose_changes_nothing() {
+    let mut playback = start(&scene_text("pursuit"));
+    playback.advance(0.5);
+    let (before, car) = (playback.save(), playback.player().unwrap());
+    for seconds in [f64::NAN, f64::INFINITY, -0.1] {
+        assert!(playback.advance(seconds).is_ignored());
+        assert!(playback.beam(Vec3::ZERO, Vec3::X, seconds).is_ignored());
+    }
+    assert!(playback.press(Key::Space, 2.0, 1.0).is_ignored());
+    assert!(playback.teleport(car, Vec3::NAN, 0.0).is_ignored());
+    assert!(playback.set_velocity(car, Vec3::INFINITY).is_ignored());
+    assert!(playback.save() == before);
+}

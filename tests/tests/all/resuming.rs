@@ -1,0 +1,60 @@
+//! Saving a playback and going on from it.
+
+use smoke_core::Key;
+use smoke_core::scene::{Direct, Playback, ResumeError};
+
+use crate::support::{Dice, frames, load, play, scene_files, scene_text, start};
+
+fn assert_resumes(name: &str, text: &str, cuts: &[usize]) {
+    let all = frames(6.0, 30.0);
+    let mut straight = start(text);
+    straight.press(Key::KeyA, 1.0, 4.0);
+    let mut saves = Vec::new();
+    let mut events = Vec::new();
+    for (frame, seconds) in all.clone().enumerate() {
+        saves.extend(cuts.contains(&frame).then(|| (frame, events.len(), straight.save())));
+        events.extend(play(&mut straight, [seconds]));
+    }
+    for (frame, earlier_events, save) in saves {
+        let mut resumed = Playback::resume_with_host(&load(text), &save, &mut Direct).unwrap();
+        assert_eq!(play(&mut resumed, all.clone().skip(frame)), events[earlier_events..], "{name}, frame {frame}");
+        assert_eq!(resumed.world().hash(), straight.world().hash(), "{name}, frame {frame}");
+        assert!(resumed.save() == straight.save(), "{name}, frame {frame}: the bodies or the camera differ");
+    }
+}
+
+#[test]
+fn every_scene_goes_on_from_a_random_frame_as_a_straight_run_does() {
+    let mut dice = Dice(5);
+    for (name, text) in scene_files() {
+        assert_resumes(&name, &text, &[0, dice.below(180), dice.below(180)]);
+    }
+}
+
+#[test]
+fn emitters_may_be_removed_before_the_save_and_added_after_it() {
+    // Two are removed by 3.1 s, and three are added from 3.7 s.
+    assert_resumes("busy", &scene_text("busy"), &[93, 100, 111]);
+}
+
+#[test]
+fn a_save_is_refused_by_a_scene_with_other_values_but_not_by_one_with_other_comments() {
+    let text = scene_text("pursuit");
+    let save = start(&text).save();
+    assert!(Playback::resume(&load(&format!("/* tuned */ {}", text.replace("16,", "16.0,\r\n"))), &save).is_ok());
+    assert_eq!(Playback::resume(&load(&text.replace("16,", "17,")), &save).unwrap_err(), ResumeError::OtherScene);
+}
+
+#[test]
+fn a_cut_off_or_damaged_save_is_refused() {
+    let mut playback = start(&scene_text("arcade-room"));
+    playback.advance(1.0);
+    let save = playback.save();
+    for index in 0..save.len() {
+        let mut damaged = save.clone();
+        damaged[index] ^= 0x10;
+        assert!(Playback::resume(playback.scene(), &damaged).is_err(), "byte {index} changed");
+        assert!(Playback::resume(playback.scene(), &save[..index]).is_err(), "cut at {index}");
+    }
+    assert!(Playback::resume(playback.scene(), &playback.world().save()).is_err());
+}
