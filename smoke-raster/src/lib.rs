@@ -3,8 +3,8 @@
 //! A [`DrawList`] projects a world through a [`View`], and hands its layers in order to a [`Compositor`]. The
 //! [`CpuPainter`] is one, for a buffer of pixels; an engine's adapter makes another from the parts in [`gpu`].
 
-mod atlas;
 mod beam;
+mod billow;
 mod compositor;
 mod cpu;
 mod error;

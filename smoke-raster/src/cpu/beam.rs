@@ -6,7 +6,8 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use super::Canvas;
-use super::lanes::{Colors, LANES, centers, splat};
+use super::colors::Colors;
+use super::lanes::{LANES, centers, splat};
 use super::rays::SceneDepth;
 use crate::{Capsule, View};
 
@@ -40,7 +41,7 @@ pub(super) fn paint<S: Simd>(simd: S, stroke: &Capsule, canvas: &mut Canvas) {
                 shows &= (along * (to.z - from.z) + (from.z - radius)).simd_le(scene.row(simd, x, y));
             }
             if shows.any_true() {
-                let colors = Colors::new(color, shows.select(coverage * alpha, splat(simd, 0.0)));
+                let colors = Colors::clamped(color, shows.select(coverage * alpha, splat(simd, 0.0)));
                 colors.blend_onto(&mut canvas.pixels[y * width + x..(y + 1) * width]);
             }
         }

@@ -1,16 +1,17 @@
 //! The layers of the classic look. `glsl/classic.glsl` does the same on a GPU.
 
 use fearless_simd::prelude::*;
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use smoke_core::optics::{Layer, Look, Optics};
 
-use super::lanes::{Colors, FULL, Floats, Plane, splat};
+use super::colors::Colors;
+use super::lanes::{Floats, Plane, splat};
 use super::rays::Hit;
 use super::strip::Kernel;
-use crate::{Batch, FlashStyle, Stamp};
+use crate::{Batch, FlashStyle, Rgb, Stamp};
 
 /// Sprites this opaque leave less than half a level for those under them.
-const OPAQUE: f32 = 1.0 - 0.5 / FULL;
+const OPAQUE: f32 = 1.0 - 0.5 / 255.0;
 
 /// A classic stamp's alpha. The layer is a constant, so this folds to a few multiplications.
 #[inline(always)]
@@ -23,21 +24,27 @@ fn alpha<S: Simd>(layer: Layer, strength: f32, hit: Hit<S>) -> Floats<S> {
     alpha
 }
 
+fn unit_color(color: Rgb) -> Vec3 {
+    Vec3::from(color).max(Vec3::ZERO).min(Vec3::ONE)
+}
+
 /// The bottom or the top layer: one channel, tinted from corner to corner.
+#[derive(Clone, Copy)]
 pub(super) struct Coverage<const IS_BOTTOM: bool> {
     corner: Vec3,
-    change: Vec3,
-    /// How far one pixel in x and in y goes towards the far corner.
-    step: Vec2,
+    /// What a pixel to the right adds to the tint.
+    across: Vec3,
+    down: Vec3,
     opacity: f32,
 }
 
 impl<const IS_BOTTOM: bool> Coverage<IS_BOTTOM> {
     pub fn new(batch: &Batch) -> Self {
-        let [corner, far_corner] = batch.tint().map(Vec3::from);
-        let size = Vec2::from(batch.view.size().map(|side| side as f32));
-        let step = size / size.length_squared() * batch.style.resolution.divisor() as f32;
-        Self { corner, change: far_corner - corner, step, opacity: batch.opacity() }
+        let [corner, far_corner] = batch.tint().map(unit_color);
+        let size = Vec2::from(batch.view.reduced(batch.style.resolution.divisor()).size().map(|side| side as f32));
+        let step = size / size.length_squared();
+        let [across, down] = [step.x, step.y].map(|step| (far_corner - corner) * step);
+        Self { corner, across, down, opacity: batch.opacity().clamp(0.0, 1.0) }
     }
 }
 
@@ -61,31 +68,31 @@ impl<const IS_BOTTOM: bool> Kernel<1> for Coverage<IS_BOTTOM> {
 
     #[inline(always)]
     fn shade<S: Simd>(&self, [coverage]: &[Plane; 1], row: usize, x: Floats<S>, y: f32) -> Colors<S> {
-        let Self { corner, change, step, opacity } = *self;
-        let along = x * step.x + y * step.y;
-        let tint = [along * change.x + corner.x, along * change.y + corner.y, along * change.z + corner.z];
-        Colors::new(tint, coverage.get(x.simd, row).min(1.0) * opacity)
+        let (tint, across) = (self.corner + self.down * y, self.across);
+        let tint = [x * across.x + tint.x, x * across.y + tint.y, x * across.z + tint.z];
+        Colors::straight(tint, coverage.get(x.simd, row).min(1.0) * self.opacity)
     }
 }
 
 /// Sprites, each laid under those before it, so that the ones that cannot be seen are never drawn.
+#[derive(Clone, Copy)]
 pub(super) struct Sprites;
 
 impl Kernel<4> for Sprites {
     const FROM_THE_TOP: bool = true;
-    type Brush = Stamp;
+    type Brush = Vec4;
 
     #[inline(always)]
-    fn brush(&self, stamp: &Stamp, _: f32) -> Stamp {
-        *stamp
+    fn brush(&self, stamp: &Stamp, _: f32) -> Vec4 {
+        unit_color(stamp.color).extend(stamp.strength)
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, stamp: &Stamp, hit: Hit<S>, [red, green, blue, hidden]: &mut [Plane; 4], row: usize) {
-        let shown = alpha(Layer::Sprite, stamp.strength, hit) * (1.0 - hidden.get(hit.q.simd, row));
-        red.add(row, shown * stamp.color[0]);
-        green.add(row, shown * stamp.color[1]);
-        blue.add(row, shown * stamp.color[2]);
+    fn add<S: Simd>(&self, color: &Vec4, hit: Hit<S>, [red, green, blue, hidden]: &mut [Plane; 4], row: usize) {
+        let shown = alpha(Layer::Sprite, color.w, hit) * (1.0 - hidden.get(hit.q.simd, row));
+        red.add(row, shown * color.x);
+        green.add(row, shown * color.y);
+        blue.add(row, shown * color.z);
         hidden.add(row, shown);
     }
 
@@ -97,11 +104,12 @@ impl Kernel<4> for Sprites {
     #[inline(always)]
     fn shade<S: Simd>(&self, [red, green, blue, hidden]: &[Plane; 4], row: usize, x: Floats<S>, _: f32) -> Colors<S> {
         let (red, green, blue) = (red.get(x.simd, row), green.get(x.simd, row), blue.get(x.simd, row));
-        Colors([red * FULL, green * FULL, blue * FULL, hidden.get(x.simd, row) * FULL])
+        Colors::premultiplied([red, green, blue], hidden.get(x.simd, row))
     }
 }
 
 /// Flashes. The channels hold how much there is of the rim's colour, the body's and the core's.
+#[derive(Clone, Copy)]
 pub(super) struct Flashes(pub FlashStyle);
 
 impl Kernel<3> for Flashes {
@@ -123,10 +131,11 @@ impl Kernel<3> for Flashes {
     #[inline(always)]
     fn shade<S: Simd>(&self, [rim, body, core]: &[Plane; 3], row: usize, x: Floats<S>, _: f32) -> Colors<S> {
         let (rim, body, core) = (rim.get(x.simd, row), body.get(x.simd, row), core.get(x.simd, row));
-        let mut light = [splat(x.simd, 0.0); 4];
-        for (channel, light) in light[..3].iter_mut().enumerate() {
-            *light = (rim * self.0.rim[channel] + body * self.0.body[channel] + core * self.0.core[channel]) * FULL;
+        let mut light = [rim; 3];
+        for (channel, light) in light.iter_mut().enumerate() {
+            let sum = rim * self.0.rim[channel] + body * self.0.body[channel] + core * self.0.core[channel];
+            *light = sum.max(0.0).min(1.0);
         }
-        Colors(light)
+        Colors::premultiplied(light, splat(x.simd, 0.0))
     }
 }

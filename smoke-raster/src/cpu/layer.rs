@@ -5,8 +5,9 @@ use std::mem;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, i16x16};
 
+use super::colors::Colors;
 use super::crew::Crew;
-use super::lanes::{Colors, LANES, Plane, centers};
+use super::lanes::{LANES, Plane, centers};
 use super::rays::{Rays, SceneDepth};
 use super::strip::{self, Kernel, Strip, TileState, Tiles};
 use super::upscale::SmallLayer;
@@ -49,7 +50,7 @@ impl Output for FrameStrip<'_> {
 }
 
 impl LayerPainter {
-    pub fn paint<K: Kernel<N>, const N: usize>(&mut self, kernel: &K, batch: &Batch, canvas: &mut Canvas) {
+    pub fn paint<K: Kernel<N>, const N: usize>(&mut self, kernel: K, batch: &Batch, canvas: &mut Canvas) {
         let divisor = batch.style.resolution.divisor();
         let size @ [width, _] = canvas.view.size().map(|side| side as usize);
         let depth = canvas.depth.map(|values| SceneDepth { values, size, divisor: divisor as usize });
@@ -101,7 +102,7 @@ impl Reaches {
 }
 
 struct Job<'a, K> {
-    kernel: &'a K,
+    kernel: K,
     stamps: &'a [Stamp],
     reaches: &'a [Reaches],
     rays: &'a Rays<'a>,
@@ -131,6 +132,8 @@ impl<K> Job<'_, K> {
         simd.vectorize(
             #[inline(always)]
             || {
+                // Copies, which the compiler knows that no tile overlaps.
+                let (kernel, rays) = (self.kernel, *self.rays);
                 for step in 0..self.reaches.len() {
                     let group = if K::FROM_THE_TOP { self.reaches.len() - 1 - step } else { step };
                     let mut within = self.reaches[group].within(simd, strip as i16);
@@ -139,9 +142,9 @@ impl<K> Job<'_, K> {
                         within ^= 1 << bit;
                         let stamp = &self.stamps[group * Reaches::STAMPS + bit as usize];
                         if IS_3D {
-                            self.rays.add_deep(simd, self.kernel, stamp, tiles);
+                            rays.add_deep(simd, &kernel, stamp, tiles);
                         } else {
-                            self.rays.add_flat(simd, self.kernel, stamp, tiles);
+                            rays.add_flat(simd, &kernel, stamp, tiles);
                         }
                     }
                 }
@@ -155,6 +158,7 @@ impl<K> Job<'_, K> {
     where
         K: Kernel<N>,
     {
+        let kernel = self.kernel;
         let bands = tiles.sums.chunks_mut(tiles.columns).zip(tiles.states.chunks_mut(tiles.columns));
         for (band, (sums, states)) in bands.enumerate() {
             let rows = (0..LANES).filter(|row| output.has_row(band * LANES + row)).count();
@@ -163,9 +167,9 @@ impl<K> Job<'_, K> {
                     continue;
                 }
                 let x = centers(simd, column * LANES);
-                let ys = centers(simd, tiles.top + band * LANES);
+                let top = (tiles.top + band * LANES) as i32 as f32 + 0.5;
                 for row in 0..rows.min(LANES) {
-                    output.put(self.kernel.shade(tile, row, x, ys[row]), column * LANES, band * LANES + row);
+                    output.put(kernel.shade(tile, row, x, top + row as i32 as f32), column * LANES, band * LANES + row);
                 }
                 *tile = [Plane::default(); N];
             }

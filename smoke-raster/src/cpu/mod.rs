@@ -6,8 +6,10 @@
 //! number of threads give the same bytes.
 
 mod beam;
+mod billow;
 mod canvas;
 mod classic;
+mod colors;
 mod crew;
 mod lanes;
 mod layer;
@@ -16,9 +18,10 @@ mod rays;
 mod strip;
 mod upscale;
 
-use smoke_core::optics::{Layer, Source};
+use smoke_core::optics::{Layer, Look, Source};
 
 use crate::{Batch, Beam, Capsule, Compositor, DrawList, Style, View};
+use billow::Billows;
 pub use canvas::Canvas;
 use classic::{Coverage, Flashes, Sprites};
 use layer::LayerPainter;
@@ -118,11 +121,13 @@ struct Cpu<'a, 'pixels> {
 impl Compositor for Cpu<'_, '_> {
     fn layer(&mut self, batch: &Batch) {
         let Self { layers, canvas } = self;
-        match batch.layer {
-            Layer::Bottom => layers.paint(&Coverage::<true>::new(batch), batch, canvas),
-            Layer::Sprite => layers.paint(&Sprites, batch, canvas),
-            Layer::Top => layers.paint(&Coverage::<false>::new(batch), batch, canvas),
-            Layer::Flash => layers.paint(&Flashes(batch.flash()), batch, canvas),
+        match (batch.optics.look, batch.layer) {
+            (_, Layer::Flash) => layers.paint(Flashes(batch.flash()), batch, canvas),
+            (Look::Billow, Layer::Sprite) => layers.paint(Billows::<6>::new(batch), batch, canvas),
+            (Look::Billow, _) => layers.paint(Billows::<3>::new(batch), batch, canvas),
+            (_, Layer::Bottom) => layers.paint(Coverage::<true>::new(batch), batch, canvas),
+            (_, Layer::Sprite) => layers.paint(Sprites, batch, canvas),
+            (_, Layer::Top) => layers.paint(Coverage::<false>::new(batch), batch, canvas),
         }
     }
 

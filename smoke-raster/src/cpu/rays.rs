@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 use glam::Vec2;
 use smoke_core::optics::Profile;
@@ -36,27 +37,16 @@ pub(super) struct SceneDepth<'a> {
 }
 
 impl SceneDepth<'_> {
-    /// The depth of a pixel of the frame near the middle of this pixel of the layer.
-    #[inline(always)]
-    pub fn at(&self, x: usize, y: usize) -> f32 {
-        let (middle, [width, height]) = ((self.divisor - 1) / 2, self.size);
-        let depth = self.values
-            [(y * self.divisor + middle).min(height - 1) * width + (x * self.divisor + middle).min(width - 1)];
-        if depth < FAR { depth } else { FAR }
-    }
-
+    /// For eight pixels of the layer, the depth of a pixel of the frame near the middle of each.
     #[inline(always)]
     pub fn row<S: Simd>(&self, simd: S, left: usize, y: usize) -> Floats<S> {
-        let [width, height] = self.size;
-        if self.divisor == 1 && left + LANES <= width && y < height {
-            let depths = Floats::from_slice(simd, &self.values[y * width + left..][..LANES]);
-            return depths.simd_lt(FAR).select(depths, splat(simd, FAR));
-        }
-        let mut depths = [0.0; LANES];
-        for (x, depth) in (left..).zip(&mut depths) {
-            *depth = self.at(x, y);
-        }
-        Floats::load_array(simd, depths)
+        let (middle, [width, height]) = ((self.divisor - 1) / 2, self.size);
+        let line = &self.values[(y * self.divisor + middle).min(height - 1) * width..][..width];
+        let depths = match line.get(left..left + LANES) {
+            Some(depths) if self.divisor == 1 => Floats::from_slice(simd, depths),
+            _ => Floats::from_fn(simd, |lane| line[((left + lane) * self.divisor + middle).min(width - 1)]),
+        };
+        depths.simd_lt(FAR).select(depths, splat(simd, FAR))
     }
 }
 
@@ -79,6 +69,7 @@ impl TileRays {
 }
 
 /// A layer's camera.
+#[derive(Clone, Copy)]
 pub(super) struct Rays<'a> {
     pub view: View,
     pub depth: Option<SceneDepth<'a>>,
@@ -99,11 +90,21 @@ impl Rays<'_> {
         let radius = self.view.focal * stamp.radius;
         let (step, is_large) = (radius.recip(), radius.x > LARGE);
         let brush = kernel.brush(stamp, radius.max_element());
-        for band in covered(center.y, radius.y, BANDS) {
+        // The first half of the lanes find where each band's span starts, and the second half where it ends.
+        const { assert!(2 * BANDS == LANES) };
+        let middles = Floats::load_array(simd, std::array::from_fn(|lane| (lane % BANDS * LANES + LANES / 2) as f32));
+        let sides = Floats::load_array(simd, std::array::from_fn(|lane| if lane < BANDS { -1.0 } else { 1.0 }));
+        let nearest = ((middles - center.y).abs() - 3.5).max(0.0) * step.y;
+        let edges = (1.0 - nearest * nearest).max(0.0).sqrt() * (sides * radius.x) + (sides * 3.5 + (center.x + 4.0));
+        let edges = (edges * (1.0 / LANES as f32)).max(0.0).min(tiles.columns as i32 as f32);
+        let edges = edges.to_int::<i32x8<S>>().to_array();
+        let mut bands = nearest.simd_lt(1.0).to_bitmask() % (1 << BANDS);
+        while bands != 0 {
+            let band = bands.trailing_zeros() as usize % BANDS;
+            bands &= bands - 1;
+            let columns = edges[band] as usize..edges[BANDS + band] as usize;
             let ys = (centers(simd, band * LANES) - center.y) * step.y;
             let room = 1.0 - ys * ys;
-            let nearest = ((center.y - (band * LANES + LANES / 2) as i32 as f32).abs() - 3.5).max(0.0) * step.y;
-            let columns = covered(center.x, radius.x * (1.0 - nearest * nearest).max(0.0).sqrt(), tiles.columns);
             let mut xs = centers(simd, columns.start * LANES);
             let span = band * tiles.columns + columns.start..band * tiles.columns + columns.end;
             for (tile, state) in tiles.sums[span.clone()].iter_mut().zip(&mut tiles.states[span]) {
@@ -223,11 +224,6 @@ impl Rays<'_> {
 #[inline(always)]
 fn state_after(is_saturated: bool) -> TileState {
     if is_saturated { TileState::Saturated } else { TileState::Touched }
-}
-
-#[inline(always)]
-fn covered(center: f32, reach: f32, count: usize) -> Range<usize> {
-    between(center - reach, center + reach, count)
 }
 
 /// Of `count` tiles in a line, those that have a pixel's centre between two places.

@@ -2,7 +2,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::lanes::{Colors, Floats, LANES, Plane};
+use super::colors::Colors;
+use super::lanes::{Floats, LANES, Plane};
 use super::rays::{Hit, TileRays};
 use crate::Stamp;
 
@@ -12,7 +13,7 @@ pub(super) const BANDS: usize = 4;
 pub(super) const HEIGHT: usize = BANDS * LANES;
 
 /// What makes one kind of layer differ from another: how it adds a stamp to its `N` channels, and how it shades them.
-pub(super) trait Kernel<const N: usize>: Sync {
+pub(super) trait Kernel<const N: usize>: Copy + Sync {
     /// Whether it wants the highest stamp first.
     const FROM_THE_TOP: bool = false;
     /// What it works out once for each stamp.

@@ -29,7 +29,7 @@ mod uniforms;
 
 use smoke_core::optics::{Layer, Look};
 
-pub use crate::atlas::Atlas;
+pub use crate::billow::Atlas;
 use crate::{Batch, Capsule, View};
 pub use program::Program;
 pub use uniforms::{UNIFORM_VECTORS, Uniforms};

@@ -29,7 +29,7 @@ pub enum Program {
 /// The shared declarations and some files, with the name that picks a function from them.
 macro_rules! glsl {
     ($($name:literal in)? [$($file:literal),+]) => {
-        concat!($("#define ", $name, "\n",)? include_str!("glsl/view.glsl"), $(include_str!(concat!("glsl/", $file))),+)
+        concat!($("#define ", $name, "\n",)? crate::billow::glsl_constants!(), include_str!("glsl/view.glsl"), $(include_str!(concat!("glsl/", $file))),+)
     };
 }
 
@@ -71,9 +71,9 @@ impl Program {
             Self::Flash => glsl!("SMOKE_FLASH" in ["depth.glsl", "ball.glsl", "classic.glsl"]),
             Self::Billow => glsl!(["depth.glsl", "ball.glsl", "billow.glsl"]),
             Self::BillowColor => glsl!("SMOKE_COLOR" in ["depth.glsl", "ball.glsl", "billow.glsl"]),
-            Self::Tint => glsl!("SMOKE_TINT" in ["depth.glsl", "composite.glsl"]),
-            Self::Copy => glsl!("SMOKE_COPY" in ["depth.glsl", "composite.glsl"]),
-            Self::Light => glsl!("SMOKE_LIGHT" in ["depth.glsl", "composite.glsl"]),
+            Self::Tint => glsl!("SMOKE_TINT" in ["depth.glsl", "upscale.glsl", "composite.glsl"]),
+            Self::Copy => glsl!("SMOKE_COPY" in ["depth.glsl", "upscale.glsl", "composite.glsl"]),
+            Self::Light => glsl!(["depth.glsl", "upscale.glsl", "light.glsl"]),
             Self::Beam => glsl!(["depth.glsl", "beam.glsl"]),
         }
     }

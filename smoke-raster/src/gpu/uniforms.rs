@@ -1,9 +1,10 @@
 //! The values of `smoke_uniforms`. `glsl/view.glsl` names them, in the same order.
 
 use glam::{Vec2, Vec3};
-use smoke_core::optics::{Layer, Look};
+use smoke_core::optics::{BILLOW_VARIANTS, Layer, Look};
 
 use super::Device;
+use crate::billow::{Atlas, CELL, CELLS_ACROSS};
 use crate::{Batch, Rgb, View};
 
 /// The length of `smoke_uniforms`.
@@ -13,7 +14,7 @@ pub const UNIFORM_VECTORS: usize = 16;
 pub type Uniforms = [[f32; 4]; UNIFORM_VECTORS];
 
 /// The billow sums that fill a byte.
-const BYTE_RANGE: f32 = 6.0;
+const BYTE_RANGE: f32 = 4.0;
 
 pub(super) fn of_view(device: Device, view: &View, target_size: [u32; 2]) -> Uniforms {
     let (size, target_size) = (floats(view.size()), floats(target_size));
@@ -42,6 +43,7 @@ pub(super) fn of_layer(device: Device, batch: &Batch, scratch_size: [u32; 2]) ->
     }
     uniforms[6..8].copy_from_slice(&batch.tint().map(padded));
     if optics.look == Look::Billow {
+        uniforms[15] = [CELLS_ACROSS as f32, (Atlas::SIZE[1] as usize / CELL) as f32, BILLOW_VARIANTS.into(), 0.0];
         uniforms[8] = pair(style.billow.light, Vec2::new((layer == Layer::Sprite).into(), 0.0));
         uniforms[9] = view.plane_axes().transpose().to_cols_array();
         uniforms[10..15].copy_from_slice(&style.billow.fire.map(padded));

@@ -19,6 +19,8 @@
 #define SMOKE_HAS_COLOR (smoke_uniforms[8].z > 0.5)
 #define SMOKE_AXES mat2(smoke_uniforms[9].xy, smoke_uniforms[9].zw)
 #define SMOKE_FIRE(stop) smoke_uniforms[10 + stop].rgb
+#define SMOKE_CELLS smoke_uniforms[15].xy
+#define SMOKE_VARIANTS smoke_uniforms[15].z
 
 // Where a pixel's ray is in view space, at a depth of 1.
 vec2 smoke_ray(vec2 clip) {
