@@ -2,10 +2,11 @@
 //! at load, with its place in the file and before anything is allocated.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::Entity;
 use super::components::Component;
-use super::text::{Problem, Reader};
+use super::text::{Problem, Reader, plain, shown};
 use super::timeline::{Action, Deploy, Entry};
 use crate::limits::MAX_PARTICLES;
 use crate::screen::room_for;
@@ -28,11 +29,18 @@ pub struct Audit {
     capacity: u64,
     pursuers: BTreeSet<u64>,
     removed: BTreeSet<u64>,
+    /// The tags that some screen blinds at some time.
+    hunted: BTreeSet<Arc<str>>,
 }
 
 impl Audit {
     /// Returns the world's settings at the start.
-    pub fn run(entities: &[Entity], sources: &[Vec<Reader>], steps: &[Step]) -> Result<WorldSettings, Problem> {
+    pub fn run(
+        entities: &[Entity],
+        sources: &[Vec<Reader>],
+        steps: &[Step],
+        tags: &[Reader],
+    ) -> Result<WorldSettings, Problem> {
         let mut audit = Self {
             settings: WorldSettings::default(),
             environment: Environment::new(Space::ThreeD),
@@ -41,6 +49,7 @@ impl Audit {
             capacity: 0,
             pursuers: BTreeSet::new(),
             removed: BTreeSet::new(),
+            hunted: BTreeSet::new(),
         };
         // The world's settings come first, because other defaults follow its scale.
         for wants_world in [true, false] {
@@ -53,7 +62,21 @@ impl Audit {
         entities.iter().zip(sources).for_each(|(entity, sources)| warn_of_two_drivers(&entity.components, sources));
         let at_start = audit.settings.clone();
         steps.iter().try_for_each(|step| audit.step(step))?;
+        audit.warn_of_near_misses(tags)?;
         Ok(at_start)
+    }
+
+    /// Tags are free text, so `Enemy` is no error. But it is not blinded, and that would be a puzzle.
+    fn warn_of_near_misses(&self, lists: &[Reader]) -> Result<(), Problem> {
+        let hunted: BTreeMap<_, _> = self.hunted.iter().map(|tag| (plain(tag), tag)).collect();
+        for source in lists.iter().flat_map(|list| list.items()).flatten() {
+            let tag: String = source.read()?;
+            if let Some(meant) = hunted.get(&plain(&tag)).filter(|_| !self.hunted.contains(&*tag)) {
+                source
+                    .warn(|| source.error(format_args!("no screen blinds {source}; one blinds \"{}\"", shown(meant))));
+            }
+        }
+        Ok(())
     }
 
     fn step(&mut self, Step { entry, source, sources }: &Step) -> Result<(), Problem> {
@@ -102,6 +125,7 @@ impl Audit {
                 settings.overlay(changes);
                 let recipe = settings.resolve(&self.environment)?;
                 resize(capacity, room_for(recipe.capacity) * u64::from(recipe.max_puffs));
+                self.hunted.insert(recipe.pursuer_tag);
             }
             Component::Emitter(changes) => {
                 let (settings, capacity) = self.emitters.entry(entity).or_default();

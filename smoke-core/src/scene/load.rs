@@ -10,7 +10,8 @@ use super::waypoints::Route;
 use super::{Contents, Entity, id_of};
 use crate::{BurstKind, BurstSettings};
 
-const MAX_ENTITIES: usize = 1_000_000;
+const MAX_ENTITIES: usize = 100_000;
+const MAX_TAGS: usize = 256;
 
 const COMPONENTS: [&str; 12] = [
     "MeshPrimitive",
@@ -46,7 +47,7 @@ pub fn scene(root: Reader) -> Result<Contents, Problem> {
     if root.members()?.count() > MAX_ENTITIES {
         return Err(root.error(format_args!("the scene has more than the limit of {MAX_ENTITIES} entities")));
     }
-    let mut loader = Loader { names: BTreeMap::new(), steps: Vec::new() };
+    let mut loader = Loader { names: BTreeMap::new(), steps: Vec::new(), tags: Vec::new() };
     for (name, entity) in root.members()? {
         if let Some(twin) = loader.names.insert(id_of(name), name) {
             return Err(entity.error(format_args!("its id is also that of \"{}\": rename one", shown(twin))));
@@ -55,7 +56,7 @@ pub fn scene(root: Reader) -> Result<Contents, Problem> {
     let entities = root.members()?.map(|(name, entity)| loader.entity(name, entity));
     let (entities, sources): (Vec<_>, Vec<_>) = entities.collect::<Result<_, _>>()?;
     loader.steps.sort_by_key(|step| step.entry.at);
-    let settings = Audit::run(&entities, &sources, &loader.steps)?;
+    let settings = Audit::run(&entities, &sources, &loader.steps, &loader.tags)?;
 
     let mut index: Vec<_> = entities.iter().enumerate().map(|(place, entity)| (entity.id, place)).collect();
     index.sort_unstable();
@@ -66,6 +67,8 @@ pub fn scene(root: Reader) -> Result<Contents, Problem> {
 struct Loader<'a> {
     names: BTreeMap<u64, &'a str>,
     steps: Vec<Step<'a>>,
+    /// Every list of tags in the file.
+    tags: Vec<Reader<'a>>,
 }
 
 impl<'a> Loader<'a> {
@@ -75,7 +78,7 @@ impl<'a> Loader<'a> {
             return Err(misplaced.error(format_args!("{name} belongs inside \"components\"")));
         }
         entity.allow_only(&["tags", "components"])?;
-        let tags = entity.get("tags").map(Reader::read).transpose()?.unwrap_or_default();
+        let tags = self.tags(entity)?.unwrap_or_default();
         let (components, sources) = self.components(entity)?;
         if let Some(timeline) = entity.get("components").and_then(|components| components.get("Timeline")) {
             timeline.allow_only(&["entries"])?;
@@ -85,6 +88,15 @@ impl<'a> Loader<'a> {
             }
         }
         Ok((Entity { id: id_of(name), name: name.into(), tags, components }, sources))
+    }
+
+    fn tags(&mut self, holder: Reader<'a>) -> Result<Option<Vec<String>>, Problem> {
+        let Some(tags) = holder.get("tags") else { return Ok(None) };
+        if tags.items()?.count() > MAX_TAGS {
+            return Err(tags.expected(format_args!("at most {MAX_TAGS} tags")));
+        }
+        self.tags.push(tags);
+        tags.read()
     }
 
     /// The components of an entity or of a `set` entry, but for a timeline.
@@ -118,7 +130,7 @@ impl<'a> Loader<'a> {
         Ok(read)
     }
 
-    fn entry(&self, source: Reader<'a>) -> Result<Step<'a>, Problem> {
+    fn entry(&mut self, source: Reader<'a>) -> Result<Step<'a>, Problem> {
         let Time(at) = source.require("at")?.read()?;
         let event = source.require("event")?;
         let rest = source.without(&["at", "event"]);
@@ -141,7 +153,7 @@ impl<'a> Loader<'a> {
                 }
                 let components;
                 (components, sources) = self.components(rest)?;
-                let tags = rest.get("tags").map(Reader::read).transpose()?;
+                let tags = self.tags(rest)?;
                 Action::Set { entity: self.reference(rest.require("entityId")?)?, tags, components }
             }
             unknown => return Err(event.blame(Problem::unknown("event", unknown, EVENTS))),

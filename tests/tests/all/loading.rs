@@ -107,6 +107,21 @@ fn what_belongs_to_another_system_is_skipped_with_a_warning() {
 }
 
 #[test]
+fn what_cannot_do_what_was_meant_gets_a_warning() {
+    let scene = load(
+        "{ Car: { tags: ['player', 'Enemy '], components: {
+            SmokeScreen: {}, CarDrive: {}, Waypoints: { points: [{ at: 0, position: [0, 0, 0] }] },
+            Timeline: { entries: [
+                { at: 2, event: 'smokeScreen.deploy', entityId: 'Car' },
+                { at: 2, event: 'set', entityId: 'Car', tags: [] },
+                { at: 1, event: 'remove', entityId: 'Car' },
+            ] },
+        } } }",
+    );
+    insta::assert_snapshot!("idle", scene.warnings().join("\n"), "idle");
+}
+
+#[test]
 fn the_limits_are_64_levels_and_64_mib() {
     let nested = |levels: usize| entity(&format!("Other: {}{}", "[".repeat(levels - 3), "]".repeat(levels - 3)));
     load(&nested(64));
@@ -114,6 +129,13 @@ fn the_limits_are_64_levels_and_64_mib() {
     assert!(refusal(&nested(1_000_000)).contains("limit of 64 levels"));
     let error = Scene::load(&vec![b' '; MAX_FILE_BYTES + 1], "test.json").unwrap_err();
     assert_eq!(error.to_string(), "test.json: the file is larger than the limit of 64 MiB");
+}
+
+#[test]
+fn too_many_entities_or_tags_are_refused() {
+    let entities: String = (0..=100_000).map(|number| format!("e{number}: {{}},")).collect();
+    assert!(refusal(&format!("{{ {entities} }}")).contains("limit of 100000 entities"));
+    assert!(refusal(&format!("{{ A: {{ tags: [{}] }} }}", "'a',".repeat(257))).contains("at most 256 tags"));
 }
 
 #[test]

@@ -10,13 +10,16 @@ use std::fmt;
 
 use serde::de::DeserializeOwned;
 
-pub(super) use problem::Problem;
+pub(super) use problem::{Problem, plain};
 pub(super) use reader::Reader;
 pub(super) use value::shown;
 use value::{Kind, Value};
 
 /// The largest file that is read: 64 MiB.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// Finding a value's line takes a second parse, so in a larger file an error has only its path.
+const MAX_LOCATED_BYTES: usize = 8 << 20;
 
 /// Why a file was refused. It displays as `file:line:column: path: what is wrong`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -71,18 +74,15 @@ impl<'a> Document<'a> {
             return Err(refusal(None, format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
         }
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-        let root = Value::parse(&text).map_err(|error| match error.position() {
-            Some(position) => {
-                let message = error.to_string().replace(&format!(" at {position}"), "");
-                refusal(Some(from_one(position)), message + &near(&text, position))
-            }
-            None if text.trim().is_empty() => refusal(None, "the file is empty".into()),
-            None => refusal(None, format!("the file ends too early, in line {} ({error})", text.lines().count())),
-        })?;
+        if text.trim().is_empty() {
+            return Err(refusal(None, "the file is empty".into()));
+        }
+        let root =
+            Value::parse(&text).map_err(|error| refusal(error.position().map(from_one), explain(&error, &text)))?;
         let document = Self { name, text, root };
         if let Some((name, value)) = document.root.repeated_name() {
             let message = format!("the name \"{}\" is used twice", shown(name));
-            return Err(document.refuse(Problem { value: Some(value.number), message, wants_value: false }));
+            return Err(document.refuse(Problem { value: Some(value.number), message, after_value: None }));
         }
         Ok(document)
     }
@@ -122,7 +122,10 @@ impl<'a> Document<'a> {
     }
 
     fn refuse(&self, problem: Problem) -> SceneError {
-        let position = problem.value.and_then(|number| Value::position(&self.text, number));
+        let position = problem
+            .value
+            .filter(|_| self.text.len() <= MAX_LOCATED_BYTES)
+            .and_then(|number| Value::position(&self.text, number));
         SceneError { position: position.map(from_one), ..self.describe(problem) }
     }
 }
@@ -131,9 +134,12 @@ fn from_one(position: json5::Position) -> (usize, usize) {
     (position.line + 1, position.column + 1)
 }
 
-/// The text at a syntax error, which shows a curly quote or a decimal comma for what it is.
-fn near(text: &str, position: json5::Position) -> String {
+/// A syntax error, with the text at that place, which shows a curly quote or a decimal comma for what it is.
+fn explain(error: &json5::Error, text: &str) -> String {
+    let message = error.to_string().replace("EOF parsing", "the file ends before the end of this");
+    let Some(position) = error.position() else { return message };
+    let message = message.replace(&format!(" at {position}"), "");
     let line = text.lines().nth(position.line).unwrap_or_default();
     let rest: String = line.chars().skip(position.column).take(24).collect();
-    if rest.trim().is_empty() { String::new() } else { format!(", at `{}`", shown(rest.trim_end())) }
+    if rest.trim().is_empty() { message } else { format!("{message}, at `{}`", shown(rest.trim_end())) }
 }

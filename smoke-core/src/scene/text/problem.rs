@@ -13,40 +13,47 @@ pub struct Problem {
     /// The value's number. Serde raises its errors without one, and the innermost reader fills it in.
     pub value: Option<u32>,
     pub message: String,
-    /// The message says what was expected, and the value is still to be added.
-    pub wants_value: bool,
+    /// If the value is still to be added to the message, what follows it.
+    pub after_value: Option<String>,
 }
 
 impl Problem {
     pub fn expected(what: impl Display) -> Self {
-        Self { wants_value: true, ..de::Error::custom(format_args!("expected {what}")) }
+        Self { value: None, message: format!("expected {what}, found "), after_value: Some(String::new()) }
     }
 
     /// `name` is not one of the `known` names of a `what`.
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        let known: Vec<&str> = known.into_iter().collect();
-        let hint = match nearest(name, &known) {
-            Some(nearest) => format!("; did you mean \"{}\"?", shown(nearest)),
-            None if (1..=12).contains(&known.len()) => {
-                format!("; expected one of {}", known.iter().map(|name| shown(name)).collect::<Vec<_>>().join(", "))
-            }
-            None => String::new(),
-        };
-        de::Error::custom(format_args!("unknown {what} \"{}\"{hint}", shown(name)))
+        de::Error::custom(format_args!("unknown {what} \"{}\"{}", shown(name), hint(name, known)))
     }
+}
+
+fn hint<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const MAX_LISTED: usize = 12;
+    let known: Vec<&str> = known.into_iter().collect();
+    match nearest(name, &known) {
+        Some(nearest) => format!("; did you mean \"{}\"?", shown(nearest)),
+        None if (1..=MAX_LISTED).contains(&known.len()) => {
+            format!("; expected one of {}", known.iter().map(|name| shown(name)).collect::<Vec<_>>().join(", "))
+        }
+        None => String::new(),
+    }
+}
+
+/// The start of a name, less its letter case, spaces and punctuation.
+pub fn plain(name: &str) -> String {
+    name.chars().take(32).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// The known name that a misspelt one most likely meant.
 fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
     const ALIKE_ENOUGH: f64 = 0.8;
-    let plain = |name: &str| -> String {
-        name.chars().take(32).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-    };
     let name = plain(name);
     let likeness = |other: &str| {
         let other = plain(other);
         let is_part = name.len().min(other.len()) > 1 && (other.contains(&name) || name.contains(&other));
-        strsim::jaro_winkler(&name, &other) + if is_part { ALIKE_ENOUGH } else { 0.0 }
+        let is_one_slip = name.len() > 2 && strsim::osa_distance(&name, &other) == 1;
+        strsim::jaro_winkler(&name, &other) + if is_part || is_one_slip { ALIKE_ENOUGH } else { 0.0 }
     };
     let best = known.iter().rev().map(|&other| (likeness(other), other)).max_by(|a, b| a.0.total_cmp(&b.0))?;
     (best.0 >= ALIKE_ENOUGH).then_some(best.1)
@@ -54,7 +61,7 @@ fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
 
 impl de::Error for Problem {
     fn custom<T: Display>(message: T) -> Self {
-        Self { value: None, message: message.to_string(), wants_value: false }
+        Self { value: None, message: message.to_string(), after_value: None }
     }
 
     fn invalid_type(_: Unexpected, expected: &dyn Expected) -> Self {
@@ -74,7 +81,8 @@ impl de::Error for Problem {
     }
 
     fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
-        Self::unknown("setting", name, known.iter().copied())
+        let message = format!("unknown setting \"{}\", set to ", shown(name));
+        Self { value: None, message, after_value: Some(hint(name, known.iter().copied())) }
     }
 
     fn missing_field(name: &'static str) -> Self {

@@ -85,8 +85,8 @@ impl<'a> Reader<'a> {
     /// Pins a problem on this value, unless a value inside it has it already.
     pub fn blame(self, mut problem: Problem) -> Problem {
         problem.value.get_or_insert(self.value.number);
-        if std::mem::take(&mut problem.wants_value) {
-            problem.message += &format!(", found {}", self.value);
+        if let Some(rest) = problem.after_value.take() {
+            problem.message += &format!("{}{rest}", self.value);
         }
         problem
     }
