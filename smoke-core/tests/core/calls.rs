@@ -1,0 +1,132 @@
+//! Random sequences of calls, with wild values among the sane ones.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use smoke_core::*;
+
+use crate::support::*;
+
+#[derive(Clone, Debug)]
+struct Call {
+    kind: u8,
+    entities: [u64; 2],
+    numbers: [f32; 4],
+    /// Which settings to change, and to what.
+    changes: Vec<(usize, f32)>,
+}
+
+fn number() -> impl Strategy<Value = f32> {
+    let wild = vec![0.0, -0.0, 1e-30, 1e-9, 1e-6, 1.0, 1e3, 1e9, -1e9, 1e30, f32::NAN, f32::INFINITY, -1.0];
+    prop_oneof![4 => 0f32..1.0, 4 => -8f32..8.0, 2 => select(wild)]
+}
+
+fn call() -> impl Strategy<Value = Call> {
+    let changes = prop::collection::vec((0usize..1000, number()), 0..6);
+    (0u8..30, [0u64..4, 0u64..4], [number(), number(), number(), number()], changes)
+        .prop_map(|(kind, entities, numbers, changes)| Call { kind, entities, numbers, changes })
+}
+
+/// Settings with some fields set, by way of their names, so that a new field is tried too.
+fn settings<S: DeserializeOwned + serde::Serialize + Default>(changes: &[(usize, f32)]) -> S {
+    let Value::Object(mut fields) = json!(S::default()) else { unreachable!() };
+    let names: Vec<String> = fields.keys().cloned().collect();
+    for &(pick, x) in changes {
+        let name = &names[pick % names.len()];
+        let word =
+            ["ring", "cone", "box", "plane", "bounce", "kill", "fire", "missileTrail", "outward", "billow", "top"];
+        // Large capacities are legal, but only slow.
+        let count = if x.abs() > 1e3 { 2e9 } else { x.abs() * 3.0 } as u32;
+        let lists = [json!([{ "at": x.abs(), "count": count }]), json!([{ "at": 0.5, "value": x }])];
+        let values = [json!(x), json!(count), json!(x > 0.0), json!([x, -x, 1.0])].into_iter().chain(lists);
+        let mut values = values.chain((0..word.len()).map(|next| json!(word[(pick / 7 + next) % word.len()])));
+        if let Some(value) = values.find(|value| serde_json::from_value::<S>(json!({ name: value })).is_ok()) {
+            fields.insert(name.clone(), value);
+        }
+    }
+    serde_json::from_value(fields.into()).unwrap()
+}
+
+fn perform(world: &mut World, Call { kind, entities: [entity, other], numbers: [x, y, z, w], changes }: Call) {
+    let emitter = world.emitters().map(|(id, _)| id).nth(other as usize);
+    let screen = || {
+        let given: ScreenSettings = settings(&changes);
+        ScreenSettings::with_capacity(given.clone(), given.capacity.unwrap_or(50))
+    };
+    let source = || {
+        let given: EmitterSettings = settings(&changes);
+        EmitterSettings::with_capacity(given.clone(), given.capacity.unwrap_or(50))
+    };
+    match (kind, emitter) {
+        (0 | 1, _) => _ = world.add_screen(entity, screen()),
+        (2, _) => _ = world.tune_screen(entity, |to| to.overlay(&screen())),
+        (3, _) => world.remove_screen(entity),
+        (4 | 5, _) => _ = world.deploy(entity),
+        (6, _) => world.deploy_all(),
+        (7 | 8, _) => world.tag(entity, "enemy"),
+        (9, _) => world.untag(entity, "enemy"),
+        (10, _) => world.remove(entity),
+        (11, _) => _ = world.place(entity, [x, y, z], w),
+        (12, _) => _ = world.teleport(entity, [x, y], [y, z, w]),
+        (13, _) => _ = world.add_emitter(entity, source()),
+        (14, _) => _ = world.add_emitter_at([x, y, z], source()),
+        (15, Some(id)) => _ = world.tune_emitter(id, |to| to.overlay(&source())),
+        (16, Some(id)) => {
+            [World::stop_emitter, World::restart_emitter, World::remove_emitter][entity as usize % 3](world, id)
+        }
+        (17, _) => _ = world.add_collider(entity, settings(&changes)),
+        (18, _) => _ = world.burst([x, y, z], &settings(&changes)),
+        (19, _) => world.watch(entity, other),
+        (20, _) => world.unwatch(entity, other),
+        (21, _) => _ = world.carve([x, y], [y, x], z, w),
+        (22, _) => _ = world.shift_origin([x, y, z]),
+        (23, _) => _ = world.tune(|to| to.overlay(&settings(&changes))),
+        _ => _ = world.update(x),
+    }
+}
+
+/// Keeps the pairs that are blinded or out of sight, and fails on an edge that does not alternate.
+fn pair_up(open: &mut BTreeSet<(bool, u64, u64)>, events: &[Event]) {
+    for event in events {
+        let fits = match *event {
+            Event::Blinded { entity, screen } => open.insert((true, entity, screen)),
+            Event::Cleared { entity, screen } => open.remove(&(true, entity, screen)),
+            Event::SightLost { entity, target } => open.insert((false, entity, target)),
+            Event::SightRegained { entity, target } => open.remove(&(false, entity, target)),
+            _ => true,
+        };
+        assert!(fits, "{event:?} has no partner");
+    }
+}
+
+proptest! {
+    #![proptest_config(cases(300))]
+
+    #[test]
+    fn no_calls_break_a_world_and_every_edge_has_its_partner(
+        space in select(vec![Space::YDown, Space::ThreeD]),
+        calls in prop::collection::vec(call(), 0..120),
+    ) {
+        let (mut world, mut open) = (World::new(space), BTreeSet::new());
+        for call in calls {
+            let updates = call.kind >= 24 || (matches!(call.kind, 15 | 16) && world.emitters().count() <= call.entities[1] as usize);
+            let [x, y, z, _] = call.numbers;
+            perform(&mut world, call);
+            if updates {
+                pair_up(&mut open, world.events());
+            }
+            prop_assert!((0.0..=1.0).contains(&world.transmittance([x, y, z], [y, z, x])));
+            prop_assert!(world.density([x, y, z]) >= 0.0);
+        }
+        // Loading checks every invariant.
+        prop_assert_eq!(World::load(&world.save()).map(|loaded| loaded.hash()), Ok(world.hash()));
+
+        (0..4).for_each(|entity| world.remove(entity));
+        world.update(0.0);
+        pair_up(&mut open, world.events());
+        prop_assert!(open.is_empty(), "{:?} never closed", open);
+    }
+}

@@ -1,0 +1,87 @@
+use allocation_counter::measure;
+use smoke_core::*;
+
+use crate::support::*;
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    let mut world = busy_world(Space::ThreeD);
+    let (exhaust, _) = world.emitters().next().unwrap();
+    let rays = [([-20.0, 1.0, 0.0], [20.0, 1.0, 0.0]); 10];
+    let mut play = |frames: std::ops::Range<u32>| {
+        for frame in frames {
+            world.tune_emitter(exhaust, |settings| settings.emit_rate = Some(f64::from(frame % 30))).unwrap();
+            world.tag(COP, "enemy");
+            busy_frame(&mut world, frame);
+            world.transmittances(&rays, &mut [0.0; 10]);
+            std::hint::black_box((world.density([0.0, 0.0]), world.hash(), world.counts()));
+        }
+    };
+    play(0..960);
+    assert_eq!(measure(|| play(960..1440)).count_total, 0);
+}
+
+#[test]
+fn cloning_into_a_world_with_the_same_emitters_allocates_nothing() {
+    let (mut world, mut copy) = (busy_world(Space::ThreeD), busy_world(Space::ThreeD));
+    for frame in 0..720 {
+        busy_frame(&mut world, frame);
+        let allocations = measure(|| copy.clone_from(&world)).count_total;
+        assert!(frame < 480 || allocations == 0, "{allocations} in frame {frame}");
+        assert_eq!(copy.hash(), world.hash());
+    }
+}
+
+#[test]
+fn a_particle_takes_at_most_96_bytes() {
+    let settings = EmitterSettings::default().with_capacity(100_000);
+    let bytes = measure(|| drop(Emitter::new(&Environment::new(Space::ThreeD), 0, settings))).bytes_max;
+    assert_eq!(bytes, 88 * 100_000);
+}
+
+#[test]
+fn past_the_limit_on_particles_the_refusal_comes_before_the_allocation() {
+    let mut world = World::new(Space::ThreeD);
+    let most = limits::MAX_PARTICLES;
+    let id = world.add_emitter(CAR, Preset::Fire).unwrap();
+    world.add_screen(CAR, ScreenSettings::default()).unwrap();
+    let refusals = measure(|| {
+        assert!(Pool::<()>::new(most + 1).is_err());
+        assert!(World::with_settings(Space::YUp, WorldSettings::default().with_max_particles(most + 1)).is_err());
+        assert!(world.tune(|settings| settings.max_particles = Some(most)).is_err());
+        assert!(world.add_emitter(COP, EmitterSettings::default().with_capacity(most)).is_err());
+        assert!(world.tune_emitter(id, |settings| settings.capacity = Some(most)).is_err());
+        assert!(world.add_screen(COP, ScreenSettings::default().with_max_puffs(u32::MAX)).is_err());
+        assert!(world.add_screen(COP, ScreenSettings::default().with_max_puffs(16).with_capacity(most / 16)).is_err());
+        assert!(world.tune_screen(CAR, |settings| settings.capacity = Some(most / 2)).is_err());
+    });
+    assert!(refusals.bytes_max < 10_000, "{refusals:?}");
+}
+
+#[test]
+fn a_day_of_comings_and_goings_ends_with_the_memory_of_its_first_minute() {
+    let mut world = World::new(Space::ThreeD);
+    // Every 20 seconds a new car, with a screen, a trail and a pursuer, takes the place of the one before.
+    let mut play = |rounds: std::ops::Range<u64>| {
+        for round in rounds {
+            let (car, cop) = (2 * round + 2, 2 * round + 3);
+            world.add_screen(car, ScreenSettings::default()).unwrap();
+            world.add_emitter(car, Preset::Plain).unwrap();
+            world.add_emitter_at([0.0, 0.0], EmitterSettings::default().with_duration(1.0)).unwrap();
+            world.tag(cop, "enemy");
+            world.watch(cop, car);
+            world.remove(car - 2);
+            world.remove(cop - 2);
+            world.deploy(car);
+            world.explosion([0.0, 0.0], 3.0);
+            world.carve([0.0, 0.0], [0.0, 1.0], 1.0, 3.0);
+            let events = run_with(&mut world, 20.0, 2.0, |world, end| {
+                world.place(car, [0.0, 0.0, 9.0 * end as f32], 0.0);
+                world.place(cop, [0.0, 0.0, 9.0 * end as f32 - 20.0], 0.0);
+            });
+            assert!(events.contains(&Event::Blinded { entity: cop, screen: car }));
+        }
+    };
+    play(0..3);
+    assert_eq!(measure(|| play(3..3 * 60 * 24)).bytes_current, 0);
+}
