@@ -8,8 +8,8 @@ use crate::Space;
 
 /// `h`, in seconds.
 const REFERENCE_STEP: f64 = 1.0 / 60.0;
-/// Keeps a dying velocity out of the denormal numbers, where some processors are a hundred times slower.
-const FLOOR_SPEED: f32 = 1e-25;
+/// Keeps a dying velocity, and its square, out of the denormal numbers, where some processors are a hundred times slower.
+const FLOOR_SPEED: f32 = 1e-15;
 
 pub(super) struct Drift {
     /// `ln k`.
@@ -34,7 +34,8 @@ impl Drift {
         let log_kept = -f64::from(forces.drag) * REFERENCE_STEP;
         let lost = -libm::expm1(log_kept);
         let gain = forces.air * lost as f32 + forces.acceleration * REFERENCE_STEP as f32;
-        Self { log_kept, lost, gain: space.confine(gain), floor: space.confine(Vec3::splat(FLOOR_SPEED)) }
+        let floor = Vec3::splat(if lost > 0.0 { FLOOR_SPEED } else { 0.0 });
+        Self { log_kept, lost, gain: space.confine(gain), floor: space.confine(floor) }
     }
 
     #[inline]

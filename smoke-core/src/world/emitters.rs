@@ -46,6 +46,14 @@ impl World {
         present.map(|(id, mounted)| (EmitterId(id), mounted.entity))
     }
 
+    /// The handles of the emitters that follow an entity, oldest first.
+    pub fn emitters_of(&self, entity: u64) -> impl Iterator<Item = EmitterId> {
+        // Most entities never had one, and need no search.
+        let most = self.state.entities.get(entity).map_or(0, |entity| entity.emitters);
+        let own = self.emitters().filter(move |&(_, owner)| owner == Some(entity));
+        own.map(|(id, _)| id).take(most as usize)
+    }
+
     /// Changes an emitter's settings, as often as every frame. With a stale handle it does nothing.
     ///
     /// ```

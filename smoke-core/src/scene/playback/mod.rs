@@ -246,5 +246,5 @@ impl Progress {
 }
 
 fn emitter_of(world: &World, entity: u64) -> Option<EmitterId> {
-    world.emitters().find(|&(_, owner)| owner == Some(entity)).map(|(id, _)| id)
+    world.emitters_of(entity).next()
 }
