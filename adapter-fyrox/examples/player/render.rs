@@ -1,0 +1,101 @@
+//! `render`: the smoke and the beams take a game's way to the picture, and sheets stand in for the game's own drawing.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use adapter_fyrox::raster::stage::{self, Stage};
+use adapter_fyrox::raster::{Canvas, CpuPainter, Still};
+use adapter_fyrox::scene::Playback;
+use adapter_fyrox::{Space, World};
+use anyhow::{Context as _, Result};
+use fyrox::core::pool::Handle;
+use fyrox::event_loop::EventLoop;
+use fyrox::resource::texture::{TextureResource, TextureResourceExtension};
+use fyrox::scene::base::BaseBuilder;
+use fyrox::scene::camera::{Camera, CameraBuilder};
+use fyrox::window::WindowAttributes;
+use xtask::{Frame, Render, RenderOptions};
+
+use crate::camera;
+use crate::host::NodeHost;
+use crate::rig::Rig;
+use crate::sheet::Sheet;
+
+pub fn run(options: &RenderOptions) -> Result<()> {
+    let mut host = NodeHost::new()?;
+    let mut job = Render::open(options, &mut host)?;
+    let mut studio = Studio::new(&mut host.rig, job.size())?;
+    while let Some(frame) = job.next_frame(&mut host) {
+        let pixels = match frame {
+            Frame::Still(still) => studio.still(&mut host.rig, still)?,
+            Frame::Scene(playback) => studio.scene(&mut host.rig, playback)?,
+        };
+        job.submit(&pixels)?;
+    }
+    job.finish()
+}
+
+struct Studio {
+    size: [u32; 2],
+    camera: Handle<Camera>,
+    backdrop: Rc<RefCell<Sheet>>,
+    ships: Rc<RefCell<Sheet>>,
+    stage: Stage,
+}
+
+impl Studio {
+    fn new(rig: &mut Rig, size @ [width, height]: [u32; 2]) -> Result<Self> {
+        let event_loop = EventLoop::new().context("there is no display")?;
+        rig.open_window(event_loop, WindowAttributes::default().with_visible(false))?;
+        let target = TextureResource::new_render_target(width, height);
+        rig.engine.scenes[rig.scene].rendering_options.render_target = Some(target);
+        let camera = CameraBuilder::new(BaseBuilder::new()).build(rig.graph());
+
+        let [bottom, top] = rig.smoke.render_passes();
+        let renderer = rig.renderer();
+        let sheet = || Sheet::new(renderer.graphics_server()).map(RefCell::new).map(Rc::new);
+        let (backdrop, ships) = (sheet()?, sheet()?);
+        for pass in [backdrop.clone(), bottom, ships.clone(), top] {
+            renderer.add_render_pass(pass);
+        }
+        // The backdrop covers whatever these would do.
+        let mut quality = renderer.get_quality_settings();
+        (quality.use_ssao, quality.fxaa, quality.hdr_settings.bloom_settings.use_bloom) = (false, false, false);
+        renderer.set_quality_settings(&quality)?;
+        Ok(Self { size, camera, backdrop, ships, stage: Stage::default() })
+    }
+
+    fn still(&mut self, rig: &mut Rig, still: &Still) -> Result<Vec<u8>> {
+        let view = still.view()?;
+        let [mut backdrop, mut ships] = [(); 2].map(|()| vec![0; 4 * still.width as usize * still.height as usize]);
+        CpuPainter::new().clear(still.background, &mut Canvas::new(&mut backdrop, view)?);
+        let mut canvas = Canvas::new(&mut ships, view)?;
+        still.ships.iter().for_each(|ship| canvas.fill_rect(ship.rect, ship.color));
+        (self.backdrop.borrow_mut().pixels, self.ships.borrow_mut().pixels) = (backdrop, ships);
+
+        {
+            let mut smoke = rig.smoke.scene(rig.scene);
+            smoke.set_world(World::new(Space::YDown));
+            smoke.draw(still);
+            still.beams().for_each(|beam| smoke.beam(&beam));
+        }
+        rig.tick(0.0);
+        camera::aim_at_still(rig.graph(), self.camera, still);
+        rig.picture()
+    }
+
+    fn scene(&mut self, rig: &mut Rig, playback: &Playback) -> Result<Vec<u8>> {
+        let view = stage::view(playback, self.size)?;
+        let (pixels, depth) = self.stage.paint(playback, &view);
+        pixels.clone_into(&mut self.backdrop.borrow_mut().pixels);
+        depth.clone_into(&mut self.backdrop.borrow_mut().depth);
+
+        crate::host::show(rig, playback);
+        let shot = playback.camera(self.size[0] as f32 / self.size[1] as f32);
+        camera::aim_at_shot(rig.graph(), self.camera, shot, self.size);
+        let mut pixels = rig.picture()?;
+        let mut canvas = Canvas::new(&mut pixels, view)?;
+        stage::rack_marks(playback, &view).for_each(|mark| canvas.fill_rect(mark.rect, mark.color));
+        Ok(pixels)
+    }
+}

@@ -1,0 +1,45 @@
+//! Smoke for [Fyrox](https://fyrox.rs): explosions, beams, emitters and smoke screens that live in a scene, and that
+//! block the sight of its AI.
+//!
+//! Add the [`SmokePlugin`], and put scripts on nodes, in code or in the editor:
+//!
+//! ```no_run
+//! use adapter_fyrox::{Preset, ScreenSettings, SmokeEmitter, SmokePlugin, SmokeScreen};
+//! use fyrox::engine::executor::Executor;
+//! use fyrox::event_loop::EventLoop;
+//! use fyrox::scene::{Scene, base::BaseBuilder, pivot::PivotBuilder};
+//!
+//! let mut scene = Scene::new();
+//! let car = BaseBuilder::new()
+//!     .with_script(SmokeScreen::new(ScreenSettings::default().with_max_charges(3)))
+//!     .with_script(SmokeEmitter::new(Preset::Exhaust));
+//! PivotBuilder::new(car).build(&mut scene.graph);
+//!
+//! let mut executor = Executor::new(EventLoop::new().ok());
+//! executor.add_plugin(SmokePlugin::default());
+//! executor.scenes.add(scene);
+//! executor.run();
+//! ```
+//!
+//! Everything else is a call on a scene's [`SceneSmoke`]. All of `smoke-core` is here too, and `smoke-raster` is
+//! [`raster`], so a game needs no other dependency.
+
+mod device;
+mod event;
+mod input;
+mod nodes;
+mod plugin;
+mod render;
+mod scene_smoke;
+mod scripts;
+mod snapshot;
+
+pub use device::device_settings;
+pub use event::SmokeEvent;
+pub use input::key_of;
+pub use plugin::SmokePlugin;
+pub use scene_smoke::SceneSmoke;
+pub use scripts::{SmokeCollider, SmokeEmitter, SmokeScreen, SmokeWatcher, SmokeWorld};
+pub use smoke_core::*;
+pub use smoke_raster as raster;
+pub use smoke_raster::{Beam, BeamStyle, Resolution, Stroke, Style};

@@ -1,0 +1,111 @@
+//! The two render passes. They run after tone mapping, where colours stay as they are given.
+
+mod compositor;
+mod mask;
+mod shaders;
+mod targets;
+
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use fyrox::core::log::Log;
+use fyrox::core::pool::Handle;
+use fyrox::graph::SceneGraph;
+use fyrox::graphics::error::FrameworkError;
+use fyrox::graphics::stats::RenderPassStatistics;
+use fyrox::renderer::observer::Observer;
+use fyrox::renderer::{SceneRenderPass, SceneRenderPassContext};
+use smoke_core::Space;
+use smoke_core::optics::Source;
+use smoke_raster::{DrawError, DrawList, View};
+
+use crate::plugin::{Shared, SmokePlugin};
+use compositor::{GpuCompositor, Occlusion};
+use shaders::Shaders;
+pub(crate) use targets::Targets;
+
+/// Makes the pass of the bottom layer, and that of everything over it.
+pub(crate) fn passes(shared: &Rc<RefCell<Shared>>) -> [Rc<RefCell<dyn SceneRenderPass>>; 2] {
+    let painter = Rc::<RefCell<Painter>>::default();
+    [Part::Bottom, Part::Top].map(|part| {
+        Rc::new(RefCell::new(SmokePass { part, shared: shared.clone(), painter: painter.clone() })) as Rc<RefCell<_>>
+    })
+}
+
+#[derive(Clone, Copy)]
+enum Part {
+    Bottom,
+    Top,
+}
+
+/// What both passes use for every camera.
+#[derive(Default)]
+struct Painter {
+    list: DrawList,
+    shaders: Shaders,
+}
+
+struct SmokePass {
+    part: Part,
+    shared: Rc<RefCell<Shared>>,
+    painter: Rc<RefCell<Painter>>,
+}
+
+impl SceneRenderPass for SmokePass {
+    fn on_ldr_render(&mut self, mut ctx: SceneRenderPassContext) -> Result<RenderPassStatistics, FrameworkError> {
+        let (observer, graph) = (ctx.observer, &ctx.scene.graph);
+        let mut shared = self.shared.borrow_mut();
+        let Some(smoke) = shared.scenes.get_mut(&ctx.scene_handle) else {
+            return Ok(RenderPassStatistics::default());
+        };
+        // A probe is baked once, so it would keep the smoke for good.
+        if observer.reflection_probe_data.is_some() || observer.render_mask.0 & smoke.render_mask.0 == 0 {
+            return Ok(RenderPassStatistics::default());
+        }
+        let is_2d = smoke.world.space() != Space::ThreeD;
+        let view = match view_of(observer, is_2d) {
+            Ok(view) => view,
+            Err(error) => {
+                Log::err_once(self as *const Self as usize, format!("No smoke is drawn: {error}"));
+                return Ok(RenderPassStatistics::default());
+            }
+        };
+
+        // Cameras with no render target of their own share the scene's, and so its size.
+        let owner = if observer.render_target.is_some() { observer.handle } else { Handle::NONE };
+        smoke.targets.retain(|&owner, _| owner.is_none() || graph.is_valid_handle(owner));
+        let targets = smoke.targets.entry(owner).or_default();
+        let occlusion = if is_2d { Occlusion::Sandwich { bottom_z: smoke.bottom_z } } else { Occlusion::Depth };
+        let Painter { list, shaders } = &mut *self.painter.borrow_mut();
+        let mut compositor = GpuCompositor::new(&mut ctx, shaders, targets, occlusion);
+
+        list.style.clone_from(&smoke.style);
+        let sources: &[&dyn Source] = match &smoke.shown {
+            Some(shown) => &[shown, &smoke.world],
+            None => &[&smoke.world],
+        };
+        match self.part {
+            Part::Bottom => list.draw_bottom(sources, &view, &mut compositor),
+            Part::Top => {
+                smoke.beams.iter().for_each(|beam| list.beam(beam, &view, &mut compositor));
+                list.draw_top(sources, &view, &mut compositor);
+            }
+        }
+        compositor.finish()
+    }
+
+    fn source_type_id(&self) -> TypeId {
+        TypeId::of::<SmokePlugin>()
+    }
+}
+
+fn view_of(observer: &Observer, is_2d: bool) -> Result<View, DrawError> {
+    let size = [observer.viewport.w(), observer.viewport.h()].map(i32::unsigned_abs);
+    let matrix = bytemuck::cast::<[[f32; 4]; 4], _>(observer.position.view_projection_matrix.into());
+    if is_2d && observer.projection.is_orthographic() {
+        View::from_matrix_2d(size, matrix)
+    } else {
+        View::from_matrix_3d(size, matrix)
+    }
+}

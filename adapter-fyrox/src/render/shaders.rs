@@ -1,0 +1,167 @@
+//! The programs, the quad and the atlas, each made when it is first needed.
+
+use std::array;
+
+use fyrox::core::math::TriangleDefinition;
+use fyrox::graphics::buffer::BufferUsage;
+use fyrox::graphics::error::FrameworkError;
+use fyrox::graphics::framebuffer::ResourceBinding;
+use fyrox::graphics::geometry_buffer::{
+    AttributeDefinition, AttributeKind, ElementsDescriptor, GpuGeometryBuffer, GpuGeometryBufferDescriptor,
+    VertexBufferData, VertexBufferDescriptor,
+};
+use fyrox::graphics::gpu_program::{
+    GpuProgram, SamplerFallback, SamplerKind, ShaderProperty, ShaderResourceDefinition, ShaderResourceKind,
+};
+use fyrox::graphics::gpu_texture::{GpuTexture, GpuTextureDescriptor, GpuTextureKind, PixelKind};
+use fyrox::graphics::server::GraphicsServer;
+use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, DrawParameters};
+use fyrox::renderer::resources::RendererResources;
+use smoke_raster::gpu::{Atlas, Blend, CORNERS, Instance, Program, UNIFORM_VECTORS};
+
+/// Fyrox declares the uniforms itself, as the fields of a block.
+const UNIFORMS: &str = "#define smoke_uniforms block.vectors\n";
+const VERTEX: &str = include_str!("glsl/vertex.glsl");
+const READS: &str = include_str!("glsl/reads.glsl");
+const FRAGMENT: &str = include_str!("glsl/fragment.glsl");
+const PLANE_VERTEX: &str = "vec2 smoke_vertex(vec2 corner, vec4 a, vec4 b, vec4 c) { return corner; }\n";
+const PLANE_FRAGMENT: &str = include_str!("glsl/plane.glsl");
+/// Which of the quad's two buffers holds the instances.
+const INSTANCES: usize = 1;
+
+/// The textures that a program can read, by binding point.
+#[derive(Clone, Copy)]
+pub(super) enum Texture {
+    Scratch0,
+    Scratch1,
+    Atlas,
+    Depth,
+    Mask,
+}
+
+impl Texture {
+    const NAMES: [&str; 5] = ["scratch0", "scratch1", "atlas", "scene_depth", "mask"];
+
+    pub fn bind(self, texture: Option<&GpuTexture>, stock: &RendererResources) -> ResourceBinding {
+        let sampler = match self {
+            Self::Depth | Self::Mask => &stock.nearest_clamp_sampler,
+            _ => &stock.linear_clamp_sampler,
+        };
+        ResourceBinding::texture(texture.unwrap_or(&stock.white_dummy), sampler, self as usize)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Shaders {
+    programs: [Option<GpuProgram>; Program::ALL.len()],
+    plane: Option<GpuProgram>,
+    quad: Option<GpuGeometryBuffer>,
+    atlas: Option<GpuTexture>,
+}
+
+impl Shaders {
+    pub fn program(&mut self, server: &dyn GraphicsServer, program: Program) -> Result<GpuProgram, FrameworkError> {
+        once(&mut self.programs[program as usize], || {
+            let vertex = [UNIFORMS, program.vertex_glsl(), VERTEX].concat();
+            let fragment = [UNIFORMS, READS, program.fragment_glsl(), FRAGMENT].concat();
+            let vectors = ShaderProperty::new_vec4_f32_array("vectors", UNIFORM_VECTORS);
+            let resources = resources(vec![vectors, ShaderProperty::new_float("uncovered")]);
+            server.create_program(&format!("Smoke{program:?}"), vertex, 0, fragment, 0, &resources)
+        })
+    }
+
+    /// Lays the plane that the mask starts from.
+    pub fn plane(&mut self, server: &dyn GraphicsServer) -> Result<GpuProgram, FrameworkError> {
+        once(&mut self.plane, || {
+            let resources = resources(["depth", "uncovered"].map(ShaderProperty::new_float).into());
+            server.create_program(
+                "SmokePlane",
+                [PLANE_VERTEX, VERTEX].concat(),
+                0,
+                PLANE_FRAGMENT.into(),
+                0,
+                &resources,
+            )
+        })
+    }
+
+    pub fn atlas(&mut self, server: &dyn GraphicsServer) -> Result<GpuTexture, FrameworkError> {
+        once(&mut self.atlas, || {
+            let [width, height] = Atlas::SIZE.map(|side| side as usize);
+            server.create_texture(GpuTextureDescriptor {
+                name: "SmokeAtlas",
+                kind: GpuTextureKind::Rectangle { width, height },
+                pixel_kind: PixelKind::RGBA8,
+                data: Some(Atlas::get().rgba()),
+                ..GpuTextureDescriptor::default()
+            })
+        })
+    }
+
+    /// The corners, with the instances of the last [`upload`](Self::upload).
+    pub fn quad(&mut self, server: &dyn GraphicsServer) -> Result<GpuGeometryBuffer, FrameworkError> {
+        let floats = |location: usize, component_count: usize, divisor: u32| AttributeDefinition {
+            location: location as u32,
+            kind: AttributeKind::Float,
+            component_count,
+            normalized: false,
+            divisor,
+        };
+        once(&mut self.quad, || {
+            server.create_geometry_buffer(GpuGeometryBufferDescriptor {
+                name: "SmokeQuad",
+                buffers: &[
+                    VertexBufferDescriptor {
+                        usage: BufferUsage::StaticDraw,
+                        attributes: &[floats(0, 2, 0)],
+                        data: VertexBufferData::new(Some(&CORNERS)),
+                    },
+                    VertexBufferDescriptor {
+                        usage: BufferUsage::StreamDraw,
+                        attributes: &array::from_fn::<_, 3, _>(|vector| floats(1 + vector, 4, 1)),
+                        data: VertexBufferData::new::<Instance>(None),
+                    },
+                ],
+                usage: BufferUsage::StaticDraw,
+                elements: ElementsDescriptor::Triangles(&[[0, 1, 2], [3, 4, 5]].map(TriangleDefinition)),
+            })
+        })
+    }
+
+    pub fn upload(&mut self, server: &dyn GraphicsServer, instances: &[Instance]) -> Result<(), FrameworkError> {
+        self.quad(server)?.set_buffer_data(INSTANCES, bytemuck::cast_slice(instances));
+        Ok(())
+    }
+}
+
+/// Fyrox's default culls, tests depth and writes it. Smoke does none of those.
+pub(super) fn draw_parameters(blend: Option<Blend>) -> DrawParameters {
+    let blend = blend.map(|blend| {
+        let kept = match blend {
+            Blend::Add => BlendFactor::One,
+            Blend::Over => BlendFactor::OneMinusSrcAlpha,
+        };
+        BlendParameters { func: BlendFunc::new(BlendFactor::One, kept), ..BlendParameters::default() }
+    });
+    DrawParameters { cull_face: None, depth_test: None, depth_write: false, blend, ..DrawParameters::default() }
+}
+
+fn resources(block: Vec<ShaderProperty>) -> Vec<ShaderResourceDefinition> {
+    let texture = ShaderResourceKind::Texture { kind: SamplerKind::Sampler2D, fallback: SamplerFallback::White };
+    (Texture::NAMES.into_iter().enumerate())
+        .map(|(binding, name)| (name, texture.clone(), binding))
+        .chain([("block", ShaderResourceKind::PropertyGroup(block), 0)])
+        .map(|(name, kind, binding)| ShaderResourceDefinition { name: name.into(), kind, binding })
+        .collect()
+}
+
+/// What is in the slot, which is filled first if it is empty. Fyrox's GPU objects are shared, so a clone is cheap.
+pub(super) fn once<T: Clone>(
+    slot: &mut Option<T>,
+    make: impl FnOnce() -> Result<T, FrameworkError>,
+) -> Result<T, FrameworkError> {
+    match slot {
+        Some(made) => Ok(made.clone()),
+        None => Ok(slot.insert(make()?).clone()),
+    }
+}

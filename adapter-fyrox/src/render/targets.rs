@@ -1,0 +1,60 @@
+//! The offscreen targets of one camera. Each is made on first use, and follows the picture's size.
+
+use std::rc::Rc;
+
+use fyrox::graphics::error::FrameworkError;
+use fyrox::graphics::framebuffer::{Attachment, GpuFrameBuffer};
+use fyrox::graphics::gpu_texture::{GpuTexture, GpuTextureKind, PixelKind};
+use fyrox::graphics::server::GraphicsServer;
+use smoke_raster::gpu::SCRATCH_TARGETS;
+
+use super::shaders::once;
+
+type Made = Result<GpuFrameBuffer, FrameworkError>;
+
+#[derive(Default)]
+pub(crate) struct Targets {
+    scratch: [Option<GpuFrameBuffer>; SCRATCH_TARGETS],
+    mask: Option<GpuFrameBuffer>,
+    frame: Option<GpuFrameBuffer>,
+}
+
+impl Targets {
+    pub(super) fn scratch(&mut self, server: &dyn GraphicsServer, index: usize, size: [u32; 2]) -> Made {
+        sized(&mut self.scratch[index], size, |width, height| {
+            let color = server.create_2d_render_target("SmokeScratch", PixelKind::RGBA16F, width, height)?;
+            server.create_frame_buffer(None, vec![Attachment::color(color)])
+        })
+    }
+
+    pub(super) fn filled_scratch(&self, index: usize) -> Option<&GpuTexture> {
+        self.scratch[index].as_ref().map(color_of)
+    }
+
+    pub(super) fn mask(&mut self, server: &dyn GraphicsServer, size: [u32; 2]) -> Made {
+        sized(&mut self.mask, size, |width, height| {
+            let color = server.create_2d_render_target("SmokeMask", PixelKind::RGBA16F, width, height)?;
+            let depth = server.create_2d_render_target("SmokeMaskDepth", PixelKind::D24S8, width, height)?;
+            server.create_frame_buffer(Some(Attachment::depth_stencil(depth)), vec![Attachment::color(color)])
+        })
+    }
+
+    /// The camera's picture without its depth buffer, which a shader may not read while it is attached.
+    pub(super) fn frame(&mut self, server: &dyn GraphicsServer, cameras: &GpuFrameBuffer) -> Made {
+        let color = color_of(cameras);
+        self.frame.take_if(|frame| !Rc::ptr_eq(&color_of(frame).0, &color.0));
+        once(&mut self.frame, || server.create_frame_buffer(None, vec![Attachment::color(color.clone())]))
+    }
+}
+
+pub(super) fn color_of(target: &GpuFrameBuffer) -> &GpuTexture {
+    &target.color_attachments()[0].texture
+}
+
+fn sized(slot: &mut Option<GpuFrameBuffer>, size: [u32; 2], make: impl FnOnce(usize, usize) -> Made) -> Made {
+    let size = size.map(|side| side as usize);
+    slot.take_if(|target| {
+        !matches!(color_of(target).kind(), GpuTextureKind::Rectangle { width, height } if [width, height] == size)
+    });
+    once(slot, || make(size[0], size[1]))
+}

@@ -1,0 +1,224 @@
+use std::{fmt, mem};
+
+use fyrox::core::pool::{Handle, ObjectOrVariant};
+use fyrox::fxhash::FxHashMap;
+use fyrox::scene::Scene;
+use fyrox::scene::collider::BitMask;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+use smoke_core::optics::Source;
+use smoke_core::{Error, Screen, World};
+use smoke_raster::{Beam, Style};
+
+use crate::SmokeEvent;
+use crate::nodes::Nodes;
+use crate::render::Targets;
+use crate::snapshot::Snapshot;
+
+/// The smoke of one scene: a [`World`] that follows the scene's nodes, and how it is drawn.
+///
+/// ```
+/// # use adapter_fyrox::{Beam, SceneSmoke};
+/// # use fyrox::core::algebra::Vector3;
+/// fn fire(smoke: &mut SceneSmoke, muzzle: Vector3<f32>, target: Vector3<f32>) {
+///     if smoke.world().transmittance(muzzle, target) > 0.3 {
+///         smoke.beam(&Beam::new(muzzle, target));
+///         smoke.world_mut().explosion(target, 2.0);
+///     }
+/// }
+/// ```
+pub struct SceneSmoke {
+    pub(crate) world: World,
+    pub(crate) shown: Option<Snapshot>,
+    /// Those of the last tick, which every frame draws until the next one ends.
+    pub(crate) beams: Vec<Beam<'static>>,
+    pub(crate) style: Style,
+    pub(crate) bottom_z: f32,
+    pub(crate) render_mask: BitMask,
+    /// By camera.
+    pub(crate) targets: FxHashMap<Handle<Node>, Targets>,
+    nodes: Nodes,
+    next_beams: Vec<Beam<'static>>,
+    deploys: Vec<Handle<Node>>,
+    is_paused: bool,
+}
+
+/// The simulation.
+impl SceneSmoke {
+    /// For sight and the state of screens and emitters.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// For bursts, carving and every other call. The plugin updates it.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// Puts another world in place of this one, such as a saved game's. Scripts take over the screens and emitters that
+    /// it has for their nodes, with the charges and particles that they hold.
+    pub fn set_world(&mut self, world: World) {
+        self.world = world;
+        self.nodes.start_over(&self.world);
+    }
+
+    /// Freezes the smoke, which stays on screen, or lets it go on. Disabling the scene freezes it too.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
+    }
+
+    /// Presses the button of a node's [`SmokeScreen`](crate::SmokeScreen), even one that was added in this tick.
+    pub fn deploy(&mut self, node: Handle<impl ObjectOrVariant<Node>>) {
+        self.deploys.push(node.to_base());
+    }
+
+    /// A node's screen, for a HUD.
+    pub fn screen(&self, node: Handle<impl ObjectOrVariant<Node>>) -> Option<&Screen> {
+        self.world.screen(self.nodes.entity(node.to_base()))
+    }
+
+    /// Whether a node is inside any screen.
+    pub fn is_blinded(&self, node: Handle<impl ObjectOrVariant<Node>>) -> bool {
+        self.world.is_blinded(self.nodes.entity(node.to_base()))
+    }
+}
+
+/// Nodes and entities.
+impl SceneSmoke {
+    /// The id by which the world knows a node. From now on the world follows the node, even if it has no tag or script.
+    pub fn entity(&mut self, node: Handle<impl ObjectOrVariant<Node>>) -> u64 {
+        self.nodes.pin(node.to_base())
+    }
+
+    /// Gives a node an id of the game's choosing, and follows it. Do so as the node is made: it leaves what it had under
+    /// another id behind, and so does a node that had this one.
+    pub fn set_entity(&mut self, node: Handle<impl ObjectOrVariant<Node>>, entity: u64) {
+        self.nodes.bind(node.to_base(), entity, &mut self.world);
+    }
+
+    /// The node that an entity stands for.
+    pub fn node(&self, entity: u64) -> Option<Handle<Node>> {
+        self.nodes.node(entity)
+    }
+
+    /// Says that a node has jumped to where it now is, so that it leaves no trail on the way.
+    pub fn teleport(&mut self, node: Handle<impl ObjectOrVariant<Node>>, graph: &Graph) {
+        self.nodes.teleport(node.to_base(), graph, &mut self.world);
+    }
+
+    /// Reads the nodes now, as is done anyway at the end of each tick.
+    ///
+    /// # Errors
+    ///
+    /// The first script whose new settings were refused. Each such script is logged, and keeps its last good ones.
+    pub fn sync(&mut self, graph: &Graph) -> Result<(), Error> {
+        let result = self.nodes.sync(graph, &mut self.world);
+        self.bottom_z = self.nodes.bottom_z().unwrap_or(self.bottom_z);
+        result
+    }
+}
+
+/// Drawing.
+impl SceneSmoke {
+    /// Draws a beam for this tick. Unless the beam has a scale of its own, its widths follow the world's.
+    pub fn beam(&mut self, beam: &Beam<'static>) {
+        self.next_beams.push(beam.with_scale(beam.scale.unwrap_or(self.world.recipe().scale)));
+    }
+
+    /// Draws smoke that the game owns and steps by its own clock, as it is now, until the next call.
+    ///
+    /// The scene's own world is drawn with it, in the same look, and can hold whatever is only for show.
+    pub fn draw(&mut self, smoke: &(impl Source + ?Sized)) {
+        self.shown.get_or_insert_default().copy(smoke);
+    }
+
+    /// Stops drawing what was given to [`draw`](Self::draw).
+    pub fn stop_drawing(&mut self) {
+        self.shown = None;
+    }
+
+    /// The colours, the light and the size of the layers.
+    pub fn style_mut(&mut self) -> &mut Style {
+        &mut self.style
+    }
+
+    /// In 2D, the z at which the bottom layer lies: nodes nearer to the camera cover it. It is 0.5 at first.
+    pub fn set_bottom_z(&mut self, z: f32) {
+        self.bottom_z = z;
+    }
+
+    /// Only cameras whose render mask shares a bit with this one show the smoke.
+    pub fn set_render_mask(&mut self, mask: BitMask) {
+        self.render_mask = mask;
+    }
+}
+
+impl SceneSmoke {
+    /// Just behind the z = 0 at which 2D nodes start out.
+    const BOTTOM_Z: f32 = 0.5;
+
+    pub(crate) fn new(world: World) -> Self {
+        Self {
+            world,
+            shown: None,
+            beams: Vec::new(),
+            style: Style::default(),
+            bottom_z: Self::BOTTOM_Z,
+            render_mask: BitMask::all(),
+            targets: FxHashMap::default(),
+            nodes: Nodes::default(),
+            next_beams: Vec::new(),
+            deploys: Vec::new(),
+            is_paused: false,
+        }
+    }
+
+    pub(crate) fn is_running(&self, scene: &Scene) -> bool {
+        // A paused sound context is the only trace of `GraphUpdateSwitches::paused`.
+        !self.is_paused && *scene.enabled && !scene.graph.sound_context.state().is_paused()
+    }
+
+    pub(crate) fn has_scripts(&self) -> bool {
+        self.nodes.has_scripts()
+    }
+
+    /// Ends a tick, and says whether the world went through it.
+    pub(crate) fn step(&mut self, seconds: f64, scene: &Scene) -> bool {
+        mem::swap(&mut self.beams, &mut self.next_beams);
+        self.next_beams.clear();
+        let is_running = self.is_running(scene);
+        if is_running {
+            // What was refused has been logged.
+            self.sync(&scene.graph).ok();
+            for &node in &self.deploys {
+                self.world.deploy(self.nodes.entity(node));
+            }
+            self.world.update(seconds);
+        }
+        self.deploys.clear();
+        is_running
+    }
+
+    /// Empties the world of a scene that is gone, so that whatever began in it is reported to end.
+    pub(crate) fn close(&mut self) {
+        self.nodes.release_all(&mut self.world);
+        let watchers = self.world.watchers().map(|(watcher, _)| watcher);
+        let owners: Vec<u64> = self.world.screens().map(Screen::entity).chain(watchers).collect();
+        for owner in owners {
+            self.world.remove(owner);
+        }
+        self.world.update(0.0);
+    }
+
+    /// Hands over the events of the last update.
+    pub(crate) fn report(&mut self, scene: Handle<Scene>, tell: impl FnMut(SmokeEvent)) {
+        self.world.events().iter().map(|&event| SmokeEvent::new(scene, event, &self.nodes)).for_each(tell);
+        self.nodes.forget_released();
+    }
+}
+
+impl fmt::Debug for SceneSmoke {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("SceneSmoke").field("counts", &self.world.counts()).finish_non_exhaustive()
+    }
+}

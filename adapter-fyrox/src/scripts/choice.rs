@@ -1,0 +1,98 @@
+//! Settings that are one of a list. They are saved by name, so the list can grow.
+
+use std::any::{Any, type_name};
+use std::fmt::Debug;
+
+use fyrox::core::log::Log;
+use fyrox::core::reflect::blank_reflect;
+use fyrox::core::reflect::prelude::*;
+use fyrox::core::type_traits::prelude::*;
+use fyrox::core::visitor::error::VisitError;
+use fyrox::core::visitor::prelude::*;
+use fyrox::gui::inspector::editors::PropertyEditorDefinitionContainer;
+use fyrox::gui::inspector::editors::enumeration::EnumPropertyEditorDefinition;
+use smoke_core::{ColliderShape, Direction, Key, Layer, Look, Preset, Response, Shape};
+
+use super::mirror::Mirror;
+
+pub(super) trait Listed: Copy + Debug + PartialEq + Send + 'static {
+    const ALL: &[Self];
+    const UUID: Uuid;
+}
+
+macro_rules! listed {
+    ($($Enum:ident = $uuid:literal,)*) => {$(
+        impl Listed for $Enum {
+            const ALL: &[Self] = &$Enum::ALL;
+            const UUID: Uuid = uuid!($uuid);
+        }
+    )*};
+}
+
+listed! {
+    ColliderShape = "e1f0a6d2-4b73-4c58-9e21-7a3d5b8c0f61",
+    Direction = "70b4e9c1-d26f-4835-a1b9-4c8e3f07d568",
+    Key = "2c7b5e19-a0d4-4f86-b351-98e6c2d7a462",
+    Layer = "86d3c0ab-1f52-4a97-8d64-e5b70c39f163",
+    Look = "4f9e27c5-b618-4d03-a7ec-31d8f6a05b64",
+    Preset = "b05a8d3e-7c29-4e61-92f8-c64e1a7d3865",
+    Response = "19c6f4b7-e385-4b2a-8f0d-52a9d7e61c66",
+    Shape = "d7382e60-59af-4c14-b6a3-0e4c8f15d967",
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Choice<T>(T);
+
+impl<T: Listed> Mirror for T {
+    type Reflected = Choice<T>;
+
+    fn reflect(&self) -> Choice<T> {
+        Choice(*self)
+    }
+
+    fn restore(choice: &Choice<T>) -> Self {
+        choice.0
+    }
+
+    fn register_editors(editors: &PropertyEditorDefinitionContainer) {
+        editors.insert(EnumPropertyEditorDefinition::<Choice<T>> {
+            variant_generator: |index| Choice(T::ALL[index]),
+            index_generator: |choice| T::ALL.iter().position(|&it| it == choice.0).unwrap_or_default(),
+            names_generator: || T::ALL.iter().map(name).collect(),
+        });
+    }
+}
+
+impl<T: Listed> Default for Choice<T> {
+    fn default() -> Self {
+        Self(T::ALL[0])
+    }
+}
+
+impl<T: Listed> Reflect for Choice<T> {
+    blank_reflect!();
+}
+
+impl<T: Listed> TypeUuidProvider for Choice<T> {
+    fn type_uuid() -> Uuid {
+        T::UUID
+    }
+}
+
+impl<T: Listed> Visit for Choice<T> {
+    fn visit(&mut self, field: &str, visitor: &mut Visitor) -> VisitResult {
+        let mut saved = name(&self.0);
+        saved.visit(field, visitor)?;
+        self.0 = *T::ALL.iter().find(|&it| name(it) == saved).ok_or_else(|| {
+            let message = format!("{saved:?} is no {} that this version knows", type_name::<T>());
+            // Fyrox drops the errors of an inheritable field.
+            Log::err(&message);
+            VisitError::User(message)
+        })?;
+        Ok(())
+    }
+}
+
+fn name(value: &impl Debug) -> String {
+    format!("{value:?}")
+}

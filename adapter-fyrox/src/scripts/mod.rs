@@ -1,0 +1,223 @@
+//! The scripts. Their fields come from the tables of settings in `smoke-core`, so that none can be missed.
+
+mod choice;
+mod mirror;
+
+use std::cell::Cell;
+use std::sync::Arc;
+
+use fyrox::core::pool::Handle;
+use fyrox::core::reflect::prelude::*;
+use fyrox::core::type_traits::prelude::*;
+use fyrox::core::variable::InheritableVariable;
+use fyrox::core::visitor::prelude::*;
+use fyrox::gui::inspector::editors::PropertyEditorDefinitionContainer;
+use fyrox::plugin::error::GameResult;
+use fyrox::scene::node::Node;
+use fyrox::script::constructor::ScriptConstructorContainer;
+use fyrox::script::{ScriptContext, ScriptTrait};
+use smoke_core::*;
+
+use crate::SmokeEvent;
+use mirror::{Mirror, Setting};
+
+/// A script that can be switched off.
+pub(crate) trait Switched: ScriptTrait {
+    fn is_enabled(&self) -> bool;
+}
+
+/// The scripts of one kind on a node that are switched on.
+pub(crate) fn enabled<T: Switched>(node: &Node) -> impl Iterator<Item = &T> {
+    node.try_get_scripts::<T>().filter(|script| script.is_enabled())
+}
+
+pub(crate) fn register(scripts: &ScriptConstructorContainer) {
+    scripts
+        .add::<SmokeScreen>("Smoke Screen")
+        .add::<SmokeEmitter>("Smoke Emitter")
+        .add::<SmokeCollider>("Smoke Collider")
+        .add::<SmokeWatcher>("Smoke Watcher")
+        .add::<SmokeWorld>("Smoke World");
+}
+
+pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
+    SmokeScreen::register_editors(editors);
+    SmokeEmitter::register_editors(editors);
+    SmokeCollider::register_editors(editors);
+    SmokeWorld::register_editors(editors);
+}
+
+macro_rules! script {
+    ($Script:ident) => {
+        impl Switched for $Script {
+            fn is_enabled(&self) -> bool {
+                *self.enabled
+            }
+        }
+
+        impl ScriptTrait for $Script {
+            fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
+                // Fyrox warns of each message with no subscriber, and a game need not care for ours.
+                ctx.message_dispatcher.subscribe_to::<SmokeEvent>(ctx.scene.graph.get_root());
+                Ok(())
+            }
+        }
+    };
+}
+
+/// Declares a script with some fields of its own, and then one for each setting.
+macro_rules! script_with_settings {
+    (
+        { $(#[$meta:meta])* $Script:ident($Settings:ident) { $($(#[$own_meta:meta])* $vis:vis $own:ident: $Own:ty,)* } }
+        $($(#[doc = $doc:literal])* $field:ident: $Field:ty,)*
+    ) => {
+        #[derive(Clone, Debug, PartialEq, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
+        // A file from before a setting was added still loads.
+        #[visit(optional)]
+        $(#[$meta])*
+        pub struct $Script {
+            /// Switching it off acts as removing it does.
+            pub enabled: InheritableVariable<bool>,
+            $($(#[$own_meta])* $vis $own: $Own,)*
+            $($(#[doc = $doc])* $field: Setting<$Field>,)*
+        }
+
+        impl $Script {
+            /// A script with these settings. They are checked when it reaches the world.
+            pub fn new(settings: impl Into<$Settings>) -> Self {
+                let settings = settings.into();
+                Self {
+                    enabled: true.into(),
+                    $($own: Default::default(),)*
+                    $($field: settings.$field.as_ref().map(Mirror::reflect).into(),)*
+                }
+            }
+
+            /// Its settings as they are now.
+            pub fn settings(&self) -> $Settings {
+                let mut settings = $Settings::default();
+                $(settings.$field = self.$field.as_ref().map(<$Field>::restore);)*
+                settings
+            }
+
+            /// Changes settings. In an instance of a prefab, the others go on following the prefab.
+            pub fn tune(&mut self, change: impl FnOnce(&mut $Settings)) {
+                let mut settings = self.settings();
+                change(&mut settings);
+                $(mirror::assign(&mut self.$field, settings.$field.as_ref().map(Mirror::reflect));)*
+            }
+
+            fn register_editors(editors: &PropertyEditorDefinitionContainer) {
+                $(mirror::register_setting::<$Field>(editors);)*
+            }
+        }
+
+        impl Default for $Script {
+            fn default() -> Self {
+                Self::new($Settings::default())
+            }
+        }
+
+        script!($Script);
+    };
+}
+
+screen_fields!(script_with_settings! {{
+    /// Gives its node a rack of smoke charges. A node's first one counts.
+    ///
+    /// ```
+    /// # use adapter_fyrox::{ScreenSettings, SmokeScreen};
+    /// let mut screen = SmokeScreen::new(ScreenSettings::default().with_max_charges(3));
+    /// screen.tune(|settings| settings.blind_radius = Some(8.0));
+    /// assert_eq!(screen.settings().max_charges, Some(3));
+    /// ```
+    #[type_uuid(id = "0b6f7a52-3c1e-4d87-9a44-5e2d81c7f3a1")]
+    SmokeScreen(ScreenSettings) {}
+}});
+
+emitter_fields!(script_with_settings! {{
+    /// Makes smoke at its node. A node can have several.
+    ///
+    /// ```
+    /// # use adapter_fyrox::{Preset, SmokeEmitter};
+    /// # use fyrox::scene::base::BaseBuilder;
+    /// let chimney = BaseBuilder::new().with_script(SmokeEmitter::new(Preset::Chimney));
+    /// ```
+    #[type_uuid(id = "7d2c94e0-61b8-4f35-8c0a-b93e47d5a6f2")]
+    SmokeEmitter(EmitterSettings) {
+        #[visit(skip)]
+        #[reflect(hidden)]
+        running: Running,
+    }
+}});
+
+collider_fields!(script_with_settings! {{
+    /// Makes its node stop or stir the smoke of emitters that collide. A node's first one counts.
+    ///
+    /// It moves and turns with the node, but its size is in world units, whatever the node's scale.
+    #[type_uuid(id = "c4e81b37-95a2-4c6d-b7f0-28d6a1e9c5b3")]
+    SmokeCollider(ColliderSettings) {}
+}});
+
+world_fields!(script_with_settings! {{
+    /// Keeps a scene's wind, look, seed and budget in the scene's file. It goes on any one node.
+    #[type_uuid(id = "92a5d6c8-0e47-4b19-a3d2-6f8b1c40e7d4")]
+    SmokeWorld(WorldSettings) {
+        /// In 2D, the z at which the bottom layer lies: nodes nearer to the camera cover it.
+        pub bottom_z: InheritableVariable<Option<f32>>,
+    }
+}});
+
+impl SmokeEmitter {
+    /// Its emitter in the scene's world, from the end of its first tick on. Use it to stop or restart the emitter.
+    pub fn id(&self) -> Option<EmitterId> {
+        self.running.0.get()
+    }
+
+    pub(crate) fn set_id(&self, id: Option<EmitterId>) {
+        self.running.0.set(id);
+    }
+}
+
+/// Which emitter is a script's. It is no part of the script's value: a copy gets an emitter of its own.
+#[derive(Debug, Default)]
+struct Running(Cell<Option<EmitterId>>);
+
+impl Clone for Running {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl PartialEq for Running {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// Reports when smoke hides another node from this one, and when it shows again. A node can have several.
+#[derive(Clone, Debug, PartialEq, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "3e9b0f71-d8c4-42a6-85e3-a17c6d92b0f5")]
+#[visit(optional)]
+#[non_exhaustive]
+pub struct SmokeWatcher {
+    /// Switching it off acts as removing it does.
+    pub enabled: InheritableVariable<bool>,
+    /// The node to watch.
+    pub target: InheritableVariable<Handle<Node>>,
+}
+
+impl SmokeWatcher {
+    /// A script that watches `target`.
+    pub fn new(target: Handle<impl fyrox::core::pool::ObjectOrVariant<Node>>) -> Self {
+        Self { enabled: true.into(), target: target.to_base().into() }
+    }
+}
+
+impl Default for SmokeWatcher {
+    fn default() -> Self {
+        Self::new(Handle::<Node>::NONE)
+    }
+}
+
+script!(SmokeWatcher);

@@ -1,0 +1,12 @@
+//! The adapter in the real engine. These are one program, because each program links all of Fyrox.
+
+mod drawing;
+mod executor;
+mod lifetime;
+mod nodes;
+mod player;
+#[expect(dead_code, reason = "the player uses the rest")]
+#[path = "../../examples/player/rig.rs"]
+mod rig;
+mod saving;
+mod support;

@@ -1,0 +1,88 @@
+//! The scene player gives what the CPU gives.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use adapter_fyrox::Look;
+use adapter_fyrox::raster::CpuPainter;
+use adapter_fyrox::raster::stage::Stage;
+use adapter_fyrox::scene::Playback;
+use serde_json::Value;
+use xtask::Display;
+
+const SECONDS: u32 = 6;
+const FPS: u32 = 20;
+
+fn scene(name: &str) -> PathBuf {
+    xtask::workspace().join("tests/scenes").join(name).with_extension("json")
+}
+
+/// Returns what the player printed.
+fn play(command: &str, scene: &Path, seconds: u32, options: &[&OsStr]) -> String {
+    let display = Display::ensure().unwrap();
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["run", "--quiet", "--package", "adapter-fyrox", "--example", "player", "--", command]).arg(scene);
+    cargo.args(["--seconds", &seconds.to_string(), "--fps", &FPS.to_string()]).args(options);
+    let run = display.apply(&mut cargo).output().unwrap();
+    assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+    String::from_utf8(run.stdout).unwrap()
+}
+
+/// Plays with no engine, and returns the lines of the events too.
+fn play_directly(scene: &Path, look: Option<Look>) -> (Playback, Vec<String>) {
+    let mut playback = Playback::new(&xtask::load_scene(scene).unwrap()).unwrap();
+    playback.world_mut().tune(|settings| settings.look = look.or(settings.look)).unwrap();
+    let mut lines = Vec::new();
+    for _ in 0..SECONDS * FPS {
+        playback.advance(f64::from(FPS).recip());
+        lines.extend(playback.events().iter().map(|event| xtask::event_line(&playback, event)));
+    }
+    (playback, lines)
+}
+
+/// A pose that has been through a node's matrix is rounded differently.
+fn is_close(left: &Value, right: &Value) -> bool {
+    match (left, right) {
+        (Value::Number(_), Value::Number(_)) => (left.as_f64().unwrap() - right.as_f64().unwrap()).abs() < 1e-3,
+        (Value::Array(left), Value::Array(right)) => left.iter().zip(right).all(|(left, right)| is_close(left, right)),
+        (Value::Object(left), _) => left.iter().all(|(key, value)| is_close(value, &right[key])),
+        _ => left == right,
+    }
+}
+
+#[test]
+fn scenes_played_through_nodes_give_the_same_events() {
+    for name in ["busy", "carved", "chase", "leaving", "racks", "slide", "target-gone"] {
+        let parse = |line: &str| serde_json::from_str::<Value>(line).unwrap();
+        let mut traced: Vec<Value> = play("trace", &scene(name), SECONDS, &[]).lines().map(parse).collect();
+        let (playback, wanted) = play_directly(&scene(name), None);
+        assert_eq!(traced.pop().unwrap()["spawned"], playback.world().counts().spawned, "{name}");
+        assert!(traced.len() == wanted.len() && !wanted.is_empty(), "{name}: {traced:?} is not {wanted:?}");
+        for (traced, wanted) in traced.iter().zip(&wanted) {
+            assert!(is_close(traced, &parse(wanted)), "{name}: {traced} is not {wanted}");
+        }
+    }
+}
+
+#[test]
+fn a_resumed_trace_ends_as_a_straight_one_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let (busy, save) = (scene("busy"), folder.path().join("half.save"));
+    play("trace", &busy, 2, &["--save".as_ref(), save.as_ref()]);
+    let resumed = play("trace", &busy, SECONDS, &["--resume".as_ref(), save.as_ref()]);
+    assert!(play("trace", &busy, SECONDS, &[]).ends_with(&resumed), "{resumed}");
+}
+
+#[test]
+fn a_scene_in_the_billow_look_is_within_three_levels_of_the_cpus_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("busy.png");
+    let options = ["--look", "billow", "--size", "320x180", "--output"].map(OsStr::new);
+    play("render", &scene("busy"), SECONDS, &[&options[..], &[path.as_ref()]].concat());
+    let (size, drawn) = xtask::picture::read_png(&path).unwrap();
+    let (playback, _) = play_directly(&scene("busy"), Some(Look::Billow));
+    let off = tests::distance(size, &drawn, Stage::default().draw(&playback, size, &mut CpuPainter::new()).unwrap());
+    println!("off by {off:?}");
+    assert!(off.mean <= 3.0, "{off:?}");
+}

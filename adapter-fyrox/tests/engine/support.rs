@@ -1,0 +1,119 @@
+use std::process::Command;
+use std::sync::mpsc::Receiver;
+use std::{env, thread};
+
+use adapter_fyrox::{Event, SceneSmoke, SmokeEvent, SmokePlugin, SmokeScreen};
+use fyrox::core::log::Log;
+use fyrox::core::pool::Handle;
+use fyrox::event_loop::EventLoop;
+use fyrox::scene::base::BaseBuilder;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+use fyrox::scene::pivot::PivotBuilder;
+use xtask::Display;
+
+use crate::rig::Rig;
+
+pub const TICK: f64 = 1.0 / 60.0;
+/// Set in the process that runs a test's body.
+const IS_ALONE: &str = "SMOKE_TEST_IS_ALONE";
+
+/// Runs the calling test in a process and a folder of its own: a process gets one engine, which writes where it runs.
+pub fn alone(body: impl FnOnce()) {
+    isolate(|| None, body);
+}
+
+/// The same, with a display for a window.
+pub fn alone_on_screen(body: impl FnOnce()) {
+    // Under X11 it is a private one, so that real keys reach no other window.
+    isolate(|| cfg!(target_os = "linux").then(|| Display::private().unwrap()), body);
+}
+
+fn isolate(display: impl FnOnce() -> Option<Display>, body: impl FnOnce()) {
+    if env::var_os(IS_ALONE).is_some() {
+        Log::enable_writing_to_stdout(false);
+        return body();
+    }
+    let (display, folder) = (display(), tempfile::tempdir().unwrap());
+    let mut command = Command::new(env::current_exe().unwrap());
+    command.args(["--exact", thread::current().name().unwrap()]).env(IS_ALONE, "1").current_dir(&folder);
+    if let Some(display) = &display {
+        display.apply(&mut command);
+    }
+    let run = command.output().unwrap();
+    let said = String::from_utf8_lossy(&run.stdout) + String::from_utf8_lossy(&run.stderr);
+    assert!(run.status.success() && said.contains("1 passed"), "{said}");
+    print!("{said}");
+}
+
+/// Tests do not run on the main thread.
+pub fn event_loop() -> EventLoop<()> {
+    let mut builder = EventLoop::builder();
+    #[cfg(target_os = "linux")]
+    fyrox::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
+    #[cfg(windows)]
+    fyrox::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
+    builder.build().unwrap()
+}
+
+pub fn pivot(graph: &mut Graph, base: BaseBuilder, position: [f32; 3]) -> Handle<Node> {
+    let node = PivotBuilder::new(base).build(graph);
+    graph[node].set_position(position.into());
+    node.to_base()
+}
+
+/// A car at the origin, and a pursuer just where its puffs land.
+pub fn add_car_and_cop(graph: &mut Graph) -> [Handle<Node>; 2] {
+    let car = pivot(graph, BaseBuilder::new().with_name("Car").with_script(SmokeScreen::default()), [0.0; 3]);
+    [car, pivot(graph, BaseBuilder::new().with_name("Cop").with_tag("enemy".into()), [0.0, 0.0, -4.0])]
+}
+
+/// An engine, and the events that it has sent to a plugin's channel.
+pub struct Game {
+    pub rig: Rig,
+    events: Receiver<SmokeEvent>,
+}
+
+impl Game {
+    pub fn new() -> Self {
+        Self::with(SmokePlugin::default())
+    }
+
+    pub fn with(mut smoke: SmokePlugin) -> Self {
+        Self { events: smoke.subscribe(), rig: Rig::new(smoke).unwrap() }
+    }
+
+    pub fn graph(&mut self) -> &mut Graph {
+        self.rig.graph()
+    }
+
+    pub fn add(&mut self, base: BaseBuilder, position: [f32; 3]) -> Handle<Node> {
+        pivot(self.graph(), base, position)
+    }
+
+    pub fn smoke(&mut self) -> std::cell::RefMut<'_, SceneSmoke> {
+        self.rig.smoke.scene(self.rig.scene)
+    }
+
+    /// Plays for at least one tick, and returns the events.
+    pub fn play(&mut self, seconds: f64) -> Vec<SmokeEvent> {
+        for _ in 0..((seconds / TICK).round() as u32).max(1) {
+            self.rig.tick(TICK);
+        }
+        self.events.try_iter().collect()
+    }
+
+    pub fn particles(&mut self) -> usize {
+        self.smoke().world().counts().particles as usize
+    }
+}
+
+/// The names of the events that say who is blinded and who sees, with their two nodes.
+pub fn edges(events: &[SmokeEvent]) -> Vec<(&'static str, Handle<Node>, Handle<Node>)> {
+    events.iter().filter(|it| it.other.is_some()).map(|it| (it.event.name(), it.node, it.other)).collect()
+}
+
+pub fn drops(events: &[SmokeEvent]) -> Vec<adapter_fyrox::Vec3> {
+    let position = |it: &SmokeEvent| if let Event::Dropped { position, .. } = it.event { Some(position) } else { None };
+    events.iter().filter_map(position).collect()
+}
