@@ -10,6 +10,8 @@ pub mod picture;
 mod progress;
 mod render;
 mod trace;
+#[cfg(feature = "commands")]
+pub mod web;
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;

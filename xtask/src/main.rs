@@ -17,6 +17,8 @@ enum Command {
     Play(Play),
     /// Install what is missing, then check the formatting, the lints, the docs and every test
     Test,
+    /// Build the demo for the browser, into a folder of static files
+    Web(xtask::web::Options),
     /// Write the JSON Schema of scene files
     Schema(schema::Options),
 }
@@ -31,6 +33,7 @@ fn run(command: Command) -> Result<()> {
         Command::Play(Play::Trace(options)) if options.backend == Backend::Cpu => cpu::trace(&options),
         Command::Play(play) => engine::play(&play),
         Command::Test => test::run(),
+        Command::Web(options) => xtask::web::run(&options),
         Command::Schema(options) => schema::run(&options),
     }
 }

@@ -49,6 +49,11 @@ impl Trace {
         Ok(true)
     }
 
+    /// The scene, as it stands now.
+    pub fn playback(&self) -> &Playback {
+        &self.playback
+    }
+
     /// Prints the last line, and writes the save.
     pub fn finish(self) -> Result<()> {
         let world = self.playback.world();

@@ -11,7 +11,7 @@ pub fn play(play: &Play) -> Result<()> {
         Play::Demo(options) => (options.backend, options.scene.as_ref()),
     };
     let build: &[&str] = match backend {
-        Backend::Macroquad => &["--package", "adapter-macroquad"],
+        Backend::Macroquad => &["--package", "adapter-macroquad", "--release"],
         Backend::Fyrox => &["--package", "adapter-fyrox"],
         Backend::Cpu => bail!("the demo needs a window: choose --backend macroquad or fyrox"),
     };

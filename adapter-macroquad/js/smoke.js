@@ -1,0 +1,33 @@
+// What miniquad's loader does not pass on from the browser. Load this after gl.js, and before calling load().
+"use strict";
+
+miniquad_add_plugin({
+    name: "smoke",
+    version: 1,
+
+    /** @param {{ env: WebAssembly.ModuleImports }} imports */
+    register_plugin(imports) {
+        Object.assign(imports.env, {
+            /** @returns {boolean} */
+            smoke_is_loaded: () => true,
+
+            /** @returns {boolean} */
+            smoke_is_phone: () => /Mobi|Android/.test(navigator.userAgent),
+
+            /** @returns {void} */
+            smoke_enable_half_floats() {
+                const names = ["OES_texture_half_float", "OES_texture_half_float_linear", "EXT_color_buffer_half_float"];
+                [...names, "EXT_color_buffer_float"].forEach((name) => gl.getExtension(name));
+            },
+
+            /**
+             * @param {number} name
+             * @param {number} address
+             * @returns {void}
+             */
+            smoke_get_rectangle(name, address) {
+                new Int32Array(wasm_memory.buffer, address, 4).set(gl.getParameter(name));
+            },
+        });
+    },
+});

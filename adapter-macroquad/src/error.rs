@@ -1,0 +1,22 @@
+/// What the graphics back end lacks. The simulation runs without it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GraphicsError {
+    /// The window was opened with Metal.
+    #[error(
+        "smoke is drawn with GLSL, which Metal does not take: set `apple_gfx_api` to `OpenGl` in the window's Conf"
+    )]
+    NoGlsl,
+    /// The driver is OpenGL 2 or OpenGL ES 2.
+    #[error("smoke needs instanced drawing (OpenGL 3.3, OpenGL ES 3 or WebGL), which OpenGL {version:?} lacks")]
+    NoInstancing {
+        /// As the driver gives it.
+        version: String,
+    },
+    /// The driver refused a shader.
+    #[error("the driver refused a smoke shader: {log}")]
+    Shader {
+        /// The driver's words.
+        log: String,
+    },
+}

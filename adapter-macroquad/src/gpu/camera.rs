@@ -1,0 +1,56 @@
+//! The camera that the game has set, read back from macroquad.
+
+use macroquad::miniquad::{RenderPass, window};
+use macroquad::window::{InternalGlContext, screen_height, screen_width};
+use smoke_raster::View;
+
+use super::gl;
+
+/// Where the game is drawing. Rectangles are OpenGL's: x, y, width and height in real pixels, from the first row.
+#[derive(Clone, Copy)]
+pub(super) struct Camera {
+    pub view: View,
+    /// `None` is the window.
+    pub pass: Option<RenderPass>,
+    pub viewport: [i32; 4],
+    pub scissor: [i32; 4],
+}
+
+impl Camera {
+    /// Draws all that macroquad has batched, so that the smoke lies over it. `None` if the camera shows nothing.
+    pub(super) fn flush(engine: &mut InternalGlContext) -> Option<Self> {
+        // macroquad has no getter for its scissor, and that for its viewport is ambiguous. But a draw, even of
+        // nothing, leaves both in OpenGL.
+        engine.quad_gl.geometry(&[], &[]);
+        engine.flush();
+        let pass = engine.quad_gl.get_active_render_pass();
+        let viewport = gl::rectangle(gl::VIEWPORT).unwrap_or_else(|| likely_viewport(engine, pass));
+        let scissor = gl::rectangle(gl::SCISSOR_BOX).unwrap_or(viewport);
+
+        let size = [viewport[2].try_into().ok()?, viewport[3].try_into().ok()?];
+        let matrix = engine.quad_gl.get_projection_matrix();
+        let has_perspective = matrix.row(3).truncate() != smoke_core::Vec3::ZERO;
+        let view = if has_perspective || engine.quad_gl.is_depth_test_enabled() {
+            View::from_matrix_3d(size, matrix.to_cols_array()).ok()?
+        } else {
+            // A `Camera2D` puts the top of the picture in a render target's first row.
+            let view = View::from_matrix_2d(size, matrix.to_cols_array()).ok()?;
+            if pass.is_some() { view.upside_down() } else { view }
+        };
+        Some(Self { view, pass, viewport, scissor })
+    }
+}
+
+/// For a page without our script. With no viewport set, macroquad answers with the window in logical pixels.
+fn likely_viewport(engine: &InternalGlContext, pass: Option<RenderPass>) -> [i32; 4] {
+    let viewport = engine.quad_gl.get_viewport().into();
+    if viewport != [0, 0, screen_width() as i32, screen_height() as i32] {
+        return viewport;
+    }
+    let context = &*engine.quad_context;
+    let (width, height) = match pass {
+        Some(pass) => context.texture_size(context.render_pass_texture(pass)),
+        None => (window::screen_size().0 as u32, window::screen_size().1 as u32),
+    };
+    [0, 0, width as i32, height as i32]
+}

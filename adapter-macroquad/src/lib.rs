@@ -1,0 +1,25 @@
+//! Smoke, explosions, beams and smoke screens for [macroquad] games, drawn on the GPU.
+//!
+//! Everything in `smoke-core` is exported here, and `smoke-raster` is [`raster`], so a game needs this crate alone.
+//! Keep a [`World`], give it the keys with [`read_keys`], update it, and draw it with a [`Painter`].
+//!
+//! ```no_run
+#![doc = include_str!("../examples/explosion.rs")]
+//! ```
+
+mod depth_target;
+mod device;
+mod error;
+mod gpu;
+mod keys;
+#[cfg(target_arch = "wasm32")]
+mod page;
+mod painter;
+
+pub use depth_target::DepthTarget;
+pub use device::device_settings;
+pub use error::GraphicsError;
+pub use keys::{key_changes, key_of, read_keys};
+pub use painter::Painter;
+pub use smoke_core::*;
+pub use smoke_raster::{self as raster, Beam, BeamStyle, Resolution, Stroke, Style};

@@ -1,0 +1,48 @@
+//! The browser's side, `js/smoke.js`. On a page without it, miniquad's loader makes each of these return 0.
+
+use std::sync::LazyLock;
+
+// SAFETY: these are the signatures that `js/smoke.js` defines.
+#[expect(unsafe_code, reason = "only an import reaches JavaScript")]
+#[link(wasm_import_module = "env")]
+unsafe extern "C" {
+    safe fn smoke_is_loaded() -> bool;
+    safe fn smoke_is_phone() -> bool;
+    safe fn smoke_enable_half_floats();
+    safe fn smoke_get_rectangle(name: u32, rectangle: &mut [i32; 4]);
+}
+
+/// The loader checks this against the script's version.
+#[expect(unsafe_code, reason = "the loader finds it by name")]
+#[unsafe(no_mangle)]
+extern "C" fn smoke_crate_version() -> u32 {
+    1
+}
+
+static HAS_SCRIPT: LazyLock<bool> = LazyLock::new(|| smoke_is_loaded());
+
+pub(crate) fn is_phone() -> bool {
+    /// No phone's shorter side has more CSS pixels than this.
+    const SHORTER_SIDE: f32 = 500.0;
+    /// How wide phones lay out a page that does not name a width.
+    const LAYOUT_WIDTH: f32 = 980.0;
+
+    if *HAS_SCRIPT {
+        return smoke_is_phone();
+    }
+    let (width, height) = (macroquad::window::screen_width(), macroquad::window::screen_height());
+    width.min(height) <= SHORTER_SIDE || width.round() == LAYOUT_WIDTH
+}
+
+pub(crate) fn enable_half_floats() -> bool {
+    HAS_SCRIPT.then(|| smoke_enable_half_floats()).is_some()
+}
+
+/// `glGetIntegerv` for four values, which the loader lacks.
+pub(crate) fn rectangle(name: u32) -> Option<[i32; 4]> {
+    HAS_SCRIPT.then(|| {
+        let mut rectangle = [0; 4];
+        smoke_get_rectangle(name, &mut rectangle);
+        rectangle
+    })
+}

@@ -1,0 +1,11 @@
+//! The adapter in a real window. Each test runs in a process of its own, on a display of its own.
+#![cfg(target_os = "linux")]
+
+mod cameras;
+mod depth;
+mod harness;
+mod keys;
+mod limits;
+mod quick_starts;
+mod scenery;
+mod state;

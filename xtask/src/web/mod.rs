@@ -1,0 +1,125 @@
+//! `cargo xtask web`: the macroquad demo as a folder of static files.
+
+mod server;
+mod toolchain;
+
+pub use server::Server;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::{files, say, workspace};
+
+/// The options of `cargo xtask web`.
+#[derive(clap::Args, Debug)]
+pub struct Options {
+    /// The folder to fill [default: target/web]
+    #[arg(short, long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Then serve it on localhost, at this port
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "8000")]
+    serve: Option<u16>,
+}
+
+/// Builds the site, and serves it if asked.
+pub fn run(options: &Options) -> Result<()> {
+    let folder = options.out.clone().unwrap_or_else(|| workspace().join("target/web"));
+    build_site(&folder)?;
+    say(format_args!("Wrote the demo to {}", folder.display()));
+    if let Some(port) = options.serve {
+        let server = Server::bind(&folder, port)?;
+        say(format_args!("Serving it at {} (Ctrl+C stops)", server.url()));
+        server.run();
+    }
+    Ok(())
+}
+
+/// Fills `folder` with the demo's page, scripts and WebAssembly.
+pub fn build_site(folder: &Path) -> Result<()> {
+    let build = Build::run(&["--package", "adapter-macroquad", "--example", "player"], Simd::On)?;
+    let adapter = workspace().join("adapter-macroquad");
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    for (source, name) in [
+        (build.wasm()?, "demo.wasm"),
+        // The loader must be the one that came with the crate.
+        (build.package_folder("miniquad")?.join("js/gl.js"), "gl.js"),
+        (adapter.join("js/smoke.js"), "smoke.js"),
+        (adapter.join("examples/player/index.html"), "index.html"),
+    ] {
+        let content = fs::read(&source).with_context(|| format!("cannot read {}", source.display()))?;
+        files::replace(&folder.join(name), &content)?;
+    }
+    Ok(())
+}
+
+/// Whether a build uses WebAssembly's `simd128`, which is chosen when compiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Simd {
+    /// For browsers from before 2023.
+    Off,
+    /// For all others.
+    On,
+}
+
+/// What an optimized build for WebAssembly made.
+pub struct Build(Vec<Artifact>);
+
+#[derive(Deserialize)]
+struct Artifact {
+    manifest_path: PathBuf,
+    target: Target,
+    filenames: Vec<PathBuf>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+}
+
+impl Build {
+    /// Runs `cargo build` with `arguments`, after fetching the target if it is missing.
+    pub fn run(arguments: &[&str], simd: Simd) -> Result<Self> {
+        let cache = workspace().join("target/wasm");
+        let (flags, folder) = match simd {
+            Simd::Off => ("-Ctarget-feature=-simd128", "plain"),
+            Simd::On => ("-Ctarget-feature=+simd128", "simd"),
+        };
+        fs::create_dir_all(&cache)?;
+        let rustc = {
+            // Tests build side by side, and only one of them may install.
+            let lock = fs::File::create(cache.join("toolchain.lock"))?;
+            lock.lock()?;
+            toolchain::rustc(&cache.join("toolchain"))?
+        };
+        let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+            .current_dir(workspace())
+            .args(["build", "--release", "--message-format=json-render-diagnostics", "--target", toolchain::TARGET])
+            .args(arguments)
+            .arg("--target-dir")
+            .arg(cache.join(folder))
+            .env("RUSTC", rustc)
+            .env("CARGO_ENCODED_RUSTFLAGS", flags)
+            .env("CARGO_PROFILE_RELEASE_STRIP", "true")
+            .stderr(Stdio::inherit())
+            .output()
+            .context("cannot start cargo")?;
+        ensure!(output.status.success(), "the build for the web failed");
+        let messages = output.stdout.split(|&byte| byte == b'\n');
+        Ok(Self(messages.filter_map(|message| serde_json::from_slice(message).ok()).collect()))
+    }
+
+    /// The module.
+    pub fn wasm(&self) -> Result<PathBuf> {
+        let mut files = self.0.iter().flat_map(|artifact| &artifact.filenames);
+        files.rfind(|file| file.extension() == Some("wasm".as_ref())).cloned().context("the build made no .wasm file")
+    }
+
+    fn package_folder(&self, name: &str) -> Result<&Path> {
+        let artifact = self.0.iter().find(|artifact| artifact.target.name == name);
+        artifact.and_then(|found| found.manifest_path.parent()).with_context(|| format!("{name} was not built"))
+    }
+}

@@ -1,0 +1,160 @@
+//! Headless Chromium, driven over its DevTools pipe.
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use base64::prelude::*;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const PATIENCE: Duration = Duration::from_secs(180);
+const FLAGS: [&str; 9] = [
+    "--headless",
+    "--remote-debugging-pipe",
+    "--use-angle=swiftshader",
+    "--enable-unsafe-swiftshader",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+];
+
+/// One tab.
+pub struct Browser {
+    process: Child,
+    messages: Receiver<Value>,
+    session: Option<Value>,
+    calls: u64,
+    profile: TempDir,
+    /// What the page has logged, as `level: text`.
+    pub console: Vec<String>,
+}
+
+impl Browser {
+    /// Starts `CHROMIUM`, or the `chromium` on the path.
+    pub fn start() -> Self {
+        let profile = TempDir::new().unwrap();
+        // Chromium's sandbox refuses to run as root.
+        let is_root = profile.path().metadata().unwrap().uid() == 0;
+        // The pipe is file descriptors 3 and 4, which only a shell can hand over without unsafe code.
+        let mut process = Command::new("sh")
+            .args(["-c", r#"exec "$@" 3<&0 4>&1 </dev/null >/dev/null"#, "sh"])
+            .arg(env::var_os("CHROMIUM").unwrap_or("chromium".into()))
+            .args(FLAGS)
+            .args(is_root.then_some("--no-sandbox"))
+            .arg(format!("--user-data-dir={}", profile.path().display()))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(fs::File::create(profile.path().join("stderr")).unwrap())
+            .spawn()
+            .unwrap();
+        let (sender, messages) = mpsc::channel();
+        let pipe = BufReader::new(process.stdout.take().unwrap());
+        thread::spawn(move || {
+            let mut messages = pipe.split(0).map_while(|bytes| serde_json::from_slice(&bytes.ok()?).ok());
+            messages.try_for_each(|message| sender.send(message))
+        });
+
+        let mut browser = Self { process, messages, session: None, calls: 0, profile, console: Vec::new() };
+        let tab = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
+        let mut attached =
+            browser.call("Target.attachToTarget", json!({ "targetId": tab["targetId"], "flatten": true }));
+        browser.session = Some(attached["sessionId"].take());
+        for domain in ["Page", "Runtime", "Log"] {
+            browser.call(&format!("{domain}.enable"), json!({}));
+        }
+        browser
+    }
+
+    /// Sends one DevTools command, and returns its result.
+    pub fn call(&mut self, method: &str, params: Value) -> Value {
+        let id = self.send(method, params);
+        let mut reply = self.wait_for(|message| message["id"] == id);
+        assert!(reply["error"].is_null(), "{method}: {}", reply["error"]);
+        reply["result"].take()
+    }
+
+    /// Serves `folder` on localhost, and opens its index.
+    pub fn open(&mut self, folder: &Path) {
+        let server = xtask::web::Server::bind(folder, 0).unwrap();
+        self.send("Page.navigate", json!({ "url": server.url() }));
+        thread::spawn(|| server.run());
+        self.wait_for(|message| message["method"] == "Page.loadEventFired");
+    }
+
+    /// The value of a script, once it has settled.
+    pub fn evaluate(&mut self, script: &str) -> Value {
+        let params = json!({ "expression": script, "awaitPromise": true, "returnByValue": true });
+        let mut answer = self.call("Runtime.evaluate", params);
+        assert!(answer["exceptionDetails"].is_null(), "{script}: {}", answer["exceptionDetails"]);
+        answer["result"]["value"].take()
+    }
+
+    /// Waits until the page has logged `text`, and returns that line.
+    pub fn wait_for_log(&mut self, text: &str) -> String {
+        loop {
+            if let Some(line) = self.console.iter().find(|line| line.contains(text)) {
+                return line.clone();
+            }
+            self.receive();
+        }
+    }
+
+    /// Presses and releases the key with this `KeyboardEvent.code`.
+    pub fn tap(&mut self, code: &str) {
+        for kind in ["rawKeyDown", "keyUp"] {
+            self.call("Input.dispatchKeyEvent", json!({ "type": kind, "code": code }));
+        }
+    }
+
+    /// Writes a PNG of the tab.
+    pub fn screenshot(&mut self, path: &Path) {
+        let shot = self.call("Page.captureScreenshot", json!({}));
+        fs::write(path, BASE64_STANDARD.decode(shot["data"].as_str().unwrap()).unwrap()).unwrap();
+    }
+
+    fn send(&mut self, method: &str, params: Value) -> u64 {
+        self.calls += 1;
+        let mut message = json!({ "id": self.calls, "method": method, "params": params });
+        if let Some(session) = &self.session {
+            message["sessionId"] = session.clone();
+        }
+        // If Chromium has gone, the wait that follows says why.
+        let _ = write!(self.process.stdin.as_ref().unwrap(), "{message}\0");
+        self.calls
+    }
+
+    fn wait_for(&mut self, wanted: impl Fn(&Value) -> bool) -> Value {
+        std::iter::repeat_with(|| self.receive()).find(wanted).unwrap()
+    }
+
+    fn receive(&mut self) -> Value {
+        let message = self.messages.recv_timeout(PATIENCE).unwrap_or_else(|error| {
+            let stderr = fs::read_to_string(self.profile.path().join("stderr")).unwrap_or_default();
+            panic!("no word from Chromium ({error})\nconsole: {:#?}\n{stderr}", self.console)
+        });
+        let params = &message["params"];
+        let (level, text) = match message["method"].as_str() {
+            Some("Runtime.consoleAPICalled") => (params["type"].as_str(), &params["args"][0]),
+            Some("Runtime.exceptionThrown") => (Some("error"), &params["exceptionDetails"]),
+            Some("Log.entryAdded") => (params["entry"]["level"].as_str(), &params["entry"]["text"]),
+            _ => return message,
+        };
+        self.console.push(format!("{}: {text}", level.unwrap_or_default()));
+        message
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        // Chromium closes with its pipe, and takes its child processes along.
+        drop(self.process.stdin.take());
+        let _ = self.process.wait();
+    }
+}
