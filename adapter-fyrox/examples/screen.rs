@@ -71,10 +71,17 @@ fn block(scene: &mut Scene, base: BaseBuilder, place: [f32; 3], size: [f32; 3], 
 
 fn main() {
     let mut scene = Scene::new();
+    scene.set_skybox(None);
+    scene.rendering_options.environment_lighting_source = fyrox::scene::EnvironmentLightingSource::AmbientColor;
+    scene.rendering_options.ambient_lighting_color = Color::WHITE;
     let camera = CameraBuilder::new(BaseBuilder::new()).build(&mut scene.graph);
-    scene.graph[camera].set_position([0.0, 16.0, -22.0].into());
+    scene.graph[camera].set_position([0.0, 24.0, -28.0].into());
     scene.graph[camera].set_rotation_x(0.8);
     block(&mut scene, BaseBuilder::new(), [0.0, -1.0, 0.0], [2000.0, 1.0, 2000.0], Color::DARK_SLATE_GRAY);
+    for post in 0..400 {
+        let place = [(post % 20) as f32 * 24.0 - 228.0, 0.0, (post / 20) as f32 * 24.0 - 100.0];
+        block(&mut scene, BaseBuilder::new(), place, [0.6, 2.0, 0.6], Color::GRAY);
+    }
 
     let screen = smoke::SmokeScreen::new(smoke::ScreenSettings::default().with_max_charges(3));
     let car = BaseBuilder::new().with_child(camera).with_script(Car).with_script(screen);

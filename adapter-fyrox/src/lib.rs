@@ -34,6 +34,11 @@ mod scene_smoke;
 mod scripts;
 mod snapshot;
 
+/// The manual's code is compiled as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/fyrox.md")]
+mod manual {}
+
 pub use device::device_settings;
 pub use event::SmokeEvent;
 pub use input::key_of;

@@ -13,7 +13,7 @@ pub(super) struct Follower {
     pub is_pinned: bool,
     /// In this tick it has a tag or a script, or is watched.
     pub is_wanted: bool,
-    /// The world knows it.
+    /// The world may know it.
     pub is_present: bool,
     tag: String,
     screen: Option<SmokeScreen>,
@@ -42,11 +42,11 @@ impl Follower {
     }
 
     pub fn start_over(&mut self) {
-        *self = Self { is_pinned: self.is_pinned, ..Self::new(self.entity) };
+        *self = Self { is_pinned: self.is_pinned, is_present: self.is_present, ..Self::new(self.entity) };
     }
 
     pub fn release(&mut self, world: &mut World) {
-        if self.is_present {
+        if std::mem::take(&mut self.is_present) {
             world.remove(self.entity);
             self.start_over();
         }

@@ -51,7 +51,8 @@ impl Nodes {
     /// Follows a node for as long as it lives.
     pub fn pin(&mut self, node: Handle<Node>) -> u64 {
         let follower = self.follow(node);
-        follower.is_pinned = true;
+        // The game may now give the world things under this id.
+        (follower.is_pinned, follower.is_present) = (true, true);
         follower.entity
     }
 

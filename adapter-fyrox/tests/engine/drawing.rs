@@ -330,3 +330,17 @@ fn a_hundred_thousand_particles_take_as_many_draw_calls_as_ten() {
         assert_eq!(many.triangles_rendered - few.triangles_rendered, 2 * (100_000 - 10));
     });
 }
+
+#[test]
+fn in_3d_smoke_adds_no_allocation_to_a_steady_frame() {
+    alone_on_screen(|| {
+        let (mut game, _) = studio(Space::ThreeD);
+        let allocations = |game: &mut Game| {
+            (0..3).for_each(|_| drop(picture(game)));
+            allocation_counter::measure(|| game.rig.render().unwrap()).count_total
+        };
+        let engines_own = allocations(&mut game);
+        game.smoke().draw(&busy_world(Space::ThreeD, Look::Billow));
+        assert_eq!(allocations(&mut game), engines_own);
+    });
+}

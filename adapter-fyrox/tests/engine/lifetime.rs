@@ -210,3 +210,16 @@ fn pausing_the_graph_freezes_the_smoke() {
         freezes(|_, _| {}, paused_tick);
     });
 }
+
+#[test]
+fn what_a_call_attached_to_a_node_goes_with_the_node_even_in_its_first_tick() {
+    alone(|| {
+        let mut game = Game::new();
+        let node = game.add(BaseBuilder::new(), [0.0; 3]);
+        let entity = game.smoke().entity(node);
+        game.smoke().world_mut().add_screen(entity, Default::default()).unwrap();
+        game.graph().remove_node(node);
+        game.play(TICK);
+        assert_eq!(game.smoke().world().screens().count(), 0);
+    });
+}

@@ -5,6 +5,7 @@ mod executor;
 mod lifetime;
 mod nodes;
 mod player;
+mod quick_starts;
 #[expect(dead_code, reason = "the player uses the rest")]
 #[path = "../../examples/player/rig.rs"]
 mod rig;

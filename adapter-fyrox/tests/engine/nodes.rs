@@ -196,3 +196,20 @@ fn a_node_can_have_an_id_of_the_games_choosing() {
         assert_eq!((blinded.event, blinded.other), (Event::Blinded { entity: 2, screen: 1 }, car));
     });
 }
+
+#[test]
+fn a_tick_with_no_events_allocates_nothing() {
+    alone(|| {
+        let mut game = Game::new();
+        let [car, cop] = add_car_and_cop(game.graph());
+        game.graph()[car].add_script(SmokeEmitter::new(Preset::Exhaust));
+        game.graph()[cop].add_script(SmokeWatcher::new(car));
+        game.graph()[cop].add_script(SmokeCollider::default());
+        game.graph()[cop].add_script(SmokeWorld::default());
+        game.smoke().deploy(car);
+        game.play(3.0);
+        let rig = &mut game.rig;
+        let step = || rig.smoke.step(TICK, &rig.engine.scenes, &rig.engine.script_processor);
+        assert_eq!(allocation_counter::measure(step).count_total, 0);
+    });
+}

@@ -1,6 +1,7 @@
 //! `demo`: a scene in lit 3D, behind the player's car.
 
 mod hud;
+mod pace;
 mod set;
 
 use std::path::Path;
@@ -24,6 +25,7 @@ use xtask::DemoOptions;
 use crate::camera;
 use crate::host::{self, NodeHost};
 use hud::Hud;
+use pace::Pace;
 use set::Set;
 
 const HELP: &str = "WASD drives    Space lays smoke    Click: explosion    Right click: beam    R: again    Esc: quit";
@@ -56,6 +58,7 @@ struct Demo<'a> {
     playback: Playback,
     set: Set,
     hud: Hud,
+    pace: Pace,
     camera: Handle<Camera>,
     cursor: [f32; 2],
     saved_at: Option<SystemTime>,
@@ -71,7 +74,18 @@ impl<'a> Demo<'a> {
         let (set, hud) = (Set::new(rig)?, Hud::new(rig, HELP));
         let camera = CameraBuilder::new(BaseBuilder::new()).build(rig.graph());
         let saved_at = options.scene.as_deref().and_then(saved_at);
-        Ok(Self { options, host, playback, set, hud, camera, cursor: [0.0; 2], saved_at, is_open: true })
+        Ok(Self {
+            options,
+            host,
+            playback,
+            set,
+            hud,
+            pace: Pace::default(),
+            camera,
+            cursor: [0.0; 2],
+            saved_at,
+            is_open: true,
+        })
     }
 
     fn frame(&mut self, seconds: f64) -> Result<()> {
@@ -91,7 +105,9 @@ impl<'a> Demo<'a> {
         self.hud.show_marks(rig, stage::rack_marks(&self.playback, &view));
         host::show(rig, &self.playback);
         camera::aim_at_shot(rig.graph(), self.camera, self.playback.camera(width as f32 / height as f32), size);
-        rig.render()
+        let began = Instant::now();
+        rig.render()?;
+        self.pace.adapt(began.elapsed(), rig, &self.hud)
     }
 
     fn view(&mut self) -> Result<View> {
@@ -155,7 +171,7 @@ impl<'a> Demo<'a> {
 fn load(options: &DemoOptions) -> Result<Scene> {
     match &options.scene {
         Some(path) => xtask::load_scene(path),
-        None => Ok(Scene::load(include_bytes!("game.json"), "game.json")?),
+        None => Ok(Scene::load(include_bytes!("../../../../scenes/getaway.json"), "getaway.json")?),
     }
 }
 

@@ -6,14 +6,16 @@ use adapter_fyrox::raster::Rgb;
 use adapter_fyrox::raster::stage::{self, Face, Finish};
 use adapter_fyrox::scene::{Body, Playback};
 use adapter_fyrox::{Pose, Vec3};
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use fyrox::core::algebra::{UnitQuaternion, Vector2, Vector3};
 use fyrox::core::color::Color;
 use fyrox::core::math::TriangleDefinition;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::material::{Material, MaterialResource};
-use fyrox::resource::texture::{Texture, TextureKind, TexturePixelKind, TextureResource};
+use fyrox::resource::texture::{
+    CompressionOptions, Texture, TextureImportOptions, TextureKind, TexturePixelKind, TextureResource,
+};
 use fyrox::scene::EnvironmentLightingSource;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::graph::Graph;
@@ -90,7 +92,7 @@ fn mesh(graph: &mut Graph, faces: &[Face]) -> Handle<Mesh> {
         let mut material = Material::standard();
         material.set_property("diffuseColor", color(paint.map(f32::from_bits)));
         if glows {
-            material.bind("emissionTexture", texture(1, vec![u8::MAX; 4]));
+            material.bind("emissionTexture", white());
         }
         surface(vertices, material)
     });
@@ -104,7 +106,11 @@ fn ground() -> Result<Surface> {
         vertex(Vec3::new(place.x, 0.0, place.y), Vec3::Y, place / stage::GROUND_TILE)
     });
     let mut material = Material::standard();
-    let paving = texture(GROUND_TEXELS, stage::ground_texture(GROUND_TEXELS)).context("the paving is not square")?;
+    // Fyrox makes mipmaps only as it imports a file.
+    let file = xtask::picture::encode([GROUND_TEXELS; 2], &stage::ground_texture(GROUND_TEXELS))?;
+    let options =
+        TextureImportOptions::default().with_compression(CompressionOptions::NoCompression).with_anisotropy(1.0);
+    let paving = TextureResource::new_embedded(Texture::load_from_memory(&file, options)?);
     material.bind("diffuseTexture", paving);
     Ok(surface(vertices.into(), material))
 }
@@ -122,9 +128,9 @@ fn vertex(position: Vec3, normal: Vec3, tex_coord: Vector2<f32>) -> StaticVertex
     StaticVertex { position: vector(position), tex_coord, normal: vector(normal), tangent }
 }
 
-fn texture(side: u32, rgba: Vec<u8>) -> Option<TextureResource> {
-    let kind = TextureKind::Rectangle { width: side, height: side };
-    Texture::from_bytes(kind, TexturePixelKind::RGBA8, rgba).map(TextureResource::new_embedded)
+fn white() -> Option<TextureResource> {
+    let kind = TextureKind::Rectangle { width: 1, height: 1 };
+    Texture::from_bytes(kind, TexturePixelKind::RGBA8, vec![u8::MAX; 4]).map(TextureResource::new_embedded)
 }
 
 fn vector(vector: Vec3) -> Vector3<f32> {
