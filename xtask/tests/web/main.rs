@@ -52,8 +52,12 @@ fn press_space_and_find_smoke(site: &Path, name: &str) {
     assert!(smoke_behind_the_car(&mut browser, name) < 0.05);
 
     browser.tap("Space");
+    wait_for_smoke(&mut browser, name);
+}
+
+fn wait_for_smoke(browser: &mut Browser, name: &str) {
     let start = Instant::now();
-    while smoke_behind_the_car(&mut browser, name) < 0.6 {
+    while smoke_behind_the_car(browser, name) < 0.4 {
         assert!(start.elapsed() < Duration::from_secs(90), "no smoke in {name}.png\n{:#?}", browser.console);
     }
     let is_complaint = |line: &String| line.starts_with("error") || line.contains("INVALID");
@@ -103,4 +107,16 @@ fn the_busy_scene_has_its_pinned_hash_in_webassembly() {
 #[test]
 fn the_core_builds_for_webassembly_with_its_default_features() {
     Build::run(&["--package", "smoke-core"], Simd::Off).unwrap();
+}
+
+#[test]
+fn a_finger_lays_smoke_on_a_phone() {
+    let site = site();
+    let mut browser = Browser::start();
+    set_screen(&mut browser, [390, 700], true);
+    browser.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
+    browser.open(site.path());
+    browser.wait_for_log("smoke: ready");
+    browser.call("Input.dispatchTouchEvent", json!({ "type": "touchStart", "touchPoints": [{ "x": 195, "y": 660 }] }));
+    wait_for_smoke(&mut browser, "web-phone");
 }

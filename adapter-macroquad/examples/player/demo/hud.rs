@@ -42,10 +42,10 @@ pub fn controls(playback: &Playback, weapons: &Weapons) {
 }
 
 /// The player's charges, and how far the next has come.
-pub fn rack(rack: Rack) {
+pub fn rack(rack: Rack, has_buttons: bool) {
     let (width, height) = (240.0, 16.0);
     // On a narrow screen it moves up, clear of the controls.
-    let lift = if screen_width() < 740.0 { 160.0 } else { 44.0 };
+    let lift = if has_buttons || screen_width() < 740.0 { 160.0 } else { 44.0 };
     let area = Rect::new((screen_width() - width) / 2.0, screen_height() - lift + 10.0, width, height);
     ui::fill(Rect::new(area.x - 6.0, area.y - 24.0, width + 12.0, height + 30.0), PAPER);
     let state = if rack.venting {
@@ -103,11 +103,12 @@ pub fn heist(heist: &Heist, best: u32, playback: &Playback, view: &View) {
 
     let (title, hint) = match heist.phase {
         Phase::Ready => ("GETAWAY", "Take the gold. Lose the police. Drive to start.".into()),
-        Phase::Busted => ("BUSTED", format!("{} points. R starts again.", heist.score)),
-        Phase::Escaped => ("GOT AWAY", format!("{} points. R starts again.", heist.score)),
+        Phase::Busted => ("BUSTED", format!("{} points. R or a tap starts again.", heist.score)),
+        Phase::Escaped => ("GOT AWAY", format!("{} points. R or a tap starts again.", heist.score)),
         Phase::Running => return,
     };
-    let middle = vec2(size.x / 2.0, (size.y / 6.0).max(124.0));
+    let middle = vec2(size.x / 2.0, (size.y / 5.0).max(166.0));
+    ui::fill(Rect::new(0.0, middle.y - 34.0, size.x, 100.0), PAPER.with_alpha(0.6));
     shout(title, middle, 4, if heist.phase == Phase::Busted { ALARM } else { ACCENT });
     shout(&hint, middle + vec2(0.0, 44.0), if size.x < 740.0 { 1 } else { 2 }, INK);
 }

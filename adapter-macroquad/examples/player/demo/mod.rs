@@ -6,6 +6,7 @@ mod hud;
 mod panel;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
+mod touch;
 mod traffic;
 mod ui;
 mod weapons;
@@ -20,6 +21,7 @@ use macroquad::prelude::*;
 use crate::stage::{Stage, draw_racks};
 use heist::{Heist, Phase};
 use panel::Panel;
+use touch::TouchPad;
 use traffic::Traffic;
 use weapons::Weapons;
 
@@ -100,6 +102,10 @@ impl Round {
         Self::new(playback)
     }
 
+    fn is_over(&self) -> bool {
+        self.heist.as_ref().is_some_and(|heist| matches!(heist.phase, Phase::Busted | Phase::Escaped))
+    }
+
     /// A key that deploys a screen does nothing else.
     fn is_pressed(&self, code: KeyCode) -> bool {
         let deploys = |key| self.playback.world().screens().any(|screen| screen.listens_to(key));
@@ -144,6 +150,7 @@ struct Demo {
     /// A browser does not let the window's own depth be read.
     offscreen: Option<DepthTarget>,
     panel: Panel,
+    pad: TouchPad,
     best_score: u32,
     problem: Option<String>,
 }
@@ -157,6 +164,7 @@ impl Demo {
             stage,
             offscreen: None,
             panel: Panel::default(),
+            pad: TouchPad::default(),
             best_score: 0,
             problem: None,
         })
@@ -166,10 +174,12 @@ impl Demo {
         match script.reload() {
             Some(Ok(playback)) => (self.round, self.problem) = (Round::new(playback), None),
             Some(Err(problem)) => self.problem = Some(problem),
-            None if self.round.is_pressed(KeyCode::R) => self.round = self.round.again(script.start()?),
+            None if self.round.is_pressed(KeyCode::R) || (self.round.is_over() && self.pad.is_tapped()) => {
+                self.round = self.round.again(script.start()?)
+            }
             None => {}
         }
-        for (key, down) in smoke::key_changes() {
+        for (key, down) in smoke::key_changes().chain(self.pad.key_changes()) {
             self.round.playback.key(key, down);
         }
         if let Some(heist) = &mut self.round.heist {
@@ -185,7 +195,7 @@ impl Demo {
         self.draw_scene(&view)?;
         self.draw_hud(&view);
         let has_mouse = self.panel.show(&mut self.round.playback, self.stage.painter.style_mut());
-        self.round.shoot(&view, !has_mouse);
+        self.round.shoot(&view, !has_mouse && !self.pad.has_mouse());
         Ok(())
     }
 
@@ -219,9 +229,13 @@ impl Demo {
         if let Some(heist) = heist {
             hud::heist(heist, self.best_score, playback, view);
         }
-        hud::controls(playback, weapons);
+        if self.pad.is_shown() {
+            self.pad.draw();
+        } else {
+            hud::controls(playback, weapons);
+        }
         if let Some(rack) = playback.racks().find(|rack| playback.player().is_none_or(|car| car == rack.entity)) {
-            hud::rack(rack);
+            hud::rack(rack, self.pad.is_shown());
         }
         if let Some(problem) = &self.problem {
             hud::problem(&format!("{problem}\nThe last good scene goes on."));
