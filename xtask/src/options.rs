@@ -54,7 +54,7 @@ pub struct RenderOptions {
     /// How the scene is played.
     #[command(flatten)]
     pub timing: Timing,
-    /// The picture's size in pixels [default: 960x540, or a still's own]
+    /// The picture's size in pixels [default: 960x540, 768x432 in an animation, or a still's own]
     #[arg(long, value_name = "WxH", value_parser = size)]
     pub size: Option<[u32; 2]>,
     /// classic or billow [default: the file's]

@@ -18,6 +18,7 @@ use crate::{RenderOptions, say, warn, workspace};
 
 const SHOWCASE: &str = "scenes/showcase.json";
 const SIZE: [u32; 2] = [960, 540];
+const ANIMATION_SIZE: [u32; 2] = [768, 432];
 const FPS: f64 = 60.0;
 const ANIMATION_FPS: f64 = 30.0;
 /// Short enough that the last smoke is still thick.
@@ -72,7 +73,8 @@ impl Render {
         };
         let (size, animation) = match &subject {
             Subject::Still(still) => ([still.width, still.height], None),
-            Subject::Scene(_, frames) => (options.size.unwrap_or(SIZE), is_animated.then_some(frames)),
+            Subject::Scene(_, frames) if is_animated => (options.size.unwrap_or(ANIMATION_SIZE), Some(frames)),
+            Subject::Scene(..) => (options.size.unwrap_or(SIZE), None),
         };
         let count = |frames: &Frames| u32::try_from(frames.count()).context("the animation has too many frames");
         let animation = animation.map(|frames| count(frames).map(|count| (count, frames.fps))).transpose()?;

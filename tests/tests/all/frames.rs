@@ -37,6 +37,13 @@ fn a_busy_scene_shows_every_kind_of_body_and_a_beam() {
 }
 
 #[test]
+fn the_showcase_has_a_fireball_and_a_beam_through_the_wall() {
+    let mut playback = start(&scene_text("showcase"));
+    play(&mut playback, frames(4.75, 30.0));
+    assert_picture!("scene-showcase", SIZE, &draw(&playback));
+}
+
+#[test]
 fn a_body_hides_the_smoke_behind_it_and_not_the_smoke_before_it() {
     let wall_with_smoke_at = |z: i32| {
         let mut playback = start(&format!(

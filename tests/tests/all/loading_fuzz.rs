@@ -2,8 +2,8 @@
 //!
 //! To run it for longer: `SMOKE_FUZZ_SECONDS=120 cargo test -p tests mutated_scene -- --nocapture`.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use smoke_core::scene::{Document, Playback, Scene, json_schema};
@@ -13,6 +13,8 @@ use smoke_raster::stage::Stage;
 use crate::support::{Dice, scene_files};
 
 const ROUNDS: u64 = 600;
+/// Far longer than the largest world that the limits allow should take.
+const HANG: Duration = Duration::from_secs(60);
 const VALUES: &str = r#"[0, 0, 1, -1, 0.5, 2, 1e-9, 1e-40, 0.001, 100, 1e5, 1e9, -1e9, 1e38, 1e300, 4294967296, true,
     false, null, "", "Car", "red", "Space", "top", "sphere", "fire", [], {}, [0, 0, 0], [1e9, -1e9, 1e9], [1e-30, 0, 0],
     ["Car"], [{"at": 0, "value": 0}], [{"at": 0, "count": 5}]]"#;
@@ -60,7 +62,7 @@ fn try_out(bytes: &[u8]) -> bool {
 }
 
 #[test]
-fn no_mutated_scene_panics() {
+fn no_mutated_scene_panics_or_hangs() {
     let seconds: f64 = std::env::var("SMOKE_FUZZ_SECONDS").map_or(0.0, |seconds| seconds.parse().unwrap());
     let read = |text: &str| -> Value { Document::parse(text.as_bytes(), "seed").unwrap().read().unwrap() };
     let scenes: Vec<_> = scene_files().iter().map(|(_, text)| read(text)).collect();
@@ -77,8 +79,10 @@ fn no_mutated_scene_panics() {
             let at = dice.below(bytes.len());
             bytes.splice(at..(at + dice.below(9)).min(bytes.len()), dice.pick(&SCRAPS).iter().copied());
         }
-        let outcome = catch_unwind(AssertUnwindSafe(|| try_out(&bytes)));
-        accepted += u64::from(outcome.unwrap_or_else(|_| panic!("round {rounds} panics on a mutant of {scene}")));
+        let (report, outcome) = mpsc::channel();
+        std::thread::spawn(move || report.send(try_out(&bytes)));
+        let outcome = outcome.recv_timeout(HANG);
+        accepted += u64::from(outcome.unwrap_or_else(|_| panic!("round {rounds} panics or hangs on {scene}")));
         rounds += 1;
     }
     println!("{rounds} mutants in {:.0?}, of which {accepted} played", start.elapsed());

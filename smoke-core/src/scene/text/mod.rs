@@ -113,7 +113,7 @@ impl<'a> Document<'a> {
 
     /// Tells files apart by what they say, whatever their layout, comments and encoding.
     pub(super) fn fingerprint(&self) -> u64 {
-        xxhash_rust::xxh3::xxh3_64(&postcard::to_allocvec(&self.root).unwrap_or_default())
+        crate::save::hash(&self.root)
     }
 
     fn describe(&self, problem: Problem) -> SceneError {
