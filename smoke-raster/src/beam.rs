@@ -1,5 +1,6 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
+use smoke_core::{Point, Space};
 
 use crate::{Rgb, View, rgb};
 
@@ -7,8 +8,7 @@ use crate::{Rgb, View, rgb};
 ///
 /// ```
 /// # use smoke_raster::Beam;
-/// # use smoke_core::Vec3;
-/// let beam = Beam::new(Vec3::ZERO, Vec3::new(200.0, 40.0, 0.0)).with_fade(0.5);
+/// let beam = Beam::new([0.0, 0.0], [200.0, 40.0]).with_fade(0.5);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -26,11 +26,9 @@ pub struct Beam<'a> {
 }
 
 impl<'a> Beam<'a> {
-    const SCALE_IN_3D: f32 = 0.05;
-
     /// A beam at full strength, in the style [`BeamStyle::DROID`].
-    pub fn new(from: Vec3, to: Vec3) -> Self {
-        Self { from, to, fade: 1.0, scale: None, style: BeamStyle::DROID }
+    pub fn new<const N: usize>(from: impl Point<N>, to: impl Point<N>) -> Self {
+        Self { from: from.into_vec3(), to: to.into_vec3(), fade: 1.0, scale: None, style: BeamStyle::DROID }
     }
 
     /// Sets [`fade`](Self::fade).
@@ -53,7 +51,7 @@ impl<'a> Beam<'a> {
 
     /// What can be seen of each stroke and then of the muzzle, cut at the near plane.
     pub(crate) fn capsules(&self, view: &View) -> impl Iterator<Item = Capsule> {
-        let scale = self.scale.unwrap_or(if view.is_3d() { Self::SCALE_IN_3D } else { 1.0 });
+        let scale = self.scale.unwrap_or(if view.is_3d() { Space::ThreeD } else { Space::YDown }.default_scale());
         let (from, to) = (view.to_view(self.from), view.to_view(self.to));
         let shaft = clip(view, from, to);
         let muzzle = shaft.and(clip(view, from, from));

@@ -1,6 +1,6 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use smoke_core::optics::{Layer, Look, Optics};
+use smoke_core::optics::{Layer, Look, Optics, Profile};
 
 use crate::{Capsule, FlashStyle, Rgb, Style, View};
 
@@ -48,6 +48,16 @@ impl Batch<'_> {
             (_, Layer::Bottom) => self.optics.bottom_opacity,
             _ => self.optics.top_opacity,
         }
+    }
+
+    /// What multiplies the densities in the billow atlas.
+    pub(crate) fn thickness(&self) -> f32 {
+        self.optics.profile(self.layer).peak / Profile::BILLOW.peak
+    }
+
+    /// What multiplies a billow's heat. The top layer lies over the fire of the bottom one, and is lit by it.
+    pub(crate) fn heat_gain(&self) -> f32 {
+        if self.layer == Layer::Top { 2.5 } else { 1.0 }
     }
 
     pub(crate) fn flash(&self) -> FlashStyle {

@@ -19,7 +19,7 @@ mod view;
 
 pub use beam::{Beam, BeamStyle, Capsule, Stroke};
 pub use compositor::{Batch, Compositor, Stamp};
-pub use cpu::{Canvas, CpuPainter, SimdLevel};
+pub use cpu::{Canvas, CpuPainter};
 pub use error::DrawError;
 pub use list::DrawList;
 #[cfg(feature = "still")]

@@ -106,7 +106,7 @@ impl Still {
 
     /// Its beams, in drawing order.
     pub fn beams(&self) -> impl Iterator<Item = Beam<'static>> {
-        self.beams.iter().map(|line| Beam::new(line.from.extend(0.0), line.to.extend(0.0)).with_fade(line.fade))
+        self.beams.iter().map(|line| Beam::new(line.from, line.to).with_fade(line.fade))
     }
 
     /// Paints the whole frame on the CPU, onto a canvas made with its [`view`](Self::view).

@@ -72,6 +72,7 @@ impl Optics {
         match (self.look, layer) {
             (Look::Classic, Layer::Bottom) => Profile::WIDE,
             (Look::Classic, _) | (Look::Billow, Layer::Flash) => Profile::TIGHT,
+            (Look::Billow, Layer::Bottom) => Profile::BILLOW_THICK,
             (Look::Billow, _) => Profile::BILLOW,
         }
     }

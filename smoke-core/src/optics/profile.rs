@@ -19,6 +19,8 @@ impl Profile {
     pub const TIGHT: Self = Self { peak: 1.0, power: 3, share: [1.01895, -0.85347, 0.3976, -0.06308] };
     /// The mean of the billow stamps.
     pub const BILLOW: Self = Self { peak: 0.85, power: 2, ..Self::WIDE };
+    /// The same in the bottom layer, which is the body of a burst.
+    pub const BILLOW_THICK: Self = Self { peak: 1.7, ..Self::BILLOW };
 
     /// The stamp at `q = 1 - r²`, which must lie in 0..=1.
     #[inline(always)]

@@ -1,5 +1,5 @@
-use std::fmt;
 use std::sync::OnceLock;
+use std::{array, fmt};
 
 use smoke_core::optics::BILLOW_VARIANTS;
 
@@ -11,14 +11,41 @@ pub(crate) const CELL: usize = 128;
 pub(crate) const CELLS_ACROSS: usize = 4;
 const WIDTH: usize = CELL * CELLS_ACROSS;
 const HEIGHT: usize = CELL * (BILLOW_VARIANTS as usize).div_ceil(CELLS_ACROSS);
-const TEXELS: usize = WIDTH * HEIGHT;
 
 /// The billow stamps, side by side in one texture. They are made by code, the same for every back end.
 ///
 /// A texel holds the density, the slope in x and in y, and how far it bulges; the last three are level at one half.
 pub struct Atlas {
-    /// With a spare row and texel, so that every texel has a neighbour to its right and below.
-    texels: Box<[[u8; 4]; TEXELS + WIDTH + 1]>,
+    texels: Vec<[u8; 4]>,
+    cells: Vec<Cell>,
+}
+
+/// One stamp at one size, laid out for the CPU: each texel has the one below it next, so that filtering takes one load.
+pub(crate) struct Cell {
+    pub side: usize,
+    columns: Vec<[u32; 2]>,
+}
+
+impl Cell {
+    /// The smaller copies stay in cache, and are used where they have a texel for every pixel.
+    const SIZES: usize = 3;
+
+    fn new(texels: &[[u8; 4]], side: usize) -> Self {
+        let texel = |at: usize| texels.get(at).copied().map_or(0, u32::from_le_bytes);
+        Self { side, columns: (0..=texels.len()).map(|at| [texel(at), texel(at + side)]).collect() }
+    }
+
+    /// A texel and the one below it, and then the two to their right.
+    #[inline(always)]
+    pub fn square(&self, index: u32) -> &[u32] {
+        self.columns[index as usize..index as usize + 2].as_flattened()
+    }
+}
+
+fn halved(texels: &[[u8; 4]], side: usize) -> Vec<[u8; 4]> {
+    let corners = (0..side).step_by(2).flat_map(|y| (0..side).step_by(2).map(move |x| y * side + x));
+    let sum = |at: usize, channel: usize| [0, 1, side, side + 1].map(|step| u16::from(texels[at + step][channel]));
+    corners.map(|at| array::from_fn(|channel| ((sum(at, channel).iter().sum::<u16>() + 2) / 4) as u8)).collect()
 }
 
 impl Atlas {
@@ -33,24 +60,26 @@ impl Atlas {
 
     /// RGBA8, from the row at v = 0. It is data, not colour: sample it linearly, with no mipmaps and no sRGB.
     pub fn rgba(&self) -> &[u8] {
-        self.texels[..TEXELS].as_flattened()
+        self.texels.as_flattened()
     }
 
-    /// A texel with the one to its right, and the two below them.
-    #[inline(always)]
-    pub(crate) fn square(&self, index: u32) -> [u64; 2] {
-        let index = index as usize % TEXELS;
-        let pair = |index: usize| bytemuck::pod_read_unaligned(self.texels[index..index + 2].as_flattened());
-        [pair(index), pair(index + WIDTH)]
+    /// The smallest copy of a stamp that is sharp at a radius of this many pixels.
+    pub(crate) fn cell(&self, variant: usize, radius: f32) -> &Cell {
+        let sizes = &self.cells[variant * Cell::SIZES..][..Cell::SIZES];
+        sizes.iter().rfind(|cell| cell.side as f32 >= 2.0 * radius).unwrap_or(&sizes[0])
     }
 
     fn bake() -> Self {
-        let mut atlas = Self { texels: vec![[0; 4]; TEXELS + WIDTH + 1].try_into().expect("the length is the same") };
+        let mut atlas = Self { texels: vec![[0; 4]; WIDTH * HEIGHT], cells: Vec::new() };
         for variant in 0..usize::from(BILLOW_VARIANTS) {
+            let mut stamp = cauliflower::bake(variant as u32);
             let corner = variant / CELLS_ACROSS * CELL * WIDTH + variant % CELLS_ACROSS * CELL;
-            for (index, texel) in cauliflower::bake(variant as u32).into_iter().enumerate() {
-                atlas.texels[corner + index / CELL * WIDTH + index % CELL] =
-                    texel.map(|value| (value * 255.0 + 0.5) as u8);
+            for (row, texels) in stamp.chunks(CELL).enumerate() {
+                atlas.texels[corner + row * WIDTH..][..CELL].copy_from_slice(texels);
+            }
+            for side in (0..Cell::SIZES).map(|halvings| CELL >> halvings) {
+                atlas.cells.push(Cell::new(&stamp, side));
+                stamp = halved(&stamp, side);
             }
         }
         atlas
@@ -73,7 +102,7 @@ mod tests {
     /// Each texel's distance from the centre of its stamp, and its density.
     fn densities() -> impl Iterator<Item = (f32, f32)> {
         let offset = |index: usize| ((index % CELL) as f32 + 0.5) / (CELL / 2) as f32 - 1.0;
-        let texels = Atlas::get().texels[..TEXELS].iter().enumerate();
+        let texels = Atlas::get().texels.iter().enumerate();
         texels.map(move |(index, texel)| (offset(index).hypot(offset(index / WIDTH)), f32::from(texel[0]) / 255.0))
     }
 

@@ -17,7 +17,7 @@ const GOLDEN_ANGLE: f32 = 2.4;
 const TEXEL: f32 = 2.0 / CELL as f32;
 
 /// The texels, row by row, as the atlas describes them.
-pub(super) fn bake(seed: u32) -> Vec<[f32; 4]> {
+pub(super) fn bake(seed: u32) -> Vec<[u8; 4]> {
     let mut random = Random(seed.wrapping_mul(0x9e37_79b9));
     let height = height(&mut random).blurred(0.9);
     let (soft, broad) = (height.blurred(1.0), height.blurred(5.0));
@@ -29,7 +29,7 @@ pub(super) fn bake(seed: u32) -> Vec<[f32; 4]> {
         let slope = 0.5 + (height.normal(at) * 0.6 + broad.normal(at) * 0.4) / 2.0;
         [density.0[at] * gain, slope.x, slope.y, 0.45 + (height.0[at] - broad.0[at]) * 5.0]
     };
-    (0..CELL * CELL).map(texel).collect()
+    (0..CELL * CELL).map(|at| texel(at).map(|value| (value * 255.0 + 0.5) as u8)).collect()
 }
 
 /// The top of the smooth union of the balls.

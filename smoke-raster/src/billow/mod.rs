@@ -8,7 +8,7 @@ mod atlas;
 mod cauliflower;
 
 pub use atlas::Atlas;
-pub(crate) use atlas::{CELL, CELLS_ACROSS};
+pub(crate) use atlas::{CELL, CELLS_ACROSS, Cell};
 
 /// Defines constants for Rust, and the same ones for GLSL.
 macro_rules! shared_constants {
@@ -39,12 +39,18 @@ shared_constants! {
     LEAST_PROMINENCE = 0.3;
     /// How much hotter the hollows are than the bulges.
     HOLLOW_HEAT = 1.3;
-    /// A stamp of this strength has all its heat.
-    FULL_HEAT_STRENGTH = 0.2;
+    /// Heat fades out over this much of the least strength, so a fireball is bright before its smoke is thick.
+    HEAT_FADE = 0.05;
     /// How deep the relief looks.
     CONTRAST = 3.0;
     /// The light on smoke with no slope.
     LEVEL_LIGHT = 0.53;
+    /// How far up the fire ramp the greatest heat gets in shadow.
+    SHADED_GLOW = 0.64;
+    /// How much further it gets in full light.
+    GLOW_RELIEF = 0.54;
+    /// How bright fire is where its smoke hides nothing.
+    THIN_SHINE = 0.55;
     /// How soon fire outshines the colour of its smoke.
     OUTSHINE = 1.8;
 }

@@ -2,53 +2,82 @@
 
 use std::ops::Range;
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use glam::Vec2;
+use smoke_core::SimdLevel;
 
-use super::Canvas;
 use super::colors::Colors;
-use super::lanes::{LANES, centers, splat};
+use super::crew::Crew;
+use super::lanes::{LANES, centers, mix, splat, unit};
 use super::rays::SceneDepth;
+use super::{Canvas, strip};
 use crate::{Capsule, View};
 
-#[inline(always)]
-pub(super) fn paint<S: Simd>(simd: S, stroke: &Capsule, canvas: &mut Canvas) {
-    let (view, Capsule { from, to, radius, color: [red, green, blue], alpha, .. }) = (canvas.view, *stroke);
-    let size @ [width, height] = view.size().map(|side| side as usize);
+pub(super) fn paint(level: SimdLevel, crew: &mut Crew, strokes: &[Capsule], canvas: &mut Canvas) {
+    let size @ [width, height] = canvas.view.size().map(|side| side as usize);
     let scene = canvas.depth.map(|values| SceneDepth { values, size, divisor: 1 });
-    let outline = Outline::of(stroke, &view);
-    let (lens, zoom) = (view.focal.recip(), view.focal.max_element());
-    let (spread, widening) = (view.spread(from.z), view.spread(to.z) - view.spread(from.z));
-    let color = [splat(simd, red), splat(simd, green), splat(simd, blue)];
+    for strokes in strokes.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to)) {
+        let line = Line { strokes, outline: Outline::of(strokes, &canvas.view), view: canvas.view, scene };
+        let rows = line.outline.rows(height);
+        let Some(pixels) = canvas.pixels.get_mut(rows.start * width..rows.end * width) else { continue };
+        let strips = pixels.chunks_mut(width * strip::HEIGHT).zip(rows.step_by(strip::HEIGHT));
+        crew.share(strips, |_, (pixels, top)| {
+            dispatch!(level, simd => for (row, y) in pixels.chunks_mut(width).zip(top..) {
+                line.paint_row(simd, row, y);
+            });
+        });
+    }
+}
 
-    for y in outline.rows(height) {
+/// Strokes with the same two ends, which share the work of finding a pixel's distance from them.
+struct Line<'a> {
+    strokes: &'a [Capsule],
+    outline: Outline,
+    view: View,
+    scene: Option<SceneDepth<'a>>,
+}
+
+impl Line<'_> {
+    #[inline(always)]
+    fn paint_row<S: Simd>(&self, simd: S, row: &mut [[u8; 4]], y: usize) {
+        let (view, Capsule { from, to, .. }) = (&self.view, self.strokes[0]);
+        let (lens, zoom) = (view.focal.recip(), view.focal.max_element());
+        let (spread, widening) = (view.spread(from.z), view.spread(to.z) - view.spread(from.z));
         let ray_y = (y as f32 + 0.5 - view.principal.y) * lens.y;
         let (start_y, run_y) = (from.y - ray_y * spread, to.y - from.y - ray_y * widening);
-        for x in outline.columns(y, width).step_by(LANES) {
-            // From the ray to the stroke's start, and from there to its end, each at its own depth.
+        for x in self.outline.columns(y, row.len()).step_by(LANES) {
+            // From the ray to the line's start, and from there to its end, each at its own depth.
             let ray_x = (centers(simd, x) - view.principal.x) * lens.x;
             let (start_x, run_x) = (from.x - ray_x * spread, to.x - from.x - ray_x * widening);
-            let along = -(start_x * run_x + start_y * run_y) / (run_x * run_x + run_y * run_y).max(1e-20);
-            let along = along.max(0.0).min(1.0);
+            let along = unit(-(start_x * run_x + start_y * run_y) / (run_x * run_x + run_y * run_y).max(1e-20));
             let (offset_x, offset_y) = (start_x + run_x * along, start_y + run_y * along);
             let offset = (offset_x * offset_x + offset_y * offset_y).sqrt();
-
-            // The share of the pixel's width that lies between the stroke's two edges.
             let pixels = zoom / (along * widening + spread);
-            let coverage = ((radius - offset) * pixels).min(0.5) + ((radius + offset) * pixels).min(0.5);
-            let mut shows = coverage.simd_gt(0.0) & offset.simd_lt(f32::MAX);
-            if let Some(scene) = &scene {
-                shows &= (along * (to.z - from.z) + (from.z - radius)).simd_le(scene.row(simd, x, y));
+            let behind = match &self.scene {
+                Some(scene) => along * (to.z - from.z) + from.z - scene.row(simd, x as isize, y),
+                None => splat(simd, 0.0),
+            };
+
+            let mut sum = [splat(simd, 0.0); 4];
+            for &Capsule { radius, color: [red, green, blue], alpha, .. } in self.strokes {
+                // The share of the pixel's width that lies between the stroke's two edges.
+                let inside = (radius - offset) * pixels;
+                let shows = inside.simd_gt(-0.5) & behind.simd_le(radius);
+                if shows.any_true() {
+                    let coverage = inside.min(0.5) + ((radius + offset) * pixels).min(0.5);
+                    let alpha = shows.select(coverage * alpha, splat(simd, 0.0));
+                    for (sum, level) in sum.iter_mut().zip([red, green, blue, 1.0]) {
+                        *sum = mix(*sum, splat(simd, level), alpha);
+                    }
+                }
             }
-            if shows.any_true() {
-                let colors = Colors::clamped(color, shows.select(coverage * alpha, splat(simd, 0.0)));
-                colors.blend_onto(&mut canvas.pixels[y * width + x..(y + 1) * width]);
-            }
+            Colors::premultiplied([unit(sum[0]), unit(sum[1]), unit(sum[2])], sum[3]).blend_onto(&mut row[x..]);
         }
     }
 }
 
-/// A box that slides between two places, and so passes over every pixel of a stroke.
+/// A box that slides between two places, and so passes over every pixel of a line.
 struct Outline {
     start: Vec2,
     end: Vec2,
@@ -56,8 +85,9 @@ struct Outline {
 }
 
 impl Outline {
-    fn of(stroke: &Capsule, view: &View) -> Self {
-        let [first, last] = [stroke.from, stroke.to].map(|end| view.bounds(end, stroke.radius));
+    fn of(strokes: &[Capsule], view: &View) -> Self {
+        let radius = strokes.iter().fold(0.0, |widest, stroke| stroke.radius.max(widest));
+        let [first, last] = [strokes[0].from, strokes[0].to].map(|end| view.bounds(end, radius));
         let [start, end] = [first, last].map(|[low, high]| (low + high) / 2.0);
         let reach = (first[1] - first[0]).max(last[1] - last[0]) / 2.0 + 1.0;
         if (start + end + reach).is_finite() {

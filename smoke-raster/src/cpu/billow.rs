@@ -2,13 +2,14 @@
 
 use std::f32::consts::TAU;
 
+use bytemuck::Pod;
 use fearless_simd::prelude::*;
-use fearless_simd::{u32x8, u64x4};
+use fearless_simd::{u32x4, u32x8};
 use glam::{Mat2, Vec2, Vec3};
-use smoke_core::optics::{BILLOW_VARIANTS, Profile};
+use smoke_core::optics::{BILLOW_VARIANTS, MIN_STRENGTH, Profile};
 
 use super::colors::{Colors, Pairs, whole};
-use super::lanes::{Floats, LANES, Plane, mix, splat};
+use super::lanes::{Floats, LANES, Plane, mix, splat, unit};
 use super::rays::Hit;
 use super::strip::Kernel;
 use crate::billow::*;
@@ -30,15 +31,17 @@ pub(super) struct Billows<const N: usize> {
     tint: [Rgb; 2],
     fire: [Rgb; 5],
     extinction: f32,
+    thickness: f32,
+    heat_gain: f32,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Brush {
     /// From a spot on the ball to texels from the middle of its cell.
     to_texels: Mat2,
-    /// The cell's first texel.
-    corner: u32,
-    /// How much of the grain shows.
+    cell: &'static Cell,
+    /// What multiplies the mean of all stamps, and what this one's grain.
+    plain: f32,
     grain: f32,
     erosion: f32,
     strength: f32,
@@ -54,56 +57,73 @@ impl<const N: usize> Billows<N> {
     pub fn new(batch: &Batch) -> Self {
         let (style, axes) = (&batch.style.billow, batch.view.plane_axes().transpose());
         let (tint, extinction) = (batch.tint(), batch.opacity());
-        Self { atlas: Atlas::get(), axes, light: style.light, tint, fire: style.fire, extinction }
+        Self {
+            atlas: Atlas::get(),
+            axes,
+            light: style.light,
+            tint,
+            fire: style.fire,
+            extinction,
+            thickness: batch.thickness(),
+            heat_gain: batch.heat_gain(),
+        }
     }
 
-    /// The four channels of the atlas from 0 to 1, filtered as a GPU would.
+    /// Adds fire to premultiplied colours.
     #[inline(always)]
-    fn sample<S: Simd>(&self, brush: &Brush, x: Floats<S>, y: Floats<S>) -> [Floats<S>; 4] {
-        let (simd, turn) = (x.simd, brush.to_texels);
-        let u = fixed_point(x * turn.x_axis.x + y * turn.y_axis.x);
-        let v = fixed_point(x * turn.x_axis.y + y * turn.y_axis.y);
-        let indices = ((v >> 8) * (CELL * CELLS_ACROSS) as u32 + (u >> 8) + brush.corner).to_array();
-        let (mut above, mut below) = ([0; LANES], [0; LANES]);
-        for lane in 0..LANES {
-            [above[lane], below[lane]] = self.atlas.square(indices[lane]);
+    fn burn<S: Simd>(&self, color: &mut [Floats<S>; 3], alpha: Floats<S>, heat: Floats<S>, light: Floats<S>) {
+        let glow = (saturation(heat * (0.4 + light)) * (SHADED_GLOW + GLOW_RELIEF * light)).min(1.0);
+        let shine = mix(glow * glow * THIN_SHINE, splat(glow.simd, 1.0), alpha);
+        for (channel, color) in color.iter_mut().enumerate() {
+            let mut fire = splat(glow.simd, self.fire[0][channel]);
+            for (step, stops) in self.fire.windows(2).enumerate() {
+                fire += unit(glow * 4.0 - step as f32) * (stops[1][channel] - stops[0][channel]);
+            }
+            *color = unit(fire * shine + (1.0 - fire) * *color * unit(1.0 - glow * OUTSHINE));
         }
-        let (above, below) = (across(simd, &above, u & 0xff), across(simd, &below, u & 0xff));
-        above.mix(below, v & 0xff, 256).to_floats()
     }
 }
 
 /// A place in a cell, in 256ths of a texel.
 #[inline(always)]
-fn fixed_point<S: Simd>(from_middle: Floats<S>) -> u32x8<S> {
-    const LAST: f32 = (CELL - 1) as f32;
-    whole((from_middle + LAST / 2.0).max(0.0).min(LAST) * 256.0)
+fn fixed_point<S: Simd>(from_middle: Floats<S>, last: f32) -> u32x8<S> {
+    whole((from_middle + last / 2.0).max(0.0).min(last) * 256.0)
 }
 
-/// Mixes each of eight texels with the one to its right.
+/// The four texels around each of eight places.
 #[inline(always)]
-fn across<S: Simd>(simd: S, pairs: &[u64; LANES], share: u32x8<S>) -> Pairs<S> {
-    let first: u32x8<S> = u64x4::from_slice(simd, &pairs[..4]).bitcast();
-    let (left, right) = first.deinterleave(u64x4::from_slice(simd, &pairs[4..]).bitcast::<u32x8<S>>());
-    Pairs::unpack(left).mix(Pairs::unpack(right), share, 256).rounded()
+fn squares<S: Simd>(simd: S, cell: &Cell, indices: &[u32; LANES]) -> [Pairs<S>; 4] {
+    let mut squares = [[0; 4]; LANES];
+    for (square, &index) in squares.iter_mut().zip(indices) {
+        square.copy_from_slice(cell.square(index));
+    }
+    let [a, b, c, d] = u32x4::load_four_interleaved(simd, squares[..4].as_flattened());
+    let [e, f, g, h] = u32x4::load_four_interleaved(simd, squares[4..].as_flattened());
+    [Pairs::unpack(a.combine(e)), Pairs::unpack(b.combine(f)), Pairs::unpack(c.combine(g)), Pairs::unpack(d.combine(h))]
 }
 
-impl<const N: usize> Kernel<N> for Billows<N> {
+impl<const N: usize> Kernel for Billows<N>
+where
+    [Plane; N]: Pod,
+{
+    type Tile = [Plane; N];
     type Brush = Brush;
 
     fn brush(&self, stamp: &Stamp, radius: f32) -> Brush {
         let turn = Mat2::from_angle(stamp.turn * TAU) * self.axes;
-        let (variant, age) = (stamp.variant as usize, stamp.age.clamp(0.0, 1.0));
+        let (cell, age) = (self.atlas.cell(stamp.variant as usize, radius), stamp.age.clamp(0.0, 1.0));
         let prominence = LEAST_PROMINENCE + (1.0 - LEAST_PROMINENCE) * stamp.variant / f32::from(BILLOW_VARIANTS - 1);
         let grain = ((radius - PLAIN_RADIUS) / (GRAINY_RADIUS - PLAIN_RADIUS)).clamp(0.0, 1.0);
-        let weight = stamp.strength * prominence * prominence;
+        let strength = stamp.strength * self.thickness;
+        let weight = strength * prominence * prominence;
         Brush {
-            to_texels: turn * (CELL / 2) as f32,
-            corner: ((variant / CELLS_ACROSS * CELL * CELLS_ACROSS + variant % CELLS_ACROSS) * CELL) as u32,
+            to_texels: turn * (cell.side / 2) as f32,
+            cell: cell,
+            plain: Profile::BILLOW.peak * (1.0 - grain),
             grain,
             erosion: EROSION * age * age,
-            strength: stamp.strength,
-            heat: stamp.heat.max(0.0) * (stamp.strength / FULL_HEAT_STRENGTH).min(1.0),
+            strength,
+            heat: stamp.heat * self.heat_gain * ((stamp.strength - MIN_STRENGTH) / HEAT_FADE).min(1.0),
             facing: (turn * self.light * 2.0).extend(OCCLUSION) * (weight * grain * (1.0 - SOFTENING * age)),
             dome: self.light * (weight * DOME),
             color: stamp.color,
@@ -111,49 +131,67 @@ impl<const N: usize> Kernel<N> for Billows<N> {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, brush: &Brush, Hit { x, y, q, share }: Hit<S>, tile: &mut [Plane; N], row: usize) {
-        if q.simd_gt(0.0).all_false() {
-            return;
+    fn add<S: Simd>(&self, brush: &Brush, hits: &[Hit<S>; LANES], tile: &mut [Plane; N]) {
+        // Three short loops, not a long one, so that the processor has many texels on their way at once.
+        let (simd, turn) = (hits[0].q.simd, brush.to_texels);
+        let (side, last) = (brush.cell.side as u32, (brush.cell.side - 1) as f32);
+        let mut places = [[u32x8::splat(simd, 0); 2]; LANES];
+        let mut indices = [[0; LANES]; LANES];
+        for ((hit, place), indices) in hits.iter().zip(&mut places).zip(&mut indices) {
+            let u = fixed_point(hit.x * turn.x_axis.x + hit.y * turn.y_axis.x, last);
+            let v = fixed_point(hit.x * turn.x_axis.y + hit.y * turn.y_axis.y, last);
+            ((v >> 8) * side + (u >> 8)).store_array(indices);
+            *place = [u & 0xff, v & 0xff];
         }
-        let [texel, slope_x, slope_y, bulge] = self.sample(brush, x, y);
-        let plain = q * q * Profile::BILLOW.peak;
-        let thickness = (plain + (texel - plain) * brush.grain - brush.erosion).max(0.0);
-        let (shown, bulge) = (thickness * share, bulge - 0.5);
-        let facing = (slope_x - 0.5) * brush.facing.x + (slope_y - 0.5) * brush.facing.y + bulge * brush.facing.z;
-        let density = shown * brush.strength;
-        tile[DENSITY].add(row, density);
-        tile[HEAT].add(row, shown * thickness * brush.heat * (1.0 - bulge * (HOLLOW_HEAT * brush.grain)));
-        tile[RELIEF].add(row, shown * (facing + x * brush.dome.x + y * brush.dome.y));
-        for (plane, &color) in tile[COLOR..].iter_mut().zip(&brush.color) {
-            plane.add(row, density * color);
+        let mut texels = [Pairs::unpack(places[0][0]); LANES];
+        for ((texel, [across, down]), indices) in texels.iter_mut().zip(&places).zip(&indices) {
+            let [top_left, bottom_left, top_right, bottom_right] = squares(simd, brush.cell, indices);
+            let top = top_left.mix(top_right, *across, 256).rounded();
+            *texel = top.mix(bottom_left.mix(bottom_right, *across, 256).rounded(), *down, 256);
+        }
+        for (row, (&Hit { x, y, q, share }, texel)) in hits.iter().zip(&texels).enumerate() {
+            let [texel, slope_x, slope_y, bulge] = texel.to_floats();
+            let thickness = (q * q * brush.plain + texel * brush.grain - brush.erosion).max(0.0);
+            let (shown, bulge) = (thickness * share, bulge - 0.5);
+            let facing = (slope_x - 0.5) * brush.facing.x + (slope_y - 0.5) * brush.facing.y + bulge * brush.facing.z;
+            let density = shown * brush.strength;
+            tile[DENSITY].add(row, density);
+            tile[RELIEF].add(row, shown * (facing + x * brush.dome.x + y * brush.dome.y));
+            if brush.heat > 0.0 {
+                tile[HEAT].add(row, shown * thickness * brush.heat * (1.0 - bulge * (HOLLOW_HEAT * brush.grain)));
+            }
+            for (plane, &color) in tile[COLOR..].iter_mut().zip(&brush.color) {
+                plane.add(row, density * color);
+            }
         }
     }
 
     #[inline(always)]
-    fn shade<S: Simd>(&self, tile: &[Plane; N], row: usize, x: Floats<S>, _: f32) -> Colors<S> {
-        let simd = x.simd;
-        let (density, relief) = (tile[DENSITY].get(simd, row), tile[RELIEF].get(simd, row) * CONTRAST);
-        // The relief of many stamps grows as the root of their number, and so does what it is measured against.
-        let light = LEVEL_LIGHT + 0.5 * relief / (relief * relief + density + 0.05).sqrt();
-        let mut color = [light; 3];
-        for (channel, color) in color.iter_mut().enumerate() {
-            *color = mix(splat(simd, self.tint[0][channel]), splat(simd, self.tint[1][channel]), light);
+    fn shade<S: Simd>(&self, simd: S, tile: &[Plane; N], _: [usize; 2]) -> [Colors<S>; LANES] {
+        let mut lit = [[splat(simd, 0.0); 2]; LANES];
+        for (row, lit) in lit.iter_mut().enumerate() {
+            let (density, relief) = (tile[DENSITY].get(simd, row), tile[RELIEF].get(simd, row) * CONTRAST);
+            // The relief of many stamps grows as the root of their number, and so does what it is measured against.
+            let light = LEVEL_LIGHT + 0.5 * relief / (relief * relief + density + 0.05).sqrt();
+            *lit = [light, saturation(density * self.extinction).max(0.0)];
         }
-        for (color, plane) in color.iter_mut().zip(&tile[COLOR..]) {
-            *color *= plane.get(simd, row) * (1.0 / density.max(1e-6));
-        }
-        let heat = tile[HEAT].get(simd, row);
-        if heat.simd_gt(0.0).any_true() {
-            let glow = (saturation(heat * (0.5 + light)) * (0.8 + 0.4 * light)).min(1.0);
+        let mut colors = [Colors::clear(simd); LANES];
+        for (row, (colors, &[light, alpha])) in colors.iter_mut().zip(&lit).enumerate() {
+            let mut color = [light; 3];
             for (channel, color) in color.iter_mut().enumerate() {
-                let mut fire = splat(simd, self.fire[0][channel]);
-                for (step, stops) in self.fire.windows(2).enumerate() {
-                    fire += (glow * 4.0 - step as f32).max(0.0).min(1.0) * (stops[1][channel] - stops[0][channel]);
+                *color = mix(splat(simd, self.tint[0][channel]), splat(simd, self.tint[1][channel]), light);
+                if let Some(own) = tile.get(COLOR + channel) {
+                    *color *= own.get(simd, row) * (1.0 / tile[DENSITY].get(simd, row).max(1e-6));
                 }
-                *color = fire + (1.0 - fire) * *color * (1.0 - glow * OUTSHINE).max(0.0);
+                *color = unit(*color) * alpha;
             }
+            let heat = tile[HEAT].get(simd, row);
+            if heat.simd_gt(0.0).any_true() {
+                self.burn(&mut color, alpha, heat, light);
+            }
+            *colors = Colors::premultiplied(color, alpha);
         }
-        Colors::clamped(color, saturation(density * self.extinction))
+        colors
     }
 }
 

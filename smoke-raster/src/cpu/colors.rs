@@ -6,7 +6,7 @@ use fearless_simd::{i32x8, u8x32, u16x16, u32x8};
 use super::lanes::{Floats, LANES};
 
 /// A channel at its fullest, in 256ths of a level.
-const FULL: f32 = 255.0 * 256.0;
+pub(super) const FULL: f32 = 255.0 * 256.0;
 
 /// Eight pixels, with 16 bits to a channel: whole levels, or 256ths of one.
 #[derive(Clone, Copy)]
@@ -21,6 +21,19 @@ impl<S: Simd> Pairs<S> {
     pub fn unpack(pixels: u32x8<S>) -> Self {
         let pixels: u16x16<S> = pixels.bitcast();
         Self { red_blue: pixels & 0xff, green_alpha: pixels >> 8 }
+    }
+
+    /// 256ths of a level, from colours between 0 and 1 and an alpha that is in 256ths already.
+    #[inline(always)]
+    pub fn from_floats([red, green, blue]: [Floats<S>; 3], alpha: u32x8<S>) -> Self {
+        let red_blue = (whole(red * FULL) & 0xffff) | whole(blue * FULL) << 16;
+        Self { red_blue: red_blue.bitcast(), green_alpha: ((whole(green * FULL) & 0xffff) | alpha << 16).bitcast() }
+    }
+
+    /// Wraps around, so a step may be negative.
+    #[inline(always)]
+    pub fn plus(self, step: Self) -> Self {
+        Self { red_blue: self.red_blue + step.red_blue, green_alpha: self.green_alpha + step.green_alpha }
     }
 
     /// From 256ths of a level to the nearest pixels.
@@ -39,7 +52,12 @@ impl<S: Simd> Pairs<S> {
     #[inline(always)]
     pub fn to_floats(self) -> [Floats<S>; 4] {
         let (red_blue, green_alpha): (u32x8<S>, u32x8<S>) = (self.red_blue.bitcast(), self.green_alpha.bitcast());
-        [unit(red_blue & 0xffff), unit(green_alpha & 0xffff), unit(red_blue >> 16), unit(green_alpha >> 16)]
+        [
+            fraction(red_blue & 0xffff),
+            fraction(green_alpha & 0xffff),
+            fraction(red_blue >> 16),
+            fraction(green_alpha >> 16),
+        ]
     }
 
     /// `self * (whole - share) + other * share`, with one share for each pixel.
@@ -54,34 +72,33 @@ impl<S: Simd> Pairs<S> {
     }
 }
 
-/// Eight premultiplied colours in 256ths of a level, to lay over a frame.
+/// Eight premultiplied colours in 256ths of a level, to lay over a frame. Their alpha is always 255 times the 256ths
+/// of the frame that they hide, so an opaque frame stays exactly so.
 #[derive(Clone, Copy)]
 pub(super) struct Colors<S: Simd> {
     pairs: Pairs<S>,
-    /// How much of the frame they hide, in 256ths.
-    cover: u32x8<S>,
+    /// Those 256ths, in both halves of a pair.
+    cover: u16x16<S>,
 }
 
 impl<S: Simd> Colors<S> {
-    /// Every channel must be from 0 to 1.
     #[inline(always)]
-    pub fn premultiplied([red, green, blue]: [Floats<S>; 3], alpha: Floats<S>) -> Self {
-        Self::of([whole(red * FULL), whole(green * FULL), whole(blue * FULL)], whole(alpha * 256.0 + 0.5))
+    pub fn clear(simd: S) -> Self {
+        Self { pairs: Pairs::unpack(u32x8::splat(simd, 0)), cover: u16x16::splat(simd, 0) }
     }
 
     /// Every channel must be from 0 to 1.
     #[inline(always)]
-    pub fn straight([red, green, blue]: [Floats<S>; 3], alpha: Floats<S>) -> Self {
+    pub fn premultiplied(color: [Floats<S>; 3], alpha: Floats<S>) -> Self {
         let cover = whole(alpha * 256.0 + 0.5);
-        // With the alpha as it was rounded, a colour over itself stays the same.
-        let scale = unit(cover) * (FULL * 255.0);
-        Self::of([whole(red * scale), whole(green * scale), whole(blue * scale)], cover)
+        Self { pairs: Pairs::from_floats(color, (cover << 8) - cover), cover: doubled(cover) }
     }
 
-    /// Straight colours with any values.
+    /// Opaque colours in whole levels, which hide these 256ths of the frame.
     #[inline(always)]
-    pub fn clamped([red, green, blue]: [Floats<S>; 3], alpha: Floats<S>) -> Self {
-        Self::straight([clamp(red), clamp(green), clamp(blue)], clamp(alpha))
+    pub fn covering(colors: Pairs<S>, cover: u32x8<S>) -> Self {
+        let cover = doubled(cover);
+        Self { pairs: Pairs { red_blue: colors.red_blue * cover, green_alpha: colors.green_alpha * cover }, cover }
     }
 
     /// From premultiplied pixels in 256ths of a level.
@@ -89,12 +106,13 @@ impl<S: Simd> Colors<S> {
     pub fn from_pairs(Pairs { red_blue, green_alpha }: Pairs<S>) -> Self {
         let green_alpha: u32x8<S> = green_alpha.bitcast();
         let cover = ((green_alpha >> 16) + (green_alpha >> 24) + 128) >> 8;
-        Self { pairs: Pairs { red_blue, green_alpha: with_alpha(green_alpha & 0xffff, cover) }, cover }
+        let green_alpha = ((green_alpha & 0xffff) | ((cover << 24) - (cover << 16))).bitcast();
+        Self { pairs: Pairs { red_blue, green_alpha }, cover: doubled(cover) }
     }
 
     #[inline(always)]
-    fn of([red, green, blue]: [u32x8<S>; 3], cover: u32x8<S>) -> Self {
-        Self { pairs: Pairs { red_blue: (red | blue << 16).bitcast(), green_alpha: with_alpha(green, cover) }, cover }
+    pub fn simd(&self) -> S {
+        self.pairs.red_blue.simd
     }
 
     #[inline(always)]
@@ -105,7 +123,7 @@ impl<S: Simd> Colors<S> {
     /// Lays these over the first eight pixels of a row, or over as many as it has.
     #[inline(always)]
     pub fn blend_onto(self, row: &mut [[u8; 4]]) {
-        let simd = self.cover.simd;
+        let simd = self.simd();
         if let Some(pixels) = row.first_chunk_mut::<LANES>() {
             self.over(u8x32::from_slice(simd, pixels.as_flattened())).store_slice(pixels.as_flattened_mut());
         } else {
@@ -117,22 +135,18 @@ impl<S: Simd> Colors<S> {
 
     #[inline(always)]
     fn over(self, pixels: u8x32<S>) -> u8x32<S> {
-        let (under, kept) = (Pairs::unpack(pixels.bitcast()), 256 - doubled(self.cover));
+        let kept = 256 - self.cover;
+        let under = Pairs::unpack(pixels.bitcast());
         let red_blue = self.pairs.red_blue.saturating_add(under.red_blue * kept);
         let green_alpha = self.pairs.green_alpha.saturating_add(under.green_alpha * kept);
         Pairs { red_blue, green_alpha }.pack().bitcast()
     }
 }
 
-/// An alpha that follows from the cover, so that an opaque frame stays exactly so.
+/// The low half of each lane, in both halves.
 #[inline(always)]
-fn with_alpha<S: Simd>(green: u32x8<S>, cover: u32x8<S>) -> u16x16<S> {
-    green.bitcast::<u16x16<S>>() | (cover << 16).bitcast::<u16x16<S>>() * 255
-}
-
-#[inline(always)]
-fn doubled<S: Simd>(values: u32x8<S>) -> u16x16<S> {
-    (values | values << 16).bitcast()
+pub(super) fn doubled<S: Simd>(values: u32x8<S>) -> u16x16<S> {
+    ((values & 0xffff) | values << 16).bitcast()
 }
 
 #[inline(always)]
@@ -141,11 +155,6 @@ pub(super) fn whole<S: Simd>(values: Floats<S>) -> u32x8<S> {
 }
 
 #[inline(always)]
-fn unit<S: Simd>(values: u32x8<S>) -> Floats<S> {
+fn fraction<S: Simd>(values: u32x8<S>) -> Floats<S> {
     values.bitcast::<i32x8<S>>().to_float::<Floats<S>>() * (1.0 / FULL)
-}
-
-#[inline(always)]
-fn clamp<S: Simd>(values: Floats<S>) -> Floats<S> {
-    values.max(0.0).min(1.0)
 }

@@ -2,6 +2,9 @@ use super::strip::Strip;
 use crate::DrawError;
 
 const MAX_THREADS: usize = 256;
+/// Fewer jobs are done before another thread has woken.
+#[cfg(feature = "threads")]
+const WORTH_SHARING: usize = 3;
 
 /// The threads that paint, each with a strip of its own to work in.
 #[derive(Debug, Default)]
@@ -31,7 +34,9 @@ impl Crew {
     /// Does every job once. Whichever thread is free takes the next.
     pub fn share<Job>(&mut self, jobs: impl Iterator<Item = Job> + Send, work: impl Fn(&mut Strip, Job) + Sync) {
         #[cfg(feature = "threads")]
-        if let Some((pool, strips)) = &mut self.others {
+        if let Some((pool, strips)) = &mut self.others
+            && jobs.size_hint().0 >= WORTH_SHARING
+        {
             let jobs = std::sync::Mutex::new(jobs);
             let next = || jobs.lock().ok()?.next();
             let drain = &|strip: &mut Strip| std::iter::from_fn(next).for_each(|job| work(strip, job));

@@ -1,5 +1,6 @@
 //! Eight pixels at a time. Everything here is inlined, so that it is compiled for its caller's SIMD level.
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
@@ -24,9 +25,15 @@ pub(super) fn mix<S: Simd>(from: Floats<S>, to: Floats<S>, share: Floats<S>) -> 
     from + (to - from) * share
 }
 
+/// Clamps to 0..=1.
+#[inline(always)]
+pub(super) fn unit<S: Simd>(values: Floats<S>) -> Floats<S> {
+    values.max(0.0).min(1.0)
+}
+
 /// One channel of one tile.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub(super) struct Plane([[f32; LANES]; LANES]);
 
 impl Plane {

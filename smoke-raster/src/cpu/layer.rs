@@ -2,19 +2,21 @@
 
 use std::mem;
 
+use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, i16x16};
+use smoke_core::SimdLevel;
 
-use super::colors::Colors;
+use super::Canvas;
 use super::crew::Crew;
-use super::lanes::{LANES, Plane, centers};
+use super::lanes::LANES;
+use super::output::{FrameStrip, Output};
 use super::rays::{Rays, SceneDepth};
 use super::strip::{self, Kernel, Strip, TileState, Tiles};
 use super::upscale::SmallLayer;
-use super::{Canvas, SimdLevel};
 use crate::{Batch, Stamp, View};
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct LayerPainter {
     pub level: SimdLevel,
     pub crew: Crew,
@@ -22,35 +24,14 @@ pub(super) struct LayerPainter {
     small: SmallLayer,
 }
 
-/// Where a strip's shaded tiles go.
-pub(super) trait Output {
-    /// Whether the strip has this row of pixels; the last one may be cut short.
-    fn has_row(&self, y: usize) -> bool;
-
-    /// Takes eight pixels. `y` counts from the top of the strip.
-    fn put<S: Simd>(&mut self, colors: Colors<S>, x: usize, y: usize);
-}
-
-/// A strip of the frame itself.
-pub(super) struct FrameStrip<'a> {
-    pub pixels: &'a mut [[u8; 4]],
-    pub width: usize,
-}
-
-impl Output for FrameStrip<'_> {
-    #[inline(always)]
-    fn has_row(&self, y: usize) -> bool {
-        y * self.width < self.pixels.len()
-    }
-
-    #[inline(always)]
-    fn put<S: Simd>(&mut self, colors: Colors<S>, x: usize, y: usize) {
-        colors.blend_onto(&mut self.pixels[y * self.width + x..(y + 1) * self.width]);
+impl Default for LayerPainter {
+    fn default() -> Self {
+        Self { level: SimdLevel::new(), crew: Crew::default(), reaches: Vec::new(), small: SmallLayer::default() }
     }
 }
 
 impl LayerPainter {
-    pub fn paint<K: Kernel<N>, const N: usize>(&mut self, kernel: K, batch: &Batch, canvas: &mut Canvas) {
+    pub fn paint<K: Kernel>(&mut self, kernel: K, batch: &Batch, canvas: &mut Canvas) {
         let divisor = batch.style.resolution.divisor();
         let size @ [width, _] = canvas.view.size().map(|side| side as usize);
         let depth = canvas.depth.map(|values| SceneDepth { values, size, divisor: divisor as usize });
@@ -58,7 +39,7 @@ impl LayerPainter {
         self.reaches.clear();
         self.reaches.extend(batch.stamps.chunks(Reaches::STAMPS).map(|stamps| Reaches::of(stamps, &rays.view)));
 
-        let level = self.level.0;
+        let level = self.level;
         let job = Job { kernel, stamps: batch.stamps, reaches: &self.reaches, rays: &rays };
         let frame = canvas.pixels.chunks_mut(width * strip::HEIGHT).map(|pixels| FrameStrip { pixels, width });
         if divisor == 1 {
@@ -69,7 +50,11 @@ impl LayerPainter {
             self.crew.share(self.small.strips(rays.view.size()).enumerate(), |strip, (index, mut output)| {
                 dispatch!(level, simd => job.paint(simd, strip, index, &mut output));
             });
-            self.small.composite(self.level, &mut self.crew, frame, divisor as usize, depth);
+            self.small.extend_edges();
+            let small = &self.small;
+            self.crew.share(frame.enumerate(), |_, (index, mut frame)| {
+                small.composite(level, &mut frame, index * strip::HEIGHT, divisor, depth.as_ref());
+            });
         }
     }
 }
@@ -108,27 +93,21 @@ struct Job<'a, K> {
     rays: &'a Rays<'a>,
 }
 
-impl<K> Job<'_, K> {
+impl<K: Kernel> Job<'_, K> {
     #[inline(always)]
-    fn paint<S: Simd, const N: usize>(&self, simd: S, strip: &mut Strip, index: usize, output: &mut impl Output)
-    where
-        K: Kernel<N>,
-    {
+    fn paint<S: Simd>(&self, simd: S, strip: &mut Strip, index: usize, output: &mut impl Output) {
         let view = &self.rays.view;
         let mut tiles = strip.tiles(view.size()[0] as usize, index * strip::HEIGHT, view.is_3d());
         // Each loop is compiled by itself, and only once for both kinds of output.
         if view.is_3d() {
-            self.accumulate::<S, N, true>(simd, &mut tiles, index);
+            self.accumulate::<S, true>(simd, &mut tiles, index);
         } else {
-            self.accumulate::<S, N, false>(simd, &mut tiles, index);
+            self.accumulate::<S, false>(simd, &mut tiles, index);
         }
         self.resolve(simd, &mut tiles, output);
     }
 
-    fn accumulate<S: Simd, const N: usize, const IS_3D: bool>(&self, simd: S, tiles: &mut Tiles<N>, strip: usize)
-    where
-        K: Kernel<N>,
-    {
+    fn accumulate<S: Simd, const IS_3D: bool>(&self, simd: S, tiles: &mut Tiles<K::Tile>, strip: usize) {
         simd.vectorize(
             #[inline(always)]
             || {
@@ -154,24 +133,17 @@ impl<K> Job<'_, K> {
 
     /// Shades the tiles that were touched, and leaves them empty.
     #[inline(always)]
-    fn resolve<S: Simd, const N: usize>(&self, simd: S, tiles: &mut Tiles<N>, output: &mut impl Output)
-    where
-        K: Kernel<N>,
-    {
+    fn resolve<S: Simd>(&self, simd: S, tiles: &mut Tiles<K::Tile>, output: &mut impl Output) {
         let kernel = self.kernel;
         let bands = tiles.sums.chunks_mut(tiles.columns).zip(tiles.states.chunks_mut(tiles.columns));
         for (band, (sums, states)) in bands.enumerate() {
-            let rows = (0..LANES).filter(|row| output.has_row(band * LANES + row)).count();
             for (column, (tile, state)) in sums.iter_mut().zip(states).enumerate() {
                 if mem::take(state) == TileState::Empty {
                     continue;
                 }
-                let x = centers(simd, column * LANES);
-                let top = (tiles.top + band * LANES) as i32 as f32 + 0.5;
-                for row in 0..rows.min(LANES) {
-                    output.put(kernel.shade(tile, row, x, top + row as i32 as f32), column * LANES, band * LANES + row);
-                }
-                *tile = [Plane::default(); N];
+                let (x, y) = (column * LANES, band * LANES);
+                output.put(&kernel.shade(simd, tile, [x, tiles.top + y]), x, y);
+                *tile = K::Tile::zeroed();
             }
         }
     }

@@ -10,33 +10,34 @@ mod billow;
 mod canvas;
 mod classic;
 mod colors;
+mod coverage;
 mod crew;
 mod lanes;
 mod layer;
-mod level;
+mod output;
 mod rays;
 mod strip;
 mod upscale;
 
+use smoke_core::SimdLevel;
 use smoke_core::optics::{Layer, Look, Source};
 
 use crate::{Batch, Beam, Capsule, Compositor, DrawList, Style, View};
 use billow::Billows;
 pub use canvas::Canvas;
-use classic::{Coverage, Flashes, Sprites};
+use classic::{Flashes, Sprites};
+use coverage::Coverage;
 use layer::LayerPainter;
-pub use level::SimdLevel;
 
 /// Draws smoke into your own pixels, with no GPU.
 ///
 /// ```
-/// use smoke_core::{Vec3, optics::{Ball, Layer, Sink, Source}};
+/// use smoke_core::{Space, World};
 /// use smoke_raster::{Canvas, CpuPainter, View};
-/// # struct World;
-/// # impl Source for World {
-/// #     fn visit(&self, sink: &mut dyn Sink) { sink.take(&[Ball::new(Layer::Top, Vec3::ZERO, 40.0, 1.0)]) }
-/// # }
-/// # let world = World;
+///
+/// let mut world = World::new(Space::YDown);
+/// world.explosion([0.0, 0.0], 60.0);
+/// world.update(0.2);
 ///
 /// let mut painter = CpuPainter::new();
 /// let mut pixels = vec![0; 320 * 180 * 4];
@@ -57,6 +58,22 @@ impl CpuPainter {
     /// A painter on the caller's thread, at the best SIMD level that this machine has. It allocates on first use.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Every SIMD level that this machine has, the best first, with a name such as `avx2`.
+    pub fn simd_levels() -> impl Iterator<Item = (&'static str, SimdLevel)> {
+        let best = SimdLevel::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let levels = [
+            ("avx512", best.as_avx512().map(SimdLevel::Avx512)),
+            ("avx2", best.as_avx2().map(SimdLevel::Avx2)),
+            ("sse4.2", best.as_sse4_2().map(SimdLevel::Sse4_2)),
+            ("sse2", best.as_sse2().map(SimdLevel::Sse2)),
+            ("scalar", best.is_fallback().then_some(best)),
+        ];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let levels = [(if best.is_fallback() { "scalar" } else { "native" }, Some(best))];
+        levels.into_iter().filter_map(|(name, level)| Some((name, level?)))
     }
 
     /// Uses another SIMD level. The picture stays the same.
@@ -89,7 +106,8 @@ impl CpuPainter {
     pub fn clear(&mut self, color: [u8; 4], canvas: &mut Canvas) {
         let color = canvas::premultiplied(color);
         let strips = canvas.pixels.chunks_mut(canvas.view.size()[0] as usize * strip::HEIGHT);
-        self.layers.crew.share(strips, |_, pixels| pixels.fill(color));
+        let level = self.layers.level;
+        self.layers.crew.share(strips, |_, pixels| fearless_simd::dispatch!(level, _ => pixels.fill(color)));
     }
 
     /// Draws what lies under the game's own drawing: the bottom layer.
@@ -132,8 +150,6 @@ impl Compositor for Cpu<'_, '_> {
     }
 
     fn beam(&mut self, _: &View, strokes: &[Capsule]) {
-        for stroke in strokes {
-            fearless_simd::dispatch!(self.layers.level.0, simd => beam::paint(simd, stroke, self.canvas));
-        }
+        beam::paint(self.layers.level, &mut self.layers.crew, strokes, self.canvas);
     }
 }

@@ -12,7 +12,7 @@ use super::strip::{BANDS, Kernel, TileState, Tiles};
 use crate::{Stamp, View};
 
 /// Only a stamp with a radius of this many pixels looks for saturated tiles; for a smaller one it does not pay.
-const LARGE: f32 = 48.0;
+const LARGE: f32 = 64.0;
 /// Stands for no depth at all, and is safe to calculate with.
 const FAR: f32 = 1e18;
 
@@ -39,12 +39,19 @@ pub(super) struct SceneDepth<'a> {
 impl SceneDepth<'_> {
     /// For eight pixels of the layer, the depth of a pixel of the frame near the middle of each.
     #[inline(always)]
-    pub fn row<S: Simd>(&self, simd: S, left: usize, y: usize) -> Floats<S> {
+    pub fn row<S: Simd>(&self, simd: S, left: isize, y: usize) -> Floats<S> {
         let (middle, [width, height]) = ((self.divisor - 1) / 2, self.size);
         let line = &self.values[(y * self.divisor + middle).min(height - 1) * width..][..width];
-        let depths = match line.get(left..left + LANES) {
-            Some(depths) if self.divisor == 1 => Floats::from_slice(simd, depths),
-            _ => Floats::from_fn(simd, |lane| line[((left + lane) * self.divisor + middle).min(width - 1)]),
+        let inside =
+            usize::try_from(left).ok().and_then(|left| line.get(left * self.divisor..)?.get(..LANES * self.divisor));
+        let depths = match (inside, self.divisor) {
+            (Some(depths), 1) => Floats::from_slice(simd, depths),
+            (Some(depths), 2) => {
+                Floats::from_slice(simd, &depths[..LANES]).unzip_low(Floats::from_slice(simd, &depths[LANES..]))
+            }
+            _ => Floats::from_fn(simd, |lane| {
+                line[(lane.saturating_add_signed(left) * self.divisor + middle).min(width - 1)]
+            }),
         };
         depths.simd_lt(FAR).select(depths, splat(simd, FAR))
     }
@@ -79,13 +86,7 @@ pub(super) struct Rays<'a> {
 impl Rays<'_> {
     /// Adds a stamp under a 2D camera, touching only the tiles that its circle does.
     #[inline(always)]
-    pub fn add_flat<S: Simd, K: Kernel<N>, const N: usize>(
-        &self,
-        simd: S,
-        kernel: &K,
-        stamp: &Stamp,
-        tiles: &mut Tiles<N>,
-    ) {
+    pub fn add_flat<S: Simd, K: Kernel>(&self, simd: S, kernel: &K, stamp: &Stamp, tiles: &mut Tiles<K::Tile>) {
         let center = stamp.center.truncate() * self.view.focal + self.view.principal - Vec2::Y * tiles.top as f32;
         let radius = self.view.focal * stamp.radius;
         let (step, is_large) = (radius.recip(), radius.x > LARGE);
@@ -104,7 +105,6 @@ impl Rays<'_> {
             bands &= bands - 1;
             let columns = edges[band] as usize..edges[BANDS + band] as usize;
             let ys = (centers(simd, band * LANES) - center.y) * step.y;
-            let room = 1.0 - ys * ys;
             let mut xs = centers(simd, columns.start * LANES);
             let span = band * tiles.columns + columns.start..band * tiles.columns + columns.end;
             for (tile, state) in tiles.sums[span.clone()].iter_mut().zip(&mut tiles.states[span]) {
@@ -113,11 +113,7 @@ impl Rays<'_> {
                 if *state == TileState::Saturated {
                     continue;
                 }
-                let square = x * x;
-                for row in 0..LANES {
-                    let q = (room[row] - square).max(0.0);
-                    kernel.add(&brush, Hit { x, y: splat(simd, ys[row]), q, share: splat(simd, 1.0) }, tile, row);
-                }
+                kernel.add_flat(&brush, x, ys, tile);
                 *state = state_after(is_large && kernel.is_saturated(simd, tile));
             }
         }
@@ -125,13 +121,7 @@ impl Rays<'_> {
 
     /// Adds a stamp under a 3D camera, from each pixel's own ray.
     #[inline(always)]
-    pub fn add_deep<S: Simd, K: Kernel<N>, const N: usize>(
-        &self,
-        simd: S,
-        kernel: &K,
-        stamp: &Stamp,
-        tiles: &mut Tiles<N>,
-    ) {
+    pub fn add_deep<S: Simd, K: Kernel>(&self, simd: S, kernel: &K, stamp: &Stamp, tiles: &mut Tiles<K::Tile>) {
         let (view, Stamp { center, radius, .. }) = (&self.view, *stamp);
         let [low, high] = view.bounds(center, radius);
         let pixels = radius * view.zoom_at(center.z.max(view.near()));
@@ -146,6 +136,7 @@ impl Rays<'_> {
             let top = tiles.top + band * LANES;
             let ray_ys = (centers(simd, top) - view.principal.y) * lens.y;
             let (ys, lean_ys) = (ray_ys * stretch - offset.y, ray_ys * leans);
+            let (alongs, squares) = (ys * lean_ys, ys * ys);
             for column in between(low.x, high.x, tiles.columns) {
                 let index = band * tiles.columns + column;
                 if tiles.states[index] == TileState::Saturated {
@@ -168,16 +159,22 @@ impl Rays<'_> {
                 if center.z - radius >= farthest {
                     continue;
                 }
+                let mut hits = [Hit { x, y: x, q: x, share: splat(simd, 1.0) }; LANES];
+                let mut pasts = [x; LANES];
+                let (along, room) = (x * lean_x, 1.0 - x * x);
+                for (row, (hit, past)) in hits.iter_mut().zip(&mut pasts).enumerate() {
+                    // A ray that leans passes nearer to the centre than it is at the centre's depth.
+                    *past = (along + alongs[row]) * rays.cosine.get(simd, row);
+                    hit.q = (room - squares[row] + *past * *past).max(0.0);
+                    let back = *past * rays.fold.get(simd, row);
+                    (hit.x, hit.y) = (x - lean_x * back, ys[row] - back * lean_ys[row]);
+                }
                 let crosses_scene = center.z + radius > nearest;
-                let tile = &mut tiles.sums[index];
-                for row in 0..LANES {
-                    let (y, lean_y, cosine) = (ys[row], lean_ys[row], rays.cosine.get(simd, row));
-                    let past = (x * lean_x + y * lean_y) * cosine;
-                    let q = (1.0 - y * y - x * x + past * past).max(0.0);
-                    let mut share = splat(simd, 1.0);
-                    if crosses_scene || crosses_near {
-                        let middle = center.z - past * cosine * radius;
-                        let per_depth = 1.0 / (q.max(1e-12).sqrt() * cosine * radius);
+                if crosses_scene || crosses_near {
+                    for (row, (hit, past)) in hits.iter_mut().zip(pasts).enumerate() {
+                        let depth_per_radius = rays.cosine.get(simd, row) * radius;
+                        let middle = center.z - past * depth_per_radius;
+                        let per_depth = 1.0 / (hit.q.max(1e-12).sqrt() * depth_per_radius);
                         let (mut from, mut to) = (splat(simd, -0.5), splat(simd, 0.5));
                         if crosses_near {
                             from = self.share_to((view.near() - middle) * per_depth);
@@ -185,11 +182,11 @@ impl Rays<'_> {
                         if crosses_scene {
                             to = self.share_to((rays.depth.get(simd, row) - middle) * per_depth);
                         }
-                        share = (to - from).max(0.0);
+                        hit.share = (to - from).max(0.0);
                     }
-                    let back = past * rays.fold.get(simd, row);
-                    kernel.add(&brush, Hit { x: x - lean_x * back, y: y - back * lean_y, q, share }, tile, row);
                 }
+                let tile = &mut tiles.sums[index];
+                kernel.add(&brush, &hits, tile);
                 tiles.states[index] = state_after(pixels > LARGE && kernel.is_saturated(simd, tile));
             }
         }
@@ -203,7 +200,7 @@ impl Rays<'_> {
             rays.cosine.set(row, 1.0 / secant);
             rays.fold.set(row, 1.0 / (secant + 1.0));
             let depth = match &self.depth {
-                Some(depth) => depth.row(x.simd, left, top + row),
+                Some(depth) => depth.row(x.simd, left as isize, top + row),
                 None => splat(x.simd, FAR),
             };
             rays.depth.set(row, depth);

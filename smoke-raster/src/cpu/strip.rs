@@ -1,9 +1,10 @@
 //! The tiles that one thread adds stamps into.
 
+use bytemuck::Pod;
 use fearless_simd::prelude::*;
 
 use super::colors::Colors;
-use super::lanes::{Floats, LANES, Plane};
+use super::lanes::{Floats, LANES, Plane, splat};
 use super::rays::{Hit, TileRays};
 use crate::Stamp;
 
@@ -12,26 +13,40 @@ pub(super) const BANDS: usize = 4;
 /// The rows of pixels in a strip.
 pub(super) const HEIGHT: usize = BANDS * LANES;
 
-/// What makes one kind of layer differ from another: how it adds a stamp to its `N` channels, and how it shades them.
-pub(super) trait Kernel<const N: usize>: Copy + Sync {
+/// What makes one kind of layer differ from another: how it adds a stamp to a tile, and how it shades the sums.
+pub(super) trait Kernel: Copy + Sync {
     /// Whether it wants the highest stamp first.
     const FROM_THE_TOP: bool = false;
+    /// The sums of one tile.
+    type Tile: Pod;
     /// What it works out once for each stamp.
     type Brush: Copy;
 
     /// `radius` is in the layer's pixels.
     fn brush(&self, stamp: &Stamp, radius: f32) -> Self::Brush;
 
-    fn add<S: Simd>(&self, brush: &Self::Brush, hit: Hit<S>, tile: &mut [Plane; N], row: usize);
+    /// Adds a stamp to a tile, given how each row of the tile hits it.
+    fn add<S: Simd>(&self, brush: &Self::Brush, hits: &[Hit<S>; LANES], tile: &mut Self::Tile);
+
+    /// The same under a 2D camera, given how far the tile's columns and rows are from the centre, in radii.
+    #[inline(always)]
+    fn add_flat<S: Simd>(&self, brush: &Self::Brush, x: Floats<S>, ys: Floats<S>, tile: &mut Self::Tile) {
+        let (square, room) = (x * x, 1.0 - ys * ys);
+        let mut hits = [Hit { x, y: x, q: x, share: splat(x.simd, 1.0) }; LANES];
+        for (row, hit) in hits.iter_mut().enumerate() {
+            (hit.y, hit.q) = (splat(x.simd, ys[row]), (room[row] - square).max(0.0));
+        }
+        self.add(brush, &hits, tile);
+    }
 
     /// Whether no further stamp could change the tile.
     #[inline(always)]
-    fn is_saturated<S: Simd>(&self, _simd: S, _tile: &[Plane; N]) -> bool {
+    fn is_saturated<S: Simd>(&self, _simd: S, _tile: &Self::Tile) -> bool {
         false
     }
 
-    /// `x` and `y` are in the layer's pixels.
-    fn shade<S: Simd>(&self, tile: &[Plane; N], row: usize, x: Floats<S>, y: f32) -> Colors<S>;
+    /// The colours of each row. `corner` is the tile's first pixel in the layer.
+    fn shade<S: Simd>(&self, simd: S, tile: &Self::Tile, corner: [usize; 2]) -> [Colors<S>; LANES];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,8 +67,8 @@ pub(super) struct Strip {
 }
 
 /// A strip, laid out for one layer. Tiles go row by row.
-pub(super) struct Tiles<'a, const N: usize> {
-    pub sums: &'a mut [[Plane; N]],
+pub(super) struct Tiles<'a, Tile> {
+    pub sums: &'a mut [Tile],
     pub states: &'a mut [TileState],
     /// Under a 3D camera only.
     pub rays: &'a mut [TileRays],
@@ -63,12 +78,12 @@ pub(super) struct Tiles<'a, const N: usize> {
 }
 
 impl Strip {
-    pub fn tiles<const N: usize>(&mut self, width: usize, top: usize, is_3d: bool) -> Tiles<'_, N> {
+    pub fn tiles<Tile: Pod>(&mut self, width: usize, top: usize, is_3d: bool) -> Tiles<'_, Tile> {
         let columns = width.div_ceil(LANES);
         let count = columns * BANDS;
         let rays = at_least(&mut self.rays, if is_3d { count } else { 0 });
         rays.iter_mut().for_each(TileRays::forget);
-        let sums = at_least(&mut self.planes, count * N).as_chunks_mut().0;
+        let sums = bytemuck::cast_slice_mut(at_least(&mut self.planes, count * size_of::<Tile>() / size_of::<Plane>()));
         Tiles { sums, states: at_least(&mut self.states, count), rays, columns, top }
     }
 }

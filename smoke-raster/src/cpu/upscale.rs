@@ -2,25 +2,24 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x32, u32x8};
+use smoke_core::SimdLevel;
 
-use super::SimdLevel;
-use super::colors::{Colors, Pairs, whole};
-use super::crew::Crew;
-use super::lanes::{Floats, LANES, centers, splat};
-use super::layer::{FrameStrip, Output};
+use super::colors::{Colors, Pairs};
+use super::lanes::{Floats, LANES, splat};
+use super::output::{FrameStrip, Output};
 use super::rays::SceneDepth;
 use super::strip::{self, BANDS};
 
 /// Two depths that differ by this share belong to different things.
 const EDGE: f32 = 0.04;
-/// The most rows of a small layer that one tile of the frame reads.
-const ROWS_PER_TILE: usize = LANES / 2 + 2;
+/// The spare pixels at each end of a row, so that a vector can be loaded from anywhere in it.
+const MARGIN: usize = LANES;
 
-/// Premultiplied pixels, in whole strips and tiles, and a vector more so that one can be loaded from anywhere.
+/// Premultiplied pixels, in whole strips and tiles.
 #[derive(Debug, Default)]
 pub(super) struct SmallLayer {
     pixels: Vec<u32>,
-    /// For each tile, whether it was drawn in.
+    /// For each tile, whether it was drawn in. All the others are clear.
     touched: Vec<bool>,
     size: [usize; 2],
     columns: usize,
@@ -34,15 +33,16 @@ pub(super) struct SmallStrip<'a> {
 
 impl Output for SmallStrip<'_> {
     #[inline(always)]
-    fn has_row(&self, _: usize) -> bool {
-        true
-    }
-
-    #[inline(always)]
-    fn put<S: Simd>(&mut self, colors: Colors<S>, x: usize, y: usize) {
-        colors.pack().store_slice(&mut self.pixels[y * self.columns * LANES + x..][..LANES]);
+    fn put<S: Simd>(&mut self, tile: &[Colors<S>; LANES], x: usize, y: usize) {
+        for (y, colors) in (y..).zip(tile) {
+            colors.pack().store_slice(&mut self.pixels[y * stride(self.columns) + MARGIN + x..][..LANES]);
+        }
         self.touched[y / LANES * self.columns + x / LANES] = true;
     }
+}
+
+fn stride(columns: usize) -> usize {
+    columns * LANES + 2 * MARGIN
 }
 
 impl SmallLayer {
@@ -52,91 +52,90 @@ impl SmallLayer {
         self.columns = self.size[0].div_ceil(LANES);
         let (columns, strips) = (self.columns, self.size[1].div_ceil(strip::HEIGHT));
         self.pixels.clear();
-        self.pixels.resize(strips * BANDS * columns * LANES * LANES + LANES, 0);
+        self.pixels.resize(strips * strip::HEIGHT * stride(columns), 0);
         self.touched.clear();
         self.touched.resize(strips * BANDS * columns, false);
-        (self.pixels.chunks_mut(BANDS * columns * LANES * LANES).zip(self.touched.chunks_mut(BANDS * columns)))
+        (self.pixels.chunks_mut(strip::HEIGHT * stride(columns)).zip(self.touched.chunks_mut(BANDS * columns)))
             .map(move |(pixels, touched)| SmallStrip { pixels, touched, columns })
     }
 
-    /// Scales it up by `divisor`, and lays it over the frame.
-    pub fn composite<'a>(
-        &self,
-        level: SimdLevel,
-        crew: &mut Crew,
-        frame: impl Iterator<Item = FrameStrip<'a>> + Send,
-        divisor: usize,
-        depth: Option<SceneDepth>,
-    ) {
-        crew.share(frame.enumerate(), |_, (index, mut strip)| {
-            self.composite_strip(level, &mut strip, index * strip::HEIGHT, divisor, depth.as_ref());
-        });
-    }
-
-    fn composite_strip(
-        &self,
-        level: SimdLevel,
-        frame: &mut FrameStrip,
-        top: usize,
-        divisor: usize,
-        depth: Option<&SceneDepth>,
-    ) {
-        let rows = frame.pixels.len() / frame.width;
-        dispatch!(level.0, simd => for y in (0..rows).step_by(LANES) {
-            let down = Taps::new(simd, top + y, divisor, self.size[1]);
-            for x in (0..frame.width).step_by(LANES) {
-                let across = Taps::new(simd, x, divisor, self.size[0]);
-                if self.is_touched(&across, &down) {
-                    self.composite_tile(frame, [x, y], top, [&across, &down], depth);
-                }
-            }
-        });
-    }
-
-    #[inline(always)]
-    fn is_touched<S: Simd>(&self, across: &Taps<S>, down: &Taps<S>) -> bool {
-        let ([left, right], [top, bottom]) = (across.tiles(), down.tiles());
-        let touched = |row: usize, column: usize| self.touched[row * self.columns + column];
-        touched(top, left) || touched(top, right) || touched(bottom, left) || touched(bottom, right)
-    }
-
-    #[inline(always)]
-    fn composite_tile<S: Simd>(
-        &self,
-        frame: &mut FrameStrip,
-        [x, y]: [usize; 2],
-        top: usize,
-        [across, down]: [&Taps<S>; 2],
-        depth: Option<&SceneDepth>,
-    ) {
-        let simd = across.share.simd;
-        let (left, first) = (across.before[0] as usize, down.before[0] as usize);
-        let (sides, zero) = (across.swizzles(), u32x8::splat(simd, 0));
-        // The small layer's pixels to the left and right of each of the frame's, row by row.
-        let mut pixels = [[zero; 2]; ROWS_PER_TILE];
-        let mut smooth = [Pairs::unpack(zero); ROWS_PER_TILE];
-        let mut depths = [[splat(simd, 0.0); 2]; ROWS_PER_TILE];
-        for (index, row) in (first..down.after[LANES - 1] as usize + 1).enumerate() {
-            let line = u32x8::from_slice(simd, &self.pixels[row * self.columns * LANES + left..][..LANES]);
-            let (before, after) = (line.swizzle_dyn(sides[0]), line.swizzle_dyn(sides[1]));
-            smooth[index] = Pairs::unpack(before).mix(Pairs::unpack(after), across.share, 16);
-            if let Some(depth) = depth {
-                let line = depth.row(simd, left, row);
-                pixels[index] = [before, after];
-                depths[index] = [line.swizzle_dyn(sides[0]), line.swizzle_dyn(sides[1])];
-            }
+    /// Repeats the first and last pixel of each row beyond it, as a clamped texture does.
+    pub fn extend_edges(&mut self) {
+        let end = MARGIN + self.size[0];
+        for row in self.pixels.chunks_mut(stride(self.columns)) {
+            (row[MARGIN - 1], row[end]) = (row[MARGIN], row[end - 1]);
         }
-        for row in 0..LANES {
-            if !frame.has_row(y + row) {
-                break;
+    }
+
+    /// Scales it up by 2 or 4, and lays it over the strip of the frame that starts at the row `top`.
+    pub fn composite(&self, level: SimdLevel, frame: &mut FrameStrip, top: usize, by: u32, depth: Option<&SceneDepth>) {
+        if by == 2 {
+            dispatch!(level, simd => self.composite_by::<_, 2, 6>(simd, frame, top, depth));
+        } else {
+            dispatch!(level, simd => self.composite_by::<_, 4, 4>(simd, frame, top, depth));
+        }
+    }
+
+    /// A tile of the frame reads a square of `SPAN` by `SPAN` of the small layer's pixels.
+    #[inline(always)]
+    fn composite_by<S: Simd, const BY: usize, const SPAN: usize>(
+        &self,
+        simd: S,
+        frame: &mut FrameStrip,
+        top: usize,
+        depth: Option<&SceneDepth>,
+    ) {
+        let Taps { before, share } = const { Taps::new(BY) };
+        let bytes = u32x8::load_array(simd, before) * 0x0404_0404 + 0x0302_0100;
+        let sides: [u8x32<S>; 2] = [bytes.bitcast(), (bytes + 0x0404_0404).bitcast()];
+        let zero = u32x8::splat(simd, 0);
+        for y in (0..frame.pixels.len() / frame.width).step_by(LANES) {
+            let rows: [usize; SPAN] = std::array::from_fn(|row| ((top + y) / BY + row).clamp(1, self.size[1]) - 1);
+            let lines = rows.map(|row| &self.pixels[row * stride(self.columns) + MARGIN - 1..]);
+            let touched = [rows[0], rows[SPAN - 1]].map(|row| &self.touched[row / LANES * self.columns..]);
+            for x in (0..frame.width).step_by(LANES) {
+                let left = x / BY;
+                let [first, last] = [left, left + SPAN - 1].map(|at| (at.clamp(1, self.size[0]) - 1) / LANES);
+                if !(touched[0][first] | touched[0][last] | touched[1][first] | touched[1][last]) {
+                    continue;
+                }
+                // The small layer's pixels to the left and right of each of the frame's, row by row.
+                let (mut pixels, mut any) = ([[zero; 2]; SPAN], zero);
+                for (pixels, line) in pixels.iter_mut().zip(lines) {
+                    let line = u32x8::from_slice(simd, &line[left..left + LANES]);
+                    *pixels = [line.swizzle_dyn(sides[0]), line.swizzle_dyn(sides[1])];
+                    any |= pixels[0] | pixels[1];
+                }
+                if any.simd_eq(0).all_true() {
+                    continue;
+                }
+                let mut smooth = [Pairs::unpack(zero); SPAN];
+                for (smooth, [left, right]) in smooth.iter_mut().zip(&pixels) {
+                    *smooth = Pairs::unpack(*left).mix(Pairs::unpack(*right), u32x8::load_array(simd, share), 16);
+                }
+                let mut tile = [Pairs::unpack(zero); LANES];
+                for (row, pairs) in tile.iter_mut().enumerate() {
+                    let above = before[row] as usize;
+                    *pairs = smooth[above].mix(smooth[above + 1], u32x8::splat(simd, share[row]), 16);
+                }
+                if let Some(depth) = depth {
+                    let mut depths = [[splat(simd, 0.0); 2]; SPAN];
+                    for (depths, row) in depths.iter_mut().zip(rows) {
+                        let line = depth.row(simd, left as isize - 1, row);
+                        *depths = [line.swizzle_dyn(sides[0]), line.swizzle_dyn(sides[1])];
+                    }
+                    for (row, pairs) in tile.iter_mut().enumerate() {
+                        let own = SceneDepth { divisor: 1, ..*depth }.row(simd, x as isize, top + y + row);
+                        let at = before[row] as usize;
+                        *pairs = keep_edges(*pairs, own, [pixels[at], pixels[at + 1]], [depths[at], depths[at + 1]]);
+                    }
+                }
+                let mut colors = [Colors::clear(simd); LANES];
+                for (colors, pairs) in colors.iter_mut().zip(&tile) {
+                    *colors = Colors::from_pairs(*pairs);
+                }
+                frame.put(&colors, x, y);
             }
-            let (above, below) = (down.before[row] as usize - first, down.after[row] as usize - first);
-            let mut pairs = smooth[above].mix(smooth[below], u32x8::splat(simd, down.share[row]), 16);
-            if let Some(depth) = depth {
-                let own = SceneDepth { divisor: 1, ..*depth }.row(simd, x, top + y + row);
-                pairs = keep_edges(pairs, own, [pixels[above], pixels[below]], [depths[above], depths[below]]);
-            }
-            frame.put(Colors::from_pairs(pairs), x, y + row);
         }
     }
 }
@@ -164,34 +163,22 @@ fn keep_edges<S: Simd>(
     best.mix(best, u32x8::splat(own.simd, 0), 256)
 }
 
-/// For eight pixels of the frame in a line, the two of the small layer that each lies between.
-struct Taps<S: Simd> {
-    before: u32x8<S>,
-    after: u32x8<S>,
-    /// In sixteenths.
-    share: u32x8<S>,
+/// For eight pixels of the frame in a line, where each lies among those of the small layer.
+struct Taps {
+    /// The pixel before it, counted from the one before the tile.
+    before: [u32; LANES],
+    /// How far it is towards the next, in sixteenths.
+    share: [u32; LANES],
 }
 
-impl<S: Simd> Taps<S> {
-    #[inline(always)]
-    fn new(simd: S, first: usize, divisor: usize, length: usize) -> Self {
-        let last = (length - 1) as i32 as f32;
-        let place = (centers(simd, first) * (1.0 / divisor as i32 as f32) - 0.5).max(0.0);
-        let sixteenths = whole(place.min(last) * 16.0);
-        Self { before: sixteenths >> 4, after: whole((place + 1.0).min(last)), share: sixteenths & 15 }
-    }
-
-    #[inline(always)]
-    fn tiles(&self) -> [usize; 2] {
-        [self.before[0] as usize / LANES, self.after[LANES - 1] as usize / LANES]
-    }
-
-    /// The bytes that pick `before` and `after` out of a vector that starts at the first of them.
-    #[inline(always)]
-    fn swizzles(&self) -> [u8x32<S>; 2] {
-        const LANE: u32 = 0x0404_0404;
-        const BYTES: u32 = 0x0302_0100;
-        let first = self.before[0];
-        [((self.before - first) * LANE + BYTES).bitcast(), ((self.after - first) * LANE + BYTES).bitcast()]
+impl Taps {
+    const fn new(divisor: usize) -> Self {
+        let (mut taps, mut lane) = (Self { before: [0; LANES], share: [0; LANES] }, 0);
+        while lane < LANES {
+            let sixteenths = ((16 * lane + 8) / divisor + 8) as u32;
+            (taps.before[lane], taps.share[lane]) = (sixteenths / 16, sixteenths % 16);
+            lane += 1;
+        }
+        taps
     }
 }

@@ -1,7 +1,7 @@
 //! The values of `smoke_uniforms`. `glsl/view.glsl` names them, in the same order.
 
 use glam::{Vec2, Vec3};
-use smoke_core::optics::{BILLOW_VARIANTS, Layer, Look};
+use smoke_core::optics::{BILLOW_VARIANTS, Layer, Look, MIN_STRENGTH};
 
 use super::Device;
 use crate::billow::{Atlas, CELL, CELLS_ACROSS};
@@ -43,8 +43,10 @@ pub(super) fn of_layer(device: Device, batch: &Batch, scratch_size: [u32; 2]) ->
     }
     uniforms[6..8].copy_from_slice(&batch.tint().map(padded));
     if optics.look == Look::Billow {
-        uniforms[15] = [CELLS_ACROSS as f32, (Atlas::SIZE[1] as usize / CELL) as f32, BILLOW_VARIANTS.into(), 0.0];
-        uniforms[8] = pair(style.billow.light, Vec2::new((layer == Layer::Sprite).into(), 0.0));
+        uniforms[15] =
+            [CELLS_ACROSS as f32, (Atlas::SIZE[1] as usize / CELL) as f32, BILLOW_VARIANTS.into(), MIN_STRENGTH];
+        uniforms[7][3] = batch.heat_gain();
+        uniforms[8] = pair(style.billow.light, Vec2::new((layer == Layer::Sprite).into(), batch.thickness()));
         uniforms[9] = view.plane_axes().transpose().to_cols_array();
         uniforms[10..15].copy_from_slice(&style.billow.fire.map(padded));
     } else {

@@ -14,13 +14,16 @@
 #define SMOKE_RANGE smoke_uniforms[5].w
 #define SMOKE_COLOR0 smoke_uniforms[6].rgb
 #define SMOKE_COLOR1 smoke_uniforms[7].rgb
+#define SMOKE_HEAT_GAIN smoke_uniforms[7].w
 #define SMOKE_COLOR2 smoke_uniforms[8].rgb
 #define SMOKE_DIRECTION smoke_uniforms[8].xy
 #define SMOKE_HAS_COLOR (smoke_uniforms[8].z > 0.5)
+#define SMOKE_THICKNESS smoke_uniforms[8].w
 #define SMOKE_AXES mat2(smoke_uniforms[9].xy, smoke_uniforms[9].zw)
 #define SMOKE_FIRE(stop) smoke_uniforms[10 + stop].rgb
 #define SMOKE_CELLS smoke_uniforms[15].xy
 #define SMOKE_VARIANTS smoke_uniforms[15].z
+#define SMOKE_MIN_STRENGTH smoke_uniforms[15].w
 
 // Where a pixel's ray is in view space, at a depth of 1.
 vec2 smoke_ray(vec2 clip) {
