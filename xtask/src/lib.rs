@@ -5,6 +5,7 @@
 mod display;
 pub mod files;
 mod frames;
+pub mod gallery;
 mod options;
 pub mod picture;
 mod progress;

@@ -21,6 +21,8 @@ enum Command {
     Web(xtask::web::Options),
     /// Write the JSON Schema of scene files
     Schema(schema::Options),
+    /// Remake docs/gallery.md and its pictures
+    Gallery,
 }
 
 fn main() -> ExitCode {
@@ -32,6 +34,7 @@ fn run(command: Command) -> Result<()> {
         Command::Play(Play::Render(options)) if options.backend == Backend::Cpu => cpu::render(&options),
         Command::Play(Play::Trace(options)) if options.backend == Backend::Cpu => cpu::trace(&options),
         Command::Play(play) => engine::play(&play),
+        Command::Gallery => commands::gallery::run(),
         Command::Test => test::run(),
         Command::Web(options) => xtask::web::run(&options),
         Command::Schema(options) => schema::run(&options),

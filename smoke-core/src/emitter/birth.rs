@@ -6,15 +6,16 @@ use glam::{Mat3, Vec2, Vec3};
 
 use crate::particles::Mark;
 use crate::random::{Cone, Dice, well_spread};
-use crate::{Direction, EmitterRecipe, Particle, Path, Shape, Space, Step};
+use crate::{Color, Direction, EmitterRecipe, Particle, Path, Shape, Space, Step};
 
 /// A particle's life and looks, which depend on nothing but its dice. `left` is the longest that it may live.
 #[inline]
 pub(super) fn looks(recipe: &EmitterRecipe, number: u64, left: f32, dice: &mut Dice) -> Particle<Mark> {
+    let shade = 1.0 - recipe.mottle * dice.unit();
     Particle {
         lifetime: dice.between(recipe.min_life_time, recipe.max_life_time).min(left),
         sizes: [0.5 * dice.between(recipe.min_size, recipe.max_size); 2],
-        colors: [recipe.color, recipe.end_color],
+        colors: [recipe.color, recipe.end_color].map(|color| color.times(Color::new(shade, shade, shade, 1.0))),
         extra: Mark::new(number, recipe.layer, recipe.heat, dice),
         ..Particle::default()
     }

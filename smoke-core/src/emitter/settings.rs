@@ -158,6 +158,8 @@ settings! {
         size_over_life, with_size_over_life(into): List<Stop<f32>> = rule::size_ramp;
         /// What multiplies its colour over its life. If it is given and `color` is not, these are the colours.
         color_over_life, with_color_over_life(into): List<Stop<Color>> = rule::color_ramp;
+        /// Each sprite is darkened by a random share up to this, so that thick smoke is not flat. Default 0.
+        mottle, with_mottle(value): f32 = rule::share;
         /// The share of a life in which a particle fades in. Default 0.15.
         fade_in, with_fade_in(value): f32 = rule::share;
         /// The share of a life in which it fades out. Default 0.6.

@@ -120,8 +120,8 @@ impl ScreenSettings {
             min_life_time: 0.8 * life,
             max_life_time: life,
             rise: if environment.space.is_2d() { 0.0 } else { 0.06 * reach },
-            color: Color::from_hex(0xeef0f4, 0.85),
-            end_color: self.color.unwrap_or(Color::from_hex(0xb9bfca, 0.85)),
+            color: Color::from_hex(0xfbfcff, 0.85),
+            end_color: self.color.unwrap_or(Color::from_hex(0xcdd3de, 0.85)),
             turbulence: 0.0,
             heat: 0.0,
         }
@@ -158,6 +158,7 @@ impl ScreenSettings {
             max_speed: 0.8 * emit_radius,
             turbulence_size: (0.4 * max_size).max(environment.pixel()),
             size_over_life: List::built_in(SWELL),
+            mottle: 0.24,
             fade_in: 0.09,
             fade_out: 0.45,
             spin: 0.3,

@@ -225,6 +225,7 @@ fn ramps_fades_spin_layer_and_heat_shape_a_life() {
         .iter()
         .for_each(|&(at, alpha)| assert_near(after(at, fading.clone())[0].strength, alpha, 1e-3));
 
+    assert_spans(&after(1.0, still().with_color(Color::WHITE).with_mottle(0.4)), |ball| ball.color[0], 0.6, 1.0);
     let turn = |spin| after(1.0, single().with_spin(spin))[0].turn;
     assert!(turn(0.0) != turn(1.0));
     assert_near(turn(2.0) - turn(0.0), 2.0 * (turn(1.0) - turn(0.0)), 1e-5);

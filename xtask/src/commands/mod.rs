@@ -2,6 +2,7 @@
 
 pub mod cpu;
 pub mod engine;
+pub mod gallery;
 pub mod packages;
 pub mod schema;
 pub mod test;
