@@ -2,6 +2,7 @@
 //!
 //! A player only draws. It takes its orders from [`Play::from_args`], and runs a [`Trace`] or a [`Render`].
 
+mod bench;
 mod display;
 pub mod files;
 mod frames;
@@ -21,6 +22,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use smoke_core::scene::Scene;
 
+pub use bench::BenchOptions;
 pub use display::Display;
 pub use options::{Backend, DemoOptions, Play, Press, RenderOptions, Timing, TraceOptions};
 pub use render::{Frame, Render};

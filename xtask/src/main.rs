@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use commands::{cpu, engine, schema, test};
+use commands::{bench, cpu, engine, schema, test};
 use xtask::{Backend, Play};
 
 /// Smoke's workbench
@@ -17,6 +17,8 @@ enum Command {
     Play(Play),
     /// Install what is missing, then check the formatting, the lints, the docs and every test
     Test,
+    /// Time Smoke beside its peers
+    Bench(xtask::BenchOptions),
     /// Build the demo for the browser, into a folder of static files
     Web(xtask::web::Options),
     /// Write the JSON Schema of scene files
@@ -36,6 +38,7 @@ fn run(command: Command) -> Result<()> {
         Command::Play(play) => engine::play(&play),
         Command::Gallery => commands::gallery::run(),
         Command::Test => test::run(),
+        Command::Bench(_) => bench::run(),
         Command::Web(options) => xtask::web::run(&options),
         Command::Schema(options) => schema::run(&options),
     }

@@ -1,5 +1,6 @@
 //! The commands, and how they start other programs.
 
+pub mod bench;
 pub mod cpu;
 pub mod engine;
 pub mod gallery;

@@ -1,0 +1,116 @@
+//! Runs one row of `cargo xtask bench` in a macroquad window, and prints the race as JSON.
+
+use adapter_macroquad::optics::Profile;
+use adapter_macroquad::{Painter, Shape, Space, World};
+use anyhow::{Result, bail, ensure};
+use bench::race::{Race, Runner};
+use bench::work::{Balls, FRAME, Flow};
+use bench::{Simd, pictures};
+use macroquad::prelude::*;
+use macroquad_particles::{EmissionShape, Emitter, EmitterConfig};
+
+const SIZE: Vec2 = vec2(1280.0, 720.0);
+
+fn conf() -> macroquad::conf::Conf {
+    let miniquad_conf = Conf { window_width: SIZE.x as i32, window_height: SIZE.y as i32, ..Conf::default() };
+    // The largest batches that 16-bit indices allow, for the peer's sake.
+    let (draw_call_vertex_capacity, draw_call_index_capacity) = (64_000, 96_000);
+    macroquad::conf::Conf { miniquad_conf, draw_call_vertex_capacity, draw_call_index_capacity, ..Default::default() }
+}
+
+#[macroquad::main(conf)]
+async fn main() {
+    if let Err(error) = run(&std::env::args().nth(1).unwrap_or_default()) {
+        eprintln!("error: {error:#}");
+        std::process::exit(1);
+    }
+}
+
+fn run(task: &str) -> Result<()> {
+    let race = match task {
+        "update-churn" => churn(false)?,
+        "frame-churn" => churn(true)?,
+        "submit-100k" => Sprites::new()?.race()?,
+        "compare-pictures" => return Sprites::new()?.compare(),
+        _ => bail!("there is no row {task:?}"),
+    };
+    println!("{}", serde_json::to_string(&race)?);
+    Ok(())
+}
+
+/// The peer has one call, which updates its particles and submits them. We race it with and without our drawing.
+fn churn(draws: bool) -> Result<Race> {
+    // The peer takes no dt but macroquad's, so the whole race is run within the first frame.
+    ensure!(get_frame_time() == FRAME, "macroquad's first frame does not last 1/60 s");
+    let Flow { alive, life: [shortest, longest] } = Flow::CHURN;
+    let mut emitter = Emitter::new(EmitterConfig {
+        amount: alive,
+        lifetime: longest,
+        lifetime_randomness: 1.0 - shortest / longest,
+        emission_shape: EmissionShape::Sphere { radius: 5.0 },
+        initial_direction_spread: 0.6,
+        initial_velocity: 80.0,
+        initial_velocity_randomness: 0.5,
+        linear_accel: -1.5,
+        ..EmitterConfig::default()
+    });
+    // It begins with all its particles at once, and takes some lives to spread their deaths out.
+    (0..600).for_each(|_| emitter.draw(SIZE / 2.0));
+
+    let mut world = Flow::CHURN.world(Space::YDown)?;
+    world.shift_origin(SIZE / 2.0);
+    let ours = Simd::all().map(|simd| {
+        let (mut world, mut painter) = (simd.world(&world), Painter::new()?);
+        Ok(Runner::new(simd.name(), move || (world.update(FRAME), draws.then(|| painter.draw(&world)))))
+    });
+    let peer = Runner::new("macroquad-particles", || emitter.draw(SIZE / 2.0));
+    Ok(Race::run(ours.collect::<Result<Vec<_>>>()?, [peer]))
+}
+
+/// 100,000 small sprites, all over the window.
+struct Sprites {
+    world: World,
+    /// For the peer: each one's place, size and colour, worked out and sorted beforehand.
+    ready: Balls,
+    texture: Texture2D,
+}
+
+impl Sprites {
+    fn new() -> Result<Self> {
+        let mut world = World::new(Space::YDown);
+        let smoke = Flow::of(100_000).emitter(1.0).with_shape(Shape::Box).with_emit_size(SIZE.extend(0.0));
+        world.add_emitter_at(SIZE / 2.0, smoke.with_min_size(4.0).with_max_size(12.0).with_rise(1.0))?;
+        (0..240).for_each(|_| _ = world.update(FRAME));
+        let mut ready = Balls::default();
+        ready.gather(&world);
+        ready.balls.sort_by_key(|ball| ball.order);
+        let texture = Texture2D::from_rgba8(64, 64, &pictures::bake(64, |q| [1.0, 1.0, 1.0, Profile::TIGHT.stamp(q)]));
+        Ok(Self { world, ready, texture })
+    }
+
+    fn draw_each(&self) {
+        for ball in &self.ready.balls {
+            let (corner, [r, g, b]) = (ball.center - ball.radius, ball.color);
+            let size = DrawTextureParams { dest_size: Some(Vec2::splat(2.0 * ball.radius)), ..Default::default() };
+            draw_texture_ex(&self.texture, corner.x, corner.y, Color::new(r, g, b, ball.strength), size);
+        }
+        // This sends macroquad's batches on their way.
+        set_default_camera();
+    }
+
+    fn race(&self) -> Result<Race> {
+        let mut painter = Painter::new()?;
+        let ours = Runner::new("ours", || painter.draw(&self.world));
+        Ok(Race::run([ours], [Runner::new("draw_texture_ex", || self.draw_each())]))
+    }
+
+    fn compare(&self) -> Result<()> {
+        clear_background(DARKBLUE);
+        Painter::new()?.draw(&self.world);
+        let ours = get_screen_data();
+        clear_background(DARKBLUE);
+        self.draw_each();
+        ensure!(ours.bytes.chunks(4).any(|pixel| pixel != &ours.bytes[..4]), "nothing was drawn");
+        pictures::check("draw_texture_ex", ours.width(), &ours.bytes, &get_screen_data().bytes)
+    }
+}

@@ -1,0 +1,8 @@
+//! What the benchmarks share: the work, and the way that it is timed.
+
+pub mod pictures;
+pub mod race;
+mod simd;
+pub mod work;
+
+pub use simd::Simd;

@@ -1,0 +1,92 @@
+//! Results as text.
+
+use std::fmt;
+
+use bench::race::{Race, Time};
+use serde::Serialize;
+
+use crate::rows::Row;
+
+/// A table in Markdown, with its columns lined up for a terminal.
+pub struct Sheet(Vec<Vec<String>>);
+
+impl Sheet {
+    pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self(vec![headings.into_iter().map(Into::into).collect()])
+    }
+
+    pub fn add(&mut self, cells: impl IntoIterator<Item = String>) {
+        let cells = cells.into_iter().chain(std::iter::repeat(String::new()));
+        self.0.push(cells.take(self.0[0].len()).collect());
+    }
+}
+
+impl fmt::Display for Sheet {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let width = |column: usize| self.0.iter().fold(3, |width, row| row[column].chars().count().max(width));
+        let rule: Vec<_> = (0..self.0[0].len()).map(|column| "-".repeat(width(column))).collect();
+        for row in [&self.0[0], &rule].into_iter().chain(&self.0[1..]) {
+            row.iter().zip(&rule).try_for_each(|(cell, rule)| write!(formatter, "| {cell:0$} ", rule.len()))?;
+            writeln!(formatter, "|")?;
+        }
+        Ok(())
+    }
+}
+
+/// To three significant digits.
+pub fn figure(value: f64) -> String {
+    format!("{value:.0$}", (2.0 - value.log10().floor()).clamp(0.0, 6.0) as usize)
+}
+
+pub fn with_spread(time: &Time) -> String {
+    format!("{} ±{:.0}%", figure(time.milliseconds), time.spread * 100.0)
+}
+
+pub fn ratios(results: &[(&Row, Race)]) -> Sheet {
+    let levels: Vec<_> = bench::Simd::all().map(bench::Simd::name).collect();
+    let first = ["row", &format!("ours, {}, ms", levels[0]), "peer", "peer, ms", "ratio", "goal"].map(String::from);
+    let mut sheet = Sheet::new(first.into_iter().chain(levels[1..].iter().map(|level| format!("ours, {level}, ms"))));
+    for (row, race) in results {
+        let (ours, peer) = (&race.ours[0], &race.peers[0]);
+        let goal = row.goal.map(|goal| format!("{goal}{}", if race.ratio() < goal { ", missed" } else { "" }));
+        let cells = [row.name.into(), with_spread(ours), peer.name.clone(), with_spread(peer), figure(race.ratio())];
+        sheet.add(cells.into_iter().chain([goal.unwrap_or_default()]).chain(race.ours[1..].iter().map(with_spread)));
+        for peer in &race.peers[1..] {
+            let ratio = figure(peer.milliseconds / ours.milliseconds);
+            sheet.add([String::new(), String::new(), peer.name.clone(), with_spread(peer), ratio]);
+        }
+    }
+    sheet
+}
+
+pub fn json(row: &Row, race: &Race) -> serde_json::Result<String> {
+    #[derive(Serialize)]
+    struct Line {
+        name: &'static str,
+        ours: f64,
+        peer: f64,
+        ratio: f64,
+    }
+
+    let (ours, peer) = (race.ours[0].milliseconds, race.peers[0].milliseconds);
+    serde_json::to_string(&Line { name: row.name, ours, peer, ratio: race.ratio() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sheet_lines_up_figures_of_three_digits() {
+        let mut sheet = Sheet::new(["row", "ms", "note"]);
+        sheet.add(["quick".into(), figure(0.012_345)]);
+        sheet.add(["slow".into(), figure(1234.5678), "ok".into()]);
+        let lines = [
+            "| row   | ms     | note |\n",
+            "| ----- | ------ | ---- |\n",
+            "| quick | 0.0123 |      |\n",
+            "| slow  | 1235   | ok   |\n",
+        ];
+        assert_eq!(sheet.to_string(), lines.concat());
+    }
+}

@@ -1,0 +1,20 @@
+//! Measurements that have no peer.
+
+mod chase;
+mod filling;
+mod scaling;
+
+use anyhow::Result;
+
+use crate::report::Sheet;
+
+pub struct Table {
+    pub name: &'static str,
+    pub run: fn() -> Result<Sheet>,
+}
+
+pub const TABLES: [Table; 3] = [
+    Table { name: "scaling", run: scaling::run },
+    Table { name: "filling", run: filling::run },
+    Table { name: "chase", run: chase::run },
+];

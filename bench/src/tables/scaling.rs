@@ -1,0 +1,70 @@
+//! What ten times as much costs, at the same density.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use bench::race::{Runner, in_turns, time};
+use bench::work::{self, FRAME, Flow, Manhunt};
+use smoke_core::{Space, World};
+
+use crate::report::{Sheet, figure, with_spread};
+
+type Lap = Box<dyn FnMut() -> Duration>;
+
+/// What is counted, the smaller count, and the work for any count.
+type Case = (&'static str, u32, fn(u32) -> Result<Lap>);
+
+const CASES: [Case; 5] = [
+    ("particles", 10_000, particles),
+    ("particles", 100_000, particles),
+    ("emitters", 100, |count| Ok(updating(work::wrecks(count)?))),
+    ("pursuers", 1000, pursuers),
+    ("rays", 1000, rays),
+];
+
+pub fn run() -> Result<Sheet> {
+    let mut sheet = Sheet::new(["from", "ms", "ms for ten times", "time", "MB", "MB for ten times", "memory"]);
+    for (name, count, set_up) in CASES {
+        let ((few, less), (many, more)) = (weigh(|| set_up(count))?, weigh(|| set_up(10 * count))?);
+        let times = in_turns([few, many].map(|lap| Runner::timing_itself(name, lap)));
+        let slower = times[1].milliseconds / times[0].milliseconds;
+        let time = [with_spread(&times[0]), with_spread(&times[1]), format!("×{slower:.1}")];
+        let memory = [figure(less), figure(more), format!("×{:.1}", more / less)];
+        sheet.add([format!("{count} {name}")].into_iter().chain(time).chain(memory));
+    }
+    Ok(sheet)
+}
+
+/// Sets work up, and says how many megabytes it holds after a lap.
+fn weigh(set_up: impl FnOnce() -> Result<Lap>) -> Result<(Lap, f64)> {
+    let mut lap: Result<Lap> = Ok(Box::new(Duration::default));
+    let heap = allocation_counter::measure(|| {
+        lap = set_up();
+        lap.iter_mut().for_each(|lap| _ = lap());
+    });
+    Ok((lap?, heap.bytes_current as f64 / 1e6))
+}
+
+fn updating(mut world: World) -> Lap {
+    Box::new(move || time(|| world.update(FRAME)))
+}
+
+fn particles(count: u32) -> Result<Lap> {
+    Ok(updating(Flow::of(count).world(Space::ThreeD)?))
+}
+
+fn pursuers(count: u32) -> Result<Lap> {
+    let mut hunt = Manhunt::new(count / 10)?;
+    Ok(Box::new(move || {
+        hunt.move_pursuers();
+        time(|| hunt.world.update(0.0))
+    }))
+}
+
+fn rays(count: u32) -> Result<Lap> {
+    let (mut world, rays, mut answers) = (work::wrecks(count / 10)?, work::rays(count / 10), vec![0.0; count as usize]);
+    Ok(Box::new(move || {
+        world.update(0.0);
+        time(|| world.transmittances(&rays, &mut answers))
+    }))
+}
