@@ -19,7 +19,7 @@ impl Output for FrameStrip<'_> {
     #[inline(always)]
     fn put<S: Simd>(&mut self, tile: &[Colors<S>; LANES], x: usize, y: usize) {
         let (simd, width) = (tile[0].simd(), self.width);
-        let rows = &mut self.pixels[y * width..];
+        let rows = self.pixels.get_mut(y * width..).unwrap_or_default();
         if x + LANES <= width && rows.len() >= LANES * width {
             for (row, colors) in tile.iter().enumerate() {
                 colors.blend_onto(&mut rows[row * width + x..][..LANES]);

@@ -117,6 +117,19 @@ fn the_longest_pictures_are_painted_to_their_ends() {
 }
 
 #[test]
+fn smoke_that_reaches_past_the_edges_fills_a_picture_of_any_size() {
+    for (side, look) in (1..=70).zip(LOOKS.into_iter().cycle()) {
+        let smoke = Balls(look, Layer::ALL.map(|layer| Ball::new(layer, Vec3::ZERO, 500.0, 1.0)).into());
+        let size = [71 - side, side];
+        let views = [View::flat(size, [0.0; 2], 1.0), View::look_at(size, Vec3::Z * 9.0, Vec3::ZERO, 0.01)];
+        for (view, resolution) in views.into_iter().flat_map(|view| RESOLUTIONS.map(|it| (view.clone().unwrap(), it))) {
+            let pixels = picture(view, [0; 4], None, |canvas| painter_at(resolution).draw(&smoke, canvas));
+            assert!(pixels.chunks(4).all(|pixel| pixel[3] > 100), "{size:?} at {resolution:?}");
+        }
+    }
+}
+
+#[test]
 fn an_impossible_number_of_threads_is_refused() {
     for threads in [0, 257, usize::MAX] {
         assert!(matches!(CpuPainter::new().with_threads(threads), Err(DrawError::Threads { .. })));
