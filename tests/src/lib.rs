@@ -30,6 +30,24 @@ macro_rules! assert_picture {
 /// The manual's code runs as doctests.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../../docs/adapters.md")]
+    mod adapters {}
+    #[doc = include_str!("../../docs/bursts.md")]
+    mod bursts {}
+    #[doc = include_str!("../../docs/emitters.md")]
+    mod emitters {}
+    #[doc = include_str!("../../docs/limits.md")]
+    mod limits {}
+    #[doc = include_str!("../../docs/looks.md")]
+    mod looks {}
+    #[doc = include_str!("../../docs/saving.md")]
+    mod saving {}
     #[doc = include_str!("../../docs/scenes.md")]
     mod scenes {}
+    #[doc = include_str!("../../docs/screens.md")]
+    mod screens {}
+    #[doc = include_str!("../../docs/sight.md")]
+    mod sight {}
+    #[doc = include_str!("../../docs/world.md")]
+    mod world {}
 }

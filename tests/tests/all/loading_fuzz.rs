@@ -1,9 +1,9 @@
 //! Mutates the project's scenes. Each mutant is refused with a message, or it plays, draws and resumes.
 //!
-//! To run it for longer: `SMOKE_FUZZ_SECONDS=120 cargo test -p tests mutated_scene -- --nocapture`.
+//! `FUZZ_SCALE=100` runs a hundred times the rounds, and `FUZZ_SEED` picks others.
 
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::Value;
 use smoke_core::scene::{Document, Playback, Scene, json_schema};
@@ -63,13 +63,14 @@ fn try_out(bytes: &[u8]) -> bool {
 
 #[test]
 fn no_mutated_scene_panics_or_hangs() {
-    let seconds: f64 = std::env::var("SMOKE_FUZZ_SECONDS").map_or(0.0, |seconds| seconds.parse().unwrap());
+    let number = |name, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
+    let (rounds, seed) = (ROUNDS * number("FUZZ_SCALE", 1), number("FUZZ_SEED", 0));
     let read = |text: &str| -> Value { Document::parse(text.as_bytes(), "seed").unwrap().read().unwrap() };
     let scenes: Vec<_> = scene_files().iter().map(|(_, text)| read(text)).collect();
     let (values, schema) = (read(VALUES), read(&json_schema()));
-    let (start, mut rounds, mut accepted) = (Instant::now(), 0, 0);
-    while rounds < ROUNDS || start.elapsed().as_secs_f64() < seconds {
-        let dice = &mut Dice(rounds);
+    let mut accepted = 0;
+    for round in 0..rounds {
+        let dice = &mut Dice(seed << 32 | round);
         let mut scene = dice.pick(&scenes).clone();
         for _ in 0..=dice.below(3) {
             mutate(&mut scene, "", dice, values.as_array().unwrap(), &schema["definitions"]);
@@ -82,9 +83,7 @@ fn no_mutated_scene_panics_or_hangs() {
         let (report, outcome) = mpsc::channel();
         std::thread::spawn(move || report.send(try_out(&bytes)));
         let outcome = outcome.recv_timeout(HANG);
-        accepted += u64::from(outcome.unwrap_or_else(|_| panic!("round {rounds} panics or hangs on {scene}")));
-        rounds += 1;
+        accepted += u64::from(outcome.unwrap_or_else(|_| panic!("round {round} panics or hangs on {scene}")));
     }
-    println!("{rounds} mutants in {:.0?}, of which {accepted} played", start.elapsed());
     assert!((rounds / 10..rounds * 9 / 10).contains(&accepted), "the mutants should try both the loader and playback");
 }

@@ -3,8 +3,10 @@
 mod drawing;
 mod driving;
 mod frames;
+mod gallery;
 mod loading;
 mod loading_fuzz;
+mod manual;
 mod playing;
 mod resuming;
 mod support;
