@@ -67,6 +67,11 @@ impl SceneSmoke {
         self.is_paused = is_paused;
     }
 
+    /// Whether [`set_paused`](Self::set_paused) has frozen it.
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
     /// Presses the button of a node's [`SmokeScreen`](crate::SmokeScreen), even one that was added in this tick.
     pub fn deploy(&mut self, node: Handle<impl ObjectOrVariant<Node>>) {
         self.deploys.push(node.to_base());
@@ -125,6 +130,11 @@ impl SceneSmoke {
         self.next_beams.push(beam.with_scale(beam.scale.unwrap_or(self.world.recipe().scale)));
     }
 
+    /// Draws several.
+    pub fn beams(&mut self, beams: impl IntoIterator<Item = Beam<'static>>) {
+        beams.into_iter().for_each(|beam| self.beam(&beam));
+    }
+
     /// Draws smoke that the game owns and steps by its own clock, as it is now, until the next call.
     ///
     /// The scene's own world is drawn with it, in the same look, and can hold whatever is only for show.
@@ -138,6 +148,11 @@ impl SceneSmoke {
     }
 
     /// The colours, the light and the size of the layers.
+    pub fn style(&self) -> &Style {
+        &self.style
+    }
+
+    /// Changes them. Layers at [`Resolution::Half`](crate::Resolution::Half) have a quarter of the pixels to fill.
     pub fn style_mut(&mut self) -> &mut Style {
         &mut self.style
     }

@@ -8,6 +8,7 @@ use crate::space::{Facing, Point, Space, in_range};
 
 /// Where something is, and where its nose points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Pose {
     /// In world units.
     pub position: Vec3,

@@ -59,7 +59,7 @@ macro_rules! exhibit {
 #[rustfmt::skip]
 pub const EXHIBITS: &[Exhibit] = &[
     exhibit!("explosion", |world, _, point| world.explosion(point, 60.0 * world.recipe().scale),
-        seconds: 0.36, end: [0.0, 5.3], height: 12.0),
+        seconds: 0.25, end: [0.0, 5.3], height: 12.0),
     exhibit!("screen", |world, car, _| world.add_screen(car, ScreenSettings::default())? => world.deploy(car),
         seconds: 1.7, end: [12.5, 0.5], speed: 13.0, body: [4.0, 1.0], height: 34.0),
     exhibit!("exhaust", |world, car, _| world.add_emitter(car, Preset::Exhaust)?,

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use commands::{bench, cpu, engine, schema, test};
+use commands::{bench, cpu, engine, gallery, new, outside, schema, semver, test};
 use xtask::{Backend, Play};
 
 /// Smoke's workbench
@@ -15,6 +15,8 @@ use xtask::{Backend, Play};
 enum Command {
     #[command(flatten)]
     Play(Play),
+    /// Make a stand-alone game with a car and a smoke screen in it
+    New(new::Options),
     /// Install what is missing, then check the formatting, the lints, the docs and every test
     Test,
     /// Time Smoke beside its peers
@@ -25,6 +27,10 @@ enum Command {
     Schema(schema::Options),
     /// Remake docs/gallery.md and its pictures
     Gallery,
+    /// Build and play a game outside the checkout: from its folder, from its packages and from its last commit
+    Outside(outside::Options),
+    /// Check that the API has kept all that it had at a commit
+    Semver(semver::Options),
 }
 
 fn main() -> ExitCode {
@@ -36,7 +42,10 @@ fn run(command: Command) -> Result<()> {
         Command::Play(Play::Render(options)) if options.backend == Backend::Cpu => cpu::render(&options),
         Command::Play(Play::Trace(options)) if options.backend == Backend::Cpu => cpu::trace(&options),
         Command::Play(play) => engine::play(&play),
-        Command::Gallery => commands::gallery::run(),
+        Command::Gallery => gallery::run(),
+        Command::New(options) => new::run(&options),
+        Command::Outside(options) => outside::run(&options),
+        Command::Semver(options) => semver::run(&options),
         Command::Test => test::run(),
         Command::Bench(_) => bench::run(),
         Command::Web(options) => xtask::web::run(&options),

@@ -174,3 +174,31 @@ fn an_output_that_is_a_link_or_a_pipe_is_written_through() {
     folder.run("render still.json -o link.png");
     assert_eq!(folder.command("render still.json -o /dev/stdout").output().unwrap().stdout, folder.read("real.png"));
 }
+
+#[test]
+fn a_new_game_is_a_package_with_a_name_that_cargo_takes_and_a_scene_that_plays() {
+    let folder = Folder::new();
+    fs::create_dir(folder.0.path().join("empty")).unwrap();
+    let names =
+        [("a/My_\"Game\"", "my-game"), ("empty", "empty"), ("3d", "game-3d"), ("fyrox", "game-fyrox"), ("煙", "game")];
+    for ((dir, name), engine) in names.into_iter().zip(["macroquad", "fyrox"].into_iter().cycle()) {
+        folder.run(&format!("new {dir} --engine {engine}"));
+        let mut cargo = Command::new(env!("CARGO"));
+        let metadata =
+            cargo.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(folder.0.path().join(dir));
+        let package = &serde_json::from_slice::<Value>(&metadata.output().unwrap().stdout).unwrap()["packages"][0];
+        let needs: Vec<_> = package["dependencies"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
+        assert_eq!(json!([package["name"], needs]), json!([name, [format!("adapter-{engine}"), engine]]));
+        assert_eq!(folder.trace(&format!("{dir}/scene.json --press Space@0 --seconds 0.1"))[0]["charges"], 1);
+    }
+}
+
+#[test]
+fn a_new_game_is_refused_where_there_are_files() {
+    let folder = Folder::new();
+    for (dir, why) in [(".", "it holds files"), ("room.json", "room.json")] {
+        let output = folder.command(&format!("new {dir} --engine macroquad")).output().unwrap();
+        assert!(output.status.code() == Some(1) && String::from_utf8(output.stderr).unwrap().contains(why));
+    }
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 3);
+}

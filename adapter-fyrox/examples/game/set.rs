@@ -6,17 +6,17 @@ use adapter_fyrox::raster::Rgb;
 use adapter_fyrox::raster::stage::{self, Face, Finish};
 use adapter_fyrox::scene::{Body, Playback};
 use adapter_fyrox::{Pose, Vec3};
-use anyhow::Result;
 use fyrox::core::algebra::{UnitQuaternion, Vector2, Vector3};
 use fyrox::core::color::Color;
 use fyrox::core::math::TriangleDefinition;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
+use fyrox::graphics::error::FrameworkError;
 use fyrox::material::{Material, MaterialResource};
+use fyrox::renderer::Renderer;
 use fyrox::resource::texture::{
     CompressionOptions, Texture, TextureImportOptions, TextureKind, TexturePixelKind, TextureResource,
 };
-use fyrox::scene::EnvironmentLightingSource;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::light::BaseLightBuilder;
@@ -25,34 +25,37 @@ use fyrox::scene::mesh::buffer::{TriangleBuffer, VertexBuffer};
 use fyrox::scene::mesh::surface::{Surface, SurfaceBuilder, SurfaceData, SurfaceResource};
 use fyrox::scene::mesh::vertex::StaticVertex;
 use fyrox::scene::mesh::{Mesh, MeshBuilder};
-
-use crate::host::NodeHost;
-use crate::rig::Rig;
+use fyrox::scene::{EnvironmentLightingSource, Scene};
 
 /// Half the ground's side, in metres.
 const GROUND_REACH: f32 = 4000.0;
-const GROUND_TEXELS: u32 = 512;
+const GROUND_TEXELS: u16 = 512;
 /// How far from the camera each shadow map reaches, in metres.
 const SHADOW_REACHES: [f32; 3] = [30.0, 70.0, 160.0];
 
+/// Turns off the effects that flat-coloured bodies do not need.
+pub fn choose_quality(renderer: &mut Renderer) -> Result<(), FrameworkError> {
+    let mut quality = renderer.get_quality_settings();
+    (quality.use_ssao, quality.hdr_settings.bloom_settings.use_bloom) = (false, false);
+    quality.csm_settings.size = 1024;
+    renderer.set_quality_settings(&quality)
+}
+
+#[derive(Clone)]
 pub struct Set {
     /// Each entity's mesh, and the body that it was made for.
     meshes: BTreeMap<u64, (Handle<Mesh>, Body)>,
 }
 
 impl Set {
-    pub fn new(rig: &mut Rig) -> Result<Self> {
-        let options = &mut *rig.engine.scenes[rig.scene].rendering_options;
+    pub fn new(scene: &mut Scene) -> Self {
+        scene.set_skybox(None);
+        let options = &mut *scene.rendering_options;
         options.clear_color = Some(color(stage::SKY).srgb_to_linear());
         options.environment_lighting_source = EnvironmentLightingSource::AmbientColor;
         options.ambient_lighting_color = Color::opaque(150, 155, 170);
 
-        let mut quality = rig.renderer().get_quality_settings();
-        (quality.use_ssao, quality.hdr_settings.bloom_settings.use_bloom) = (false, false);
-        quality.csm_settings.size = 1024;
-        rig.renderer().set_quality_settings(&quality)?;
-
-        let graph = rig.graph();
+        let graph = &mut scene.graph;
         let mut shadows = CsmOptions::default();
         shadows.split_options = FrustumSplitOptions::Absolute { far_planes: SHADOW_REACHES };
         let light = BaseLightBuilder::new(BaseBuilder::new()).with_scatter_enabled(false).with_intensity(1.5);
@@ -60,26 +63,28 @@ impl Set {
         // A directional light lies along its y axis.
         let turn = UnitQuaternion::rotation_between(&Vector3::y(), &vector(stage::SUN));
         graph[sun].set_rotation(turn.unwrap_or_default());
-        MeshBuilder::new(BaseBuilder::new().with_cast_shadows(false)).with_surfaces(vec![ground()?]).build(graph);
-        Ok(Self { meshes: BTreeMap::new() })
+        MeshBuilder::new(BaseBuilder::new().with_cast_shadows(false)).with_surfaces(vec![ground()]).build(graph);
+        Self { meshes: BTreeMap::new() }
     }
 
-    /// Gives each body's node a mesh, and a new one whenever its looks change.
-    pub fn dress(&mut self, host: &mut NodeHost, playback: &Playback) {
-        let graph = &mut host.rig.engine.scenes[host.rig.scene].graph;
-        self.meshes.retain(|_, (mesh, _)| graph.is_valid_handle(*mesh));
-        for mut body in playback.bodies() {
-            (body.pose, body.velocity) = (Pose::default(), Vec3::ZERO);
-            if self.meshes.get(&body.id).is_some_and(|(_, dressed)| *dressed == body) {
-                continue;
-            }
-            let mesh = mesh(graph, &stage::model(&body));
-            graph.link_nodes(mesh, host.nodes[&body.id]);
-            if let Some((old, _)) = self.meshes.insert(body.id, (mesh, body)) {
-                graph.remove_node(old);
-            }
+    /// Puts a mesh where each body is, and makes it anew whenever the body's looks change.
+    pub fn show_bodies(&mut self, graph: &mut Graph, playback: &Playback) {
+        let outdated = |id: &u64, (_, made_for): &mut (_, Body)| playback.body(*id).map(looks) != Some(*made_for);
+        self.meshes.extract_if(.., outdated).for_each(|(_, (mesh, _))| graph.remove_node(mesh));
+        for body in playback.bodies() {
+            let make = || (mesh(graph, &stage::model(&body)), looks(body));
+            let (mesh, _) = *self.meshes.entry(body.entity).or_insert_with(make);
+            let turn = UnitQuaternion::from_axis_angle(&Vector3::y_axis(), body.pose.yaw);
+            graph[mesh].local_transform_mut().set_position(vector(body.pose.position)).set_rotation(turn);
+            // After a tick, it would otherwise be drawn where it was in the frame before.
+            graph.update_hierarchical_data_for_descendants(mesh);
         }
     }
+}
+
+fn looks(mut body: Body) -> Body {
+    (body.pose, body.velocity) = (Pose::default(), Vec3::ZERO);
+    body
 }
 
 fn mesh(graph: &mut Graph, faces: &[Face]) -> Handle<Mesh> {
@@ -99,20 +104,26 @@ fn mesh(graph: &mut Graph, faces: &[Face]) -> Handle<Mesh> {
     MeshBuilder::new(BaseBuilder::new()).with_surfaces(surfaces.collect()).build(graph)
 }
 
-fn ground() -> Result<Surface> {
+fn ground() -> Surface {
     let corners = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [1.0, -1.0]];
     let vertices = corners.map(|corner| {
         let place = Vector2::from(corner) * GROUND_REACH;
         vertex(Vec3::new(place.x, 0.0, place.y), Vec3::Y, place / stage::GROUND_TILE)
     });
     let mut material = Material::standard();
-    // Fyrox makes mipmaps only as it imports a file.
-    let file = xtask::picture::encode([GROUND_TEXELS; 2], &stage::ground_texture(GROUND_TEXELS))?;
+    material.bind("diffuseTexture", paving());
+    surface(vertices.into(), material)
+}
+
+/// Fyrox makes mipmaps only as it imports a file, and TGA is the plainest kind: a header, then BGRA.
+fn paving() -> Option<TextureResource> {
+    let [low, high] = GROUND_TEXELS.to_le_bytes();
+    let mut file = vec![0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, low, high, low, high, 32, 0x28];
+    let pixels = stage::ground_texture(GROUND_TEXELS.into());
+    file.extend(pixels.as_chunks().0.iter().flat_map(|&[r, g, b, a]| [b, g, r, a]));
     let options =
         TextureImportOptions::default().with_compression(CompressionOptions::NoCompression).with_anisotropy(1.0);
-    let paving = TextureResource::new_embedded(Texture::load_from_memory(&file, options)?);
-    material.bind("diffuseTexture", paving);
-    Ok(surface(vertices.into(), material))
+    Texture::load_from_memory(&file, options).ok().map(TextureResource::new_embedded)
 }
 
 fn surface(vertices: Vec<StaticVertex>, material: Material) -> Surface {

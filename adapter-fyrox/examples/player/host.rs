@@ -22,7 +22,7 @@ use crate::rig::Rig;
 
 pub struct NodeHost {
     pub rig: Rig,
-    pub nodes: BTreeMap<u64, Handle<Node>>,
+    nodes: BTreeMap<u64, Handle<Node>>,
     has_met_world: bool,
 }
 
@@ -133,7 +133,7 @@ impl Host for NodeHost {
 pub fn show(rig: &mut Rig, playback: &Playback) {
     let mut smoke = rig.smoke.scene(rig.scene);
     smoke.draw(playback.world());
-    stage::beams(playback).for_each(|beam| smoke.beam(&beam));
+    smoke.beams(stage::beams(playback));
     smoke.set_paused(true);
     drop(smoke);
     // Beams show once their tick is over.

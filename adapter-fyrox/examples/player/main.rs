@@ -1,5 +1,6 @@
 //! Plays scenes and stills in Fyrox. `cargo xtask render`, `trace` and `demo` start it for `--backend fyrox`.
 
+#[path = "../game/camera.rs"]
 mod camera;
 mod demo;
 mod host;

@@ -1,6 +1,7 @@
 //! `render`: the smoke and the beams take a game's way to the picture, and sheets stand in for the game's own drawing.
 
 use std::cell::RefCell;
+use std::f32::consts::PI;
 use std::rc::Rc;
 
 use adapter_fyrox::raster::stage::{self, Stage};
@@ -8,11 +9,13 @@ use adapter_fyrox::raster::{Canvas, CpuPainter, Still};
 use adapter_fyrox::scene::Playback;
 use adapter_fyrox::{Space, World};
 use anyhow::{Context as _, Result};
+use fyrox::core::algebra::{UnitQuaternion, Vector3};
 use fyrox::core::pool::Handle;
 use fyrox::event_loop::EventLoop;
 use fyrox::resource::texture::{TextureResource, TextureResourceExtension};
 use fyrox::scene::base::BaseBuilder;
-use fyrox::scene::camera::{Camera, CameraBuilder};
+use fyrox::scene::camera::{Camera, CameraBuilder, OrthographicProjection, Projection};
+use fyrox::scene::graph::Graph;
 use fyrox::window::WindowAttributes;
 use xtask::{Frame, Render, RenderOptions};
 
@@ -77,10 +80,10 @@ impl Studio {
             let mut smoke = rig.smoke.scene(rig.scene);
             smoke.set_world(World::new(Space::YDown));
             smoke.draw(still);
-            still.beams().for_each(|beam| smoke.beam(&beam));
+            smoke.beams(still.beams());
         }
         rig.tick(0.0);
-        camera::aim_at_still(rig.graph(), self.camera, still);
+        aim_at_still(rig.graph(), self.camera, still);
         rig.picture()
     }
 
@@ -91,11 +94,19 @@ impl Studio {
         depth.clone_into(&mut self.backdrop.borrow_mut().depth);
 
         crate::host::show(rig, playback);
-        let shot = playback.camera(self.size[0] as f32 / self.size[1] as f32);
-        camera::aim_at_shot(rig.graph(), self.camera, shot, self.size);
+        camera::aim_at_scene(rig.graph(), self.camera, playback, self.size);
         let mut pixels = rig.picture()?;
         let mut canvas = Canvas::new(&mut pixels, view)?;
         stage::rack_marks(playback, &view).for_each(|mark| canvas.fill_rect(mark.rect, mark.color));
         Ok(pixels)
     }
+}
+
+fn aim_at_still(graph: &mut Graph, camera: Handle<Camera>, still: &Still) {
+    let vertical_size = still.height as f32 / (2.0 * still.camera.zoom);
+    let lens = Projection::Orthographic(OrthographicProjection { vertical_size, ..Default::default() });
+    // Fyrox has y up and x to the left. Upside down, it has a still's axes.
+    let turn = UnitQuaternion::from_axis_angle(&Vector3::z_axis(), PI);
+    let position = still.camera.center.extend(-1.0).to_array().into();
+    camera::aim(graph, camera, position, turn, lens, [still.width, still.height]);
 }

@@ -152,7 +152,7 @@ emitter_fields!(script_with_settings! {{
 }});
 
 collider_fields!(script_with_settings! {{
-    /// Makes its node stop or stir the smoke of emitters that collide. A node's first one counts.
+    /// Makes its node stop or stir smoke. A node's first one counts.
     ///
     /// It moves and turns with the node, but its size is in world units, whatever the node's scale.
     #[type_uuid(id = "c4e81b37-95a2-4c6d-b7f0-28d6a1e9c5b3")]

@@ -3,6 +3,7 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod commands;
 mod demo;
+#[path = "../game/stage.rs"]
 mod stage;
 
 #[cfg(not(target_arch = "wasm32"))]

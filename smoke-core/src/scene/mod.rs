@@ -34,7 +34,7 @@ use serde::Serialize;
 
 pub use camera::Shot;
 pub use components::Primitive;
-pub use playback::{Beam, Body, Direct, Host, Playback, Rack, ResumeError, Role, SightLine};
+pub use playback::{Body, Direct, FiredBeam, Host, Playback, Rack, ResumeError, Role, SightLine};
 #[cfg(feature = "schema")]
 pub use schema::json_schema;
 pub use text::{Document, MAX_FILE_BYTES, SceneError};

@@ -176,3 +176,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn many_threads_may_ask_of_one_world() {
+    let world = busy_after(Space::ThreeD, 60);
+    let look = |world: &World| (0..40).map(|z| world.transmittance([-20.0, 1.0, 0.0], [20.0, 1.0, z as f32])).collect();
+    let alone: Vec<f32> = look(&world.clone());
+    std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(|| assert_eq!(look(&world), alone))));
+    assert!(alone.iter().any(|&seen| seen < 0.9));
+}

@@ -38,7 +38,7 @@ fn story(mut playback: Playback, frames: impl IntoIterator<Item = f64>) -> Story
             _ => story.events.entry(event.entity()).or_default().push(event),
         }
     }
-    playback.bodies().for_each(|body| story.places.entry(body.id).or_default().push(body.pose.position));
+    playback.bodies().for_each(|body| story.places.entry(body.entity).or_default().push(body.pose.position));
     Story { spawned: playback.world().counts().spawned, ..story }
 }
 

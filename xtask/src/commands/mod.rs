@@ -4,13 +4,19 @@ pub mod bench;
 pub mod cpu;
 pub mod engine;
 pub mod gallery;
+pub mod new;
+pub mod outside;
 pub mod packages;
 pub mod schema;
+pub mod semver;
 pub mod test;
 
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+
+/// The crates that users depend on.
+const LIBRARIES: [&str; 4] = ["smoke-core", "smoke-raster", "adapter-macroquad", "adapter-fyrox"];
 
 /// The cargo that started us, in the root of the checkout.
 pub fn cargo() -> Command {

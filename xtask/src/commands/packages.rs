@@ -9,7 +9,8 @@ use super::{cargo, run};
 
 /// To build both engines, run them with no screen, press their keys, and load the web build. The names are Debian's.
 const PACKAGES: &str = "chromium libasound2-dev libegl-mesa0 libegl1 libgl1 libgl1-mesa-dri libgles2 libglx-mesa0 \
-    libx11-6 libxcursor1 libxi6 libxkbcommon-x11-0 libxkbcommon0 libxrandr2 pkg-config x11-utils xauth xdotool xvfb";
+    libx11-6 libxcursor1 libxi6 libxkbcommon-x11-0 libxkbcommon0 libxrandr2 pkg-config x11-apps x11-utils xauth \
+    xdotool xvfb";
 
 pub fn install_missing() -> Result<()> {
     let packages = PACKAGES.split_whitespace();

@@ -1,7 +1,9 @@
 //! `demo`: a scene in lit 3D, behind the player's car.
 
+#[path = "../../game/hud.rs"]
 mod hud;
 mod pace;
+#[path = "../../game/set.rs"]
 mod set;
 
 use std::path::Path;
@@ -15,6 +17,7 @@ use fyrox::core::pool::Handle;
 use fyrox::dpi::LogicalSize;
 use fyrox::event::{ElementState, MouseButton, WindowEvent};
 use fyrox::event_loop::EventLoop;
+use fyrox::gui::UserInterface;
 use fyrox::gui::message::{ButtonState, KeyCode, OsEvent};
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::camera::{Camera, CameraBuilder};
@@ -71,21 +74,14 @@ impl<'a> Demo<'a> {
         let rig = &mut host.rig;
         rig.smoke.render_passes().into_iter().for_each(|pass| rig.renderer().add_render_pass(pass));
         rig.smoke.scene(rig.scene).style_mut().resolution = Resolution::Half;
-        let (set, hud) = (Set::new(rig)?, Hud::new(rig, HELP));
+        set::choose_quality(rig.renderer())?;
+        let set = Set::new(&mut rig.engine.scenes[rig.scene]);
+        let mut ui = UserInterface::new(rig.renderer().get_frame_bounds());
+        let (pace, hud) = (Pace::new(&mut ui), Hud::new(&mut ui, HELP));
+        rig.engine.user_interfaces.add(ui);
         let camera = CameraBuilder::new(BaseBuilder::new()).build(rig.graph());
         let saved_at = options.scene.as_deref().and_then(saved_at);
-        Ok(Self {
-            options,
-            host,
-            playback,
-            set,
-            hud,
-            pace: Pace::default(),
-            camera,
-            cursor: [0.0; 2],
-            saved_at,
-            is_open: true,
-        })
+        Ok(Self { options, host, playback, set, hud, pace, camera, cursor: [0.0; 2], saved_at, is_open: true })
     }
 
     fn frame(&mut self, seconds: f64) -> Result<()> {
@@ -99,15 +95,16 @@ impl<'a> Demo<'a> {
         self.playback.advance_with(seconds, &mut self.host);
 
         let view = self.view()?;
-        let size @ [width, height] = view.size();
-        self.set.dress(&mut self.host, &self.playback);
         let rig = &mut self.host.rig;
-        self.hud.show_marks(rig, stage::rack_marks(&self.playback, &view));
+        self.set.show_bodies(rig.graph(), &self.playback);
+        let ui = rig.engine.user_interfaces.first_mut();
+        self.hud.show_marks(ui, stage::rack_marks(&self.playback, &view));
+        while ui.poll_message().is_some() {}
         host::show(rig, &self.playback);
-        camera::aim_at_shot(rig.graph(), self.camera, self.playback.camera(width as f32 / height as f32), size);
+        camera::aim_at_scene(rig.graph(), self.camera, &self.playback, view.size());
         let began = Instant::now();
         rig.render()?;
-        self.pace.adapt(began.elapsed(), rig, &self.hud)
+        self.pace.adapt(began.elapsed(), rig)
     }
 
     fn view(&mut self) -> Result<View> {
@@ -159,7 +156,7 @@ impl<'a> Demo<'a> {
         // A trial with no engine, so that a refusal leaves the nodes as they are.
         let loaded = load(self.options).and_then(|scene| Ok(Playback::new(&scene).map(|_| scene)?));
         let message = loaded.as_ref().map_or_else(|error| format!("{error:#}"), |_| HELP.to_owned());
-        self.hud.say(&mut self.host.rig, message);
+        self.hud.say(self.host.rig.engine.user_interfaces.first(), message);
         if let Ok(scene) = loaded {
             self.host.clear();
             self.playback = start(self.options, &mut self.host, &scene)?;

@@ -55,7 +55,7 @@ pub struct Heist {
 impl Heist {
     pub fn of(playback: &Playback) -> Option<Self> {
         let is_loot = |id: &u64| playback.world().tags(*id).any(|tag| tag == LOOT_TAG);
-        let loot: Vec<_> = playback.bodies().map(|body| body.id).filter(is_loot).collect();
+        let loot: Vec<_> = playback.bodies().map(|body| body.entity).filter(is_loot).collect();
         Some(Self {
             phase: Phase::Ready,
             seconds_left: ROUND_SECONDS,
@@ -85,7 +85,7 @@ impl Heist {
         traffic::collide(playback, &self.loot);
         if self.phase == Phase::Running {
             self.take_loot(playback, &car);
-            let has_screen = playback.world().screen(car.id).is_some_and(|screen| screen.puffs().next().is_some());
+            let has_screen = playback.world().screen(car.entity).is_some_and(|screen| screen.puffs().next().is_some());
             self.watch_police(&police, &car, has_screen, dt);
         } else {
             police.iter().for_each(|body| traffic.hold(body));
@@ -110,16 +110,16 @@ impl Heist {
             at.distance(car.pose.position.xz()) > LOOT_RANGE / 2.0 && traffic::is_open(playback, *at, LOOT_REACH)
         };
         let at = std::iter::repeat_with(anywhere).take(100).find(is_fair).unwrap_or_else(anywhere);
-        playback.teleport(loot.id, vec3(at.x, loot.pose.position.y, at.y), 0.0);
+        playback.teleport(loot.entity, vec3(at.x, loot.pose.position.y, at.y), 0.0);
     }
 
     fn watch_police(&mut self, police: &[Body], car: &Body, has_screen: bool, dt: f32) {
         for body in police {
-            if has_screen && body.lost && self.chasing.contains(&body.id) {
+            if has_screen && body.lost && self.chasing.contains(&body.entity) {
                 self.win(ESCAPE_POINTS, "", body.pose.position);
             }
         }
-        self.chasing = police.iter().filter(|body| !body.lost).map(|body| body.id).collect();
+        self.chasing = police.iter().filter(|body| !body.lost).map(|body| body.entity).collect();
 
         let is_close = |body: &Body| !body.lost && body.pose.position.distance(car.pose.position) < ARREST_REACH;
         let closing = if police.iter().any(is_close) && !self.is_practice { dt } else { -dt / 2.0 };

@@ -135,7 +135,7 @@ impl Round {
         // With no car, the beam starts at the bottom of the window.
         let edge = weapons::ground_under(view, vec2(screen_width() / 2.0, screen_height())).unwrap_or_default();
         let car = playback.player().and_then(|car| playback.world().pose(car));
-        let gun = car.unwrap_or(Pose { position: edge, ..Pose::default() });
+        let gun = car.unwrap_or(Pose::new(smoke::Space::ThreeD, edge, 0.0));
         if aim.is_some() && is_mouse_button_pressed(MouseButton::Right) {
             weapons.beam(playback, traffic, gun, aim);
         } else if fires_ahead {

@@ -123,7 +123,7 @@ impl Panel {
         }
 
         let world = playback.world();
-        let mut tags: Vec<_> = playback.bodies().flat_map(|body| world.tags(body.id)).map(String::from).collect();
+        let mut tags: Vec<_> = playback.bodies().flat_map(|body| world.tags(body.entity)).map(String::from).collect();
         tags.sort();
         tags.dedup();
         for (name, control) in table {

@@ -29,7 +29,7 @@ struct Skid {
 impl Traffic {
     /// Keeps a car where it is for one more step.
     pub fn hold(&mut self, car: &Body) {
-        match self.skids.iter_mut().find(|skid| skid.car == car.id) {
+        match self.skids.iter_mut().find(|skid| skid.car == car.entity) {
             Some(skid) => skid.seconds_left = skid.seconds_left.max(0.1),
             None => self.skid(car, Vec3::ZERO, 0.1),
         }
@@ -40,8 +40,14 @@ impl Traffic {
     }
 
     fn skid(&mut self, car: &Body, velocity: Vec3, seconds_left: f32) {
-        self.skids.retain(|skid| skid.car != car.id);
-        self.skids.push(Skid { car: car.id, position: car.pose.position, yaw: car.pose.yaw, velocity, seconds_left });
+        self.skids.retain(|skid| skid.car != car.entity);
+        self.skids.push(Skid {
+            car: car.entity,
+            position: car.pose.position,
+            yaw: car.pose.yaw,
+            velocity,
+            seconds_left,
+        });
     }
 
     pub fn step(&mut self, playback: &mut Playback, dt: f32) {
@@ -61,10 +67,10 @@ impl Traffic {
 
 /// Turns every car's velocity away from whatever it touches, but for the `ghosts`.
 pub fn collide(playback: &mut Playback, ghosts: &[u64]) {
-    let solids: Vec<_> = playback.bodies().filter(|body| is_solid(body) && !ghosts.contains(&body.id)).collect();
+    let solids: Vec<_> = playback.bodies().filter(|body| is_solid(body) && !ghosts.contains(&body.entity)).collect();
     for car in solids.iter().filter(|body| body.role != Role::Scenery) {
         let mut velocity = car.velocity.xz();
-        for other in solids.iter().filter(|other| other.id != car.id) {
+        for other in solids.iter().filter(|other| other.entity != car.entity) {
             let (gap, away) = gap(other, car.pose.position.xz());
             if gap < CAR_RADIUS {
                 let wanted = SPRING * (CAR_RADIUS - gap);
@@ -72,7 +78,7 @@ pub fn collide(playback: &mut Playback, ghosts: &[u64]) {
             }
         }
         if velocity != car.velocity.xz() {
-            playback.set_velocity(car.id, vec3(velocity.x, 0.0, velocity.y));
+            playback.set_velocity(car.entity, vec3(velocity.x, 0.0, velocity.y));
         }
     }
 }

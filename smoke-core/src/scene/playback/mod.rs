@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use host::{Direct, Host};
 pub use resume::ResumeError;
-pub use view::{Beam, Body, Rack, Role, SightLine};
+pub use view::{Body, FiredBeam, Rack, Role, SightLine};
 
 use super::camera::{Camera, Rig};
 use super::car_drive::Controls;

@@ -13,7 +13,7 @@ const RACK_CLEARANCE: f32 = 1.5;
 #[non_exhaustive]
 pub struct Body {
     /// Its entity.
-    pub id: u64,
+    pub entity: u64,
     /// Its centre and heading.
     pub pose: Pose,
     /// In metres a second.
@@ -49,7 +49,7 @@ pub enum Role {
 /// A beam to draw in this frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Beam {
+pub struct FiredBeam {
     /// Its muzzle.
     pub from: Vec3,
     /// Its far end.
@@ -110,11 +110,11 @@ impl Playback {
     }
 
     /// The beams that have not faded yet.
-    pub fn beams(&self) -> impl Iterator<Item = Beam> {
+    pub fn beams(&self) -> impl Iterator<Item = FiredBeam> {
         let now = self.progress.now;
         self.progress.beams.iter().filter(move |beam| beam.end > now).map(move |beam| {
             let fade = (beam.end - now) as f32 / (beam.end - beam.start) as f32;
-            Beam { from: beam.from, to: beam.to, fade }
+            FiredBeam { from: beam.from, to: beam.to, fade }
         })
     }
 
@@ -154,7 +154,7 @@ impl Playback {
     fn body_of(&self, actor: &Actor) -> Option<Body> {
         let mesh = actor.mesh.as_ref()?;
         Some(Body {
-            id: actor.id,
+            entity: actor.id,
             pose: actor.motion.pose,
             velocity: actor.motion.chassis.velocity,
             primitive: mesh.primitive.unwrap_or_default(),

@@ -1,0 +1,31 @@
+//! `semver`: checks that what compiled against an earlier commit still does.
+
+use anyhow::Result;
+use xtask::workspace;
+
+use super::{LIBRARIES, cargo};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The release to compare with: a commit, a tag or a branch
+    commit: String,
+    /// Only this library; may be repeated [default: all four]
+    #[arg(short, long, value_parser = LIBRARIES)]
+    package: Vec<String>,
+}
+
+pub fn run(Options { commit, package }: &Options) -> Result<()> {
+    let tools = workspace().join("target/tools");
+    let checker = tools.join("bin/cargo-semver-checks").with_extension(std::env::consts::EXE_EXTENSION);
+    if !checker.exists() {
+        // Unoptimized, it builds in a third of the time and is still quick on crates of this size.
+        let mut install = cargo();
+        install.args(["install", "cargo-semver-checks", "--locked", "--debug", "--root"]).arg(&tools);
+        super::run(install.env("CARGO_PROFILE_DEV_DEBUG", "false"))?;
+    }
+    let chosen = LIBRARIES.into_iter().filter(|library| package.is_empty() || package.iter().any(|it| it == library));
+    let mut check = std::process::Command::new(checker);
+    // No version number excuses a break.
+    check.current_dir(workspace()).args(["semver-checks", "--all-features", "--release-type=minor"]);
+    super::run(check.arg(format!("--baseline-rev={commit}")).args(chosen.map(|library| format!("--package={library}"))))
+}
