@@ -43,7 +43,7 @@ pub fn with_spread(time: &Time) -> String {
 }
 
 pub fn ratios(results: &[(&Row, Race)]) -> Sheet {
-    let levels: Vec<_> = bench::Simd::all().map(bench::Simd::name).collect();
+    let levels: Vec<_> = bench::Simd::all().map(|simd| simd.name).collect();
     let first = ["row", &format!("ours, {}, ms", levels[0]), "peer", "peer, ms", "ratio", "goal"].map(String::from);
     let mut sheet = Sheet::new(first.into_iter().chain(levels[1..].iter().map(|level| format!("ours, {level}, ms"))));
     for (row, race) in results {

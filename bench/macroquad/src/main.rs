@@ -61,7 +61,7 @@ fn churn(draws: bool) -> Result<Race> {
     world.shift_origin(SIZE / 2.0);
     let ours = Simd::all().map(|simd| {
         let (mut world, mut painter) = (simd.world(&world), Painter::new()?);
-        Ok(Runner::new(simd.name(), move || (world.update(FRAME), draws.then(|| painter.draw(&world)))))
+        Ok(Runner::new(simd.name, move || (world.update(FRAME), draws.then(|| painter.draw(&world)))))
     });
     let peer = Runner::new("macroquad-particles", || emitter.draw(SIZE / 2.0));
     Ok(Race::run(ours.collect::<Result<Vec<_>>>()?, [peer]))

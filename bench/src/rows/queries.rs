@@ -21,7 +21,7 @@ pub fn sight() -> Result<Race> {
 
     let ours = Simd::all().map(|simd| {
         let (mut world, mut answers) = (simd.world(&world), indexed.clone());
-        Runner::timing_itself(simd.name(), move || {
+        Runner::timing_itself(simd.name, move || {
             // An update drops the index.
             world.update(0.0);
             time(|| world.transmittances(rays, &mut answers))
@@ -42,7 +42,7 @@ pub fn blinding() -> Result<Race> {
     let ours = Simd::all().map(|simd| {
         let mut hunt = hunt.clone();
         hunt.world = simd.world(&hunt.world);
-        Runner::timing_itself(simd.name(), move || {
+        Runner::timing_itself(simd.name, move || {
             hunt.move_pursuers();
             // In no time the smoke stands still, and blinding is the work that is left.
             time(|| hunt.world.update(0.0))

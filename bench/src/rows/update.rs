@@ -15,7 +15,7 @@ fn ours<'a>(flow: Flow) -> Result<impl Iterator<Item = Runner<'a>>> {
     let world = flow.world(Space::ThreeD)?;
     Ok(Simd::all().map(move |simd| {
         let mut world = simd.world(&world);
-        Runner::new(simd.name(), move || world.update(FRAME))
+        Runner::new(simd.name, move || world.update(FRAME))
     }))
 }
 

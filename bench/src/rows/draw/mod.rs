@@ -34,7 +34,7 @@ pub fn billow(classic: &Still) -> Result<Race> {
 }
 
 fn at_each_level(still: &Still, set_up: impl Fn(CpuPainter) -> Result<CpuPainter>) -> Result<Vec<Runner<'_>>> {
-    Simd::all().map(|simd| ours(simd.name(), still, set_up(simd.painter())?)).collect()
+    Simd::all().map(|simd| ours(simd.name, still, set_up(simd.painter())?)).collect()
 }
 
 fn ours<'a>(name: &str, still: &'a Still, mut painter: CpuPainter) -> Result<Runner<'a>> {
