@@ -9,7 +9,8 @@ use smoke_core::SimdLevel;
 
 use super::colors::Colors;
 use super::crew::Crew;
-use super::lanes::{LANES, centers, mix, splat, unit};
+use super::lanes::{SIDE, by_column, by_row, centers, mix, splat, unit};
+use super::output::FrameStrip;
 use super::rays::SceneDepth;
 use super::{Canvas, strip};
 use crate::{Capsule, View};
@@ -23,8 +24,9 @@ pub(super) fn paint(level: SimdLevel, crew: &mut Crew, strokes: &[Capsule], canv
         let Some(pixels) = canvas.pixels.get_mut(rows.start * width..rows.end * width) else { continue };
         let strips = pixels.chunks_mut(width * strip::HEIGHT).zip(rows.step_by(strip::HEIGHT));
         crew.share(strips, |_, (pixels, top)| {
-            dispatch!(level, simd => for (row, y) in pixels.chunks_mut(width).zip(top..) {
-                line.paint_row(simd, row, y);
+            let (rows, mut frame) = (pixels.len() / width, FrameStrip { pixels, width });
+            dispatch!(level, simd => for y in (0..rows).step_by(2) {
+                line.paint_two_rows(simd, &mut frame, top, y);
             });
         });
     }
@@ -40,22 +42,22 @@ struct Line<'a> {
 
 impl Line<'_> {
     #[inline(always)]
-    fn paint_row<S: Simd>(&self, simd: S, row: &mut [[u8; 4]], y: usize) {
+    fn paint_two_rows<S: Simd>(&self, simd: S, frame: &mut FrameStrip, top: usize, y: usize) {
         let (view, Capsule { from, to, .. }) = (&self.view, self.strokes[0]);
         let (lens, zoom) = (view.focal.recip(), view.focal.max_element());
         let (spread, widening) = (view.spread(from.z), view.spread(to.z) - view.spread(from.z));
-        let ray_y = (y as f32 + 0.5 - view.principal.y) * lens.y;
+        let ray_y = (by_row(centers(simd, top + y), 0) - view.principal.y) * lens.y;
         let (start_y, run_y) = (from.y - ray_y * spread, to.y - from.y - ray_y * widening);
-        for x in self.outline.columns(y, row.len()).step_by(LANES) {
+        for x in self.outline.columns(top + y, frame.width).step_by(SIDE) {
             // From the ray to the line's start, and from there to its end, each at its own depth.
-            let ray_x = (centers(simd, x) - view.principal.x) * lens.x;
+            let ray_x = (by_column(centers(simd, x)) - view.principal.x) * lens.x;
             let (start_x, run_x) = (from.x - ray_x * spread, to.x - from.x - ray_x * widening);
             let along = unit(-(start_x * run_x + start_y * run_y) / (run_x * run_x + run_y * run_y).max(1e-20));
             let (offset_x, offset_y) = (start_x + run_x * along, start_y + run_y * along);
             let offset = (offset_x * offset_x + offset_y * offset_y).sqrt();
             let pixels = zoom / (along * widening + spread);
             let behind = match &self.scene {
-                Some(scene) => along * (to.z - from.z) + from.z - scene.row(simd, x as isize, y),
+                Some(scene) => along * (to.z - from.z) + from.z - scene.rows(simd, x, top + y),
                 None => splat(simd, 0.0),
             };
 
@@ -72,7 +74,7 @@ impl Line<'_> {
                     }
                 }
             }
-            Colors::premultiplied([unit(sum[0]), unit(sum[1]), unit(sum[2])], sum[3]).blend_onto(&mut row[x..]);
+            frame.blend(&[Colors::premultiplied([unit(sum[0]), unit(sum[1]), unit(sum[2])], sum[3])], x, y);
         }
     }
 }
@@ -101,6 +103,7 @@ impl Outline {
         pixels(self.start.y, self.end.y, self.reach.y, height)
     }
 
+    /// Those of the row `y` and the next.
     #[inline(always)]
     fn columns(&self, y: usize, width: usize) -> Range<usize> {
         let (run, down) = (self.end - self.start, y as f32 + 0.5 - self.start.y);
@@ -108,7 +111,7 @@ impl Outline {
         if run.y.abs() < 1.0 {
             pixels(self.start.x, self.end.x, self.reach.x, width)
         } else {
-            pixels(x_at(down - self.reach.y), x_at(down + self.reach.y), self.reach.x, width)
+            pixels(x_at(down - self.reach.y), x_at(down + 1.0 + self.reach.y), self.reach.x, width)
         }
     }
 }

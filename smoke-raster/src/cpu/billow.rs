@@ -4,12 +4,12 @@ use std::f32::consts::TAU;
 
 use bytemuck::Pod;
 use fearless_simd::prelude::*;
-use fearless_simd::{u32x4, u32x8};
+use fearless_simd::u32x4;
 use glam::{Mat2, Vec2, Vec3};
 use smoke_core::optics::{BILLOW_VARIANTS, MIN_STRENGTH, Profile};
 
 use super::colors::{Colors, Pairs, whole};
-use super::lanes::{Floats, LANES, Plane, mix, splat, unit};
+use super::lanes::{Floats, LANES, Plane, VECTORS, Words, mix, splat, unit};
 use super::rays::Hit;
 use super::strip::Kernel;
 use crate::billow::*;
@@ -86,20 +86,22 @@ impl<const N: usize> Billows<N> {
 
 /// A place in a cell, in 256ths of a texel.
 #[inline(always)]
-fn fixed_point<S: Simd>(from_middle: Floats<S>, last: f32) -> u32x8<S> {
+fn fixed_point<S: Simd>(from_middle: Floats<S>, last: f32) -> Words<S> {
     whole((from_middle + last / 2.0).max(0.0).min(last) * 256.0)
 }
 
-/// The four texels around each of eight places.
+/// The four texels around each of sixteen places.
 #[inline(always)]
 fn squares<S: Simd>(simd: S, cell: &Cell, indices: &[u32; LANES]) -> [Pairs<S>; 4] {
-    let mut squares = [[0; 4]; LANES];
-    for (square, &index) in squares.iter_mut().zip(indices) {
-        square.copy_from_slice(cell.square(index));
+    let mut fours = [Words::splat(simd, 0); 4];
+    for (four, &[a, b, c, d]) in fours.iter_mut().zip(indices.as_chunks().0) {
+        let first = u32x4::from_slice(simd, cell.square(a)).combine(u32x4::from_slice(simd, cell.square(b)));
+        let second = u32x4::from_slice(simd, cell.square(c)).combine(u32x4::from_slice(simd, cell.square(d)));
+        *four = first.combine(second);
     }
-    let [a, b, c, d] = u32x4::load_four_interleaved(simd, squares[..4].as_flattened());
-    let [e, f, g, h] = u32x4::load_four_interleaved(simd, squares[4..].as_flattened());
-    [Pairs::unpack(a.combine(e)), Pairs::unpack(b.combine(f)), Pairs::unpack(c.combine(g)), Pairs::unpack(d.combine(h))]
+    let (first, second) = (fours[0].deinterleave(fours[1]), fours[2].deinterleave(fours[3]));
+    let (top, bottom) = (first.0.deinterleave(second.0), first.1.deinterleave(second.1));
+    [Pairs::unpack(top.0), Pairs::unpack(bottom.0), Pairs::unpack(top.1), Pairs::unpack(bottom.1)]
 }
 
 impl<const N: usize> Kernel for Billows<N>
@@ -118,7 +120,7 @@ where
         let weight = strength * prominence * prominence;
         Brush {
             to_texels: turn * (cell.side / 2) as f32,
-            cell: cell,
+            cell,
             plain: Profile::BILLOW.peak * (1.0 - grain),
             grain,
             erosion: EROSION * age * age,
@@ -131,61 +133,61 @@ where
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, brush: &Brush, hits: &[Hit<S>; LANES], tile: &mut [Plane; N]) {
+    fn add<S: Simd>(&self, brush: &Brush, hits: &[Hit<S>; VECTORS], tile: &mut [Plane; N]) {
         // Three short loops, not a long one, so that the processor has many texels on their way at once.
         let (simd, turn) = (hits[0].q.simd, brush.to_texels);
         let (side, last) = (brush.cell.side as u32, (brush.cell.side - 1) as f32);
-        let mut places = [[u32x8::splat(simd, 0); 2]; LANES];
-        let mut indices = [[0; LANES]; LANES];
+        let mut places = [[Words::splat(simd, 0); 2]; VECTORS];
+        let mut indices = [[0; LANES]; VECTORS];
         for ((hit, place), indices) in hits.iter().zip(&mut places).zip(&mut indices) {
             let u = fixed_point(hit.x * turn.x_axis.x + hit.y * turn.y_axis.x, last);
             let v = fixed_point(hit.x * turn.x_axis.y + hit.y * turn.y_axis.y, last);
             ((v >> 8) * side + (u >> 8)).store_array(indices);
             *place = [u & 0xff, v & 0xff];
         }
-        let mut texels = [Pairs::unpack(places[0][0]); LANES];
+        let mut texels = [Pairs::unpack(places[0][0]); VECTORS];
         for ((texel, [across, down]), indices) in texels.iter_mut().zip(&places).zip(&indices) {
             let [top_left, bottom_left, top_right, bottom_right] = squares(simd, brush.cell, indices);
             let top = top_left.mix(top_right, *across, 256).rounded();
             *texel = top.mix(bottom_left.mix(bottom_right, *across, 256).rounded(), *down, 256);
         }
-        for (row, (&Hit { x, y, q, share }, texel)) in hits.iter().zip(&texels).enumerate() {
+        for (vector, (&Hit { x, y, q, share }, texel)) in hits.iter().zip(&texels).enumerate() {
             let [texel, slope_x, slope_y, bulge] = texel.to_floats();
             let thickness = (q * q * brush.plain + texel * brush.grain - brush.erosion).max(0.0);
             let (shown, bulge) = (thickness * share, bulge - 0.5);
             let facing = (slope_x - 0.5) * brush.facing.x + (slope_y - 0.5) * brush.facing.y + bulge * brush.facing.z;
             let density = shown * brush.strength;
-            tile[DENSITY].add(row, density);
-            tile[RELIEF].add(row, shown * (facing + x * brush.dome.x + y * brush.dome.y));
+            tile[DENSITY].add(vector, density);
+            tile[RELIEF].add(vector, shown * (facing + x * brush.dome.x + y * brush.dome.y));
             if brush.heat > 0.0 {
-                tile[HEAT].add(row, shown * thickness * brush.heat * (1.0 - bulge * (HOLLOW_HEAT * brush.grain)));
+                tile[HEAT].add(vector, shown * thickness * brush.heat * (1.0 - bulge * (HOLLOW_HEAT * brush.grain)));
             }
             for (plane, &color) in tile[COLOR..].iter_mut().zip(&brush.color) {
-                plane.add(row, density * color);
+                plane.add(vector, density * color);
             }
         }
     }
 
     #[inline(always)]
-    fn shade<S: Simd>(&self, simd: S, tile: &[Plane; N], _: [usize; 2]) -> [Colors<S>; LANES] {
-        let mut lit = [[splat(simd, 0.0); 2]; LANES];
-        for (row, lit) in lit.iter_mut().enumerate() {
-            let (density, relief) = (tile[DENSITY].get(simd, row), tile[RELIEF].get(simd, row) * CONTRAST);
+    fn shade<S: Simd>(&self, simd: S, tile: &[Plane; N], _: [usize; 2]) -> [Colors<S>; VECTORS] {
+        let mut lit = [[splat(simd, 0.0); 2]; VECTORS];
+        for (vector, lit) in lit.iter_mut().enumerate() {
+            let (density, relief) = (tile[DENSITY].get(simd, vector), tile[RELIEF].get(simd, vector) * CONTRAST);
             // The relief of many stamps grows as the root of their number, and so does what it is measured against.
             let light = LEVEL_LIGHT + 0.5 * relief / (relief * relief + density + 0.05).sqrt();
             *lit = [light, saturation(density * self.extinction).max(0.0)];
         }
-        let mut colors = [Colors::clear(simd); LANES];
-        for (row, (colors, &[light, alpha])) in colors.iter_mut().zip(&lit).enumerate() {
+        let mut colors = [Colors::clear(simd); VECTORS];
+        for (vector, (colors, &[light, alpha])) in colors.iter_mut().zip(&lit).enumerate() {
             let mut color = [light; 3];
             for (channel, color) in color.iter_mut().enumerate() {
                 *color = mix(splat(simd, self.tint[0][channel]), splat(simd, self.tint[1][channel]), light);
                 if let Some(own) = tile.get(COLOR + channel) {
-                    *color *= own.get(simd, row) * (1.0 / tile[DENSITY].get(simd, row).max(1e-6));
+                    *color *= own.get(simd, vector) * (1.0 / tile[DENSITY].get(simd, vector).max(1e-6));
                 }
                 *color = unit(*color) * alpha;
             }
-            let heat = tile[HEAT].get(simd, row);
+            let heat = tile[HEAT].get(simd, vector);
             if heat.simd_gt(0.0).any_true() {
                 self.burn(&mut color, alpha, heat, light);
             }

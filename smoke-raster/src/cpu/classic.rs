@@ -5,7 +5,7 @@ use glam::{Vec3, Vec4};
 use smoke_core::optics::{Layer, Look, Optics};
 
 use super::colors::Colors;
-use super::lanes::{Floats, LANES, Plane, splat, unit};
+use super::lanes::{Floats, Plane, VECTORS, splat, unit};
 use super::rays::Hit;
 use super::strip::Kernel;
 use crate::{FlashStyle, Rgb, Stamp};
@@ -43,13 +43,13 @@ impl Kernel for Sprites {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, color: &Vec4, hits: &[Hit<S>; LANES], [red, green, blue, hidden]: &mut [Plane; 4]) {
-        for (row, &hit) in hits.iter().enumerate() {
-            let shown = alpha(Layer::Sprite, color.w, hit) * (1.0 - hidden.get(hit.q.simd, row));
-            red.add(row, shown * color.x);
-            green.add(row, shown * color.y);
-            blue.add(row, shown * color.z);
-            hidden.add(row, shown);
+    fn add<S: Simd>(&self, color: &Vec4, hits: &[Hit<S>; VECTORS], [red, green, blue, hidden]: &mut [Plane; 4]) {
+        for (vector, &hit) in hits.iter().enumerate() {
+            let shown = alpha(Layer::Sprite, color.w, hit) * (1.0 - hidden.get(hit.q.simd, vector));
+            red.add(vector, shown * color.x);
+            green.add(vector, shown * color.y);
+            blue.add(vector, shown * color.z);
+            hidden.add(vector, shown);
         }
     }
 
@@ -59,11 +59,11 @@ impl Kernel for Sprites {
     }
 
     #[inline(always)]
-    fn shade<S: Simd>(&self, simd: S, [red, green, blue, hidden]: &[Plane; 4], _: [usize; 2]) -> [Colors<S>; LANES] {
-        let mut colors = [Colors::clear(simd); LANES];
-        for (row, colors) in colors.iter_mut().enumerate() {
-            let color = [red.get(simd, row), green.get(simd, row), blue.get(simd, row)];
-            *colors = Colors::premultiplied(color, hidden.get(simd, row));
+    fn shade<S: Simd>(&self, simd: S, [red, green, blue, hidden]: &[Plane; 4], _: [usize; 2]) -> [Colors<S>; VECTORS] {
+        let mut colors = [Colors::clear(simd); VECTORS];
+        for (vector, colors) in colors.iter_mut().enumerate() {
+            let color = [red.get(simd, vector), green.get(simd, vector), blue.get(simd, vector)];
+            *colors = Colors::premultiplied(color, hidden.get(simd, vector));
         }
         colors
     }
@@ -83,20 +83,20 @@ impl Kernel for Flashes {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, &strength: &f32, hits: &[Hit<S>; LANES], [rim, body, core]: &mut [Plane; 3]) {
-        for (row, &hit) in hits.iter().enumerate() {
+    fn add<S: Simd>(&self, &strength: &f32, hits: &[Hit<S>; VECTORS], [rim, body, core]: &mut [Plane; 3]) {
+        for (vector, &hit) in hits.iter().enumerate() {
             let (alpha, square) = (alpha(Layer::Flash, strength, hit), hit.q * hit.q);
-            rim.add(row, alpha);
-            body.add(row, alpha * square);
-            core.add(row, alpha * square * square);
+            rim.add(vector, alpha);
+            body.add(vector, alpha * square);
+            core.add(vector, alpha * square * square);
         }
     }
 
     #[inline(always)]
-    fn shade<S: Simd>(&self, simd: S, [rim, body, core]: &[Plane; 3], _: [usize; 2]) -> [Colors<S>; LANES] {
-        let mut colors = [Colors::clear(simd); LANES];
-        for (row, colors) in colors.iter_mut().enumerate() {
-            let (rim, body, core) = (rim.get(simd, row), body.get(simd, row), core.get(simd, row));
+    fn shade<S: Simd>(&self, simd: S, [rim, body, core]: &[Plane; 3], _: [usize; 2]) -> [Colors<S>; VECTORS] {
+        let mut colors = [Colors::clear(simd); VECTORS];
+        for (vector, colors) in colors.iter_mut().enumerate() {
+            let (rim, body, core) = (rim.get(simd, vector), body.get(simd, vector), core.get(simd, vector));
             let mut light = [rim; 3];
             for (channel, light) in light.iter_mut().enumerate() {
                 *light = unit(rim * self.0.rim[channel] + body * self.0.body[channel] + core * self.0.core[channel]);

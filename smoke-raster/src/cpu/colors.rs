@@ -1,31 +1,31 @@
-//! Eight RGBA pixels in 16-bit lanes, where two multiplications blend them all.
+//! Sixteen RGBA pixels in 16-bit lanes, where two multiplications blend them all.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{i32x8, u8x32, u16x16, u32x8};
+use fearless_simd::{i32x16, u8x64, u16x32};
 
-use super::lanes::{Floats, LANES};
+use super::lanes::{Floats, Words};
 
 /// A channel at its fullest, in 256ths of a level.
 pub(super) const FULL: f32 = 255.0 * 256.0;
 
-/// Eight pixels, with 16 bits to a channel: whole levels, or 256ths of one.
+/// Sixteen pixels, with 16 bits to a channel: whole levels, or 256ths of one.
 #[derive(Clone, Copy)]
 pub(super) struct Pairs<S: Simd> {
-    red_blue: u16x16<S>,
-    green_alpha: u16x16<S>,
+    red_blue: u16x32<S>,
+    green_alpha: u16x32<S>,
 }
 
 impl<S: Simd> Pairs<S> {
     /// Whole levels.
     #[inline(always)]
-    pub fn unpack(pixels: u32x8<S>) -> Self {
-        let pixels: u16x16<S> = pixels.bitcast();
+    pub fn unpack(pixels: Words<S>) -> Self {
+        let pixels: u16x32<S> = pixels.bitcast();
         Self { red_blue: pixels & 0xff, green_alpha: pixels >> 8 }
     }
 
     /// 256ths of a level, from colours between 0 and 1 and an alpha that is in 256ths already.
     #[inline(always)]
-    pub fn from_floats([red, green, blue]: [Floats<S>; 3], alpha: u32x8<S>) -> Self {
+    pub fn from_floats([red, green, blue]: [Floats<S>; 3], alpha: Words<S>) -> Self {
         let red_blue = (whole(red * FULL) & 0xffff) | whole(blue * FULL) << 16;
         Self { red_blue: red_blue.bitcast(), green_alpha: ((whole(green * FULL) & 0xffff) | alpha << 16).bitcast() }
     }
@@ -38,7 +38,7 @@ impl<S: Simd> Pairs<S> {
 
     /// From 256ths of a level to the nearest pixels.
     #[inline(always)]
-    pub fn pack(self) -> u32x8<S> {
+    pub fn pack(self) -> Words<S> {
         (self.red_blue.saturating_add(128) >> 8 | self.green_alpha.saturating_add(128) & 0xff00).bitcast()
     }
 
@@ -51,7 +51,7 @@ impl<S: Simd> Pairs<S> {
     /// From 256ths of a level to red, green, blue and alpha from 0 to 1.
     #[inline(always)]
     pub fn to_floats(self) -> [Floats<S>; 4] {
-        let (red_blue, green_alpha): (u32x8<S>, u32x8<S>) = (self.red_blue.bitcast(), self.green_alpha.bitcast());
+        let (red_blue, green_alpha): (Words<S>, Words<S>) = (self.red_blue.bitcast(), self.green_alpha.bitcast());
         [
             fraction(red_blue & 0xffff),
             fraction(green_alpha & 0xffff),
@@ -62,7 +62,7 @@ impl<S: Simd> Pairs<S> {
 
     /// `self * (whole - share) + other * share`, with one share for each pixel.
     #[inline(always)]
-    pub fn mix(self, other: Self, share: u32x8<S>, whole: u16) -> Self {
+    pub fn mix(self, other: Self, share: Words<S>, whole: u16) -> Self {
         let share = doubled(share);
         let rest = whole - share;
         Self {
@@ -72,19 +72,19 @@ impl<S: Simd> Pairs<S> {
     }
 }
 
-/// Eight premultiplied colours in 256ths of a level, to lay over a frame. Their alpha is always 255 times the 256ths
+/// Sixteen premultiplied colours in 256ths of a level, to lay over a frame. Their alpha is always 255 times the 256ths
 /// of the frame that they hide, so an opaque frame stays exactly so.
 #[derive(Clone, Copy)]
 pub(super) struct Colors<S: Simd> {
     pairs: Pairs<S>,
     /// Those 256ths, in both halves of a pair.
-    cover: u16x16<S>,
+    cover: u16x32<S>,
 }
 
 impl<S: Simd> Colors<S> {
     #[inline(always)]
     pub fn clear(simd: S) -> Self {
-        Self { pairs: Pairs::unpack(u32x8::splat(simd, 0)), cover: u16x16::splat(simd, 0) }
+        Self { pairs: Pairs::unpack(Words::splat(simd, 0)), cover: u16x32::splat(simd, 0) }
     }
 
     /// Every channel must be from 0 to 1.
@@ -96,7 +96,7 @@ impl<S: Simd> Colors<S> {
 
     /// Opaque colours in whole levels, which hide these 256ths of the frame.
     #[inline(always)]
-    pub fn covering(colors: Pairs<S>, cover: u32x8<S>) -> Self {
+    pub fn covering(colors: Pairs<S>, cover: Words<S>) -> Self {
         let cover = doubled(cover);
         Self { pairs: Pairs { red_blue: colors.red_blue * cover, green_alpha: colors.green_alpha * cover }, cover }
     }
@@ -104,7 +104,7 @@ impl<S: Simd> Colors<S> {
     /// From premultiplied pixels in 256ths of a level.
     #[inline(always)]
     pub fn from_pairs(Pairs { red_blue, green_alpha }: Pairs<S>) -> Self {
-        let green_alpha: u32x8<S> = green_alpha.bitcast();
+        let green_alpha: Words<S> = green_alpha.bitcast();
         let cover = ((green_alpha >> 16) + (green_alpha >> 24) + 128) >> 8;
         let green_alpha = ((green_alpha & 0xffff) | ((cover << 24) - (cover << 16))).bitcast();
         Self { pairs: Pairs { red_blue, green_alpha }, cover: doubled(cover) }
@@ -116,25 +116,13 @@ impl<S: Simd> Colors<S> {
     }
 
     #[inline(always)]
-    pub fn pack(self) -> u32x8<S> {
+    pub fn pack(self) -> Words<S> {
         self.pairs.pack()
     }
 
-    /// Lays these over the first eight pixels of a row, or over as many as it has.
+    /// Lays these over pixels of the frame.
     #[inline(always)]
-    pub fn blend_onto(self, row: &mut [[u8; 4]]) {
-        let simd = self.simd();
-        if let Some(pixels) = row.first_chunk_mut::<LANES>() {
-            self.over(u8x32::from_slice(simd, pixels.as_flattened())).store_slice(pixels.as_flattened_mut());
-        } else {
-            let (row, mut padded) = (row.as_flattened_mut(), [0; 4 * LANES]);
-            padded[..row.len()].copy_from_slice(row);
-            row.copy_from_slice(&self.over(u8x32::load_array(simd, padded)).to_array()[..row.len()]);
-        }
-    }
-
-    #[inline(always)]
-    fn over(self, pixels: u8x32<S>) -> u8x32<S> {
+    pub fn over(self, pixels: u8x64<S>) -> u8x64<S> {
         let kept = 256 - self.cover;
         let under = Pairs::unpack(pixels.bitcast());
         let red_blue = self.pairs.red_blue.saturating_add(under.red_blue * kept);
@@ -145,16 +133,16 @@ impl<S: Simd> Colors<S> {
 
 /// The low half of each lane, in both halves.
 #[inline(always)]
-pub(super) fn doubled<S: Simd>(values: u32x8<S>) -> u16x16<S> {
+pub(super) fn doubled<S: Simd>(values: Words<S>) -> u16x32<S> {
     ((values & 0xffff) | values << 16).bitcast()
 }
 
 #[inline(always)]
-pub(super) fn whole<S: Simd>(values: Floats<S>) -> u32x8<S> {
-    values.to_int::<i32x8<S>>().bitcast()
+pub(super) fn whole<S: Simd>(values: Floats<S>) -> Words<S> {
+    values.to_int::<i32x16<S>>().bitcast()
 }
 
 #[inline(always)]
-fn fraction<S: Simd>(values: u32x8<S>) -> Floats<S> {
-    values.bitcast::<i32x8<S>>().to_float::<Floats<S>>() * (1.0 / FULL)
+fn fraction<S: Simd>(values: Words<S>) -> Floats<S> {
+    values.bitcast::<i32x16<S>>().to_float::<Floats<S>>() * (1.0 / FULL)
 }

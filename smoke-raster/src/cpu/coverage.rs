@@ -4,19 +4,19 @@
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::{u16x16, u32x8};
+use fearless_simd::{i32x8, u16x32, u32x8};
 use glam::{Vec2, Vec3};
 use smoke_core::optics::{Layer, Look, Optics, Profile};
 
 use super::classic::{alpha, unit_color};
 use super::colors::{Colors, FULL, Pairs, doubled, whole};
-use super::lanes::{Floats, LANES, centers, splat};
+use super::lanes::{LANES, Line, VECTORS, Words, by_column, by_row, centers, splat, words_by_row};
 use super::rays::Hit;
 use super::strip::Kernel;
 use crate::{Batch, Stamp};
 
 const ONE: f32 = u16::MAX as f32;
-const HALF: usize = LANES / 2;
+const HALF: usize = VECTORS / 2;
 
 /// Each lane has a pixel from the upper half of the tile in its low bits, and one from the lower half in its high bits.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -25,8 +25,8 @@ pub(super) struct CoverageTile([[u16; 2 * LANES]; HALF]);
 
 impl CoverageTile {
     #[inline(always)]
-    fn add<S: Simd>(&mut self, row: usize, values: u16x16<S>) {
-        values.saturating_add(u16x16::load_array_ref(values.simd, &self.0[row])).store_array(&mut self.0[row]);
+    fn add<S: Simd>(&mut self, vector: usize, values: u16x32<S>) {
+        values.saturating_add(u16x32::load_array_ref(values.simd, &self.0[vector])).store_array(&mut self.0[vector]);
     }
 }
 
@@ -61,51 +61,55 @@ impl<const IS_BOTTOM: bool> Kernel for Coverage<IS_BOTTOM> {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, &strength: &f32, hits: &[Hit<S>; LANES], tile: &mut CoverageTile) {
-        for row in 0..HALF {
-            let upper = whole(alpha(Self::LAYER, strength, hits[row]).min(ONE));
-            let lower = whole(alpha(Self::LAYER, strength, hits[row + HALF]).min(ONE));
-            tile.add(row, (upper | lower << 16).bitcast::<u16x16<S>>());
+    fn add<S: Simd>(&self, &strength: &f32, hits: &[Hit<S>; VECTORS], tile: &mut CoverageTile) {
+        for vector in 0..HALF {
+            let upper = whole(alpha(Self::LAYER, strength, hits[vector]).min(ONE));
+            let lower = whole(alpha(Self::LAYER, strength, hits[vector + HALF]).min(ONE));
+            tile.add(vector, (upper | lower << 16).bitcast::<u16x32<S>>());
         }
     }
 
     #[inline(always)]
-    fn add_flat<S: Simd>(&self, &strength: &f32, x: Floats<S>, ys: Floats<S>, tile: &mut CoverageTile) {
-        let peak = doubled(whole(splat(x.simd, strength * Self::PROFILE.peak)));
-        let rooms = whole(((1.0 - ys * ys) * ONE).max(0.0));
-        let rooms = rooms | rooms.rotate_elements_left::<HALF>() << 16;
+    fn add_flat<S: Simd>(&self, &strength: &f32, xs: Line<S>, ys: Line<S>, tile: &mut CoverageTile) {
+        let peak = doubled(whole(splat(xs.simd, strength * Self::PROFILE.peak)));
+        let rooms: u32x8<S> = ((1.0 - ys * ys) * ONE).max(0.0).to_int::<i32x8<S>>().bitcast();
+        let rooms = rooms | rooms.rotate_elements_left::<{ 2 * HALF }>() << 16;
+        let x = by_column(xs);
         let square = doubled(whole((x * x * ONE).min(ONE)));
-        for row in 0..HALF {
-            let q = u32x8::splat(x.simd, rooms[row]).bitcast::<u16x16<S>>().saturating_sub(square);
+        for vector in 0..HALF {
+            let q = words_by_row(rooms, vector).bitcast::<u16x32<S>>().saturating_sub(square);
             let mut alpha = peak;
             for _ in 0..Self::PROFILE.power {
                 alpha = times(alpha, q);
             }
-            tile.add(row, alpha);
+            tile.add(vector, alpha);
         }
     }
 
     #[inline(always)]
     fn is_saturated<S: Simd>(&self, simd: S, tile: &CoverageTile) -> bool {
-        let mut common = u16x16::splat(simd, u16::MAX);
-        for row in &tile.0 {
-            common &= u16x16::load_array_ref(simd, row);
+        let mut common = u16x32::splat(simd, u16::MAX);
+        for vector in &tile.0 {
+            common &= u16x32::load_array_ref(simd, vector);
         }
         common.simd_eq(u16::MAX).all_true()
     }
 
     #[inline(always)]
-    fn shade<S: Simd>(&self, simd: S, tile: &CoverageTile, [left, top]: [usize; 2]) -> [Colors<S>; LANES] {
-        let (x, start) = (centers(simd, left), self.corner + self.down * (top as i32 as f32 + 0.5));
-        let tint = [x * self.across.x + start.x, x * self.across.y + start.y, x * self.across.z + start.z];
-        let mut tint = Pairs::from_floats(tint, u32x8::splat(simd, FULL as u32));
-        let down = [splat(simd, self.down.x), splat(simd, self.down.y), splat(simd, self.down.z)];
-        let down = Pairs::from_floats(down, u32x8::splat(simd, 0));
-        let mut colors = [Colors::clear(simd); LANES];
-        for (row, colors) in colors.iter_mut().enumerate() {
-            let hidden = times(u16x16::load_array_ref(simd, &tile.0[row % HALF]), u16x16::splat(simd, self.opacity));
-            let covers: u32x8<S> = (((hidden >> 1) + 64) >> 7).bitcast();
-            *colors = Colors::covering(tint.rounded(), if row < HALF { covers } else { covers >> 16 });
+    fn shade<S: Simd>(&self, simd: S, tile: &CoverageTile, [left, top]: [usize; 2]) -> [Colors<S>; VECTORS] {
+        let (x, y) = (by_column(centers(simd, left)), by_row(centers(simd, top), 0));
+        let (mut tint, mut down) = ([x; 3], [x; 3]);
+        for channel in 0..3 {
+            tint[channel] = x * self.across[channel] + (y * self.down[channel] + self.corner[channel]);
+            down[channel] = splat(simd, 2.0 * self.down[channel]);
+        }
+        let mut tint = Pairs::from_floats(tint, Words::splat(simd, FULL as u32));
+        let down = Pairs::from_floats(down, Words::splat(simd, 0));
+        let mut colors = [Colors::clear(simd); VECTORS];
+        for (vector, colors) in colors.iter_mut().enumerate() {
+            let hidden = times(u16x32::load_array_ref(simd, &tile.0[vector % HALF]), u16x32::splat(simd, self.opacity));
+            let covers: Words<S> = (((hidden >> 1) + 64) >> 7).bitcast();
+            *colors = Colors::covering(tint.rounded(), if vector < HALF { covers } else { covers >> 16 });
             tint = tint.plus(down);
         }
         colors
@@ -114,10 +118,10 @@ impl<const IS_BOTTOM: bool> Kernel for Coverage<IS_BOTTOM> {
 
 /// The product of two fractions. It compiles to one instruction.
 #[inline(always)]
-fn times<S: Simd>(a: u16x16<S>, b: u16x16<S>) -> u16x16<S> {
+fn times<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     let mut product = a.to_array();
     for (a, b) in product.iter_mut().zip(b.to_array()) {
         *a = ((u32::from(*a) * u32::from(b)) >> 16) as u16;
     }
-    u16x16::load_array(a.simd, product)
+    u16x32::load_array(a.simd, product)
 }

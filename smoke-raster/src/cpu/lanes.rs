@@ -1,23 +1,49 @@
-//! Eight pixels at a time. Everything here is inlined, so that it is compiled for its caller's SIMD level.
+//! Sixteen pixels at a time: two rows of a tile. All of it is inlined, and so compiled for its caller's SIMD level.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, f32x16, u32x8, u32x16};
 
-/// The pixels in a vector, and on each side of a tile.
-pub(super) const LANES: usize = 8;
+/// The pixels on each side of a tile.
+pub(super) const SIDE: usize = 8;
+/// The pixels in a vector.
+pub(super) const LANES: usize = 2 * SIDE;
+/// The vectors in a tile.
+pub(super) const VECTORS: usize = SIDE / 2;
 
-pub(super) type Floats<S> = f32x8<S>;
+/// A value for each pixel of two rows.
+pub(super) type Floats<S> = f32x16<S>;
+pub(super) type Words<S> = u32x16<S>;
+/// A value for each column of a tile, or for each row.
+pub(super) type Line<S> = f32x8<S>;
 
 #[inline(always)]
 pub(super) fn splat<S: Simd>(simd: S, value: f32) -> Floats<S> {
     Floats::splat(simd, value)
 }
 
-/// The centres of eight pixels in a row.
+/// The centres of eight pixels in a line.
 #[inline(always)]
-pub(super) fn centers<S: Simd>(simd: S, first: usize) -> Floats<S> {
-    Floats::load_array(simd, [0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5]) + first as i32 as f32
+pub(super) fn centers<S: Simd>(simd: S, first: usize) -> Line<S> {
+    Line::load_array(simd, [0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5]) + first as i32 as f32
+}
+
+/// Gives each pixel the value of its column.
+#[inline(always)]
+pub(super) fn by_column<S: Simd>(values: Line<S>) -> Floats<S> {
+    values.combine(values)
+}
+
+/// Gives each pixel of one of a tile's vectors the value of its row.
+#[inline(always)]
+pub(super) fn by_row<S: Simd>(values: Line<S>, vector: usize) -> Floats<S> {
+    Line::splat(values.simd, values[2 * vector]).combine(Line::splat(values.simd, values[2 * vector + 1]))
+}
+
+/// [`by_row`], for whole numbers.
+#[inline(always)]
+pub(super) fn words_by_row<S: Simd>(values: u32x8<S>, vector: usize) -> Words<S> {
+    by_row(values.bitcast(), vector).bitcast()
 }
 
 #[inline(always)]
@@ -34,30 +60,30 @@ pub(super) fn unit<S: Simd>(values: Floats<S>) -> Floats<S> {
 /// One channel of one tile.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Plane([[f32; LANES]; LANES]);
+pub(super) struct Plane([[f32; LANES]; VECTORS]);
 
 impl Plane {
     #[inline(always)]
-    pub fn get<S: Simd>(&self, simd: S, row: usize) -> Floats<S> {
-        Floats::load_array_ref(simd, &self.0[row])
+    pub fn get<S: Simd>(&self, simd: S, vector: usize) -> Floats<S> {
+        Floats::load_array_ref(simd, &self.0[vector])
     }
 
     #[inline(always)]
-    pub fn set<S: Simd>(&mut self, row: usize, values: Floats<S>) {
-        values.store_array(&mut self.0[row]);
+    pub fn set<S: Simd>(&mut self, vector: usize, values: Floats<S>) {
+        values.store_array(&mut self.0[vector]);
     }
 
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, row: usize, values: Floats<S>) {
-        self.set(row, self.get(values.simd, row) + values);
+    pub fn add<S: Simd>(&mut self, vector: usize, values: Floats<S>) {
+        self.set(vector, self.get(values.simd, vector) + values);
     }
 
     /// Whether every value has reached a level.
     #[inline(always)]
     pub fn is_at_least<S: Simd>(&self, simd: S, level: f32) -> bool {
         let mut least = self.get(simd, 0);
-        for row in 1..LANES {
-            least = least.min(self.get(simd, row));
+        for vector in 1..VECTORS {
+            least = least.min(self.get(simd, vector));
         }
         least.simd_ge(level).all_true()
     }

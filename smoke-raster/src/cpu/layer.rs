@@ -9,7 +9,7 @@ use smoke_core::SimdLevel;
 
 use super::Canvas;
 use super::crew::Crew;
-use super::lanes::LANES;
+use super::lanes::SIDE;
 use super::output::{FrameStrip, Output};
 use super::rays::{Rays, SceneDepth};
 use super::strip::{self, Kernel, Strip, TileState, Tiles};
@@ -97,7 +97,7 @@ impl<K: Kernel> Job<'_, K> {
     #[inline(always)]
     fn paint<S: Simd>(&self, simd: S, strip: &mut Strip, index: usize, output: &mut impl Output) {
         let view = &self.rays.view;
-        let mut tiles = strip.tiles(view.size()[0] as usize, index * strip::HEIGHT, view.is_3d());
+        let mut tiles = strip.tiles(view.size(), index * strip::HEIGHT, view.is_3d());
         // Each loop is compiled by itself, and only once for both kinds of output.
         if view.is_3d() {
             self.accumulate::<S, true>(simd, &mut tiles, index);
@@ -141,7 +141,7 @@ impl<K: Kernel> Job<'_, K> {
                 if mem::take(state) == TileState::Empty {
                     continue;
                 }
-                let (x, y) = (column * LANES, band * LANES);
+                let (x, y) = (column * SIDE, band * SIDE);
                 output.put(&kernel.shade(simd, tile, [x, tiles.top + y]), x, y);
                 *tile = K::Tile::zeroed();
             }

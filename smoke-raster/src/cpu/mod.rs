@@ -1,7 +1,7 @@
 //! The compositor for a buffer of pixels.
 //!
-//! The picture is cut into strips, which threads share, and a strip into tiles of 8 by 8 pixels, with one SIMD vector
-//! to a row. A strip's stamps are added into its tiles, and the tiles that they touched are then shaded and blended
+//! The picture is cut into strips, which threads share, and a strip into tiles of 8 by 8 pixels, with two rows to a
+//! SIMD vector. A strip's stamps are added into its tiles, and the tiles that they touched are then shaded and blended
 //! while they are still in cache. There is no fused multiply-add and no estimate in it, so every SIMD level and any
 //! number of threads give the same bytes.
 

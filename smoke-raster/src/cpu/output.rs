@@ -1,12 +1,13 @@
 use fearless_simd::prelude::*;
+use fearless_simd::u8x32;
 
 use super::colors::Colors;
-use super::lanes::LANES;
+use super::lanes::{SIDE, VECTORS};
 
 /// Where a strip's shaded tiles go.
 pub(super) trait Output {
-    /// Takes the rows of a tile. `y` counts from the top of the strip.
-    fn put<S: Simd>(&mut self, tile: &[Colors<S>; LANES], x: usize, y: usize);
+    /// Takes a tile. `y` counts from the top of the strip.
+    fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize);
 }
 
 /// A strip of the frame itself. The last one may be cut short.
@@ -15,30 +16,50 @@ pub(super) struct FrameStrip<'a> {
     pub width: usize,
 }
 
-impl Output for FrameStrip<'_> {
+impl FrameStrip<'_> {
+    /// Lays some vectors over the frame, each below the one before.
     #[inline(always)]
-    fn put<S: Simd>(&mut self, tile: &[Colors<S>; LANES], x: usize, y: usize) {
-        let (simd, width) = (tile[0].simd(), self.width);
-        let rows = self.pixels.get_mut(y * width..).unwrap_or_default();
-        if x + LANES <= width && rows.len() >= LANES * width {
-            for (row, colors) in tile.iter().enumerate() {
-                colors.blend_onto(&mut rows[row * width + x..][..LANES]);
-            }
+    pub fn blend<S: Simd, const N: usize>(&mut self, colors: &[Colors<S>; N], x: usize, y: usize) {
+        let (rows, width) = (&mut self.pixels[y * self.width..], self.width);
+        if x + SIDE <= width && rows.len() >= 2 * N * width {
+            blend_whole(colors, &mut rows[x..], width);
         } else {
-            put_cut_off(simd, *tile, rows, x, width);
+            blend_cut_off(*colors, rows, x, width);
         }
     }
 }
 
-/// A tile at the right or bottom edge.
+impl Output for FrameStrip<'_> {
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize) {
+        self.blend(tile, x, y);
+    }
+}
+
+#[inline(always)]
+fn blend_whole<S: Simd, const N: usize>(colors: &[Colors<S>; N], pixels: &mut [[u8; 4]], width: usize) {
+    for (vector, colors) in colors.iter().enumerate() {
+        let (upper, lower) = pixels[2 * vector * width..].split_at_mut(width);
+        let (upper, lower) = (upper[..SIDE].as_flattened_mut(), lower[..SIDE].as_flattened_mut());
+        let under = u8x32::from_slice(colors.simd(), upper).combine(u8x32::from_slice(colors.simd(), lower));
+        let blended = colors.over(under).split();
+        blended.0.store_slice(upper);
+        blended.1.store_slice(lower);
+    }
+}
+
+/// At the right or bottom edge, by way of a whole tile.
 #[cold]
-fn put_cut_off<S: Simd>(simd: S, tile: [Colors<S>; LANES], rows: &mut [[u8; 4]], x: usize, width: usize) {
-    simd.vectorize(
+fn blend_cut_off<S: Simd, const N: usize>(colors: [Colors<S>; N], rows: &mut [[u8; 4]], x: usize, width: usize) {
+    let (mut tile, shown) = ([[[0; 4]; SIDE]; SIDE], SIDE.min(width - x));
+    for (row, copy) in rows.chunks(width).zip(&mut tile[..2 * N]) {
+        copy[..shown].copy_from_slice(&row[x..x + shown]);
+    }
+    colors[0].simd().vectorize(
         #[inline(always)]
-        || {
-            for (row, colors) in rows.chunks_mut(width).zip(tile) {
-                colors.blend_onto(&mut row[x..]);
-            }
-        },
+        || blend_whole(&colors, tile.as_flattened_mut(), SIDE),
     );
+    for (row, copy) in rows.chunks_mut(width).zip(&tile[..2 * N]) {
+        row[x..x + shown].copy_from_slice(&copy[..shown]);
+    }
 }

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 use smoke_core::optics::Profile;
 
-use super::lanes::{Floats, LANES, Plane, centers, splat};
+use super::lanes::{Floats, Line, Plane, SIDE, VECTORS, by_column, by_row, centers, splat};
 use super::strip::{BANDS, Kernel, TileState, Tiles};
 use crate::{Stamp, View};
 
@@ -16,7 +16,7 @@ const LARGE: f32 = 64.0;
 /// Stands for no depth at all, and is safe to calculate with.
 const FAR: f32 = 1e18;
 
-/// Eight rays and a ball.
+/// Sixteen rays and a ball.
 #[derive(Clone, Copy)]
 pub(super) struct Hit<S: Simd> {
     /// Each ray's nearest point, in radii from the centre.
@@ -37,23 +37,29 @@ pub(super) struct SceneDepth<'a> {
 }
 
 impl SceneDepth<'_> {
+    /// The depths of two rows of a tile.
+    #[inline(always)]
+    pub fn rows<S: Simd>(&self, simd: S, left: usize, top: usize) -> Floats<S> {
+        self.row(simd, left as isize, top).combine(self.row(simd, left as isize, top + 1))
+    }
+
     /// For eight pixels of the layer, the depth of a pixel of the frame near the middle of each.
     #[inline(always)]
-    pub fn row<S: Simd>(&self, simd: S, left: isize, y: usize) -> Floats<S> {
+    pub fn row<S: Simd>(&self, simd: S, left: isize, y: usize) -> Line<S> {
         let (middle, [width, height]) = ((self.divisor - 1) / 2, self.size);
         let line = &self.values[(y * self.divisor + middle).min(height - 1) * width..][..width];
         let inside =
-            usize::try_from(left).ok().and_then(|left| line.get(left * self.divisor..)?.get(..LANES * self.divisor));
+            usize::try_from(left).ok().and_then(|left| line.get(left * self.divisor..)?.get(..SIDE * self.divisor));
         let depths = match (inside, self.divisor) {
-            (Some(depths), 1) => Floats::from_slice(simd, depths),
+            (Some(depths), 1) => Line::from_slice(simd, depths),
             (Some(depths), 2) => {
-                Floats::from_slice(simd, &depths[..LANES]).unzip_low(Floats::from_slice(simd, &depths[LANES..]))
+                Line::from_slice(simd, &depths[..SIDE]).unzip_low(Line::from_slice(simd, &depths[SIDE..]))
             }
-            _ => Floats::from_fn(simd, |lane| {
+            _ => Line::from_fn(simd, |lane| {
                 line[(lane.saturating_add_signed(left) * self.divisor + middle).min(width - 1)]
             }),
         };
-        depths.simd_lt(FAR).select(depths, splat(simd, FAR))
+        depths.simd_lt(FAR).select(depths, Line::splat(simd, FAR))
     }
 }
 
@@ -92,24 +98,24 @@ impl Rays<'_> {
         let (step, is_large) = (radius.recip(), radius.x > LARGE);
         let brush = kernel.brush(stamp, radius.max_element());
         // The first half of the lanes find where each band's span starts, and the second half where it ends.
-        const { assert!(2 * BANDS == LANES) };
-        let middles = Floats::load_array(simd, std::array::from_fn(|lane| (lane % BANDS * LANES + LANES / 2) as f32));
-        let sides = Floats::load_array(simd, std::array::from_fn(|lane| if lane < BANDS { -1.0 } else { 1.0 }));
+        const { assert!(2 * BANDS == SIDE) };
+        let middles = Line::load_array(simd, std::array::from_fn(|lane| (lane % BANDS * SIDE + SIDE / 2) as f32));
+        let sides = Line::load_array(simd, std::array::from_fn(|lane| if lane < BANDS { -1.0 } else { 1.0 }));
         let nearest = ((middles - center.y).abs() - 3.5).max(0.0) * step.y;
         let edges = (1.0 - nearest * nearest).max(0.0).sqrt() * (sides * radius.x) + (sides * 3.5 + (center.x + 4.0));
-        let edges = (edges * (1.0 / LANES as f32)).max(0.0).min(tiles.columns as i32 as f32);
+        let edges = (edges * (1.0 / SIDE as f32)).max(0.0).min(tiles.columns as i32 as f32);
         let edges = edges.to_int::<i32x8<S>>().to_array();
-        let mut bands = nearest.simd_lt(1.0).to_bitmask() % (1 << BANDS);
+        let mut bands = nearest.simd_lt(1.0).to_bitmask() % (1 << tiles.bands);
         while bands != 0 {
             let band = bands.trailing_zeros() as usize % BANDS;
             bands &= bands - 1;
             let columns = edges[band] as usize..edges[BANDS + band] as usize;
-            let ys = (centers(simd, band * LANES) - center.y) * step.y;
-            let mut xs = centers(simd, columns.start * LANES);
+            let ys = (centers(simd, band * SIDE) - center.y) * step.y;
+            let mut xs = centers(simd, columns.start * SIDE);
             let span = band * tiles.columns + columns.start..band * tiles.columns + columns.end;
             for (tile, state) in tiles.sums[span.clone()].iter_mut().zip(&mut tiles.states[span]) {
                 let x = (xs - center.x) * step.x;
-                xs += LANES as f32;
+                xs += SIDE as f32;
                 if *state == TileState::Saturated {
                     continue;
                 }
@@ -132,8 +138,8 @@ impl Rays<'_> {
         let slack = (lens * 3.5).length() * view.spread(center.length()) / radius;
         let crosses_near = center.z - radius < view.near();
 
-        for band in between(low.y - tiles.top as f32, high.y - tiles.top as f32, BANDS) {
-            let top = tiles.top + band * LANES;
+        for band in between(low.y - tiles.top as f32, high.y - tiles.top as f32, tiles.bands) {
+            let top = tiles.top + band * SIDE;
             let ray_ys = (centers(simd, top) - view.principal.y) * lens.y;
             let (ys, lean_ys) = (ray_ys * stretch - offset.y, ray_ys * leans);
             let (alongs, squares) = (ys * lean_ys, ys * ys);
@@ -142,14 +148,14 @@ impl Rays<'_> {
                 if tiles.states[index] == TileState::Saturated {
                     continue;
                 }
-                let left = column * LANES;
+                let left = column * SIDE;
                 let middle = (Vec2::new(left as i32 as f32, top as i32 as f32) + 4.0 - view.principal) * lens;
                 let (spot, lean) = (middle * stretch - offset, middle * leans);
                 let excess = spot.length_squared() - (1.0 + slack) * (1.0 + slack);
                 if excess * (1.0 + lean.length_squared()) > spot.dot(lean) * spot.dot(lean) {
                     continue;
                 }
-                let ray_x = (centers(simd, left) - view.principal.x) * lens.x;
+                let ray_x = (by_column(centers(simd, left)) - view.principal.x) * lens.x;
                 let (x, lean_x) = (ray_x * stretch - offset.x, ray_x * leans);
                 let rays = &mut tiles.rays[index];
                 let [nearest, farthest] = match rays.range {
@@ -159,20 +165,20 @@ impl Rays<'_> {
                 if center.z - radius >= farthest {
                     continue;
                 }
-                let mut hits = [Hit { x, y: x, q: x, share: splat(simd, 1.0) }; LANES];
-                let mut pasts = [x; LANES];
+                let mut hits = [Hit { x, y: x, q: x, share: splat(simd, 1.0) }; VECTORS];
+                let mut pasts = [x; VECTORS];
                 let (along, room) = (x * lean_x, 1.0 - x * x);
-                for (row, (hit, past)) in hits.iter_mut().zip(&mut pasts).enumerate() {
+                for (vector, (hit, past)) in hits.iter_mut().zip(&mut pasts).enumerate() {
                     // A ray that leans passes nearer to the centre than it is at the centre's depth.
-                    *past = (along + alongs[row]) * rays.cosine.get(simd, row);
-                    hit.q = (room - squares[row] + *past * *past).max(0.0);
-                    let back = *past * rays.fold.get(simd, row);
-                    (hit.x, hit.y) = (x - lean_x * back, ys[row] - back * lean_ys[row]);
+                    *past = (along + by_row(alongs, vector)) * rays.cosine.get(simd, vector);
+                    hit.q = (room - by_row(squares, vector) + *past * *past).max(0.0);
+                    let back = *past * rays.fold.get(simd, vector);
+                    (hit.x, hit.y) = (x - lean_x * back, by_row(ys, vector) - back * by_row(lean_ys, vector));
                 }
                 let crosses_scene = center.z + radius > nearest;
                 if crosses_scene || crosses_near {
-                    for (row, (hit, past)) in hits.iter_mut().zip(pasts).enumerate() {
-                        let depth_per_radius = rays.cosine.get(simd, row) * radius;
+                    for (vector, (hit, past)) in hits.iter_mut().zip(pasts).enumerate() {
+                        let depth_per_radius = rays.cosine.get(simd, vector) * radius;
                         let middle = center.z - past * depth_per_radius;
                         let per_depth = 1.0 / (hit.q.max(1e-12).sqrt() * depth_per_radius);
                         let (mut from, mut to) = (splat(simd, -0.5), splat(simd, 0.5));
@@ -180,7 +186,7 @@ impl Rays<'_> {
                             from = self.share_to((view.near() - middle) * per_depth);
                         }
                         if crosses_scene {
-                            to = self.share_to((rays.depth.get(simd, row) - middle) * per_depth);
+                            to = self.share_to((rays.depth.get(simd, vector) - middle) * per_depth);
                         }
                         hit.share = (to - from).max(0.0);
                     }
@@ -193,17 +199,17 @@ impl Rays<'_> {
     }
 
     #[inline(always)]
-    fn prepare<S: Simd>(&self, rays: &mut TileRays, [left, top]: [usize; 2], x: Floats<S>, ys: Floats<S>) -> [f32; 2] {
+    fn prepare<S: Simd>(&self, rays: &mut TileRays, [left, top]: [usize; 2], x: Floats<S>, ys: Line<S>) -> [f32; 2] {
         let (mut nearest, mut farthest) = (splat(x.simd, FAR), splat(x.simd, -FAR));
-        for row in 0..LANES {
-            let secant = (x * x + (1.0 + ys[row] * ys[row])).sqrt();
-            rays.cosine.set(row, 1.0 / secant);
-            rays.fold.set(row, 1.0 / (secant + 1.0));
+        for vector in 0..VECTORS {
+            let secant = (x * x + by_row(1.0 + ys * ys, vector)).sqrt();
+            rays.cosine.set(vector, 1.0 / secant);
+            rays.fold.set(vector, 1.0 / (secant + 1.0));
             let depth = match &self.depth {
-                Some(depth) => depth.row(x.simd, left as isize, top + row),
+                Some(depth) => depth.rows(x.simd, left, top + 2 * vector),
                 None => splat(x.simd, FAR),
             };
-            rays.depth.set(row, depth);
+            rays.depth.set(vector, depth);
             (nearest, farthest) = (nearest.min(depth), farthest.max(depth));
         }
         *rays.range.insert([nearest.reduce_min(), farthest.reduce_max()])
@@ -226,7 +232,7 @@ fn state_after(is_saturated: bool) -> TileState {
 /// Of `count` tiles in a line, those that have a pixel's centre between two places.
 #[inline(always)]
 fn between(low: f32, high: f32, count: usize) -> Range<usize> {
-    let tile = |place: f32| ((place * (1.0 / LANES as f32)) as i32).clamp(0, count as i32) as usize;
-    let end = tile(high + (LANES as f32 - 0.5));
+    let tile = |place: f32| ((place * (1.0 / SIDE as f32)) as i32).clamp(0, count as i32) as usize;
+    let end = tile(high + (SIDE as f32 - 0.5));
     tile(low + 0.5).min(end)..end
 }

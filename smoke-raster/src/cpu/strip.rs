@@ -4,14 +4,14 @@ use bytemuck::Pod;
 use fearless_simd::prelude::*;
 
 use super::colors::Colors;
-use super::lanes::{Floats, LANES, Plane, splat};
+use super::lanes::{Line, Plane, SIDE, VECTORS, by_column, by_row, splat};
 use super::rays::{Hit, TileRays};
 use crate::Stamp;
 
 /// The rows of tiles in a strip.
 pub(super) const BANDS: usize = 4;
 /// The rows of pixels in a strip.
-pub(super) const HEIGHT: usize = BANDS * LANES;
+pub(super) const HEIGHT: usize = BANDS * SIDE;
 
 /// What makes one kind of layer differ from another: how it adds a stamp to a tile, and how it shades the sums.
 pub(super) trait Kernel: Copy + Sync {
@@ -25,16 +25,16 @@ pub(super) trait Kernel: Copy + Sync {
     /// `radius` is in the layer's pixels.
     fn brush(&self, stamp: &Stamp, radius: f32) -> Self::Brush;
 
-    /// Adds a stamp to a tile, given how each row of the tile hits it.
-    fn add<S: Simd>(&self, brush: &Self::Brush, hits: &[Hit<S>; LANES], tile: &mut Self::Tile);
+    /// Adds a stamp to a tile, given how the tile's rays hit it.
+    fn add<S: Simd>(&self, brush: &Self::Brush, hits: &[Hit<S>; VECTORS], tile: &mut Self::Tile);
 
     /// The same under a 2D camera, given how far the tile's columns and rows are from the centre, in radii.
     #[inline(always)]
-    fn add_flat<S: Simd>(&self, brush: &Self::Brush, x: Floats<S>, ys: Floats<S>, tile: &mut Self::Tile) {
-        let (square, room) = (x * x, 1.0 - ys * ys);
-        let mut hits = [Hit { x, y: x, q: x, share: splat(x.simd, 1.0) }; LANES];
-        for (row, hit) in hits.iter_mut().enumerate() {
-            (hit.y, hit.q) = (splat(x.simd, ys[row]), (room[row] - square).max(0.0));
+    fn add_flat<S: Simd>(&self, brush: &Self::Brush, xs: Line<S>, ys: Line<S>, tile: &mut Self::Tile) {
+        let (x, rooms) = (by_column(xs), 1.0 - ys * ys);
+        let mut hits = [Hit { x, y: x, q: x, share: splat(x.simd, 1.0) }; VECTORS];
+        for (vector, hit) in hits.iter_mut().enumerate() {
+            (hit.y, hit.q) = (by_row(ys, vector), (by_row(rooms, vector) - x * x).max(0.0));
         }
         self.add(brush, &hits, tile);
     }
@@ -45,8 +45,8 @@ pub(super) trait Kernel: Copy + Sync {
         false
     }
 
-    /// The colours of each row. `corner` is the tile's first pixel in the layer.
-    fn shade<S: Simd>(&self, simd: S, tile: &Self::Tile, corner: [usize; 2]) -> [Colors<S>; LANES];
+    /// The colours of a tile. `corner` is the tile's first pixel in the layer.
+    fn shade<S: Simd>(&self, simd: S, tile: &Self::Tile, corner: [usize; 2]) -> [Colors<S>; VECTORS];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -73,18 +73,27 @@ pub(super) struct Tiles<'a, Tile> {
     /// Under a 3D camera only.
     pub rays: &'a mut [TileRays],
     pub columns: usize,
+    /// The last strip may have fewer than [`BANDS`].
+    pub bands: usize,
     /// The strip's first row of pixels.
     pub top: usize,
 }
 
 impl Strip {
-    pub fn tiles<Tile: Pod>(&mut self, width: usize, top: usize, is_3d: bool) -> Tiles<'_, Tile> {
-        let columns = width.div_ceil(LANES);
+    pub fn tiles<Tile: Pod>(&mut self, size: [u32; 2], top: usize, is_3d: bool) -> Tiles<'_, Tile> {
+        let [columns, bands] = size.map(|side| (side as usize).div_ceil(SIDE));
         let count = columns * BANDS;
         let rays = at_least(&mut self.rays, if is_3d { count } else { 0 });
         rays.iter_mut().for_each(TileRays::forget);
         let sums = bytemuck::cast_slice_mut(at_least(&mut self.planes, count * size_of::<Tile>() / size_of::<Plane>()));
-        Tiles { sums, states: at_least(&mut self.states, count), rays, columns, top }
+        Tiles {
+            sums,
+            states: at_least(&mut self.states, count),
+            rays,
+            columns,
+            bands: BANDS.min(bands - top / SIDE),
+            top,
+        }
     }
 }
 

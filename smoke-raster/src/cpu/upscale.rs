@@ -5,7 +5,7 @@ use fearless_simd::{dispatch, u8x32, u32x8};
 use smoke_core::SimdLevel;
 
 use super::colors::{Colors, Pairs};
-use super::lanes::{Floats, LANES, splat};
+use super::lanes::{Floats, Line, SIDE, VECTORS, Words, splat, words_by_row};
 use super::output::{FrameStrip, Output};
 use super::rays::SceneDepth;
 use super::strip::{self, BANDS};
@@ -13,7 +13,7 @@ use super::strip::{self, BANDS};
 /// Two depths that differ by this share belong to different things.
 const EDGE: f32 = 0.04;
 /// The spare pixels at each end of a row, so that a vector can be loaded from anywhere in it.
-const MARGIN: usize = LANES;
+const MARGIN: usize = SIDE;
 
 /// Premultiplied pixels, in whole strips and tiles.
 #[derive(Debug, Default)]
@@ -33,23 +33,25 @@ pub(super) struct SmallStrip<'a> {
 
 impl Output for SmallStrip<'_> {
     #[inline(always)]
-    fn put<S: Simd>(&mut self, tile: &[Colors<S>; LANES], x: usize, y: usize) {
-        for (y, colors) in (y..).zip(tile) {
-            colors.pack().store_slice(&mut self.pixels[y * stride(self.columns) + MARGIN + x..][..LANES]);
+    fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize) {
+        for (y, colors) in (y..).step_by(2).zip(tile) {
+            let ((upper, lower), start) = (colors.pack().split(), y * stride(self.columns) + MARGIN + x);
+            upper.store_slice(&mut self.pixels[start..][..SIDE]);
+            lower.store_slice(&mut self.pixels[start + stride(self.columns)..][..SIDE]);
         }
-        self.touched[y / LANES * self.columns + x / LANES] = true;
+        self.touched[y / SIDE * self.columns + x / SIDE] = true;
     }
 }
 
 fn stride(columns: usize) -> usize {
-    columns * LANES + 2 * MARGIN
+    columns * SIDE + 2 * MARGIN
 }
 
 impl SmallLayer {
     /// Clears it at a new size, to be drawn in.
     pub fn strips(&mut self, size: [u32; 2]) -> impl Iterator<Item = SmallStrip<'_>> + Send {
         self.size = size.map(|side| side as usize);
-        self.columns = self.size[0].div_ceil(LANES);
+        self.columns = self.size[0].div_ceil(SIDE);
         let (columns, strips) = (self.columns, self.size[1].div_ceil(strip::HEIGHT));
         self.pixels.clear();
         self.pixels.resize(strips * strip::HEIGHT * stride(columns), 0);
@@ -88,49 +90,53 @@ impl SmallLayer {
         let Taps { before, share } = const { Taps::new(BY) };
         let bytes = u32x8::load_array(simd, before) * 0x0404_0404 + 0x0302_0100;
         let sides: [u8x32<S>; 2] = [bytes.bitcast(), (bytes + 0x0404_0404).bitcast()];
-        let zero = u32x8::splat(simd, 0);
-        for y in (0..frame.pixels.len() / frame.width).step_by(LANES) {
+        let (zero, shares) = (u32x8::splat(simd, 0), u32x8::load_array(simd, share));
+        for y in (0..frame.pixels.len() / frame.width).step_by(SIDE) {
             let rows: [usize; SPAN] = std::array::from_fn(|row| ((top + y) / BY + row).clamp(1, self.size[1]) - 1);
             let lines = rows.map(|row| &self.pixels[row * stride(self.columns) + MARGIN - 1..]);
-            let touched = [rows[0], rows[SPAN - 1]].map(|row| &self.touched[row / LANES * self.columns..]);
-            for x in (0..frame.width).step_by(LANES) {
+            let touched = [rows[0], rows[SPAN - 1]].map(|row| &self.touched[row / SIDE * self.columns..]);
+            for x in (0..frame.width).step_by(SIDE) {
                 let left = x / BY;
-                let [first, last] = [left, left + SPAN - 1].map(|at| (at.clamp(1, self.size[0]) - 1) / LANES);
+                let [first, last] = [left, left + SPAN - 1].map(|at| (at.clamp(1, self.size[0]) - 1) / SIDE);
                 if !(touched[0][first] | touched[0][last] | touched[1][first] | touched[1][last]) {
                     continue;
                 }
                 // The small layer's pixels to the left and right of each of the frame's, row by row.
                 let (mut pixels, mut any) = ([[zero; 2]; SPAN], zero);
                 for (pixels, line) in pixels.iter_mut().zip(lines) {
-                    let line = u32x8::from_slice(simd, &line[left..left + LANES]);
+                    let line = u32x8::from_slice(simd, &line[left..left + SIDE]);
                     *pixels = [line.swizzle_dyn(sides[0]), line.swizzle_dyn(sides[1])];
                     any |= pixels[0] | pixels[1];
                 }
                 if any.simd_eq(0).all_true() {
                     continue;
                 }
-                let mut smooth = [Pairs::unpack(zero); SPAN];
-                for (smooth, [left, right]) in smooth.iter_mut().zip(&pixels) {
-                    *smooth = Pairs::unpack(*left).mix(Pairs::unpack(*right), u32x8::load_array(simd, share), 16);
-                }
-                let mut tile = [Pairs::unpack(zero); LANES];
-                for (row, pairs) in tile.iter_mut().enumerate() {
-                    let above = before[row] as usize;
-                    *pairs = smooth[above].mix(smooth[above + 1], u32x8::splat(simd, share[row]), 16);
-                }
+                let mut depths = [[Line::splat(simd, 0.0); 2]; SPAN];
                 if let Some(depth) = depth {
-                    let mut depths = [[splat(simd, 0.0); 2]; SPAN];
                     for (depths, row) in depths.iter_mut().zip(rows) {
                         let line = depth.row(simd, left as isize - 1, row);
                         *depths = [line.swizzle_dyn(sides[0]), line.swizzle_dyn(sides[1])];
                     }
-                    for (row, pairs) in tile.iter_mut().enumerate() {
-                        let own = SceneDepth { divisor: 1, ..*depth }.row(simd, x as isize, top + y + row);
-                        let at = before[row] as usize;
-                        *pairs = keep_edges(*pairs, own, [pixels[at], pixels[at + 1]], [depths[at], depths[at + 1]]);
+                }
+                let mut tile = [Pairs::unpack(zero.combine(zero)); VECTORS];
+                for (vector, pairs) in tile.iter_mut().enumerate() {
+                    let [a, b, c, d] = corners(&pixels, &before, vector);
+                    let above = Pairs::unpack(a).mix(Pairs::unpack(b), shares.combine(shares), 16);
+                    let below = Pairs::unpack(c).mix(Pairs::unpack(d), shares.combine(shares), 16);
+                    *pairs = above.mix(below, words_by_row(shares, vector), 16);
+                }
+                if let Some(depth) = depth {
+                    for (vector, pairs) in tile.iter_mut().enumerate() {
+                        let own = SceneDepth { divisor: 1, ..*depth }.rows(simd, x, top + y + 2 * vector);
+                        *pairs = keep_edges(
+                            *pairs,
+                            own,
+                            corners(&pixels, &before, vector),
+                            corners(&depths, &before, vector),
+                        );
                     }
                 }
-                let mut colors = [Colors::clear(simd); LANES];
+                let mut colors = [Colors::clear(simd); VECTORS];
                 for (colors, pairs) in colors.iter_mut().zip(&tile) {
                     *colors = Colors::from_pairs(*pairs);
                 }
@@ -140,41 +146,48 @@ impl SmallLayer {
     }
 }
 
+/// The four values around each pixel of one of a tile's vectors: left and right above it, and then below.
+#[inline(always)]
+fn corners<S: Simd, V: SimdCombine<S>>(lines: &[[V; 2]], before: &[u32; SIDE], vector: usize) -> [V::Combined; 4] {
+    let (upper, lower) = (&lines[before[2 * vector] as usize..], &lines[before[2 * vector + 1] as usize..]);
+    [
+        upper[0][0].combine(lower[0][0]),
+        upper[0][1].combine(lower[0][1]),
+        upper[1][0].combine(lower[1][0]),
+        upper[1][1].combine(lower[1][1]),
+    ]
+}
+
 /// Where the four pixels around are not all at a pixel's own depth, takes the one that is nearest to it instead.
 #[inline(always)]
-fn keep_edges<S: Simd>(
-    smooth: Pairs<S>,
-    own: Floats<S>,
-    pixels: [[u32x8<S>; 2]; 2],
-    depths: [[Floats<S>; 2]; 2],
-) -> Pairs<S> {
-    let [[a, b], [c, d]] = depths;
+fn keep_edges<S: Simd>(smooth: Pairs<S>, own: Floats<S>, pixels: [Words<S>; 4], depths: [Floats<S>; 4]) -> Pairs<S> {
+    let [a, b, c, d] = depths;
     let (nearest, farthest) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
     let at_edge = (farthest - own).max(own - nearest).simd_gt(own.abs() * EDGE);
     if at_edge.all_false() {
         return smooth;
     }
-    let (mut least, mut best) = (splat(own.simd, f32::MAX), pixels[0][0]);
-    for (&pixel, &depth) in pixels.as_flattened().iter().zip(depths.as_flattened()) {
+    let (mut least, mut best) = (splat(own.simd, f32::MAX), pixels[0]);
+    for (&pixel, &depth) in pixels.iter().zip(&depths) {
         let gap = (depth - own).abs();
         (least, best) = (least.min(gap), gap.simd_lt(least).select(pixel, best));
     }
     let best = Pairs::unpack(at_edge.select(best, smooth.pack()));
-    best.mix(best, u32x8::splat(own.simd, 0), 256)
+    best.mix(best, Words::splat(own.simd, 0), 256)
 }
 
 /// For eight pixels of the frame in a line, where each lies among those of the small layer.
 struct Taps {
     /// The pixel before it, counted from the one before the tile.
-    before: [u32; LANES],
+    before: [u32; SIDE],
     /// How far it is towards the next, in sixteenths.
-    share: [u32; LANES],
+    share: [u32; SIDE],
 }
 
 impl Taps {
     const fn new(divisor: usize) -> Self {
-        let (mut taps, mut lane) = (Self { before: [0; LANES], share: [0; LANES] }, 0);
-        while lane < LANES {
+        let (mut taps, mut lane) = (Self { before: [0; SIDE], share: [0; SIDE] }, 0);
+        while lane < SIDE {
             let sixteenths = ((16 * lane + 8) / divisor + 8) as u32;
             (taps.before[lane], taps.share[lane]) = (sixteenths / 16, sixteenths % 16);
             lane += 1;
