@@ -8,13 +8,13 @@ use serde::{Deserialize, Serialize};
 use crate::carve::Carve;
 use crate::optics::{BILLOW_VARIANTS, Ball, Layer, MIN_STRENGTH, Sink};
 use crate::pool::life_share;
-use crate::ramp::Mix;
+use crate::ramp::{Mix, sample, sample_all};
 use crate::random::Dice;
 use crate::state::{Invariants, clone_by_field};
-use crate::{Pool, Vec3};
+use crate::{Color, Pool, Stop, Vec3};
 
 /// Balls go to a sink in batches of this many, which stay in the nearest cache.
-const BATCH: usize = 64;
+const BATCH: usize = 32;
 
 /// How many particles there are, and have been.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -69,8 +69,10 @@ pub(crate) trait Aging {
     /// What multiplies the alpha at the share `t` of a life.
     fn fade(&self, t: f32) -> f32;
 
-    /// Applies any further ramps.
-    fn shape(&self, _ball: &mut Ball) {}
+    /// What multiplies the size, and what the colour.
+    fn ramps(&self) -> (&[Stop<f32>], &[Stop<Color>]) {
+        (&[], &[])
+    }
 }
 
 /// A pool, with a tally of its births.
@@ -108,48 +110,71 @@ impl Particles {
         }
         sink.next_pool();
         let (spin, cooling) = (aging.spin() / TAU / 127.5, 1.0 / aging.cooling().max(1e-6));
-        let (mut shares, mut fades, mut balls) = ([0.0; BATCH], [0.0; BATCH], [Ball::default(); BATCH]);
+        let ((swell, tint), mut balls) = (aging.ramps(), [Ball::default(); BATCH]);
+        let [mut shares, mut fades, mut growths, mut turns, mut heats] = [[1.0; BATCH]; 5];
         for first in (0..pool.len()).step_by(BATCH) {
             let count = BATCH.min(pool.len() - first);
             let slots = first..first + count;
             let (ages, lifetimes) = (&pool.ages[slots.clone()], &pool.lifetimes[slots.clone()]);
             let (positions, sizes) = (&pool.positions[slots.clone()], &pool.sizes[slots.clone()]);
             let (colors, marks) = (&pool.colors[slots.clone()], &pool.extras[slots]);
-            // A loop of its own, which the compiler runs in SIMD lanes.
+            // Loops of their own, which the compiler runs in SIMD lanes.
             for i in 0..count {
-                shares[i] = life_share(ages[i], lifetimes[i]);
-                fades[i] = aging.fade(shares[i]);
+                let (t, turn) = (life_share(ages[i], lifetimes[i]), marks[i].turn);
+                let warmth = (1.0 - t * cooling).max(0.0);
+                (shares[i], fades[i], heats[i]) = (t, aging.fade(t), marks[i].heat * warmth * warmth);
+                turns[i] = f32::from(turn) / 65536.0 + (f32::from(turn as u8) - 127.5) * spin * ages[i];
             }
-            let mut visible = 0;
-            for i in 0..count {
+            sample_all(swell, &shares[..count], &mut growths[..count]);
+            let balls = &mut balls[..count];
+            for (i, ball) in balls.iter_mut().enumerate() {
                 let (t, mark) = (shares[i], &marks[i]);
                 let color = colors[i][0].mix(colors[i][1], t);
-                let warmth = (1.0 - t * cooling).max(0.0);
-                let ball = &mut balls[visible];
                 *ball = Ball {
                     center: positions[i],
-                    radius: sizes[i][0].mix(sizes[i][1], t),
+                    radius: sizes[i][0].mix(sizes[i][1], t) * growths[i],
                     color: [color.r, color.g, color.b],
                     strength: color.a * fades[i],
                     layer: mark.layer,
                     variant: mark.variant,
-                    turn: f32::from(mark.turn) / 65536.0 + (f32::from(mark.turn as u8) - 127.5) * spin * ages[i],
+                    turn: turns[i],
                     age: t,
-                    heat: mark.heat * warmth * warmth,
+                    heat: heats[i],
                     order: mark.number,
                 };
-                aging.shape(ball);
-                if !carves.is_empty() {
+            }
+            if !tint.is_empty() {
+                balls.iter_mut().for_each(|ball| dye(ball, tint));
+            }
+            if !carves.is_empty() {
+                for (i, ball) in balls.iter_mut().enumerate() {
                     // A blast does not put out its own fire.
-                    let acts = |carve: &&Carve| mark.heat == 0.0 || carve.came_after(ages[i]);
+                    let acts = |carve: &&Carve| marks[i].heat == 0.0 || carve.came_after(ages[i]);
                     let spared = carves.iter().filter(acts).map(|carve| carve.spares(ball.center, ball.radius));
                     ball.strength *= spared.fold(1.0, f32::min);
                 }
-                visible += usize::from(ball.strength >= MIN_STRENGTH && ball.radius > 0.0);
             }
-            sink.take(&balls[..visible]);
+            sink.take(keep_visible(balls));
         }
     }
+}
+
+fn dye(ball: &mut Ball, ramp: &[Stop<Color>]) {
+    let ([r, g, b], tint) = (ball.color, sample(ramp, ball.age).unwrap_or(Color::WHITE));
+    let Color { r, g, b, a } = Color::new(r, g, b, ball.strength).times(tint);
+    (ball.color, ball.strength) = ([r, g, b], a);
+}
+
+/// Fills each gap from the end.
+fn keep_visible(balls: &mut [Ball]) -> &[Ball] {
+    let mut visible = balls.len();
+    for index in (0..balls.len()).rev() {
+        if !(balls[index].strength >= MIN_STRENGTH && balls[index].radius > 0.0) {
+            visible -= 1;
+            balls[index] = balls[visible];
+        }
+    }
+    &balls[..visible]
 }
 
 impl Invariants for Particles {

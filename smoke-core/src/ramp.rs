@@ -1,3 +1,4 @@
+use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
 use crate::Color;
@@ -35,7 +36,7 @@ impl Mix for f32 {
 impl Mix for Color {
     #[inline(always)]
     fn mix(self, end: Self, t: f32) -> Self {
-        Self::new(self.r.mix(end.r, t), self.g.mix(end.g, t), self.b.mix(end.b, t), self.a.mix(end.a, t))
+        bytemuck::cast(bytemuck::cast::<_, Vec4>(self) * (1.0 - t) + bytemuck::cast::<_, Vec4>(end) * t)
     }
 }
 
@@ -48,6 +49,20 @@ pub(crate) fn sample<T: Mix>(stops: &[Stop<T>], t: f32) -> Option<T> {
         Some(after) if passed > 0 => before.value.mix(after.value, (t - before.at) / (after.at - before.at)),
         _ => before.value,
     })
+}
+
+/// [`sample`] at each of `shares`, with no branch, so that it runs in SIMD lanes. With no stops it does nothing.
+#[inline(always)]
+pub(crate) fn sample_all(stops: &[Stop<f32>], shares: &[f32], values: &mut [f32]) {
+    let (Some(first), Some(last)) = (stops.first(), stops.last()) else { return };
+    values.fill(first.value);
+    for [before, after] in stops.array_windows() {
+        for (value, &t) in values.iter_mut().zip(shares) {
+            let between = before.value.mix(after.value, (t - before.at) / (after.at - before.at));
+            *value = if before.at <= t { between } else { *value };
+        }
+    }
+    values.iter_mut().zip(shares).for_each(|(value, &t)| *value = if last.at <= t { last.value } else { *value });
 }
 
 /// Rises smoothly from 0 to 1 as `x` does.

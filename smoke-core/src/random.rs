@@ -5,11 +5,17 @@ use glam::{Vec2, Vec3};
 use crate::Space;
 use crate::ramp::Mix;
 
+/// The most particles that are born together. Each stage of a birth is a short loop over all of them, which the
+/// processor can overlap, or run in SIMD lanes.
+pub(crate) const LITTER: usize = 32;
+
 /// The dice of one particle. They start from a hash of its birth number, so any birth can be reached at once, and no
 /// effect disturbs another. This is the SplitMix64 generator.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Dice(u64);
 
 impl Dice {
+    #[inline]
     pub fn new(stream: u64, number: u64) -> Self {
         Self(join(stream, number))
     }
@@ -58,11 +64,53 @@ impl Dice {
             let (sin, cos) = libm::sincosf(self.between(-cone.angle, cone.angle));
             return Vec2::new(cos, sin).rotate(axis.truncate()).extend(0.0);
         }
-        let along = self.between(cone.cos, 1.0).min(1.0);
-        let around = self.in_ball(Space::YUp).truncate().try_normalize().unwrap_or(Vec2::X);
-        let (right, up) = axis.any_orthonormal_pair();
-        axis * along + (right * around.x + up * around.y) * (1.0 - along * along).max(0.0).sqrt()
+        let along = self.between(cone.cos, 1.0);
+        tilted(axis, along, self.in_ball(Space::YUp))
     }
+}
+
+/// [`Dice::in_ball`] for a litter. Those that miss roll again together, since nothing can predict which they are.
+#[inline(always)]
+pub(crate) fn in_balls(dice: &mut [Dice], space: Space, points: &mut [Vec3]) {
+    let mut missed = 0_u32;
+    for (index, (dice, point)) in dice.iter_mut().zip(&mut *points).enumerate() {
+        *point = dice.in_box(space);
+        missed |= u32::from(point.length_squared() > 1.0) << index;
+    }
+    while missed != 0 {
+        let mut left = std::mem::take(&mut missed);
+        while left != 0 {
+            let index = left.trailing_zeros() as usize;
+            left &= left - 1;
+            points[index] = dice[index].in_box(space);
+            missed |= u32::from(points[index].length_squared() > 1.0) << index;
+        }
+    }
+}
+
+/// [`Dice::in_cone`] for a litter. Each of `ways` is its cone's axis at first.
+#[inline(always)]
+pub(crate) fn in_cones(dice: &mut [Dice], space: Space, cones: &[Cone], ways: &mut [Vec3]) {
+    if space.is_2d() {
+        let each = dice.iter_mut().zip(cones).zip(ways);
+        return each.for_each(|((dice, &cone), way)| *way = dice.in_cone(space, *way, cone));
+    }
+    let (mut alongs, mut arounds) = ([0.0; LITTER], [Vec3::ZERO; LITTER]);
+    for ((dice, cone), along) in dice.iter_mut().zip(cones).zip(&mut alongs) {
+        *along = dice.between(cone.cos, 1.0);
+    }
+    in_balls(dice, Space::YUp, &mut arounds);
+    for ((way, &along), &around) in ways.iter_mut().zip(&alongs).zip(&arounds) {
+        *way = tilted(*way, along, around);
+    }
+}
+
+/// The unit vector that goes this far `along` an axis, and leans towards a point of the disc `around` it.
+#[inline(always)]
+fn tilted(axis: Vec3, along: f32, around: Vec3) -> Vec3 {
+    let (along, around) = (along.min(1.0), around.truncate().try_normalize().unwrap_or(Vec2::X));
+    let (right, up) = axis.any_orthonormal_pair();
+    axis * along + (right * around.x + up * around.y) * (1.0 - along * along).max(0.0).sqrt()
 }
 
 /// A half-angle, with its cosine worked out once.

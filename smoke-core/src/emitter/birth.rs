@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use glam::{Mat3, Vec2, Vec3};
 
 use crate::particles::Mark;
-use crate::random::{Cone, Dice, well_spread};
-use crate::{Color, Direction, EmitterRecipe, Particle, Path, Shape, Space, Step};
+use crate::random::{Cone, Dice, LITTER, in_balls, in_cones, well_spread};
+use crate::{Color, Direction, EmitterRecipe, Particle, Path, Pool, Shape, Space, Step};
 
 /// A particle's life and looks, which depend on nothing but its dice. `left` is the longest that it may live.
 #[inline]
@@ -33,11 +33,14 @@ pub(super) struct Nozzle<'a> {
     base_velocity: Vec3,
 }
 
-/// Where a newborn starts, and where the emitter's centre was then.
-pub(super) struct Launch {
-    pub source: Vec3,
-    pub position: Vec3,
-    pub velocity: Vec3,
+/// Some newborns, on their way into a pool.
+#[derive(Default)]
+pub(super) struct Litter {
+    pub dice: [Dice; LITTER],
+    /// The share of the step that is gone when each is born.
+    pub shares: [f32; LITTER],
+    /// Where the emitter's centre is then.
+    pub sources: [Vec3; LITTER],
 }
 
 impl<'a> Nozzle<'a> {
@@ -57,47 +60,82 @@ impl<'a> Nozzle<'a> {
         }
     }
 
-    /// Launches birth `number`, at this share of the step.
-    #[inline]
-    pub fn launch(&self, number: u64, share: f32, dice: &mut Dice) -> Launch {
+    /// Gives a litter its positions and velocities. They are the particles of `pool` from the slot `first` on.
+    #[inline(always)]
+    pub fn launch(&self, litter: &mut Litter, pool: &mut Pool<Mark>, first: usize) {
         let Self { recipe, space, .. } = *self;
-        let axes = self.axes.unwrap_or_else(|| self.path.at(share).axes(space));
-        let source = self.path.position_at(share) + axes * space.confine(recipe.offset);
-        let place = axes * self.place(number, dice);
-        if recipe.max_speed == 0.0 && recipe.shape != Shape::Cone {
-            return Launch { source, position: source + place, velocity: self.base_velocity };
+        let (places, velocities) = (&mut pool.positions[first..], &mut pool.velocities[first..]);
+        let (dice, sources) = (&mut litter.dice[..places.len()], &mut litter.sources[..places.len()]);
+        self.place(&pool.extras[first..], dice, places);
+
+        let mut cones = [self.cone; LITTER];
+        for index in 0..places.len() {
+            let share = litter.shares[index];
+            let axes = self.axes.unwrap_or_else(|| self.path.at(share).axes(space));
+            sources[index] = self.path.position_at(share) + axes * space.confine(recipe.offset);
+            places[index] = axes * places[index];
+            let aim = self.aim(axes, places[index]);
+            (velocities[index], cones[index]) = aim.map_or((Vec3::X, Cone::WHOLE), |axis| (axis, self.cone));
         }
-        let aim = match recipe.direction {
+        if recipe.max_speed == 0.0 && recipe.shape != Shape::Cone {
+            velocities.fill(self.base_velocity);
+        } else {
+            self.throw(dice, &cones, places, velocities);
+        }
+        places.iter_mut().zip(sources).for_each(|(place, source)| *place += *source);
+    }
+
+    /// Points of the shape, in the emitter's own axes.
+    #[inline(always)]
+    fn place(&self, marks: &[Mark], dice: &mut [Dice], places: &mut [Vec3]) {
+        let Self { recipe, space, .. } = *self;
+        if recipe.shape == Shape::Ball {
+            in_balls(dice, space, places);
+            return places.iter_mut().for_each(|place| *place *= recipe.emit_radius);
+        }
+        for ((Mark { number, .. }, dice), place) in marks.iter().zip(dice).zip(places) {
+            *place = match recipe.shape {
+                Shape::Point | Shape::Cone | Shape::Ball => Vec3::ZERO,
+                Shape::Box => dice.in_box(space) * recipe.emit_size * 0.5,
+                Shape::Line => space.confine(recipe.emit_size) * (well_spread(self.stream, *number, dice).x - 0.5),
+                Shape::Disc | Shape::Ring => {
+                    let spot = well_spread(self.stream, *number, dice);
+                    let (sin, cos) = libm::sincosf(spot.x * TAU);
+                    let reach = if recipe.shape == Shape::Disc { spot.y.sqrt() } else { 1.0 };
+                    space.ground_point(Vec2::new(cos, sin) * (reach * recipe.emit_radius))
+                }
+            };
+        }
+    }
+
+    /// The middle of the cone that a newborn at `place` is thrown in. With none, any way will do.
+    #[inline(always)]
+    fn aim(&self, axes: Mat3, place: Vec3) -> Option<Vec3> {
+        let Self { recipe, space, .. } = *self;
+        match recipe.direction {
             Direction::Up => Some(space.up()),
             Direction::Forward => Some(axes * space.forward()),
             Direction::Backward => Some(-(axes * space.forward())),
             Direction::Outward => place.try_normalize(),
             Direction::World => space.confine(recipe.aim).try_normalize(),
             Direction::Local => (axes * space.confine(recipe.aim)).try_normalize(),
-        };
-        let (axis, cone) = aim.map_or((Vec3::X, Cone::WHOLE), |axis| (axis, self.cone));
-        let way = dice.in_cone(space, axis, cone);
-        let place =
-            if recipe.shape == Shape::Cone { way * (dice.in_ball(space).length() * recipe.emit_radius) } else { place };
-        let velocity = self.base_velocity + way * dice.between(recipe.min_speed, recipe.max_speed);
-        Launch { source, position: source + place, velocity }
+        }
     }
 
-    /// A point of the shape, in the emitter's own axes.
-    #[inline]
-    fn place(&self, number: u64, dice: &mut Dice) -> Vec3 {
+    /// Turns each of `ways` from an aim into a velocity.
+    #[inline(always)]
+    fn throw(&self, dice: &mut [Dice], cones: &[Cone], places: &mut [Vec3], ways: &mut [Vec3]) {
         let Self { recipe, space, .. } = *self;
-        match recipe.shape {
-            Shape::Point | Shape::Cone => Vec3::ZERO,
-            Shape::Ball => dice.in_ball(space) * recipe.emit_radius,
-            Shape::Box => dice.in_box(space) * recipe.emit_size * 0.5,
-            Shape::Line => space.confine(recipe.emit_size) * (well_spread(self.stream, number, dice).x - 0.5),
-            Shape::Disc | Shape::Ring => {
-                let spot = well_spread(self.stream, number, dice);
-                let (sin, cos) = libm::sincosf(spot.x * TAU);
-                let reach = if recipe.shape == Shape::Disc { spot.y.sqrt() } else { 1.0 };
-                space.ground_point(Vec2::new(cos, sin) * (reach * recipe.emit_radius))
-            }
+        in_cones(dice, space, cones, ways);
+        if recipe.shape == Shape::Cone {
+            in_balls(dice, space, places);
+            places
+                .iter_mut()
+                .zip(&*ways)
+                .for_each(|(place, &way)| *place = way * (place.length() * recipe.emit_radius));
+        }
+        for (way, dice) in ways.iter_mut().zip(dice) {
+            *way = self.base_velocity + *way * dice.between(recipe.min_speed, recipe.max_speed);
         }
     }
 }

@@ -1,16 +1,18 @@
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
-use super::birth::{Launch, Nozzle, looks};
+use super::birth::{Litter, Nozzle, looks};
 use super::schedule::{Run, Schedule};
 use crate::limits::MAX_SECONDS;
-use crate::optics::Ball;
-use crate::particles::{Aging, Particles};
+use crate::particles::{Aging, Mark, Particles};
 use crate::physics::{Forces, Mover};
-use crate::ramp::{ease, sample};
-use crate::random::{Dice, join};
+use crate::ramp::ease;
+use crate::random::{Dice, LITTER, join};
 use crate::state::{checked, clone_by_field};
 use crate::time::Ticks;
-use crate::{Color, EmitterRecipe, Environment, Particle, Path, Step};
+use crate::{Color, EmitterRecipe, Environment, Particle, Path, Pool, Step, Stop};
 
 /// The running part of an emitter, without its recipe: all the puffs of a screen share one of those.
 #[derive(Debug, Serialize, Deserialize)]
@@ -45,6 +47,9 @@ impl Stream {
 
     /// `end` is the owner's clock when the step ends.
     pub fn step(&mut self, recipe: &EmitterRecipe, step: &Step, path: Path, end: Ticks) {
+        if step.dt == Ticks::ZERO {
+            return;
+        }
         let mover = Mover::new(&forces(recipe, step.environment), step, end);
         mover.advance(&mut self.particles.pool);
 
@@ -52,7 +57,7 @@ impl Stream {
         self.schedule.advance(recipe, step.dt, path.travel().length(), |run| {
             let nozzle = Nozzle::new(recipe, stream, path, step);
             let births = Births { recipe, stream, elapsed, seconds: step.dt.seconds(), nozzle, mover: &mover };
-            births.deliver(run, &mut self.particles);
+            births.deliver(step.simd, run, &mut self.particles);
         });
     }
 
@@ -99,42 +104,46 @@ struct Births<'a> {
 
 impl Births<'_> {
     /// Takes time in proportion to the capacity, however many births there are.
-    fn deliver(&self, run: Run, particles: &mut Particles) {
-        let capacity = self.recipe.capacity as usize;
+    fn deliver(&self, level: Level, run: Run, particles: &mut Particles) {
+        let capacity = particles.pool.capacity().min(self.recipe.capacity as usize);
         let long_dead = run.count_until(self.seconds - f64::from(self.recipe.max_life_time));
         particles.count_spawned(long_dead);
         // At least half of the rest are alive, so the last few capacities of them would fill the pool.
-        let first = long_dead.max(run.count.saturating_sub(4 * capacity as u64 + 64));
-        particles.count_refused(first - long_dead);
+        let mut next = long_dead.max(run.count.saturating_sub(4 * capacity as u64 + 64));
+        particles.count_refused(next - long_dead);
 
-        for index in first..run.count {
-            if particles.pool.len() >= capacity {
-                return particles.count_refused(run.count - index);
+        while next < run.count {
+            let room = capacity.saturating_sub(particles.pool.len());
+            if room == 0 {
+                return particles.count_refused(run.count - next);
             }
-            particles.count_spawned(1);
-            if let Some(particle) = self.bear(run.number(index), run.time(index)) {
-                particles.pool.push(particle);
-            }
+            let count = (run.count - next).min(room.min(LITTER) as u64);
+            particles.count_spawned(count);
+            dispatch!(level, _ => self.bear(&run, next..next + count, &mut particles.pool));
+            next += count;
         }
     }
 
-    /// The particle that is born `time` seconds into the step, as it is at the step's end, if it lives so long.
-    #[inline]
-    fn bear(&self, number: u64, time: f64) -> Option<Particle<crate::particles::Mark>> {
+    /// Adds a litter of a run's births as they are at the step's end, but for those that do not live so long.
+    #[inline(always)]
+    fn bear(&self, run: &Run, births: Range<u64>, pool: &mut Pool<Mark>) {
         let Self { recipe, seconds, .. } = *self;
-        let mut left = f32::MAX;
-        if recipe.clear_by < MAX_SECONDS {
-            left = (recipe.clear_by - Schedule::round_time(recipe, self.elapsed, time)) as f32;
+        let (first, mut litter, mut ages) = (pool.len(), Litter::default(), [0.0; LITTER]);
+        for (number, time) in births.map(|index| (run.number(index), run.time(index))) {
+            let mut left = f32::MAX;
+            if recipe.clear_by < MAX_SECONDS {
+                left = (recipe.clear_by - Schedule::round_time(recipe, self.elapsed, time)) as f32;
+            }
+            let mut dice = Dice::new(self.stream, number);
+            let (particle, age) = (looks(recipe, number, left, &mut dice), (seconds - time).max(0.0));
+            if (age as f32) < particle.lifetime {
+                let index = pool.len() - first;
+                (litter.dice[index], litter.shares[index], ages[index]) = (dice, (time / seconds) as f32, age);
+                pool.push(Particle { age: age as f32, ..particle });
+            }
         }
-        let mut dice = Dice::new(self.stream, number);
-        let (particle, age) = (looks(recipe, number, left, &mut dice), (seconds - time).max(0.0));
-        if age as f32 >= particle.lifetime {
-            return None;
-        }
-        let Launch { source, mut position, mut velocity } =
-            self.nozzle.launch(number, (time / seconds) as f32, &mut dice);
-        let survives = self.mover.catch_up(source, &mut position, &mut velocity, age);
-        survives.then_some(Particle { position, velocity, age: age as f32, ..particle })
+        self.nozzle.launch(&mut litter, pool, first);
+        self.mover.catch_up(pool, &litter.sources, &ages[..pool.len() - first]);
     }
 }
 
@@ -153,14 +162,7 @@ impl Aging for EmitterRecipe {
     }
 
     #[inline(always)]
-    fn shape(&self, ball: &mut Ball) {
-        if let Some(factor) = sample(&self.size_over_life, ball.age) {
-            ball.radius *= factor;
-        }
-        if let Some(tint) = sample(&self.color_over_life, ball.age) {
-            let [r, g, b] = ball.color;
-            let Color { r, g, b, a } = Color::new(r, g, b, ball.strength).times(tint);
-            (ball.color, ball.strength) = ([r, g, b], a);
-        }
+    fn ramps(&self) -> (&[Stop<f32>], &[Stop<Color>]) {
+        (&self.size_over_life, &self.color_over_life)
     }
 }

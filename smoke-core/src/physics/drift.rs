@@ -1,10 +1,10 @@
 //! The closed form of the reference step: `x += v*h`, then `v = w + (v - w)*k`, then `v += a*h`.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::Vec3;
 
 use super::Forces;
-use crate::Space;
+use crate::{Pool, Space};
 
 /// `h`, in seconds.
 const REFERENCE_STEP: f64 = 1.0 / 60.0;
@@ -40,8 +40,18 @@ impl Drift {
 
     #[inline]
     pub fn over(&self, seconds: f64) -> Factors {
+        self.factors(seconds, self.lost_over(seconds))
+    }
+
+    /// The share of a velocity that drag takes.
+    #[inline]
+    pub fn lost_over(&self, seconds: f64) -> f64 {
+        -libm::expm1(self.log_kept * (seconds * (1.0 / REFERENCE_STEP)))
+    }
+
+    #[inline(always)]
+    pub fn factors(&self, seconds: f64, all_lost: f64) -> Factors {
         let steps = seconds * (1.0 / REFERENCE_STEP);
-        let all_lost = -libm::expm1(self.log_kept * steps);
         // The sum of kⁱ over the steps, and the sum of those sums; with no drag, their limits.
         let (sum, sum_of_sums) = if self.lost > 1e-9 {
             let sum = all_lost / self.lost;
@@ -65,27 +75,25 @@ impl Factors {
         *velocity = *velocity * self.kept + self.push;
     }
 
-    /// The same arithmetic as [`apply`](Self::apply), so the SIMD level cannot change a bit.
-    pub fn apply_to_all(&self, level: Level, positions: &mut [Vec3], velocities: &mut [Vec3]) {
-        dispatch!(level, _ => self.apply_in_groups(positions, velocities));
-    }
-
-    #[inline(always)]
-    fn apply_in_groups(&self, positions: &mut [Vec3], velocities: &mut [Vec3]) {
-        // Sixteen vectors fill whole registers of any width, so x, y and z keep their lanes from group to group.
+    /// Moves and ages a pool, in the same arithmetic as [`apply`](Self::apply), so the SIMD level cannot change a bit.
+    pub fn advance<T: Copy + Default>(&self, level: Level, seconds: f32, pool: &mut Pool<T>) {
+        // Sixteen vectors fill three of SIMD, so x, y and z keep their lanes from group to group.
         const GROUP: usize = 16;
-        type Flat = [f32; 3 * GROUP];
+        type Flat = [[f32; GROUP]; 3];
         let [shift, push]: [Flat; 2] = bytemuck::cast([[self.shift; GROUP], [self.push; GROUP]]);
         let (carry, kept) = (self.carry, self.kept);
-        let (position_groups, positions) = positions.as_chunks_mut::<GROUP>();
-        let (velocity_groups, velocities) = velocities.as_chunks_mut::<GROUP>();
-        for (x, v) in position_groups.iter_mut().zip(velocity_groups) {
-            let (x, v): (&mut Flat, &mut Flat) = (bytemuck::cast_mut(x), bytemuck::cast_mut(v));
-            for lane in 0..3 * GROUP {
-                x[lane] += v[lane] * carry + shift[lane];
-                v[lane] = v[lane] * kept + push[lane];
+        dispatch!(level, simd => pool.advance(simd, seconds, #[inline(always)] |positions, velocities| {
+            let (position_groups, positions) = positions.as_chunks_mut::<GROUP>();
+            let (velocity_groups, velocities) = velocities.as_chunks_mut::<GROUP>();
+            for (x, v) in position_groups.iter_mut().zip(velocity_groups) {
+                let (x, v): (&mut Flat, &mut Flat) = (bytemuck::cast_mut(x), bytemuck::cast_mut(v));
+                for part in 0..3 {
+                    let [place, speed] = [f32x16::load_array(simd, x[part]), f32x16::load_array(simd, v[part])];
+                    (place + (speed * carry + f32x16::load_array(simd, shift[part]))).store_array(&mut x[part]);
+                    (speed * kept + f32x16::load_array(simd, push[part])).store_array(&mut v[part]);
+                }
             }
-        }
-        positions.iter_mut().zip(velocities).for_each(|(x, v)| self.apply(x, v));
+            positions.iter_mut().zip(velocities).for_each(|(x, v)| self.apply(x, v));
+        }));
     }
 }

@@ -10,6 +10,7 @@ pub use obstacle::Obstacle;
 
 use glam::Vec3;
 
+use crate::random::LITTER;
 use crate::time::Ticks;
 use crate::{Pool, Step};
 use drift::Drift;
@@ -64,14 +65,10 @@ impl<'a> Mover<'a> {
         if pool.is_empty() || self.step.dt == Ticks::ZERO {
             return;
         }
-        pool.grow_older_with(self.step.simd, self.seconds as f32);
         if self.has_closed_form() {
-            return self.drift.over(self.seconds).apply_to_all(
-                self.step.simd,
-                &mut pool.positions,
-                &mut pool.velocities,
-            );
+            return self.drift.over(self.seconds).advance(self.step.simd, self.seconds as f32, pool);
         }
+        pool.grow_older(self.seconds as f32);
         let steps = self.cut(self.seconds);
         for slot in (0..pool.len()).rev() {
             if !self.walk(&mut pool.positions[slot], &mut pool.velocities[slot], &steps) {
@@ -80,14 +77,25 @@ impl<'a> Mover<'a> {
         }
     }
 
-    /// Moves a particle that was born `age` seconds before the step's end, near `source`. Returns whether it survives.
-    #[inline]
-    pub fn catch_up(&self, source: Vec3, position: &mut Vec3, velocity: &mut Vec3, age: f64) -> bool {
+    /// Moves the last few particles of a pool, which were born `ages` seconds before the step's end, near `sources`.
+    #[inline(always)]
+    pub fn catch_up<T: Copy + Default>(&self, pool: &mut Pool<T>, sources: &[Vec3], ages: &[f64]) {
+        let first = pool.len() - ages.len();
         if self.has_closed_form() {
-            self.drift.over(age).apply(position, velocity);
-            return true;
+            let mut losses = [0.0; LITTER];
+            losses.iter_mut().zip(ages).for_each(|(lost, &age)| *lost = self.drift.lost_over(age));
+            let newborn = pool.positions[first..].iter_mut().zip(&mut pool.velocities[first..]);
+            for ((position, velocity), (&age, &lost)) in newborn.zip(ages.iter().zip(&losses)) {
+                self.drift.factors(age, lost).apply(position, velocity);
+            }
+            return;
         }
-        self.settle(source, position, age) && self.walk(position, velocity, &self.cut(age))
+        for (slot, (&source, &age)) in (first..pool.len()).zip(sources.iter().zip(ages)).rev() {
+            let (position, velocity) = (&mut pool.positions[slot], &mut pool.velocities[slot]);
+            if !(self.settle(source, position, age) && self.walk(position, velocity, &self.cut(age))) {
+                pool.remove(slot);
+            }
+        }
     }
 
     /// Brings a newborn back to its source's side of any wall. Returns whether it survives.

@@ -104,7 +104,7 @@ impl<T: Copy + Default> Pool<T> {
     }
 
     /// Puts a particle in the next slot, unless the pool is full.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, particle: Particle<T>) -> Option<usize> {
         let slot = self.len();
         if slot == self.capacity() {
@@ -141,18 +141,19 @@ impl<T: Copy + Default> Pool<T> {
 
     /// Adds `seconds` to every age, and kills the particles that have reached their lifetime or have none.
     pub fn grow_older(&mut self, seconds: f32) {
-        self.grow_older_with(Level::new(), seconds);
+        dispatch!(Level::new(), simd => self.advance(simd, seconds, |_, _| ()));
     }
 
-    pub(crate) fn grow_older_with(&mut self, level: Level, seconds: f32) {
-        dispatch!(level, simd => self.expire(simd, seconds));
-    }
-
-    /// Works from the back, so that whatever moves into a freed slot has already aged and survived.
+    /// [`grow_older`](Self::grow_older), which also hands over the positions and velocities of a few particles at a
+    /// time. In one pass, the waits for the scattered slots of the dead overlap with the rest.
+    ///
+    /// It works from the back, so that whatever moves into a freed slot has already had its turn and survived.
     #[inline(always)]
-    fn expire<S: Simd>(&mut self, simd: S, seconds: f32) {
+    pub(crate) fn advance<S: Simd>(&mut self, simd: S, seconds: f32, motion: impl Fn(&mut [Vec3], &mut [Vec3])) {
         const LANES: usize = 16;
-        let whole = self.len() / LANES * LANES;
+        const GROUP: usize = 4 * LANES;
+        let whole = self.len() / GROUP * GROUP;
+        motion(&mut self.positions[whole..], &mut self.velocities[whole..]);
         for slot in (whole..self.len()).rev() {
             self.ages[slot] += seconds;
             let alive = self.ages[slot] < self.lifetimes[slot] && self.lifetimes[slot] > 0.0;
@@ -160,17 +161,26 @@ impl<T: Copy + Default> Pool<T> {
                 self.kill(slot);
             }
         }
-        for first in (0..whole / LANES).rev().map(|group| group * LANES) {
-            let slots = &mut self.ages[first..first + LANES];
-            let ages = f32x16::from_slice(simd, slots) + seconds;
-            ages.store_slice(slots);
-            let lifetimes = f32x16::from_slice(simd, &self.lifetimes[first..first + LANES]);
-            let mut dead = !((ages.simd_lt(lifetimes) & lifetimes.simd_gt(0.0)).to_bitmask() as u16);
+        for first in (0..whole / GROUP).rev().map(|group| group * GROUP) {
+            motion(&mut self.positions[first..][..GROUP], &mut self.velocities[first..][..GROUP]);
+            let (ages, lifetimes) = (&mut self.ages[first..][..GROUP], &self.lifetimes[first..][..GROUP]);
+            let mut dead = u64::MAX;
+            for lane in (0..GROUP / LANES).map(|vector| vector * LANES) {
+                let older = f32x16::from_slice(simd, &ages[lane..][..LANES]) + seconds;
+                older.store_slice(&mut ages[lane..][..LANES]);
+                let lifetimes = f32x16::from_slice(simd, &lifetimes[lane..][..LANES]);
+                dead ^= (older.simd_lt(lifetimes) & lifetimes.simd_gt(0.0)).to_bitmask() << lane;
+            }
             while let Some(lane) = dead.checked_ilog2() {
                 self.kill(first + lane as usize);
                 dead ^= 1 << lane;
             }
         }
+    }
+
+    /// Frees a slot, and keeps the order of those after it.
+    pub(crate) fn remove(&mut self, slot: usize) {
+        each_channel!(self => channel; channel.remove(slot));
     }
 
     /// A copy of the particle in `slot`, if it is alive.

@@ -8,7 +8,7 @@ use crate::ball_tree::BallTree;
 use crate::optics::{Ball, Source};
 
 /// Building the index costs about as much as this many scans.
-const SCANS_BEFORE_INDEX: usize = 3;
+const SCANS_BEFORE_INDEX: usize = 2;
 
 /// Answers questions about one state of the smoke. The first few scan it, and more than that build an index, so a game
 /// that never asks pays nothing. Many threads may ask at once.
@@ -30,6 +30,13 @@ impl Sight {
     pub fn forget(&mut self) {
         *self.asked.get_mut() = 0;
         self.index.get_mut().unwrap_or_else(PoisonError::into_inner).fresh = false;
+    }
+
+    /// This many questions are about to be asked, one by one. If the index is worth building, the first builds it.
+    pub fn expect(&mut self, questions: usize) {
+        if questions > SCANS_BEFORE_INDEX {
+            *self.asked.get_mut() = questions;
+        }
     }
 
     /// Fills `answers` from `probes`, in order.

@@ -83,6 +83,7 @@ impl World {
     }
 
     pub(super) fn look_out(&mut self) {
+        self.scratch.sight.expect(self.state.watched.keys().len());
         let (mut lost, mut events) = (mem::take(&mut self.state.lost), mem::take(&mut self.events));
         let hidden = |was_lost: bool, (entity, target): (u64, u64)| {
             let [from, to] = [entity, target].map(|end| self.state.entities.path(end).to.position);

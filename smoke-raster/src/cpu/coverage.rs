@@ -10,6 +10,7 @@ use smoke_core::optics::{Layer, Look, Optics, Profile};
 
 use super::classic::{alpha, unit_color};
 use super::colors::{Colors, FULL, Pairs, doubled, whole};
+use super::intrinsics::times;
 use super::lanes::{LANES, Line, VECTORS, Words, by_column, by_row, centers, splat, words_by_row};
 use super::rays::Hit;
 use super::strip::Kernel;
@@ -114,14 +115,4 @@ impl<const IS_BOTTOM: bool> Kernel for Coverage<IS_BOTTOM> {
         }
         colors
     }
-}
-
-/// The product of two fractions. It compiles to one instruction.
-#[inline(always)]
-fn times<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
-    let mut product = a.to_array();
-    for (a, b) in product.iter_mut().zip(b.to_array()) {
-        *a = ((u32::from(*a) * u32::from(b)) >> 16) as u16;
-    }
-    u16x32::load_array(a.simd, product)
 }

@@ -1,3 +1,6 @@
+#[cfg(feature = "threads")]
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use super::strip::Strip;
 use crate::DrawError;
 
@@ -5,6 +8,9 @@ const MAX_THREADS: usize = 256;
 /// Fewer jobs are done before another thread has woken.
 #[cfg(feature = "threads")]
 const WORTH_SHARING: usize = 3;
+/// How often the caller's thread yields to wait for the others, before it sleeps.
+#[cfg(feature = "threads")]
+const PATIENCE: usize = 1000;
 
 /// The threads that paint, each with a strip of its own to work in.
 #[derive(Debug, Default)]
@@ -40,9 +46,17 @@ impl Crew {
             let jobs = std::sync::Mutex::new(jobs);
             let next = || jobs.lock().ok()?.next();
             let drain = &|strip: &mut Strip| std::iter::from_fn(next).for_each(|job| work(strip, job));
+            let busy = &AtomicUsize::new(strips.len());
             return pool.in_place_scope(|scope| {
-                strips.iter_mut().for_each(|strip| scope.spawn(move |_| drain(strip)));
+                for strip in strips {
+                    scope.spawn(move |_| {
+                        drain(strip);
+                        busy.fetch_sub(1, Ordering::Relaxed);
+                    });
+                }
                 drain(&mut self.own);
+                // The scope would put this thread to sleep, and waking takes longer than the others' last job.
+                (0..PATIENCE).take_while(|_| busy.load(Ordering::Relaxed) > 0).for_each(|_| std::thread::yield_now());
             });
         }
         jobs.for_each(|job| work(&mut self.own, job));

@@ -1,7 +1,5 @@
 //! Paints one layer, strip by strip.
 
-use std::mem;
-
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, i16x16};
@@ -10,9 +8,9 @@ use smoke_core::SimdLevel;
 use super::Canvas;
 use super::crew::Crew;
 use super::lanes::SIDE;
-use super::output::{FrameStrip, Output};
+use super::output::{FORESIGHT, FrameStrip, Output};
 use super::rays::{Rays, SceneDepth};
-use super::strip::{self, Kernel, Strip, TileState, Tiles};
+use super::strip::{self, Kernel, Strip, Tiles};
 use super::upscale::SmallLayer;
 use crate::{Batch, Stamp, View};
 
@@ -135,16 +133,16 @@ impl<K: Kernel> Job<'_, K> {
     #[inline(always)]
     fn resolve<S: Simd>(&self, simd: S, tiles: &mut Tiles<K::Tile>, output: &mut impl Output) {
         let kernel = self.kernel;
-        let bands = tiles.sums.chunks_mut(tiles.columns).zip(tiles.states.chunks_mut(tiles.columns));
-        for (band, (sums, states)) in bands.enumerate() {
-            for (column, (tile, state)) in sums.iter_mut().zip(states).enumerate() {
-                if mem::take(state) == TileState::Empty {
-                    continue;
-                }
-                let (x, y) = (column * SIDE, band * SIDE);
-                output.put(&kernel.shade(simd, tile, [x, tiles.top + y]), x, y);
-                *tile = K::Tile::zeroed();
+        let count = tiles.list_touched();
+        let touched = &tiles.touched[..count];
+        for (place, &[column, band]) in touched.iter().enumerate() {
+            if let Some(&[column, band]) = touched.get(place + FORESIGHT) {
+                output.expect(simd, usize::from(column) * SIDE, usize::from(band) * SIDE);
             }
+            let (column, band) = (usize::from(column), usize::from(band));
+            let (tile, x, y) = (&mut tiles.sums[band * tiles.columns + column], column * SIDE, band * SIDE);
+            output.put(&kernel.shade(simd, tile, [x, tiles.top + y]), x, y);
+            *tile = K::Tile::zeroed();
         }
     }
 }

@@ -12,6 +12,7 @@ mod classic;
 mod colors;
 mod coverage;
 mod crew;
+mod intrinsics;
 mod lanes;
 mod layer;
 mod output;

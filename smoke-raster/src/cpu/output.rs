@@ -2,12 +2,20 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
 
 use super::colors::Colors;
+use super::intrinsics::prefetch;
 use super::lanes::{SIDE, VECTORS};
+
+/// How many tiles ahead their pixels are asked for, so that they have come from memory in time.
+pub(super) const FORESIGHT: usize = 8;
 
 /// Where a strip's shaded tiles go.
 pub(super) trait Output {
     /// Takes a tile. `y` counts from the top of the strip.
     fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize);
+
+    /// Is told of a tile that is soon to come.
+    #[inline(always)]
+    fn expect<S: Simd>(&self, _simd: S, _x: usize, _y: usize) {}
 }
 
 /// A strip of the frame itself. The last one may be cut short.
@@ -33,6 +41,13 @@ impl Output for FrameStrip<'_> {
     #[inline(always)]
     fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize) {
         self.blend(tile, x, y);
+    }
+
+    #[inline(always)]
+    fn expect<S: Simd>(&self, simd: S, x: usize, y: usize) {
+        for row in 0..SIDE {
+            prefetch(simd, self.pixels, (y + row) * self.width + x + SIDE - 1);
+        }
     }
 }
 

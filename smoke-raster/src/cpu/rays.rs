@@ -7,11 +7,12 @@ use fearless_simd::prelude::*;
 use glam::Vec2;
 use smoke_core::optics::Profile;
 
-use super::lanes::{Floats, Line, Plane, SIDE, VECTORS, by_column, by_row, centers, splat};
+use super::intrinsics::prefetch;
+use super::lanes::{Floats, LANES, Line, Plane, SIDE, VECTORS, by_column, by_row, centers, splat};
 use super::strip::{BANDS, Kernel, TileState, Tiles};
 use crate::{Stamp, View};
 
-/// Only a stamp with a radius of this many pixels looks for saturated tiles; for a smaller one it does not pay.
+/// In 2D only a stamp with a radius of this many pixels looks for saturated tiles; for a smaller one it does not pay.
 const LARGE: f32 = 64.0;
 /// Stands for no depth at all, and is safe to calculate with.
 const FAR: f32 = 1e18;
@@ -37,6 +38,14 @@ pub(super) struct SceneDepth<'a> {
 }
 
 impl SceneDepth<'_> {
+    /// Asks for the depths of a tile of the frame.
+    #[inline(always)]
+    pub fn expect<S: Simd>(&self, simd: S, left: usize, top: usize) {
+        for row in 0..SIDE {
+            prefetch(simd, self.values, (top + row) * self.size[0] + left);
+        }
+    }
+
     /// The depths of two rows of a tile.
     #[inline(always)]
     pub fn rows<S: Simd>(&self, simd: S, left: usize, top: usize) -> Floats<S> {
@@ -143,18 +152,28 @@ impl Rays<'_> {
             let ray_ys = (centers(simd, top) - view.principal.y) * lens.y;
             let (ys, lean_ys) = (ray_ys * stretch - offset.y, ray_ys * leans);
             let (alongs, squares) = (ys * lean_ys, ys * ys);
-            for column in between(low.x, high.x, tiles.columns) {
-                let index = band * tiles.columns + column;
-                if tiles.states[index] == TileState::Saturated {
+            let middle_y = (top as i32 as f32 + 4.0 - view.principal.y) * lens.y;
+            let (spot_y, lean_y) = (middle_y * stretch - offset.y, middle_y * leans);
+            let (columns, mut first, mut reached) = (between(low.x, high.x, tiles.columns), 0, 0);
+            let mut groups = columns.clone().step_by(LANES);
+            loop {
+                if reached == 0 {
+                    let Some(next) = groups.next() else { break };
+                    first = next;
+                    // Sixteen tiles are tested at once, each by its middle ray.
+                    let middles = Floats::load_array(simd, std::array::from_fn(|lane| (lane * SIDE + SIDE / 2) as f32));
+                    let middle_x = (middles + ((first * SIDE) as i32 as f32 - view.principal.x)) * lens.x;
+                    let (spot_x, lean_x) = (middle_x * stretch - offset.x, middle_x * leans);
+                    let excess = spot_x * spot_x + (spot_y * spot_y - (1.0 + slack) * (1.0 + slack));
+                    let along = spot_x * lean_x + spot_y * lean_y;
+                    let missed = (excess * (lean_x * lean_x + (1.0 + lean_y * lean_y))).simd_gt(along * along);
+                    reached = tiles.open_from(simd, band * tiles.columns + first) & !missed.to_bitmask();
+                    reached %= 1 << LANES.min(columns.end - first);
                     continue;
                 }
-                let left = column * SIDE;
-                let middle = (Vec2::new(left as i32 as f32, top as i32 as f32) + 4.0 - view.principal) * lens;
-                let (spot, lean) = (middle * stretch - offset, middle * leans);
-                let excess = spot.length_squared() - (1.0 + slack) * (1.0 + slack);
-                if excess * (1.0 + lean.length_squared()) > spot.dot(lean) * spot.dot(lean) {
-                    continue;
-                }
+                let column = first + reached.trailing_zeros() as usize;
+                reached &= reached - 1;
+                let (index, left) = (band * tiles.columns + column, column * SIDE);
                 let ray_x = (by_column(centers(simd, left)) - view.principal.x) * lens.x;
                 let (x, lean_x) = (ray_x * stretch - offset.x, ray_x * leans);
                 let rays = &mut tiles.rays[index];
@@ -193,7 +212,7 @@ impl Rays<'_> {
                 }
                 let tile = &mut tiles.sums[index];
                 kernel.add(&brush, &hits, tile);
-                tiles.states[index] = state_after(pixels > LARGE && kernel.is_saturated(simd, tile));
+                tiles.states[index] = state_after(kernel.is_saturated(simd, tile));
             }
         }
     }

@@ -1,10 +1,13 @@
 //! The tiles that one thread adds stamps into.
 
-use bytemuck::Pod;
+use std::mem;
+
+use bytemuck::{NoUninit, Pod};
 use fearless_simd::prelude::*;
+use fearless_simd::u8x16;
 
 use super::colors::Colors;
-use super::lanes::{Line, Plane, SIDE, VECTORS, by_column, by_row, splat};
+use super::lanes::{LANES, Line, Plane, SIDE, VECTORS, by_column, by_row, splat};
 use super::rays::{Hit, TileRays};
 use crate::Stamp;
 
@@ -49,7 +52,8 @@ pub(super) trait Kernel: Copy + Sync {
     fn shade<S: Simd>(&self, simd: S, tile: &Self::Tile, corner: [usize; 2]) -> [Colors<S>; VECTORS];
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit)]
+#[repr(u8)]
 pub(super) enum TileState {
     /// All its channels are zero.
     #[default]
@@ -64,14 +68,17 @@ pub(super) struct Strip {
     planes: Vec<Plane>,
     states: Vec<TileState>,
     rays: Vec<TileRays>,
+    touched: Vec<[u16; 2]>,
 }
 
 /// A strip, laid out for one layer. Tiles go row by row.
 pub(super) struct Tiles<'a, Tile> {
     pub sums: &'a mut [Tile],
+    /// With some to spare, so that a vector can be loaded from anywhere.
     pub states: &'a mut [TileState],
     /// Under a 3D camera only.
     pub rays: &'a mut [TileRays],
+    pub touched: &'a mut [[u16; 2]],
     pub columns: usize,
     /// The last strip may have fewer than [`BANDS`].
     pub bands: usize,
@@ -86,14 +93,30 @@ impl Strip {
         let rays = at_least(&mut self.rays, if is_3d { count } else { 0 });
         rays.iter_mut().for_each(TileRays::forget);
         let sums = bytemuck::cast_slice_mut(at_least(&mut self.planes, count * size_of::<Tile>() / size_of::<Plane>()));
-        Tiles {
-            sums,
-            states: at_least(&mut self.states, count),
-            rays,
-            columns,
-            bands: BANDS.min(bands - top / SIDE),
-            top,
+        let (states, touched) = (at_least(&mut self.states, count + LANES), at_least(&mut self.touched, count));
+        Tiles { sums, states, touched, rays, columns, bands: BANDS.min(bands - top / SIDE), top }
+    }
+}
+
+impl<Tile> Tiles<'_, Tile> {
+    /// A bit for each of sixteen tiles in a row that is not saturated.
+    #[inline(always)]
+    pub fn open_from<S: Simd>(&self, simd: S, first: usize) -> u64 {
+        let states = u8x16::from_slice(simd, bytemuck::cast_slice(&self.states[first..first + LANES]));
+        states.simd_lt(TileState::Saturated as u8).to_bitmask()
+    }
+
+    /// Moves the column and band of each tile that is not empty into `touched`, and says how many there are.
+    #[inline(always)]
+    pub fn list_touched(&mut self) -> usize {
+        let mut count = 0;
+        for (band, states) in (0..).zip(self.states.chunks_mut(self.columns).take(self.bands)) {
+            for (column, state) in (0..).zip(states) {
+                self.touched[count] = [column, band];
+                count += usize::from(mem::take(state) != TileState::Empty);
+            }
         }
+        count
     }
 }
 

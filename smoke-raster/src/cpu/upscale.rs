@@ -6,7 +6,7 @@ use smoke_core::SimdLevel;
 
 use super::colors::{Colors, Pairs};
 use super::lanes::{Floats, Line, SIDE, VECTORS, Words, splat, words_by_row};
-use super::output::{FrameStrip, Output};
+use super::output::{FORESIGHT, FrameStrip, Output};
 use super::rays::SceneDepth;
 use super::strip::{self, BANDS};
 
@@ -100,6 +100,10 @@ impl SmallLayer {
                 let [first, last] = [left, left + SPAN - 1].map(|at| (at.clamp(1, self.size[0]) - 1) / SIDE);
                 if !(touched[0][first] | touched[0][last] | touched[1][first] | touched[1][last]) {
                     continue;
+                }
+                frame.expect(simd, x + FORESIGHT * SIDE, y);
+                if let Some(depth) = depth {
+                    depth.expect(simd, x + FORESIGHT * SIDE, top + y);
                 }
                 // The small layer's pixels to the left and right of each of the frame's, row by row.
                 let (mut pixels, mut any) = ([[zero; 2]; SPAN], zero);

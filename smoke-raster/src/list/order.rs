@@ -2,6 +2,9 @@ use std::mem;
 
 use crate::{Stamp, View};
 
+/// A pool is sorted by [`seat`] if its births span at most this many numbers for each sprite.
+const SEATS_EACH: usize = 2;
+
 /// Puts sprites in drawing order: by pool and birth, and before that by depth under a 3D camera.
 #[derive(Debug, Default)]
 pub(super) struct SpriteOrder {
@@ -13,6 +16,8 @@ pub(super) struct SpriteOrder {
     entries: Vec<u64>,
     spare_entries: Vec<u64>,
     spare_stamps: Vec<Stamp>,
+    /// For each birth of one pool in turn, its sprite's index.
+    seats: Vec<u32>,
 }
 
 impl SpriteOrder {
@@ -32,7 +37,9 @@ impl SpriteOrder {
 
     pub fn sort(&mut self, sprites: &mut Vec<Stamp>, view: &View) {
         self.entries.clear();
-        self.spare_entries.resize(sprites.len(), 0);
+        self.entries.reserve(sprites.capacity());
+        self.spare_entries.resize(sprites.capacity(), 0);
+        self.seats.resize(SEATS_EACH * sprites.capacity(), 0);
         if view.is_3d() {
             self.entries.extend(sprites.iter().enumerate().map(|(index, sprite)| entry(far_first(sprite), index)));
             self.sort_from(0);
@@ -41,10 +48,12 @@ impl SpriteOrder {
             for pool in 0..self.pool_starts.len() {
                 let start = self.entries.len();
                 let births = &self.births[start..self.pool_starts[pool]];
-                let first = births.iter().copied().min().unwrap_or(0);
-                let key = |birth: u64| u32::try_from(birth - first).unwrap_or(u32::MAX);
-                self.entries.extend(births.iter().zip(start..).map(|(&birth, index)| entry(key(birth), index)));
-                self.sort_from(start);
+                if !seat(births, start, &mut self.seats, &mut self.entries) {
+                    let first = births.iter().copied().min().unwrap_or(0);
+                    let key = |birth: u64| u32::try_from(birth - first).unwrap_or(u32::MAX);
+                    self.entries.extend(births.iter().zip(start..).map(|(&birth, index)| entry(key(birth), index)));
+                    self.sort_from(start);
+                }
             }
         }
         self.spare_stamps.clear();
@@ -64,6 +73,30 @@ impl SpriteOrder {
             });
         }
     }
+}
+
+/// The births of a steady flow are nearly consecutive, so each can go straight to a seat of its own. Adds them to
+/// `entries` in order, unless they lie too far apart or two are the same.
+fn seat(births: &[u64], start: usize, seats: &mut [u32], entries: &mut Vec<u64>) -> bool {
+    const FREE: u32 = u32::MAX;
+    let (first, last) = births.iter().fold((u64::MAX, 0), |(first, last), &birth| (first.min(birth), last.max(birth)));
+    if last.saturating_sub(first) >= (SEATS_EACH * births.len()) as u64 {
+        return births.is_empty();
+    }
+    let seats = &mut seats[..=(last - first) as usize];
+    seats.fill(FREE);
+    births.iter().zip(start as u32..).for_each(|(birth, index)| seats[(birth - first) as usize] = index);
+    // With no branch, since the free seats fall at random.
+    let mut taken = 0;
+    for place in 0..seats.len() {
+        let index = seats[place];
+        seats[taken] = index;
+        taken += usize::from(index != FREE);
+    }
+    if taken == births.len() {
+        entries.extend(seats[..taken].iter().copied().map(u64::from));
+    }
+    taken == births.len()
 }
 
 fn entry(key: u32, index: usize) -> u64 {
