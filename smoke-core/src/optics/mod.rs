@@ -77,13 +77,11 @@ impl Optics {
         }
     }
 
-    /// What multiplies a ball's [`profile`](Self::profile) on average.
+    /// What multiplies a ball's [`profile`](Self::profile) on average, and the square of the radius that it spans.
     #[inline]
-    pub fn weight(&self, ball: &Ball) -> f32 {
-        match (self.look, ball.layer) {
-            (Look::Classic, _) | (_, Layer::Flash) => ball.strength,
-            (Look::Billow, _) => ball.strength * billow_mass(ball.age),
-        }
+    pub(crate) fn weight_and_reach(&self, ball: &Ball) -> (f32, f32) {
+        let (height, area) = if self.look == Look::Billow { billow::as_seen(ball.age) } else { (1.0, 1.0) };
+        (ball.strength * height, ball.radius * ball.radius * area)
     }
 }
 

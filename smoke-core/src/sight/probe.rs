@@ -74,7 +74,7 @@ impl Probe for Ray {
     fn meet(&mut self, ball: &Ball) {
         let offset = ball.center - self.segment.start;
         let nearest = offset.dot(self.segment.direction);
-        let squared = ball.radius * ball.radius;
+        let (weight, squared) = self.optics.weight_and_reach(ball);
         let inside = squared - (offset - self.segment.direction * nearest).length_squared();
         if inside <= 0.0 || ball.layer == Layer::Flash {
             return;
@@ -82,7 +82,7 @@ impl Probe for Ray {
         let (profile, per_half_chord) = (self.optics.profile(ball.layer), 1.0 / inside.sqrt());
         let [start, end] = self.segment.ends.map(|end| (end - nearest) * per_half_chord);
         let share = profile.share_to(end) - profile.share_to(start);
-        let amount = self.optics.weight(ball) * profile.stamp(inside / squared) * share;
+        let amount = weight * profile.stamp(inside / squared) * share;
         match (self.optics.look, ball.layer) {
             (Look::Billow, _) => self.depth.add(self.optics.extinction * amount),
             (_, Layer::Bottom) => self.bottom.add(amount),
@@ -126,9 +126,10 @@ impl Probe for Spot {
             (_, Layer::Top) => self.optics.top_opacity,
             (_, Layer::Sprite) => 1.0,
         };
-        let q = 1.0 - ball.center.distance_squared(self.point) / (ball.radius * ball.radius);
-        let per_radius = opacity * self.optics.weight(ball) * self.optics.profile(ball.layer).density(q);
-        self.density.add(per_radius * self.length / ball.radius);
+        let (weight, squared) = self.optics.weight_and_reach(ball);
+        let q = 1.0 - ball.center.distance_squared(self.point) / squared;
+        let per_radius = opacity * weight * self.optics.profile(ball.layer).density(q);
+        self.density.add(per_radius * self.length / squared.sqrt());
     }
 
     fn answer(&self) -> f32 {

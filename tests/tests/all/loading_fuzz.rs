@@ -26,7 +26,10 @@ fn mutate(value: &mut Value, name: &str, dice: &mut Dice, values: &[Value], sche
     let settings = schema[reference.rsplit('/').next().unwrap()]["properties"].as_object();
     match (value, settings.filter(|settings| !settings.is_empty() && dice.below(4) > 0)) {
         (Value::Object(members), Some(settings)) if !["Timeline", "Waypoints"].contains(&name) => {
-            members.insert(settings.keys().nth(dice.below(settings.len())).unwrap().clone(), dice.pick(values).clone());
+            // Most settings take a number, and a mutant that is refused never reaches the playback.
+            let choices = if dice.below(3) > 0 { &values[..12] } else { values };
+            members
+                .insert(settings.keys().nth(dice.below(settings.len())).unwrap().clone(), dice.pick(choices).clone());
         }
         (Value::Object(members), _) if !members.is_empty() && dice.below(30) > 0 => {
             let index = dice.below(members.len());
@@ -72,7 +75,7 @@ fn no_mutated_scene_panics_or_hangs() {
     for round in 0..rounds {
         let dice = &mut Dice(seed << 32 | round);
         let mut scene = dice.pick(&scenes).clone();
-        for _ in 0..=dice.below(3) {
+        for _ in 0..=dice.below(4) / 2 {
             mutate(&mut scene, "", dice, values.as_array().unwrap(), &schema["definitions"]);
         }
         let mut bytes = format!("{scene:#}").into_bytes();
@@ -85,5 +88,8 @@ fn no_mutated_scene_panics_or_hangs() {
         let outcome = outcome.recv_timeout(HANG);
         accepted += u64::from(outcome.unwrap_or_else(|_| panic!("round {round} panics or hangs on {scene}")));
     }
-    assert!((rounds / 10..rounds * 9 / 10).contains(&accepted), "the mutants should try both the loader and playback");
+    assert!(
+        (rounds / 10..rounds * 9 / 10).contains(&accepted),
+        "{accepted} played: both the loader and playback must be tried"
+    );
 }

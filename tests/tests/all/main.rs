@@ -4,6 +4,7 @@ mod drawing;
 mod driving;
 mod frames;
 mod gallery;
+mod kept_saves;
 mod loading;
 mod loading_fuzz;
 mod manual;

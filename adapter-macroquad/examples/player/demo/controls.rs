@@ -102,6 +102,7 @@ pub const EMITTER: Table = &[
     ("turbulenceSize", Numbers(range(0.1, 15.0, 0.1))),
     ("collides", Toggle),
     ("spin", around(4.0, 0.05)),
+    ("mottle", Numbers(SHARE)),
     ("fadeIn", Numbers(SHARE)),
     ("fadeOut", Numbers(SHARE)),
     ("sizeOverLife", Stops(range(0.0, 6.0, 0.05), &[1.0])),

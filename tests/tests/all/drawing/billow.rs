@@ -81,7 +81,7 @@ fn the_side_towards_the_light_is_the_brighter_one() {
 
 #[test]
 fn heat_goes_from_smoke_through_red_to_white() {
-    let [cold, warm, hot] = [0.0, 0.7, 30.0].map(|heat| {
+    let [cold, warm, hot] = [0.0, 0.8, 30.0].map(|heat| {
         let mut ball = Ball::new(Layer::Bottom, Vec3::ZERO, 40.0, 1.0);
         ball.heat = heat;
         let pixels = paint(&Balls(Look::Billow, vec![ball]), flat(20, [0.0; 2], 1.0));

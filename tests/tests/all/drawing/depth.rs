@@ -26,7 +26,7 @@ fn a_smaller_layer_keeps_the_outline_of_a_wall_sharp() {
     let view = View::look_at([120, 70], Vec3::ZERO, Vec3::NEG_Z, 0.5).unwrap();
     let depth = ground_and_wall(&view, -1e4, 3.0);
     for look in LOOKS {
-        let smoke = Balls(look, vec![Ball::new(Layer::Sprite, Vec3::NEG_Z * 30.0, 25.0, 1.0); 9]);
+        let smoke = Balls(look, vec![Ball::new(Layer::Sprite, Vec3::NEG_Z * 50.0, 45.0, 1.0); 9]);
         for resolution in RESOLUTIONS {
             let pixels = picture(view, CLEAR, Some(&depth), |canvas| painter_at(resolution).draw(&smoke, canvas));
             for (pixel, &depth) in pixels.chunks(4).zip(&depth) {

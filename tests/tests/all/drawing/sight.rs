@@ -4,8 +4,8 @@ use glam::Mat4;
 
 use super::*;
 
-const SIZE: [u32; 2] = [96, 72];
-const WORLDS: u64 = 16;
+const SIZE: [u32; 2] = [192, 144];
+const WORLDS: u64 = 24;
 
 /// For each pixel, the share of the background that the picture shows and the share that sight gives.
 fn drawn_and_seen(world: &World, view: View, depth: Option<&[f32]>) -> Vec<[f32; 2]> {
@@ -21,31 +21,65 @@ fn drawn_and_seen(world: &World, view: View, depth: Option<&[f32]>) -> Vec<[f32;
     centers(&view).enumerate().map(both).collect()
 }
 
-/// The pixels of random worlds under random cameras. In 3D the cameras are outside, inside and orthographic in turn,
-/// and every other one has a ground and a wall.
-fn frames(space: Space, look: Look, scale: u32) -> Vec<Vec<[f32; 2]>> {
+struct Frame {
+    shares: Vec<[f32; 2]>,
+    /// In pixels: the width of the stamps in view, each counting by how much it hides.
+    stamp: usize,
+}
+
+impl Frame {
+    fn of(world: &World, view: View, depth: Option<&[f32]>) -> Self {
+        let mut balls = Vec::<Ball>::new();
+        world.visit(&mut balls);
+        let size = glam::UVec2::from(SIZE).as_vec2();
+        let shown = balls.iter().filter(|ball| ball.layer != Layer::Flash).filter_map(|ball| {
+            let center = view.to_view(ball.center);
+            let radius = ball.radius * view.zoom_at(center.z.max(view.near()));
+            let is_in_view = (view.project(ball.center)? - size / 2.0).abs().cmplt(size / 2.0 + radius).all();
+            let width = (2.0 * radius).min(size.y);
+            is_in_view.then_some([width, ball.strength * width * width])
+        });
+        let [sum, weights] =
+            shown.fold([0.0; 2], |[sum, weights], [width, weight]| [sum + width * weight, weights + weight]);
+        Self { shares: drawn_and_seen(world, view, depth), stamp: (sum / weights) as usize }
+    }
+
+    fn patch_means(&self) -> impl Iterator<Item = [f32; 2]> {
+        let ([width, height], side) = (SIZE.map(|side| side as usize), self.stamp);
+        let corners =
+            (0..=height - side).step_by(9).flat_map(move |y| (0..=width - side).step_by(9).map(move |x| y * width + x));
+        corners.map(move |corner| {
+            let patch = self.shares[corner..].chunks(width).take(side).flat_map(|row| &row[..side]);
+            patch.fold([0.0; 2], |sum, shares| [0, 1].map(|at| sum[at] + shares[at] / (side * side) as f32))
+        })
+    }
+}
+
+/// Random worlds under random cameras. In 3D the cameras are outside, inside and orthographic in turn, and every other
+/// one has a ground and a wall.
+fn frames(space: Space, look: Look) -> Vec<Frame> {
     let frame = |seed: u64| {
-        let (dice, size) = (&mut Dice(seed), SIZE.map(|side| side * scale));
+        let dice = &mut Dice(seed);
         let world = random_world(dice, space, look);
         if space != Space::ThreeD {
-            let view = View::flat(size, within(dice, 40.0).truncate(), 0.45 * scale as f32).unwrap();
-            return drawn_and_seen(&world, view, None);
+            let view = View::flat(SIZE, within(dice, 40.0).truncate(), 0.9).unwrap();
+            return Frame::of(&world, view, None);
         }
         let eye =
             (within(dice, 1.0).normalize() * if seed % 3 == 1 { 1.5 } else { 9.0 }).max(Vec3::splat(-9.0).with_y(-1.0));
         let view = if seed % 3 == 2 {
             let lens = Mat4::orthographic_rh_gl(-5.6, 5.6, -4.2, 4.2, 6.0, 50.0);
-            View::from_matrix_3d(size, (lens * Mat4::look_at_rh(eye, Vec3::ZERO, Vec3::Y)).to_cols_array())
+            View::from_matrix_3d(SIZE, (lens * Mat4::look_at_rh(eye, Vec3::ZERO, Vec3::Y)).to_cols_array())
         } else {
-            View::look_at(size, eye, within(dice, 0.5), between(dice, 0.6, 1.2))
+            View::look_at(SIZE, eye, within(dice, 0.5), between(dice, 0.6, 1.2))
         };
         let view = view.unwrap();
         let depth = ground_and_wall(&view, -3.0, view.to_view(Vec3::ZERO).z);
-        drawn_and_seen(&world, view, seed.is_multiple_of(2).then_some(&depth))
+        Frame::of(&world, view, seed.is_multiple_of(2).then_some(&depth))
     };
     let frames: Vec<_> = (0..WORLDS).map(frame).collect();
-    let hazy = frames.iter().flatten().filter(|[_, seen]| (0.1..0.9).contains(seen)).count();
-    assert!(hazy * 8 > frames.len() * frames[0].len(), "too little smoke is in view to prove anything");
+    let hazy = frames.iter().flat_map(|frame| &frame.shares).filter(|[_, seen]| (0.1..0.9).contains(seen)).count();
+    assert!(hazy * 8 > frames.len() * frames[0].shares.len(), "too little smoke is in view to prove anything");
     frames
 }
 
@@ -57,29 +91,17 @@ fn largest_gap(shares: impl IntoIterator<Item = [f32; 2]>) -> f32 {
 
 #[test]
 fn a_ray_agrees_with_its_pixel_to_a_hundredth_in_2d() {
-    assert!(largest_gap(frames(Space::YDown, Look::Classic, 2).concat()) < 0.01);
+    assert!(largest_gap(frames(Space::YDown, Look::Classic).into_iter().flat_map(|frame| frame.shares)) < 0.01);
 }
 
 #[test]
 fn a_ray_agrees_with_its_pixel_to_a_hundredth_in_3d_and_from_inside_the_smoke() {
-    assert!(largest_gap(frames(Space::ThreeD, Look::Classic, 2).concat()) < 0.01);
+    assert!(largest_gap(frames(Space::ThreeD, Look::Classic).into_iter().flat_map(|frame| frame.shares)) < 0.01);
 }
 
 #[test]
 fn in_the_billow_look_rays_agree_with_a_stamp_sized_patch_to_a_tenth() {
-    // A burst's stamp is about 60 units wide, which is this many pixels in 2D, and from outside in 3D.
-    const PATCH: usize = 54;
-    let [width, height] = SIZE.map(|side| side as usize * 2);
     for space in [Space::YDown, Space::ThreeD] {
-        let frames = frames(space, Look::Billow, 2);
-        let corners =
-            (0..=height - PATCH).step_by(9).flat_map(|y| (0..=width - PATCH).step_by(9).map(move |x| y * width + x));
-        let means = frames.iter().flat_map(|frame| {
-            corners.clone().map(|corner| {
-                let patch = frame[corner..].chunks(width).take(PATCH).flat_map(|row| &row[..PATCH]);
-                patch.fold([0.0; 2], |sum, shares| [0, 1].map(|at| sum[at] + shares[at] / (PATCH * PATCH) as f32))
-            })
-        });
-        assert!(largest_gap(means) < 0.1, "{space:?}");
+        assert!(largest_gap(frames(space, Look::Billow).iter().flat_map(Frame::patch_means)) < 0.1, "{space:?}");
     }
 }
