@@ -91,7 +91,7 @@ fn a_frame_of_a_year_takes_bounded_time_and_leaves_the_steady_state() {
             EmitterSettings::default().with_emit_rate(1000.0).with_min_life_time(2.0).with_max_life_time(2.0),
         )
         .unwrap();
-    world.update(31_536_000.0005);
+    world.update(31_536_000.000_5);
     assert_eq!(world.counts().spawned, 31_536_000_001);
     assert_eq!((world.counts().particles, world.counts().refused), (2000, 0));
 }

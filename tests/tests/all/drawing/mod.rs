@@ -62,7 +62,7 @@ fn random_world(dice: &mut Dice, space: Space, look: Look) -> World {
     let (scale, flatten) = (space.default_scale(), Vec3::new(1.0, 1.0, f32::from(space == Space::ThreeD)));
     let place = |dice: &mut Dice| within(dice, 90.0 * scale) * flatten;
     for layer in Layer::ALL {
-        world.add_emitter_at(place(dice), EmitterSettings::from(*dice.pick(&Preset::ALL)).with_layer(layer)).unwrap();
+        world.add_emitter_at(place(dice), EmitterSettings::from(*dice.pick(Preset::ALL)).with_layer(layer)).unwrap();
     }
     world.add_screen(1, smoke_core::ScreenSettings::default().with_vent_seconds(0.1)).unwrap();
     world.place(1, place(dice), 0.0);
