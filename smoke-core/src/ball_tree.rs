@@ -1,5 +1,7 @@
 //! A spatial index: which of many balls does a segment touch? It is scratch, built anew when the balls have moved.
 
+use std::array;
+
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use glam::Vec3;
 
@@ -33,34 +35,30 @@ impl Segment {
     }
 }
 
+type Lanes = [f32; WIDTH];
+/// The low corner of a box, and the high one.
+type Corners = [Vec3; 2];
+
 /// Eight balls, side by side. An empty lane has a NaN radius, which touches nothing.
 #[derive(Clone, Copy, Debug)]
-struct Node {
-    center: [[f32; WIDTH]; 3],
-    radius: [f32; WIDTH],
+struct Leaf {
+    center: [Lanes; 3],
+    radius: Lanes,
 }
 
-impl Node {
+impl Leaf {
     fn of(balls: impl Iterator<Item = (Vec3, f32)>) -> Self {
-        let mut node = Self { center: [[0.0; WIDTH]; 3], radius: [f32::NAN; WIDTH] };
+        let mut leaf = Self { center: [[0.0; WIDTH]; 3], radius: [f32::NAN; WIDTH] };
         for (lane, (center, radius)) in balls.enumerate().take(WIDTH) {
-            let [x, y, z] = &mut node.center;
-            (x[lane], y[lane], z[lane], node.radius[lane]) = (center.x, center.y, center.z, radius);
+            let [x, y, z] = &mut leaf.center;
+            (x[lane], y[lane], z[lane], leaf.radius[lane]) = (center.x, center.y, center.z, radius * 1.000_01);
         }
-        node
+        leaf
     }
 
-    /// A ball that holds all of its balls.
-    fn bound(&self) -> (Vec3, f32) {
-        let [x, y, z] = &self.center;
-        let middle = |along: &[f32; WIDTH]| {
-            let low = lowest(std::array::from_fn(|lane| along[lane] - self.radius[lane]));
-            0.5 * (low - lowest(std::array::from_fn(|lane| -along[lane] - self.radius[lane])))
-        };
-        let center = Vec3::new(middle(x), middle(y), middle(z));
-        let reach = |lane: usize| center.distance(Vec3::new(x[lane], y[lane], z[lane])) + self.radius[lane];
-        let radius = -lowest(std::array::from_fn(|lane| -reach(lane)));
-        if center.is_finite() { (center, radius * 1.000_01) } else { (Vec3::ZERO, f32::INFINITY) }
+    fn corners(&self) -> Corners {
+        let edges = |side: f32| self.center.map(|at| array::from_fn(|lane| at[lane] + side * self.radius[lane]));
+        Branch([edges(-1.0), edges(1.0)]).corners()
     }
 
     /// A bit for each ball that comes within `reach` of the segment.
@@ -73,26 +71,60 @@ impl Node {
         let z = f32x8::from_slice(simd, z) - start.z;
         let along = (x * way.x + y * way.y + z * way.z).max(near).min(far);
         let (x, y, z) = (x - along * way.x, y - along * way.y, z - along * way.z);
-        let radius = f32x8::from_slice(simd, &self.radius) * 1.000_01 + reach;
+        let radius = f32x8::from_slice(simd, &self.radius) + reach;
         (x * x + y * y + z * z).simd_le(radius * radius).to_bitmask() as u8
     }
 }
 
-/// Ignores NaNs.
-fn lowest(lanes: [f32; WIDTH]) -> f32 {
-    lanes.into_iter().fold(f32::INFINITY, |low, value| if value < low { value } else { low })
+/// The low corners of eight boxes, and the high ones. An empty lane's box is inside out, and touches nothing.
+///
+/// Where Morton order jumps, a group is long and thin, and a ball around it would be mostly air.
+#[derive(Clone, Copy, Debug)]
+struct Branch([[Lanes; 3]; 2]);
+
+impl Branch {
+    fn of(boxes: impl Iterator<Item = Corners>) -> Self {
+        let mut sides = [[[f32::INFINITY; WIDTH]; 3], [[f32::NEG_INFINITY; WIDTH]; 3]];
+        for (lane, corners) in boxes.enumerate().take(WIDTH) {
+            for ([x, y, z], corner) in sides.iter_mut().zip(corners) {
+                (x[lane], y[lane], z[lane]) = corner.into();
+            }
+        }
+        Self(sides)
+    }
+
+    /// It ignores NaNs.
+    fn corners(&self) -> Corners {
+        let lowest = |lanes: Lanes| lanes.into_iter().fold(f32::INFINITY, |low, at| if at < low { at } else { low });
+        let [low, high] = self.0;
+        [low.map(lowest).into(), high.map(|lanes| -lowest(lanes.map(|at| -at))).into()]
+    }
+
+    /// A bit for each box that the segment passes through, once it is grown by `reach`.
+    #[inline(always)]
+    fn touched<S: Simd>(&self, simd: S, segment: &Segment, pace: Vec3, reach: f32) -> u8 {
+        let (mut enters, mut leaves) = (f32x8::splat(simd, segment.ends[0]), f32x8::splat(simd, segment.ends[1]));
+        for axis in 0..3 {
+            let (first, start, pace) = (usize::from(pace[axis] < 0.0), segment.start[axis], pace[axis]);
+            let reach = reach.copysign(pace);
+            enters = enters.max((f32x8::from_slice(simd, &self.0[first][axis]) - (start + reach)) * pace);
+            leaves = leaves.min((f32x8::from_slice(simd, &self.0[1 - first][axis]) - (start - reach)) * pace);
+        }
+        (enters.simd_le(leaves) & enters.simd_lt(f32::INFINITY)).to_bitmask() as u8
+    }
 }
 
-/// Balls in Morton order, eight to a node, under levels of nodes that each bound eight below.
+/// Balls in Morton order, eight to a leaf, under levels of branches that each bound eight below.
 #[derive(Debug, Default)]
 pub(crate) struct BallTree {
     /// Each ball's Morton code above its index, sorted.
     order: Vec<u64>,
-    /// The leaves, then each level above them. The last is the root.
-    nodes: Vec<Node>,
-    /// Where each level begins in `nodes`.
+    leaves: Vec<Leaf>,
+    /// Level by level, from the leaves up. The last is the root.
+    branches: Vec<Branch>,
+    /// Where each level begins in `branches`.
     starts: [usize; MOST_LEVELS],
-    levels: usize,
+    top: usize,
 }
 
 impl BallTree {
@@ -104,17 +136,19 @@ impl BallTree {
         self.order.extend((0..).zip(centers).map(|(index, at)| morton((at - low) * cells_per_unit) << 32 | index));
         self.order.sort_unstable();
 
-        self.nodes.clear();
-        let leaf = |keys: &[u64]| Node::of(keys.iter().map(|&key| ball(&items[key as u32 as usize])));
-        self.nodes.extend(self.order.chunks(WIDTH).map(leaf));
-        self.levels = 1;
-        while self.nodes.len() - self.starts[self.levels - 1] > 1 {
-            let below = self.starts[self.levels - 1]..self.nodes.len();
-            self.starts[self.levels] = below.end;
-            self.levels += 1;
+        self.leaves.clear();
+        let leaf = |keys: &[u64]| Leaf::of(keys.iter().map(|&key| ball(&items[key as u32 as usize])));
+        self.leaves.extend(self.order.chunks(WIDTH).map(leaf));
+        self.branches.clear();
+        self.branches.extend(self.leaves.chunks(WIDTH).map(|leaves| Branch::of(leaves.iter().map(Leaf::corners))));
+        self.top = 0;
+        while self.branches.len() - self.starts[self.top] > 1 {
+            let below = self.starts[self.top]..self.branches.len();
+            self.top += 1;
+            self.starts[self.top] = below.end;
             for first in below.clone().step_by(WIDTH) {
-                let node = Node::of(self.nodes[first..below.end].iter().map(Node::bound));
-                self.nodes.push(node);
+                let branch = Branch::of(self.branches[first..below.end].iter().map(Branch::corners));
+                self.branches.push(branch);
             }
         }
     }
@@ -124,32 +158,45 @@ impl BallTree {
         // A margin for rounding, so that the index never hides a ball that an exact test would count.
         let length = if segment.ends[1].is_finite() { segment.ends[1] } else { 0.0 };
         let reach = reach + 4e-6 * (segment.start.abs().max_element() + length + reach);
-        if !self.nodes.is_empty() {
+        let is_sound = segment.start.is_finite() && segment.ends[0] <= segment.ends[1] && reach.is_finite();
+        if is_sound && !self.leaves.is_empty() {
             dispatch!(level, simd => self.descend(simd, segment, reach, &mut found));
         }
     }
 
     #[inline(always)]
     fn descend<S: Simd>(&self, simd: S, segment: &Segment, reach: f32, found: &mut impl FnMut(usize)) {
+        // How far the segment goes for each unit along an axis. It is kept finite, so that no product is NaN.
+        let pace = segment.direction.recip().clamp(Vec3::splat(-1e20), Vec3::splat(1e20));
         let mut waiting = [(0u32, 0u32); WIDTH * MOST_LEVELS];
-        waiting[0] = (self.levels as u32 - 1, 0);
+        waiting[0] = (self.top as u32, 0);
         let mut count = 1;
         while count > 0 {
             count -= 1;
             let (level, place) = waiting[count];
-            let mut lanes = self.nodes[self.starts[level as usize] + place as usize].touched(simd, segment, reach);
-            while lanes != 0 {
-                let child = place * WIDTH as u32 + lanes.trailing_zeros();
-                lanes &= lanes - 1;
-                if level == 0 {
-                    found(self.order[child as usize] as u32 as usize);
-                } else {
+            let branch = &self.branches[self.starts[level as usize] + place as usize];
+            for child in children(place, branch.touched(simd, segment, pace, reach)) {
+                if level > 0 {
                     waiting[count] = (level - 1, child);
                     count += 1;
+                    continue;
+                }
+                for ball in children(child, self.leaves[child as usize].touched(simd, segment, reach)) {
+                    found(self.order[ball as usize] as u32 as usize);
                 }
             }
         }
     }
+}
+
+/// The places, one level down, of some lanes of the node at `place`.
+#[inline(always)]
+fn children(place: u32, mut lanes: u8) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let lane = (lanes != 0).then(|| lanes.trailing_zeros())?;
+        lanes &= lanes - 1;
+        Some(place * WIDTH as u32 + lane)
+    })
 }
 
 /// Interleaves ten bits of each coordinate, so that neighbours in space are mostly neighbours in order.

@@ -82,12 +82,12 @@ impl Factors {
         type Flat = [[f32; GROUP]; 3];
         let [shift, push]: [Flat; 2] = bytemuck::cast([[self.shift; GROUP], [self.push; GROUP]]);
         let (carry, kept) = (self.carry, self.kept);
-        dispatch!(level, simd => pool.advance(simd, seconds, #[inline(always)] |positions, velocities| {
+        dispatch!(level, simd => pool.advance(simd, seconds, #[inline(always)] move |positions, velocities| {
             let (position_groups, positions) = positions.as_chunks_mut::<GROUP>();
             let (velocity_groups, velocities) = velocities.as_chunks_mut::<GROUP>();
-            for (x, v) in position_groups.iter_mut().zip(velocity_groups) {
+            for (x, v) in position_groups.iter_mut().zip(velocity_groups).rev() {
                 let (x, v): (&mut Flat, &mut Flat) = (bytemuck::cast_mut(x), bytemuck::cast_mut(v));
-                for part in 0..3 {
+                for part in (0..3).rev() {
                     let [place, speed] = [f32x16::load_array(simd, x[part]), f32x16::load_array(simd, v[part])];
                     (place + (speed * carry + f32x16::load_array(simd, shift[part]))).store_array(&mut x[part]);
                     (speed * kept + f32x16::load_array(simd, push[part])).store_array(&mut v[part]);

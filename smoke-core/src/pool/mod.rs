@@ -165,7 +165,7 @@ impl<T: Copy + Default> Pool<T> {
             motion(&mut self.positions[first..][..GROUP], &mut self.velocities[first..][..GROUP]);
             let (ages, lifetimes) = (&mut self.ages[first..][..GROUP], &self.lifetimes[first..][..GROUP]);
             let mut dead = u64::MAX;
-            for lane in (0..GROUP / LANES).map(|vector| vector * LANES) {
+            for lane in (0..GROUP / LANES).rev().map(|vector| vector * LANES) {
                 let older = f32x16::from_slice(simd, &ages[lane..][..LANES]) + seconds;
                 older.store_slice(&mut ages[lane..][..LANES]);
                 let lifetimes = f32x16::from_slice(simd, &lifetimes[lane..][..LANES]);

@@ -79,9 +79,10 @@ impl<const IS_BOTTOM: bool> Kernel for Coverage<IS_BOTTOM> {
         let square = doubled(whole((x * x * ONE).min(ONE)));
         for vector in 0..HALF {
             let q = words_by_row(rooms, vector).bitcast::<u16x32<S>>().saturating_sub(square);
-            let mut alpha = peak;
-            for _ in 0..Self::PROFILE.power {
-                alpha = times(alpha, q);
+            let mut alpha = times(peak, q);
+            for _ in 1..Self::PROFILE.power {
+                // Given two products in a row, the compiler widens what lies between them, at three times the cost.
+                alpha = times(alpha.saturating_sub(1), q);
             }
             tile.add(vector, alpha);
         }

@@ -62,11 +62,8 @@ fn peers(still: &Still) -> Result<Vec<Runner<'_>>> {
         ];
         for (name, mut peer) in peers {
             let (name, mut balls) = (format!("{name}, {way}"), Balls::default());
-            if let Err(e) =
-                pictures::check(&name, still.width as usize, &ours, peer::paint(&mut *peer, still, &view, &mut balls))
-            {
-                eprintln!("{e}")
-            }
+            let theirs = peer::paint(&mut *peer, still, &view, &mut balls);
+            pictures::check(&name, still.width as usize, &ours, theirs)?;
             runners.push(Runner::new(name, move || peer::paint(&mut *peer, still, &view, &mut balls).len()));
         }
     }
