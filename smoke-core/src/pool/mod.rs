@@ -71,6 +71,11 @@ macro_rules! channels {
     )*};
 }
 
+/// A short loop, so that the processor waits for many scattered slots at once.
+fn swap_remove_all<T>(channel: &mut Vec<T>, slots: &[usize]) {
+    slots.iter().for_each(|&slot| _ = channel.swap_remove(slot));
+}
+
 impl<T: Copy + Default> Pool<T> {
     /// An empty pool. This is its only allocation.
     ///
@@ -145,7 +150,7 @@ impl<T: Copy + Default> Pool<T> {
     }
 
     /// [`grow_older`](Self::grow_older), which also hands over the positions and velocities of a few particles at a
-    /// time. In one pass, the waits for the scattered slots of the dead overlap with the rest.
+    /// time. The channels that this pass does not read are far from any cache, so their dead go in batches.
     ///
     /// It works from the back, so that whatever moves into a freed slot has already had its turn and survived.
     #[inline(always)]
@@ -161,6 +166,7 @@ impl<T: Copy + Default> Pool<T> {
                 self.kill(slot);
             }
         }
+        let (mut freed, mut count) = ([0; 4 * GROUP], 0);
         for first in (0..whole / GROUP).rev().map(|group| group * GROUP) {
             motion(&mut self.positions[first..][..GROUP], &mut self.velocities[first..][..GROUP]);
             let (ages, lifetimes) = (&mut self.ages[first..][..GROUP], &self.lifetimes[first..][..GROUP]);
@@ -172,8 +178,13 @@ impl<T: Copy + Default> Pool<T> {
                 dead ^= (older.simd_lt(lifetimes) & lifetimes.simd_gt(0.0)).to_bitmask() << lane;
             }
             while let Some(lane) = dead.checked_ilog2() {
-                self.kill(first + lane as usize);
-                dead ^= 1 << lane;
+                let slot = first + lane as usize;
+                each_channel!(@ [positions velocities ages lifetimes] self channel () channel.swap_remove(slot));
+                (freed[count], count, dead) = (slot, count + 1, dead ^ 1 << lane);
+            }
+            if count > freed.len() - GROUP || first == 0 {
+                let freed = &freed[..std::mem::take(&mut count)];
+                each_channel!(@ [sizes colors extras] self channel () swap_remove_all(channel, freed));
             }
         }
     }
