@@ -92,7 +92,7 @@ fn main() {
     }
 
     let mut executor = Executor::new(EventLoop::new().ok());
-    executor.add_plugin(smoke::SmokePlugin::default());
+    executor.add_plugin(smoke::SmokePlugin::new(smoke::Space::ThreeD));
     executor.scenes.add(scene);
     executor.run();
 }

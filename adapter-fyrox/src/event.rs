@@ -38,7 +38,7 @@ pub struct SmokeEvent {
     pub scene: Handle<Scene>,
     /// The node that it is about, which may just have been deleted. It is `NONE` for an entity with no node.
     pub node: Handle<Node>,
-    /// The screen's node for `Blinded` and `Cleared`, and the target for `SightLost` and `SightRegained`.
+    /// The screen's owner for `Blinded` and `Cleared`, and the target for `SightLost` and `SightRegained`.
     pub other: Handle<Node>,
     /// What happened.
     pub event: Event,
@@ -49,7 +49,7 @@ impl ScriptMessagePayload for SmokeEvent {}
 impl SmokeEvent {
     pub(crate) fn new(scene: Handle<Scene>, event: Event, nodes: &Nodes) -> Self {
         let other = match event {
-            Event::Blinded { screen, .. } | Event::Cleared { screen, .. } => Some(screen),
+            Event::Blinded { owner, .. } | Event::Cleared { owner, .. } => Some(owner),
             Event::SightLost { target, .. } | Event::SightRegained { target, .. } => Some(target),
             _ => None,
         };

@@ -4,7 +4,7 @@
 //! Add the [`SmokePlugin`], and put scripts on nodes, in code or in the editor:
 //!
 //! ```no_run
-//! use adapter_fyrox::{Preset, ScreenSettings, SmokeEmitter, SmokePlugin, SmokeScreen};
+//! use adapter_fyrox::{Preset, ScreenSettings, SmokeEmitter, SmokePlugin, SmokeScreen, Space};
 //! use fyrox::engine::executor::Executor;
 //! use fyrox::event_loop::EventLoop;
 //! use fyrox::scene::{Scene, base::BaseBuilder, pivot::PivotBuilder};
@@ -16,7 +16,7 @@
 //! PivotBuilder::new(car).build(&mut scene.graph);
 //!
 //! let mut executor = Executor::new(EventLoop::new().ok());
-//! executor.add_plugin(SmokePlugin::default());
+//! executor.add_plugin(SmokePlugin::new(Space::ThreeD));
 //! executor.scenes.add(scene);
 //! executor.run();
 //! ```
@@ -47,4 +47,4 @@ pub use scene_smoke::SceneSmoke;
 pub use scripts::{SmokeCollider, SmokeEmitter, SmokeScreen, SmokeWatcher, SmokeWorld};
 pub use smoke_core::*;
 pub use smoke_raster as raster;
-pub use smoke_raster::{Beam, BeamStyle, Resolution, Stroke, Style};
+pub use smoke_raster::{Beam, BeamStyle, Resolution, Stroke, Style, rgb};

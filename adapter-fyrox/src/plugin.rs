@@ -22,7 +22,8 @@ use crate::{SceneSmoke, SmokeEvent, input, render, scripts};
 /// Runs and draws the smoke of every scene. Add it before the game's own plugins.
 ///
 /// A script reaches it through `ctx.plugins`. Fyrox gives one plugin no way to another, so a game's plugin keeps a
-/// clone: every clone is a handle to the same smoke.
+/// clone: every clone is a handle to the same smoke. It has no `Default`, so that a derived one cannot quietly give the
+/// game a second plugin that never runs.
 ///
 /// ```
 /// # use adapter_fyrox::SmokePlugin;
@@ -143,13 +144,6 @@ impl SmokePlugin {
 impl Shared {
     fn scene(&mut self, scene: Handle<Scene>) -> &mut SceneSmoke {
         self.scenes.entry(scene).or_insert_with(|| SceneSmoke::new(self.empty.clone()))
-    }
-}
-
-/// A plugin for 3D scenes.
-impl Default for SmokePlugin {
-    fn default() -> Self {
-        Self::new(Space::ThreeD)
     }
 }
 

@@ -22,7 +22,7 @@ use crate::snapshot::Snapshot;
 /// # use fyrox::core::algebra::Vector3;
 /// fn fire(smoke: &mut SceneSmoke, muzzle: Vector3<f32>, target: Vector3<f32>) {
 ///     if smoke.world().transmittance(muzzle, target) > 0.3 {
-///         smoke.beam(&Beam::new(muzzle, target));
+///         smoke.draw_beam(&Beam::new(muzzle, target));
 ///         smoke.world_mut().explosion(target, 2.0);
 ///     }
 /// }
@@ -57,12 +57,21 @@ impl SceneSmoke {
 
     /// Puts another world in place of this one, such as a saved game's. Scripts take over the screens and emitters that
     /// it has for their nodes, with the charges and particles that they hold.
+    ///
+    /// As with [`World::replace`], events report the difference in who is blinded or has lost sight.
     pub fn set_world(&mut self, world: World) {
-        self.world = world;
+        self.world.replace(world);
         self.nodes.start_over(&self.world);
     }
 
-    /// Freezes the smoke, which stays on screen, or lets it go on. Disabling the scene freezes it too.
+    /// Takes all smoke away, for a restart that keeps the nodes. Scripts start afresh, with full racks.
+    pub fn clear(&mut self) {
+        let empty = World::with_settings(self.world.space(), self.world.settings().clone());
+        self.set_world(empty.expect("these settings are in use"));
+    }
+
+    /// Freezes the smoke, which stays on screen with its beams, or lets it go on. A disabled scene is frozen too, but
+    /// Fyrox does not draw it.
     pub fn set_paused(&mut self, is_paused: bool) {
         self.is_paused = is_paused;
     }
@@ -86,12 +95,18 @@ impl SceneSmoke {
     pub fn is_blinded(&self, node: Handle<impl ObjectOrVariant<Node>>) -> bool {
         self.world.is_blinded(self.nodes.entity(node.to_base()))
     }
+
+    /// Whether a node [sees](World::sees) another. The world must follow both, as it does the two ends of a
+    /// [`SmokeWatcher`](crate::SmokeWatcher).
+    pub fn sees(&self, node: Handle<impl ObjectOrVariant<Node>>, target: Handle<impl ObjectOrVariant<Node>>) -> bool {
+        self.world.sees(self.nodes.entity(node.to_base()), self.nodes.entity(target.to_base()))
+    }
 }
 
 /// Nodes and entities.
 impl SceneSmoke {
-    /// The id by which the world knows a node. From now on the world follows the node, even if it has no tag or script.
-    pub fn entity(&mut self, node: Handle<impl ObjectOrVariant<Node>>) -> u64 {
+    /// Has the world follow a node, even if it has no tag or script, and returns the id by which it knows it.
+    pub fn follow(&mut self, node: Handle<impl ObjectOrVariant<Node>>) -> u64 {
         self.nodes.pin(node.to_base())
     }
 
@@ -126,13 +141,13 @@ impl SceneSmoke {
 /// Drawing.
 impl SceneSmoke {
     /// Draws a beam for this tick. Unless the beam has a scale of its own, its widths follow the world's.
-    pub fn beam(&mut self, beam: &Beam<'static>) {
+    pub fn draw_beam(&mut self, beam: &Beam<'static>) {
         self.next_beams.push(beam.with_scale(beam.scale.unwrap_or(self.world.recipe().scale)));
     }
 
     /// Draws several.
-    pub fn beams(&mut self, beams: impl IntoIterator<Item = Beam<'static>>) {
-        beams.into_iter().for_each(|beam| self.beam(&beam));
+    pub fn draw_beams(&mut self, beams: impl IntoIterator<Item = Beam<'static>>) {
+        beams.into_iter().for_each(|beam| self.draw_beam(&beam));
     }
 
     /// Draws smoke that the game owns and steps by its own clock, as it is now, until the next call.
@@ -199,9 +214,11 @@ impl SceneSmoke {
 
     /// Ends a tick, and says whether the world went through it.
     pub(crate) fn step(&mut self, seconds: f64, scene: &Scene) -> bool {
-        mem::swap(&mut self.beams, &mut self.next_beams);
-        self.next_beams.clear();
         let is_running = self.is_running(scene);
+        if is_running || !self.next_beams.is_empty() {
+            mem::swap(&mut self.beams, &mut self.next_beams);
+            self.next_beams.clear();
+        }
         if is_running {
             // What was refused has been logged.
             self.sync(&scene.graph).ok();

@@ -22,4 +22,4 @@ pub use error::GraphicsError;
 pub use keys::{key_changes, key_of, read_keys};
 pub use painter::Painter;
 pub use smoke_core::*;
-pub use smoke_raster::{self as raster, Beam, BeamStyle, Resolution, Stroke, Style};
+pub use smoke_raster::{self as raster, Beam, BeamStyle, Resolution, Stroke, Style, rgb};

@@ -66,13 +66,13 @@ impl Painter {
     }
 
     /// Draws a beam for this frame.
-    pub fn beam(&mut self, beam: &Beam) {
-        self.beams([*beam]);
+    pub fn draw_beam(&mut self, beam: &Beam) {
+        self.draw_beams([*beam]);
     }
 
-    /// Draws several. Under a `Camera3D` this reads the scene's depth once, where [`beam`](Self::beam) does each time.
-    pub fn beams<'a>(&mut self, beams: impl IntoIterator<Item = Beam<'a>>) {
-        self.paint(|list, view, frame| beams.into_iter().for_each(|beam| list.beam(&beam, view, frame)));
+    /// Draws several. Under a `Camera3D` this reads the scene's depth once, where [`draw_beam`](Self::draw_beam) does each time.
+    pub fn draw_beams<'a>(&mut self, beams: impl IntoIterator<Item = Beam<'a>>) {
+        self.paint(|list, view, frame| beams.into_iter().for_each(|beam| list.draw_beam(&beam, view, frame)));
     }
 
     fn paint(&mut self, draw: impl FnOnce(&mut DrawList, &View, &mut dyn Compositor)) {

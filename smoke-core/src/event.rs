@@ -1,7 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-/// The handle of an emitter in a world. None is handed out twice, so a stale one is harmless.
+/// The handle of an emitter in one world and its copies. That world never hands it out twice, so a stale one is harmless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EmitterId(pub(crate) u64);
 
@@ -40,14 +40,14 @@ pub enum Event {
         /// The pursuer.
         entity: u64,
         /// The screen's owner.
-        screen: u64,
+        owner: u64,
     },
     /// A pursuer is no longer inside a screen.
     Cleared {
         /// The pursuer.
         entity: u64,
         /// The screen's owner.
-        screen: u64,
+        owner: u64,
     },
     /// Smoke hid a watcher's target. Exactly one [`SightRegained`](Self::SightRegained) follows.
     SightLost {

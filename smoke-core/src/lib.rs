@@ -16,7 +16,7 @@
 //! world.deploy(car);
 //! world.update(1.0);
 //!
-//! assert!(world.events().contains(&Event::Blinded { entity: cop, screen: car }));
+//! assert!(world.events().contains(&Event::Blinded { entity: cop, owner: car }));
 //! assert!(world.transmittance([50.0, 0.0], [300.0, 0.0]) < 0.3);
 //! # Ok::<(), smoke_core::Error>(())
 //! ```

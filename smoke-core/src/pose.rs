@@ -21,7 +21,7 @@ pub struct Pose {
 impl Pose {
     /// A pose in `space`, from a game's own vectors.
     pub fn new<const N: usize, const M: usize>(space: Space, position: impl Point<N>, facing: impl Facing<M>) -> Self {
-        let (yaw, pitch) = facing.into_angles(space);
+        let (yaw, pitch) = facing.into_angles(space).unwrap_or_default();
         Self { position: space.confine(position.into_vec3()), yaw, pitch }
     }
 

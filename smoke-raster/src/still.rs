@@ -114,7 +114,7 @@ impl Still {
         painter.clear(self.background, canvas);
         painter.draw_bottom(self, canvas);
         self.ships.iter().for_each(|ship| canvas.fill_rect(ship.rect, ship.color));
-        self.beams().for_each(|beam| painter.beam(&beam, canvas));
+        self.beams().for_each(|beam| painter.draw_beam(&beam, canvas));
         painter.draw_top(self, canvas);
     }
 }

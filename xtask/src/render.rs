@@ -65,7 +65,9 @@ impl Render {
         } else {
             let scene = warn(Scene::from_document(&document)?);
             let mut playback = Playback::with_host(&scene, host).context(name.clone())?;
-            playback.world_mut().tune(|settings| settings.look = options.look.or(settings.look))?;
+            if let Some(look) = options.look {
+                playback.world_mut().tune(|settings| settings.with_look(look))?;
+            }
             options.timing.press_keys(&mut playback);
             let fps = if is_animated { ANIMATION_FPS } else { FPS };
             let frames = Frames::new(&options.timing, &playback, fps, TAIL_SECONDS)?;

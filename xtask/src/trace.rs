@@ -86,7 +86,7 @@ pub fn event_line(playback: &Playback, event: &Event) -> String {
     match *event {
         Event::Deployed { charges, .. } | Event::Recharged { charges, .. } => line.charges = Some(charges),
         Event::Dropped { position, .. } => line.position = Some(position),
-        Event::Blinded { screen, .. } | Event::Cleared { screen, .. } => line.screen_entity_id = name(screen),
+        Event::Blinded { owner, .. } | Event::Cleared { owner, .. } => line.screen_entity_id = name(owner),
         Event::SightLost { target, .. } | Event::SightRegained { target, .. } => line.target_id = name(target),
         _ => {}
     }

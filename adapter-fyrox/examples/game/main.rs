@@ -69,7 +69,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let hud = Hud::new(&mut ui, HELP);
     let ui = executor.user_interfaces.add(ui);
 
-    let mut smoke = smoke::SmokePlugin::default();
+    let mut smoke = smoke::SmokePlugin::new(smoke::Space::ThreeD);
     smoke.scene(scene).style_mut().resolution = smoke::Resolution::Half;
     executor.add_plugin(smoke.clone());
     let playback = Playback::new(&Scene::load(b"{}", "")?)?;
@@ -127,7 +127,7 @@ impl State {
 
         let mut smoke = self.smoke.scene(self.scene);
         smoke.draw(self.playback.world());
-        smoke.beams(stage::beams(&self.playback));
+        smoke.draw_beams(stage::beams(&self.playback));
     }
 }
 

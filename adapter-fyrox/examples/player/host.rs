@@ -6,7 +6,7 @@ use std::mem;
 use adapter_fyrox::raster::stage;
 use adapter_fyrox::scene::{Host, Playback};
 use adapter_fyrox::{
-    EmitterSettings, Error, Key, Pose, SceneSmoke, ScreenSettings, SmokeEmitter, SmokePlugin, SmokeScreen, World,
+    EmitterSettings, Error, Key, Pose, SceneSmoke, ScreenSettings, SmokeEmitter, SmokePlugin, SmokeScreen, Space, World,
 };
 use fyrox::core::algebra::{UnitQuaternion, Vector3};
 use fyrox::core::pool::Handle;
@@ -28,7 +28,7 @@ pub struct NodeHost {
 
 impl NodeHost {
     pub fn new() -> anyhow::Result<Self> {
-        Ok(Self { rig: Rig::new(SmokePlugin::default())?, nodes: BTreeMap::new(), has_met_world: false })
+        Ok(Self { rig: Rig::new(SmokePlugin::new(Space::ThreeD))?, nodes: BTreeMap::new(), has_met_world: false })
     }
 
     /// Makes ready for another playback.
@@ -133,7 +133,7 @@ impl Host for NodeHost {
 pub fn show(rig: &mut Rig, playback: &Playback) {
     let mut smoke = rig.smoke.scene(rig.scene);
     smoke.draw(playback.world());
-    smoke.beams(stage::beams(playback));
+    smoke.draw_beams(stage::beams(playback));
     smoke.set_paused(true);
     drop(smoke);
     // Beams show once their tick is over.

@@ -80,7 +80,7 @@ impl Studio {
             let mut smoke = rig.smoke.scene(rig.scene);
             smoke.set_world(World::new(Space::YDown));
             smoke.draw(still);
-            smoke.beams(still.beams());
+            smoke.draw_beams(still.beams());
         }
         rig.tick(0.0);
         aim_at_still(rig.graph(), self.camera, still);

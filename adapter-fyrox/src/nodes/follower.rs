@@ -81,9 +81,7 @@ impl Follower {
         }
         self.screen = script.cloned();
         match script.map(SmokeScreen::settings) {
-            Some(settings) if world.screen(self.entity).is_some() => {
-                world.tune_screen(self.entity, |it| *it = settings)
-            }
+            Some(settings) if world.screen(self.entity).is_some() => world.tune_screen(self.entity, |_| settings),
             Some(settings) => world.add_screen(self.entity, settings),
             None => {
                 world.remove_screen(self.entity);
@@ -126,7 +124,7 @@ impl Follower {
             Some((_, given)) if given == script => return Ok(()),
             Some((id, given)) => {
                 given.clone_from(script);
-                return world.tune_emitter(*id, |it| *it = script.settings());
+                return world.tune_emitter(*id, |_| script.settings());
             }
             None => match orphans.take(self.entity) {
                 Some(id) => id,

@@ -167,10 +167,10 @@ impl Nodes {
         let own = self.tuning.take().map_or_else(|| world.settings().clone(), |(_, own)| own);
         let mut settings = own.clone();
         if let Some(script) = script {
-            settings.overlay(&script.settings());
+            settings = settings.overlay(&script.settings());
             self.tuning = Some((script.clone(), own));
         }
-        world.tune(|current| *current = settings)
+        world.tune(|_| settings)
     }
 
     /// Runs once every node is in the world or out of it, since a watcher needs both of its ends.

@@ -88,7 +88,7 @@ impl SceneRenderPass for SmokePass {
         match self.part {
             Part::Bottom => list.draw_bottom(sources, &view, &mut compositor),
             Part::Top => {
-                smoke.beams.iter().for_each(|beam| list.beam(beam, &view, &mut compositor));
+                smoke.beams.iter().for_each(|beam| list.draw_beam(beam, &view, &mut compositor));
                 list.draw_top(sources, &view, &mut compositor);
             }
         }

@@ -101,9 +101,8 @@ macro_rules! script_with_settings {
             }
 
             /// Changes settings. In an instance of a prefab, the others go on following the prefab.
-            pub fn tune(&mut self, change: impl FnOnce(&mut $Settings)) {
-                let mut settings = self.settings();
-                change(&mut settings);
+            pub fn tune(&mut self, change: impl FnOnce($Settings) -> $Settings) {
+                let settings = change(self.settings());
                 $(mirror::assign(&mut self.$field, settings.$field.as_ref().map(Mirror::reflect));)*
             }
 
@@ -128,7 +127,7 @@ screen_fields!(script_with_settings! {{
     /// ```
     /// # use adapter_fyrox::{ScreenSettings, SmokeScreen};
     /// let mut screen = SmokeScreen::new(ScreenSettings::default().with_max_charges(3));
-    /// screen.tune(|settings| settings.blind_radius = Some(8.0));
+    /// screen.tune(|settings| settings.with_blind_radius(8.0));
     /// assert_eq!(screen.settings().max_charges, Some(3));
     /// ```
     #[type_uuid(id = "0b6f7a52-3c1e-4d87-9a44-5e2d81c7f3a1")]

@@ -151,7 +151,7 @@ fn the_layers_sandwich_2d_nodes_and_leave_no_square_holes() {
         let mut balls: Vec<Ball> = (-3..=3).map(|x| ball(Layer::Bottom, [2.0 * x as f32, 1.0, 0.0], 5.0)).collect();
         balls.extend([[-0.5, -2.5, 0.0], [-0.5, -2.5, 0.0], [-2.0, -3.0, 0.0]].map(|at| ball(Layer::Top, at, 2.0)));
         game.smoke().draw(&Balls(balls));
-        game.smoke().beam(&Beam::new(Vec3::new(6.0, -4.0, 0.0), Vec3::new(-6.0, -1.0, 0.0)));
+        game.smoke().draw_beam(&Beam::new(Vec3::new(6.0, -4.0, 0.0), Vec3::new(-6.0, -1.0, 0.0)));
         let smoky = picture(&mut game);
         assert_picture!("sandwich", SIZE, &smoky, ANY_DRIVER);
 
@@ -242,10 +242,15 @@ fn a_beam_shows_in_every_frame_of_its_tick_and_no_longer() {
     alone_on_screen(|| {
         let (mut game, _) = studio(Space::ThreeD);
         let clear = picture(&mut game);
-        game.smoke().beam(&Beam::new(Vec3::new(-3.0, 0.0, 0.0), Vec3::new(3.0, 0.0, 0.0)));
+        game.smoke().draw_beam(&Beam::new(Vec3::new(-3.0, 0.0, 0.0), Vec3::new(3.0, 0.0, 0.0)));
         game.play(TICK);
         let [first, second] = [(); 2].map(|()| game.rig.picture().unwrap());
         assert!(first != clear && second == first && picture(&mut game) == clear);
+
+        game.smoke().draw_beam(&Beam::new(Vec3::new(-3.0, 0.0, 0.0), Vec3::new(3.0, 0.0, 0.0)));
+        game.play(TICK);
+        game.smoke().set_paused(true);
+        assert!(picture(&mut game) == first, "a pause keeps it on screen");
     });
 }
 

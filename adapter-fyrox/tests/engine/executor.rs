@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use adapter_fyrox::{Event, ScreenSettings, SmokeEvent, SmokePlugin, SmokeScreen, Vec3};
+use adapter_fyrox::{Event, ScreenSettings, SmokeEvent, SmokePlugin, SmokeScreen, Space, Vec3};
 use fyrox::core::algebra::Vector3;
 use fyrox::core::reflect::prelude::*;
 use fyrox::core::type_traits::prelude::*;
@@ -51,7 +51,7 @@ fn run(
     scene: Scene,
     is_over: impl Fn(&PluginContext) -> bool + 'static,
 ) -> Vec<SmokeEvent> {
-    let mut smoke = SmokePlugin::default();
+    let mut smoke = SmokePlugin::new(Space::ThreeD);
     let events = smoke.subscribe();
     let mut executor = Executor::new(event_loop);
     // Every tick is as long as the next, however busy the machine.
@@ -126,7 +126,7 @@ fn holding_a_real_space_key_deploys_once() {
         let mut scene = Scene::new();
         let [car, _] = add_car_and_cop(&mut scene.graph);
         // A vent would hide a second press.
-        scene.graph[car].try_get_script_mut::<SmokeScreen>().unwrap().tune(|it| it.vent_seconds = Some(0.05));
+        scene.graph[car].try_get_script_mut::<SmokeScreen>().unwrap().tune(|it| it.with_vent_seconds(0.05));
         let typist = Mutex::new(None);
         let events = run(Some(event_loop()), scene, move |ctx| {
             let type_keys = || {

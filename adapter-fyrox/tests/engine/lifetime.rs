@@ -216,10 +216,21 @@ fn what_a_call_attached_to_a_node_goes_with_the_node_even_in_its_first_tick() {
     alone(|| {
         let mut game = Game::new();
         let node = game.add(BaseBuilder::new(), [0.0; 3]);
-        let entity = game.smoke().entity(node);
+        let entity = game.smoke().follow(node);
         game.smoke().world_mut().add_screen(entity, Default::default()).unwrap();
         game.graph().remove_node(node);
         game.play(TICK);
         assert_eq!(game.smoke().world().screens().count(), 0);
+    });
+}
+
+#[test]
+fn clearing_the_smoke_clears_the_pursuers_and_fills_the_racks() {
+    alone(|| {
+        let (mut game, car) = ends_blinding(|game, _, cop| {
+            game.smoke().clear();
+            assert!(game.particles() == 0 && !game.smoke().is_blinded(cop));
+        });
+        assert_eq!(game.smoke().screen(car).map(|screen| screen.charges()), Some(2));
     });
 }

@@ -59,7 +59,7 @@ fn a_changed_setting_acts_on_live_puffs_and_keeps_the_rack() {
         game.smoke().deploy(car);
         game.play(0.5);
         let script = game.graph()[car].try_get_script_mut::<SmokeScreen>().unwrap();
-        script.tune(|settings| settings.blind_radius = Some(0.1));
+        script.tune(|settings| settings.with_blind_radius(0.1));
         assert_eq!(edges(&game.play(TICK)), [("smokeScreen.cleared", cop, car)]);
         assert_eq!(game.smoke().screen(car).unwrap().charges(), 1);
     });
@@ -74,7 +74,7 @@ fn a_bad_setting_is_logged_once_by_name_and_the_last_good_one_stays() {
         let (sender, log) = mpsc::channel();
         Log::add_listener(sender);
         let script = game.graph()[car].try_get_script_mut::<SmokeScreen>().unwrap();
-        script.tune(|settings| settings.blind_radius = Some(f32::NAN));
+        script.tune(|settings| settings.with_blind_radius(f32::NAN));
         game.play(1.0);
         let log: Vec<String> = log.try_iter().map(|message| message.content).collect();
         assert!(matches!(&log[..], [only] if only.contains("Car") && only.contains("blind_radius")), "{log:?}");
@@ -193,7 +193,7 @@ fn a_node_can_have_an_id_of_the_games_choosing() {
         game.smoke().set_entity(cop, 2);
         game.smoke().deploy(car);
         let blinded = game.play(TICK).into_iter().find(|it| it.node == cop).unwrap();
-        assert_eq!((blinded.event, blinded.other), (Event::Blinded { entity: 2, screen: 1 }, car));
+        assert_eq!((blinded.event, blinded.other), (Event::Blinded { entity: 2, owner: 1 }, car));
     });
 }
 

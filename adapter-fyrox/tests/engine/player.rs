@@ -32,7 +32,9 @@ fn play(command: &str, scene: &Path, seconds: u32, options: &[&OsStr]) -> String
 /// Plays with no engine, and returns the lines of the events too.
 fn play_directly(scene: &Path, look: Option<Look>) -> (Playback, Vec<String>) {
     let mut playback = Playback::new(&xtask::load_scene(scene).unwrap()).unwrap();
-    playback.world_mut().tune(|settings| settings.look = look.or(settings.look)).unwrap();
+    if let Some(look) = look {
+        playback.world_mut().tune(|settings| settings.with_look(look)).unwrap();
+    }
     let mut lines = Vec::new();
     for _ in 0..SECONDS * FPS {
         playback.advance(f64::from(FPS).recip());

@@ -23,8 +23,7 @@ fn full_scripts() -> (SmokeScreen, SmokeEmitter, SmokeCollider, SmokeWorld) {
     let world = World::with_settings(Space::ThreeD, WorldSettings::default().with_wind([1.0, 0.0, 2.0])).unwrap();
     let environment = world.environment();
     let screen = ScreenSettings::default().with_max_charges(5).with_deploy_keys([Key::KeyE, Key::ShiftLeft]);
-    let emitter =
-        EmitterSettings::from(Preset::Fire).with_bursts([TimedBurst::new(0.5, 7)]).with_offset([50.0, 0.0, 0.0]);
+    let emitter = Preset::Fire.settings().with_bursts([TimedBurst::new(0.5, 7)]).with_offset([50.0, 0.0, 0.0]);
     (
         SmokeScreen::new(screen.resolve(environment).unwrap()),
         SmokeEmitter::new(emitter.resolve(environment).unwrap()),
@@ -127,7 +126,7 @@ fn every_setting_is_a_reflected_field() {
 #[test]
 fn the_inspector_has_an_editor_for_every_setting() {
     let editors = Arc::new(PropertyEditorDefinitionContainer::with_default_editors());
-    SmokePlugin::default().register_property_editors(editors.clone());
+    SmokePlugin::new(Space::ThreeD).register_property_editors(editors.clone());
     let mut ui = UserInterface::new([800.0, 600.0].into());
     let (screen, emitter, collider, world) = full_scripts();
     for object in [&screen as &dyn Reflect, &emitter, &collider, &world] {
@@ -157,8 +156,8 @@ fn an_instance_follows_its_prefab_but_for_the_settings_that_it_changed() {
     let mut prefab = SmokeScreen::default();
     let mut instance = prefab.clone();
     mark_inheritable_properties_non_modified(&mut instance, &[]);
-    instance.tune(|settings| settings.max_charges = Some(9));
-    prefab.tune(|settings| (settings.max_charges, settings.blind_radius) = (Some(1), Some(8.0)));
+    instance.tune(|settings| settings.with_max_charges(9));
+    prefab.tune(|settings| settings.with_max_charges(1).with_blind_radius(8.0));
     try_inherit_properties(&mut instance, &prefab, &[]).unwrap();
     assert_eq!(instance.settings(), ScreenSettings::default().with_max_charges(9).with_blind_radius(8.0));
 }

@@ -2,7 +2,7 @@ use std::process::Command;
 use std::sync::mpsc::Receiver;
 use std::{env, thread};
 
-use adapter_fyrox::{Event, SceneSmoke, SmokeEvent, SmokePlugin, SmokeScreen};
+use adapter_fyrox::{Event, SceneSmoke, SmokeEvent, SmokePlugin, SmokeScreen, Space};
 use fyrox::core::log::Log;
 use fyrox::core::pool::Handle;
 use fyrox::event_loop::EventLoop;
@@ -76,7 +76,7 @@ pub struct Game {
 
 impl Game {
     pub fn new() -> Self {
-        Self::with(SmokePlugin::default())
+        Self::with(SmokePlugin::new(Space::ThreeD))
     }
 
     pub fn with(mut smoke: SmokePlugin) -> Self {

@@ -47,7 +47,7 @@ impl Stage {
         self.draw_ground(shot.eye);
         self.draw_bodies(playback);
         self.painter.draw_bottom(playback.world());
-        self.painter.beams(stage::beams(playback));
+        self.painter.draw_beams(stage::beams(playback));
         self.painter.draw_top(playback.world());
     }
 

@@ -60,7 +60,7 @@ impl Smoke {
 
     pub fn draw(&self, painter: &mut Painter) {
         painter.draw_bottom(self);
-        painter.beam(&self.beam());
+        painter.draw_beam(&self.beam());
         painter.draw_top(self);
     }
 
@@ -76,7 +76,7 @@ impl Smoke {
         let mut canvas = if let Some(depth) = depth { canvas.with_depth(depth).unwrap() } else { canvas };
         let mut painter = CpuPainter::new();
         painter.draw_bottom(self, &mut canvas);
-        painter.beam(&self.beam(), &mut canvas);
+        painter.draw_beam(&self.beam(), &mut canvas);
         painter.draw_top(self, &mut canvas);
     }
 }

@@ -18,7 +18,7 @@ pub fn run() -> Result<Sheet> {
     let view = View::look_at(SIZE, eye, target, 1.0)?;
     let depth = &ground(&view, eye.y);
     let mut billowing = world.clone();
-    billowing.tune(|settings| settings.look = Some(Look::Billow))?;
+    billowing.tune(|settings| settings.with_look(Look::Billow))?;
 
     let drawing = |name: &str, world: &World, resolution: Resolution| {
         let (mut painter, mut pixels, world) = (CpuPainter::new(), vec![255; depth.len() * 4], world.clone());

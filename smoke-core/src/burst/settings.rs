@@ -22,7 +22,7 @@ settings! {
     /// ```
     /// # use smoke_core::*;
     /// # let mut world = World::new(Space::YDown);
-    /// world.burst([400.0, 300.0], &BurstSettings::explosion(80.0).with_count(30).with_velocity([200.0, 0.0]));
+    /// world.burst([400.0, 300.0], BurstSettings::explosion(80.0).with_count(30).with_velocity([200.0, 0.0]));
     /// ```
     BurstSettings => BurstRecipe, $burst_fields {
         /// Default smoke.

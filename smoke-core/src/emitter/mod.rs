@@ -79,9 +79,12 @@ impl Emitter {
     ///
     /// # Errors
     /// Names the first setting that has an impossible value.
-    pub fn tune(&mut self, environment: &Environment, change: impl FnOnce(&mut EmitterSettings)) -> Result<(), Error> {
-        let mut settings = self.settings.clone();
-        change(&mut settings);
+    pub fn tune(
+        &mut self,
+        environment: &Environment,
+        change: impl FnOnce(EmitterSettings) -> EmitterSettings,
+    ) -> Result<(), Error> {
+        let settings = change(self.settings.clone());
         let recipe = settings.resolve(environment)?;
         self.adopt(settings, recipe);
         Ok(())
@@ -151,7 +154,9 @@ impl Emitter {
     }
 
     pub(crate) fn visit_carved(&self, carves: &[Carve], sink: &mut dyn Sink) {
-        self.stream.particles.visit(&self.recipe, carves, sink);
+        if self.recipe.blocks_sight || !sink.is_sight() {
+            self.stream.particles.visit(&self.recipe, carves, sink);
+        }
     }
 }
 

@@ -239,6 +239,7 @@ fn plain(preset: Preset, environment: &Environment) -> EmitterRecipe {
         looping: false,
         bursts: List::default(),
         emit_per_unit: 0.0,
+        intensity: 1.0,
         prewarm: 0.0,
         paused: false,
         clear_by: MAX_SECONDS,
@@ -265,6 +266,7 @@ fn plain(preset: Preset, environment: &Environment) -> EmitterRecipe {
         fade_out: 0.6,
         spin: 0.5,
         layer: Layer::Sprite,
+        blocks_sight: true,
         heat: 0.0,
         cooling: 0.45,
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::EmitterRecipe;
+use crate::limits::MAX_MAGNITUDE;
 use crate::state::Invariants;
 use crate::time::Ticks;
 
@@ -113,8 +114,9 @@ impl Schedule {
 
         let end = if period.is_some() { end } else { end.min(duration) };
         if start < end {
-            hand_over(self.rate_run(recipe.emit_rate, start, end));
-            let per_second = f64::from(distance) * f64::from(recipe.emit_per_unit) / dt.seconds();
+            let throttled = |rate: f64| (rate * f64::from(recipe.intensity)).min(MAX_MAGNITUDE.into());
+            hand_over(self.rate_run(throttled(recipe.emit_rate), start, end));
+            let per_second = f64::from(distance) * throttled(recipe.emit_per_unit.into()) / dt.seconds();
             hand_over(self.distance_run(per_second, end - start));
         }
     }

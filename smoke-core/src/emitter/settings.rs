@@ -77,7 +77,7 @@ settings! {
     /// # use smoke_core::*;
     /// # let mut world = World::new(Space::ThreeD);
     /// world.add_emitter_at([0.0, 8.0, 0.0], Preset::Chimney)?;
-    /// world.add_emitter_at([5.0, 0.0, 0.0], EmitterSettings::from(Preset::Fire).with_duration(10.0))?;
+    /// world.add_emitter_at([5.0, 0.0, 0.0], Preset::Fire.settings().with_duration(10.0))?;
     /// # Ok::<(), Error>(())
     /// ```
     EmitterSettings => EmitterRecipe, $emitter_fields {
@@ -87,7 +87,7 @@ settings! {
         /// The most particles that are alive at once. By default, room for the rates, lifetimes and bursts given.
         capacity, with_capacity(value): u32 = rule::capacity;
         /// Births per second. Default 20.
-        emit_rate, with_emit_rate(value): f64 = rule::rate;
+        emit_rate, with_emit_rate(into): f64 = rule::rate;
         /// The radius of a disc, ring or ball, and the length of a cone. Default 0.25 m.
         emit_radius, with_emit_radius(value): f32 = rule::amount;
         /// The smallest diameter. Default 1 m.
@@ -101,24 +101,26 @@ settings! {
         /// An upward speed that drag does not take away. Default 1 m/s.
         rise, with_rise(value): f32 = rule::signed;
         /// A sprite's colour at birth. On the other layers only its alpha counts. Default a light grey.
-        color, with_color(into): Color = rule::color;
+        color, with_color(color): Color = rule::color;
         /// The colour at death. If only `color` is given, this follows it.
-        end_color, with_end_color(into): Color = rule::color;
+        end_color, with_end_color(color): Color = rule::color;
 
         /// Seconds of emitting. When the last particle has died after that, the emitter has finished. Default for ever.
-        duration, with_duration(value): f64 = rule::seconds;
+        duration, with_duration(into): f64 = rule::seconds;
         /// Whether it starts over after each `duration`, timed bursts and all.
         looping, with_looping(value): bool = rule::any;
         /// Particles to make all at once, at times within the duration.
         bursts, with_bursts(into): List<TimedBurst> = timed_bursts;
         /// Births per world unit travelled, on top of the rate. Default 0.
         emit_per_unit, with_emit_per_unit(value): f32 = rule::amount;
+        /// What multiplies both rates, as a throttle would. Default 1.
+        intensity, with_intensity(value): f32 = rule::amount;
         /// Seconds that it has already run when it starts. Default 0.
-        prewarm, with_prewarm(value): f64 = rule::seconds;
+        prewarm, with_prewarm(into): f64 = rule::seconds;
         /// Holds its clock and its births. The particles that it has made go on.
         paused, with_paused(value): bool = rule::any;
         /// Shortens lives so that no particle is left this many seconds after the start. Default never.
-        clear_by, with_clear_by(value): f64 = rule::seconds;
+        clear_by, with_clear_by(into): f64 = rule::seconds;
 
         /// Default a ball.
         shape, with_shape(value): Shape = rule::any;
@@ -168,6 +170,8 @@ settings! {
         spin, with_spin(value): f32 = rule::factor;
         /// What the particles are drawn as. Default sprites.
         layer, with_layer(value): Layer = rule::any;
+        /// Whether sight counts its smoke. Turn it off for a trail that would hide its owner from behind. Default true.
+        blocks_sight, with_blocks_sight(value): bool = rule::any;
         /// How brightly a newborn burns in the billow look; 1 is a good flame. Default 0.
         heat, with_heat(value): f32 = rule::amount;
         /// The share of a life after which all heat is gone. Default 0.45.
@@ -198,9 +202,16 @@ impl EmitterSettings {
     }
 }
 
+impl Preset {
+    /// Settings that start from this preset. [`resolve`](EmitterSettings::resolve) them to read its values.
+    pub fn settings(self) -> EmitterSettings {
+        EmitterSettings::default().with_preset(self)
+    }
+}
+
 impl From<Preset> for EmitterSettings {
     fn from(preset: Preset) -> Self {
-        Self::default().with_preset(preset)
+        preset.settings()
     }
 }
 
@@ -217,6 +228,7 @@ impl EmitterRecipe {
             false => (life.min(self.duration), 1.0),
         };
         let per_second = self.emit_rate + f64::from(self.emit_per_unit * environment.metre()) * TOP_SPEED;
+        let per_second = per_second * f64::from(self.intensity.max(1.0));
         let at_once: f64 = self.bursts.iter().map(|burst| f64::from(burst.count)).sum();
         ((per_second * window + at_once * rounds + 2.0) as u32).clamp(64, MOST).next_power_of_two()
     }

@@ -136,6 +136,11 @@ pub trait Sink {
     /// Another pool begins. Its sprites lie over those of the pools before it.
     fn next_pool(&mut self) {}
 
+    /// Whether it asks on behalf of sight. Smoke that is only for show is then left out.
+    fn is_sight(&self) -> bool {
+        false
+    }
+
     /// Takes some balls of the current pool, in no particular order.
     fn take(&mut self, balls: &[Ball]);
 }

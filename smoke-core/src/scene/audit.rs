@@ -117,19 +117,19 @@ impl Audit {
         };
         match component {
             Component::Smoke(changes) => {
-                self.settings.overlay(changes);
+                self.settings = self.settings.clone().overlay(changes);
                 self.environment = Environment::with_settings(Space::ThreeD, &self.settings)?;
             }
             Component::Screen(changes) => {
                 let (settings, capacity) = self.screens.entry(entity).or_default();
-                settings.overlay(changes);
+                *settings = settings.clone().overlay(changes);
                 let recipe = settings.resolve(&self.environment)?;
                 resize(capacity, room_for(recipe.capacity) * u64::from(recipe.max_puffs));
                 self.hunted.insert(recipe.pursuer_tag);
             }
             Component::Emitter(changes) => {
                 let (settings, capacity) = self.emitters.entry(entity).or_default();
-                settings.overlay(changes);
+                *settings = settings.clone().overlay(changes);
                 resize(capacity, room_for(settings.resolve(&self.environment)?.capacity));
             }
             Component::Collider(changes) => _ = changes.resolve(&self.environment)?,

@@ -41,7 +41,7 @@ use vent::Vent;
 /// screen.blind(environment.space(), [(cop, [0.0, 0.0, -6.0])], &mut events);
 ///
 /// assert_eq!(screen.charges(), 1);
-/// assert_eq!(events.last(), Some(&Event::Blinded { entity: cop, screen: car }));
+/// assert_eq!(events.last(), Some(&Event::Blinded { entity: cop, owner: car }));
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Debug, Serialize, Deserialize)]
@@ -130,9 +130,12 @@ impl Screen {
     ///
     /// # Errors
     /// As for [`new`](Self::new).
-    pub fn tune(&mut self, environment: &Environment, change: impl FnOnce(&mut ScreenSettings)) -> Result<(), Error> {
-        let mut settings = self.settings().clone();
-        change(&mut settings);
+    pub fn tune(
+        &mut self,
+        environment: &Environment,
+        change: impl FnOnce(ScreenSettings) -> ScreenSettings,
+    ) -> Result<(), Error> {
+        let settings = change(self.settings().clone());
         let plan = settings.plan(environment)?;
         let wanted = self.room_with(&plan);
         if wanted > u64::from(MAX_PARTICLES) {
@@ -154,18 +157,20 @@ impl Screen {
     }
 
     /// One press: spends a charge and begins to vent, or finds the rack empty. During a vent it does nothing.
-    pub fn deploy(&mut self, events: &mut Vec<Event>) {
+    pub fn deploy(&mut self, events: &mut Vec<Event>) -> Outcome {
         let entity = self.entity;
         if self.is_venting() || self.retired {
-            return;
+            return Outcome::Ignored(if self.retired { "the screen is retired" } else { "the screen is venting" });
         }
         self.recharge(Ticks::ZERO, events);
-        if !self.rack.spend() {
-            return events.push(Event::Depleted { entity });
+        if self.rack.spend() {
+            events.push(Event::Deployed { entity, charges: self.rack.charges });
+            self.vent = Some(Vent::default()).filter(|vent| vent.is_open(self.recipe()));
+            self.recharge(Ticks::ZERO, events);
+        } else {
+            events.push(Event::Depleted { entity });
         }
-        events.push(Event::Deployed { entity, charges: self.rack.charges });
-        self.vent = Some(Vent::default()).filter(|vent| vent.is_open(self.recipe()));
-        self.recharge(Ticks::ZERO, events);
+        Outcome::Done
     }
 
     fn recharge(&mut self, dt: Ticks, events: &mut Vec<Event>) {
@@ -208,7 +213,7 @@ impl Screen {
         pursuers: impl IntoIterator<Item = (u64, impl Point<N>)>,
         events: &mut Vec<Event>,
     ) {
-        let (screen, radius) = (self.entity, self.recipe().blind_radius);
+        let (owner, radius) = (self.entity, self.recipe().blind_radius);
         let covers = |point: Vec3| {
             self.puffs.live().any(|puff| space.on_ground(point - puff.position).length_squared() <= radius * radius)
         };
@@ -216,8 +221,8 @@ impl Screen {
         self.blinded.replace(
             |_, next| next.extend(inside),
             |entity, edge| match edge {
-                Edge::Came => events.push(Event::Blinded { entity, screen }),
-                Edge::Went => events.push(Event::Cleared { entity, screen }),
+                Edge::Came => events.push(Event::Blinded { entity, owner }),
+                Edge::Went => events.push(Event::Cleared { entity, owner }),
             },
         );
     }
@@ -247,7 +252,7 @@ impl Screen {
     /// Clears a pursuer that is gone.
     pub(crate) fn release(&mut self, entity: u64, events: &mut Vec<Event>) {
         if self.blinded.remove(entity) {
-            events.push(Event::Cleared { entity, screen: self.entity });
+            events.push(Event::Cleared { entity, owner: self.entity });
         }
     }
 

@@ -20,13 +20,13 @@ settings! {
         /// The rack starts with this many charges. Default 2.
         max_charges, with_max_charges(value): u32 = rule::charges;
         /// The time to earn one back; 0 refills at once. Default 8.
-        recharge_seconds, with_recharge_seconds(value): f64 = rule::seconds;
+        recharge_seconds, with_recharge_seconds(into): f64 = rule::seconds;
         /// How long a press vents. Default 1.6.
-        vent_seconds, with_vent_seconds(value): f64 = rule::seconds;
+        vent_seconds, with_vent_seconds(into): f64 = rule::seconds;
         /// Seconds between puffs; 0 or less drops one in each update. Default 0.2.
-        drop_interval, with_drop_interval(value): f64 = rule::signed_seconds;
+        drop_interval, with_drop_interval(into): f64 = rule::signed_seconds;
         /// How many seconds a puff blinds. Default 4.
-        puff_lifetime, with_puff_lifetime(value): f64 = rule::seconds;
+        puff_lifetime, with_puff_lifetime(into): f64 = rule::seconds;
         /// The most puffs at one time. Past it, the oldest is moved. Default 12.
         max_puffs, with_max_puffs(value): u32 = rule::puffs;
         /// How far behind the car a puff lands. Default 3.5 m.
@@ -45,7 +45,7 @@ settings! {
         /// The most particles of one puff. By default there is room for a moved puff's old ones too.
         capacity, with_capacity(value): u32 = rule::capacity;
         /// A puff's births per second. Default 6.
-        emit_rate, with_emit_rate(value): f64 = rule::rate;
+        emit_rate, with_emit_rate(into): f64 = rule::rate;
         /// Particles that a puff throws out as it lands. Default 8, or none if `emit_rate` is given.
         bloom, with_bloom(value): u32 = rule::capacity;
         /// How far from a puff its particles are born. Default 0.45 R.
@@ -61,9 +61,9 @@ settings! {
         /// The smoke's upward speed. Default 0.06 R a second in 3D; in 2D, where it is seen from above, none.
         rise, with_rise(value): f32 = rule::signed;
         /// The colour at birth. Default nearly white.
-        color, with_color(into): Color = rule::color;
+        color, with_color(color): Color = rule::color;
         /// The colour at death. If only `color` is given, this follows it.
-        end_color, with_end_color(into): Color = rule::color;
+        end_color, with_end_color(color): Color = rule::color;
         /// The typical speed of the eddies that curl the smoke. Default 0.
         turbulence, with_turbulence(value): f32 = rule::amount;
         /// How brightly fresh smoke burns in the billow look. Default 0.

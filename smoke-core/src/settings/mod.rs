@@ -52,10 +52,12 @@ macro_rules! settings {
             $($crate::settings::setter!($takes, $field, $setter, $ty);)*
 
             /// Takes over the fields that `changes` gives, and keeps the others.
-            pub fn overlay(&mut self, changes: &Self) {
+            #[must_use]
+            pub fn overlay(mut self, changes: &Self) -> Self {
                 $(if changes.$field.is_some() {
                     self.$field.clone_from(&changes.$field);
                 })*
+                self
             }
 
             /// Checks the given fields and writes them over `defaults`.
@@ -95,6 +97,9 @@ macro_rules! setter {
     };
     (into, $field:ident, $setter:ident, $ty:ty) => {
         $crate::settings::setter!(@ $field, $setter, [], impl Into<$ty>, $field.into());
+    };
+    (color, $field:ident, $setter:ident, $ty:ty) => {
+        $crate::settings::setter!(@ $field, $setter, [], impl Into<[f32; 4]>, $field.into().into());
     };
     (point, $field:ident, $setter:ident, $ty:ty) => {
         $crate::settings::setter!(@ $field, $setter, [const N: usize], impl $crate::Point<N>, $field.into_vec3());

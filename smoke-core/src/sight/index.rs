@@ -5,7 +5,7 @@ use fearless_simd::Level;
 
 use super::probe::{Probe, scan};
 use crate::ball_tree::BallTree;
-use crate::optics::{Ball, Source};
+use crate::optics::{Ball, Sink, Source};
 
 /// Building the index costs about as much as this many scans.
 const SCANS_BEFORE_INDEX: usize = 2;
@@ -67,9 +67,19 @@ impl Index {
         // Another thread may have got here first.
         if !self.fresh {
             self.balls.clear();
-            smoke.visit(&mut self.balls);
+            smoke.visit(self);
             self.tree.rebuild(&self.balls, |ball| (ball.center, ball.radius));
             self.fresh = true;
         }
+    }
+}
+
+impl Sink for Index {
+    fn is_sight(&self) -> bool {
+        true
+    }
+
+    fn take(&mut self, balls: &[Ball]) {
+        self.balls.extend_from_slice(balls);
     }
 }

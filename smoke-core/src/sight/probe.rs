@@ -21,6 +21,10 @@ pub(super) fn scan(smoke: &(impl Source + ?Sized), probe: impl Probe) -> f32 {
     struct Scan<P>(P);
 
     impl<P: Probe> Sink for Scan<P> {
+        fn is_sight(&self) -> bool {
+            true
+        }
+
         fn take(&mut self, balls: &[Ball]) {
             balls.iter().for_each(|ball| self.0.meet(ball));
         }

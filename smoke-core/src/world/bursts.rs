@@ -1,28 +1,30 @@
+use std::borrow::Borrow;
+
 use super::World;
 use crate::{BurstSettings, Outcome, Point, Step};
 
 impl World {
     /// A small, dark cloud on the bottom layer.
     pub fn smoke<const N: usize>(&mut self, at: impl Point<N>) -> Outcome {
-        self.burst(at, &BurstSettings::smoke())
+        self.burst(at, BurstSettings::smoke())
     }
 
     /// A dark cloud under the game's own drawing, and a lighter one over it.
     pub fn smoke_cloud<const N: usize>(&mut self, at: impl Point<N>) -> Outcome {
-        self.burst(at, &BurstSettings::smoke_cloud())
+        self.burst(at, BurstSettings::smoke_cloud())
     }
 
     /// Flashes and a smoke cloud, of this radius in world units.
     pub fn explosion<const N: usize>(&mut self, at: impl Point<N>, radius: f32) -> Outcome {
-        self.burst(at, &BurstSettings::explosion(radius))
+        self.burst(at, BurstSettings::explosion(radius))
     }
 
     /// Any of the three, with options. What does not fit the budget is [counted](Self::counts) as refused.
-    pub fn burst<const N: usize>(&mut self, at: impl Point<N>, settings: &BurstSettings) -> Outcome {
+    pub fn burst<const N: usize>(&mut self, at: impl Point<N>, settings: impl Borrow<BurstSettings>) -> Outcome {
         let Self { state, scratch, .. } = self;
         scratch.sight.forget();
         let step = Step::instant(&state.environment);
         state.list_obstacles(&step, &mut scratch.obstacles);
-        state.bursts.add_among(&step.with_obstacles(&scratch.obstacles), at, settings)
+        state.bursts.add_among(&step.with_obstacles(&scratch.obstacles), at, settings.borrow())
     }
 }

@@ -1,9 +1,12 @@
+use glam::Vec3;
+
 use super::World;
 use super::state::{Mounted, State};
 use crate::random::join;
 use crate::screen::room_for;
 use crate::settings::rule;
-use crate::{Emitter, EmitterId, EmitterSettings, Error, Event, Point, Pose, Step};
+use crate::time::Ticks;
+use crate::{Emitter, EmitterId, EmitterSettings, Error, Event, Path, Point, Pose, Step};
 
 impl World {
     /// Adds an emitter that follows an entity, from settings or a [`Preset`](crate::Preset).
@@ -60,17 +63,20 @@ impl World {
     /// # use smoke_core::*;
     /// # let (mut world, throttle) = (World::new(Space::YDown), 0.5);
     /// let exhaust = world.add_emitter(1, Preset::Exhaust)?;
-    /// world.tune_emitter(exhaust, |settings| settings.emit_rate = Some(60.0 * throttle))?;
+    /// world.tune_emitter(exhaust, |settings| settings.with_intensity(throttle))?;
     /// # Ok::<(), Error>(())
     /// ```
     ///
     /// # Errors
     /// As for [`add_emitter`](Self::add_emitter).
-    pub fn tune_emitter(&mut self, id: EmitterId, change: impl FnOnce(&mut EmitterSettings)) -> Result<(), Error> {
+    pub fn tune_emitter(
+        &mut self,
+        id: EmitterId,
+        change: impl FnOnce(EmitterSettings) -> EmitterSettings,
+    ) -> Result<(), Error> {
         let State { emitters, environment, budget, .. } = self.smoke_mut();
         let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) else { return Ok(()) };
-        let mut settings = mounted.emitter.settings().clone();
-        change(&mut settings);
+        let settings = change(mounted.emitter.settings().clone());
         let recipe = settings.resolve(environment)?;
         budget.exchange(mounted.room(), mounted.room().max(room_for(recipe.capacity)))?;
         mounted.emitter.adopt(settings, recipe);
@@ -100,21 +106,28 @@ impl World {
     }
 
     pub(super) fn remove_emitters_of(&mut self, entity: u64) {
+        let path = self.state.entities.path(entity);
         let all = self.state.emitters.values_mut().iter_mut();
-        all.filter(|mounted| mounted.entity == Some(entity)).for_each(Mounted::remove);
+        all.filter(|mounted| mounted.entity == Some(entity)).for_each(|mounted| mounted.remove_after(path));
     }
 
     pub(super) fn rescale_emitters(&mut self) -> Result<(), Error> {
         let ids = self.state.emitters.ids().to_vec();
-        ids.into_iter().try_for_each(|id| self.tune_emitter(EmitterId(id), |_| ()))
+        ids.into_iter().try_for_each(|id| self.tune_emitter(EmitterId(id), |same| same))
     }
 
     pub(super) fn step_emitters(&mut self, step: &Step) {
         let State { emitters, entities, budget, departed, .. } = &mut self.state;
         emitters.retain(|id, mounted| {
-            let path = mounted.entity.map_or(mounted.pose.into(), |entity| entities.path(entity));
+            let path = mounted.entity.map_or(mounted.path, |entity| entities.path(entity));
             mounted.emitter.step(step, path);
-            mounted.pose = path.to;
+            mounted.path = path;
+            if step.dt > Ticks::ZERO {
+                mounted.path.from = path.to;
+                if mounted.removed {
+                    mounted.emitter.stop();
+                }
+            }
             if !mounted.emitter.is_finished() {
                 mounted.reported_finished = false;
                 return true;
@@ -146,7 +159,7 @@ impl State {
         self.emitters.get_or_insert_with(id, || Mounted {
             emitter,
             entity,
-            pose,
+            path: pose.into(),
             removed: false,
             reported_finished: false,
         });
@@ -158,7 +171,14 @@ impl State {
 impl Mounted {
     /// It stands where it is until its particles are gone.
     fn remove(&mut self) {
-        self.emitter.stop();
-        (self.entity, self.removed) = (None, true);
+        self.remove_after(self.path.to.into());
+    }
+
+    /// First it makes the move that is still to come, so that a missile's trail reaches what it hit.
+    fn remove_after(&mut self, path: Path) {
+        (self.entity, self.removed, self.path) = (None, true, path);
+        if path.travel() == Vec3::ZERO {
+            self.emitter.stop();
+        }
     }
 }

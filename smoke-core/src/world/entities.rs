@@ -1,19 +1,20 @@
 use super::World;
 use crate::space::in_range;
-use crate::{Facing, Outcome, Point, Pose};
+use crate::{Facing, Outcome, Point, Pose, Vec3};
 
 impl World {
     /// Says where an entity will be when the next update ends, and where its nose points.
     ///
     /// Within that update it moves evenly from its last pose, so trails and puffs follow its way. Until it is first
-    /// placed it is at the origin, and that first time it does not travel.
+    /// placed it is at the origin, and that first time it does not travel. A direction of no length, such as the
+    /// velocity of a parked car, leaves its nose where it was.
     pub fn place<const N: usize, const M: usize>(
         &mut self,
         entity: u64,
         position: impl Point<N>,
         facing: impl Facing<M>,
     ) -> Outcome {
-        self.set_pose(entity, Pose::new(self.space(), position, facing), false)
+        self.set_pose(entity, position.into_vec3(), facing.into_angles(self.space()), false)
     }
 
     /// Moves an entity at once, with no trail between the two places.
@@ -23,10 +24,12 @@ impl World {
         position: impl Point<N>,
         facing: impl Facing<M>,
     ) -> Outcome {
-        self.set_pose(entity, Pose::new(self.space(), position, facing), true)
+        self.set_pose(entity, position.into_vec3(), facing.into_angles(self.space()), true)
     }
 
-    fn set_pose(&mut self, entity: u64, pose: Pose, jump: bool) -> Outcome {
+    fn set_pose(&mut self, entity: u64, position: Vec3, angles: Option<(f32, f32)>, jump: bool) -> Outcome {
+        let (yaw, pitch) = angles.or_else(|| self.pose(entity).map(|last| (last.yaw, last.pitch))).unwrap_or_default();
+        let pose = Pose { position: self.space().confine(position), yaw, pitch };
         if !pose.is_valid() {
             return Outcome::BAD_POINT;
         }
@@ -68,7 +71,8 @@ impl World {
 
     /// Forgets an entity, with its screen, emitters, collider and lines of sight.
     ///
-    /// Its smoke lives on. The next update reports a `Cleared` or a `SightRegained` for each pair that it was part of.
+    /// Its smoke lives on, and its trails still reach where it was last placed. The next update reports a `Cleared` or
+    /// a `SightRegained` for each pair that it was part of.
     pub fn remove(&mut self, entity: u64) {
         self.remove_screen(entity);
         self.remove_emitters_of(entity);
@@ -83,9 +87,9 @@ impl World {
     pub fn shift_origin<const N: usize>(&mut self, offset: impl Point<N>) -> Outcome {
         let Some(offset) = self.space().admit(offset) else { return Outcome::BAD_POINT };
         let state = self.smoke_mut();
-        let entities = state.entities.values().iter().flat_map(|entity| [entity.path.from, entity.path.to]);
-        let mut poses = entities.chain(state.emitters.values().iter().map(|mounted| mounted.pose));
-        if !poses.all(|pose| in_range(pose.position + offset)) {
+        let entities = state.entities.values().iter().map(|entity| entity.path);
+        let paths = entities.chain(state.emitters.values().iter().map(|mounted| mounted.path));
+        if !paths.flat_map(|path| [path.from, path.to]).all(|pose| in_range(pose.position + offset)) {
             return Outcome::BAD_POINT;
         }
         state.environment.shifted += offset.as_dvec3();
@@ -93,7 +97,7 @@ impl World {
         state.bursts.particles.shift(offset);
         state.screens.values_mut().iter_mut().for_each(|screen| screen.shift(offset));
         for mounted in state.emitters.values_mut() {
-            mounted.pose.position += offset;
+            mounted.path.shift(offset);
             mounted.emitter.shift(offset);
         }
         for carve in &mut state.carves {

@@ -4,6 +4,7 @@ mod bursts;
 mod colliders;
 mod emitters;
 mod entities;
+mod replacing;
 mod saving;
 mod screens;
 mod sight;
@@ -108,15 +109,14 @@ impl World {
     /// ```
     /// # use smoke_core::*;
     /// # let mut world = World::new(Space::YDown);
-    /// world.tune(|settings| settings.look = Some(Look::Billow))?;
+    /// world.tune(|settings| settings.with_look(Look::Billow))?;
     /// # Ok::<(), Error>(())
     /// ```
     ///
     /// # Errors
     /// Names the first setting that has an impossible value, or says that there would be too many particles.
-    pub fn tune(&mut self, change: impl FnOnce(&mut WorldSettings)) -> Result<(), Error> {
-        let mut settings = self.settings().clone();
-        change(&mut settings);
+    pub fn tune(&mut self, change: impl FnOnce(WorldSettings) -> WorldSettings) -> Result<(), Error> {
+        let settings = change(self.settings().clone());
         let recipe = settings.resolve(self.space())?;
         if recipe.scale == self.recipe().scale {
             return self.adopt(settings, recipe);
@@ -175,7 +175,8 @@ impl World {
         Outcome::Done
     }
 
-    /// What happened in the last update, after whatever calls had raised since the one before.
+    /// What happened in the last update, after whatever calls had raised since the one before. To change the world
+    /// while going through them, copy them first with `to_vec`.
     pub fn events(&self) -> &[Event] {
         &self.events
     }

@@ -39,11 +39,14 @@ impl World {
     ///
     /// # Errors
     /// As for [`add_screen`](Self::add_screen), and if the entity has no screen.
-    pub fn tune_screen(&mut self, entity: u64, change: impl FnOnce(&mut ScreenSettings)) -> Result<(), Error> {
+    pub fn tune_screen(
+        &mut self,
+        entity: u64,
+        change: impl FnOnce(ScreenSettings) -> ScreenSettings,
+    ) -> Result<(), Error> {
         let State { screens, environment, budget, .. } = self.smoke_mut();
         let screen = screens.get_mut(entity).filter(|screen| !screen.is_retired()).ok_or(Error::NoScreen(entity))?;
-        let mut settings = screen.settings().clone();
-        change(&mut settings);
+        let settings = change(screen.settings().clone());
         let plan = settings.plan(environment)?;
         budget.exchange(screen.room(), screen.room_with(&plan))?;
         screen.adopt(environment, plan);
@@ -72,12 +75,11 @@ impl World {
         self.screens().any(|screen| screen.blinded().binary_search(&entity).is_ok())
     }
 
-    /// Presses one screen's button.
+    /// Presses one screen's button. It is ignored during a vent; otherwise an event says whether there was a charge.
     pub fn deploy(&mut self, entity: u64) -> Outcome {
         let screen = self.state.screens.get_mut(entity).filter(|screen| !screen.is_retired());
         let Some(screen) = screen else { return Outcome::Ignored("the entity has no smoke screen") };
-        screen.deploy(&mut self.state.pending);
-        Outcome::Done
+        screen.deploy(&mut self.state.pending)
     }
 
     /// Presses every screen's button.
@@ -104,7 +106,7 @@ impl World {
 
     pub(super) fn rescale_screens(&mut self) -> Result<(), Error> {
         let entities: Vec<u64> = self.screens().map(Screen::entity).collect();
-        entities.into_iter().try_for_each(|entity| self.tune_screen(entity, |_| ()))
+        entities.into_iter().try_for_each(|entity| self.tune_screen(entity, |same| same))
     }
 
     pub(super) fn step_screens(&mut self, step: &Step) {
@@ -153,6 +155,6 @@ impl World {
 impl State {
     fn deploy_where(&mut self, chosen: impl Fn(&Screen) -> bool) {
         let screens = self.screens.values_mut().iter_mut();
-        screens.filter(|screen| chosen(screen)).for_each(|screen| screen.deploy(&mut self.pending));
+        screens.filter(|screen| chosen(screen)).for_each(|screen| _ = screen.deploy(&mut self.pending));
     }
 }

@@ -60,9 +60,14 @@ impl World {
         self.unwatch_where(|pair| pair == (entity, target));
     }
 
-    /// Whether a watcher had its target in sight after the last update. A pair that is not watched never loses it.
+    /// Whether a watcher had its target in sight after the last update. For a pair that is not watched it looks now,
+    /// and an entity that the world does not know neither sees nor is seen.
     pub fn sees(&self, entity: u64, target: u64) -> bool {
-        !self.state.lost.contains((entity, target))
+        if self.state.watched.contains((entity, target)) {
+            return !self.state.lost.contains((entity, target));
+        }
+        let ends = self.pose(entity).zip(self.pose(target));
+        ends.is_some_and(|(from, to)| self.transmittance(from.position, to.position) >= self.recipe().sight_lost_below)
     }
 
     /// Every pair of a watcher and its target.

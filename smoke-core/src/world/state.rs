@@ -76,15 +76,15 @@ pub(super) struct Entity {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Mounted {
     pub emitter: Emitter,
-    /// Whom it follows, or else where it stands.
+    /// Whom it follows, or else its own way through the next update.
     pub entity: Option<u64>,
-    pub pose: Pose,
+    pub path: Path,
     /// Its handle is stale, and it only sees its particles out.
     pub removed: bool,
     pub reported_finished: bool,
 }
 
-clone_by_field!(Mounted { emitter, entity, pose, removed, reported_finished });
+clone_by_field!(Mounted { emitter, entity, path, removed, reported_finished });
 
 impl Mounted {
     pub fn room(&self) -> u64 {
@@ -178,7 +178,7 @@ impl Invariants for State {
             && self.entities.values().iter().all(|entity| entity.path.is_valid())
             && self.next_emitter < u64::MAX / 2
             && self.emitters.ids().last().is_none_or(|&last| last < self.next_emitter)
-            && self.emitters.values().iter().all(|mounted| mounted.pose.is_valid() && fits(&mounted.emitter))
+            && self.emitters.values().iter().all(|mounted| mounted.path.is_valid() && fits(&mounted.emitter))
             && self.screens.iter().all(|(entity, screen)| entity == screen.entity())
             && self.colliders.values().iter().all(|collider| collider.settings.hold() && collider.recipe.hold())
             && self.carves.len() <= MAX_CARVES

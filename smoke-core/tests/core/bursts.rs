@@ -31,8 +31,8 @@ fn the_closed_form_is_the_reference_step() {
         let settings = WorldSettings::default().with_wind(wind).with_burst_drag(-60.0 * kept.ln());
         let mut world = World::with_settings(Space::YDown, settings).unwrap();
         // So many that their own throws cancel out.
-        world.tune(|settings| settings.max_particles = Some(20_000)).unwrap();
-        world.burst([0.0, 0.0], &BurstSettings::smoke().with_count(20_000).with_spread(0.0).with_velocity(thrown));
+        world.tune(|settings| settings.with_max_particles(20_000)).unwrap();
+        world.burst([0.0, 0.0], BurstSettings::smoke().with_count(20_000).with_spread(0.0).with_velocity(thrown));
         world.update(1.0);
 
         let (mut x, mut v, h) = (Vec3::ZERO, thrown, 1.0 / 60.0);
@@ -59,7 +59,7 @@ fn strength_and_radius_follow_the_classic_formulas() {
 fn a_full_budget_refuses_the_new_and_leaves_later_bursts_as_they_would_have_been() {
     let later = |budget| {
         let mut world = World::with_settings(Space::YUp, WorldSettings::default().with_max_particles(budget)).unwrap();
-        world.burst([0.0, 0.0], &BurstSettings::smoke().with_count(30).with_lifetime(1.0));
+        world.burst([0.0, 0.0], BurstSettings::smoke().with_count(30).with_lifetime(1.0));
         world.update(2.0);
         world.smoke([0.0, 0.0]);
         world.update(0.5);

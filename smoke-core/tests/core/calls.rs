@@ -78,7 +78,7 @@ fn perform(world: &mut World, Call { kind, entities: [entity, other], numbers: [
             [World::stop_emitter, World::restart_emitter, World::remove_emitter][entity as usize % 3](world, id)
         }
         (17, _) => _ = world.add_collider(entity, settings(&changes)),
-        (18, _) => _ = world.burst([x, y, z], &settings(&changes)),
+        (18, _) => _ = world.burst([x, y, z], settings(&changes)),
         (19, _) => world.watch(entity, other),
         (20, _) => world.unwatch(entity, other),
         (21, _) => _ = world.carve([x, y], [y, x], z, w),
@@ -92,8 +92,8 @@ fn perform(world: &mut World, Call { kind, entities: [entity, other], numbers: [
 fn pair_up(open: &mut BTreeSet<(bool, u64, u64)>, events: &[Event]) {
     for event in events {
         let fits = match *event {
-            Event::Blinded { entity, screen } => open.insert((true, entity, screen)),
-            Event::Cleared { entity, screen } => open.remove(&(true, entity, screen)),
+            Event::Blinded { entity, owner } => open.insert((true, entity, owner)),
+            Event::Cleared { entity, owner } => open.remove(&(true, entity, owner)),
             Event::SightLost { entity, target } => open.insert((false, entity, target)),
             Event::SightRegained { entity, target } => open.remove(&(false, entity, target)),
             _ => true,

@@ -86,7 +86,7 @@ fn a_standing_emitter_removes_itself_and_its_stale_handle_is_harmless() {
     let before = world.hash();
     world.stop_emitter(old);
     world.remove_emitter(old);
-    assert_eq!(world.tune_emitter(old, |settings| settings.paused = Some(true)), Ok(()));
+    assert_eq!(world.tune_emitter(old, |settings| settings.with_paused(true)), Ok(()));
     assert!(world.hash() == before && world.emitter(old).is_none() && world.emitter(new).is_some());
 }
 
@@ -119,7 +119,7 @@ fn a_teleport_leaves_no_trail() {
 #[test]
 fn a_rate_can_change_every_frame() {
     let (mut world, id) = world_with(still());
-    run_with(&mut world, 10.0, 100.0, |world, end| world.tune_emitter(id, |to| to.emit_rate = Some(end)).unwrap());
+    run_with(&mut world, 10.0, 100.0, |world, end| world.tune_emitter(id, |to| to.with_emit_rate(end)).unwrap());
     assert_eq!(world.counts().spawned, 51);
 }
 
@@ -130,7 +130,7 @@ fn prewarm_pause_and_clear_by_move_the_clock() {
 
     let (mut world, id) = world_with(still().with_duration(1.0));
     for (paused, spawned) in [(false, 60), (true, 60), (false, 100)] {
-        world.tune_emitter(id, |settings| settings.paused = Some(paused)).unwrap();
+        world.tune_emitter(id, |settings| settings.with_paused(paused)).unwrap();
         world.update(0.6);
         assert_eq!(world.counts().spawned, spawned);
     }
@@ -190,7 +190,7 @@ fn drag_gravity_and_wind_act() {
     assert_near(after(2.0, single().with_drag(1000.0).with_wind([3.0, 0.0, 0.0]))[0].center.x, 6.0, 0.06);
 
     let (mut world, _) = world_with(Preset::Chimney.into());
-    world.tune(|settings| settings.wind = Some(Vec3::X * 3.0)).unwrap();
+    world.tune(|settings| settings.with_wind(Vec3::X * 3.0)).unwrap();
     world.update(0.01);
     assert!(mean_center(&world).x > 3.0, "the chimney is already smoking, and bent");
 }
@@ -274,4 +274,44 @@ fn shifting_the_origin_moves_everything_and_changes_nothing_else() {
         assert_close(shifted.center, plain.center + offset, 0.01);
         assert_near(shifted.strength, plain.strength, 0.01);
     }
+}
+
+#[test]
+fn intensity_multiplies_both_rates() {
+    let births = |intensity| {
+        let mut world = World::new(Space::ThreeD);
+        let settings = EmitterSettings::default().with_emit_rate(10.0).with_emit_per_unit(2.0);
+        world.add_emitter(CAR, settings.with_intensity(intensity)).unwrap();
+        world.place(CAR, Vec3::ZERO, 0.0);
+        world.place(CAR, Vec3::X * 15.0, 0.0);
+        world.update(1.0);
+        (world.counts().spawned, world.counts().refused)
+    };
+    assert_eq!([0.0, 0.5, 1.0, 100.0].map(births), [(0, 0), (20, 0), (40, 0), (4000, 0)]);
+}
+
+#[test]
+fn a_missile_that_is_removed_as_it_hits_has_a_trail_all_the_way_at_any_frame_rate() {
+    for fps in [10.0, 30.0, 144.0] {
+        let mut world = World::new(Space::ThreeD);
+        world.add_emitter(CAR, still().with_emit_rate(0.0).with_emit_per_unit(1.0)).unwrap();
+        world.place(CAR, Vec3::ZERO, 0.0);
+        run_with(&mut world, 0.5, fps, |world, end| {
+            world.place(CAR, Vec3::X * 121.0 * end as f32, 0.0);
+            if end == 0.5 {
+                world.remove(CAR);
+                world.update(0.0);
+            }
+        });
+        assert_near(balls(&world).iter().fold(0.0, |far, ball| ball.center.x.max(far)), 60.0, 1e-3);
+        assert_eq!((run(&mut world, 30.0, fps), world.counts().spawned, world.counts().particles), (vec![], 61, 0));
+    }
+}
+
+#[test]
+fn a_direction_of_no_length_leaves_the_nose_where_it_was() {
+    let mut world = World::new(Space::YDown);
+    world.place(CAR, [0.0, 0.0], 2.0);
+    world.place(CAR, [1.0, 0.0], [0.0, 0.0]);
+    assert_eq!(world.pose(CAR).map(|pose| (pose.position.x, pose.yaw)), Some((1.0, 2.0)));
 }

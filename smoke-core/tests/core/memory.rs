@@ -10,7 +10,7 @@ fn a_steady_frame_allocates_nothing() {
     let rays = [([-20.0, 1.0, 0.0], [20.0, 1.0, 0.0]); 10];
     let mut play = |frames: std::ops::Range<u32>| {
         for frame in frames {
-            world.tune_emitter(exhaust, |settings| settings.emit_rate = Some(f64::from(frame % 30))).unwrap();
+            world.tune_emitter(exhaust, |settings| settings.with_emit_rate(f64::from(frame % 30))).unwrap();
             world.tag(COP, "enemy");
             busy_frame(&mut world, frame);
             world.transmittances(&rays, &mut [0.0; 10]);
@@ -48,12 +48,12 @@ fn past_the_limit_on_particles_the_refusal_comes_before_the_allocation() {
     let refusals = measure(|| {
         assert!(Pool::<()>::new(most + 1).is_err());
         assert!(World::with_settings(Space::YUp, WorldSettings::default().with_max_particles(most + 1)).is_err());
-        assert!(world.tune(|settings| settings.max_particles = Some(most)).is_err());
+        assert!(world.tune(|settings| settings.with_max_particles(most)).is_err());
         assert!(world.add_emitter(COP, EmitterSettings::default().with_capacity(most)).is_err());
-        assert!(world.tune_emitter(id, |settings| settings.capacity = Some(most)).is_err());
+        assert!(world.tune_emitter(id, |settings| settings.with_capacity(most)).is_err());
         assert!(world.add_screen(COP, ScreenSettings::default().with_max_puffs(u32::MAX)).is_err());
         assert!(world.add_screen(COP, ScreenSettings::default().with_max_puffs(16).with_capacity(most / 16)).is_err());
-        assert!(world.tune_screen(CAR, |settings| settings.capacity = Some(most / 2)).is_err());
+        assert!(world.tune_screen(CAR, |settings| settings.with_capacity(most / 2)).is_err());
     });
     assert!(refusals.bytes_max < 10_000, "{refusals:?}");
 }
@@ -79,7 +79,7 @@ fn a_day_of_comings_and_goings_ends_with_the_memory_of_its_first_minute() {
                 world.place(car, [0.0, 0.0, 9.0 * end as f32], 0.0);
                 world.place(cop, [0.0, 0.0, 9.0 * end as f32 - 20.0], 0.0);
             });
-            assert!(events.contains(&Event::Blinded { entity: cop, screen: car }));
+            assert!(events.contains(&Event::Blinded { entity: cop, owner: car }));
         }
     };
     play(0..3);

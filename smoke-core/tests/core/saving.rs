@@ -116,3 +116,32 @@ fn every_simd_level_gives_the_same_state_and_answers() {
     };
     lower.into_iter().flatten().for_each(|level| assert_eq!(play(level), play(best), "{level:?}"));
 }
+
+#[test]
+fn a_world_that_replaces_another_reports_the_difference_and_keeps_the_keys() {
+    let mut smoky = World::new(Space::ThreeD);
+    smoky.add_screen(CAR, ScreenSettings::default()).unwrap();
+    smoky.tag(COP, "enemy");
+    smoky.place(COP, Vec3::Z * -7.0, 0.0);
+    smoky.watch(COP, CAR);
+    smoky.key_down(Key::Space);
+    smoky.update(1.0);
+    let news = |world: &mut World, others: &[&World]| {
+        others.iter().for_each(|&other| world.replace(other.clone()));
+        world.update(0.0);
+        world.events().to_vec()
+    };
+    let began = [Event::Blinded { entity: COP, owner: CAR }, Event::SightLost { entity: COP, target: CAR }];
+    let ended = [Event::Cleared { entity: COP, owner: CAR }, Event::SightRegained { entity: COP, target: CAR }];
+
+    let clear = World::new(Space::ThreeD);
+    let mut world = clear.clone();
+    assert_eq!(news(&mut world, &[&smoky, &clear]), []);
+    assert_eq!(news(&mut world, &[&smoky]), began);
+    assert!(world.hash() == smoky.hash() && !world.is_key_down(Key::Space));
+    assert_eq!(news(&mut world, &[&smoky]), []);
+    assert_eq!(news(&mut world, &[&clear]), ended);
+    assert_eq!(news(&mut world, &[&smoky]), began);
+    world.remove(COP);
+    assert_eq!(news(&mut world, &[&clear]), ended);
+}

@@ -96,7 +96,7 @@ fn changing_the_cap_ends_the_oldest_puffs_and_revives_none() {
     world.update(0.7);
     world.update(0.7);
     let mut ages_at = |cap| {
-        world.tune_screen(CAR, |settings| settings.max_puffs = Some(cap)).unwrap();
+        world.tune_screen(CAR, |settings| settings.with_max_puffs(cap)).unwrap();
         world.screen(CAR).unwrap().puffs().map(|puff| puff.age).collect::<Vec<_>>()
     };
     assert_eq!(ages_at(7), [0.8, 0.6, 0.4, 0.2, 0.0]);
@@ -124,7 +124,7 @@ fn tuning_acts_at_once_on_smoke_that_is_already_out() {
     run(&mut world, 1.0, 60.0);
     let before = sorted_balls(&world);
     let red = Color::new(1.0, 0.0, 0.0, 1.0);
-    world.tune_screen(CAR, |settings| (settings.color, settings.blind_radius) = (Some(red), Some(10.0))).unwrap();
+    world.tune_screen(CAR, |settings| settings.with_color(red).with_blind_radius(10.0)).unwrap();
     for (before, after) in before.iter().zip(sorted_balls(&world)) {
         assert_eq!((after.color[1], after.variant, after.age), (0.0, before.variant, before.age));
         assert_near(after.radius, 2.0 * before.radius, 1e-4);
@@ -181,6 +181,13 @@ fn a_removed_screen_clears_at_once_and_its_smoke_dies_out() {
     let smoke = balls(&world);
     world.remove(CAR);
     assert_eq!(balls(&world), smoke);
-    assert_eq!(run(&mut world, 20.0, 10.0), [Event::Cleared { entity: COP, screen: CAR }]);
+    assert_eq!(run(&mut world, 20.0, 10.0), [Event::Cleared { entity: COP, owner: CAR }]);
     assert_eq!(world.counts().particles, 0);
+}
+
+#[test]
+fn a_press_during_a_vent_says_that_it_was_ignored() {
+    let mut world = World::new(Space::ThreeD);
+    world.add_screen(CAR, ScreenSettings::default()).unwrap();
+    assert_eq!([(); 2].map(|()| world.deploy(CAR)), [Outcome::Done, Outcome::Ignored("the screen is venting")]);
 }

@@ -8,12 +8,12 @@ fn an_error_names_the_setting_and_its_value_and_changes_nothing() {
     let before = world.hash();
     let errors = [
         world.add_screen(CAR, ScreenSettings::default().with_blind_radius(f32::NAN)),
-        world.tune_screen(CAR, |settings| (settings.min_size, settings.max_size) = (Some(3.0), Some(2.0))),
-        world.tune_screen(COP, |_| ()),
+        world.tune_screen(CAR, |settings| settings.with_min_size(3.0).with_max_size(2.0)),
+        world.tune_screen(COP, |same| same),
         world.add_emitter(77, EmitterSettings::default().with_emit_rate(-1.0)).map(drop),
         world.add_emitter_at([f32::INFINITY, 0.0], Preset::Fire).map(drop),
         world.add_collider(77, ColliderSettings::plane([0.0, 0.0])),
-        world.tune(|settings| settings.scale = Some(0.0)),
+        world.tune(|settings| settings.with_scale(0.0)),
     ];
     assert_eq!(
         errors.map(|error| error.unwrap_err().to_string()),
@@ -63,7 +63,7 @@ fn a_new_scale_reaches_what_is_already_there() {
     let mut world = World::new(Space::YUp);
     world.add_screen(CAR, ScreenSettings::default().with_drop_back(9.0)).unwrap();
     let id = world.add_emitter(CAR, Preset::Plain).unwrap();
-    world.tune(|settings| settings.scale = Some(0.5)).unwrap();
+    world.tune(|settings| settings.with_scale(0.5)).unwrap();
     let screen = world.screen(CAR).unwrap().recipe();
     assert_eq!((screen.blind_radius, screen.drop_back, world.emitter(id).unwrap().recipe().rise), (50.0, 9.0, 10.0));
 }

@@ -106,8 +106,8 @@ fn answers_follow_every_change_to_the_smoke() {
         |world| _ = world.update(0.3),
         |world| _ = world.carve([0.0, 0.0], [0.0, 0.0], 50.0, 1.0),
         |world| _ = world.shift_origin([1.0, 1.0]),
-        |world| world.tune(|settings| settings.look = Some(Look::Billow)).unwrap(),
-        |world| world.tune_screen(CAR, |settings| settings.blind_radius = Some(1.0)).unwrap(),
+        |world| world.tune(|settings| settings.with_look(Look::Billow)).unwrap(),
+        |world| world.tune_screen(CAR, |settings| settings.with_blind_radius(1.0)).unwrap(),
         |world| world.clone_from(&World::new(Space::YUp)),
     ];
     for change in changes {
@@ -131,7 +131,7 @@ proptest! {
         rays in prop::collection::vec([[-15f32..15.0, -3f32..8.0, -15f32..15.0], [-15f32..15.0, -3f32..8.0, -15f32..15.0]], 60),
     ) {
         let mut world = busy_after(if flat { Space::YUp } else { Space::ThreeD }, frames);
-        world.tune(|settings| settings.look = billow.then_some(Look::Billow)).unwrap();
+        world.tune(|settings| settings.with_look(if billow { Look::Billow } else { Look::Classic })).unwrap();
         world.shift_origin([far, far]);
         let place = |[x, y, z]: [f32; 3]| Vec3::new(x + far, y + far, if flat { 0.0 } else { z });
         let rays: Vec<_> = rays.into_iter().map(|[from, to]| (place(from), place(to))).collect();
@@ -184,4 +184,22 @@ fn many_threads_may_ask_of_one_world() {
     let alone: Vec<f32> = look(&world.clone());
     std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(|| assert_eq!(look(&world), alone))));
     assert!(alone.iter().any(|&seen| seen < 0.9));
+}
+
+#[test]
+fn smoke_that_is_only_for_show_is_drawn_and_hides_nothing() {
+    for blocks in [true, false] {
+        let mut world = World::new(Space::ThreeD);
+        world.add_emitter_at(Vec3::ZERO, Preset::SmokeGrenade.settings().with_blocks_sight(blocks)).unwrap();
+        world.update(3.0);
+        let (from, to) = (Vec3::new(-10.0, 1.0, 0.0), Vec3::new(10.0, 1.0, 0.0));
+        let scanned = transmittance(&world, from, to);
+        assert!(balls(&world).len() > 20 && (scanned == 1.0) != blocks);
+        assert!((0..9).all(|_| world.transmittance(from, to) == scanned), "the index agrees");
+
+        world.place(COP, from, 0.0);
+        assert!(!world.sees(COP, CAR), "the car is unknown");
+        world.place(CAR, to, 0.0);
+        assert_eq!(world.sees(COP, CAR), !blocks, "a pair need not be watched");
+    }
 }

@@ -72,7 +72,7 @@ pub fn busy_world(space: Space) -> World {
     world.place(3, [4.0, 4.0, 0.0], 0.0);
     world.tag(COP, "enemy");
     world.watch(COP, CAR);
-    world.add_emitter(CAR, EmitterSettings::from(Preset::Exhaust).with_local(true)).unwrap();
+    world.add_emitter(CAR, Preset::Exhaust.settings().with_local(true)).unwrap();
     world.add_emitter(COP, Preset::Dust).unwrap();
     world.add_emitter_at([4.0, 0.0, 0.0], Preset::Fire).unwrap();
     let pulses =

@@ -127,8 +127,8 @@ impl CpuPainter {
     }
 
     /// Draws a beam.
-    pub fn beam(&mut self, beam: &Beam, canvas: &mut Canvas) {
-        self.list.beam(beam, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+    pub fn draw_beam(&mut self, beam: &Beam, canvas: &mut Canvas) {
+        self.list.draw_beam(beam, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
     }
 }
 

@@ -12,7 +12,7 @@ use order::SpriteOrder;
 /// Projects smoke, culls and sorts it, and hands it to a [`Compositor`] in the right order.
 ///
 /// A frame is the background, [`draw_bottom`](Self::draw_bottom), the game's own drawing with its
-/// [`beam`](Self::beam)s, and [`draw_top`](Self::draw_top). Under a 3D camera it is the game's solid things, and then
+/// [beams](Self::draw_beam), and [`draw_top`](Self::draw_top). Under a 3D camera it is the game's solid things, and then
 /// [`draw`](Self::draw). The list keeps its buffers, so a steady frame allocates nothing.
 #[derive(Debug, Default)]
 pub struct DrawList {
@@ -45,7 +45,7 @@ impl DrawList {
     }
 
     /// Draws a beam. One with a NaN or an infinity in it draws nothing.
-    pub fn beam(&mut self, beam: &Beam, view: &View, compositor: &mut dyn Compositor) {
+    pub fn draw_beam(&mut self, beam: &Beam, view: &View, compositor: &mut dyn Compositor) {
         self.strokes.clear();
         self.strokes.extend(beam.capsules(view));
         if !self.strokes.is_empty() {

@@ -120,7 +120,7 @@ impl Stage {
         self.paint(playback, &view);
         let mut canvas = Canvas::new(&mut self.pixels, view)?.with_depth(&self.depth)?;
         painter.draw_bottom(playback.world(), &mut canvas);
-        beams(playback).for_each(|beam| painter.beam(&beam, &mut canvas));
+        beams(playback).for_each(|beam| painter.draw_beam(&beam, &mut canvas));
         painter.draw_top(playback.world(), &mut canvas);
         rack_marks(playback, &view).for_each(|mark| canvas.fill_rect(mark.rect, mark.color));
         Ok(&self.pixels)

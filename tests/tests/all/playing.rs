@@ -126,7 +126,7 @@ fn adding_an_entity_changes_no_other_entitys_smoke() {
 #[test]
 fn a_beam_fades_to_nothing_over_its_seconds() {
     let mut playback = Playback::new(&load("{}")).unwrap();
-    playback.beam(Vec3::ZERO, Vec3::X, 2.0);
+    playback.fire_beam(Vec3::ZERO, Vec3::X, 2.0);
     let fades = [0.5, 1.0, 0.5].map(|seconds| {
         playback.advance(seconds);
         playback.beams().next().map(|beam| beam.fade)
@@ -141,7 +141,7 @@ fn a_bad_frame_time_or_pose_changes_nothing() {
     let (before, car) = (playback.save(), playback.player().unwrap());
     for seconds in [f64::NAN, f64::INFINITY, -0.1] {
         assert!(playback.advance(seconds).is_ignored());
-        assert!(playback.beam(Vec3::ZERO, Vec3::X, seconds).is_ignored());
+        assert!(playback.fire_beam(Vec3::ZERO, Vec3::X, seconds).is_ignored());
     }
     assert!(playback.press(Key::Space, 2.0, 1.0).is_ignored());
     assert!(playback.teleport(car, Vec3::NAN, 0.0).is_ignored());

@@ -145,7 +145,7 @@ impl<'a> Demo<'a> {
         } else {
             let muzzle =
                 player.map_or(eye - Vec3::Y, |it| it.pose.position + it.pose.heading(Space::ThreeD) * it.size.z / 2.0);
-            self.playback.beam(muzzle, spot, BEAM_FADES);
+            self.playback.fire_beam(muzzle, spot, BEAM_FADES);
             self.playback.world_mut().carve(muzzle, spot, TUNNEL_RADIUS, HOLE_CLOSES);
         }
         Ok(())
@@ -175,7 +175,9 @@ fn load(options: &DemoOptions) -> Result<Scene> {
 fn start(options: &DemoOptions, host: &mut NodeHost, scene: &Scene) -> Result<Playback> {
     let mut playback = Playback::with_host(scene, host)?;
     options.timing.press_keys(&mut playback);
-    playback.world_mut().tune(|settings| settings.look = options.look.or(settings.look))?;
+    if let Some(look) = options.look {
+        playback.world_mut().tune(|settings| settings.with_look(look))?;
+    }
     if let Some(player) = playback.player() {
         playback.follow(player);
     }

@@ -52,7 +52,7 @@ fn draw_still(still: &Still, painter: &mut Painter, target: &RenderTarget) {
     }
 
     look_at_world();
-    still.beams().for_each(|beam| painter.beam(&beam));
+    still.beams().for_each(|beam| painter.draw_beam(&beam));
     painter.draw_top(still);
 }
 

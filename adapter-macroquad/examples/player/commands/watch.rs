@@ -28,7 +28,9 @@ impl Watched {
 
     fn playback(&self, scene: &Scene) -> Result<Playback> {
         let mut playback = Playback::new(scene)?;
-        playback.world_mut().tune(|settings| settings.look = self.options.look.or(settings.look))?;
+        if let Some(look) = self.options.look {
+            playback.world_mut().tune(|settings| settings.with_look(look))?;
+        }
         self.options.timing.press_keys(&mut playback);
         Ok(playback)
     }

@@ -185,7 +185,7 @@ impl Subject {
                 // A preset is seen as it was designed, not through what was tuned for the last one.
                 world.tune_emitter(id, |settings| {
                     changes.offset = settings.offset;
-                    *settings = changes;
+                    changes
                 })?;
                 world.restart_emitter(id);
             }
@@ -219,11 +219,11 @@ fn hand_over(json: &str) {
 /// Gives a fresh start of a scene the settings that were tuned in the last.
 pub fn carry_over(old: &World, new: &mut World) {
     // What the new world does not have yet is left to its timeline.
-    _ = new.tune(|settings| settings.clone_from(old.settings()));
+    _ = new.tune(|_| old.settings().clone());
     for screen in old.screens() {
-        _ = new.tune_screen(screen.entity(), |settings| settings.clone_from(screen.settings()));
+        _ = new.tune_screen(screen.entity(), |_| screen.settings().clone());
     }
     for (id, emitter) in old.emitters().filter_map(|(id, _)| Some((id, old.emitter(id)?))) {
-        _ = new.tune_emitter(id, |settings| settings.clone_from(emitter.settings()));
+        _ = new.tune_emitter(id, |_| emitter.settings().clone());
     }
 }

@@ -77,7 +77,7 @@ impl Weapons {
         let is_hit = |car: &Body| car.pose.position.distance(from + way * along(car)) < BEAM_RADIUS + car.size.x / 2.0;
         let hit = police(playback).filter(is_hit).min_by(|a, b| along(a).total_cmp(&along(b)));
         let to = from + way * hit.as_ref().map_or(BEAM_LENGTH, along);
-        playback.beam(from, to, BEAM_SECONDS);
+        playback.fire_beam(from, to, BEAM_SECONDS);
         playback.world_mut().carve(from, to, BEAM_RADIUS, HOLE_SECONDS);
         if let Some(car) = hit {
             playback.world_mut().explosion(to, BLAST_RADIUS / 2.0);

@@ -75,7 +75,7 @@ impl Playback {
         match action {
             Action::Key { key, down } => self.send_key(*key, *down, host),
             Action::Deploy(deploy) => host.deploy(world, deploy.entity_id.map(|entity| entity.0)),
-            Action::Burst(position, settings) => _ = world.burst(position.0, settings),
+            Action::Burst(position, settings) => _ = world.burst(position.0, settings.as_ref()),
             Action::Carve(hole) => _ = world.carve(hole.from.0, hole.to.0, hole.radius.0, seconds(hole.seconds.0)),
             Action::Beam(beam) => {
                 let beam = FadingBeam { from: beam.from.0, to: beam.to.0, start: now, end: now + beam.duration() };

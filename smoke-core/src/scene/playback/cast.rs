@@ -90,7 +90,9 @@ impl Cast {
                 Component::Pursue(pursue) => actor.pursue.get_or_insert_default().overlay(pursue),
                 Component::Waypoints(route) => actor.route = route.clone(),
                 Component::Watcher(watcher) => actor.watching = Some(watcher.target.0),
-                Component::Collider(collider) => actor.collider.get_or_insert_default().overlay(collider),
+                Component::Collider(collider) => {
+                    actor.collider = Some(actor.collider.take().unwrap_or_default().overlay(collider).into());
+                }
                 Component::Camera(camera) => self.camera.change(camera),
                 Component::Screen(_) | Component::Emitter(_) | Component::Smoke(_) => {}
             }
@@ -166,7 +168,7 @@ impl Actor {
             settings.radius = Some(mesh.size().max_element() / 2.0);
             settings.size = Some(mesh.size());
         }
-        settings.overlay(given);
+        settings = settings.overlay(given);
         Some(settings)
     }
 }

@@ -163,7 +163,7 @@ impl Playback {
     }
 
     /// Shows a beam that fades over `seconds`. To bore through smoke with it, call [`World::carve`] too.
-    pub fn beam(&mut self, from: impl Point<3>, to: impl Point<3>, seconds: f64) -> Outcome {
+    pub fn fire_beam(&mut self, from: impl Point<3>, to: impl Point<3>, seconds: f64) -> Outcome {
         let (from, to, start) = (from.into_vec3(), to.into_vec3(), self.progress.now);
         if !(from.is_finite() && to.is_finite() && (0.0..=MAX_SECONDS).contains(&seconds)) {
             return Outcome::Ignored("a beam's ends or time are not finite, or its time is negative");

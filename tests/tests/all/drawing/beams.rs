@@ -7,7 +7,7 @@ const NO_MUZZLE: Stroke = Stroke::new(rgb(0), 0.0, 0.0);
 const GREY: BeamStyle = BeamStyle::new(&[Stroke::new(rgb(0xffffff), 6.0, 0.5)], NO_MUZZLE);
 
 fn reds(beam: Beam, view: View, depth: Option<&[f32]>) -> Vec<u8> {
-    picture(view, BLACK, depth, |canvas| CpuPainter::new().beam(&beam, canvas)).into_iter().step_by(4).collect()
+    picture(view, BLACK, depth, |canvas| CpuPainter::new().draw_beam(&beam, canvas)).into_iter().step_by(4).collect()
 }
 
 fn flat(zoom: f32) -> View {
@@ -29,8 +29,9 @@ fn a_stroke_covers_its_area_once_at_any_angle_and_zoom() {
 
 #[test]
 fn the_droid_beam_has_a_white_thread_and_a_muzzle_at_its_start() {
-    let pixels =
-        picture(flat(1.0), BLACK, None, |canvas| CpuPainter::new().beam(&Beam::new([-30.0, 0.0], [30.0, 0.0]), canvas));
+    let pixels = picture(flat(1.0), BLACK, None, |canvas| {
+        CpuPainter::new().draw_beam(&Beam::new([-30.0, 0.0], [30.0, 0.0]), canvas)
+    });
     let at = |x: usize, y: usize| &pixels[(y * 99 + x) * 4..][..3];
     assert_eq!([at(49, 49), at(49, 43), at(49, 40)], [[255, 255, 255], [20, 4, 24], [0, 0, 0]]);
     assert!(at(19, 46)[0] > 180 && at(79, 46)[0] < 90);

@@ -52,7 +52,7 @@ fn the_game_is_sandwiched_between_the_bottom_layer_and_the_rest() {
         let balls = Layer::ALL.into_iter().rev().map(|layer| Ball::new(layer, Vec3::ZERO, 9.0, 1.0));
         let (smoke, mut list, mut recorder) = (Balls(look, balls.collect()), DrawList::new(), Recorder::default());
         list.draw_bottom(&smoke, &flat(), &mut recorder);
-        list.beam(&Beam::new([0.0, 0.0], [9.0, 0.0]), &flat(), &mut recorder);
+        list.draw_beam(&Beam::new([0.0, 0.0], [9.0, 0.0]), &flat(), &mut recorder);
         list.draw_top(&smoke, &flat(), &mut recorder);
         assert_eq!(recorder.calls, ["Bottom 1", "Beam 5", "Sprite 1", "Top 1", "Flash 1"]);
         assert_eq!(record(&smoke, flat()).calls, ["Bottom 1", "Sprite 1", "Top 1", "Flash 1"]);

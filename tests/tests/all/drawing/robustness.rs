@@ -11,7 +11,7 @@ fn views() -> [View; 2] {
 fn frame(painter: &mut CpuPainter, smoke: &impl Source, canvas: &mut Canvas) {
     painter.clear(SKY, canvas);
     painter.draw_bottom(smoke, canvas);
-    painter.beam(&Beam::new([-4.0, -5.0, -1.0], [3.0, 4.0, 1.0]).with_scale(0.05), canvas);
+    painter.draw_beam(&Beam::new([-4.0, -5.0, -1.0], [3.0, 4.0, 1.0]).with_scale(0.05), canvas);
     painter.draw_top(smoke, canvas);
 }
 
@@ -80,7 +80,7 @@ fn no_number_makes_the_painter_panic_or_spoils_its_next_frame() {
         for view in views.into_iter().flatten() {
             picture(view, SKY, Some(&depth), |canvas| {
                 painter.draw(&smoke, canvas);
-                painter.beam(&beam.with_scale(number(dice)), canvas);
+                painter.draw_beam(&beam.with_scale(number(dice)), canvas);
                 canvas.fill_rect([(); 4].map(|()| number(dice)), [9, 9, 9, 99]);
             });
         }

@@ -39,7 +39,7 @@ fn both_looks_sandwich_a_ship_and_a_beam() {
         let pixels = picture(View::flat(SIZE, [0.0; 2], 14.0).unwrap(), SKY, None, |canvas| {
             painter.draw_bottom(&smoke, canvas);
             canvas.fill_rect([70.0, 75.0, 90.0, 16.0], [232, 178, 58, 255]);
-            painter.beam(&beam(), canvas);
+            painter.draw_beam(&beam(), canvas);
             painter.draw_top(&smoke, canvas);
         });
         assert_picture!(name, SIZE, &pixels);
@@ -57,7 +57,7 @@ fn both_looks_meet_the_ground_softly_and_go_behind_a_wall() {
                 pixel.copy_from_slice(if depth == 12.0 { &[150, 90, 70, 255] } else { &[70, 95, 75, 255] });
             }
             let mut painter = painter_at(Resolution::Half);
-            painter.beam(&beam(), canvas);
+            painter.draw_beam(&beam(), canvas);
             painter.draw(&fireball_and_trail(look), canvas);
         });
         assert_picture!(name, SIZE, &pixels);
