@@ -65,8 +65,7 @@ impl Flow {
         Self { alive, life: [2.5, 3.5] }
     }
 
-    /// In seconds.
-    pub fn mean_life(self) -> f32 {
+    fn mean_life(self) -> f32 {
         (self.life[0] + self.life[1]) / 2.0
     }
 

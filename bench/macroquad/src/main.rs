@@ -1,10 +1,11 @@
 //! Runs one row of `cargo xtask bench` in a macroquad window, and prints the race as JSON.
 
 use adapter_macroquad::optics::Profile;
+use adapter_macroquad::raster::{Batch, Capsule, Compositor, DrawList, View};
 use adapter_macroquad::{Painter, Shape, Space, World};
 use anyhow::{Result, bail, ensure};
 use bench::race::{Race, Runner};
-use bench::work::{Balls, FRAME, Flow};
+use bench::work::{FRAME, Flow};
 use bench::{Simd, pictures};
 use macroquad::prelude::*;
 use macroquad_particles::{EmissionShape, Emitter, EmitterConfig};
@@ -70,9 +71,26 @@ fn churn(draws: bool) -> Result<Race> {
 /// 100,000 small sprites, all over the window.
 struct Sprites {
     world: World,
-    /// For the peer: each one's place, size and colour, worked out and sorted beforehand.
-    ready: Balls,
-    texture: Texture2D,
+    view: View,
+    /// The peer has our help in working out each one's size, colour and turn to be drawn.
+    list: DrawList,
+    peer: EachByItself,
+}
+
+struct EachByItself(Texture2D);
+
+impl Compositor for EachByItself {
+    fn layer(&mut self, batch: &Batch) {
+        for stamp in batch.stamps {
+            let (corner, [r, g, b]) = (stamp.center.truncate() + SIZE / 2.0 - stamp.radius, stamp.color);
+            let size = DrawTextureParams { dest_size: Some(Vec2::splat(2.0 * stamp.radius)), ..Default::default() };
+            draw_texture_ex(&self.0, corner.x, corner.y, Color::new(r, g, b, stamp.strength), size);
+        }
+        // This sends macroquad's batches on their way.
+        set_default_camera();
+    }
+
+    fn beam(&mut self, _: &View, _: &[Capsule]) {}
 }
 
 impl Sprites {
@@ -81,35 +99,23 @@ impl Sprites {
         let smoke = Flow::of(100_000).emitter(1.0).with_shape(Shape::Box).with_emit_size(SIZE.extend(0.0));
         world.add_emitter_at(SIZE / 2.0, smoke.with_min_size(4.0).with_max_size(12.0).with_rise(1.0))?;
         (0..240).for_each(|_| _ = world.update(FRAME));
-        let mut ready = Balls::default();
-        ready.gather(&world);
-        ready.balls.sort_by_key(|ball| ball.order);
         let texture = Texture2D::from_rgba8(64, 64, &pictures::bake(64, |q| [1.0, 1.0, 1.0, Profile::TIGHT.stamp(q)]));
-        Ok(Self { world, ready, texture })
+        let view = View::flat(SIZE.as_uvec2().into(), SIZE / 2.0, 1.0)?;
+        Ok(Self { world, view, list: DrawList::new(), peer: EachByItself(texture) })
     }
 
-    fn draw_each(&self) {
-        for ball in &self.ready.balls {
-            let (corner, [r, g, b]) = (ball.center - ball.radius, ball.color);
-            let size = DrawTextureParams { dest_size: Some(Vec2::splat(2.0 * ball.radius)), ..Default::default() };
-            draw_texture_ex(&self.texture, corner.x, corner.y, Color::new(r, g, b, ball.strength), size);
-        }
-        // This sends macroquad's batches on their way.
-        set_default_camera();
+    fn race(self) -> Result<Race> {
+        let (Self { world, view, mut list, mut peer }, mut painter) = (self, Painter::new()?);
+        let ours = Runner::new("ours", || painter.draw(&world));
+        Ok(Race::run([ours], [Runner::new("draw_texture_ex", || list.draw(&world, &view, &mut peer))]))
     }
 
-    fn race(&self) -> Result<Race> {
-        let mut painter = Painter::new()?;
-        let ours = Runner::new("ours", || painter.draw(&self.world));
-        Ok(Race::run([ours], [Runner::new("draw_texture_ex", || self.draw_each())]))
-    }
-
-    fn compare(&self) -> Result<()> {
+    fn compare(mut self) -> Result<()> {
         clear_background(DARKBLUE);
         Painter::new()?.draw(&self.world);
         let ours = get_screen_data();
         clear_background(DARKBLUE);
-        self.draw_each();
+        self.list.draw(&self.world, &self.view, &mut self.peer);
         ensure!(ours.bytes.chunks(4).any(|pixel| pixel != &ours.bytes[..4]), "nothing was drawn");
         pictures::check("draw_texture_ex", ours.width(), &ours.bytes, &get_screen_data().bytes)
     }

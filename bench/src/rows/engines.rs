@@ -41,7 +41,7 @@ impl Fyrox {
     /// It shares the build of the adapter's tests, whose profile optimizes the crates that this runs.
     pub fn start(flow: Flow) -> Result<Self> {
         let mut command = cargo_run(&["--package", "adapter-fyrox", "--example", "bench_peer"]);
-        command.args([flow.alive.to_string(), flow.mean_life().to_string()]);
+        command.args([flow.alive as f32, flow.life[0], flow.life[1]].map(|number| number.to_string()));
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let answers = BufReader::new(process.stdout.take().context("Fyrox has no output")?);
         let mut fyrox = Self { process, answers };

@@ -14,11 +14,15 @@ type Lap = Box<dyn FnMut() -> Duration>;
 /// What is counted, the smaller count, and the work for any count.
 type Case = (&'static str, u32, fn(u32) -> Result<Lap>);
 
-const CASES: [Case; 5] = [
+const CASES: [Case; 9] = [
+    ("particles", 1000, particles),
     ("particles", 10_000, particles),
     ("particles", 100_000, particles),
-    ("emitters", 100, |count| Ok(updating(work::wrecks(count)?))),
+    ("emitters", 10, emitters),
+    ("emitters", 100, emitters),
+    ("pursuers", 100, pursuers),
     ("pursuers", 1000, pursuers),
+    ("rays", 100, rays),
     ("rays", 1000, rays),
 ];
 
@@ -51,6 +55,10 @@ fn updating(mut world: World) -> Lap {
 
 fn particles(count: u32) -> Result<Lap> {
     Ok(updating(Flow::of(count).world(Space::ThreeD)?))
+}
+
+fn emitters(count: u32) -> Result<Lap> {
+    Ok(updating(work::wrecks(count)?))
 }
 
 fn pursuers(count: u32) -> Result<Lap> {

@@ -9,7 +9,7 @@ use crate::random::{Cone, Dice, LITTER, in_balls, in_cones, well_spread};
 use crate::{Color, Direction, EmitterRecipe, Particle, Path, Pool, Shape, Space, Step};
 
 /// A particle's life and looks, which depend on nothing but its dice. `left` is the longest that it may live.
-#[inline]
+#[inline(always)]
 pub(super) fn looks(recipe: &EmitterRecipe, number: u64, left: f32, dice: &mut Dice) -> Particle<Mark> {
     let shade = 1.0 - recipe.mottle * dice.unit();
     Particle {

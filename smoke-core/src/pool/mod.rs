@@ -166,6 +166,9 @@ impl<T: Copy + Default> Pool<T> {
                 self.kill(slot);
             }
         }
+        if whole == 0 {
+            return;
+        }
         let (mut freed, mut count) = ([0; 4 * GROUP], 0);
         for first in (0..whole / GROUP).rev().map(|group| group * GROUP) {
             motion(&mut self.positions[first..][..GROUP], &mut self.velocities[first..][..GROUP]);

@@ -78,7 +78,7 @@ fn perform(world: &mut World, Call { kind, entities: [entity, other], numbers: [
             [World::stop_emitter, World::restart_emitter, World::remove_emitter][entity as usize % 3](world, id)
         }
         (17, _) => _ = world.add_collider(entity, settings(&changes)),
-        (18, _) => _ = world.burst([x, y, z], settings(&changes)),
+        (18, _) => _ = world.burst([x, y, z], settings::<BurstSettings>(&changes)),
         (19, _) => world.watch(entity, other),
         (20, _) => world.unwatch(entity, other),
         (21, _) => _ = world.carve([x, y], [y, x], z, w),
