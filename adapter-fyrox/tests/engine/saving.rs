@@ -87,7 +87,9 @@ fn a_saved_game_goes_on_bit_for_bit() {
 
         save_and_load(&mut game);
         game.smoke().set_world(World::load(&saved).unwrap());
-        assert_eq!(play_on(&mut game), straight);
+        let (events, hash) = play_on(&mut game);
+        assert!(matches!(events[..2], [Event::Blinded { .. }, Event::SightLost { .. }]), "the new scene is told");
+        assert_eq!((events[2..].to_vec(), hash), straight);
     });
 }
 

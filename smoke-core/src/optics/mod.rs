@@ -119,6 +119,7 @@ pub struct Ball {
 
 impl Ball {
     /// A cold, newborn ball.
+    #[inline]
     pub fn new(layer: Layer, center: Vec3, radius: f32, strength: f32) -> Self {
         Self { layer, center, radius, strength, color: [1.0; 3], ..Self::default() }
     }
@@ -194,6 +195,7 @@ impl Sink for Vec<Ball> {
 }
 
 /// A burst particle's radius at birth and at death. The bottom layer is wider and shrinks less.
+#[inline]
 pub(crate) fn burst_radii(layer: Layer, size: f32, shrink: f32) -> [f32; 2] {
     let (size, shrink) = if layer == Layer::Bottom { (1.4 * size, 0.7 * shrink) } else { (size, shrink) };
     [size, size * (1.0 - shrink)]

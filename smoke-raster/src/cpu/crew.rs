@@ -38,23 +38,30 @@ impl Crew {
     }
 
     /// Does every job once. Whichever thread is free takes the next.
-    pub fn share<Job>(&mut self, jobs: impl Iterator<Item = Job> + Send, work: impl Fn(&mut Strip, Job) + Sync) {
+    pub fn share<Job>(
+        &mut self,
+        jobs: impl DoubleEndedIterator<Item = Job> + Send,
+        work: impl Fn(&mut Strip, Job) + Sync,
+    ) {
         #[cfg(feature = "threads")]
         if let Some((pool, strips)) = &mut self.others
             && jobs.size_hint().0 >= WORTH_SHARING
         {
             let jobs = std::sync::Mutex::new(jobs);
-            let next = || jobs.lock().ok()?.next();
-            let drain = &|strip: &mut Strip| std::iter::from_fn(next).for_each(|job| work(strip, job));
+            // Half the threads start at each end, so that rows tend to stay in one core's cache from pass to pass.
+            let drain = &|thread: usize, strip: &mut Strip| {
+                let next = if thread.is_multiple_of(2) { Iterator::next } else { DoubleEndedIterator::next_back };
+                std::iter::from_fn(|| next(&mut *jobs.lock().ok()?)).for_each(|job| work(strip, job));
+            };
             let busy = &AtomicUsize::new(strips.len());
             return pool.in_place_scope(|scope| {
-                for strip in strips {
+                for (thread, strip) in (1..).zip(strips) {
                     scope.spawn(move |_| {
-                        drain(strip);
+                        drain(thread, strip);
                         busy.fetch_sub(1, Ordering::Relaxed);
                     });
                 }
-                drain(&mut self.own);
+                drain(0, &mut self.own);
                 // The scope would put this thread to sleep, and waking takes longer than the others' last job.
                 (0..PATIENCE).take_while(|_| busy.load(Ordering::Relaxed) > 0).for_each(|_| std::thread::yield_now());
             });

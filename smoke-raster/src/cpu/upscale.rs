@@ -49,7 +49,10 @@ fn stride(columns: usize) -> usize {
 
 impl SmallLayer {
     /// Clears it at a new size, to be drawn in.
-    pub fn strips(&mut self, size: [u32; 2]) -> impl Iterator<Item = SmallStrip<'_>> + Send {
+    pub fn strips(
+        &mut self,
+        size: [u32; 2],
+    ) -> impl DoubleEndedIterator<Item = SmallStrip<'_>> + ExactSizeIterator + Send {
         self.size = size.map(|side| side as usize);
         self.columns = self.size[0].div_ceil(SIDE);
         let (columns, strips) = (self.columns, self.size[1].div_ceil(strip::HEIGHT));
