@@ -48,13 +48,8 @@ impl ScriptMessagePayload for SmokeEvent {}
 
 impl SmokeEvent {
     pub(crate) fn new(scene: Handle<Scene>, event: Event, nodes: &Nodes) -> Self {
-        let other = match event {
-            Event::Blinded { owner, .. } | Event::Cleared { owner, .. } => Some(owner),
-            Event::SightLost { target, .. } | Event::SightRegained { target, .. } => Some(target),
-            _ => None,
-        };
         let [node, other] =
-            [event.entity(), other].map(|entity| entity.and_then(|it| nodes.node(it)).unwrap_or_default());
+            [event.entity(), event.other()].map(|entity| entity.and_then(|it| nodes.node(it)).unwrap_or_default());
         Self { scene, node, other, event }
     }
 }

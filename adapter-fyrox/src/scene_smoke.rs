@@ -58,15 +58,17 @@ impl SceneSmoke {
     /// Puts another world in place of this one, such as a saved game's. Scripts take over the screens and emitters that
     /// it has for their nodes, with the charges and particles that they hold.
     ///
-    /// As with [`World::replace`], events report the difference in who is blinded or has lost sight.
+    /// As with [`World::replace`], events report the difference in who is blinded or has lost sight, and older
+    /// emitter handles lose their meaning. What it holds for nodes that are gone dies out.
     pub fn set_world(&mut self, world: World) {
         self.world.replace(world);
         self.nodes.start_over(&self.world);
+        self.deploys.clear();
     }
 
     /// Takes all smoke away, for a restart that keeps the nodes. Scripts start afresh, with full racks.
     pub fn clear(&mut self) {
-        let empty = World::with_settings(self.world.space(), self.world.settings().clone());
+        let empty = World::with_settings(self.world.space(), self.nodes.unscripted_settings(&self.world).clone());
         self.set_world(empty.expect("these settings are in use"));
     }
 
@@ -233,12 +235,7 @@ impl SceneSmoke {
 
     /// Empties the world of a scene that is gone, so that whatever began in it is reported to end.
     pub(crate) fn close(&mut self) {
-        self.nodes.release_all(&mut self.world);
-        let watchers = self.world.watchers().map(|(watcher, _)| watcher);
-        let owners: Vec<u64> = self.world.screens().map(Screen::entity).chain(watchers).collect();
-        for owner in owners {
-            self.world.remove(owner);
-        }
+        self.world.replace(World::new(self.world.space()));
         self.world.update(0.0);
     }
 

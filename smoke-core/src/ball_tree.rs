@@ -21,7 +21,9 @@ pub(crate) struct Segment {
 
 impl Segment {
     pub fn between(start: Vec3, end: Vec3) -> Self {
-        Self { start, direction: (end - start).normalize_or_zero(), ends: [0.0, start.distance(end)] }
+        // An endless one has no direction either, and a NaN makes it touch nothing.
+        let length = Some(start.distance(end)).filter(|length| length.is_finite()).unwrap_or(f32::NAN);
+        Self { start, direction: (end - start).normalize_or_zero(), ends: [0.0, length] }
     }
 
     pub fn distance_to(&self, point: Vec3) -> f32 {

@@ -102,4 +102,17 @@ impl Event {
             Self::EmitterFinished { entity, .. } => entity,
         }
     }
+
+    /// The second of a pair: the owner of the screen that blinds, or a watcher's target.
+    pub fn other(&self) -> Option<u64> {
+        match *self {
+            Self::Blinded { owner, .. } | Self::Cleared { owner, .. } => Some(owner),
+            Self::SightLost { target, .. } | Self::SightRegained { target, .. } => Some(target),
+            Self::Deployed { .. }
+            | Self::Recharged { .. }
+            | Self::Depleted { .. }
+            | Self::Dropped { .. }
+            | Self::EmitterFinished { .. } => None,
+        }
+    }
 }

@@ -63,6 +63,7 @@ pub use emitter::{Direction, Emitter, EmitterRecipe, EmitterSettings, Preset, Sh
 pub use environment::{Environment, WorldRecipe, WorldSettings};
 pub use error::{Error, Outcome};
 pub use event::{EmitterId, Event};
+#[doc(hidden)]
 pub use fearless_simd::Level as SimdLevel;
 pub use glam::{Vec2, Vec3};
 pub use key::Key;

@@ -109,9 +109,12 @@ impl<T: Into<[f32; 3]>> Point<3> for T {
 }
 
 /// Where a nose points: an `f32` in radians (the angle in 2D, the yaw in 3D), or a direction as a [`Point`].
+///
+/// It is not for other crates to implement.
 #[diagnostic::on_unimplemented(note = "give an `f32` angle, or a direction that converts to `[f32; 2]` or `[f32; 3]`")]
 pub trait Facing<const N: usize> {
     /// The yaw and the pitch, in radians: none for a direction of no length, and NaN for one that is not finite.
+    #[doc(hidden)]
     fn into_angles(self, space: Space) -> Option<(f32, f32)>;
 }
 

@@ -68,6 +68,7 @@ impl Batch<'_> {
 /// A particle in view space: three `vec4`s, which a GPU takes as one instance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
+#[non_exhaustive]
 pub struct Stamp {
     /// Its z is its depth.
     pub center: Vec3,

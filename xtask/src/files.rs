@@ -47,8 +47,9 @@ impl Output {
     /// Fails now, rather than after a long run, if the file cannot be written or is the run's `input`.
     pub fn create(path: &Path, input: Option<&Path>) -> Result<Self> {
         let create = || {
-            let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-            ensure!(!target.is_dir(), "it is a folder");
+            let to_come = || std::path::absolute(fs::read_link(path).map_or(path.into(), |to| folder(path).join(to)));
+            let target = fs::canonicalize(path).or_else(|_| to_come())?;
+            ensure!(!target.is_dir() && !path.to_string_lossy().ends_with(std::path::is_separator), "it is a folder");
             ensure!(input.and_then(|input| fs::canonicalize(input).ok()).as_ref() != Some(&target), "it is the input");
             ensure!(!fs::metadata(&target).is_ok_and(|file| file.permissions().readonly()), "it is read-only");
             let draft = if is_device(&target) { tempfile::tempfile() } else { tempfile::tempfile_in(folder(&target)) }?;

@@ -129,6 +129,7 @@ fn bad_input_is_named_and_leaves_the_old_output_alone() {
         ("render still.json -o old.png --animate", "a still is one frame"),
         ("render room.json -o nowhere/out.png", "cannot write nowhere/out.png"),
         ("render room.json -o .", "it is a folder"),
+        ("trace room.json --save saves/", "it is a folder"),
         ("render room.json -o out.gif", "PNG"),
         ("demo --backend cpu", "needs a window"),
     ] {
@@ -201,4 +202,16 @@ fn a_new_game_is_refused_where_there_are_files() {
         assert!(output.status.code() == Some(1) && String::from_utf8(output.stderr).unwrap().contains(why));
     }
     assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_that_is_a_link_stays_one_even_if_it_leads_nowhere_yet() {
+    let folder = Folder::new();
+    let link = folder.0.path().join("link");
+    std::os::unix::fs::symlink("state", &link).unwrap();
+    for _ in 0..2 {
+        folder.trace("room.json --seconds 1 --save link");
+        assert!(link.is_symlink() && folder.read("state").starts_with(b"SMKP"));
+    }
 }

@@ -120,20 +120,20 @@ impl Follower {
     }
 
     fn sync_emitter(&mut self, script: &SmokeEmitter, world: &mut World, orphans: &mut Orphans) -> Result<(), Error> {
-        let id = match self.emitters.iter_mut().find(|(id, _)| script.id() == Some(*id)) {
+        let (id, tuned) = match self.emitters.iter_mut().find(|(id, _)| script.id() == Some(*id)) {
             Some((_, given)) if given == script => return Ok(()),
             Some((id, given)) => {
                 given.clone_from(script);
                 return world.tune_emitter(*id, |_| script.settings());
             }
             None => match orphans.take(self.entity) {
-                Some(id) => id,
-                None => world.add_emitter(self.entity, script.settings())?,
+                Some(id) => (id, world.tune_emitter(id, |_| script.settings())),
+                None => (world.add_emitter(self.entity, script.settings())?, Ok(())),
             },
         };
         script.set_id(Some(id));
         self.emitters.push((id, script.clone()));
-        Ok(())
+        tuned
     }
 }
 

@@ -23,6 +23,8 @@ pub(crate) struct Nodes {
     followers: BTreeMap<NodeKey, Follower>,
     by_entity: BTreeMap<u64, Handle<Node>>,
     orphans: Orphans,
+    /// The nodes that a restored world knows of, until the next sync has found which are left.
+    restored: Vec<NodeKey>,
     /// The scene's `SmokeWorld`, and the settings that the world had without it.
     tuning: Option<(SmokeWorld, WorldSettings)>,
     /// The sorted pairs of watcher and target that scripts have asked for, and room for the next such list.
@@ -85,6 +87,12 @@ impl Nodes {
         self.orphans = Orphans::of(world);
         self.tuning = None;
         self.watches.clear();
+        self.restored = world.entities().filter_map(NodeKey::of_entity).collect();
+    }
+
+    /// The world's settings, without those of a `SmokeWorld`.
+    pub fn unscripted_settings<'a>(&'a self, world: &'a World) -> &'a WorldSettings {
+        self.tuning.as_ref().map_or(world.settings(), |(_, own)| own)
     }
 
     pub fn sync(&mut self, graph: &Graph, world: &mut World) -> Result<(), Error> {
@@ -98,6 +106,11 @@ impl Nodes {
             }
         };
 
+        for key in self.restored.drain(..).filter(|key| !graph.is_valid_handle(key.handle())) {
+            if !self.by_entity.contains_key(&key.0) {
+                world.remove(key.0);
+            }
+        }
         let tuner = self.survey(graph, world);
         let tuned = self.tune(tuner.and_then(|node| enabled(node).next()), world);
         check(tuner.unwrap_or(&graph[graph.get_root()]), tuned);
@@ -110,12 +123,9 @@ impl Nodes {
                 None => follower.release(world),
             }
         }
+        self.orphans = Orphans::default();
         self.sync_watchers(graph, world);
         first_error.map_or(Ok(()), Err)
-    }
-
-    pub fn release_all(&mut self, world: &mut World) {
-        self.followers.values_mut().for_each(|follower| follower.release(world));
     }
 
     /// Released nodes are remembered until the events that name them have been sent.
@@ -202,6 +212,10 @@ struct NodeKey(u64);
 impl NodeKey {
     fn of(node: Handle<Node>) -> Self {
         Self(u64::from(node.generation()) << u32::BITS | u64::from(node.index()))
+    }
+
+    fn of_entity(entity: u64) -> Option<Self> {
+        (entity >> u32::BITS > 0).then_some(Self(entity))
     }
 
     fn handle(self) -> Handle<Node> {

@@ -16,7 +16,6 @@ use fyrox::graphics::error::FrameworkError;
 use fyrox::graphics::stats::RenderPassStatistics;
 use fyrox::renderer::observer::Observer;
 use fyrox::renderer::{SceneRenderPass, SceneRenderPassContext};
-use smoke_core::Space;
 use smoke_core::optics::Source;
 use smoke_raster::{DrawError, DrawList, View};
 
@@ -63,7 +62,7 @@ impl SceneRenderPass for SmokePass {
         if observer.reflection_probe_data.is_some() || observer.render_mask.0 & smoke.render_mask.0 == 0 {
             return Ok(RenderPassStatistics::default());
         }
-        let is_2d = smoke.world.space() != Space::ThreeD;
+        let is_2d = smoke.world.space().is_2d();
         let view = match view_of(observer, is_2d) {
             Ok(view) => view,
             Err(error) => {

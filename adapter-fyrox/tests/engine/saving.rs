@@ -163,3 +163,24 @@ fn an_instance_follows_its_prefab_but_for_the_settings_that_it_changed() {
     try_inherit_properties(&mut instance, &prefab, &[]).unwrap();
     assert_eq!(instance.settings(), ScreenSettings::default().with_max_charges(9).with_blind_radius(8.0));
 }
+
+#[test]
+fn a_restored_world_follows_the_nodes_as_they_are_now() {
+    alone(|| {
+        let mut game = Game::new();
+        let [car, cop] = add_car_and_cop(game.graph());
+        for node in [car, cop] {
+            game.graph()[node].add_script(SmokeEmitter::new(Preset::Exhaust));
+        }
+        game.play(1.0);
+        let saved = game.smoke().world().clone();
+        game.graph().remove_node(cop);
+        game.graph()[car].try_get_script_mut::<SmokeEmitter>().unwrap().tune(|it| it.with_intensity(0.0));
+        game.play(1.0);
+
+        game.smoke().set_world(saved);
+        assert!(game.particles() > 0);
+        game.play(2.0);
+        assert_eq!((game.particles(), game.smoke().world().emitters().count()), (0, 1));
+    });
+}

@@ -7,6 +7,7 @@ mod settings;
 mod stream;
 
 pub use presets::Preset;
+pub(crate) use settings::AMPLE;
 pub use settings::{Direction, EmitterRecipe, EmitterSettings, Shape, TimedBurst};
 pub(crate) use stream::Stream;
 
@@ -85,9 +86,21 @@ impl Emitter {
         change: impl FnOnce(EmitterSettings) -> EmitterSettings,
     ) -> Result<(), Error> {
         let settings = change(self.settings.clone());
-        let recipe = settings.resolve(environment)?;
+        let recipe = self.resolve_change(&settings, environment)?;
         self.adopt(settings, recipe);
         Ok(())
+    }
+
+    pub(crate) fn resolve_change(
+        &self,
+        settings: &EmitterSettings,
+        environment: &Environment,
+    ) -> Result<EmitterRecipe, Error> {
+        let mut recipe = settings.resolve(environment)?;
+        if settings.capacity.is_none() {
+            recipe.capacity = recipe.capacity_after(&self.recipe, self.stream.particles.pool.len());
+        }
+        Ok(recipe)
     }
 
     pub(crate) fn adopt(&mut self, settings: EmitterSettings, recipe: EmitterRecipe) {

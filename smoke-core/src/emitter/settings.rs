@@ -49,6 +49,7 @@ choice! {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct TimedBurst {
     /// Seconds after the emitter starts, or starts over.
     pub at: f64,
@@ -170,7 +171,7 @@ settings! {
         spin, with_spin(value): f32 = rule::factor;
         /// What the particles are drawn as. Default sprites.
         layer, with_layer(value): Layer = rule::any;
-        /// Whether sight counts its smoke. Turn it off for a trail that would hide its owner from behind. Default true.
+        /// Whether sight and density count its smoke. Turn it off for a trail that would hide its owner from behind. Default true.
         blocks_sight, with_blocks_sight(value): bool = rule::any;
         /// How brightly a newborn burns in the billow look; 1 is a good flame. Default 0.
         heat, with_heat(value): f32 = rule::amount;
@@ -215,13 +216,21 @@ impl From<Preset> for EmitterSettings {
     }
 }
 
+/// A default capacity is at most this. More is asked for by name.
+pub(crate) const AMPLE: u32 = 1 << 20;
+
 impl EmitterRecipe {
+    /// A default capacity, with room too for the `alive` particles that the recipe before has made.
+    pub(crate) fn capacity_after(&self, before: &Self, alive: usize) -> u32 {
+        // With the same lifetimes, old particles make room as fast as the higher of the two rates needs it.
+        let lingering = if self.max_life_time == before.max_life_time { 0 } else { alive as u32 };
+        (self.capacity + lingering).min(AMPLE.max(self.capacity)).max(before.capacity)
+    }
+
     /// Room for all that can be alive at once. It is a power of two, so that a changing rate seldom allocates.
     fn ample_capacity(&self, environment: &Environment) -> u32 {
         /// In metres per second: the fastest that a trail is expected to be laid.
         const TOP_SPEED: f64 = 150.0;
-        /// More than this is asked for by name.
-        const MOST: u32 = 1 << 20;
         let life = f64::from(self.max_life_time);
         let (window, rounds) = match self.looping && self.duration > 0.0 {
             true => (life, (life / self.duration).ceil()),
@@ -230,6 +239,6 @@ impl EmitterRecipe {
         let per_second = self.emit_rate + f64::from(self.emit_per_unit * environment.metre()) * TOP_SPEED;
         let per_second = per_second * f64::from(self.intensity.max(1.0));
         let at_once: f64 = self.bursts.iter().map(|burst| f64::from(burst.count)).sum();
-        ((per_second * window + at_once * rounds + 2.0) as u32).clamp(64, MOST).next_power_of_two()
+        ((per_second * window + at_once * rounds + 2.0) as u32).clamp(64, AMPLE).next_power_of_two()
     }
 }

@@ -5,6 +5,7 @@ pub const BILLOW_VARIANTS: u8 = 8;
 
 /// The share of a billow stamp's smoke that erosion has left, at the share `age` of its life.
 #[inline]
+#[doc(hidden)]
 pub fn billow_mass(age: f32) -> f32 {
     let (height, area) = eroded(age);
     height * area

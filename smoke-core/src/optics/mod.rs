@@ -126,6 +126,7 @@ impl Ball {
 
     /// A burst's particle at the share `age` of its life, from the `size`, `shrink` and `alpha` that it was born with.
     #[inline]
+    #[doc(hidden)]
     pub fn of_burst(layer: Layer, center: Vec3, size: f32, shrink: f32, alpha: f32, age: f32) -> Self {
         let [start, end] = burst_radii(layer, size, shrink);
         Self { age, ..Self::new(layer, center, start + (end - start) * age, alpha * burst_fade(age)) }

@@ -9,6 +9,7 @@ pub struct Profile {
     /// 1, 2 or 3.
     pub power: u32,
     /// The coefficients of s, s³, s⁵ and s⁷ in [`share_to`](Self::share_to), fitted to within 0.001.
+    #[doc(hidden)]
     pub share: [f32; 4],
 }
 
@@ -30,6 +31,7 @@ impl Profile {
 
     /// The share of a chord's smoke between its middle and `s` half-chords along it, from -0.5 to 0.5.
     #[inline(always)]
+    #[doc(hidden)]
     pub fn share_to(&self, s: f32) -> f32 {
         let s = s.clamp(-1.0, 1.0);
         let (square, [a, b, c, d]) = (s * s, self.share);
@@ -38,6 +40,7 @@ impl Profile {
 
     /// The ball's density at `q`, per radius of length.
     #[inline]
+    #[doc(hidden)]
     pub fn density(&self, q: f32) -> f32 {
         if q > 0.0 { self.share[0] * self.stamp(q) / q.sqrt() } else { 0.0 }
     }

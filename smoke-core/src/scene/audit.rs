@@ -90,10 +90,13 @@ impl Audit {
                 self.removed.insert(remove.entity_id.0);
                 self.screens.remove(&remove.entity_id.0);
             }
-            Action::Set { entity, .. } if self.removed.contains(entity) => idle("the entity is removed by then"),
             Action::Set { entity, components, .. } => {
                 let mut all = components.iter().zip(sources);
                 all.try_for_each(|(component, &source)| self.component(*entity, component, source))?;
+                if self.removed.contains(entity) {
+                    self.screens.remove(entity);
+                    idle("the entity is removed by then");
+                }
             }
             _ => {}
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, de};
 use super::camera::Camera;
 use super::car_drive::CarDrive;
 use super::pursue::Pursue;
-use super::waypoints::Route;
+use super::waypoints::Waypoints;
 use super::{MAX_SECONDS, Nanos, id_of, instant};
 use crate::limits::MAX_MAGNITUDE;
 use crate::{ColliderSettings, Color, EmitterSettings, ScreenSettings, WorldSettings};
@@ -18,7 +18,7 @@ pub enum Component {
     KeyboardInput,
     CarDrive(CarDrive),
     Pursue(Pursue),
-    Waypoints(Route),
+    Waypoints(Waypoints),
     Watcher(Watcher),
     Camera(Box<Camera>),
     Screen(Box<ScreenSettings>),

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::audit::{Audit, Step};
-use super::components::{Angle, Component, Time};
+use super::components::{Component, Time};
 use super::text::{Problem, Reader, shown};
 use super::timeline::{Action, Entry, Keystroke};
-use super::waypoints::Route;
 use super::{Contents, Entity, id_of};
 use crate::{BurstKind, BurstSettings};
 
@@ -111,11 +110,7 @@ impl<'a> Loader<'a> {
                 "Pursue" => Component::Pursue(self.referring(source, &["target"])?),
                 "Watcher" => Component::Watcher(self.referring(source, &["target"])?),
                 "Camera" => Component::Camera(self.referring(source, &["follow", "target", "frame"])?),
-                "Waypoints" => {
-                    let yaw =
-                        all.get("MeshPrimitive").and_then(|mesh| mesh.get("yaw")).map(Reader::read).transpose()?;
-                    Component::Waypoints(Route::new(source.read()?, yaw.map_or(0.0, |Angle(yaw)| yaw)))
-                }
+                "Waypoints" => Component::Waypoints(source.read()?),
                 "SmokeScreen" => Component::Screen(source.read()?),
                 "Emitter" => Component::Emitter(source.read()?),
                 "Collider" => Component::Collider(source.read()?),

@@ -14,7 +14,7 @@ const MAX_TURN: f64 = 3.0;
 const MIN_STEP: Nanos = 1_000_000;
 
 /// Poses at given times, linear in between. Two with one `at` are a teleport.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Waypoints {
@@ -22,7 +22,7 @@ pub struct Waypoints {
     points: Vec<Waypoint>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct Waypoint {
@@ -30,8 +30,18 @@ struct Waypoint {
     at: Time,
     /// The body's centre.
     position: Place,
-    /// Radians about +y. By default, that of the point before.
+    /// Radians about +y. By default, that of the point before, or of the body.
     yaw: Option<Angle>,
+}
+
+impl Waypoints {
+    pub fn is_empty(&self) -> bool {
+        self.points.is_empty()
+    }
+
+    pub fn end(&self) -> Nanos {
+        self.points.iter().map(|point| point.at.0).max().unwrap_or(0)
+    }
 }
 
 /// Waypoints in time order. An empty route leaves its entity alone.
@@ -39,7 +49,9 @@ struct Waypoint {
 pub struct Route(Option<Arc<[(Nanos, Pose)]>>);
 
 impl Route {
-    pub fn new(Waypoints { mut points }: Waypoints, mut yaw: f32) -> Self {
+    /// `yaw` holds until a point gives another.
+    pub fn new(waypoints: &Waypoints, mut yaw: f32) -> Self {
+        let mut points: Vec<_> = waypoints.points.iter().collect();
         points.sort_by_key(|point| point.at.0);
         let stops = points.iter().map(|point| {
             yaw = point.yaw.map_or(yaw, |yaw| yaw.0);
@@ -54,10 +66,6 @@ impl Route {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_none()
-    }
-
-    pub fn end(&self) -> Nanos {
-        self.stops().last().map_or(0, |&(at, _)| at)
     }
 
     /// The pose on arriving at `time`, before any teleport at that instant.

@@ -136,13 +136,23 @@ impl Screen {
         change: impl FnOnce(ScreenSettings) -> ScreenSettings,
     ) -> Result<(), Error> {
         let settings = change(self.settings().clone());
-        let plan = settings.plan(environment)?;
+        let plan = self.plan_change(&settings, environment)?;
         let wanted = self.room_with(&plan);
         if wanted > u64::from(MAX_PARTICLES) {
             return Err(Error::TooManyParticles { wanted });
         }
         self.adopt(environment, plan);
         Ok(())
+    }
+
+    pub(crate) fn plan_change(&self, settings: &ScreenSettings, environment: &Environment) -> Result<Plan, Error> {
+        let mut plan = settings.plan(environment)?;
+        if settings.capacity.is_none() {
+            let fullest = self.puffs.slots.iter().map(|slot| slot.stream.particles.pool.len()).max();
+            plan.puff.capacity = plan.puff.capacity_after(&self.plan.puff, fullest.unwrap_or(0));
+            plan.screen.capacity = plan.puff.capacity;
+        }
+        Ok(plan)
     }
 
     pub(crate) fn adopt(&mut self, environment: &Environment, plan: Plan) {

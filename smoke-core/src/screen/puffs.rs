@@ -121,6 +121,7 @@ impl Puffs {
             slot.step(plan, &step.part(Ticks::ZERO, time), clock + time);
             (slot.position, slot.age) = (position, Some(Ticks::ZERO));
             slot.stream.restart(&plan.puff);
+            slot.end_if_old(plan);
             slot.step(plan, &step.part(time, step.dt), end);
             self.next = (self.next + 1) % self.in_use;
         }

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use crate::emitter::AMPLE;
 use crate::limits::MAX_PARTICLES;
 use crate::settings::{rule, settings};
 use crate::{Color, Direction, EmitterRecipe, Environment, Error, Key, List, Preset, Shape, Stop, TimedBurst};
@@ -171,8 +172,13 @@ impl ScreenRecipe {
     /// Room for one life's worth of births, at the soonest that a puff can be moved again and again.
     fn ample_capacity(&self) -> u32 {
         let life = f64::from(self.max_life_time);
-        let between_moves = f64::from(self.max_puffs) * self.drop_interval.min(self.vent_seconds).max(1.0 / 240.0);
-        let landings = (life / between_moves).ceil().clamp(1.0, 64.0) + 1.0;
+        // With no interval, a puff drops in each update.
+        let interval = if self.drop_interval > 0.0 { self.drop_interval } else { 1.0 / 240.0 };
+        // The next vent may begin at once, so its first drop may come sooner than the interval.
+        let vent = self.vent_seconds.max(1.0 / 240.0);
+        let mean_gap = vent / (vent / interval - 1e-9).ceil().max(1.0);
+        let most = f64::from(AMPLE) / (f64::from(self.max_puffs.max(1)) * f64::from(self.bloom + 1));
+        let landings = (life / (f64::from(self.max_puffs) * mean_gap)).ceil().min(most.min(4096.0)).max(1.0) + 1.0;
         let births = (self.emit_rate * life.min(landings * self.puff_lifetime)).ceil();
         ((births + landings * f64::from(self.bloom + 1)) as u32).min(MAX_PARTICLES)
     }

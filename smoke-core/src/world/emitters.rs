@@ -77,7 +77,7 @@ impl World {
         let State { emitters, environment, budget, .. } = self.smoke_mut();
         let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) else { return Ok(()) };
         let settings = change(mounted.emitter.settings().clone());
-        let recipe = settings.resolve(environment)?;
+        let recipe = mounted.emitter.resolve_change(&settings, environment)?;
         budget.exchange(mounted.room(), mounted.room().max(room_for(recipe.capacity)))?;
         mounted.emitter.adopt(settings, recipe);
         Ok(())
@@ -96,9 +96,13 @@ impl World {
         });
     }
 
-    /// Removes an emitter, with no event. Its particles live out their lives.
+    /// Removes an emitter, with no event. Its particles live out their lives, and its trail still reaches where its
+    /// entity was last placed.
     pub fn remove_emitter(&mut self, id: EmitterId) {
-        self.with_emitter(id, Mounted::remove);
+        let State { emitters, entities, .. } = &mut self.state;
+        if let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) {
+            mounted.remove_after(mounted.entity.map_or(mounted.path, |entity| entities.path(entity)));
+        }
     }
 
     fn with_emitter(&mut self, id: EmitterId, act: impl FnOnce(&mut Mounted)) {
@@ -169,12 +173,8 @@ impl State {
 }
 
 impl Mounted {
-    /// It stands where it is until its particles are gone.
-    fn remove(&mut self) {
-        self.remove_after(self.path.to.into());
-    }
-
-    /// First it makes the move that is still to come, so that a missile's trail reaches what it hit.
+    /// First it makes the move that is still to come, so that a missile's trail reaches what it hit. Then it
+    /// stands there until its particles are gone.
     fn remove_after(&mut self, path: Path) {
         (self.entity, self.removed, self.path) = (None, true, path);
         if path.travel() == Vec3::ZERO {

@@ -46,6 +46,11 @@ impl World {
         self.state.entities.get(entity).map(|entity| entity.path.to)
     }
 
+    /// Every entity that the world knows, in the order of their ids.
+    pub fn entities(&self) -> impl Iterator<Item = u64> {
+        self.state.entities.ids().iter().copied()
+    }
+
     /// Gives an entity a tag. A screen blinds those that have its `pursuer_tag`.
     pub fn tag(&mut self, entity: u64, tag: &str) {
         let tags = &mut self.state.entity(entity).tags;

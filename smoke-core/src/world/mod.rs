@@ -142,6 +142,7 @@ impl World {
     }
 
     /// Uses this SIMD level rather than the best that the machine has. No result depends on it.
+    #[doc(hidden)]
     pub fn set_simd(&mut self, level: Level) {
         self.scratch.simd = level;
     }

@@ -7,6 +7,8 @@ impl World {
     ///
     /// Unlike an assignment, it keeps the keys that are down, and the next update reports the difference in who is
     /// blinded or has lost sight. So each `Blinded` that the game has heard of still gets its `Cleared`.
+    ///
+    /// Emitter handles from before belong to the old world. Drop those that the new one was not saved with.
     pub fn replace(&mut self, mut world: Self) {
         let (mut open, mut news) = (Edges::default(), Vec::new());
         open.replace(|_, next| next.extend(self.troubles()), |_, _| ());

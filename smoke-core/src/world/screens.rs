@@ -22,12 +22,13 @@ impl World {
     /// Names the first setting that has an impossible value, or says that there would be too many particles.
     pub fn add_screen(&mut self, entity: u64, settings: ScreenSettings) -> Result<(), Error> {
         let state = self.smoke_mut();
-        let plan = settings.plan(&state.environment)?;
         if let Some(old) = state.screens.get_mut(entity) {
+            let plan = old.plan_change(&settings, &state.environment)?;
             state.budget.exchange(old.room(), old.room_with(&plan))?;
             old.retire(&mut state.pending);
             old.renew(plan);
         } else {
+            let plan = settings.plan(&state.environment)?;
             state.budget.exchange(0, u64::from(plan.screen.max_puffs) * room_for(plan.screen.capacity))?;
             state.screens.get_or_insert_with(entity, || Screen::planned(entity, plan));
         }
@@ -47,7 +48,7 @@ impl World {
         let State { screens, environment, budget, .. } = self.smoke_mut();
         let screen = screens.get_mut(entity).filter(|screen| !screen.is_retired()).ok_or(Error::NoScreen(entity))?;
         let settings = change(screen.settings().clone());
-        let plan = settings.plan(environment)?;
+        let plan = screen.plan_change(&settings, environment)?;
         budget.exchange(screen.room(), screen.room_with(&plan))?;
         screen.adopt(environment, plan);
         Ok(())

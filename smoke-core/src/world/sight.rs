@@ -14,7 +14,8 @@ use crate::{Event, Outcome, Point};
 impl World {
     /// The share of the background that shows through the smoke between two points, as it is drawn: 1 in clear air.
     ///
-    /// A point that is not finite sees no smoke.
+    /// A point that is not finite sees no smoke. Like every question of sight, it leaves out the emitters whose
+    /// `blocks_sight` is off.
     pub fn transmittance<const N: usize>(&self, from: impl Point<N>, to: impl Point<N>) -> f32 {
         self.ask(self.ray(from, to))
     }

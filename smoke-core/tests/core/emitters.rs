@@ -315,3 +315,17 @@ fn a_direction_of_no_length_leaves_the_nose_where_it_was() {
     world.place(CAR, [1.0, 0.0], [0.0, 0.0]);
     assert_eq!(world.pose(CAR).map(|pose| (pose.position.x, pose.yaw)), Some((1.0, 2.0)));
 }
+
+#[test]
+fn a_default_capacity_has_room_for_what_was_made_before_a_change() {
+    let dense = EmitterSettings::default().with_emit_rate(100.0).with_min_life_time(5.0).with_max_life_time(5.0);
+    let brief = EmitterSettings::default().with_emit_rate(500.0).with_min_life_time(1.0).with_max_life_time(1.0);
+    for after in [dense.clone().with_intensity(0.1), brief, Preset::Fire.settings()] {
+        let mut world = World::new(Space::ThreeD);
+        let id = world.add_emitter(CAR, dense.clone()).unwrap();
+        run(&mut world, 6.0, 30.0);
+        world.tune_emitter(id, |_| after).unwrap();
+        run(&mut world, 6.0, 30.0);
+        assert_eq!(world.counts().refused, 0);
+    }
+}

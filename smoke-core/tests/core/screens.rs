@@ -191,3 +191,28 @@ fn a_press_during_a_vent_says_that_it_was_ignored() {
     world.add_screen(CAR, ScreenSettings::default()).unwrap();
     assert_eq!([(); 2].map(|()| world.deploy(CAR)), [Outcome::Done, Outcome::Ignored("the screen is venting")]);
 }
+
+#[test]
+fn the_default_capacity_has_room_however_soon_puffs_are_moved_or_tuned() {
+    let endless = ScreenSettings::default().with_recharge_seconds(0.0);
+    let hurried = endless.clone().with_max_puffs(1);
+    let brief = hurried.clone().with_vent_seconds(0.41).with_puff_lifetime(10.0);
+    for settings in [hurried.with_drop_interval(0.02), brief, endless.clone().with_drop_interval(0.001), endless] {
+        let mut world = World::new(Space::ThreeD);
+        world.add_screen(CAR, settings).unwrap();
+        run_with(&mut world, 5.0, 100.0, |world, _| world.deploy_all());
+        world.tune_screen(CAR, |settings| settings.with_emit_rate(3.0)).unwrap();
+        run_with(&mut world, 2.0, 100.0, |world, _| world.deploy_all());
+        assert!(world.counts().particles > 50 && world.counts().refused == 0, "{:?}", world.counts());
+    }
+}
+
+#[test]
+fn a_puff_with_no_lifetime_makes_no_smoke_at_any_frame_rate() {
+    for fps in [10.0, 144.0] {
+        let mut world = World::new(Space::ThreeD);
+        world.add_screen(CAR, ScreenSettings::default().with_puff_lifetime(0.0)).unwrap();
+        world.deploy(CAR);
+        assert_eq!((run(&mut world, 2.0, fps).len(), world.counts().spawned), (9, 0));
+    }
+}

@@ -197,6 +197,9 @@ fn smoke_that_is_only_for_show_is_drawn_and_hides_nothing() {
         assert!(balls(&world).len() > 20 && (scanned == 1.0) != blocks);
         assert!((0..9).all(|_| world.transmittance(from, to) == scanned), "the index agrees");
 
+        let endless = Vec3::new(f32::INFINITY, 1.0, 0.0);
+        assert_eq!([transmittance(&world, Vec3::Y, endless), world.transmittance(Vec3::Y, endless)], [1.0; 2]);
+
         world.place(COP, from, 0.0);
         assert!(!world.sees(COP, CAR), "the car is unknown");
         world.place(CAR, to, 0.0);

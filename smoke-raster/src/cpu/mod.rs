@@ -62,6 +62,7 @@ impl CpuPainter {
     }
 
     /// Every SIMD level that this machine has, the best first, with a name such as `avx2`.
+    #[doc(hidden)]
     pub fn simd_levels() -> impl Iterator<Item = (&'static str, SimdLevel)> {
         let best = SimdLevel::new();
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -79,6 +80,7 @@ impl CpuPainter {
 
     /// Uses another SIMD level. The picture stays the same.
     #[must_use]
+    #[doc(hidden)]
     pub fn with_simd(mut self, level: SimdLevel) -> Self {
         self.layers.level = level;
         self

@@ -7,7 +7,7 @@ use super::Device;
 use crate::billow::{Atlas, CELL, CELLS_ACROSS};
 use crate::{Batch, Rgb, View};
 
-/// The length of `smoke_uniforms`.
+/// The length of `smoke_uniforms`. It may grow, and what the vectors hold is the shaders' own business.
 pub const UNIFORM_VECTORS: usize = 16;
 
 /// What a shader reads as `vec4 smoke_uniforms[UNIFORM_VECTORS]`.

@@ -148,3 +148,28 @@ fn a_bad_frame_time_or_pose_changes_nothing() {
     assert!(playback.set_velocity(car, Vec3::INFINITY).is_ignored());
     assert!(playback.save() == before);
 }
+
+#[test]
+fn a_puff_drops_at_the_press_before_a_later_entry_of_that_instant_moves_or_removes_its_car() {
+    for later in ["event: 'remove'", "event: 'set', components: { MeshPrimitive: { position: [100, 0, 0] } }"] {
+        let mut playback = start(&format!(
+            "{{ Car: {{ components: {{ SmokeScreen: {{}}, Timeline: {{ entries: [
+                {{ at: 1, event: 'smokeScreen.deploy' }}, {{ at: 1, entityId: 'Car', {later} }},
+            ] }} }} }} }}"
+        ));
+        playback.advance(1.1);
+        assert!(matches!(playback.events()[1..], [Event::Dropped { position: Vec3 { x: 0.0, .. }, .. }]));
+    }
+}
+
+#[test]
+fn waypoints_that_are_set_later_keep_the_bodys_yaw() {
+    let mut playback = start(
+        "{ Car: { components: { MeshPrimitive: { yaw: 1.5 }, Timeline: { entries: [
+            { at: 1, event: 'set', entityId: 'Car', components: { Waypoints: { points: [{ at: 1, position: [2, 0, 0] }] } } },
+        ] } } } }",
+    );
+    playback.advance(2.0);
+    let pose = playback.world().pose(playback.scene().id("Car").unwrap()).unwrap();
+    assert_eq!((pose.position.x, pose.yaw), (2.0, 1.5));
+}

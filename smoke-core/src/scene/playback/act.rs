@@ -55,8 +55,14 @@ impl Playback {
         }
         let scene = self.scene.clone();
         let entries = &scene.0.entries[..self.entries_played()];
-        let mut played = Ok(());
+        let (mut played, mut may_have_pressed) = (Ok(()), false);
         for entry in &entries[entries.partition_point(|entry| entry.at < now)..] {
+            match entry.action {
+                Action::Key { .. } | Action::Deploy(_) => may_have_pressed = true,
+                // A puff drops at the press, before a later entry changes its car.
+                Action::Set { .. } | Action::Remove(_) if std::mem::take(&mut may_have_pressed) => self.update(host, 0),
+                _ => {}
+            }
             played = played.and(self.play(&entry.action, host));
             has_news = true;
         }

@@ -77,7 +77,7 @@ impl Cast {
     pub fn set(&mut self, entity: u64, components: &[Component], now: Nanos) {
         let Some(index) = self.index_of(entity) else { return };
         let actor = &mut self.actors[index];
-        let mut pose = actor.motion.pose;
+        let (mut pose, mut waypoints) = (actor.motion.pose, None);
         for component in components {
             match component {
                 Component::Mesh(mesh) => {
@@ -88,7 +88,7 @@ impl Cast {
                 Component::KeyboardInput => actor.has_keyboard = true,
                 Component::CarDrive(car) => actor.car.get_or_insert_default().overlay(car),
                 Component::Pursue(pursue) => actor.pursue.get_or_insert_default().overlay(pursue),
-                Component::Waypoints(route) => actor.route = route.clone(),
+                Component::Waypoints(points) => waypoints = Some(points),
                 Component::Watcher(watcher) => actor.watching = Some(watcher.target.0),
                 Component::Collider(collider) => {
                     actor.collider = Some(actor.collider.take().unwrap_or_default().overlay(collider).into());
@@ -96,6 +96,9 @@ impl Cast {
                 Component::Camera(camera) => self.camera.change(camera),
                 Component::Screen(_) | Component::Emitter(_) | Component::Smoke(_) => {}
             }
+        }
+        if let Some(waypoints) = waypoints {
+            actor.route = Route::new(waypoints, actor.mesh.as_ref().and_then(|mesh| mesh.yaw).map_or(0.0, |yaw| yaw.0));
         }
         let pose = actor.route.leaving(now).unwrap_or(pose);
         if pose != actor.motion.pose {
