@@ -317,6 +317,14 @@ fn a_direction_of_no_length_leaves_the_nose_where_it_was() {
 }
 
 #[test]
+fn a_runaway_rate_stops_raising_the_default_capacity() {
+    let environment = Environment::new(Space::YUp);
+    let runaway = Preset::SmokeGrenade.settings().with_intensity(1e9);
+    assert_eq!(runaway.resolve(&environment).unwrap().capacity, 1 << 20);
+    assert_eq!(runaway.with_capacity(500).resolve(&environment).unwrap().capacity, 500);
+}
+
+#[test]
 fn a_default_capacity_has_room_for_what_was_made_before_a_change() {
     let dense = EmitterSettings::default().with_emit_rate(100.0).with_min_life_time(5.0).with_max_life_time(5.0);
     let brief = EmitterSettings::default().with_emit_rate(500.0).with_min_life_time(1.0).with_max_life_time(1.0);

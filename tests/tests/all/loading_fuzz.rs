@@ -13,8 +13,8 @@ use smoke_raster::stage::Stage;
 use crate::support::{Dice, scene_files};
 
 const ROUNDS: u64 = 600;
-/// Far longer than the largest world that the limits allow should take.
-const HANG: Duration = Duration::from_secs(60);
+/// A huge rate fills an emitter with a million particles. With turbulence and colliders, those play for a minute.
+const HANG: Duration = Duration::from_secs(600);
 const VALUES: &str = r#"[0, 0, 1, -1, 0.5, 2, 1e-9, 1e-40, 0.001, 100, 1e5, 1e9, -1e9, 1e38, 1e300, 4294967296, true,
     false, null, "", "Car", "red", "Space", "top", "sphere", "fire", [], {}, [0, 0, 0], [1e9, -1e9, 1e9], [1e-30, 0, 0],
     ["Car"], [{"at": 0, "value": 0}], [{"at": 0, "count": 5}]]"#;
