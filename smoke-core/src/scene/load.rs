@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::audit::{Audit, Step};
 use super::components::{Component, Time};
-use super::text::{Problem, Reader, shown};
+use super::text::{Problem, Reader, fingerprint, shown};
 use super::timeline::{Action, Entry, Keystroke};
 use super::{Contents, Entity, id_of};
 use crate::{BurstKind, BurstSettings};
@@ -12,7 +12,9 @@ use crate::{BurstKind, BurstSettings};
 const MAX_ENTITIES: usize = 100_000;
 const MAX_TAGS: usize = 256;
 
+/// In the order that they take effect, whatever a file's. `Smoke` is first, because other defaults follow its scale.
 const COMPONENTS: [&str; 12] = [
+    "Smoke",
     "MeshPrimitive",
     "KeyboardInput",
     "CarDrive",
@@ -22,7 +24,6 @@ const COMPONENTS: [&str; 12] = [
     "Emitter",
     "Collider",
     "Watcher",
-    "Smoke",
     "Camera",
     "Timeline",
 ];
@@ -40,7 +41,7 @@ const EVENTS: [&str; 10] = [
     "set",
 ];
 
-/// Everything but the warnings and the fingerprint, which are the document's.
+/// Everything but the warnings, which are the document's.
 pub fn scene(root: Reader) -> Result<Contents, Problem> {
     let root = root.without(&["$schema"]);
     if root.members()?.count() > MAX_ENTITIES {
@@ -59,8 +60,15 @@ pub fn scene(root: Reader) -> Result<Contents, Problem> {
 
     let mut index: Vec<_> = entities.iter().enumerate().map(|(place, entity)| (entity.id, place)).collect();
     index.sort_unstable();
+    // Only these are merged in file order, so only their order tells one scene from another.
+    let merged = ["Smoke", "Camera"].into_iter().flat_map(|name| components_named(root, name));
+    let fingerprint = fingerprint(merged.chain(loader.steps.iter().map(|step| step.source)).chain([root]));
     let entries = loader.steps.into_iter().map(|step| step.entry).collect();
-    Ok(Contents { entities, index, settings, entries, warnings: Vec::new(), fingerprint: 0 })
+    Ok(Contents { entities, index, settings, entries, warnings: Vec::new(), fingerprint })
+}
+
+fn components_named<'a>(root: Reader<'a>, name: &'a str) -> impl Iterator<Item = Reader<'a>> {
+    root.members().into_iter().flatten().filter_map(move |(_, entity)| entity.get("components")?.get(name))
 }
 
 struct Loader<'a> {
@@ -100,8 +108,8 @@ impl<'a> Loader<'a> {
 
     /// The components of an entity or of a `set` entry, but for a timeline.
     fn components(&self, holder: Reader<'a>) -> Result<(Vec<Component>, Vec<Reader<'a>>), Problem> {
-        let mut read = (Vec::new(), Vec::new());
-        let Some(all) = holder.get("components") else { return Ok(read) };
+        let Some(all) = holder.get("components") else { return Ok(Default::default()) };
+        let mut read = BTreeMap::new();
         for (name, source) in all.without(&["Timeline"]).members()?.filter(|(_, source)| !source.is_null()) {
             let component = match name {
                 "MeshPrimitive" => Component::Mesh(source.read()?),
@@ -120,9 +128,9 @@ impl<'a> Loader<'a> {
                     continue;
                 }
             };
-            read.extend([(component, source)]);
+            read.insert(COMPONENTS.iter().position(|known| *known == name), (component, source));
         }
-        Ok(read)
+        Ok(read.into_values().unzip())
     }
 
     fn entry(&mut self, source: Reader<'a>) -> Result<Step<'a>, Problem> {

@@ -50,7 +50,7 @@ pub struct Scene(Arc<Contents>);
 
 #[derive(Debug)]
 struct Contents {
-    /// In file order.
+    /// In file order, which counts only where several have a `Smoke` or a `Camera`.
     entities: Vec<Entity>,
     /// Each entity's id and its place in `entities`, by id.
     index: Vec<(u64, usize)>,
@@ -67,6 +67,7 @@ struct Entity {
     id: u64,
     name: String,
     tags: Vec<String>,
+    /// In one fixed order, whatever the file's.
     components: Vec<Component>,
 }
 
@@ -79,7 +80,7 @@ impl Scene {
     /// Loads a scene from a file that is parsed already.
     pub fn from_document(document: &Document) -> Result<Self, SceneError> {
         let (contents, warnings) = document.walk(load::scene)?;
-        Ok(Self(Arc::new(Contents { warnings, fingerprint: document.fingerprint(), ..contents })))
+        Ok(Self(Arc::new(Contents { warnings, ..contents })))
     }
 
     /// What was skipped, a line each, with the file and the path.

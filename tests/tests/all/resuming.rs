@@ -1,7 +1,8 @@
 //! Saving a playback and going on from it.
 
+use serde_json::Value;
 use smoke_core::Key;
-use smoke_core::scene::{Direct, Playback, ResumeError};
+use smoke_core::scene::{Direct, Document, Playback, ResumeError};
 
 use crate::support::{Dice, frames, load, play, scene_files, scene_text, start};
 
@@ -43,6 +44,62 @@ fn a_save_is_refused_by_a_scene_with_other_values_but_not_by_one_with_other_comm
     let save = start(&text).save();
     assert!(Playback::resume(&load(&format!("/* tuned */ {}", text.replace("16,", "16.0,\r\n"))), &save).is_ok());
     assert_eq!(Playback::resume(&load(&text.replace("16,", "17,")), &save).unwrap_err(), ResumeError::OtherScene);
+}
+
+/// The value as text, with the keys of each object sorted forwards or backwards.
+fn with_sorted_keys(value: &Value, backwards: bool) -> String {
+    let written = |value| with_sorted_keys(value, backwards);
+    match value {
+        Value::Array(items) => format!("[{}]", items.iter().map(written).collect::<Vec<_>>().join(",")),
+        Value::Object(members) => {
+            let mut members: Vec<_> = members.iter().map(|(name, it)| format!("{name:?}:{}", written(it))).collect();
+            members.sort_by(|a, b| if backwards { b.cmp(a) } else { a.cmp(b) });
+            format!("{{{}}}", members.join(","))
+        }
+        scalar => scalar.to_string(),
+    }
+}
+
+#[test]
+fn a_scene_with_its_keys_sorted_plays_and_saves_the_same() {
+    let rescaled = "{ Vent: { components: { Timeline: { entries: [{ at: 0.5, event: 'set', entityId: 'Vent',
+        components: { Emitter: { emitRate: 20 }, Smoke: { scale: 3 }, SmokeScreen: {} } }] } } } }";
+    let run = |text: &str| {
+        let mut playback = start(text);
+        (play(&mut playback, frames(4.0, 20.0)), playback.save())
+    };
+    for (name, text) in scene_files().into_iter().chain([("rescaled".into(), rescaled.into())]) {
+        let value = Document::parse(text.as_bytes(), &name).unwrap().read().unwrap();
+        let clean = run(&text);
+        for backwards in [false, true] {
+            assert!(run(&with_sorted_keys(&value, backwards)) == clean, "{name}, backwards: {backwards}");
+        }
+    }
+}
+
+#[test]
+fn a_save_outlives_a_schema_key_and_settings_that_are_null() {
+    let save = start("{ Car: { components: { SmokeScreen: {} } } }").save();
+    let same = "{ $schema: 'scene.schema.json', Car: { tags: null, components: { SmokeScreen: { maxPuffs: null } } } }";
+    assert!(Playback::resume(&load(same), &save).is_ok());
+    let without_screen = load("{ Car: { components: { SmokeScreen: null } } }");
+    assert_eq!(Playback::resume(&without_screen, &save).unwrap_err(), ResumeError::OtherScene);
+}
+
+#[test]
+fn swapping_two_entities_makes_another_scene_only_where_their_order_counts() {
+    let timeline = |at, event| format!("Timeline: {{ entries: [{{ at: {at}, event: '{event}', code: 'KeyA' }}] }}");
+    for (first, second, counts) in [
+        ("Smoke: { seed: 1 }".into(), "Smoke: { seed: 2 }".into(), true),
+        ("Camera: { yaw: 1 }".into(), "Camera: { yaw: 2 }".into(), true),
+        (timeline(1, "keyboard.keydown"), timeline(1, "keyboard.keyup"), true),
+        (timeline(1, "keyboard.keydown"), timeline(2, "keyboard.keyup"), false),
+        ("Smoke: { seed: 1 }".into(), "Camera: { yaw: 2 }".into(), false),
+    ] {
+        let (a, b) = (format!("A: {{ components: {{ {first} }} }}"), format!("B: {{ components: {{ {second} }} }}"));
+        let resumed = Playback::resume(&load(&format!("{{ {b}, {a} }}")), &start(&format!("{{ {a}, {b} }}")).save());
+        assert_eq!(resumed.err(), counts.then_some(ResumeError::OtherScene), "{first} and {second}");
+    }
 }
 
 #[test]

@@ -9,10 +9,12 @@ use crate::{Error, Key};
 impl Playback {
     pub(super) fn set_up(&mut self, host: &mut dyn Host) -> Result<(), Error> {
         let scene = self.scene.clone();
-        for (actor, &(_, place)) in self.cast.actors.iter().zip(&scene.0.index) {
-            host.spawn(&mut self.world, actor.id, &scene.0.entities[place].name, actor.motion.pose);
+        // By id, so that a tool which sorts the file's keys changes nothing.
+        let entities = scene.0.index.iter().map(|&(_, place)| &scene.0.entities[place]);
+        for (actor, entity) in self.cast.actors.iter().zip(entities.clone()) {
+            host.spawn(&mut self.world, actor.id, &entity.name, actor.motion.pose);
         }
-        for entity in &scene.0.entities {
+        for entity in entities {
             if !entity.tags.is_empty() {
                 host.set_tags(&mut self.world, entity.id, &entity.tags);
             }

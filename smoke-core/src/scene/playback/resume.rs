@@ -37,7 +37,7 @@ impl Playback {
         save::seal(MAGIC, &Saved { fingerprint, progress: &self.progress, motions, world: &self.world })
     }
 
-    /// Goes on from a save of this scene. Another layout or other comments are still this scene; other values are not.
+    /// Goes on from a save of this scene. It may have another layout, comments or order of keys, but not other values.
     pub fn resume(scene: &Scene, bytes: &[u8]) -> Result<Self, ResumeError> {
         let Saved::<Progress, World> { fingerprint, progress, motions, world } = save::open(MAGIC, bytes)?;
         if fingerprint != scene.0.fingerprint {

@@ -1,5 +1,6 @@
 //! Files as people save them, and errors that say where.
 
+mod fingerprint;
 mod problem;
 mod reader;
 mod value;
@@ -10,6 +11,7 @@ use std::fmt;
 
 use serde::de::DeserializeOwned;
 
+pub(super) use fingerprint::fingerprint;
 pub(super) use problem::{Problem, plain};
 pub(super) use reader::Reader;
 pub(super) use value::shown;
@@ -109,11 +111,6 @@ impl<'a> Document<'a> {
         let mut warnings: Vec<_> = kept.into_iter().map(|problem| self.describe(problem).to_string()).collect();
         warnings.extend((left_out > 0).then(|| format!("{}: {left_out} more warnings", self.name)));
         Ok((read, warnings))
-    }
-
-    /// Tells files apart by what they say, whatever their layout, comments and encoding.
-    pub(super) fn fingerprint(&self) -> u64 {
-        crate::save::hash(&self.root)
     }
 
     fn describe(&self, problem: Problem) -> SceneError {

@@ -70,6 +70,10 @@ impl<'a> Reader<'a> {
         }
     }
 
+    pub(super) fn kind(self) -> &'a Kind {
+        &self.value.kind
+    }
+
     pub fn is_null(self) -> bool {
         matches!(self.value.kind, Kind::Null)
     }

@@ -3,7 +3,6 @@
 use std::cell::Cell;
 use std::fmt;
 
-use serde::Serialize;
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 /// How deep lists and objects may nest.
@@ -12,13 +11,13 @@ const MAX_DEPTH: usize = 64;
 const SHOWN_CHARS: usize = 60;
 
 /// A value, numbered in file order. A complaint keeps only that number; the path and the line are found from it.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub struct Value {
     pub number: u32,
     pub kind: Kind,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 pub enum Kind {
     Null,
     Bool(bool),
