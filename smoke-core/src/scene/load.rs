@@ -110,7 +110,7 @@ impl<'a> Loader<'a> {
     fn components(&self, holder: Reader<'a>) -> Result<(Vec<Component>, Vec<Reader<'a>>), Problem> {
         let Some(all) = holder.get("components") else { return Ok(Default::default()) };
         let mut read = BTreeMap::new();
-        for (name, source) in all.without(&["Timeline"]).members()?.filter(|(_, source)| !source.is_null()) {
+        for (name, source) in all.without(&["Timeline"]).given()? {
             let component = match name {
                 "MeshPrimitive" => Component::Mesh(source.read()?),
                 "KeyboardInput" => source.allow_only(&[]).map(|()| Component::KeyboardInput)?,

@@ -27,7 +27,7 @@ impl Serialize for Meaning<'_> {
                 (b'[', items).serialize(serializer)
             }
             Kind::Object(_) => {
-                let given = self.0.members().into_iter().flatten().filter(|(_, member)| !member.is_null());
+                let given = self.0.given().into_iter().flatten();
                 let by_name: BTreeMap<_, _> = given.map(|(name, member)| (name, Meaning(member))).collect();
                 (b'{', by_name).serialize(serializer)
             }

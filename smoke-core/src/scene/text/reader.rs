@@ -51,10 +51,14 @@ impl<'a> Reader<'a> {
         Ok(items.iter().map(move |value| Self::new(value, self.warnings)))
     }
 
-    /// A member. One that is `null` counts as left out.
+    /// The members that have a value. One that is `null` counts as left out.
+    pub fn given(self) -> Result<impl Iterator<Item = (&'a str, Self)>, Problem> {
+        Ok(self.members()?.filter(|(_, member)| !member.is_null()))
+    }
+
+    /// A member that is given.
     pub fn get(self, name: &str) -> Option<Self> {
-        let (_, member) = self.members().ok()?.find(|(other, _)| *other == name)?;
-        (!member.is_null()).then_some(member)
+        self.given().ok()?.find(|(other, _)| *other == name).map(|(_, member)| member)
     }
 
     pub fn require(self, name: &'static str) -> Result<Self, Problem> {
@@ -74,7 +78,7 @@ impl<'a> Reader<'a> {
         &self.value.kind
     }
 
-    pub fn is_null(self) -> bool {
+    fn is_null(self) -> bool {
         matches!(self.value.kind, Kind::Null)
     }
 
