@@ -1,10 +1,18 @@
 //! How a particle meets light. Sight and every compositor read this one place, which is why they agree.
 
 mod billow;
+mod cut;
+mod hole;
+mod layers;
 mod profile;
+mod source;
 
 pub use billow::{BILLOW_VARIANTS, billow_mass};
+pub use cut::{Cut, Cuts};
+pub use hole::Hole;
+pub use layers::{LayerOptics, Mixing};
 pub use profile::Profile;
+pub use source::{Sink, Source, Surroundings};
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -66,20 +74,10 @@ impl Optics {
         Self { look, bottom_opacity: 0.75, top_opacity: 0.4, extinction: 1.9 }
     }
 
-    /// The stamp of a layer's particles; in the billow look, the mean of its grain.
-    #[inline]
-    pub const fn profile(&self, layer: Layer) -> Profile {
-        match (self.look, layer) {
-            (Look::Classic, Layer::Bottom) => Profile::WIDE,
-            (Look::Classic, _) | (Look::Billow, Layer::Flash) => Profile::TIGHT,
-            (Look::Billow, Layer::Bottom) => Profile::BILLOW_THICK,
-            (Look::Billow, _) => Profile::BILLOW,
-        }
-    }
-
     /// What multiplies a ball's [`profile`](Self::profile) on average, and the square of the radius that it spans.
     #[inline]
-    pub(crate) fn weight_and_reach(&self, ball: &Ball) -> (f32, f32) {
+    #[doc(hidden)]
+    pub fn weight_and_reach(&self, ball: &Ball) -> (f32, f32) {
         let (height, area) = if self.look == Look::Billow { billow::as_seen(ball.age) } else { (1.0, 1.0) };
         (ball.strength * height, ball.radius * ball.radius * area)
     }
@@ -130,68 +128,6 @@ impl Ball {
     pub fn of_burst(layer: Layer, center: Vec3, size: f32, shrink: f32, alpha: f32, age: f32) -> Self {
         let [start, end] = burst_radii(layer, size, shrink);
         Self { age, ..Self::new(layer, center, start + (end - start) * age, alpha * burst_fade(age)) }
-    }
-}
-
-/// Receives the balls of a [`Source`].
-pub trait Sink {
-    /// Another pool begins. Its sprites lie over those of the pools before it.
-    fn next_pool(&mut self) {}
-
-    /// Whether it asks on behalf of sight. Smoke that is only for show is then left out.
-    fn is_sight(&self) -> bool {
-        false
-    }
-
-    /// Takes some balls of the current pool, in no particular order.
-    fn take(&mut self, balls: &[Ball]);
-}
-
-/// Anything that has smoke to draw.
-pub trait Source {
-    /// Hands over every visible ball.
-    fn visit(&self, sink: &mut dyn Sink);
-
-    /// The look to draw it in.
-    fn optics(&self) -> Optics {
-        Optics::default()
-    }
-}
-
-impl<T: Source + ?Sized> Source for &T {
-    fn visit(&self, sink: &mut dyn Sink) {
-        (**self).visit(sink);
-    }
-
-    fn optics(&self) -> Optics {
-        (**self).optics()
-    }
-}
-
-/// Several sources share their layers, in the look of the first.
-impl<T: Source> Source for [T] {
-    fn visit(&self, sink: &mut dyn Sink) {
-        self.iter().for_each(|source| source.visit(sink));
-    }
-
-    fn optics(&self) -> Optics {
-        self.first().map(T::optics).unwrap_or_default()
-    }
-}
-
-impl<T: Source, const N: usize> Source for [T; N] {
-    fn visit(&self, sink: &mut dyn Sink) {
-        self.as_slice().visit(sink);
-    }
-
-    fn optics(&self) -> Optics {
-        self.as_slice().optics()
-    }
-}
-
-impl Sink for Vec<Ball> {
-    fn take(&mut self, balls: &[Ball]) {
-        self.extend_from_slice(balls);
     }
 }
 

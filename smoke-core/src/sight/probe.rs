@@ -5,7 +5,7 @@
 use glam::Vec3;
 
 use crate::ball_tree::Segment;
-use crate::optics::{Ball, Layer, Look, Optics, Sink, Source};
+use crate::optics::{Ball, Layer, Mixing, Optics, Sink, Source};
 
 pub(crate) trait Probe {
     /// A ball that does not touch this adds nothing.
@@ -87,11 +87,13 @@ impl Probe for Ray {
         let [start, end] = self.segment.ends.map(|end| (end - nearest) * per_half_chord);
         let share = profile.share_to(end) - profile.share_to(start);
         let amount = weight * profile.stamp(inside / squared) * share;
-        match (self.optics.look, ball.layer) {
-            (Look::Billow, _) => self.depth.add(self.optics.extinction * amount),
-            (_, Layer::Bottom) => self.bottom.add(amount),
-            (_, Layer::Top) => self.top.add(amount),
-            _ => self.depth.add(-libm::logf(1.0 - amount.clamp(0.0, 1.0))),
+        let layer = self.optics.layer(ball.layer);
+        match layer.mixing {
+            Mixing::Density => self.depth.add(layer.opacity * amount),
+            Mixing::Coverage if ball.layer == Layer::Bottom => self.bottom.add(amount),
+            Mixing::Coverage => self.top.add(amount),
+            Mixing::Over => self.depth.add(-libm::logf(1.0 - amount.clamp(0.0, 1.0))),
+            Mixing::Light => {}
         }
     }
 
@@ -123,13 +125,7 @@ impl Probe for Spot {
 
     #[inline]
     fn meet(&mut self, ball: &Ball) {
-        let opacity = match (self.optics.look, ball.layer) {
-            (_, Layer::Flash) => return,
-            (Look::Billow, _) => self.optics.extinction,
-            (_, Layer::Bottom) => self.optics.bottom_opacity,
-            (_, Layer::Top) => self.optics.top_opacity,
-            (_, Layer::Sprite) => 1.0,
-        };
+        let opacity = self.optics.layer(ball.layer).opacity;
         let (weight, squared) = self.optics.weight_and_reach(ball);
         let q = 1.0 - ball.center.distance_squared(self.point) / squared;
         let per_radius = opacity * weight * self.optics.profile(ball.layer).density(q);

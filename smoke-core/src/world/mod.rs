@@ -16,7 +16,7 @@ use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
 use crate::edges::Edges;
-use crate::optics::{Optics, Sink, Source};
+use crate::optics::{Optics, Sink, Source, Surroundings};
 use crate::sight::Sight;
 use crate::state::checked;
 use crate::time::Ticks;
@@ -204,5 +204,9 @@ impl Source for World {
 
     fn optics(&self) -> Optics {
         self.state.optics()
+    }
+
+    fn surroundings(&self) -> Option<Surroundings> {
+        Some(Surroundings { space: self.space(), metre: self.environment().metre(), has_walls: false })
     }
 }

@@ -153,6 +153,7 @@ impl IdMap<Entity> {
 
 impl Source for State {
     fn visit(&self, sink: &mut dyn Sink) {
+        sink.next_world(self.optics(), &[]);
         self.bursts.visit_carved(&self.carves, sink);
         self.emitters.values().iter().for_each(|mounted| mounted.emitter.visit_carved(&self.carves, sink));
         self.screens.values().iter().for_each(|screen| screen.visit_carved(&self.carves, sink));

@@ -1,0 +1,84 @@
+use glam::Vec3;
+
+/// A plane that keeps a ball's smoke on its own side of a wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Cut {
+    /// The unit normal towards the wall, over the wall's distance from the ball's centre. So an offset from that centre
+    /// is kept while `offset.dot(plane) <= 1`, and a zero cuts nothing.
+    pub plane: Vec3,
+    /// How far before the plane the smoke begins to thin, in world units. It is 0 against a wall's face, so that no gap
+    /// shows, and more at a wall's edge, where the plane stands in open air.
+    pub feather: f32,
+}
+
+impl Cut {
+    /// A cut across the unit vector `normal`, at a `distance` above 0 from the ball's centre.
+    pub fn new(normal: Vec3, distance: f32, feather: f32) -> Self {
+        Self { plane: normal / distance, feather }
+    }
+
+    /// The share of its density that the ball keeps at an offset from its centre.
+    #[inline]
+    fn keeps(&self, offset: Vec3) -> f32 {
+        let gap = 1.0 - offset.dot(self.plane);
+        let share = (gap / (self.feather * self.plane.length()).max(1e-9)).clamp(0.0, 1.0);
+        share * share * (3.0 - 2.0 * share)
+    }
+}
+
+/// The cuts of one ball. What they leave of it touches no wall.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cuts {
+    cuts: [Cut; Self::MOST],
+    count: usize,
+}
+
+impl Cuts {
+    /// Enough for a corridor's floor, ceiling and sides. A ball that needs more shrinks instead.
+    pub const MOST: usize = 4;
+
+    /// Adds a cut, if there is room for it.
+    pub fn push(&mut self, cut: Cut) -> bool {
+        let Some(free) = self.cuts.get_mut(self.count) else { return false };
+        *free = cut;
+        self.count += 1;
+        true
+    }
+
+    /// The cuts, nearest first.
+    #[inline]
+    pub fn as_slice(&self) -> &[Cut] {
+        &self.cuts[..self.count]
+    }
+
+    /// The radius of the largest ball that none of them would cut.
+    pub fn clear_radius(&self) -> f32 {
+        self.as_slice().iter().map(|cut| cut.plane.length_recip()).fold(f32::INFINITY, f32::min)
+    }
+
+    /// The share of its density that the ball keeps at an offset from its centre.
+    #[inline]
+    pub fn keeps(&self, offset: Vec3) -> f32 {
+        self.as_slice().iter().map(|cut| cut.keeps(offset)).product()
+    }
+
+    /// What is left of a ball's chord: its two ends, and what multiplies the smoke between them.
+    ///
+    /// The chord's `middle` is an offset from the ball's centre, and `half` leads from there to its far end. The ends
+    /// are in halves from the middle, so a whole chord has -1 and 1. A plane only moves an end. The weight is taken
+    /// halfway between the new ends, so it does not depend on how much of the chord a ray goes on to use.
+    #[inline]
+    pub fn clip(&self, middle: Vec3, half: Vec3) -> ([f32; 2], f32) {
+        let (mut near, mut far) = (-1.0_f32, 1.0_f32);
+        for cut in self.as_slice() {
+            let (gap, approach) = (1.0 - middle.dot(cut.plane), half.dot(cut.plane));
+            if approach > 0.0 {
+                far = far.min(gap / approach);
+            } else if approach < 0.0 {
+                near = near.max(gap / approach);
+            }
+        }
+        if near < far { ([near, far], self.keeps(middle + half * (0.5 * (near + far)))) } else { ([0.0; 2], 0.0) }
+    }
+}

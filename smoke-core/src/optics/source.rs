@@ -1,0 +1,129 @@
+//! The one way from the simulation to all that reads its smoke.
+
+use glam::Vec3;
+
+use super::{Ball, Cuts, Hole, Optics};
+use crate::Space;
+
+/// Receives the balls of a [`Source`].
+pub trait Sink {
+    /// Another world begins. The pools that follow are in its look, and these holes go through them alone. A source
+    /// that never calls this has no holes.
+    fn next_world(&mut self, _optics: Optics, _holes: &[Hole]) {}
+
+    /// Another pool begins. Its sprites lie over those of the pools before it.
+    fn next_pool(&mut self) {}
+
+    /// Whether it asks on behalf of sight. Smoke that is only for show is then left out.
+    fn is_sight(&self) -> bool {
+        false
+    }
+
+    /// Takes some balls of the current pool, in no particular order.
+    fn take(&mut self, balls: &[Ball]);
+
+    /// Takes some that reach a wall, each with its cuts. A sink that cannot cut takes them shrunk to fit.
+    fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
+        for (ball, cuts) in balls.iter().zip(cuts) {
+            self.take(&[Ball { radius: ball.radius.min(cuts.clear_radius()), ..*ball }]);
+        }
+    }
+}
+
+/// Anything that has smoke to draw.
+pub trait Source {
+    /// Hands over every visible ball.
+    fn visit(&self, sink: &mut dyn Sink);
+
+    /// The look to draw it in.
+    fn optics(&self) -> Optics {
+        Optics::default()
+    }
+
+    /// Where its smoke is, if it knows.
+    fn surroundings(&self) -> Option<Surroundings> {
+        None
+    }
+
+    /// The share of the way between two points that light covers before it meets a wall: 1 if it meets none.
+    fn clearance(&self, _from: Vec3, _to: Vec3) -> f32 {
+        1.0
+    }
+}
+
+/// What a painter may want to know of the place that it lights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Surroundings {
+    /// Which way is up.
+    pub space: Space,
+    /// The world units in a metre.
+    pub metre: f32,
+    /// Whether [`Source::clearance`] can be less than 1.
+    pub has_walls: bool,
+}
+
+impl<T: Source + ?Sized> Source for &T {
+    fn visit(&self, sink: &mut dyn Sink) {
+        (**self).visit(sink);
+    }
+
+    fn optics(&self) -> Optics {
+        (**self).optics()
+    }
+
+    fn surroundings(&self) -> Option<Surroundings> {
+        (**self).surroundings()
+    }
+
+    fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
+        (**self).clearance(from, to)
+    }
+}
+
+/// Several sources are drawn together. The first speaks for all, but the walls of each stop light.
+impl<T: Source> Source for [T] {
+    fn visit(&self, sink: &mut dyn Sink) {
+        for source in self {
+            sink.next_world(self.optics(), &[]);
+            source.visit(sink);
+        }
+    }
+
+    fn optics(&self) -> Optics {
+        self.first().map(T::optics).unwrap_or_default()
+    }
+
+    fn surroundings(&self) -> Option<Surroundings> {
+        let known = self.iter().filter_map(T::surroundings);
+        known.reduce(|first, other| Surroundings { has_walls: first.has_walls || other.has_walls, ..first })
+    }
+
+    fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
+        self.iter().map(|source| source.clearance(from, to)).fold(1.0, f32::min)
+    }
+}
+
+impl<T: Source, const N: usize> Source for [T; N] {
+    fn visit(&self, sink: &mut dyn Sink) {
+        self.as_slice().visit(sink);
+    }
+
+    fn optics(&self) -> Optics {
+        self.as_slice().optics()
+    }
+
+    fn surroundings(&self) -> Option<Surroundings> {
+        self.as_slice().surroundings()
+    }
+
+    fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
+        self.as_slice().clearance(from, to)
+    }
+}
+
+impl Sink for Vec<Ball> {
+    fn take(&mut self, balls: &[Ball]) {
+        self.extend_from_slice(balls);
+    }
+}
