@@ -24,29 +24,20 @@
 //! [`World`] is the place to start. A game with its own ECS can instead keep a [`Screen`], an [`Emitter`] or
 //! [`Bursts`] in a component, and hand each a [`Step`].
 
+#[doc(hidden)]
+pub mod __private;
 pub mod limits;
 pub mod optics;
 #[cfg(feature = "scene")]
 pub mod scene;
 
-mod ball_tree;
 mod burst;
-mod carve;
-mod color;
-mod edges;
 mod emitter;
-mod environment;
 mod error;
 mod event;
-mod id_map;
-mod key;
-mod list;
 mod particles;
 mod physics;
 mod pool;
-mod pose;
-mod ramp;
-mod random;
 mod save;
 mod screen;
 mod settings;
@@ -54,28 +45,24 @@ mod sight;
 mod space;
 mod state;
 mod step;
-mod time;
 mod world;
 
 pub use burst::{BurstKind, BurstRecipe, BurstSettings, Bursts};
-pub use color::Color;
 pub use emitter::{Direction, Emitter, EmitterRecipe, EmitterSettings, Preset, Shape, TimedBurst};
-pub use environment::{Environment, WorldRecipe, WorldSettings};
 pub use error::{Error, Outcome};
 pub use event::{EmitterId, Event};
-#[doc(hidden)]
-pub use fearless_simd::Level as SimdLevel;
 pub use glam::{Vec2, Vec3};
-pub use key::Key;
-pub use list::List;
 pub use optics::{Layer, Look};
 pub use particles::Counts;
 pub use physics::{ColliderRecipe, ColliderSettings, ColliderShape, Obstacle, Response};
 pub use pool::{Particle, ParticleMut, Pool};
-pub use pose::{Path, Pose};
-pub use ramp::Stop;
 pub use screen::{Puff, Screen, ScreenRecipe, ScreenSettings};
+pub use settings::{Color, Key, List, Stop};
 pub use sight::transmittance;
-pub use space::{Facing, Point, Space};
-pub use step::Step;
+pub use space::{Facing, Path, Point, Pose, Space};
+pub use step::{Environment, Step, WorldRecipe, WorldSettings};
 pub use world::World;
+
+// Release 0.1 had it here.
+#[doc(hidden)]
+pub use __private::SimdLevel;

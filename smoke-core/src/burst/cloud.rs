@@ -1,8 +1,8 @@
 use glam::Vec3;
 
 use crate::optics::burst_radii;
-use crate::particles::Mark;
-use crate::random::{Cone, Dice};
+use crate::particles::Attributes;
+use crate::particles::random::{Cone, Rng};
 use crate::{BurstKind, BurstRecipe, Color, Environment, Layer, Particle};
 
 /// In pixels per second.
@@ -55,22 +55,22 @@ impl Cloud {
         [flashes, main, top]
     }
 
-    pub fn particle(&self, environment: &Environment, center: Vec3, number: u64) -> Particle<Mark> {
+    pub fn particle(&self, environment: &Environment, center: Vec3, number: u64) -> Particle<Attributes> {
         let space = environment.space;
-        let mut dice = Dice::new(environment.recipe.seed, number);
-        let place = dice.in_ball(space);
-        let speed = SLOWEST * environment.pixel() + dice.unit() * self.spread * SPEED_PER_SPREAD;
+        let mut rng = Rng::new(environment.recipe.seed, number);
+        let place = rng.in_ball(space);
+        let speed = SLOWEST * environment.pixel() + rng.unit() * self.spread * SPEED_PER_SPREAD;
         // The share of the cloud that lies further out. The middle is hottest, by as much in a ball as in a disc.
         let beyond = 1.0 - place.length_squared() * if space.is_2d() { 1.0 } else { place.length() };
         let heat = self.heat * beyond * (0.25 + 0.75 * beyond * beyond);
         Particle {
             position: center + place * self.spread,
-            velocity: space.confine(self.velocity) + dice.in_cone(space, Vec3::X, Cone::WHOLE) * speed,
+            velocity: space.confine(self.velocity) + rng.in_cone(space, Vec3::X, Cone::WHOLE) * speed,
             age: 0.0,
-            lifetime: self.lifetime * dice.between(VARIATION.0, VARIATION.1),
-            sizes: burst_radii(self.layer, self.size * dice.between(VARIATION.0, VARIATION.1), self.shrink),
+            lifetime: self.lifetime * rng.between(VARIATION.0, VARIATION.1),
+            sizes: burst_radii(self.layer, self.size * rng.between(VARIATION.0, VARIATION.1), self.shrink),
             colors: [Color { a: self.alpha, ..Color::WHITE }; 2],
-            extra: Mark::new(number, self.layer, heat, &mut dice),
+            extra: Attributes::new(number, self.layer, heat, &mut rng),
         }
     }
 }

@@ -7,12 +7,12 @@ pub use settings::{BurstKind, BurstRecipe, BurstSettings};
 
 use serde::{Deserialize, Serialize};
 
-use crate::carve::Carve;
 use crate::optics::{Sink, Source, burst_fade};
 use crate::particles::{Aging, Particles};
 use crate::physics::{Forces, Mover};
+use crate::sight::carve::Carve;
 use crate::state::{checked, clone_by_field};
-use crate::time::Ticks;
+use crate::step::Ticks;
 use crate::{Counts, Environment, Outcome, Point, Step};
 use cloud::Cloud;
 
@@ -87,7 +87,7 @@ impl Bursts {
         let pool = &mut self.particles.pool;
         let Some(last_to_go) = pool.len().checked_sub(keep + 1) else { return };
         self.numbers.clear();
-        self.numbers.extend(pool.extras.iter().map(|mark| mark.number));
+        self.numbers.extend(pool.extras.iter().map(|attributes| attributes.number));
         let (_, &mut newest_to_go, _) = self.numbers.select_nth_unstable(last_to_go);
         for slot in (0..pool.len()).rev() {
             if pool.extras[slot].number <= newest_to_go {

@@ -4,19 +4,19 @@ use std::f32::consts::TAU;
 
 use glam::{Mat3, Vec2, Vec3};
 
-use crate::particles::Mark;
-use crate::random::{Cone, Dice, LITTER, in_balls, in_cones, well_spread};
+use crate::particles::Attributes;
+use crate::particles::random::{BIRTH_BATCH, Cone, Rng, in_balls, in_cones, well_spread};
 use crate::{Color, Direction, EmitterRecipe, Particle, Path, Pool, Shape, Space, Step};
 
-/// A particle's life and looks, which depend on nothing but its dice. `left` is the longest that it may live.
+/// A particle's life and looks, which depend on nothing but its random numbers. `left` is the longest that it may live.
 #[inline(always)]
-pub(super) fn looks(recipe: &EmitterRecipe, number: u64, left: f32, dice: &mut Dice) -> Particle<Mark> {
-    let shade = 1.0 - recipe.mottle * dice.unit();
+pub(super) fn looks(recipe: &EmitterRecipe, number: u64, left: f32, rng: &mut Rng) -> Particle<Attributes> {
+    let shade = 1.0 - recipe.mottle * rng.unit();
     Particle {
-        lifetime: dice.between(recipe.min_life_time, recipe.max_life_time).min(left),
-        sizes: [0.5 * dice.between(recipe.min_size, recipe.max_size); 2],
+        lifetime: rng.between(recipe.min_life_time, recipe.max_life_time).min(left),
+        sizes: [0.5 * rng.between(recipe.min_size, recipe.max_size); 2],
         colors: [recipe.color, recipe.end_color].map(|color| color.times(Color::new(shade, shade, shade, 1.0))),
-        extra: Mark::new(number, recipe.layer, recipe.heat, dice),
+        extra: Attributes::new(number, recipe.layer, recipe.heat, rng),
         ..Particle::default()
     }
 }
@@ -35,12 +35,12 @@ pub(super) struct Nozzle<'a> {
 
 /// Some newborns, on their way into a pool.
 #[derive(Default)]
-pub(super) struct Litter {
-    pub dice: [Dice; LITTER],
+pub(super) struct BirthBatch {
+    pub rng: [Rng; BIRTH_BATCH],
     /// The share of the step that is gone when each is born.
-    pub shares: [f32; LITTER],
+    pub shares: [f32; BIRTH_BATCH],
     /// Where the emitter's centre is then.
-    pub sources: [Vec3; LITTER],
+    pub sources: [Vec3; BIRTH_BATCH],
 }
 
 impl<'a> Nozzle<'a> {
@@ -60,17 +60,17 @@ impl<'a> Nozzle<'a> {
         }
     }
 
-    /// Gives a litter its positions and velocities. They are the particles of `pool` from the slot `first` on.
+    /// Gives a batch its positions and velocities. They are the particles of `pool` from the slot `first` on.
     #[inline(always)]
-    pub fn launch(&self, litter: &mut Litter, pool: &mut Pool<Mark>, first: usize) {
+    pub fn launch(&self, batch: &mut BirthBatch, pool: &mut Pool<Attributes>, first: usize) {
         let Self { recipe, space, .. } = *self;
         let (places, velocities) = (&mut pool.positions[first..], &mut pool.velocities[first..]);
-        let (dice, sources) = (&mut litter.dice[..places.len()], &mut litter.sources[..places.len()]);
-        self.place(&pool.extras[first..], dice, places);
+        let (rng, sources) = (&mut batch.rng[..places.len()], &mut batch.sources[..places.len()]);
+        self.place(&pool.extras[first..], rng, places);
 
-        let mut cones = [self.cone; LITTER];
+        let mut cones = [self.cone; BIRTH_BATCH];
         for index in 0..places.len() {
-            let share = litter.shares[index];
+            let share = batch.shares[index];
             let axes = self.axes.unwrap_or_else(|| self.path.at(share).axes(space));
             sources[index] = self.path.position_at(share) + axes * space.confine(recipe.offset);
             places[index] = axes * places[index];
@@ -80,26 +80,26 @@ impl<'a> Nozzle<'a> {
         if recipe.max_speed == 0.0 && recipe.shape != Shape::Cone {
             velocities.fill(self.base_velocity);
         } else {
-            self.throw(dice, &cones, places, velocities);
+            self.throw(rng, &cones, places, velocities);
         }
         places.iter_mut().zip(sources).for_each(|(place, source)| *place += *source);
     }
 
     /// Points of the shape, in the emitter's own axes.
     #[inline(always)]
-    fn place(&self, marks: &[Mark], dice: &mut [Dice], places: &mut [Vec3]) {
+    fn place(&self, attributes: &[Attributes], rng: &mut [Rng], places: &mut [Vec3]) {
         let Self { recipe, space, .. } = *self;
         if recipe.shape == Shape::Ball {
-            in_balls(dice, space, places);
+            in_balls(rng, space, places);
             return places.iter_mut().for_each(|place| *place *= recipe.emit_radius);
         }
-        for ((Mark { number, .. }, dice), place) in marks.iter().zip(dice).zip(places) {
+        for ((Attributes { number, .. }, rng), place) in attributes.iter().zip(rng).zip(places) {
             *place = match recipe.shape {
                 Shape::Point | Shape::Cone | Shape::Ball => Vec3::ZERO,
-                Shape::Box => dice.in_box(space) * recipe.emit_size * 0.5,
-                Shape::Line => space.confine(recipe.emit_size) * (well_spread(self.stream, *number, dice).x - 0.5),
+                Shape::Box => rng.in_box(space) * recipe.emit_size * 0.5,
+                Shape::Line => space.confine(recipe.emit_size) * (well_spread(self.stream, *number, rng).x - 0.5),
                 Shape::Disc | Shape::Ring => {
-                    let spot = well_spread(self.stream, *number, dice);
+                    let spot = well_spread(self.stream, *number, rng);
                     let (sin, cos) = libm::sincosf(spot.x * TAU);
                     let reach = if recipe.shape == Shape::Disc { spot.y.sqrt() } else { 1.0 };
                     space.ground_point(Vec2::new(cos, sin) * (reach * recipe.emit_radius))
@@ -124,18 +124,18 @@ impl<'a> Nozzle<'a> {
 
     /// Turns each of `ways` from an aim into a velocity.
     #[inline(always)]
-    fn throw(&self, dice: &mut [Dice], cones: &[Cone], places: &mut [Vec3], ways: &mut [Vec3]) {
+    fn throw(&self, rng: &mut [Rng], cones: &[Cone], places: &mut [Vec3], ways: &mut [Vec3]) {
         let Self { recipe, space, .. } = *self;
-        in_cones(dice, space, cones, ways);
+        in_cones(rng, space, cones, ways);
         if recipe.shape == Shape::Cone {
-            in_balls(dice, space, places);
+            in_balls(rng, space, places);
             places
                 .iter_mut()
                 .zip(&*ways)
                 .for_each(|(place, &way)| *place = way * (place.length() * recipe.emit_radius));
         }
-        for (way, dice) in ways.iter_mut().zip(dice) {
-            *way = self.base_velocity + *way * dice.between(recipe.min_speed, recipe.max_speed);
+        for (way, rng) in ways.iter_mut().zip(rng) {
+            *way = self.base_velocity + *way * rng.between(recipe.min_speed, recipe.max_speed);
         }
     }
 }

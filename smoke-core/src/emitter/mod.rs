@@ -14,10 +14,10 @@ pub(crate) use stream::Stream;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::carve::Carve;
 use crate::optics::{Sink, Source};
+use crate::sight::carve::Carve;
 use crate::state::{Invariants, checked, clone_by_field};
-use crate::time::Ticks;
+use crate::step::Ticks;
 use crate::{Counts, Environment, Error, Outcome, Path, Pose, Space, Step};
 
 /// Makes particles over time, within a capacity of its own.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::EmitterRecipe;
 use crate::limits::MAX_MAGNITUDE;
 use crate::state::Invariants;
-use crate::time::Ticks;
+use crate::step::Ticks;
 
 /// A birth number is its cause above this many bits of count.
 const COUNT_BITS: u32 = 56;

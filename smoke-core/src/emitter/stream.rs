@@ -3,15 +3,15 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
-use super::birth::{Litter, Nozzle, looks};
+use super::birth::{BirthBatch, Nozzle, looks};
 use super::schedule::{Run, Schedule};
 use crate::limits::MAX_SECONDS;
-use crate::particles::{Aging, Mark, Particles};
+use crate::particles::random::{BIRTH_BATCH, Rng, join};
+use crate::particles::{Aging, Attributes, Particles};
 use crate::physics::{Forces, Mover};
-use crate::ramp::ease;
-use crate::random::{Dice, LITTER, join};
+use crate::settings::ramp::ease;
 use crate::state::{checked, clone_by_field};
-use crate::time::Ticks;
+use crate::step::Ticks;
 use crate::{Color, EmitterRecipe, Environment, Particle, Path, Pool, Step, Stop};
 
 /// The running part of an emitter, without its recipe: all the puffs of a screen share one of those.
@@ -57,7 +57,7 @@ impl Stream {
         self.schedule.advance(recipe, step.dt, path.travel().length(), |run| {
             let nozzle = Nozzle::new(recipe, stream, path, step);
             let births = Births { recipe, stream, elapsed, seconds: step.dt.seconds(), nozzle, mover: &mover };
-            births.deliver(step.simd, run, &mut self.particles);
+            births.spawn_run(step.simd, run, &mut self.particles);
         });
     }
 
@@ -68,7 +68,7 @@ impl Stream {
         let pool = &mut self.particles.pool;
         for slot in 0..pool.len() {
             let (number, born) = (pool.extras[slot].number, elapsed - f64::from(pool.ages[slot]));
-            let fresh = looks(recipe, number, (recipe.clear_by - born) as f32, &mut Dice::new(stream, number));
+            let fresh = looks(recipe, number, (recipe.clear_by - born) as f32, &mut Rng::new(stream, number));
             (pool.sizes[slot], pool.colors[slot], pool.extras[slot]) = (fresh.sizes, fresh.colors, fresh.extra);
             // Ages are sums of floats, so the first births can seem a hair older than the start.
             if born > -1e-3 && !self.schedule.stopped {
@@ -104,7 +104,7 @@ struct Births<'a> {
 
 impl Births<'_> {
     /// Takes time in proportion to the capacity, however many births there are.
-    fn deliver(&self, level: Level, run: Run, particles: &mut Particles) {
+    fn spawn_run(&self, level: Level, run: Run, particles: &mut Particles) {
         let capacity = particles.pool.capacity().min(self.recipe.capacity as usize);
         let long_dead = run.count_until(self.seconds - f64::from(self.recipe.max_life_time));
         particles.count_spawned(long_dead);
@@ -117,33 +117,33 @@ impl Births<'_> {
             if room == 0 {
                 return particles.count_refused(run.count - next);
             }
-            let count = (run.count - next).min(room.min(LITTER) as u64);
+            let count = (run.count - next).min(room.min(BIRTH_BATCH) as u64);
             particles.count_spawned(count);
-            dispatch!(level, _ => self.bear(&run, next..next + count, &mut particles.pool));
+            dispatch!(level, _ => self.spawn_batch(&run, next..next + count, &mut particles.pool));
             next += count;
         }
     }
 
-    /// Adds a litter of a run's births as they are at the step's end, but for those that do not live so long.
+    /// Adds a batch of a run's births as they are at the step's end, but for those that do not live so long.
     #[inline(always)]
-    fn bear(&self, run: &Run, births: Range<u64>, pool: &mut Pool<Mark>) {
+    fn spawn_batch(&self, run: &Run, births: Range<u64>, pool: &mut Pool<Attributes>) {
         let Self { recipe, seconds, .. } = *self;
-        let (first, mut litter, mut ages) = (pool.len(), Litter::default(), [0.0; LITTER]);
+        let (first, mut batch, mut ages) = (pool.len(), BirthBatch::default(), [0.0; BIRTH_BATCH]);
         for (number, time) in births.map(|index| (run.number(index), run.time(index))) {
             let mut left = f32::MAX;
             if recipe.clear_by < MAX_SECONDS {
                 left = (recipe.clear_by - Schedule::round_time(recipe, self.elapsed, time)) as f32;
             }
-            let mut dice = Dice::new(self.stream, number);
-            let (particle, age) = (looks(recipe, number, left, &mut dice), (seconds - time).max(0.0));
+            let mut rng = Rng::new(self.stream, number);
+            let (particle, age) = (looks(recipe, number, left, &mut rng), (seconds - time).max(0.0));
             if (age as f32) < particle.lifetime {
                 let index = pool.len() - first;
-                (litter.dice[index], litter.shares[index], ages[index]) = (dice, (time / seconds) as f32, age);
+                (batch.rng[index], batch.shares[index], ages[index]) = (rng, (time / seconds) as f32, age);
                 pool.push(Particle { age: age as f32, ..particle });
             }
         }
-        self.nozzle.launch(&mut litter, pool, first);
-        self.mover.catch_up(pool, &litter.sources, &ages[..pool.len() - first]);
+        self.nozzle.launch(&mut batch, pool, first);
+        self.mover.catch_up(pool, &batch.sources, &ages[..pool.len() - first]);
     }
 }
 

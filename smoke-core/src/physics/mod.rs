@@ -10,8 +10,8 @@ pub use obstacle::Obstacle;
 
 use glam::Vec3;
 
-use crate::random::LITTER;
-use crate::time::Ticks;
+use crate::particles::random::BIRTH_BATCH;
+use crate::step::Ticks;
 use crate::{Pool, Step};
 use drift::Drift;
 use turbulence::Turbulence;
@@ -82,7 +82,7 @@ impl<'a> Mover<'a> {
     pub fn catch_up<T: Copy + Default>(&self, pool: &mut Pool<T>, sources: &[Vec3], ages: &[f64]) {
         let first = pool.len() - ages.len();
         if self.has_closed_form() {
-            let mut losses = [0.0; LITTER];
+            let mut losses = [0.0; BIRTH_BATCH];
             losses.iter_mut().zip(ages).for_each(|(lost, &age)| *lost = self.drift.lost_over(age));
             let newborn = pool.positions[first..].iter_mut().zip(&mut pool.velocities[first..]);
             for ((position, velocity), (&age, &lost)) in newborn.zip(ages.iter().zip(&losses)) {

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::Forces;
 use crate::Environment;
-use crate::time::Ticks;
+use crate::step::Ticks;
 
 const WAVES: usize = 8;
 type Lanes = [f32; WAVES];

@@ -1,7 +1,7 @@
 use glam::Vec3;
 
 use crate::Color;
-use crate::ramp::Mix;
+use crate::settings::ramp::Mix;
 
 /// One slot of a [`Pool`](crate::Pool), by value.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

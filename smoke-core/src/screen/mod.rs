@@ -12,12 +12,12 @@ pub use settings::{ScreenRecipe, ScreenSettings};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::carve::Carve;
-use crate::edges::{Edge, Edges};
 use crate::limits::MAX_PARTICLES;
 use crate::optics::{Sink, Source};
+use crate::sight::carve::Carve;
+use crate::state::{Edge, Edges};
 use crate::state::{checked, clone_by_field};
-use crate::time::Ticks;
+use crate::step::Ticks;
 use crate::{Counts, Environment, Error, Event, Key, Outcome, Path, Point, Space, Step};
 use puffs::Puffs;
 use rack::Rack;

@@ -3,9 +3,9 @@ use serde::{Deserialize, Serialize};
 
 use super::settings::{Plan, room_for};
 use crate::emitter::Stream;
-use crate::random::join;
+use crate::particles::random::join;
 use crate::state::{Invariants, clone_by_field};
-use crate::time::Ticks;
+use crate::step::Ticks;
 use crate::{Environment, Pose, Step};
 
 /// A place that blinds pursuers.

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ScreenRecipe;
-use crate::time::Ticks;
+use crate::step::Ticks;
 
 /// The charges, and the clock that earns them back.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ScreenRecipe;
-use crate::time::Ticks;
+use crate::step::Ticks;
 
 /// One press's worth of dropping puffs.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

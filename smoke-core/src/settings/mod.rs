@@ -3,7 +3,16 @@
 //! In `*Settings` each field is optional, because a default may follow the world's scale, a preset or another field.
 //! Resolving fills in the rest and checks it all, which gives the `*Recipe` that the simulation reads.
 
+mod color;
+mod key;
+mod list;
+pub(crate) mod ramp;
 pub(crate) mod rule;
+
+pub use color::Color;
+pub use key::Key;
+pub use list::List;
+pub use ramp::Stop;
 
 /// Declares a pair. A row is `field, setter(how it takes its value, its schema if it needs one): Type = rule;`.
 ///

@@ -4,8 +4,8 @@ use std::sync::{PoisonError, RwLock};
 use fearless_simd::Level;
 
 use super::probe::{Probe, scan};
-use crate::ball_tree::BallTree;
 use crate::optics::{Ball, Sink, Source};
+use crate::sight::ball_tree::BallTree;
 
 /// Building the index costs about as much as this many scans.
 const SCANS_BEFORE_INDEX: usize = 2;

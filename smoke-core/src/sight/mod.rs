@@ -1,5 +1,7 @@
 //! Lines of sight through the very balls that are drawn.
 
+pub(crate) mod ball_tree;
+pub(crate) mod carve;
 mod index;
 mod probe;
 
@@ -7,8 +9,8 @@ pub(crate) use index::Sight;
 pub(crate) use probe::{Probe, Ray, Spot};
 
 use crate::Point;
-use crate::ball_tree::Segment;
 use crate::optics::Source;
+use crate::sight::ball_tree::Segment;
 
 /// The share of the background that shows through any smoke between two points: 1 in clear air.
 ///

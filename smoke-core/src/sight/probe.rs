@@ -4,8 +4,8 @@
 
 use glam::Vec3;
 
-use crate::ball_tree::Segment;
 use crate::optics::{Ball, Layer, Mixing, Optics, Sink, Source};
+use crate::sight::ball_tree::Segment;
 
 pub(crate) trait Probe {
     /// A ball that does not touch this adds nothing.

@@ -2,10 +2,10 @@ use glam::Vec3;
 
 use super::World;
 use super::state::{Mounted, State};
-use crate::random::join;
+use crate::particles::random::join;
 use crate::screen::room_for;
 use crate::settings::rule;
-use crate::time::Ticks;
+use crate::step::Ticks;
 use crate::{Emitter, EmitterId, EmitterSettings, Error, Event, Path, Point, Pose, Step};
 
 impl World {
@@ -74,7 +74,7 @@ impl World {
         id: EmitterId,
         change: impl FnOnce(EmitterSettings) -> EmitterSettings,
     ) -> Result<(), Error> {
-        let State { emitters, environment, budget, .. } = self.smoke_mut();
+        let State { emitters, environment, budget, .. } = self.invalidate_sight();
         let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) else { return Ok(()) };
         let settings = change(mounted.emitter.settings().clone());
         let recipe = mounted.emitter.resolve_change(&settings, environment)?;

@@ -91,7 +91,7 @@ impl World {
     /// Adds `offset` to every position in the world, for a game that moves its origin.
     pub fn shift_origin<const N: usize>(&mut self, offset: impl Point<N>) -> Outcome {
         let Some(offset) = self.space().admit(offset) else { return Outcome::BAD_POINT };
-        let state = self.smoke_mut();
+        let state = self.invalidate_sight();
         let entities = state.entities.values().iter().map(|entity| entity.path);
         let paths = entities.chain(state.emitters.values().iter().map(|mounted| mounted.path));
         if !paths.flat_map(|path| [path.from, path.to]).all(|pose| in_range(pose.position + offset)) {

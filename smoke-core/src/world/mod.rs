@@ -15,11 +15,11 @@ use std::mem;
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
-use crate::edges::Edges;
 use crate::optics::{Optics, Sink, Source, Surroundings};
 use crate::sight::Sight;
+use crate::state::Edges;
 use crate::state::checked;
-use crate::time::Ticks;
+use crate::step::Ticks;
 use crate::{Counts, Environment, Error, Event, Key, Obstacle, Outcome, Space, Step, WorldRecipe, WorldSettings};
 use screens::Pursuers;
 use state::State;
@@ -127,12 +127,12 @@ impl World {
         scaled.rescale_emitters()?;
         scaled.rescale_screens()?;
         scaled.rescale_colliders()?;
-        *self.smoke_mut() = scaled.state;
+        *self.invalidate_sight() = scaled.state;
         Ok(())
     }
 
     fn adopt(&mut self, settings: WorldSettings, recipe: WorldRecipe) -> Result<(), Error> {
-        let state = self.smoke_mut();
+        let state = self.invalidate_sight();
         let pool = &mut state.bursts.particles.pool;
         let held = pool.capacity() as u64;
         state.budget.exchange(held, held.max(recipe.max_particles.into()))?;
@@ -163,7 +163,7 @@ impl World {
         self.state.list_obstacles(&step, &mut obstacles);
         let step = step.with_obstacles(&obstacles);
 
-        self.smoke_mut().bursts.step(&step);
+        self.invalidate_sight().bursts.step(&step);
         self.step_emitters(&step);
         self.step_screens(&step);
         self.step_carves(dt);
@@ -171,7 +171,7 @@ impl World {
             self.state.entities.values_mut().iter_mut().for_each(|entity| entity.path.from = entity.path.to);
         }
         self.blind();
-        self.look_out();
+        self.update_watchers();
         self.scratch.obstacles = obstacles;
         Outcome::Done
     }
@@ -190,8 +190,8 @@ impl World {
         [state.departed, state.bursts.counts()].into_iter().chain(emitters).chain(screens).sum()
     }
 
-    /// The way to the state for anything that may change a ball.
-    fn smoke_mut(&mut self) -> &mut State {
+    /// Drops the sight index, and lends the state. Whatever may change a ball goes this way.
+    fn invalidate_sight(&mut self) -> &mut State {
         self.scratch.sight.forget();
         &mut self.state
     }

@@ -1,6 +1,6 @@
 use super::World;
 use crate::Event;
-use crate::edges::{Edge, Edges};
+use crate::state::{Edge, Edges};
 
 impl World {
     /// Takes the place of a running game's world, as a restart or a quick load does.
@@ -11,32 +11,32 @@ impl World {
     /// Emitter handles from before belong to the old world. Drop those that the new one was not saved with.
     pub fn replace(&mut self, mut world: Self) {
         let (mut open, mut news) = (Edges::default(), Vec::new());
-        open.replace(|_, next| next.extend(self.troubles()), |_, _| ());
+        open.replace(|_, next| next.extend(self.impairments()), |_, _| ());
         // The game has not heard of these changes yet.
-        for trouble in self.state.pending.iter().filter_map(Trouble::of) {
-            _ = open.remove(trouble) || open.insert(trouble);
+        for impairment in self.state.pending.iter().filter_map(Impairment::of) {
+            _ = open.remove(impairment) || open.insert(impairment);
         }
-        open.replace(|_, next| next.extend(world.troubles()), |trouble, edge| news.push(trouble.event(edge)));
-        news.extend(world.state.pending.iter().filter(|event| Trouble::of(event).is_none()));
+        open.replace(|_, next| next.extend(world.impairments()), |impairment, edge| news.push(impairment.event(edge)));
+        news.extend(world.state.pending.iter().filter(|event| Impairment::of(event).is_none()));
         world.state.pending = news;
-        *self.smoke_mut() = world.state;
+        *self.invalidate_sight() = world.state;
     }
 
-    fn troubles(&self) -> impl Iterator<Item = Trouble> {
+    fn impairments(&self) -> impl Iterator<Item = Impairment> {
         let blinded =
-            self.screens().flat_map(|it| it.blinded().iter().map(|&entity| Trouble::Blind(entity, it.entity())));
-        blinded.chain(self.state.lost.keys().iter().map(|&(entity, target)| Trouble::Lost(entity, target)))
+            self.screens().flat_map(|it| it.blinded().iter().map(|&entity| Impairment::Blind(entity, it.entity())));
+        blinded.chain(self.state.lost.keys().iter().map(|&(entity, target)| Impairment::Lost(entity, target)))
     }
 }
 
 /// An entity is inside an owner's screen, or has lost sight of a target.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Trouble {
+enum Impairment {
     Blind(u64, u64),
     Lost(u64, u64),
 }
 
-impl Trouble {
+impl Impairment {
     fn of(event: &Event) -> Option<Self> {
         match *event {
             Event::Blinded { entity, owner } | Event::Cleared { entity, owner } => Some(Self::Blind(entity, owner)),

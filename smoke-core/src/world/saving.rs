@@ -41,7 +41,7 @@ impl Clone for World {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.smoke_mut().clone_from(&source.state);
+        self.invalidate_sight().clone_from(&source.state);
         self.keys.clone_from(&source.keys);
         self.events.clone_from(&source.events);
     }

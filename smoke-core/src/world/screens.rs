@@ -2,8 +2,8 @@ use glam::Vec3;
 
 use super::World;
 use super::state::State;
-use crate::ball_tree::{BallTree, Segment};
 use crate::screen::room_for;
+use crate::sight::ball_tree::{BallTree, Segment};
 use crate::{Error, Key, Outcome, Screen, ScreenSettings, Step};
 
 /// Scratch for finding the tagged entities near a screen.
@@ -21,7 +21,7 @@ impl World {
     /// # Errors
     /// Names the first setting that has an impossible value, or says that there would be too many particles.
     pub fn add_screen(&mut self, entity: u64, settings: ScreenSettings) -> Result<(), Error> {
-        let state = self.smoke_mut();
+        let state = self.invalidate_sight();
         if let Some(old) = state.screens.get_mut(entity) {
             let plan = old.plan_change(&settings, &state.environment)?;
             state.budget.exchange(old.room(), old.room_with(&plan))?;
@@ -45,7 +45,7 @@ impl World {
         entity: u64,
         change: impl FnOnce(ScreenSettings) -> ScreenSettings,
     ) -> Result<(), Error> {
-        let State { screens, environment, budget, .. } = self.smoke_mut();
+        let State { screens, environment, budget, .. } = self.invalidate_sight();
         let screen = screens.get_mut(entity).filter(|screen| !screen.is_retired()).ok_or(Error::NoScreen(entity))?;
         let settings = change(screen.settings().clone());
         let plan = screen.plan_change(&settings, environment)?;

@@ -1,14 +1,14 @@
 use std::{iter, mem};
 
 use super::World;
-use crate::ball_tree::Segment;
-use crate::carve::Carve;
-use crate::edges::Edge;
 use crate::limits::MAX_CARVES;
 use crate::optics::Source;
 use crate::settings::rule;
+use crate::sight::ball_tree::Segment;
+use crate::sight::carve::Carve;
 use crate::sight::{Probe, Ray, Spot};
-use crate::time::Ticks;
+use crate::state::Edge;
+use crate::step::Ticks;
 use crate::{Event, Outcome, Point};
 
 impl World {
@@ -88,7 +88,7 @@ impl World {
         );
     }
 
-    pub(super) fn look_out(&mut self) {
+    pub(super) fn update_watchers(&mut self) {
         self.scratch.sight.expect(self.state.watched.keys().len());
         let (mut lost, mut events) = (mem::take(&mut self.state.lost), mem::take(&mut self.events));
         let hidden = |was_lost: bool, (entity, target): (u64, u64)| {
@@ -130,12 +130,12 @@ impl World {
             return Outcome::Ignored("too many holes are open");
         }
         let carve = Carve { from, to, radius, age: Ticks::ZERO, lifetime: Ticks::of_setting(seconds) };
-        self.smoke_mut().carves.extend(carve.is_open().then_some(carve));
+        self.invalidate_sight().carves.extend(carve.is_open().then_some(carve));
         Outcome::Done
     }
 
     pub(super) fn step_carves(&mut self, dt: Ticks) {
-        self.smoke_mut().carves.retain_mut(|carve| {
+        self.invalidate_sight().carves.retain_mut(|carve| {
             carve.age += dt;
             carve.is_open()
         });

@@ -2,12 +2,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::carve::Carve;
-use crate::edges::Edges;
-use crate::id_map::IdMap;
 use crate::limits::{MAX_CARVES, MAX_PARTICLES};
 use crate::optics::{Optics, Sink, Source};
 use crate::screen::room_for;
+use crate::sight::carve::Carve;
+use crate::state::Edges;
+use crate::state::IdMap;
 use crate::state::{Invariants, checked, clone_by_field};
 use crate::*;
 

@@ -1,17 +1,19 @@
 //! The pools that bursts and emitters keep, and how their particles become balls.
 
+pub(crate) mod random;
+
 use std::f32::consts::TAU;
 use std::iter::Sum;
 
 use serde::{Deserialize, Serialize};
 
-use crate::carve::Carve;
 use crate::optics::{BILLOW_VARIANTS, Ball, Layer, MIN_STRENGTH, Sink};
 use crate::pool::life_share;
-use crate::ramp::{Mix, sample, sample_all};
-use crate::random::Dice;
+use crate::settings::ramp::{Mix, sample, sample_all};
+use crate::sight::carve::Carve;
 use crate::state::{Invariants, clone_by_field};
 use crate::{Color, Pool, Stop, Vec3};
+use random::Rng;
 
 /// Balls go to a sink in batches of this many, which stay in the nearest cache.
 const BATCH: usize = 32;
@@ -40,7 +42,7 @@ impl Sum for Counts {
 
 /// The pool's extra column: what a particle keeps for life.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Mark {
+pub(crate) struct Attributes {
     /// Its birth number, from which all its randomness comes.
     pub number: u64,
     pub heat: f32,
@@ -50,10 +52,10 @@ pub(crate) struct Mark {
     pub layer: Layer,
 }
 
-impl Mark {
+impl Attributes {
     #[inline]
-    pub fn new(number: u64, layer: Layer, heat: f32, dice: &mut Dice) -> Self {
-        let bits = dice.bits();
+    pub fn new(number: u64, layer: Layer, heat: f32, rng: &mut Rng) -> Self {
+        let bits = rng.bits();
         Self { number, heat, turn: bits as u16, variant: (bits >> 32) as u8 % BILLOW_VARIANTS, layer }
     }
 }
@@ -78,7 +80,7 @@ pub(crate) trait Aging {
 /// A pool, with a tally of its births.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Particles {
-    pub pool: Pool<Mark>,
+    pub pool: Pool<Attributes>,
     spawned: u64,
     refused: u64,
 }
@@ -117,30 +119,30 @@ impl Particles {
             let slots = first..first + count;
             let (ages, lifetimes) = (&pool.ages[slots.clone()], &pool.lifetimes[slots.clone()]);
             let (positions, sizes) = (&pool.positions[slots.clone()], &pool.sizes[slots.clone()]);
-            let (colors, marks) = (&pool.colors[slots.clone()], &pool.extras[slots]);
+            let (colors, attributes) = (&pool.colors[slots.clone()], &pool.extras[slots]);
             // Loops of their own, which the compiler runs in SIMD lanes.
             for i in 0..count {
-                let (t, turn) = (life_share(ages[i], lifetimes[i]), marks[i].turn);
+                let (t, turn) = (life_share(ages[i], lifetimes[i]), attributes[i].turn);
                 let warmth = (1.0 - t * cooling).max(0.0);
-                (shares[i], fades[i], heats[i]) = (t, aging.fade(t), marks[i].heat * warmth * warmth);
+                (shares[i], fades[i], heats[i]) = (t, aging.fade(t), attributes[i].heat * warmth * warmth);
                 turns[i] = f32::from(turn) / 65536.0 + (f32::from(turn as u8) - 127.5) * spin * ages[i];
             }
             sample_all(swell, &shares[..count], &mut growths[..count]);
             let balls = &mut balls[..count];
             for (i, ball) in balls.iter_mut().enumerate() {
-                let (t, mark) = (shares[i], &marks[i]);
+                let (t, attributes) = (shares[i], &attributes[i]);
                 let color = colors[i][0].mix(colors[i][1], t);
                 *ball = Ball {
                     center: positions[i],
                     radius: sizes[i][0].mix(sizes[i][1], t) * growths[i],
                     color: [color.r, color.g, color.b],
                     strength: color.a * fades[i],
-                    layer: mark.layer,
-                    variant: mark.variant,
+                    layer: attributes.layer,
+                    variant: attributes.variant,
                     turn: turns[i],
                     age: t,
                     heat: heats[i],
-                    order: mark.number,
+                    order: attributes.number,
                 };
             }
             if !tint.is_empty() {
@@ -149,7 +151,7 @@ impl Particles {
             if !carves.is_empty() {
                 for (i, ball) in balls.iter_mut().enumerate() {
                     // A blast does not put out its own fire.
-                    let acts = |carve: &&Carve| marks[i].heat == 0.0 || carve.came_after(ages[i]);
+                    let acts = |carve: &&Carve| attributes[i].heat == 0.0 || carve.came_after(ages[i]);
                     let spared = carves.iter().filter(acts).map(|carve| carve.spares(ball.center, ball.radius));
                     ball.strength *= spared.fold(1.0, f32::min);
                 }
@@ -189,6 +191,6 @@ impl Invariants for Particles {
         ];
         finite.iter().all(|channel| channel.iter().all(|value| value.is_finite()))
             && bytemuck::cast_slice::<_, f32>(&pool.colors).iter().all(|channel| (0.0..=1.0).contains(channel))
-            && pool.extras.iter().all(|mark| mark.heat.is_finite() && mark.variant < BILLOW_VARIANTS)
+            && pool.extras.iter().all(|attributes| attributes.heat.is_finite() && attributes.variant < BILLOW_VARIANTS)
     }
 }

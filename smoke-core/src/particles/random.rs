@@ -3,18 +3,18 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use crate::Space;
-use crate::ramp::Mix;
+use crate::settings::ramp::Mix;
 
 /// The most particles that are born together. Each stage of a birth is a short loop over all of them, which the
 /// processor can overlap, or run in SIMD lanes.
-pub(crate) const LITTER: usize = 32;
+pub(crate) const BIRTH_BATCH: usize = 32;
 
-/// The dice of one particle. They start from a hash of its birth number, so any birth can be reached at once, and no
+/// The random numbers of one particle. They start from a hash of its birth number, so any birth can be reached at once, and no
 /// effect disturbs another. This is the SplitMix64 generator.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Dice(u64);
+pub(crate) struct Rng(u64);
 
-impl Dice {
+impl Rng {
     #[inline]
     pub fn new(stream: u64, number: u64) -> Self {
         Self(join(stream, number))
@@ -34,8 +34,8 @@ impl Dice {
 
     #[inline]
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        let roll = self.unit();
-        if low == high { low } else { low.mix(high, roll) }
+        let share = self.unit();
+        if low == high { low } else { low.mix(high, share) }
     }
 
     /// Uniform in the square or cube from -1 to 1.
@@ -69,12 +69,12 @@ impl Dice {
     }
 }
 
-/// [`Dice::in_ball`] for a litter. Those that miss roll again together, since nothing can predict which they are.
+/// [`Rng::in_ball`] for a batch. Those that miss draw again together, since nothing can predict which they are.
 #[inline(always)]
-pub(crate) fn in_balls(dice: &mut [Dice], space: Space, points: &mut [Vec3]) {
+pub(crate) fn in_balls(rng: &mut [Rng], space: Space, points: &mut [Vec3]) {
     let mut missed = 0_u32;
-    for (index, (dice, point)) in dice.iter_mut().zip(&mut *points).enumerate() {
-        *point = dice.in_box(space);
+    for (index, (rng, point)) in rng.iter_mut().zip(&mut *points).enumerate() {
+        *point = rng.in_box(space);
         missed |= u32::from(point.length_squared() > 1.0) << index;
     }
     while missed != 0 {
@@ -82,24 +82,24 @@ pub(crate) fn in_balls(dice: &mut [Dice], space: Space, points: &mut [Vec3]) {
         while left != 0 {
             let index = left.trailing_zeros() as usize;
             left &= left - 1;
-            points[index] = dice[index].in_box(space);
+            points[index] = rng[index].in_box(space);
             missed |= u32::from(points[index].length_squared() > 1.0) << index;
         }
     }
 }
 
-/// [`Dice::in_cone`] for a litter. Each of `ways` is its cone's axis at first.
+/// [`Rng::in_cone`] for a batch. Each of `ways` is its cone's axis at first.
 #[inline(always)]
-pub(crate) fn in_cones(dice: &mut [Dice], space: Space, cones: &[Cone], ways: &mut [Vec3]) {
+pub(crate) fn in_cones(rng: &mut [Rng], space: Space, cones: &[Cone], ways: &mut [Vec3]) {
     if space.is_2d() {
-        let each = dice.iter_mut().zip(cones).zip(ways);
-        return each.for_each(|((dice, &cone), way)| *way = dice.in_cone(space, *way, cone));
+        let each = rng.iter_mut().zip(cones).zip(ways);
+        return each.for_each(|((rng, &cone), way)| *way = rng.in_cone(space, *way, cone));
     }
-    let (mut alongs, mut arounds) = ([0.0; LITTER], [Vec3::ZERO; LITTER]);
-    for ((dice, cone), along) in dice.iter_mut().zip(cones).zip(&mut alongs) {
-        *along = dice.between(cone.cos, 1.0);
+    let (mut alongs, mut arounds) = ([0.0; BIRTH_BATCH], [Vec3::ZERO; BIRTH_BATCH]);
+    for ((rng, cone), along) in rng.iter_mut().zip(cones).zip(&mut alongs) {
+        *along = rng.between(cone.cos, 1.0);
     }
-    in_balls(dice, Space::YUp, &mut arounds);
+    in_balls(rng, Space::YUp, &mut arounds);
     for ((way, &along), &around) in ways.iter_mut().zip(&alongs).zip(&arounds) {
         *way = tilted(*way, along, around);
     }
@@ -131,9 +131,9 @@ impl Cone {
 
 /// The `number`th of a stream's points in the unit square. Each is uniform, but any few in a row lie far apart (the R2
 /// sequence, jittered), so that a handful of particles cover a disc with no holes.
-pub(crate) fn well_spread(stream: u64, number: u64, dice: &mut Dice) -> Vec2 {
+pub(crate) fn well_spread(stream: u64, number: u64, rng: &mut Rng) -> Vec2 {
     let mut along = |start: u64, stride: u32| {
-        let jitter = (dice.bits() >> 35) as u32;
+        let jitter = (rng.bits() >> 35) as u32;
         unit_of((number as u32).wrapping_mul(stride).wrapping_add(start as u32).wrapping_add(jitter))
     };
     Vec2::new(along(stream, 0xc13f_a9a9), along(stream >> 32, 0x91e1_0da5))

@@ -1,4 +1,10 @@
-//! What every piece of state needs: to be copied without allocating, and to be checked when it is loaded.
+//! What every piece of state needs: containers with a fixed order, copies that do not allocate, and checks on loading.
+
+mod edges;
+mod id_map;
+
+pub(crate) use edges::{Edge, Edges};
+pub(crate) use id_map::IdMap;
 
 use serde::de::{self, Deserialize, Deserializer};
 

@@ -1,9 +1,16 @@
+//! What an update is handed: how long it lasts, and the environment that it happens in.
+
+mod environment;
+mod time;
+
+pub use environment::{Environment, WorldRecipe, WorldSettings};
+pub(crate) use time::Ticks;
+
 use std::ops::Range;
 
 use fearless_simd::Level;
 
-use crate::time::Ticks;
-use crate::{Environment, Obstacle};
+use crate::Obstacle;
 
 /// One update, for smoke that is kept outside a [`World`](crate::World): how long it lasts, and where it happens.
 #[derive(Clone, Debug)]

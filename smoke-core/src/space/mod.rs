@@ -1,3 +1,9 @@
+//! Where things are: the kinds of space, points from any library, and poses.
+
+mod pose;
+
+pub use pose::{Path, Pose};
+
 use glam::{Mat3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::ramp::ease;
-use crate::time::Ticks;
+use crate::settings::ramp::ease;
+use crate::step::Ticks;
 
 /// A capsule of cleared air that closes again. It weakens whole particles, so picture and sight agree on it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
