@@ -14,10 +14,12 @@ miniquad_add_plugin({
             /** @returns {boolean} */
             smoke_is_phone: () => /Mobi|Android/.test(navigator.userAgent),
 
-            /** @returns {void} */
+            /** @returns {boolean} Whether they can be filtered, which in WebGL 1 takes an extension of its own. */
             smoke_enable_half_floats() {
-                const names = ["OES_texture_half_float", "OES_texture_half_float_linear", "EXT_color_buffer_half_float"];
-                [...names, "EXT_color_buffer_float"].forEach((name) => gl.getExtension(name));
+                const names = ["OES_texture_half_float", "EXT_color_buffer_half_float", "EXT_color_buffer_float"];
+                names.forEach((name) => gl.getExtension(name));
+                const isWebGl1 = gl instanceof WebGLRenderingContext;
+                return !isWebGl1 || gl.getExtension("OES_texture_half_float_linear") !== null;
             },
 
             /**

@@ -40,7 +40,7 @@ impl DepthTarget {
     ///
     /// # Errors
     ///
-    /// If the graphics back end cannot draw smoke.
+    /// If the graphics back end cannot draw smoke, or cannot make such a target.
     pub fn new(width: u32, height: u32) -> Result<Self, GraphicsError> {
         gl::with_context(|context| gpu::check_support(&context.info()))?;
         let target = render_target(width, height);
@@ -53,7 +53,9 @@ impl DepthTarget {
             depth
         });
         DEPTHS.with_borrow_mut(|depths| depths.push((pass, depth)));
-        Ok(Self { target, depth })
+        let made = Self { target, depth };
+        let is_complete = gl::with_context(|context| gl::can_draw_into(context, pass));
+        if is_complete { Ok(made) } else { Err(GraphicsError::NoDepthTexture { width, height }) }
     }
 
     pub(crate) fn depth_of(pass: RenderPass) -> Option<TextureId> {

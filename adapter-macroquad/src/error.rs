@@ -7,11 +7,19 @@ pub enum GraphicsError {
         "smoke is drawn with GLSL, which Metal does not take: set `apple_gfx_api` to `OpenGl` in the window's Conf"
     )]
     NoGlsl,
-    /// The driver is OpenGL 2 or OpenGL ES 2.
+    /// Never returned, since smoke is drawn without instancing too.
     #[error("smoke needs instanced drawing (OpenGL 3.3, OpenGL ES 3 or WebGL), which OpenGL {version:?} lacks")]
     NoInstancing {
         /// As the driver gives it.
         version: String,
+    },
+    /// The driver cannot make a [`DepthTarget`](crate::DepthTarget): it has no depth textures, or none of that size.
+    #[error("the driver cannot draw into a depth texture of {width}x{height} pixels")]
+    NoDepthTexture {
+        /// In pixels.
+        width: u32,
+        /// In pixels.
+        height: u32,
     },
     /// The driver refused a shader.
     #[error("the driver refused a smoke shader: {log}")]

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 unsafe extern "C" {
     safe fn smoke_is_loaded() -> bool;
     safe fn smoke_is_phone() -> bool;
-    safe fn smoke_enable_half_floats();
+    safe fn smoke_enable_half_floats() -> bool;
     safe fn smoke_get_rectangle(name: u32, rectangle: &mut [i32; 4]);
 }
 
@@ -35,7 +35,7 @@ pub(crate) fn is_phone() -> bool {
 }
 
 pub(crate) fn enable_half_floats() -> bool {
-    HAS_SCRIPT.then(|| smoke_enable_half_floats()).is_some()
+    *HAS_SCRIPT && smoke_enable_half_floats()
 }
 
 /// `glGetIntegerv` for four values, which the loader lacks.

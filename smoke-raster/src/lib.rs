@@ -25,4 +25,4 @@ pub use list::DrawList;
 #[cfg(feature = "still")]
 pub use still::Still;
 pub use style::{BillowStyle, FlashStyle, Resolution, Rgb, Style, rgb};
-pub use view::View;
+pub use view::{ClipDepth, View};

@@ -23,7 +23,7 @@ pub struct View {
     /// The pixel that the z axis passes through.
     pub(crate) principal: Vec2,
     near: f32,
-    /// `(a, b, c, d)`: a value `v` of an OpenGL depth buffer stands for the depth `(av + b) / (cv + d)`.
+    /// `(a, b, c, d)`: a value `v` of the depth buffer stands for the depth `(av + b) / (cv + d)`.
     pub(crate) depth_decoding: Vec4,
     /// Clip space's y at the top of the picture.
     pub(crate) clip_top: f32,
@@ -34,6 +34,40 @@ pub(crate) enum Projection {
     Flat,
     Orthographic,
     Perspective,
+}
+
+/// The z of an engine's clip space, from the near plane to the far one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ClipDepth {
+    /// OpenGL's.
+    MinusOneToOne,
+    /// That of Direct3D, Metal, Vulkan and WebGPU.
+    ZeroToOne,
+    /// Reversed Z, as in Bevy. The far plane may be infinitely far.
+    OneToZero,
+    /// Reversed Z in OpenGL's clip space.
+    OneToMinusOne,
+}
+
+impl ClipDepth {
+    fn near_and_far(self) -> [f32; 2] {
+        match self {
+            Self::MinusOneToOne => [-1.0, 1.0],
+            Self::ZeroToOne => [0.0, 1.0],
+            Self::OneToZero => [1.0, 0.0],
+            Self::OneToMinusOne => [1.0, -1.0],
+        }
+    }
+
+    /// OpenGL's, unless the matrix has a perspective under which z falls with distance.
+    fn likely(matrix: Mat4) -> Self {
+        match depth_curve(matrix) {
+            Some([limit, slope]) if slope > 0.0 && limit > -0.999 => Self::OneToZero,
+            Some([_, slope]) if slope > 0.0 => Self::OneToMinusOne,
+            _ => Self::MinusOneToOne,
+        }
+    }
 }
 
 impl View {
@@ -89,7 +123,7 @@ impl View {
     /// An engine's 2D camera, which may be turned, flipped or stretched. `matrix` is its projection times its view,
     /// column by column, onto OpenGL's clip space.
     pub fn from_matrix_2d(size: [u32; 2], matrix: [f32; 16]) -> Result<Self, DrawError> {
-        let view = Self::decompose(size, Mat4::from_cols_array(&matrix));
+        let view = Self::decompose(size, Mat4::from_cols_array(&matrix), ClipDepth::MinusOneToOne);
         if view.is_perspective() {
             return Err(DrawError::Camera("a 2D camera has no perspective"));
         }
@@ -98,8 +132,25 @@ impl View {
     }
 
     /// An engine's 3D camera, with perspective or without. `matrix` is as for [`from_matrix_2d`](Self::from_matrix_2d).
+    ///
+    /// A perspective with reversed Z is recognized. Any other [`ClipDepth`] makes a matrix that is also some OpenGL
+    /// camera's, so it must be named to [`from_matrix_3d_with_depth`](Self::from_matrix_3d_with_depth).
     pub fn from_matrix_3d(size: [u32; 2], matrix: [f32; 16]) -> Result<Self, DrawError> {
-        Self::decompose(size, Mat4::from_cols_array(&matrix)).checked()
+        Self::from_matrix_3d_with_depth(size, matrix, ClipDepth::likely(Mat4::from_cols_array(&matrix)))
+    }
+
+    /// The same for any clip space. A GPU back end hands on the values of its depth buffer as they are.
+    pub fn from_matrix_3d_with_depth(size: [u32; 2], matrix: [f32; 16], depth: ClipDepth) -> Result<Self, DrawError> {
+        let (matrix, [near, far]) = (Mat4::from_cols_array(&matrix), depth.near_and_far());
+        match depth_curve(matrix) {
+            Some([_, slope]) if slope > 0.0 && near < far => {
+                Err(DrawError::Camera("its matrix has reversed Z, but its `ClipDepth` does not"))
+            }
+            Some([_, slope]) if slope < 0.0 && near > far => {
+                Err(DrawError::Camera("its `ClipDepth` has reversed Z, but its matrix does not"))
+            }
+            _ => Self::decompose(size, matrix, depth).checked(),
+        }
     }
 
     /// Says that the top of the picture is at the bottom of clip space, as in some render targets. Tints and light
@@ -200,7 +251,7 @@ impl View {
         Self { size, focal: self.focal / divisor as f32, principal: self.principal / divisor as f32, ..*self }
     }
 
-    fn decompose(size: [u32; 2], matrix: Mat4) -> Self {
+    fn decompose(size: [u32; 2], matrix: Mat4, clip: ClipDepth) -> Self {
         let length = |row: Vec4| row.truncate().length();
         let is_perspective = length(matrix.row(3)) > 0.0;
         let unit = if is_perspective { length(matrix.row(3)) } else { matrix.w_axis.w };
@@ -208,11 +259,19 @@ impl View {
         // What a row holds of the way ahead is no turn of the camera, but a shift of the lens.
         let shift = |row: Vec4| row.truncate().dot(w.truncate());
         let (right, down) = (x - shift(x) * w, shift(y) * w - y);
-        let (kind, ahead, near, depth_decoding) = if is_perspective {
-            let (slope, base) = (z.w - shift(z) * w.w, -1.0 - shift(z));
-            (Projection::Perspective, w, slope / base, Vec4::new(0.0, slope, 2.0, base))
+        let [near_z, far_z] = clip.near_and_far();
+        // The depth buffer's 0 to 1 stand for `lowest` to `lowest + span` of clip space.
+        let (lowest, span) = (near_z.min(far_z), (far_z - near_z).abs());
+        let (kind, ahead, near, depth_decoding) = if let Some([limit, slope]) = depth_curve(matrix) {
+            (Projection::Perspective, w, slope / (near_z - limit), Vec4::new(0.0, slope, span, lowest - limit))
         } else {
-            (Projection::Orthographic, (z + w) / length(z), 0.0, Vec4::new(2.0, 0.0, 0.0, length(z)))
+            let per_unit = length(z).copysign(far_z - near_z);
+            (
+                Projection::Orthographic,
+                (z - near_z * w) / per_unit,
+                0.0,
+                Vec4::new(span, lowest - near_z, 0.0, per_unit),
+            )
         };
         Self {
             size,
@@ -240,6 +299,14 @@ impl View {
             Ok(self)
         }
     }
+}
+
+/// Under perspective, `[limit, slope]`: z in clip space is `limit + slope / depth`.
+fn depth_curve(matrix: Mat4) -> Option<[f32; 2]> {
+    let unit = matrix.row(3).truncate().length();
+    let [z, w] = [2, 3].map(|index| matrix.row(index) / unit);
+    let limit = z.truncate().dot(w.truncate());
+    (unit > 0.0).then_some([limit, z.w - limit * w.w])
 }
 
 fn half([width, height]: [u32; 2]) -> Vec2 {

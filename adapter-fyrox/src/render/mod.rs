@@ -7,6 +7,7 @@ mod targets;
 
 use std::any::TypeId;
 use std::cell::RefCell;
+use std::fmt::Display;
 use std::rc::Rc;
 
 use fyrox::core::log::Log;
@@ -43,6 +44,22 @@ enum Part {
 struct Painter {
     list: DrawList,
     shaders: Shaders,
+    complaints: Complaints,
+}
+
+/// What has been logged already, since a fault comes again in every frame.
+#[derive(Default)]
+struct Complaints(Vec<String>);
+
+impl Complaints {
+    fn nothing_drawn(&mut self, cause: impl Display) -> RenderPassStatistics {
+        let message = format!("No smoke is drawn: {cause}");
+        if !self.0.contains(&message) {
+            Log::err(&message);
+            self.0.push(message);
+        }
+        RenderPassStatistics::default()
+    }
 }
 
 struct SmokePass {
@@ -66,8 +83,7 @@ impl SceneRenderPass for SmokePass {
         let view = match view_of(observer, is_2d) {
             Ok(view) => view,
             Err(error) => {
-                Log::err_once(self as *const Self as usize, format!("No smoke is drawn: {error}"));
-                return Ok(RenderPassStatistics::default());
+                return Ok(self.painter.borrow_mut().complaints.nothing_drawn(error));
             }
         };
 
@@ -76,7 +92,7 @@ impl SceneRenderPass for SmokePass {
         smoke.targets.retain(|&owner, _| owner.is_none() || graph.is_valid_handle(owner));
         let targets = smoke.targets.entry(owner).or_default();
         let occlusion = if is_2d { Occlusion::Sandwich { bottom_z: smoke.bottom_z } } else { Occlusion::Depth };
-        let Painter { list, shaders } = &mut *self.painter.borrow_mut();
+        let Painter { list, shaders, complaints } = &mut *self.painter.borrow_mut();
         let mut compositor = GpuCompositor::new(&mut ctx, shaders, targets, occlusion);
 
         list.style.clone_from(&smoke.style);
@@ -91,7 +107,8 @@ impl SceneRenderPass for SmokePass {
                 list.draw_top(sources, &view, &mut compositor);
             }
         }
-        compositor.finish()
+        // The executor would end the game at an error.
+        Ok(compositor.finish().unwrap_or_else(|error| complaints.nothing_drawn(error)))
     }
 
     fn source_type_id(&self) -> TypeId {

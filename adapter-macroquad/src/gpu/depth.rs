@@ -1,5 +1,7 @@
 //! Gets at the scene's depth, in whichever way the camera's target allows.
 
+use std::sync::Once;
+
 use macroquad::miniquad::{FilterMode, RenderPass, TextureId};
 
 use super::camera::Camera;
@@ -35,7 +37,11 @@ impl DepthReader {
     pub(super) fn new(context: &mut Context) -> Self {
         let [copy, resolved] = [(); 2].map(|()| gl::new_texture(context, FilterMode::Nearest));
         let resolve_pass = context.new_render_pass_mrt(&[], None, Some(resolved));
-        Self { can_copy: gl::can_copy_depth(context), copy, resolved, resolve_pass }
+        let can_copy = gl::can_copy_depth(context);
+        if can_copy {
+            gl::drop_color(context, resolve_pass);
+        }
+        Self { can_copy, copy, resolved, resolve_pass }
     }
 
     /// The depth of what the game has drawn, unless it has none or it is out of reach.
@@ -52,8 +58,12 @@ impl DepthReader {
                 owner: Some(pass),
             });
         }
-        let texture = self.can_copy.then(|| self.copy(context, camera))??;
-        Some(Depth { texture, window: [1.0, 1.0, 0.0, 0.0], owner: None })
+        let texture = self.can_copy.then(|| self.copy(context, camera)).flatten();
+        // A render target may have no depth on purpose, but the window always has one.
+        if texture.is_none() && camera.pass.is_none() {
+            warn_of_lost_depth();
+        }
+        Some(Depth { texture: texture?, window: [1.0, 1.0, 0.0, 0.0], owner: None })
     }
 
     fn copy(&self, context: &mut Context, camera: &Camera) -> Option<TextureId> {
@@ -64,7 +74,10 @@ impl DepthReader {
         if context.texture_size(self.resolved) != camera.view.size().into() {
             gl::allocate(context, self.resolved, camera.view.size(), Format::DEPTH_16);
         }
-        gl::resolve_depth(context, multisampled, camera.viewport, self.resolve_pass);
+        if !gl::resolve_depth(context, multisampled, camera.viewport, self.resolve_pass) {
+            warn_of_lost_depth();
+            return None;
+        }
         Some(self.resolved)
     }
 
@@ -72,4 +85,15 @@ impl DepthReader {
         context.delete_texture(self.copy);
         context.delete_render_pass(self.resolve_pass);
     }
+}
+
+/// OpenGL ES and WebGL never hand over the window's depth, and a desktop driver may refuse that of a multisampled one.
+fn warn_of_lost_depth() {
+    static SAID: Once = Once::new();
+    SAID.call_once(|| {
+        macroquad::logging::warn!(
+            "smoke: the driver will not copy this depth buffer, so smoke shows through walls. \
+             Give the Camera3D a `DepthTarget` to draw into."
+        );
+    });
 }

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use macroquad::miniquad::{PassAction, UniformsSource};
-use smoke_raster::gpu::{CORNERS, Device, Instance, Pass, Target};
+use smoke_raster::gpu::{Device, Instance, Pass, Target};
 use smoke_raster::{Batch, Capsule, Compositor, View};
 
 use super::Gpu;
@@ -32,12 +32,7 @@ impl<'a> Frame<'a> {
         gl::with_context(|context| {
             let depth = self.depth(context);
             let has_floats = self.gpu.scratch[0].holds_floats();
-            let mut uploaded: &[Instance] = &[];
             for pass in passes(Device::new().with_depth(depth.is_some()).with_float_scratch(has_floats)) {
-                if !std::ptr::eq(uploaded, pass.instances) {
-                    uploaded = pass.instances;
-                    self.gpu.upload(context, uploaded);
-                }
                 self.draw(context, &pass, depth);
             }
         });
@@ -65,13 +60,9 @@ impl<'a> Frame<'a> {
         };
         let (depth, depth_window) = depth.map_or((gpu.blank, [0.0; 4]), |depth| (depth.texture, depth.window));
         let windows = [gpu.scratch[0].window(), gpu.scratch[1].window(), depth_window];
-        context.apply_bindings_from_slice(
-            &[gpu.corners, gpu.instances],
-            gpu.indices,
-            &[scratch0, scratch1, depth, atlas],
-        );
         context.apply_uniforms(UniformsSource::table(&Uniforms { shared: pass.uniforms, windows }));
-        context.draw(0, CORNERS.len() as i32, pass.instances.len() as i32);
+        let width = Instance::default().len();
+        gpu.quads.draw(context, pass.instances.as_flattened(), width, &[scratch0, scratch1, depth, atlas]);
         context.end_render_pass();
     }
 }

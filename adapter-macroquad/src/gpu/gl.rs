@@ -36,18 +36,14 @@ impl Format {
     /// What macroquad gives a multisampled render target.
     pub(crate) const DEPTH_16: Self = Self::depth_of(GL_DEPTH_COMPONENT16, GL_UNSIGNED_SHORT);
 
-    /// `None` where the page cannot switch them on.
+    /// `None` where they cannot be filtered, which would make every read of them black.
     pub(crate) fn half_floats(context: &Context) -> Option<Self> {
-        #[cfg(target_arch = "wasm32")]
-        if !crate::page::enable_half_floats() {
-            return None;
-        }
-        let (internal, texel) = if is_webgl_1(context) { (GL_RGBA, HALF_FLOAT_OES) } else { (GL_RGBA16F, HALF_FLOAT) };
-        Some(Self { internal, channels: GL_RGBA, texel })
+        let (internal, texel) = if is_es_2(context) { (GL_RGBA, HALF_FLOAT_OES) } else { (GL_RGBA16F, HALF_FLOAT) };
+        enable_half_floats(context).then_some(Self { internal, channels: GL_RGBA, texel })
     }
 
     pub(crate) fn depth(context: &Context) -> Self {
-        Self::depth_of(if is_webgl_1(context) { GL_DEPTH_COMPONENT } else { GL_DEPTH_COMPONENT24 }, GL_UNSIGNED_INT)
+        Self::depth_of(if is_es_2(context) { GL_DEPTH_COMPONENT } else { GL_DEPTH_COMPONENT24 }, GL_UNSIGNED_INT)
     }
 
     const fn depth_of(internal: u32, texel: u32) -> Self {
@@ -55,8 +51,30 @@ impl Format {
     }
 }
 
-fn is_webgl_1(context: &Context) -> bool {
-    context.info().gl_version_string.starts_with("WebGL 1")
+/// WebGL 1 is OpenGL ES 2 too.
+fn is_es_2(context: &Context) -> bool {
+    let version = context.info().gl_version_string;
+    version.starts_with("WebGL 1") || version.starts_with("OpenGL ES 2")
+}
+
+#[cfg(target_arch = "wasm32")]
+fn enable_half_floats(_: &Context) -> bool {
+    crate::page::enable_half_floats()
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+fn enable_half_floats(context: &Context) -> bool {
+    if context.info().features.instancing {
+        return true;
+    }
+    // SAFETY: before version 3 this name is valid, and gives a static C string.
+    let extensions = unsafe { std::ffi::CStr::from_ptr(glGetString(GL_EXTENSIONS).cast()) }.to_string_lossy();
+    let needed: &[&str] = if is_es_2(context) {
+        &["GL_OES_texture_half_float_linear"]
+    } else {
+        &["GL_ARB_texture_float", "GL_ARB_half_float_pixel"]
+    };
+    needed.iter().all(|needed| extensions.split(' ').any(|name| name == *needed))
 }
 
 /// Whether [`copy_depth`] and [`resolve_depth`] work, which OpenGL ES and WebGL forbid.
@@ -101,18 +119,27 @@ pub(crate) fn copy_depth(context: &mut Context, from: Option<RenderPass>, area: 
     let [x, y, width, height] = area;
     context.begin_pass(from, PassAction::Nothing);
     // SAFETY: takes no pointer.
-    let copied = with_bound(context, into, || unsafe {
-        // An error that the game left behind is not ours.
-        glGetError();
-        glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, x, y, width, height, 0);
-        glGetError() == GL_NO_ERROR
-    });
+    let copy = || unsafe { glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, x, y, width, height, 0) };
+    let copied = with_bound(context, into, || succeeds(copy));
     context.end_render_pass();
     copied
 }
 
-/// The same for a multisampled render target. `into` must have the size of `area`, and [`Format::DEPTH_16`].
-pub(crate) fn resolve_depth(context: &mut Context, from: RenderPass, area: [i32; 4], into: RenderPass) {
+/// Says that `pass` has no colour. Before OpenGL 4.1, a framebuffer with depth alone is incomplete until then.
+pub(crate) fn drop_color(context: &mut Context, pass: RenderPass) {
+    const NONE: u32 = 0;
+    // SAFETY: the list has the one value.
+    within(context, Some(pass), || unsafe {
+        glDrawBuffers(1, &NONE);
+        glReadBuffer(NONE);
+    });
+}
+
+/// [`copy_depth`] for a multisampled render target. `into` must have the size of `area`, and [`Format::DEPTH_16`].
+pub(crate) fn resolve_depth(context: &mut Context, from: RenderPass, area: [i32; 4], into: RenderPass) -> bool {
+    if !can_draw_into(context, into) {
+        return false;
+    }
     let [x, y, width, height] = area;
     let mut source = 0;
     // SAFETY: the name has one value.
@@ -120,11 +147,21 @@ pub(crate) fn resolve_depth(context: &mut Context, from: RenderPass, area: [i32;
     // If `from` has no depth, nothing is copied, and so nothing hides the smoke.
     context.begin_pass(Some(into), PassAction::Clear { color: None, depth: Some(1.0), stencil: None });
     // SAFETY: takes no pointer.
-    unsafe {
+    let resolved = succeeds(|| unsafe {
         glBindFramebuffer(GL_READ_FRAMEBUFFER, source as u32);
         glBlitFramebuffer(x, y, x + width, y + height, 0, 0, width, height, GL_DEPTH_BUFFER_BIT, GL_NEAREST);
-    }
+    });
     context.end_render_pass();
+    resolved
+}
+
+fn succeeds(calls: impl FnOnce()) -> bool {
+    // SAFETY: takes no pointer.
+    let take_error = || unsafe { glGetError() };
+    // An error that the game left behind is not ours.
+    take_error();
+    calls();
+    take_error() == GL_NO_ERROR
 }
 
 fn within<T>(context: &mut Context, pass: Option<RenderPass>, work: impl FnOnce() -> T) -> T {

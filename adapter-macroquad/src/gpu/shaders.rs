@@ -30,7 +30,7 @@ pub(super) struct Shader {
 }
 
 impl Shader {
-    pub(super) fn new(context: &mut Context, program: Program) -> Result<Self, GraphicsError> {
+    pub(super) fn new(context: &mut Context, program: Program, step_func: VertexStep) -> Result<Self, GraphicsError> {
         let head = format!("#version 100\nprecision highp float;\nuniform vec4 smoke_uniforms[{UNIFORM_VECTORS}];\n");
         let wrap = |stage: &str, functions: &str| head.clone() + &stage.replace("#include <smoke>", functions);
         let vertex = &wrap(include_str!("vertex.glsl"), program.vertex_glsl());
@@ -46,8 +46,7 @@ impl Shader {
             Blend::Over => BlendFactor::OneMinusValue(BlendValue::SourceAlpha),
         };
         let color_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, keep));
-        let buffers =
-            [BufferLayout::default(), BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() }];
+        let buffers = [BufferLayout::default(), BufferLayout { step_func, ..Default::default() }];
         let pipeline =
             context.new_pipeline(&buffers, &ATTRIBUTES, id, PipelineParams { color_blend, ..Default::default() });
         Ok(Self { id, pipeline })

@@ -15,12 +15,12 @@ const WALL_COLOR: [u8; 4] = [150, 90, 60, 255];
 /// Multisampling blends the wall's outline.
 const SOFT_EDGES: Tolerance = Tolerance { mean: 1.0, block: 10.0 };
 
-fn camera() -> Camera3D {
+pub fn camera() -> Camera3D {
     let (position, target) = (vec3(3.0, 6.0, 11.0), vec3(0.0, 3.0, 0.0));
     Camera3D { position, target, up: Vec3::Y, z_near: 1.0, z_far: 100.0, ..Default::default() }
 }
 
-fn draw(smoke: &Smoke, painter: &mut Painter, camera: &Camera3D) {
+pub fn draw(smoke: &Smoke, painter: &mut Painter, camera: &Camera3D) {
     set_camera(camera);
     clear_background(BACKGROUND.into());
     draw_affine_parallelogram(WALL.point().extend(0.0), Vec3::X * WALL.w, Vec3::Y * WALL.h, None, WALL_COLOR.into());
@@ -28,7 +28,7 @@ fn draw(smoke: &Smoke, painter: &mut Painter, camera: &Camera3D) {
 }
 
 /// The CPU's picture, with the wall found by casting rays.
-fn expected(smoke: &Smoke, camera: &Camera3D, size: [u32; 2], wall_hides: bool) -> Vec<u8> {
+pub fn expected(smoke: &Smoke, camera: &Camera3D, size: [u32; 2], wall_hides: bool) -> Vec<u8> {
     let view = View::from_matrix_3d(size, camera.matrix().to_cols_array()).unwrap();
     let depth_at = |pixel: Vec2| {
         let [start, ahead] = [0.0, 10.0].map(|depth| view.unproject(pixel + 0.5, depth));

@@ -14,13 +14,18 @@ pub fn in_window(window: Conf, test: impl Future<Output = ()> + 'static) {
     in_prepared_window(window, |_, _| {}, test);
 }
 
-/// The same, after setting up the display or the process.
-pub fn in_prepared_window(window: Conf, prepare: fn(&Display, &mut Command), test: impl Future<Output = ()> + 'static) {
+/// The same, after setting up the display or the process. In the parent, it returns what the window's process logged.
+pub fn in_prepared_window(
+    window: Conf,
+    prepare: fn(&Display, &mut Command),
+    test: impl Future<Output = ()> + 'static,
+) -> Option<String> {
     if env::var_os(IS_CHILD).is_some() {
-        return macroquad::Window::from_config(window, async {
+        macroquad::Window::from_config(window, async {
             test.await;
             println!("{PASSED}");
         });
+        return None;
     }
     let display = Display::private().unwrap();
     let mut child = Command::new(env::current_exe().unwrap());
@@ -30,6 +35,7 @@ pub fn in_prepared_window(window: Conf, prepare: fn(&Display, &mut Command), tes
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     print!("{stdout}{stderr}");
     assert!(output.status.success() && stdout.contains(PASSED), "the window's process ended with {}", output.status);
+    Some(stderr.into_owned())
 }
 
 /// Sends real input through the X server, with the window in focus.

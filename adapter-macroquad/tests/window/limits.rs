@@ -1,10 +1,10 @@
-//! Many particles, many resizes, and a driver that is too old.
+//! Many particles, and many resizes.
 
 use adapter_macroquad::optics::Ball;
-use adapter_macroquad::{DepthTarget, GraphicsError, Layer, Look, Painter};
+use adapter_macroquad::{DepthTarget, Layer, Look, Painter};
 use macroquad::prelude::*;
 
-use crate::harness::{in_prepared_window, in_window, screenshot};
+use crate::harness::{in_window, screenshot};
 use crate::scenery::*;
 
 /// The software driver's textures are in this too.
@@ -13,18 +13,25 @@ fn resident_megabytes() -> u64 {
     pages.split(' ').nth(1).unwrap().parse::<u64>().unwrap() / 256
 }
 
+pub fn large_window() -> Conf {
+    Conf { window_width: 800, window_height: 500, ..window() }
+}
+
+/// Each covers a pixel of its own in a [`large_window`].
+pub fn assert_a_hundred_thousand_particles_are_drawn() {
+    let mut painter = Painter::new().unwrap();
+    for layer in Layer::ALL {
+        let center = |index: u32| (2 * uvec2(index % 400, index / 400)).as_vec2().extend(0.0) + 0.5;
+        let balls = (0..100_000).map(|index| Ball::new(layer, center(index), 0.65, 1.0)).collect();
+        clear_background(BACKGROUND.into());
+        painter.draw(&Smoke { balls, look: Look::Classic });
+        assert_eq!(screenshot().1.chunks(4).filter(|&pixel| pixel != BACKGROUND).count(), 100_000, "{layer:?}");
+    }
+}
+
 #[test]
 fn none_of_a_hundred_thousand_particles_is_dropped() {
-    in_window(Conf { window_width: 800, window_height: 500, ..window() }, async {
-        let mut painter = Painter::new().unwrap();
-        for layer in Layer::ALL {
-            let center = |index: u32| (2 * uvec2(index % 400, index / 400)).as_vec2().extend(0.0) + 0.5;
-            let balls = (0..100_000).map(|index| Ball::new(layer, center(index), 0.65, 1.0)).collect();
-            clear_background(BACKGROUND.into());
-            painter.draw(&Smoke { balls, look: Look::Classic });
-            assert_eq!(screenshot().1.chunks(4).filter(|&pixel| pixel != BACKGROUND).count(), 100_000, "{layer:?}");
-        }
-    });
+    in_window(large_window(), async { assert_a_hundred_thousand_particles_are_drawn() });
 }
 
 #[test]
@@ -83,15 +90,5 @@ fn dropping_a_painter_and_a_depth_target_frees_them() {
         }
         // The depth buffers alone would be 100.
         assert!(resident_megabytes() < before + 60, "from {before} MB to {}", resident_megabytes());
-    });
-}
-
-#[test]
-fn opengl_2_is_refused_for_its_lack_of_instancing() {
-    let pretend = |_: &_, process: &mut std::process::Command| _ = process.env("MESA_GL_VERSION_OVERRIDE", "2.1");
-    in_prepared_window(window(), pretend, async {
-        let error = Painter::new().unwrap_err();
-        assert!(matches!(error, GraphicsError::NoInstancing { .. }));
-        assert!(error.to_string().contains("instanced drawing") && error.to_string().contains("2.1"), "{error}");
     });
 }

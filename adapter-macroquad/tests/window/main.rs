@@ -6,6 +6,7 @@ mod depth;
 mod harness;
 mod keys;
 mod limits;
+mod old_drivers;
 mod quick_starts;
 mod scenery;
 mod state;

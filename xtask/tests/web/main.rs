@@ -75,6 +75,18 @@ fn a_page_without_our_script_still_draws_smoke() {
 }
 
 #[test]
+fn a_browser_that_cannot_filter_half_floats_still_draws_smoke() {
+    const HIDE_THE_EXTENSION: &str = "const real = WebGLRenderingContext.prototype.getExtension;
+        WebGLRenderingContext.prototype.getExtension = function (name) {
+            return name === 'OES_texture_half_float_linear' ? null : real.call(this, name);
+        };";
+    let site = site();
+    let script = site.path().join("smoke.js");
+    fs::write(&script, fs::read_to_string(&script).unwrap() + HIDE_THE_EXTENSION).unwrap();
+    press_space_and_find_smoke(site.path(), "web-without-linear-half-floats");
+}
+
+#[test]
 fn a_phones_browser_gets_the_smaller_budget() {
     // Our script knows a phone however large its screen; without it, the screen is all there is to go by.
     for (site, screen) in [(site(), [700, 800]), (site_without_our_script(), [390, 844])] {

@@ -1,5 +1,5 @@
 use glam::{Mat4, Vec2};
-use smoke_raster::{DrawError, gpu};
+use smoke_raster::{ClipDepth, DrawError, gpu};
 
 use super::*;
 
@@ -38,6 +38,45 @@ fn the_uniforms_turn_a_depth_buffer_s_value_back_into_a_depth() {
         let [a, b, c, d] = gpu::Device::new().beam(&view, &[]).uniforms[2];
         let value = matrix.project_point3(point).z * 0.5 + 0.5;
         assert!(((a * value + b) / (c * value + d) - view.to_view(point).z).abs() < 0.01);
+    }
+}
+
+#[test]
+fn every_depth_convention_gives_the_same_camera() {
+    let (eye, point) = (Vec3::new(3.0, 8.0, 20.0), Vec3::new(1.0, 2.0, -3.0));
+    let seen = |lens: Mat4| lens * Mat4::look_at_rh(eye, Vec3::Y, Vec3::Y);
+    let perspective = Mat4::perspective_rh_gl(1.0, 1.2, 0.5, 200.0);
+    let flat = Mat4::orthographic_rh_gl(-9.0, 9.0, -7.0, 7.0, 1.0, 60.0);
+    for (opengl, lens, depth, is_recognized) in [
+        (perspective, Mat4::perspective_rh(1.0, 1.2, 0.5, 200.0), ClipDepth::ZeroToOne, false),
+        (perspective, Mat4::perspective_rh(1.0, 1.2, 200.0, 0.5), ClipDepth::OneToZero, true),
+        (perspective, Mat4::perspective_infinite_reverse_rh(1.0, 1.2, 0.5), ClipDepth::OneToZero, true),
+        (perspective, Mat4::perspective_rh_gl(1.0, 1.2, 200.0, 0.5), ClipDepth::OneToMinusOne, true),
+        (flat, Mat4::orthographic_rh(-9.0, 9.0, -7.0, 7.0, 1.0, 60.0), ClipDepth::ZeroToOne, false),
+        (flat, Mat4::orthographic_rh(-9.0, 9.0, -7.0, 7.0, 60.0, 1.0), ClipDepth::OneToZero, false),
+    ] {
+        let matrix = seen(lens).to_cols_array();
+        let view = View::from_matrix_3d_with_depth(SIZE, matrix, depth).unwrap();
+        let expected = View::from_matrix_3d(SIZE, seen(opengl).to_cols_array()).unwrap();
+        assert_eq!(View::from_matrix_3d(SIZE, matrix) == Ok(view), is_recognized, "{depth:?}");
+        assert!(view.to_view(point).distance(expected.to_view(point)) < 1e-3, "{depth:?}");
+        assert!((view.near() - expected.near()).abs() < 1e-4, "{depth:?}");
+        assert_eq!(view.project(eye * 1.5), None, "{depth:?}");
+
+        let [a, b, c, d] = gpu::Device::new().beam(&view, &[]).uniforms[2];
+        let z = seen(lens).project_point3(point).z;
+        let value = if depth == ClipDepth::OneToMinusOne { z * 0.5 + 0.5 } else { z };
+        assert!(((a * value + b) / (c * value + d) - view.to_view(point).z).abs() < 0.01, "{depth:?}");
+        assert_eq!(a * d < b * c, depth != ClipDepth::ZeroToOne, "the shader tells reversed Z by this");
+    }
+}
+
+#[test]
+fn a_matrix_that_contradicts_its_depth_convention_is_refused_by_name() {
+    let reversed = Mat4::perspective_infinite_reverse_rh(1.0, 1.2, 0.5);
+    for (matrix, depth) in [(reversed, ClipDepth::ZeroToOne), (cameras()[0], ClipDepth::OneToZero)] {
+        let error = View::from_matrix_3d_with_depth(SIZE, matrix.to_cols_array(), depth).unwrap_err();
+        assert!(error.to_string().contains("reversed Z"), "{error}");
     }
 }
 

@@ -1,0 +1,97 @@
+//! OpenGL 2.1 and OpenGL ES 2, which are what miniquad asks for, and what some drivers give it.
+
+use std::process::Command;
+
+use adapter_macroquad::{DepthTarget, GraphicsError, Look, Painter};
+use macroquad::miniquad::conf::{LinuxX11Gl, Platform};
+use macroquad::prelude::*;
+use tests::Tolerance;
+
+use crate::depth;
+use crate::harness::{in_prepared_window, in_window, screenshot};
+use crate::limits::{assert_a_hundred_thousand_particles_are_drawn, large_window};
+use crate::scenery::*;
+
+/// Scratch targets of bytes round every stamp.
+const IN_BYTES: Tolerance = Tolerance { mean: 2.0, block: 12.0 };
+
+fn old_versions<D>(_: &D, process: &mut Command) {
+    process.env("MESA_GL_VERSION_OVERRIDE", "2.1").env("MESA_GLES_VERSION_OVERRIDE", "2.0");
+}
+
+fn no_half_floats<D>(display: &D, process: &mut Command) {
+    old_versions(
+        display,
+        process.env("MESA_EXTENSION_OVERRIDE", "-GL_ARB_texture_float -GL_OES_texture_half_float_linear"),
+    );
+}
+
+/// Through EGL, miniquad gets OpenGL ES. There a screenshot needs a window with alpha.
+fn es_window() -> Conf {
+    Conf {
+        platform: Platform { linux_x11_gl: LinuxX11Gl::EGLOnly, framebuffer_alpha: true, ..Default::default() },
+        ..window()
+    }
+}
+
+fn assert_flat_smoke_is_drawn(version: &str, tolerance: Tolerance) {
+    #[expect(unsafe_code, reason = "macroquad has no other way to its context")]
+    // SAFETY: the borrow ends at once.
+    let found = unsafe { get_internal_gl() }.quad_context.info().gl_version_string;
+    assert!(found.starts_with(version), "{found}");
+    let mut painter = Painter::new().unwrap();
+    for smoke in [Look::Classic, Look::Billow].map(Smoke::flat) {
+        clear_background(BACKGROUND.into());
+        smoke.draw(&mut painter);
+        assert_within(tolerance, SIZE, &screenshot().1, &smoke.on_cpu(pixel_view(SIZE, 1.0), None));
+    }
+}
+
+#[test]
+fn opengl_2_1_draws_what_the_cpu_does_and_walls_hide_it() {
+    in_prepared_window(window(), old_versions, async {
+        assert_flat_smoke_is_drawn("2.1", ALIKE);
+        let smoke = Smoke::solid(Look::Billow);
+        depth::draw(&smoke, &mut Painter::new().unwrap(), &depth::camera());
+        assert_within(ALIKE, SIZE, &screenshot().1, &depth::expected(&smoke, &depth::camera(), SIZE, true));
+    });
+}
+
+#[test]
+fn opengl_2_1_drops_none_of_a_hundred_thousand_particles() {
+    in_prepared_window(large_window(), old_versions, async { assert_a_hundred_thousand_particles_are_drawn() });
+}
+
+#[test]
+fn opengl_2_1_with_no_float_textures_draws_in_bytes() {
+    in_prepared_window(window(), no_half_floats, async { assert_flat_smoke_is_drawn("2.1", IN_BYTES) });
+}
+
+#[test]
+fn opengl_es_2_draws_what_the_cpu_does() {
+    in_prepared_window(es_window(), old_versions, async {
+        assert_flat_smoke_is_drawn("OpenGL ES 2", ALIKE);
+        DepthTarget::new(64, 64).unwrap();
+    });
+}
+
+#[test]
+fn opengl_es_2_that_cannot_filter_half_floats_draws_in_bytes() {
+    in_prepared_window(es_window(), no_half_floats, async { assert_flat_smoke_is_drawn("OpenGL ES 2", IN_BYTES) });
+}
+
+#[test]
+fn a_depth_buffer_that_cannot_be_copied_is_reported_once() {
+    let log = in_prepared_window(es_window(), old_versions, async {
+        let mut painter = Painter::new().unwrap();
+        (0..3).for_each(|_| depth::draw(&Smoke::solid(Look::Classic), &mut painter, &depth::camera()));
+    });
+    log.inspect(|log| assert_eq!(log.matches("`DepthTarget`").count(), 1, "{log}"));
+}
+
+#[test]
+fn a_depth_target_that_the_driver_cannot_make_is_an_error() {
+    in_window(window(), async {
+        assert_eq!(DepthTarget::new(0, 64).unwrap_err(), GraphicsError::NoDepthTexture { width: 0, height: 64 });
+    });
+}
