@@ -10,12 +10,12 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use devkit::{BenchOptions, files, say, workspace};
 use rows::ROWS;
 use tables::TABLES;
-use xtask::{BenchOptions, files, say, workspace};
 
 fn main() -> ExitCode {
-    xtask::exit(run(&BenchOptions::parse()))
+    devkit::exit(run(&BenchOptions::parse()))
 }
 
 fn run(options: &BenchOptions) -> Result<()> {

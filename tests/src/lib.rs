@@ -1,12 +1,14 @@
-//! Snapshots of real pixels, for every crate's tests.
+//! For every crate's tests: snapshots of real pixels, and a process of their own for those that start an engine.
 //!
 //! A picture that differs leaves `NAME.snap.new.png` and `NAME.diff.png` beside the snapshot. Look at both; to accept
 //! the new one, run the test again with `INSTA_UPDATE=always`.
 
+mod isolated;
 mod pictures;
 
 #[doc(hidden)]
 pub use insta;
+pub use isolated::{Finish, Isolated, xdotool};
 pub use pictures::{Tolerance, distance};
 #[doc(hidden)]
 pub use pictures::{encode, settings};

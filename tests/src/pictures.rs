@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
+use devkit::picture;
 use insta::internals::SnapshotContents;
 use insta::{Comparator, Settings, Snapshot};
-use xtask::picture;
 
 /// The side of a block, in pixels.
 const BLOCK: usize = 8;
@@ -59,7 +59,7 @@ pub fn encode(size: [u32; 2], rgba: &[u8]) -> Vec<u8> {
 
 /// What makes insta compare pixels, and leave a diff image beside the snapshots of `test_file`.
 pub fn settings(test_file: &str, name: &str, tolerance: Tolerance) -> Settings {
-    let diff = xtask::workspace().join(test_file).with_file_name("snapshots").join(format!("{name}.diff.png"));
+    let diff = devkit::workspace().join(test_file).with_file_name("snapshots").join(format!("{name}.diff.png"));
     let mut settings = Settings::clone_current();
     settings.set_prepend_module_to_snapshot(false);
     settings.set_comparator(Box::new(Pixels { tolerance, diff }));

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use commands::{bench, cpu, engine, gallery, new, outside, schema, semver, test};
-use xtask::{Backend, Play};
+use devkit::{Backend, Play};
 
 /// Smoke's workbench
 #[derive(Parser)]
@@ -20,7 +20,7 @@ enum Command {
     /// Install what is missing, then check the formatting, the lints, the docs and every test
     Test,
     /// Time Smoke beside its peers
-    Bench(xtask::BenchOptions),
+    Bench(devkit::BenchOptions),
     /// Build the demo for the browser, into a folder of static files
     Web(xtask::web::Options),
     /// Write the JSON Schema of scene files
@@ -34,7 +34,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    xtask::exit(run(Command::parse()))
+    devkit::exit(run(Command::parse()))
 }
 
 fn run(command: Command) -> Result<()> {

@@ -4,9 +4,9 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
+use devkit::{picture, workspace};
 use serde_json::{Value, json};
 use tempfile::TempDir;
-use xtask::{picture, workspace};
 
 const STILL: &str = "{ width: 40, height: 20, background: '#102030', ships: [{ color: 'red', rect: [0, 0, 20, 10] }] }";
 

@@ -16,9 +16,9 @@ use fyrox::scene::dim2::rectangle::RectangleBuilder;
 use fyrox::scene::mesh::surface::{SurfaceBuilder, SurfaceData, SurfaceResource};
 use fyrox::scene::mesh::{MeshBuilder, RenderPath};
 use fyrox::window::WindowAttributes;
+use player_fyrox::rig;
 use tests::{Tolerance, assert_picture, distance};
 
-use crate::rig;
 use crate::support::{Game, TICK, alone_on_screen, event_loop};
 
 const SIZE: [u32; 2] = [320, 200];

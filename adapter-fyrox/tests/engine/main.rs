@@ -6,8 +6,5 @@ mod lifetime;
 mod nodes;
 mod player;
 mod quick_starts;
-#[expect(dead_code, reason = "the player uses the rest")]
-#[path = "../../examples/player/rig.rs"]
-mod rig;
 mod saving;
 mod support;

@@ -8,21 +8,21 @@ use adapter_fyrox::Look;
 use adapter_fyrox::raster::CpuPainter;
 use adapter_fyrox::raster::stage::Stage;
 use adapter_fyrox::scene::Playback;
+use devkit::Display;
 use serde_json::Value;
-use xtask::Display;
 
 const SECONDS: u32 = 6;
 const FPS: u32 = 20;
 
 fn scene(name: &str) -> PathBuf {
-    xtask::workspace().join("tests/scenes").join(name).with_extension("json")
+    devkit::workspace().join("tests/scenes").join(name).with_extension("json")
 }
 
 /// Returns what the player printed.
 fn play(command: &str, scene: &Path, seconds: u32, options: &[&OsStr]) -> String {
     let display = Display::ensure().unwrap();
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["run", "--quiet", "--package", "adapter-fyrox", "--example", "player", "--", command]).arg(scene);
+    cargo.args(["run", "--quiet", "--package", "player-fyrox", "--", command]).arg(scene);
     cargo.args(["--seconds", &seconds.to_string(), "--fps", &FPS.to_string()]).args(options);
     let run = display.apply(&mut cargo).output().unwrap();
     assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
@@ -31,14 +31,14 @@ fn play(command: &str, scene: &Path, seconds: u32, options: &[&OsStr]) -> String
 
 /// Plays with no engine, and returns the lines of the events too.
 fn play_directly(scene: &Path, look: Option<Look>) -> (Playback, Vec<String>) {
-    let mut playback = Playback::new(&xtask::load_scene(scene).unwrap()).unwrap();
+    let mut playback = Playback::new(&devkit::load_scene(scene).unwrap()).unwrap();
     if let Some(look) = look {
         playback.world_mut().tune(|settings| settings.with_look(look)).unwrap();
     }
     let mut lines = Vec::new();
     for _ in 0..SECONDS * FPS {
         playback.advance(f64::from(FPS).recip());
-        lines.extend(playback.events().iter().map(|event| xtask::event_line(&playback, event)));
+        lines.extend(playback.events().iter().map(|event| devkit::event_line(&playback, event)));
     }
     (playback, lines)
 }
@@ -82,7 +82,7 @@ fn a_scene_in_the_billow_look_is_within_three_levels_of_the_cpus_picture() {
     let path = folder.path().join("busy.png");
     let options = ["--look", "billow", "--size", "320x180", "--output"].map(OsStr::new);
     play("render", &scene("busy"), SECONDS, &[&options[..], &[path.as_ref()]].concat());
-    let (size, drawn) = xtask::picture::read_png(&path).unwrap();
+    let (size, drawn) = devkit::picture::read_png(&path).unwrap();
     let (playback, _) = play_directly(&scene("busy"), Some(Look::Billow));
     let off = tests::distance(size, &drawn, Stage::default().draw(&playback, size, &mut CpuPainter::new()).unwrap());
     println!("off by {off:?}");

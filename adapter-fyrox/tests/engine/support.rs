@@ -1,6 +1,4 @@
-use std::process::Command;
 use std::sync::mpsc::Receiver;
-use std::{env, thread};
 
 use adapter_fyrox::{Event, SceneSmoke, SmokeEvent, SmokePlugin, SmokeScreen, Space};
 use fyrox::core::log::Log;
@@ -10,40 +8,27 @@ use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use fyrox::scene::pivot::PivotBuilder;
-use xtask::Display;
-
-use crate::rig::Rig;
+use player_fyrox::rig::Rig;
+use tests::Isolated;
 
 pub const TICK: f64 = 1.0 / 60.0;
-/// Set in the process that runs a test's body.
-const IS_ALONE: &str = "SMOKE_TEST_IS_ALONE";
 
 /// Runs the calling test in a process and a folder of its own: a process gets one engine, which writes where it runs.
 pub fn alone(body: impl FnOnce()) {
-    isolate(|| None, body);
+    isolate(Isolated::default(), body);
 }
 
 /// The same, with a display for a window.
 pub fn alone_on_screen(body: impl FnOnce()) {
-    // Under X11 it is a private one, so that real keys reach no other window.
-    isolate(|| cfg!(target_os = "linux").then(|| Display::private().unwrap()), body);
+    isolate(Isolated::on_screen(), body);
 }
 
-fn isolate(display: impl FnOnce() -> Option<Display>, body: impl FnOnce()) {
-    if env::var_os(IS_ALONE).is_some() {
+fn isolate(process: Isolated, body: impl FnOnce()) {
+    process.run(|finish| {
         Log::enable_writing_to_stdout(false);
-        return body();
-    }
-    let (display, folder) = (display(), tempfile::tempdir().unwrap());
-    let mut command = Command::new(env::current_exe().unwrap());
-    command.args(["--exact", thread::current().name().unwrap()]).env(IS_ALONE, "1").current_dir(&folder);
-    if let Some(display) = &display {
-        display.apply(&mut command);
-    }
-    let run = command.output().unwrap();
-    let said = String::from_utf8_lossy(&run.stdout) + String::from_utf8_lossy(&run.stderr);
-    assert!(run.status.success() && said.contains("1 passed"), "{said}");
-    print!("{said}");
+        body();
+        finish.done();
+    });
 }
 
 /// Tests do not run on the main thread.

@@ -3,9 +3,9 @@
 use std::process::Command;
 
 use adapter_macroquad::{Look, Painter, Resolution};
+use devkit::Display;
 use macroquad::prelude::*;
 use tests::{Tolerance, assert_picture};
-use xtask::Display;
 
 use crate::harness::{in_prepared_window, in_window, screenshot};
 use crate::scenery::*;

@@ -7,11 +7,11 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use bench::race::Race;
 use bench::work::Flow;
-use xtask::Display;
+use devkit::Display;
 
 fn cargo_run(what: &[&str]) -> Command {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.current_dir(xtask::workspace()).arg("run").args(what).arg("--").stderr(Stdio::inherit());
+    cargo.current_dir(devkit::workspace()).arg("run").args(what).arg("--").stderr(Stdio::inherit());
     cargo
 }
 
@@ -40,7 +40,7 @@ pub struct Fyrox {
 impl Fyrox {
     /// It shares the build of the adapter's tests, whose profile optimizes the crates that this runs.
     pub fn start(flow: Flow) -> Result<Self> {
-        let mut command = cargo_run(&["--package", "adapter-fyrox", "--example", "bench_peer"]);
+        let mut command = cargo_run(&["--package", "player-fyrox", "--bin", "bench_peer"]);
         command.args([flow.alive as f32, flow.life[0], flow.life[1]].map(|number| number.to_string()));
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let answers = BufReader::new(process.stdout.take().context("Fyrox has no output")?);

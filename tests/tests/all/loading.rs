@@ -162,7 +162,7 @@ fn the_projects_scenes_load_with_no_warning() {
 
 #[test]
 fn the_committed_schema_is_the_one_that_the_types_make() {
-    let committed = std::fs::read_to_string(xtask::workspace().join("scenes/scene.schema.json")).unwrap();
+    let committed = std::fs::read_to_string(devkit::workspace().join("scenes/scene.schema.json")).unwrap();
     assert!(committed.lines().eq(json_schema().lines()), "run `cargo xtask schema`");
 }
 

@@ -3,7 +3,6 @@
 mod drawing;
 mod driving;
 mod frames;
-mod gallery;
 mod kept_saves;
 mod loading;
 mod loading_fuzz;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use xtask::workspace;
+use devkit::workspace;
 
 fn anchors(page: &Path) -> Vec<String> {
     let anchor = |title: &str| title.trim().to_lowercase().replace(' ', "-").replace(['`', ',', '\''], "");

@@ -5,7 +5,7 @@ use smoke_core::scene::{Playback, Scene};
 
 /// The name and the text of every scene that the project has.
 pub fn scene_files() -> Vec<(String, String)> {
-    let folders = ["tests/scenes", "scenes"].map(|folder| xtask::workspace().join(folder));
+    let folders = ["tests/scenes", "scenes"].map(|folder| devkit::workspace().join(folder));
     let paths = folders.iter().flat_map(|folder| folder.read_dir().unwrap()).map(|entry| entry.unwrap().path());
     let mut files: Vec<_> = paths
         .filter_map(|path| {

@@ -16,7 +16,7 @@ fn each_scene_reports_the_events_of_its_snapshot() {
         let mut lines = String::new();
         for seconds in frames(SECONDS, 50.0) {
             playback.advance(seconds);
-            playback.events().iter().for_each(|event| lines += &(xtask::event_line(&playback, event) + "\n"));
+            playback.events().iter().for_each(|event| lines += &(devkit::event_line(&playback, event) + "\n"));
         }
         insta::assert_snapshot!(name, lines, name);
     }

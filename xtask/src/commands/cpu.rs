@@ -1,10 +1,10 @@
 //! The player with no engine.
 
 use anyhow::Result;
+use devkit::{Frame, Render, RenderOptions, Trace, TraceOptions};
 use smoke_core::scene::Direct;
 use smoke_raster::stage::Stage;
 use smoke_raster::{Canvas, CpuPainter};
-use xtask::{Frame, Render, RenderOptions, Trace, TraceOptions};
 
 pub fn trace(options: &TraceOptions) -> Result<()> {
     let mut trace = Trace::open(options, &mut Direct)?;

@@ -1,8 +1,8 @@
-//! Hands a command over to an adapter's `player` example, which is built only when it is asked for.
+//! Hands a command over to an engine's player, which is built only when it is asked for.
 
 use anyhow::{Context, Result, bail, ensure};
+use devkit::{Backend, Display, Play, files, workspace};
 use smoke_core::scene::{Document, Scene};
-use xtask::{Backend, Display, Play, files, workspace};
 
 pub fn play(play: &Play) -> Result<()> {
     let (backend, file) = match play {
@@ -11,8 +11,8 @@ pub fn play(play: &Play) -> Result<()> {
         Play::Demo(options) => (options.backend, options.scene.as_ref()),
     };
     let build: &[&str] = match backend {
-        Backend::Macroquad => &["--package", "adapter-macroquad", "--release"],
-        Backend::Fyrox => &["--package", "adapter-fyrox"],
+        Backend::Macroquad => &["--package", "player-macroquad", "--release"],
+        Backend::Fyrox => &["--package", "player-fyrox"],
         Backend::Cpu => bail!("the demo needs a window: choose --backend macroquad or fyrox"),
     };
     // A broken scene is refused now, and not after an engine has been built.
@@ -26,7 +26,7 @@ pub fn play(play: &Play) -> Result<()> {
     ensure!(Display::exists() || !matches!(play, Play::Demo(_)), "the demo needs a window, and DISPLAY is not set");
     let display = Display::ensure()?;
     let mut cargo = super::cargo();
-    cargo.current_dir(".").args(["run", "--example", "player", "--manifest-path"]).arg(workspace().join("Cargo.toml"));
+    cargo.current_dir(".").args(["run", "--manifest-path"]).arg(workspace().join("Cargo.toml"));
     cargo.args(build).arg("--").args(std::env::args_os().skip(1));
     let status = display.apply(&mut cargo).status().context("cannot run cargo")?;
     ensure!(status.success(), "the player failed ({status})");

@@ -18,10 +18,14 @@ use anyhow::{Context, Result, ensure};
 /// The crates that users depend on.
 const LIBRARIES: [&str; 4] = ["smoke-core", "smoke-raster", "adapter-macroquad", "adapter-fyrox"];
 
+/// The workspace, as the arguments of two runs of cargo. Fyrox stands apart, so that its dependencies have the same
+/// features as for its player, and it is built only once.
+const PARTS: [&[&str]; 2] = [&["--workspace", "--exclude", "*-fyrox"], &["--package", "*-fyrox"]];
+
 /// The cargo that started us, in the root of the checkout.
 pub fn cargo() -> Command {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.current_dir(xtask::workspace());
+    cargo.current_dir(devkit::workspace());
     cargo
 }
 
@@ -30,7 +34,7 @@ pub fn run(command: &mut Command) -> Result<()> {
     let program = std::path::Path::new(command.get_program()).file_name().unwrap_or_default();
     let words: Vec<_> = [program].into_iter().chain(command.get_args()).map(|word| word.to_string_lossy()).collect();
     let line = words.join(" ");
-    xtask::say(format_args!("$ {line}"));
+    devkit::say(format_args!("$ {line}"));
     let status = command.status().with_context(|| format!("cannot run `{line}`"))?;
     ensure!(status.success(), "`{line}` failed");
     Ok(())

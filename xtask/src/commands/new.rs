@@ -1,4 +1,4 @@
-//! `new`: a stand-alone game, whose source is an adapter's `game` example.
+//! `new`: a stand-alone game, whose source is in `starters/`.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
-use xtask::{say, workspace};
+use devkit::{say, workspace};
 
 /// Cargo keeps these names for itself.
 const RESERVED_NAMES: [&str; 5] = ["build", "deps", "examples", "incremental", "test"];
@@ -34,10 +34,14 @@ impl Engine {
         }
     }
 
+    fn name(self) -> &'static str {
+        self.adapter().trim_start_matches("adapter-")
+    }
+
     /// The engine's line of a manifest, as its adapter has it.
     fn dependency(self) -> Result<String> {
         let manifest = fs::read_to_string(workspace().join(self.adapter()).join("Cargo.toml"))?;
-        let start = self.adapter().replace("adapter-", "") + " = ";
+        let start = format!("{} = ", self.name());
         Ok(manifest.lines().find(|line| line.starts_with(&start)).context("the adapter names no engine")?.into())
     }
 
@@ -83,7 +87,7 @@ pub fn create(dir: &Path, engine: Engine, origin: &Origin) -> Result<()> {
     }
     let files = files(&std::path::absolute(dir)?, engine, origin)?;
     fs::create_dir_all(dir.join("src")).with_context(failure)?;
-    files.iter().try_for_each(|(name, bytes)| xtask::files::replace(&dir.join(name), bytes))
+    files.iter().try_for_each(|(name, bytes)| devkit::files::replace(&dir.join(name), bytes))
 }
 
 fn files(dir: &Path, engine: Engine, Origin { keys, tables }: &Origin) -> Result<Vec<(PathBuf, Vec<u8>)>> {
@@ -104,9 +108,12 @@ fn files(dir: &Path, engine: Engine, Origin { keys, tables }: &Origin) -> Result
         ("scene.json".into(), scene.replacen('{', "{\n  \"$schema\": \"scene.schema.json\",", 1).into()),
         ("scene.schema.json".into(), smoke_core::scene::json_schema().into()),
     ];
-    for source in fs::read_dir(workspace().join(adapter).join("examples/game"))? {
+    for source in fs::read_dir(workspace().join("starters").join(engine.name()).join("src"))? {
         let source = source?;
-        files.push((Path::new("src").join(source.file_name()), fs::read(source.path())?));
+        // That file only lends the starter's modules to the scene player.
+        if source.file_name() != "lib.rs" {
+            files.push((Path::new("src").join(source.file_name()), fs::read(source.path())?));
+        }
     }
     Ok(files)
 }

@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
-use xtask::say;
+use devkit::say;
 
 use super::{cargo, run};
 

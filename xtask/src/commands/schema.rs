@@ -12,8 +12,8 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let path = options.output.clone().unwrap_or_else(|| xtask::workspace().join("scenes/scene.schema.json"));
-    xtask::files::replace(&path, smoke_core::scene::json_schema().as_bytes())?;
-    xtask::say(format_args!("wrote {}", path.display()));
+    let path = options.output.clone().unwrap_or_else(|| devkit::workspace().join("scenes/scene.schema.json"));
+    devkit::files::replace(&path, smoke_core::scene::json_schema().as_bytes())?;
+    devkit::say(format_args!("wrote {}", path.display()));
     Ok(())
 }

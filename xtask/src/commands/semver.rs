@@ -1,7 +1,7 @@
 //! `semver`: checks that what compiled against an earlier commit still does.
 
 use anyhow::Result;
-use xtask::workspace;
+use devkit::workspace;
 
 use super::{LIBRARIES, cargo};
 

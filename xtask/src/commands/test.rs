@@ -1,12 +1,9 @@
 //! `test`: everything that a change must pass, from a bare machine.
 
 use anyhow::Result;
-use xtask::Display;
+use devkit::Display;
 
-use super::{cargo, packages};
-
-/// Fyrox stands apart, so that it has the same features as for its player and is built only once.
-const PARTS: [&[&str]; 2] = [&["--workspace", "--exclude", "adapter-fyrox"], &["--package", "adapter-fyrox"]];
+use super::{PARTS, cargo, packages};
 
 pub fn run() -> Result<()> {
     packages::install_missing()?;
@@ -20,6 +17,6 @@ pub fn run() -> Result<()> {
         super::run(cargo().args(["doc", "--no-deps"]).args(part).env("RUSTDOCFLAGS", "-D warnings"))?;
         super::run(display.apply(cargo().args(["test", "--no-fail-fast"]).args(part)))?;
     }
-    xtask::say("All checks passed.");
+    devkit::say("All checks passed.");
     Ok(())
 }

@@ -10,9 +10,8 @@ use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
+use devkit::{files, say, workspace};
 use serde::Deserialize;
-
-use crate::{files, say, workspace};
 
 /// The options of `cargo xtask web`.
 #[derive(clap::Args, Debug)]
@@ -40,15 +39,14 @@ pub fn run(options: &Options) -> Result<()> {
 
 /// Fills `folder` with the demo's page, scripts and WebAssembly.
 pub fn build_site(folder: &Path) -> Result<()> {
-    let build = Build::run(&["--package", "adapter-macroquad", "--example", "player"], Simd::On)?;
-    let adapter = workspace().join("adapter-macroquad");
+    let build = Build::run(&["--package", "player-macroquad"], Simd::On)?;
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     for (source, name) in [
         (build.wasm()?, "demo.wasm"),
         // The loader must be the one that came with the crate.
         (build.package_folder("miniquad")?.join("js/gl.js"), "gl.js"),
-        (adapter.join("js/smoke.js"), "smoke.js"),
-        (adapter.join("examples/player/index.html"), "index.html"),
+        (workspace().join("adapter-macroquad/js/smoke.js"), "smoke.js"),
+        (workspace().join("players/macroquad/index.html"), "index.html"),
     ] {
         let content = fs::read(&source).with_context(|| format!("cannot read {}", source.display()))?;
         files::replace(&folder.join(name), &content)?;

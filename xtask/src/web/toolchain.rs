@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, bail};
-
-use crate::say;
+use devkit::say;
 
 pub(super) const TARGET: &str = "wasm32-unknown-unknown";
 

@@ -37,7 +37,7 @@ fn smoke_behind_the_car(browser: &mut Browser, name: &str) -> f64 {
     browser.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))");
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name).with_extension("png");
     browser.screenshot(&path);
-    let ([width, height], pixels) = xtask::picture::read_png(&path).unwrap();
+    let ([width, height], pixels) = devkit::picture::read_png(&path).unwrap();
     let behind =
         (height / 2..height / 2 + 50).flat_map(|y| (width / 2 - 50..width / 2 + 50).map(move |x| y * width + x));
     let is_smoke = |&index: &u32| pixels[4 * index as usize..][..3].iter().all(|&channel| channel > 135);

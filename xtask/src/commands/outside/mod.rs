@@ -7,8 +7,8 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use devkit::{say, workspace};
 use tempfile::TempDir;
-use xtask::{say, workspace};
 
 use super::new::{self, Engine, Origin, path_key};
 use super::{LIBRARIES, cargo};

@@ -1,0 +1,62 @@
+//! The command line's side of the player.
+
+mod render;
+pub mod watch;
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use adapter_macroquad::raster::stage::view;
+use adapter_macroquad::scene::Direct;
+use anyhow::{Result, anyhow};
+use devkit::{Play, Render, Trace};
+use macroquad::miniquad::conf::Platform;
+use macroquad::prelude::*;
+use starter_macroquad::stage::Stage;
+
+use crate::demo;
+
+/// A trace runs as fast as it can, and shows where it is this often.
+const GLIMPSE_SECONDS: f64 = 0.1;
+
+pub fn run(play: Play) -> Result<()> {
+    let small = Conf {
+        window_title: "Smoke".into(),
+        window_width: 320,
+        window_height: 180,
+        platform: Platform { swap_interval: Some(0), ..Default::default() },
+        ..Default::default()
+    };
+    match play {
+        Play::Render(options) => in_window(small, render::run(Render::open(&options, &mut Direct)?)),
+        Play::Trace(options) => in_window(small, trace(Trace::open(&options, &mut Direct)?)),
+        Play::Demo(options) => {
+            let script = watch::Watched::open(options)?;
+            in_window(demo::window(), async { demo::play(script).await.map_err(|error| anyhow!("{error}")) })
+        }
+    }
+}
+
+/// Runs a job until it ends or its window is closed.
+fn in_window(window: Conf, job: impl Future<Output = Result<()>> + 'static) -> Result<()> {
+    let outcome = Rc::new(Cell::new(None));
+    let report = outcome.clone();
+    macroquad::Window::from_config(window, async move { report.set(Some(job.await)) });
+    outcome.take().unwrap_or_else(|| Err(anyhow!("the window was closed before the end")))
+}
+
+async fn trace(mut trace: Trace) -> Result<()> {
+    let mut stage = Stage::new()?;
+    let mut next_glimpse = 0.0;
+    while trace.step(&mut Direct)? {
+        if get_time() >= next_glimpse {
+            let playback = trace.playback();
+            if let Ok(view) = view(playback, [screen_width() as u32, screen_height() as u32]) {
+                stage.draw(playback, &view, None);
+            }
+            next_frame().await;
+            next_glimpse = get_time() + GLIMPSE_SECONDS;
+        }
+    }
+    trace.finish()
+}

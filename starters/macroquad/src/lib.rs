@@ -1,0 +1,3 @@
+//! Lends the starter's drawing to the scene player. A new game gets every file but this one.
+
+pub mod stage;
