@@ -82,13 +82,14 @@ impl Render {
         let animation = animation.map(|frames| count(frames).map(|count| (count, frames.fps))).transpose()?;
         let output = Output::create(&output_path(options, &file)?, Some(&file))?;
         let film = Film::new(BufWriter::new(output.writer()?), size, animation).with_context(|| output.failure())?;
+        let frames = if let Subject::Scene(_, frames) = &subject { frames.count() } else { 1 };
         Ok(Self {
             subject,
             size,
             is_animated,
             output,
             film,
-            progress: Progress::new("rendering", true),
+            progress: Progress::new("rendering", frames, true),
             submitted: 0,
             wanted: animation.map_or(1 + options.time.map_or(0, |time| time.get().into()), |(count, _)| count.into()),
             asked_at: Instant::now(),

@@ -36,7 +36,8 @@ impl Trace {
         };
         options.timing.press_keys(&mut playback);
         let frames = Frames::new(&options.timing, &playback, FPS, TAIL_SECONDS)?;
-        Ok(Self { playback, frames, save, progress: Progress::new("tracing", !stdout().is_terminal()) })
+        let progress = Progress::new("tracing", frames.count(), !stdout().is_terminal());
+        Ok(Self { playback, frames, save, progress })
     }
 
     /// Plays a frame and prints its events, or returns false after the last.

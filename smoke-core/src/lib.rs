@@ -30,6 +30,8 @@ pub mod limits;
 pub mod optics;
 #[cfg(feature = "scene")]
 pub mod scene;
+#[cfg(feature = "text")]
+pub mod text;
 
 mod burst;
 mod emitter;

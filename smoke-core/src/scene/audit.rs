@@ -4,21 +4,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::Entity;
 use super::components::Component;
-use super::text::{Problem, Reader, plain, shown};
-use super::timeline::{Action, Deploy, Entry};
+use super::grammar::{Entity, Step};
+use super::timeline::{Action, Deploy};
 use crate::limits::MAX_PARTICLES;
 use crate::screen::room_for;
 use crate::settings::rule;
+use crate::text::problem::plain;
+use crate::text::{Problem, Reader, shown};
 use crate::{EmitterSettings, Environment, Error, ScreenSettings, Space, WorldSettings};
-
-/// A timeline entry, and where it and its components came from.
-pub struct Step<'a> {
-    pub entry: Entry,
-    pub source: Reader<'a>,
-    pub sources: Vec<Reader<'a>>,
-}
 
 pub struct Audit {
     settings: WorldSettings,

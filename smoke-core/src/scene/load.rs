@@ -1,191 +1,92 @@
 //! Turns a parsed file into a scene's entities and timeline.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::audit::{Audit, Step};
-use super::components::{Component, Time};
-use super::text::{Problem, Reader, fingerprint, shown};
-use super::timeline::{Action, Entry, Keystroke};
-use super::{Contents, Entity, id_of};
-use crate::{BurstKind, BurstSettings};
+use super::audit::Audit;
+use super::components::Component;
+use super::fingerprint::fingerprint;
+use super::grammar::{Entity, Reading};
+use super::timeline::Entry;
+use super::values::{id_of, seconds};
+use crate::WorldSettings;
+use crate::text::{Document, FileError, Problem, Reader};
 
-const MAX_ENTITIES: usize = 100_000;
-const MAX_TAGS: usize = 256;
+/// A loaded and checked scene. It never changes, and a clone shares it.
+#[derive(Clone, Debug)]
+pub struct Scene(pub(super) Arc<Contents>);
 
-/// In the order that they take effect, whatever a file's. `Smoke` is first, because other defaults follow its scale.
-const COMPONENTS: [&str; 12] = [
-    "Smoke",
-    "MeshPrimitive",
-    "KeyboardInput",
-    "CarDrive",
-    "Pursue",
-    "Waypoints",
-    "SmokeScreen",
-    "Emitter",
-    "Collider",
-    "Watcher",
-    "Camera",
-    "Timeline",
-];
+#[derive(Debug)]
+pub(super) struct Contents {
+    /// In file order, which counts only where several have a `Smoke` or a `Camera`.
+    pub entities: Vec<Entity>,
+    /// Each entity's id and its place in `entities`, by id.
+    pub index: Vec<(u64, usize)>,
+    /// Every `Smoke` component, merged.
+    pub settings: WorldSettings,
+    /// Every timeline, merged, in time order.
+    pub entries: Vec<Entry>,
+    pub fingerprint: u64,
+    warnings: Vec<String>,
+}
 
-const EVENTS: [&str; 10] = [
-    "keyboard.keydown",
-    "keyboard.keyup",
-    "smokeScreen.deploy",
-    "smoke",
-    "smokeCloud",
-    "explosion",
-    "beam",
-    "carve",
-    "remove",
-    "set",
-];
+impl Scene {
+    /// Loads a scene from a file's bytes. `name` is for messages only.
+    pub fn load(bytes: &[u8], name: &str) -> Result<Self, FileError> {
+        Self::from_document(&Document::parse(bytes, name)?)
+    }
+
+    /// Loads a scene from a file that is parsed already.
+    pub fn from_document(document: &Document) -> Result<Self, FileError> {
+        let (contents, warnings) = document.walk(read)?;
+        Ok(Self(Arc::new(Contents { warnings, ..contents })))
+    }
+
+    /// What was skipped, a line each, with the file and the path.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+
+    /// The id of the entity with this name. It depends on the name alone, so adding an entity changes no other's smoke.
+    pub fn id(&self, name: &str) -> Option<u64> {
+        Some(id_of(name)).filter(|&id| self.name(id) == Some(name))
+    }
+
+    /// The name of the entity with this id.
+    pub fn name(&self, entity: u64) -> Option<&str> {
+        let found = self.0.index.binary_search_by_key(&entity, |&(id, _)| id).ok()?;
+        Some(&self.0.entities[self.0.index[found].1].name)
+    }
+
+    /// The time of the last timeline entry or waypoint, in seconds.
+    pub fn scripted_seconds(&self) -> f64 {
+        let components = self.0.entities.iter().flat_map(|entity| &entity.components);
+        let routes = components.filter_map(|component| match component {
+            Component::Waypoints(route) => Some(route.end()),
+            _ => None,
+        });
+        seconds(routes.chain(self.0.entries.last().map(|entry| entry.at)).max().unwrap_or(0))
+    }
+}
 
 /// Everything but the warnings, which are the document's.
-pub fn scene(root: Reader) -> Result<Contents, Problem> {
+fn read(root: Reader) -> Result<Contents, Problem> {
     let root = root.without(&["$schema"]);
-    if root.members()?.count() > MAX_ENTITIES {
-        return Err(root.error(format_args!("the scene has more than the limit of {MAX_ENTITIES} entities")));
-    }
-    let mut loader = Loader { names: BTreeMap::new(), steps: Vec::new(), tags: Vec::new() };
-    for (name, entity) in root.members()? {
-        if let Some(twin) = loader.names.insert(id_of(name), name) {
-            return Err(entity.error(format_args!("its id is also that of \"{}\": rename one", shown(twin))));
-        }
-    }
-    let entities = root.members()?.map(|(name, entity)| loader.entity(name, entity));
+    let mut reading = Reading::of(root)?;
+    let entities = root.members()?.map(|(name, entity)| reading.entity(name, entity));
     let (entities, sources): (Vec<_>, Vec<_>) = entities.collect::<Result<_, _>>()?;
-    loader.steps.sort_by_key(|step| step.entry.at);
-    let settings = Audit::run(&entities, &sources, &loader.steps, &loader.tags)?;
+    let Reading { mut steps, tags, .. } = reading;
+    steps.sort_by_key(|step| step.entry.at);
+    let settings = Audit::run(&entities, &sources, &steps, &tags)?;
 
     let mut index: Vec<_> = entities.iter().enumerate().map(|(place, entity)| (entity.id, place)).collect();
     index.sort_unstable();
     // Only these are merged in file order, so only their order tells one scene from another.
     let merged = ["Smoke", "Camera"].into_iter().flat_map(|name| components_named(root, name));
-    let fingerprint = fingerprint(merged.chain(loader.steps.iter().map(|step| step.source)).chain([root]));
-    let entries = loader.steps.into_iter().map(|step| step.entry).collect();
+    let fingerprint = fingerprint(merged.chain(steps.iter().map(|step| step.source)).chain([root]));
+    let entries = steps.into_iter().map(|step| step.entry).collect();
     Ok(Contents { entities, index, settings, entries, warnings: Vec::new(), fingerprint })
 }
 
 fn components_named<'a>(root: Reader<'a>, name: &'a str) -> impl Iterator<Item = Reader<'a>> {
     root.members().into_iter().flatten().filter_map(move |(_, entity)| entity.get("components")?.get(name))
-}
-
-struct Loader<'a> {
-    names: BTreeMap<u64, &'a str>,
-    steps: Vec<Step<'a>>,
-    /// Every list of tags in the file.
-    tags: Vec<Reader<'a>>,
-}
-
-impl<'a> Loader<'a> {
-    /// An entity, and where each of its components came from.
-    fn entity(&mut self, name: &str, entity: Reader<'a>) -> Result<(Entity, Vec<Reader<'a>>), Problem> {
-        if let Some((name, misplaced)) = entity.members()?.find(|(name, _)| COMPONENTS.contains(name)) {
-            return Err(misplaced.error(format_args!("{name} belongs inside \"components\"")));
-        }
-        entity.allow_only(&["tags", "components"])?;
-        let tags = self.tags(entity)?.unwrap_or_default();
-        let (components, sources) = self.components(entity)?;
-        if let Some(timeline) = entity.get("components").and_then(|components| components.get("Timeline")) {
-            timeline.allow_only(&["entries"])?;
-            for entry in timeline.get("entries").map(Reader::items).transpose()?.into_iter().flatten() {
-                let step = self.entry(entry)?;
-                self.steps.push(step);
-            }
-        }
-        Ok((Entity { id: id_of(name), name: name.into(), tags, components }, sources))
-    }
-
-    fn tags(&mut self, holder: Reader<'a>) -> Result<Option<Vec<String>>, Problem> {
-        let Some(tags) = holder.get("tags") else { return Ok(None) };
-        if tags.items()?.count() > MAX_TAGS {
-            return Err(tags.expected(format_args!("at most {MAX_TAGS} tags")));
-        }
-        self.tags.push(tags);
-        tags.read()
-    }
-
-    /// The components of an entity or of a `set` entry, but for a timeline.
-    fn components(&self, holder: Reader<'a>) -> Result<(Vec<Component>, Vec<Reader<'a>>), Problem> {
-        let Some(all) = holder.get("components") else { return Ok(Default::default()) };
-        let mut read = BTreeMap::new();
-        for (name, source) in all.without(&["Timeline"]).given()? {
-            let component = match name {
-                "MeshPrimitive" => Component::Mesh(source.read()?),
-                "KeyboardInput" => source.allow_only(&[]).map(|()| Component::KeyboardInput)?,
-                "CarDrive" => Component::CarDrive(source.read()?),
-                "Pursue" => Component::Pursue(self.referring(source, &["target"])?),
-                "Watcher" => Component::Watcher(self.referring(source, &["target"])?),
-                "Camera" => Component::Camera(self.referring(source, &["follow", "target", "frame"])?),
-                "Waypoints" => Component::Waypoints(source.read()?),
-                "SmokeScreen" => Component::Screen(source.read()?),
-                "Emitter" => Component::Emitter(source.read()?),
-                "Collider" => Component::Collider(source.read()?),
-                "Smoke" => Component::Smoke(source.read()?),
-                _ => {
-                    source.warn(|| Problem::unknown("component", name, COMPONENTS));
-                    continue;
-                }
-            };
-            read.insert(COMPONENTS.iter().position(|known| *known == name), (component, source));
-        }
-        Ok(read.into_values().unzip())
-    }
-
-    fn entry(&mut self, source: Reader<'a>) -> Result<Step<'a>, Problem> {
-        let Time(at) = source.require("at")?.read()?;
-        let event = source.require("event")?;
-        let rest = source.without(&["at", "event"]);
-        let key = |down| rest.read().map(|Keystroke { code }| Action::Key { key: code, down });
-        let mut sources = Vec::new();
-        let action = match &*event.read::<String>()? {
-            "keyboard.keydown" => key(true)?,
-            "keyboard.keyup" => key(false)?,
-            "smokeScreen.deploy" => Action::Deploy(self.referring(rest, &["entityId"])?),
-            "smoke" => burst(source, BurstKind::Smoke)?,
-            "smokeCloud" => burst(source, BurstKind::SmokeCloud)?,
-            "explosion" => burst(source, BurstKind::Explosion)?,
-            "beam" => Action::Beam(rest.read()?),
-            "carve" => Action::Carve(rest.read()?),
-            "remove" => Action::Remove(self.referring(rest, &["entityId"])?),
-            "set" => {
-                rest.allow_only(&["entityId", "tags", "components"])?;
-                if let Some(timeline) = rest.get("components").and_then(|components| components.get("Timeline")) {
-                    return Err(timeline.error("a set entry cannot change a timeline"));
-                }
-                let components;
-                (components, sources) = self.components(rest)?;
-                let tags = self.tags(rest)?;
-                Action::Set { entity: self.reference(rest.require("entityId")?)?, tags, components }
-            }
-            unknown => return Err(event.blame(Problem::unknown("event", unknown, EVENTS))),
-        };
-        Ok(Step { entry: Entry { at, action }, source, sources })
-    }
-
-    /// Reads settings whose `fields` name an entity, or a list of them.
-    fn referring<T: serde::de::DeserializeOwned>(&self, source: Reader, fields: &[&str]) -> Result<T, Problem> {
-        let settings = source.read()?;
-        for field in fields.iter().filter_map(|field| source.get(field)) {
-            let names = field.items().map_or_else(|_| vec![field], Iterator::collect);
-            names.into_iter().try_for_each(|name| self.reference(name).map(drop))?;
-        }
-        Ok(settings)
-    }
-
-    fn reference(&self, source: Reader) -> Result<u64, Problem> {
-        let name: String = source.read()?;
-        let id = Some(id_of(&name)).filter(|id| self.names.get(id) == Some(&&*name));
-        id.ok_or_else(|| source.blame(Problem::unknown("entity", &name, self.names.values().copied())))
-    }
-}
-
-fn burst(entry: Reader, kind: BurstKind) -> Result<Action, Problem> {
-    if let Some(kind) = entry.get("kind") {
-        return Err(kind.error("unknown setting \"kind\": the event says which burst it is"));
-    }
-    let position = entry.require("position")?.read()?;
-    let settings: BurstSettings = entry.without(&["at", "event", "position"]).read()?;
-    Ok(Action::Burst(position, Box::new(settings.with_kind(kind))))
 }

@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use super::Nanos;
-use super::components::{Amount, Component, Place, Reference, Time};
+use super::components::Component;
+use super::values::{Amount, Nanos, Place, Reference, Time};
 use crate::{BurstSettings, Key};
 
 #[derive(Debug)]
@@ -14,13 +14,18 @@ pub struct Entry {
 
 #[derive(Debug)]
 pub enum Action {
-    Key { key: Key, down: bool },
+    /// Whether it goes down.
+    Key(Key, bool),
     Deploy(Deploy),
     Burst(Place, Box<BurstSettings>),
     Beam(Beam),
     Carve(Carve),
     Remove(Remove),
-    Set { entity: u64, tags: Option<Vec<String>>, components: Vec<Component> },
+    Set {
+        entity: u64,
+        tags: Option<Vec<String>>,
+        components: Vec<Component>,
+    },
 }
 
 /// A key goes down or comes up.

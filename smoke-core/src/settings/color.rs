@@ -82,10 +82,11 @@ impl<'de> Visitor<'de> for ColorVisitor {
         formatter.write_str("a colour: CSS text, or [r, g, b, a] from 0 to 1")
     }
 
-    #[cfg(feature = "scene")]
+    #[cfg(feature = "text")]
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Color, E> {
-        let color = csscolorparser::parse(text).map_err(|_| E::invalid_value(de::Unexpected::Str(text), &self))?;
-        Ok(color.clamp().to_array().into())
+        crate::text::parse_color(text)
+            .map(Color::from)
+            .ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, channels: A) -> Result<Color, A::Error> {

@@ -183,3 +183,13 @@ fn the_schema_and_the_loader_know_the_same_components_and_events() {
     events.sort();
     assert_eq!(listed(&refusal(&entry("{ at: 0, event: 'q' }"))), events);
 }
+
+#[test]
+fn the_schema_lists_each_events_own_settings_beside_its_ban_on_others() {
+    let schema: serde_json::Value = serde_json::from_str(&json_schema()).unwrap();
+    let entries = schema["definitions"]["Entry"]["oneOf"].as_array().unwrap();
+    for (event, setting) in [("explosion", "radius"), ("smoke", "position"), ("set", "components"), ("beam", "to")] {
+        let entry = entries.iter().find(|entry| entry["properties"]["event"]["const"] == event).unwrap();
+        assert!(entry["properties"][setting].is_object() && entry["additionalProperties"] == false, "{entry}");
+    }
+}

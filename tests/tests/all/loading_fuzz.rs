@@ -6,15 +6,20 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use serde_json::Value;
-use smoke_core::scene::{Document, Playback, Scene, json_schema};
+use smoke_core::World;
+use smoke_core::scene::{Document, Host, Playback, Scene, json_schema};
 use smoke_raster::CpuPainter;
 use smoke_raster::stage::Stage;
 
 use crate::support::{Dice, scene_files};
 
 const ROUNDS: u64 = 600;
-/// A huge rate fills an emitter with a million particles. With turbulence and colliders, those play for a minute.
-const HANG: Duration = Duration::from_secs(600);
+/// A round takes milliseconds, and about a second if it fills a pool of a million. The rest is for a busy machine.
+const HANG: Duration = Duration::from_secs(20);
+/// A huge rate gives honest work that is no hang. Past this many particles, the world's time stands still.
+const HEAVY: u64 = 50_000;
+/// Five frames of 5.6 s in all, at 60 ticks a second, and what the scene's entries and spins add.
+const MOST_UPDATES: u32 = 6000;
 const VALUES: &str = r#"[0, 0, 1, -1, 0.5, 2, 1e-9, 1e-40, 0.001, 100, 1e5, 1e9, -1e9, 1e38, 1e300, 4294967296, true,
     false, null, "", "Car", "red", "Space", "top", "sphere", "fire", [], {}, [0, 0, 0], [1e9, -1e9, 1e9], [1e-30, 0, 0],
     ["Car"], [{"at": 0, "value": 0}], [{"at": 0, "count": 5}]]"#;
@@ -45,6 +50,17 @@ fn mutate(value: &mut Value, name: &str, dice: &mut Dice, values: &[Value], sche
     }
 }
 
+/// Counts a playback's steps, since too many of them are how it would hang.
+struct Meter(u32);
+
+impl Host for Meter {
+    fn update(&mut self, world: &mut World, seconds: f64) {
+        self.0 += 1;
+        assert!(self.0 <= MOST_UPDATES, "the frames never end");
+        world.update(if world.counts().particles < HEAVY { seconds } else { 0.0 });
+    }
+}
+
 /// Returns whether the scene was accepted.
 fn try_out(bytes: &[u8]) -> bool {
     let scene = match Scene::load(bytes, "mutant.json") {
@@ -55,8 +71,9 @@ fn try_out(bytes: &[u8]) -> bool {
         }
     };
     let mut playback = Playback::new(&scene).expect("what loads should start");
+    let mut meter = Meter(0);
     for seconds in [0.0, 0.013, 0.7, 1.9, 3.0] {
-        assert!(!playback.advance(seconds).is_ignored(), "what loads should play");
+        assert!(!playback.advance_with(seconds, &mut meter).is_ignored(), "what loads should play");
     }
     Stage::default().draw(&playback, [32, 18], &mut CpuPainter::new()).expect("what plays should draw");
     let resumed = Playback::resume(&scene, &playback.save()).expect("what is saved should resume");

@@ -173,3 +173,52 @@ fn waypoints_that_are_set_later_keep_the_bodys_yaw() {
     let pose = playback.world().pose(playback.scene().id("Car").unwrap()).unwrap();
     assert_eq!((pose.position.x, pose.yaw), (2.0, 1.5));
 }
+
+/// Counts the updates that take time.
+#[derive(Default)]
+struct StepCount(usize);
+
+impl Host for StepCount {
+    fn update(&mut self, world: &mut World, seconds: f64) {
+        self.0 += usize::from(seconds > 0.0);
+        world.update(seconds);
+    }
+}
+
+#[test]
+fn a_frame_of_any_length_takes_a_bounded_number_of_steps_and_keeps_the_scripts_times() {
+    let text = "{
+        Cop: { components: { Pursue: { target: 'Top' } } },
+        Top: { components: {
+            MeshPrimitive: {},
+            Waypoints: { points: [{ at: 0, position: [0, 0, 9] }, { at: 3000, position: [3000, 0, 9], yaw: 90000 }] },
+            Timeline: { entries: [{ at: 2000, event: 'set', entityId: 'Top', components: { Emitter: { duration: 1 } } }] },
+        } },
+    }";
+    for seconds in [3600.0, 9e8] {
+        let (mut playback, mut steps) = (start(text), StepCount::default());
+        playback.advance_with(seconds, &mut steps);
+        assert_eq!((playback.time(), names(&playback)), (seconds, vec!["emitter.finished"]));
+        assert!(steps.0 < 1810, "{} steps", steps.0);
+        let [cop, top] = ["Cop", "Top"].map(|name| playback.scene().id(name).unwrap());
+        let place = |playback: &Playback, entity| playback.world().pose(entity).unwrap().position;
+        assert_eq!(place(&playback, top).x, 3000.0);
+
+        let waited_at = place(&playback, cop);
+        playback.advance(0.02);
+        assert!(place(&playback, cop).distance(waited_at) < 0.4, "it jumps");
+        playback.advance(5.0);
+        assert!(place(&playback, cop).x > waited_at.x + 50.0, "it drives on");
+    }
+}
+
+#[test]
+fn a_frame_of_half_a_minute_is_driven_in_full() {
+    let end = |frames: &[f64]| {
+        let mut playback = start(&scene_text("arcade-room"));
+        playback.press(Key::KeyW, 0.0, 99.0);
+        play(&mut playback, frames.iter().copied());
+        playback.body(playback.player().unwrap()).unwrap().pose
+    };
+    assert_eq!(end(&[30.0]), end(&[1.0; 30]));
+}

@@ -2,8 +2,8 @@
 
 use super::{FadingBeam, Host, Playback, Stroke};
 use crate::scene::components::Component;
-use crate::scene::seconds;
 use crate::scene::timeline::Action;
+use crate::scene::values::seconds;
 use crate::{Error, Key};
 
 impl Playback {
@@ -11,7 +11,7 @@ impl Playback {
         let scene = self.scene.clone();
         // By id, so that a tool which sorts the file's keys changes nothing.
         let entities = scene.0.index.iter().map(|&(_, place)| &scene.0.entities[place]);
-        for (actor, entity) in self.cast.actors.iter().zip(entities.clone()) {
+        for (actor, entity) in self.cast.actors().zip(entities.clone()) {
             host.spawn(&mut self.world, actor.id, &entity.name, actor.motion.pose);
         }
         for entity in entities {
@@ -48,19 +48,19 @@ impl Playback {
     /// Plays all that is due just now. If there was anything, the world is asked what came of it.
     pub(super) fn play_instant(&mut self, host: &mut dyn Host, mut has_news: bool) -> Result<(), Error> {
         let now = self.progress.now;
-        for actor in &mut self.cast.actors {
+        self.cast.for_each_mover(|actor| {
             if let Some(pose) = actor.route.leaving(now).filter(|&pose| pose != actor.motion.pose) {
                 actor.motion.jump(pose);
                 host.teleport(&mut self.world, actor.id, pose);
                 has_news = true;
             }
-        }
+        });
         let scene = self.scene.clone();
         let entries = &scene.0.entries[..self.entries_played()];
         let (mut played, mut may_have_pressed) = (Ok(()), false);
         for entry in &entries[entries.partition_point(|entry| entry.at < now)..] {
             match entry.action {
-                Action::Key { .. } | Action::Deploy(_) => may_have_pressed = true,
+                Action::Key(..) | Action::Deploy(_) => may_have_pressed = true,
                 // A puff drops at the press, before a later entry changes its car.
                 Action::Set { .. } | Action::Remove(_) if std::mem::take(&mut may_have_pressed) => self.update(host, 0),
                 _ => {}
@@ -68,7 +68,7 @@ impl Playback {
             played = played.and(self.play(&entry.action, host));
             has_news = true;
         }
-        while let Some(press) = self.progress.presses.pop_if(|press| press.at <= now) {
+        while let Some(press) = self.progress.presses.pop_back_if(|press| press.at <= now) {
             self.send_key(press.key, press.stroke == Stroke::Down, host);
             has_news = true;
         }
@@ -81,7 +81,7 @@ impl Playback {
     fn play(&mut self, action: &Action, host: &mut dyn Host) -> Result<(), Error> {
         let (world, now) = (&mut self.world, self.progress.now);
         match action {
-            Action::Key { key, down } => self.send_key(*key, *down, host),
+            Action::Key(key, down) => self.send_key(*key, *down, host),
             Action::Deploy(deploy) => host.deploy(world, deploy.entity_id.map(|entity| entity.0)),
             Action::Burst(position, settings) => _ = world.burst(position.0, settings.as_ref()),
             Action::Carve(hole) => _ = world.carve(hole.from.0, hole.to.0, hole.radius.0, seconds(hole.seconds.0)),
@@ -90,8 +90,8 @@ impl Playback {
                 self.progress.beams.push(beam);
             }
             Action::Remove(remove) => {
-                if let Some(actor) = self.cast.remove(remove.entity_id.0) {
-                    host.remove(world, actor.id);
+                if self.cast.remove(remove.entity_id.0) {
+                    host.remove(world, remove.entity_id.0);
                 }
             }
             Action::Set { entity, tags, components } => return self.set(*entity, tags.as_deref(), components, host),

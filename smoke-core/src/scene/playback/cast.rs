@@ -1,21 +1,28 @@
 //! The entities of a running scene, and all that its components have told them so far.
 
+use std::mem;
+
 use serde::{Deserialize, Serialize};
 
-use crate::scene::camera::Camera;
-use crate::scene::car_drive::{CarDrive, Chassis, Controls, tick_around};
-use crate::scene::components::{Component, MeshPrimitive, Primitive};
-use crate::scene::pursue::Pursue;
+use crate::scene::components::Component;
+use crate::scene::components::body::{MeshPrimitive, Primitive};
+use crate::scene::components::camera::Camera;
+use crate::scene::components::car_drive::{CarDrive, Chassis, Controls, tick_around};
+use crate::scene::components::pursue::Pursue;
+use crate::scene::components::waypoints::{Route, between};
+use crate::scene::load::Scene;
 use crate::scene::timeline::Action;
-use crate::scene::waypoints::{Route, between};
-use crate::scene::{Nanos, Scene};
+use crate::scene::values::Nanos;
 use crate::{ColliderSettings, ColliderShape, Pose, Vec3, World};
 
 /// All of it but the [`Motion`]s follows from the scene and the time, so only they are saved.
 #[derive(Clone, Debug, Default)]
 pub struct Cast {
-    /// By id.
-    pub actors: Vec<Actor>,
+    /// By id. One that is removed keeps its place, so that no other has to move.
+    actors: Vec<Actor>,
+    /// The places of those that have been given a way to move, in order.
+    movers: Vec<usize>,
+    keyboards: usize,
     pub camera: Camera,
 }
 
@@ -27,7 +34,8 @@ pub struct Actor {
     pub car: Option<CarDrive>,
     pub pursue: Option<Pursue>,
     pub watching: Option<u64>,
-    pub has_keyboard: bool,
+    has_keyboard: bool,
+    is_removed: bool,
     collider: Option<Box<ColliderSettings>>,
     pub motion: Motion,
 }
@@ -40,6 +48,14 @@ pub struct Motion {
     pub lost: bool,
 }
 
+/// How closely a step follows what moves.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    Exact,
+    /// The frame has had all its ticks. Cars and pursuers wait for the next, and spins take the shorter way.
+    Skipping,
+}
+
 impl Cast {
     /// The cast as the first `entries` of the timeline leave it.
     pub fn after(scene: &Scene, entries: usize) -> Self {
@@ -50,7 +66,7 @@ impl Cast {
         }
         for entry in &scene.0.entries[..entries] {
             match &entry.action {
-                Action::Remove(remove) => drop(cast.remove(remove.entity_id.0)),
+                Action::Remove(remove) => _ = cast.remove(remove.entity_id.0),
                 Action::Set { entity, components, .. } => cast.set(*entity, components, entry.at),
                 _ => {}
             }
@@ -59,7 +75,26 @@ impl Cast {
     }
 
     fn index_of(&self, entity: u64) -> Option<usize> {
-        self.actors.binary_search_by_key(&entity, |actor| actor.id).ok()
+        let index = self.actors.binary_search_by_key(&entity, |actor| actor.id).ok()?;
+        (!self.actors[index].is_removed).then_some(index)
+    }
+
+    pub fn actors(&self) -> impl Iterator<Item = &Actor> + Clone {
+        self.actors.iter().filter(|actor| !actor.is_removed)
+    }
+
+    pub fn actors_mut(&mut self) -> impl Iterator<Item = &mut Actor> {
+        self.actors.iter_mut().filter(|actor| !actor.is_removed)
+    }
+
+    /// Visits those that have waypoints or drive, in the order of their ids.
+    pub fn for_each_mover(&mut self, mut visit: impl FnMut(&mut Actor)) {
+        self.movers.retain(|&index| !self.actors[index].is_removed);
+        self.movers.iter().for_each(|&index| visit(&mut self.actors[index]));
+    }
+
+    pub fn has_keyboard(&self) -> bool {
+        self.keyboards > 0
     }
 
     pub fn get(&self, entity: u64) -> Option<&Actor> {
@@ -70,8 +105,12 @@ impl Cast {
         self.index_of(entity).map(|index| &mut self.actors[index])
     }
 
-    pub fn remove(&mut self, entity: u64) -> Option<Actor> {
-        self.index_of(entity).map(|index| self.actors.remove(index))
+    /// Returns whether it was there.
+    pub fn remove(&mut self, entity: u64) -> bool {
+        let Some(index) = self.index_of(entity) else { return false };
+        let gone = mem::replace(&mut self.actors[index], Actor { id: entity, is_removed: true, ..Actor::default() });
+        self.keyboards -= usize::from(gone.has_keyboard);
+        true
     }
 
     pub fn set(&mut self, entity: u64, components: &[Component], now: Nanos) {
@@ -85,7 +124,7 @@ impl Cast {
                     pose.position = mesh.position.map_or(pose.position, |position| position.0);
                     pose.yaw = mesh.yaw.map_or(pose.yaw, |yaw| yaw.0);
                 }
-                Component::KeyboardInput => actor.has_keyboard = true,
+                Component::KeyboardInput => self.keyboards += usize::from(!mem::replace(&mut actor.has_keyboard, true)),
                 Component::CarDrive(car) => actor.car.get_or_insert_default().overlay(car),
                 Component::Pursue(pursue) => actor.pursue.get_or_insert_default().overlay(pursue),
                 Component::Waypoints(points) => waypoints = Some(points),
@@ -94,7 +133,7 @@ impl Cast {
                     actor.collider = Some(actor.collider.take().unwrap_or_default().overlay(collider).into());
                 }
                 Component::Camera(camera) => self.camera.change(camera),
-                Component::Screen(_) | Component::Emitter(_) | Component::Smoke(_) => {}
+                Component::Screen(_) | Component::Emitter(_) | Component::Smoke(_) | Component::Timeline => {}
             }
         }
         if let Some(waypoints) = waypoints {
@@ -103,6 +142,9 @@ impl Cast {
         let pose = actor.route.leaving(now).unwrap_or(pose);
         if pose != actor.motion.pose {
             actor.motion.jump(pose);
+        }
+        if let (true, Err(place)) = (!actor.route.is_empty() || actor.is_driven(), self.movers.binary_search(&index)) {
+            self.movers.insert(place, index);
         }
     }
 }
@@ -126,7 +168,10 @@ impl Actor {
     }
 
     /// Decides where it goes from `now`, and returns how far one straight step may reach.
-    pub fn plan(&mut self, now: Nanos, controls: Controls, world: &World) -> Option<Nanos> {
+    pub fn plan(&mut self, now: Nanos, controls: Controls, world: &World, pace: Pace) -> Option<Nanos> {
+        if pace == Pace::Skipping {
+            return self.route.next_stop(now);
+        }
         if !self.is_driven() {
             return self.route.next_corner(now);
         }
@@ -145,11 +190,14 @@ impl Actor {
     }
 
     /// Goes from `now` to `until`, and returns whether that moved it.
-    pub fn travel(&mut self, now: Nanos, until: Nanos) -> bool {
+    pub fn travel(&mut self, now: Nanos, until: Nanos, pace: Pace) -> bool {
         let before = self.motion.pose;
         if let Some(pose) = self.route.arriving(until) {
             self.motion.jump(pose);
             self.motion.chassis.velocity = (pose.position - before.position) / ((until - now) as f32 / 1e9);
+        } else if pace == Pace::Skipping {
+            // It keeps its velocity, and drives on from here.
+            (self.motion.chassis.from, self.motion.chassis.to) = (before, before);
         } else if self.is_driven() {
             let (start, end) = tick_around(now);
             self.motion.pose = between((start, self.motion.chassis.from), (end, self.motion.chassis.to), until);

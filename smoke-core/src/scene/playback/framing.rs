@@ -3,9 +3,10 @@
 use super::cast::Actor;
 use super::{Playback, Role};
 use crate::optics::{Ball, Sink, Source};
-use crate::scene::camera::{Bounds, Subject};
+use crate::scene::components::body::Primitive;
+use crate::scene::components::camera::{Bounds, Subject};
 use crate::scene::timeline::Action;
-use crate::scene::{Nanos, Primitive};
+use crate::scene::values::Nanos;
 
 /// The room kept around a body, and around the place of a burst or a beam to come, in metres.
 const MARGIN: f32 = 3.0;
@@ -45,7 +46,7 @@ impl Playback {
 
     /// Everyone who has a part, all the smoke and beams, and what is about to happen.
     fn frame_action(&self) -> Option<Subject> {
-        let bodies = self.cast.actors.iter().filter(|actor| actor.mesh.is_some());
+        let bodies = self.cast.actors().filter(|actor| actor.mesh.is_some());
         let players = bodies.clone().filter(|actor| self.role_of(actor) != Role::Scenery);
         let needed = players.map(bounds_of).reduce(Bounds::union);
         let mut smoke = SmokeBounds(needed);

@@ -7,18 +7,25 @@ mod host;
 mod resume;
 mod view;
 
+use std::collections::VecDeque;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 pub use host::{Direct, Host};
 pub use resume::ResumeError;
 pub use view::{Body, FiredBeam, Rack, Role, SightLine};
 
-use super::camera::{Camera, Rig};
-use super::car_drive::Controls;
-use super::components::Reference;
-use super::{MAX_SECONDS, Nanos, Scene, instant};
+use super::components::camera::{Camera, Rig};
+use super::components::car_drive::Controls;
+use super::load::Scene;
+use super::values::{self, Nanos, Reference, instant};
+use crate::limits::MAX_SECONDS;
 use crate::{EmitterId, Error, Event, Key, Outcome, Point, Pose, Space, Vec3, World};
-use cast::Cast;
+use cast::{Cast, Pace};
+
+/// The most steps that one frame spends on cars, pursuers and spins: half a minute of driving.
+const MAX_TICKS: u32 = 1800;
 
 /// A running [`Scene`]. Entries, waypoints and presses take effect at their own times, at any frame rate.
 #[derive(Clone, Debug)]
@@ -28,6 +35,8 @@ pub struct Playback {
     cast: Cast,
     progress: Progress,
     events: Vec<Event>,
+    /// The tags that some screen blinded when the last frame ended.
+    hunted: Vec<Arc<str>>,
 }
 
 /// What a save holds besides the world and the motions.
@@ -37,7 +46,7 @@ struct Progress {
     /// Whether the entries at `now` have been played. Only a new playback's have not.
     has_begun: bool,
     /// Latest first.
-    presses: Vec<Press>,
+    presses: VecDeque<Press>,
     live_keys: Vec<(Key, bool)>,
     /// Entities that [`Playback::teleport`] has moved, and the host has not heard of.
     jumped: Vec<u64>,
@@ -78,14 +87,23 @@ impl Playback {
     /// Sets a scene up through an engine.
     pub fn with_host(scene: &Scene, host: &mut dyn Host) -> Result<Self, Error> {
         let world = World::with_settings(Space::ThreeD, scene.0.settings.clone())?;
-        let (cast, progress) = (Cast::after(scene, 0), Progress::default());
-        let mut playback = Self { scene: scene.clone(), world, cast, progress, events: Vec::new() };
+        let mut playback = Self::of(scene, world, Cast::after(scene, 0), Progress::default());
         playback.set_up(host)?;
+        playback.list_hunted();
         playback.aim(f32::INFINITY);
         Ok(playback)
     }
 
-    /// Plays one frame. While a car drives or a pursuer exists, that is at least 60 steps to a second.
+    fn of(scene: &Scene, world: World, cast: Cast, progress: Progress) -> Self {
+        let mut playback = Self { scene: scene.clone(), world, cast, progress, events: Vec::new(), hunted: Vec::new() };
+        playback.list_hunted();
+        playback
+    }
+
+    /// Plays one frame.
+    ///
+    /// Cars and pursuers take 60 steps to a second. So that a frame's cost is bounded, they drive for at most 30 seconds
+    /// of it, and then wait for the next. Entries, waypoints and smoke keep their times however long it is.
     pub fn advance(&mut self, seconds: impl Into<f64>) -> Outcome {
         self.advance_with(seconds, &mut Direct)
     }
@@ -99,33 +117,40 @@ impl Playback {
         }
         let end = self.progress.now + (seconds * 1e9).round() as Nanos;
         let mut played = self.begin_frame(host);
+        let mut ticks_left = MAX_TICKS;
         while self.progress.now < end {
-            self.step(end, host);
+            self.step(end, &mut ticks_left, host);
             played = played.and(self.play_instant(host, false));
         }
         self.progress.beams.retain(|beam| beam.end > end);
+        self.list_hunted();
         self.aim(seconds as f32);
         played.map_or(Outcome::Ignored("the world refused the settings of a `set` entry"), |()| Outcome::Done)
     }
 
     /// Moves everything in a straight line, up to `end` or the next thing that happens.
-    fn step(&mut self, end: Nanos, host: &mut dyn Host) {
-        let now = self.progress.now;
-        let controls = Controls::read(&self.world);
-        let next_entry = self.scene.0.entries.get(self.entries_played()).map(|entry| entry.at);
-        let next_press = self.progress.presses.last().map(|press| press.at);
-        let corners = self.cast.actors.iter_mut().filter_map(|actor| actor.plan(now, controls, &self.world));
-        let until = corners.chain(next_entry).chain(next_press).fold(end, Nanos::min);
-        for actor in &mut self.cast.actors {
-            if actor.travel(now, until) {
-                host.place(&mut self.world, actor.id, actor.motion.pose);
+    fn step(&mut self, end: Nanos, ticks_left: &mut u32, host: &mut dyn Host) {
+        let (now, world) = (self.progress.now, &mut self.world);
+        let (controls, pace) = (Controls::read(world), if *ticks_left > 0 { Pace::Exact } else { Pace::Skipping });
+        let next_entry = self.scene.0.entries.get(self.progress.entries_played(&self.scene)).map(|entry| entry.at);
+        let next_press = self.progress.presses.back().map(|press| press.at);
+        let mut scripted = next_entry.into_iter().chain(next_press).fold(end, Nanos::min);
+        let mut until = scripted;
+        self.cast.for_each_mover(|actor| {
+            scripted = scripted.min(actor.route.next_stop(now).unwrap_or(end));
+            until = until.min(actor.plan(now, controls, world, pace).unwrap_or(end));
+        });
+        *ticks_left -= u32::from(until < scripted);
+        self.cast.for_each_mover(|actor| {
+            if actor.travel(now, until, pace) {
+                host.place(world, actor.id, actor.motion.pose);
             }
-        }
+        });
         self.update(host, until - now);
     }
 
     fn update(&mut self, host: &mut dyn Host, time: Nanos) {
-        host.update(&mut self.world, super::seconds(time));
+        host.update(&mut self.world, values::seconds(time));
         self.events.extend_from_slice(self.world.events());
         self.progress.now += time;
     }
@@ -136,7 +161,7 @@ impl Playback {
 
     /// Whether keys reach the scene, which they do while some entity has `KeyboardInput`.
     pub fn has_keyboard(&self) -> bool {
-        self.cast.actors.iter().any(|actor| actor.has_keyboard)
+        self.cast.has_keyboard()
     }
 
     /// A live key goes down or comes up, at the start of the next frame.
@@ -155,8 +180,10 @@ impl Playback {
             [(from, Stroke::Down), (until, if from == until { Stroke::TapEnds } else { Stroke::HoldEnds })]
         {
             let press = Press { at, stroke, key };
-            if (at > *now || !*has_begun) && !presses.contains(&press) {
-                presses.insert(presses.partition_point(|later| (later.at, later.stroke) > (at, stroke)), press);
+            let place = presses.partition_point(|later| (later.at, later.stroke) > (at, stroke));
+            let mut same_instant = presses.range(place..).take_while(|other| (other.at, other.stroke) == (at, stroke));
+            if (at > *now || !*has_begun) && !same_instant.any(|other| other.key == key) {
+                presses.insert(place, press);
             }
         }
         Outcome::Done
@@ -210,7 +237,7 @@ impl Playback {
 
     /// The scene time, in seconds.
     pub fn time(&self) -> f64 {
-        super::seconds(self.progress.now)
+        values::seconds(self.progress.now)
     }
 
     /// What happened in the last frame, in order.

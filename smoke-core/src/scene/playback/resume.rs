@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::cast::{Cast, Motion};
 use super::{Host, Playback, Progress};
-use crate::scene::{MAX_SECONDS, Scene, instant};
+use crate::limits::MAX_SECONDS;
+use crate::scene::load::Scene;
+use crate::scene::values::instant;
 use crate::{Error, Space, World, save};
 
 const MAGIC: [u8; 4] = *b"SMKP";
@@ -32,7 +34,7 @@ struct Saved<P, W> {
 impl Playback {
     /// The whole state, for [`resume`](Self::resume). The scene itself is not in it.
     pub fn save(&self) -> Vec<u8> {
-        let motions = self.cast.actors.iter().map(|actor| actor.motion).collect();
+        let motions = self.cast.actors().map(|actor| actor.motion).collect();
         let fingerprint = self.scene.0.fingerprint;
         save::seal(MAGIC, &Saved { fingerprint, progress: &self.progress, motions, world: &self.world })
     }
@@ -44,14 +46,14 @@ impl Playback {
             return Err(ResumeError::OtherScene);
         }
         let mut cast = Cast::after(scene, progress.entries_played(scene));
-        let fits = motions.len() == cast.actors.len() && world.space() == Space::ThreeD;
+        let fits = motions.len() == cast.actors().count() && world.space() == Space::ThreeD;
         if !(fits && progress.is_sound() && motions.iter().all(Motion::is_sound)) {
             return Err(Error::DamagedSave.into());
         }
-        for (actor, motion) in cast.actors.iter_mut().zip(motions) {
+        for (actor, motion) in cast.actors_mut().zip(motions) {
             actor.motion = motion;
         }
-        Ok(Self { scene: scene.clone(), world, cast, progress, events: Vec::new() })
+        Ok(Self::of(scene, world, cast, progress))
     }
 
     /// Goes on from a save, and tells an engine what is in it: each entity, its tags, screen and emitter.
@@ -59,7 +61,7 @@ impl Playback {
         let playback = Self::resume(scene, bytes)?;
         // The host builds its side on a copy, so that the saved world stays exact.
         let (saved, world) = (&playback.world, &mut playback.world.clone());
-        for actor in &playback.cast.actors {
+        for actor in playback.cast.actors() {
             host.spawn(world, actor.id, scene.name(actor.id).unwrap_or_default(), actor.motion.pose);
             host.set_tags(world, actor.id, &saved.tags(actor.id).map(Into::into).collect::<Vec<_>>());
             if let Some(screen) = saved.screen(actor.id) {
@@ -78,7 +80,7 @@ impl Progress {
         let first_free = self.now.saturating_add(self.has_begun.into());
         self.now <= instant(MAX_SECONDS)
             && (self.has_begun || self.now == 0)
-            && self.presses.is_sorted_by(|later, earlier| later.at >= earlier.at)
+            && self.presses.iter().is_sorted_by(|later, earlier| later.at >= earlier.at)
             && self.presses.iter().all(|press| press.at >= first_free)
             && self.beams.iter().all(|beam| beam.start <= self.now && beam.from.is_finite() && beam.to.is_finite())
             && self.rig.is_sound()

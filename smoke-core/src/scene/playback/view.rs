@@ -2,7 +2,8 @@
 
 use super::Playback;
 use super::cast::Actor;
-use crate::scene::{Primitive, Shot};
+use crate::scene::components::body::Primitive;
+use crate::scene::components::camera::Shot;
 use crate::{Color, Pose, Vec3};
 
 /// A rack is shown this far over its body, in metres.
@@ -95,7 +96,7 @@ pub struct SightLine {
 impl Playback {
     /// Every body.
     pub fn bodies(&self) -> impl Iterator<Item = Body> {
-        self.cast.actors.iter().filter_map(|actor| self.body_of(actor))
+        self.cast.actors().filter_map(|actor| self.body_of(actor))
     }
 
     /// An entity's body.
@@ -135,7 +136,7 @@ impl Playback {
 
     /// Each watcher's and each pursuer's line of sight.
     pub fn sight_lines(&self) -> impl Iterator<Item = SightLine> {
-        self.cast.actors.iter().flat_map(move |actor| {
+        self.cast.actors().flat_map(move |actor| {
             let watched = actor.watching.map(|target| (target, self.world.sees(actor.id, target)));
             let chased = actor.pursue.as_ref().and_then(|pursue| Some((pursue.target?.0, !actor.motion.lost)));
             let chased = chased.filter(|&(target, _)| actor.watching != Some(target));
@@ -166,8 +167,15 @@ impl Playback {
         })
     }
 
+    pub(super) fn list_hunted(&mut self) {
+        self.hunted.clear();
+        self.hunted.extend(self.world.screens().map(|screen| screen.recipe().pursuer_tag.clone()));
+        self.hunted.sort_unstable();
+        self.hunted.dedup();
+    }
+
     pub(super) fn role_of(&self, actor: &Actor) -> Role {
-        let is_hunted = |tag: &str| self.world.screens().any(|screen| *screen.recipe().pursuer_tag == *tag);
+        let is_hunted = |tag: &str| self.hunted.binary_search_by(|hunted| (**hunted).cmp(tag)).is_ok();
         if actor.pursue.is_none() && (actor.car.is_some() || self.world.screen(actor.id).is_some()) {
             Role::Player
         } else if actor.pursue.is_some() || self.world.tags(actor.id).any(is_hunted) {

@@ -1,30 +1,24 @@
-//! What an entity can hold, and the kinds of value that scene files have besides the core's.
+//! The kinds of value that scene files have besides the core's, and the scene's clock.
 
 use glam::Vec3;
 use serde::{Deserialize, Deserializer, de};
 
-use super::camera::Camera;
-use super::car_drive::CarDrive;
-use super::pursue::Pursue;
-use super::waypoints::Waypoints;
-use super::{MAX_SECONDS, Nanos, id_of, instant};
-use crate::limits::MAX_MAGNITUDE;
-use crate::{ColliderSettings, Color, EmitterSettings, ScreenSettings, WorldSettings};
+use crate::limits::{MAX_MAGNITUDE, MAX_SECONDS};
 
-/// Settings to give an entity: at the start or, over those that it has, by a `set` entry.
-#[derive(Clone, Debug)]
-pub enum Component {
-    Mesh(MeshPrimitive),
-    KeyboardInput,
-    CarDrive(CarDrive),
-    Pursue(Pursue),
-    Waypoints(Waypoints),
-    Watcher(Watcher),
-    Camera(Box<Camera>),
-    Screen(Box<ScreenSettings>),
-    Emitter(Box<EmitterSettings>),
-    Collider(Box<ColliderSettings>),
-    Smoke(Box<WorldSettings>),
+pub fn id_of(name: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(name.as_bytes())
+}
+
+/// Scene time, in whole nanoseconds.
+pub type Nanos = u64;
+
+/// A time from a file or an option, taken to the nearest microsecond.
+pub fn instant(seconds: f64) -> Nanos {
+    (seconds.min(MAX_SECONDS) * 1e6).round() as Nanos * 1000
+}
+
+pub fn seconds(nanos: Nanos) -> f64 {
+    nanos as f64 / 1e9
 }
 
 /// Declares a component whose settings are all optional, and can be laid over earlier ones.
@@ -46,67 +40,6 @@ macro_rules! component {
     };
 }
 pub(super) use component;
-
-component! {
-    /// A body and its starting pose.
-    MeshPrimitive {
-        /// Its shape: a box by default.
-        primitive: Primitive,
-        /// Along x, in metres: 1 by default.
-        width: Amount,
-        /// Along y, in metres: 1 by default.
-        height: Amount,
-        /// Along its heading, in metres: 1 by default.
-        depth: Amount,
-        /// Its centre.
-        position: Place,
-        /// Radians about +y. The heading is (sin yaw, 0, cos yaw).
-        yaw: Angle,
-        /// By default it follows the entity's role.
-        color: Color,
-    }
-}
-
-impl MeshPrimitive {
-    pub fn size(&self) -> Vec3 {
-        let is_flat = self.primitive == Some(Primitive::Ground);
-        Vec3::new(or(self.width, 1.0), or(self.height, if is_flat { 0.0 } else { 1.0 }), or(self.depth, 1.0))
-    }
-}
-
-/// Follows the line of sight from this entity to another.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Watcher {
-    /// The entity that it looks at.
-    pub target: Reference,
-}
-
-/// The shape of a body. It fills the body's width, height and depth.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub enum Primitive {
-    /// A box. One that moves and has a car's proportions is drawn as a car.
-    #[default]
-    Box,
-    /// A ball.
-    #[serde(alias = "capsule")]
-    Sphere,
-    /// An upright cylinder.
-    Cylinder,
-    /// An upright cone.
-    Cone,
-    /// A level sheet, such as a piece of road.
-    #[serde(alias = "plane")]
-    Ground,
-    /// A car.
-    Car,
-    /// A winged ship.
-    Ship,
-}
 
 /// Declares a value that is checked or converted as it is read, so that an error falls on the value itself.
 macro_rules! checked {

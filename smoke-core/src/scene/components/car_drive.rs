@@ -5,8 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Nanos;
-use super::components::{Amount, component, or};
+use crate::scene::values::{Amount, Nanos, component, or};
 use crate::{Key, Pose, Space, World};
 
 const TICKS_PER_SECOND: u64 = 60;

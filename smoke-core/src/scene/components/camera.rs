@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::components::{Amount, Angle, FieldOfView, Place, Reference, component, or};
+use crate::scene::values::{Amount, Angle, FieldOfView, Place, Reference, component, or};
 use crate::{Pose, Space};
 
 const FRAMING_PITCH: f32 = 1.0;

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use super::car_drive::{Chassis, GRIP, towards};
-use super::components::{Amount, Offset, Reference, component, or};
+use crate::scene::values::{Amount, Offset, Reference, component, or};
 use crate::{Space, World};
 
 const SPEED: f32 = 18.0;

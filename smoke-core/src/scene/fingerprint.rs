@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
-use super::reader::Reader;
-use super::value::Kind;
+use crate::text::{Kind, Reader};
 
 /// Saves hold the result, so the encoding below is part of their format.
 pub fn fingerprint<'a>(values: impl IntoIterator<Item = Reader<'a>>) -> u64 {
-    crate::save::hash(&values.into_iter().map(Meaning).collect::<Vec<_>>())
+    let meanings: Vec<_> = values.into_iter().map(Meaning).collect();
+    xxhash_rust::xxh3::xxh3_64(&postcard::to_allocvec(&meanings).expect("every list has a known length"))
 }
 
 struct Meaning<'a>(Reader<'a>);

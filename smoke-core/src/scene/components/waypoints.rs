@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::Nanos;
-use super::components::{Angle, Place, Time};
 use crate::Pose;
+use crate::scene::values::{Angle, Nanos, Place, Time};
 
 /// The world turns an entity by the shorter way, so one step must turn it by less than half a turn.
 const MAX_TURN: f64 = 3.0;
@@ -76,6 +75,11 @@ impl Route {
     /// The pose on leaving `time`, after any teleport at that instant.
     pub fn leaving(&self, time: Nanos) -> Option<Pose> {
         self.pose(self.stops().partition_point(|&(at, _)| at <= time), time)
+    }
+
+    /// The time of the first waypoint after `now`.
+    pub fn next_stop(&self, now: Nanos) -> Option<Nanos> {
+        self.stops().get(self.stops().partition_point(|&(at, _)| at <= now)).map(|&(at, _)| at)
     }
 
     /// How far one straight step from `now` may reach.

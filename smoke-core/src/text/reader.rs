@@ -66,15 +66,7 @@ impl<'a> Reader<'a> {
         self.get(name).ok_or_else(|| self.blame(Problem::missing_field(name)))
     }
 
-    /// Refuses an object that has any other members than these.
-    pub fn allow_only(self, known: &'static [&'static str]) -> Result<(), Problem> {
-        match self.members()?.find(|(name, _)| !known.contains(name)) {
-            Some((name, member)) => Err(member.blame(Problem::unknown_field(name, known))),
-            None => Ok(()),
-        }
-    }
-
-    pub(super) fn kind(self) -> &'a Kind {
+    pub fn kind(self) -> &'a Kind {
         &self.value.kind
     }
 

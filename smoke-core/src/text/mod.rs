@@ -1,7 +1,8 @@
-//! Files as people save them, and errors that say where.
+//! JSON files as people save them, read into any serde type, with errors that say where.
 
-mod fingerprint;
-mod problem;
+mod css;
+pub(crate) mod problem;
+#[cfg_attr(not(feature = "scene"), expect(dead_code, reason = "only scenes are read by hand"))]
 mod reader;
 mod value;
 
@@ -11,11 +12,11 @@ use std::fmt;
 
 use serde::de::DeserializeOwned;
 
-pub(super) use fingerprint::fingerprint;
-pub(super) use problem::{Problem, plain};
-pub(super) use reader::Reader;
-pub(super) use value::shown;
-use value::{Kind, Value};
+pub(crate) use css::parse_color;
+pub(crate) use problem::Problem;
+pub(crate) use reader::Reader;
+use value::Value;
+pub(crate) use value::{Kind, shown};
 
 /// The largest file that is read: 64 MiB.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
@@ -26,7 +27,7 @@ const MAX_LOCATED_BYTES: usize = 8 << 20;
 /// Why a file was refused. It displays as `file:line:column: path: what is wrong`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub struct SceneError {
+pub struct FileError {
     /// The name that the file was loaded under.
     pub file: String,
     /// The line and column, counted from 1.
@@ -37,7 +38,7 @@ pub struct SceneError {
     pub message: String,
 }
 
-impl fmt::Display for SceneError {
+impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.file)?;
         if let Some((line, column)) = self.position {
@@ -52,14 +53,14 @@ impl fmt::Display for SceneError {
 
 /// A parsed file: JSON, with comments, trailing commas, bare keys, single quotes and byte-order marks allowed.
 ///
-/// [`Scene::load`](super::Scene::load) uses it, and so can a game's other files:
+/// Scenes are read with it, and so can a game's other files be:
 ///
 /// ```
-/// use smoke_core::{ScreenSettings, scene::Document};
+/// use smoke_core::{ScreenSettings, text::Document};
 ///
 /// let settings: ScreenSettings = Document::parse(b"{ maxCharges: 3.0, } // tuned", "rack.json")?.read()?;
 /// assert_eq!(settings.max_charges, Some(3));
-/// # Ok::<(), smoke_core::scene::SceneError>(())
+/// # Ok::<(), smoke_core::text::FileError>(())
 /// ```
 #[derive(Debug)]
 pub struct Document<'a> {
@@ -70,8 +71,8 @@ pub struct Document<'a> {
 
 impl<'a> Document<'a> {
     /// Parses a file's bytes. `name` is for messages only.
-    pub fn parse(bytes: &'a [u8], name: &'a str) -> Result<Self, SceneError> {
-        let refusal = |position, message| SceneError { file: name.into(), position, path: String::new(), message };
+    pub fn parse(bytes: &'a [u8], name: &'a str) -> Result<Self, FileError> {
+        let refusal = |position, message| FileError { file: name.into(), position, path: String::new(), message };
         if bytes.len() > MAX_FILE_BYTES {
             return Err(refusal(None, format!("the file is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)));
         }
@@ -90,7 +91,7 @@ impl<'a> Document<'a> {
     }
 
     /// Reads the whole file into any serde type. Unknown fields are skipped unless the type denies them.
-    pub fn read<T: DeserializeOwned>(&self) -> Result<T, SceneError> {
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, FileError> {
         Ok(self.walk(|root| root.read())?.0)
     }
 
@@ -101,10 +102,10 @@ impl<'a> Document<'a> {
     }
 
     /// Reads the file by hand, and collects the warnings.
-    pub(super) fn walk<T>(
+    pub(crate) fn walk<T>(
         &self,
         read: impl FnOnce(Reader) -> Result<T, Problem>,
-    ) -> Result<(T, Vec<String>), SceneError> {
+    ) -> Result<(T, Vec<String>), FileError> {
         let warnings = RefCell::default();
         let read = read(Reader::new(&self.root, &warnings)).map_err(|problem| self.refuse(problem))?;
         let reader::Warnings { kept, left_out } = warnings.into_inner();
@@ -113,17 +114,17 @@ impl<'a> Document<'a> {
         Ok((read, warnings))
     }
 
-    fn describe(&self, problem: Problem) -> SceneError {
+    fn describe(&self, problem: Problem) -> FileError {
         let path = self.root.path(problem.value.unwrap_or(0));
-        SceneError { file: self.name.into(), position: None, path, message: problem.message }
+        FileError { file: self.name.into(), position: None, path, message: problem.message }
     }
 
-    fn refuse(&self, problem: Problem) -> SceneError {
+    fn refuse(&self, problem: Problem) -> FileError {
         let position = problem
             .value
             .filter(|_| self.text.len() <= MAX_LOCATED_BYTES)
             .and_then(|number| Value::position(&self.text, number));
-        SceneError { position: position.map(from_one), ..self.describe(problem) }
+        FileError { position: position.map(from_one), ..self.describe(problem) }
     }
 }
 

@@ -1,0 +1,34 @@
+//! What an entity can hold.
+
+pub mod body;
+pub mod camera;
+pub mod car_drive;
+pub mod pursue;
+pub mod watcher;
+pub mod waypoints;
+
+use crate::{ColliderSettings, EmitterSettings, ScreenSettings, WorldSettings};
+use body::MeshPrimitive;
+use camera::Camera;
+use car_drive::CarDrive;
+use pursue::Pursue;
+use watcher::Watcher;
+use waypoints::Waypoints;
+
+/// Settings to give an entity: at the start or, over those that it has, by a `set` entry.
+#[derive(Clone, Debug)]
+pub enum Component {
+    Mesh(MeshPrimitive),
+    KeyboardInput,
+    CarDrive(CarDrive),
+    Pursue(Pursue),
+    Waypoints(Waypoints),
+    Watcher(Watcher),
+    Camera(Box<Camera>),
+    Screen(Box<ScreenSettings>),
+    Emitter(Box<EmitterSettings>),
+    Collider(Box<ColliderSettings>),
+    Smoke(Box<WorldSettings>),
+    /// Its entries are merged into the scene's.
+    Timeline,
+}
