@@ -9,6 +9,8 @@ mod compositor;
 mod cpu;
 mod error;
 pub mod gpu;
+#[allow(dead_code, unused_imports, reason = "the draw list does not call it yet")]
+mod light;
 mod list;
 #[cfg(feature = "scene")]
 pub mod stage;
@@ -21,6 +23,7 @@ pub use beam::{Beam, BeamStyle, Capsule, Stroke};
 pub use compositor::{Batch, Compositor, Stamp};
 pub use cpu::{Canvas, CpuPainter};
 pub use error::DrawError;
+pub use light::{Light, LightId, LightKind, Lights};
 pub use list::DrawList;
 #[cfg(feature = "still")]
 pub use still::Still;

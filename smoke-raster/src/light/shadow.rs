@@ -1,0 +1,169 @@
+//! The smoke as the sun sees it, for the shadow that it casts on the scene.
+//!
+//! A ball is added to the level of a pyramid whose texels suit its size, so it costs the same however large it is.
+//! Texels are a power of two wide and fixed in the world, so the shadow holds still as the smoke's bounds change.
+
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
+
+use super::smoothstep;
+
+const SIDE: usize = 256;
+const LEVELS: usize = 5;
+/// The finest texel, in metres.
+const TEXEL: f32 = 0.5;
+/// The texel that blurs a point as wide as a ball's shadow is, in radii.
+const TEXEL_PER_RADIUS: f32 = 0.6;
+/// Smoke scatters much of the light onwards, so its shadow has this share of its optical depth.
+const DEPTH_SHARE: f32 = 0.5;
+
+/// A picture of the smoke along the sun's rays.
+#[derive(Clone, Copy, Debug)]
+pub struct ShadowMap<'a> {
+    pub size: [u32; 2],
+    /// The share of the sun that the whole column hides, and the depths at which its smoke starts and ends.
+    pub texels: &'a [[u8; 4]],
+    /// From the world to a place in the picture and a depth, each from 0 to 1.
+    pub to_map: Affine3A,
+    /// What multiplies an sRGB pixel in full shadow.
+    pub shade: Vec3,
+}
+
+/// A ball, in the sun's axes: z is along its rays.
+#[derive(Clone, Copy, Debug)]
+struct Caster {
+    center: Vec3,
+    radius: f32,
+    /// Its optical depth, summed over its disc.
+    mass: f32,
+}
+
+#[derive(Debug, Default)]
+pub struct Shadow {
+    /// From the world to the sun's axes, for what casts the shadow.
+    turn: Mat3A,
+    focus: Vec2,
+    reach: f32,
+    casters: Vec<Caster>,
+    /// Optical depth, and that times the mean of z and of its square.
+    levels: [Vec<Vec4>; LEVELS],
+    texels: Vec<[u8; 4]>,
+    drawn: Option<(Affine3A, Vec3)>,
+}
+
+impl Shadow {
+    pub fn clear(&mut self) {
+        self.casters.clear();
+        self.drawn = None;
+    }
+
+    /// Smoke counts within `reach` of the sun's ray through `focus`.
+    pub fn aim(&mut self, turn: Mat3A, focus: Vec3, reach: f32) {
+        (self.turn, self.focus, self.reach) = (turn, (turn * focus).xy(), reach);
+    }
+
+    #[inline]
+    pub fn add(&mut self, center: Vec3, radius: f32, mass: f32) {
+        let center = self.turn * center;
+        let out = (center.xy() - self.focus).abs().max_element() / self.reach;
+        let mass = mass * smoothstep(4.0 - 4.0 * out);
+        if mass > 0.0 {
+            self.casters.push(Caster { center, radius: radius.min(self.reach), mass });
+        }
+    }
+
+    /// Draws what was added. With a `drop`, the shadow is that far from the smoke, and lies on everything.
+    pub fn draw(&mut self, metre: f32, shade: Vec3, drop: Option<Vec2>) {
+        let (mut low, mut high, mut widest) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY, 0.0_f32);
+        for caster in &self.casters {
+            (low, high) = (low.min(caster.center.into()), high.max(caster.center.into()));
+            widest = widest.max(caster.radius);
+        }
+        let extent = (high - low).xy().max_element();
+        if self.casters.is_empty() || !(extent + widest + (high - low).z).is_finite() {
+            return;
+        }
+        // The coarsest level has a margin of one of its texels, and may need another to snap to.
+        let coarsest = 1 << (LEVELS - 1);
+        let needed = (extent / (SIDE - 5 * coarsest) as f32).max(TEXEL_PER_RADIUS * widest / coarsest as f32);
+        let texel = TEXEL * metre * (needed / (TEXEL * metre)).log2().ceil().max(0.0).exp2();
+        let top = ((TEXEL_PER_RADIUS * widest / texel).log2().ceil() as usize).min(LEVELS - 1);
+        let step = texel * (1 << top) as f32;
+        let corner = ((low.xy() / step).floor() - 1.0) * step;
+        let steps =
+            (((high.xy() - corner) / step).floor() + 2.0).to_array().map(|it| (it as usize).min((SIDE >> top) - 1));
+        let size = |level: usize| steps.map(|steps| (steps << (top - level)) + 1);
+        let (origin, depth) = (corner.extend(low.z - 2.0 * widest), (high - low).z + 4.0 * widest);
+
+        for (level, texels) in self.levels[..=top].iter_mut().enumerate() {
+            texels.clear();
+            texels.resize(size(level)[0] * size(level)[1], Vec4::ZERO);
+        }
+        let (scale, sizes) =
+            (Vec3::new(texel, texel, depth).recip(), std::array::from_fn::<_, LEVELS, _>(|it| size(it.min(top))));
+        for caster in &self.casters {
+            let (at, thickness) = ((caster.center - origin) * scale, caster.radius * scale.z);
+            let value = Vec4::new(1.0, at.z, at.z * at.z + thickness * thickness / 8.0, 0.0)
+                * (caster.mass * scale.x * scale.x);
+            // A float's exponent is the level, and its mantissa the share of the next.
+            let bits = (TEXEL_PER_RADIUS * caster.radius * scale.x).max(1.0).min((1 << top) as f32).to_bits();
+            let (level, share) = ((bits >> 23) as usize - 127, (bits & 0x7f_ffff) as f32 / 0x80_0000 as f32);
+            for (level, share) in [(level, 1.0 - share), (level + 1, share)] {
+                if share > 0.0 {
+                    let shrink = f32::from_bits((127 - level as u32) << 23);
+                    splat(&mut self.levels[level], sizes[level], at.xy() * shrink, value * (share * shrink * shrink));
+                }
+            }
+        }
+        for level in (0..top).rev() {
+            let [fine, coarse] = self.levels.get_disjoint_mut([level, level + 1]).expect("they are two levels");
+            add_enlarged(fine, size(level)[0], coarse, size(level + 1)[0]);
+        }
+        self.encode(size(0)[0], drop.is_none());
+
+        let per_unit = 1.0 / (texel * SIDE as f32);
+        let onto_texels = Affine3A::from_translation(Vec2::splat(0.5 / SIDE as f32).extend(f32::from(drop.is_some())))
+            * Affine3A::from_scale(Vec3::new(per_unit, per_unit, if drop.is_some() { 0.0 } else { scale.z }))
+            * Affine3A::from_translation(-origin - drop.unwrap_or_default().extend(0.0));
+        self.drawn = Some((onto_texels * Affine3A::from_mat3(self.turn.into()), shade));
+    }
+
+    fn encode(&mut self, width: usize, has_depth: bool) {
+        self.texels.clear();
+        self.texels.resize(SIDE * SIDE, [0; 4]);
+        for (sums, texels) in self.levels[0].chunks(width).zip(self.texels.chunks_mut(SIDE)) {
+            for (sum, texel) in sums.iter().zip(texels).filter(|(sum, _)| sum.x > 0.0) {
+                let (depth, mean) = (DEPTH_SHARE * sum.x, sum.y / sum.x);
+                let spread = 1.7 * (sum.z / sum.x - mean * mean).max(0.0).sqrt();
+                let hidden = 1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.25 * depth)));
+                let [start, end] = if has_depth { [mean - spread, mean + spread] } else { [0.0; 2] };
+                *texel = [hidden, start, end, 0.0].map(|share| (share * 255.0 + 0.5) as u8);
+            }
+        }
+    }
+
+    pub fn map(&self) -> Option<ShadowMap<'_>> {
+        self.drawn.map(|(to_map, shade)| ShadowMap { size: [SIDE as u32; 2], texels: &self.texels, to_map, shade })
+    }
+}
+
+#[inline]
+fn splat(texels: &mut [Vec4], [width, height]: [usize; 2], at: Vec2, value: Vec4) {
+    let (x, y) = ((at.x as u32 as usize).min(width - 2), (at.y as u32 as usize).min(height - 2));
+    let within = (at - Vec2::new(x as u32 as f32, y as u32 as f32)).min(Vec2::ONE);
+    for (row, value) in [(y, value * (1.0 - within.y)), (y + 1, value * within.y)] {
+        let pair = &mut texels[row * width + x..][..2];
+        pair[0] += value * (1.0 - within.x);
+        pair[1] += value * within.x;
+    }
+}
+
+/// Every other fine texel lies on a coarse one.
+fn add_enlarged(fine: &mut [Vec4], width: usize, coarse: &[Vec4], coarse_width: usize) {
+    for (y, row) in fine.chunks_mut(width).enumerate() {
+        let [above, below] = [y / 2, y.div_ceil(2)].map(|y| &coarse[y * coarse_width..][..coarse_width]);
+        for (x, texel) in row.iter_mut().enumerate() {
+            let (left, right) = (x / 2, x.div_ceil(2));
+            *texel += 0.25 * (above[left] + above[right] + below[left] + below[right]);
+        }
+    }
+}
