@@ -32,7 +32,6 @@ mod plugin;
 mod render;
 mod scene_smoke;
 mod scripts;
-mod snapshot;
 
 /// The manual's code is compiled as doctests.
 #[cfg(doctest)]

@@ -15,6 +15,7 @@ use fyrox::plugin::error::GameResult;
 use fyrox::plugin::{Plugin, PluginContext, PluginRegistrationContext};
 use fyrox::renderer::SceneRenderPass;
 use fyrox::scene::{Scene, SceneContainer};
+use smoke_core::__private::adapter::metric_world;
 use smoke_core::{Error, Space, World, WorldSettings};
 
 use crate::{SceneSmoke, SmokeEvent, input, render, scripts};
@@ -59,11 +60,8 @@ impl SmokePlugin {
     /// The same, with the settings that each scene's world starts with.
     ///
     /// Fyrox measures in metres in 2D as well, so unless it is given, the scale is that of 3D.
-    pub fn with_settings(space: Space, mut settings: WorldSettings) -> Result<Self, Error> {
-        if space.is_2d() {
-            settings.scale.get_or_insert(Space::ThreeD.default_scale());
-        }
-        let empty = World::with_settings(space, settings)?;
+    pub fn with_settings(space: Space, settings: WorldSettings) -> Result<Self, Error> {
+        let empty = metric_world(space, settings)?;
         let shared = Shared { scenes: FxHashMap::default(), empty, subscribers: Vec::new(), owed: None };
         Ok(Self { shared: Rc::new(RefCell::new(shared)) })
     }

@@ -6,6 +6,7 @@ use fyrox::scene::Scene;
 use fyrox::scene::collider::BitMask;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
+use smoke_core::__private::adapter::Snapshot;
 use smoke_core::optics::Source;
 use smoke_core::{Error, Screen, World};
 use smoke_raster::{Beam, Style};
@@ -13,7 +14,6 @@ use smoke_raster::{Beam, Style};
 use crate::SmokeEvent;
 use crate::nodes::Nodes;
 use crate::render::Targets;
-use crate::snapshot::Snapshot;
 
 /// The smoke of one scene: a [`World`] that follows the scene's nodes, and how it is drawn.
 ///
@@ -135,7 +135,7 @@ impl SceneSmoke {
     /// The first script whose new settings were refused. Each such script is logged, and keeps its last good ones.
     pub fn sync(&mut self, graph: &Graph) -> Result<(), Error> {
         let result = self.nodes.sync(graph, &mut self.world);
-        self.bottom_z = self.nodes.bottom_z().unwrap_or(self.bottom_z);
+        self.bottom_z = self.nodes.world_script().and_then(|script| *script.bottom_z).unwrap_or(self.bottom_z);
         result
     }
 }

@@ -1,3 +1,8 @@
 //! What our own crates share. It is no part of the API, and may change in any release.
 
 pub use fearless_simd::Level as SimdLevel;
+
+pub mod adapter {
+    //! The half of an adapter that no engine's types come into.
+    pub use crate::adapter::*;
+}

@@ -33,6 +33,7 @@ pub mod scene;
 #[cfg(feature = "text")]
 pub mod text;
 
+mod adapter;
 mod burst;
 mod emitter;
 mod error;

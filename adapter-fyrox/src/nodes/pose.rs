@@ -7,13 +7,8 @@ use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
+use smoke_core::__private::adapter::Placement;
 use smoke_core::Space;
-
-/// A node's position, and where its nose points.
-pub(super) struct Placement {
-    pub position: [f32; 3],
-    pub heading: [f32; 3],
-}
 
 /// `None` for a node that is deleted or disabled, or lies under one that is disabled.
 pub(super) fn placement(graph: &Graph, handle: Handle<Node>, space: Space) -> Option<Placement> {

@@ -3,7 +3,6 @@
 mod choice;
 mod mirror;
 
-use std::cell::Cell;
 use std::sync::Arc;
 
 use fyrox::core::pool::Handle;
@@ -16,6 +15,7 @@ use fyrox::plugin::error::GameResult;
 use fyrox::scene::node::Node;
 use fyrox::script::constructor::ScriptConstructorContainer;
 use fyrox::script::{ScriptContext, ScriptTrait};
+use smoke_core::__private::adapter::{Running, Script};
 use smoke_core::*;
 
 use crate::SmokeEvent;
@@ -117,6 +117,14 @@ macro_rules! script_with_settings {
             }
         }
 
+        impl Script for $Script {
+            type Settings = $Settings;
+
+            fn settings(&self) -> $Settings {
+                self.settings()
+            }
+        }
+
         script!($Script);
     };
 }
@@ -146,7 +154,7 @@ emitter_fields!(script_with_settings! {{
     SmokeEmitter(EmitterSettings) {
         #[visit(skip)]
         #[reflect(hidden)]
-        running: Running,
+        running: Running<EmitterId>,
     }
 }});
 
@@ -170,27 +178,14 @@ world_fields!(script_with_settings! {{
 impl SmokeEmitter {
     /// Its emitter in the scene's world, from the end of its first tick on. Use it to stop or restart the emitter.
     pub fn id(&self) -> Option<EmitterId> {
-        self.running.0.get()
-    }
-
-    pub(crate) fn set_id(&self, id: Option<EmitterId>) {
-        self.running.0.set(id);
+        self.running.id()
     }
 }
 
-/// Which emitter is a script's. It is no part of the script's value: a copy gets an emitter of its own.
-#[derive(Debug, Default)]
-struct Running(Cell<Option<EmitterId>>);
-
-impl Clone for Running {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl PartialEq for Running {
-    fn eq(&self, _: &Self) -> bool {
-        true
+#[doc(hidden)]
+impl AsRef<Running<EmitterId>> for SmokeEmitter {
+    fn as_ref(&self) -> &Running<EmitterId> {
+        &self.running
     }
 }
 

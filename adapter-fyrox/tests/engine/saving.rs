@@ -184,3 +184,22 @@ fn a_restored_world_follows_the_nodes_as_they_are_now() {
         assert_eq!((game.particles(), game.smoke().world().emitters().count()), (0, 1));
     });
 }
+
+#[test]
+fn scripts_that_the_first_release_saved_keep_every_setting() {
+    fn check<S: Visit + Default, T: serde::Serialize>(name: &str, settings: fn(&S) -> T) -> S {
+        let saved: serde_json::Value = serde_json::from_str(include_str!("../saves/scripts-0.1.json")).unwrap();
+        let mut script = S::default();
+        script
+            .visit(name, &mut Visitor::load_from_memory(include_bytes!("../saves/scripts-0.1.save")).unwrap())
+            .unwrap();
+        let mut loaded = serde_json::to_value(settings(&script)).unwrap();
+        loaded.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+        assert_eq!(loaded, saved[name]);
+        script
+    }
+    check("Screen", SmokeScreen::settings);
+    check("Emitter", SmokeEmitter::settings);
+    check("Collider", SmokeCollider::settings);
+    assert_eq!(*check("World", SmokeWorld::settings).bottom_z, Some(2.0));
+}

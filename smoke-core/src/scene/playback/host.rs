@@ -1,5 +1,6 @@
 //! The seam between a playback and an engine.
 
+use crate::adapter::{Counted, Part};
 use crate::{EmitterSettings, Error, Key, Pose, ScreenSettings, World};
 
 /// Carries a [`Playback`](super::Playback)'s poses, keys and steps to its world.
@@ -35,18 +36,13 @@ pub trait Host {
 
     /// Gives an entity a screen, or lays the changes over the one that it has.
     fn set_screen(&mut self, world: &mut World, entity: u64, changes: &ScreenSettings) -> Result<(), Error> {
-        match world.screen(entity) {
-            Some(_) => world.tune_screen(entity, |settings| settings.overlay(changes)),
-            None => world.add_screen(entity, changes.clone()),
-        }
+        ScreenSettings::add_or_tune(world, entity, |settings| settings.overlay(changes))
     }
 
     /// Gives an entity an emitter, or lays the changes over the one that it has.
     fn set_emitter(&mut self, world: &mut World, entity: u64, changes: &EmitterSettings) -> Result<(), Error> {
-        match super::emitter_of(world, entity) {
-            Some(emitter) => world.tune_emitter(emitter, |settings| settings.overlay(changes)),
-            None => world.add_emitter(entity, changes.clone()).map(drop),
-        }
+        let emitter = super::emitter_of(world, entity);
+        EmitterSettings::add_or_tune(world, entity, emitter, |settings| settings.overlay(changes)).map(drop)
     }
 
     /// A key goes down, repeats, or comes up.

@@ -1,0 +1,92 @@
+//! Fyrox's graph, as the engine-free half of the adapter reads it.
+
+use fyrox::core::log::Log;
+use fyrox::graph::SceneGraph;
+use fyrox::scene::graph::Graph;
+use fyrox::scene::node::Node;
+use smoke_core::__private::adapter::{self, Many, Orphans, Placement, Single};
+use smoke_core::{EmitterSettings, Error, Space, World};
+
+use super::{handle_of, key_of, pose};
+use crate::scripts::{SmokeCollider, SmokeEmitter, SmokeScreen, SmokeWatcher, Switched, enabled};
+
+/// What the world was last given by one node's scripts.
+#[derive(Default)]
+pub(super) struct Given {
+    screen: Single<SmokeScreen>,
+    collider: Single<SmokeCollider>,
+    emitters: Many<SmokeEmitter>,
+}
+
+/// What a restored world holds for scripts to take over.
+#[derive(Default)]
+pub(super) struct Restored {
+    emitters: Orphans<EmitterSettings>,
+}
+
+impl Restored {
+    pub fn of(world: &World) -> Self {
+        Self { emitters: Orphans::of(world) }
+    }
+}
+
+/// Whether a node has a script that [`Given`] keeps track of.
+pub(super) fn has_parts(node: &Node) -> bool {
+    fn has<T: Switched>(node: &Node) -> bool {
+        enabled::<T>(node).next().is_some()
+    }
+    has::<SmokeScreen>(node) || has::<SmokeCollider>(node) || has::<SmokeEmitter>(node)
+}
+
+/// One reading of the graph.
+pub(super) struct Reading<'a> {
+    pub graph: &'a Graph,
+    pub restored: Restored,
+    pub first_error: Option<Error>,
+}
+
+impl Reading<'_> {
+    pub fn check(&mut self, node: &Node, result: Result<(), Error>) {
+        if let Err(error) = result {
+            let message = format!("The smoke settings of {:?} {} are not used: {error}", node.name(), node.handle());
+            Log::err_once(std::ptr::from_ref(node).addr(), message);
+            self.first_error.get_or_insert(error);
+        }
+    }
+}
+
+impl adapter::Graph for Reading<'_> {
+    type Given = Given;
+
+    fn contains(&self, node: u64) -> bool {
+        self.graph.is_valid_handle(handle_of(node))
+    }
+
+    fn placement(&self, node: u64, space: Space) -> Option<Placement> {
+        pose::placement(self.graph, handle_of(node), space)
+    }
+
+    /// A node has one tag, so commas part several.
+    fn tags(&self, node: u64) -> impl Iterator<Item = &str> {
+        self.graph[handle_of(node)].tag().split(',').map(str::trim).filter(|tag| !tag.is_empty())
+    }
+
+    fn targets(&self, node: u64) -> impl Iterator<Item = u64> {
+        enabled::<SmokeWatcher>(&self.graph[handle_of(node)]).map(|watcher| key_of(*watcher.target))
+    }
+
+    fn sync_scripts(&mut self, node: u64, given: &mut Given, entity: u64, world: &mut World) {
+        let node = &self.graph[handle_of(node)];
+        // One script's bad settings must not hold up the others.
+        let results = [
+            given.screen.sync(enabled(node).next(), entity, world),
+            given.collider.sync(enabled(node).next(), entity, world),
+            given.emitters.sync(|| switches(node), entity, world, &mut self.restored.emitters),
+        ];
+        self.check(node, results.into_iter().collect());
+    }
+}
+
+fn switches<T: Switched>(node: &Node) -> impl Iterator<Item = (&T, bool)> {
+    node.try_get_scripts::<T>().map(|script| (script, script.is_enabled()))
+}

@@ -1,0 +1,79 @@
+//! How each kind of settings is given to a world, changed there, and taken away.
+
+use crate::{ColliderSettings, EmitterId, EmitterSettings, Error, ScreenSettings, World};
+
+/// The settings of something that an entity has at most one of.
+pub trait Part: Default {
+    /// Tunes the entity's one, or adds one with `change` made to the defaults.
+    fn add_or_tune(world: &mut World, entity: u64, change: impl FnOnce(Self) -> Self) -> Result<(), Error>;
+
+    /// Takes it away, if it is there.
+    fn remove(world: &mut World, entity: u64);
+}
+
+impl Part for ScreenSettings {
+    fn add_or_tune(world: &mut World, entity: u64, change: impl FnOnce(Self) -> Self) -> Result<(), Error> {
+        match world.screen(entity) {
+            Some(_) => world.tune_screen(entity, change),
+            None => world.add_screen(entity, change(Self::default())),
+        }
+    }
+
+    fn remove(world: &mut World, entity: u64) {
+        world.remove_screen(entity);
+    }
+}
+
+impl Part for ColliderSettings {
+    fn add_or_tune(world: &mut World, entity: u64, change: impl FnOnce(Self) -> Self) -> Result<(), Error> {
+        world.add_collider(entity, change(world.collider(entity).cloned().unwrap_or_default()))
+    }
+
+    fn remove(world: &mut World, entity: u64) {
+        world.remove_collider(entity);
+    }
+}
+
+/// The settings of something that an entity may have any number of.
+pub trait Counted: Default {
+    /// Tells them apart.
+    type Id: Copy + Ord;
+
+    /// Tunes the one with this id, or with no id adds one with `change` made to the defaults.
+    fn add_or_tune(
+        world: &mut World,
+        entity: u64,
+        id: Option<Self::Id>,
+        change: impl FnOnce(Self) -> Self,
+    ) -> Result<Self::Id, Error>;
+
+    /// Ends one, if it is there.
+    fn remove(world: &mut World, id: Self::Id);
+
+    /// Every one that is on an entity, oldest first.
+    fn all(world: &World) -> impl Iterator<Item = (u64, Self::Id)>;
+}
+
+impl Counted for EmitterSettings {
+    type Id = EmitterId;
+
+    fn add_or_tune(
+        world: &mut World,
+        entity: u64,
+        id: Option<EmitterId>,
+        change: impl FnOnce(Self) -> Self,
+    ) -> Result<EmitterId, Error> {
+        match id {
+            Some(id) => world.tune_emitter(id, change).map(|()| id),
+            None => world.add_emitter(entity, change(Self::default())),
+        }
+    }
+
+    fn remove(world: &mut World, id: EmitterId) {
+        world.remove_emitter(id);
+    }
+
+    fn all(world: &World) -> impl Iterator<Item = (u64, EmitterId)> {
+        world.emitters().filter_map(|(id, entity)| Some((entity?, id)))
+    }
+}

@@ -1,0 +1,192 @@
+//! What the world was last given by a node's scripts. A script whose settings are refused keeps its last good ones.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::ops::Bound;
+
+use super::{Counted, Part};
+use crate::{Error, World, WorldSettings};
+
+/// Settings as an engine holds them. Scripts are compared as they are, since reading one's settings may allocate.
+pub trait Script: Clone + PartialEq {
+    /// Ours.
+    type Settings;
+
+    /// What it says now.
+    fn settings(&self) -> Self::Settings;
+}
+
+/// A node's script of a kind of which only one counts.
+pub struct Single<S>(Option<S>);
+
+impl<S: Script<Settings: Part>> Single<S> {
+    /// Passes on what has changed.
+    pub fn sync(&mut self, script: Option<&S>, entity: u64, world: &mut World) -> Result<(), Error> {
+        if script == self.0.as_ref() {
+            return Ok(());
+        }
+        self.0 = script.cloned();
+        match script {
+            Some(script) => Part::add_or_tune(world, entity, |_| script.settings()),
+            None => {
+                S::Settings::remove(world, entity);
+                Ok(())
+            }
+        }
+    }
+}
+
+impl<S> Default for Single<S> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+type IdOf<S> = <<S as Script>::Settings as Counted>::Id;
+
+/// A node's scripts of a kind of which it may have any number.
+pub struct Many<S: Script<Settings: Counted>>(Vec<(IdOf<S>, S)>);
+
+impl<S: Script<Settings: Counted> + AsRef<Running<IdOf<S>>>> Many<S> {
+    /// Passes on what has changed. `scripts` lists them all, each with whether it is switched on.
+    pub fn sync<'a, Scripts: Iterator<Item = (&'a S, bool)>>(
+        &mut self,
+        scripts: impl Fn() -> Scripts,
+        entity: u64,
+        world: &mut World,
+        orphans: &mut Orphans<S::Settings>,
+    ) -> Result<(), Error>
+    where
+        S: 'a,
+    {
+        let enabled = || scripts().filter_map(|(script, is_on)| is_on.then_some(script));
+        self.0.retain(|&(id, _)| {
+            let is_kept = enabled().any(|script| script.as_ref().id() == Some(id));
+            if !is_kept {
+                S::Settings::remove(world, id);
+            }
+            is_kept
+        });
+        // An id from an earlier world could be handed out again.
+        for running in scripts().map(|(script, _)| script.as_ref()) {
+            running.0.set(running.id().filter(|&id| self.0.iter().any(|&(kept, _)| kept == id)));
+        }
+        enabled().map(|script| self.sync_one(script, entity, world, orphans)).fold(Ok(()), Result::and)
+    }
+
+    fn sync_one(
+        &mut self,
+        script: &S,
+        entity: u64,
+        world: &mut World,
+        orphans: &mut Orphans<S::Settings>,
+    ) -> Result<(), Error> {
+        let mut give = |id| Counted::add_or_tune(world, entity, id, |_| script.settings());
+        if let Some((id, given)) = self.0.iter_mut().find(|(id, _)| script.as_ref().id() == Some(*id)) {
+            if given != script {
+                given.clone_from(script);
+                give(Some(*id))?;
+            }
+            return Ok(());
+        }
+        let orphan = orphans.take(entity);
+        let given = give(orphan);
+        if let Some(id) = orphan.or(given.as_ref().ok().copied()) {
+            script.as_ref().0.set(Some(id));
+            self.0.push((id, script.clone()));
+        }
+        given.map(drop)
+    }
+}
+
+impl<S: Script<Settings: Counted>> Default for Many<S> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+/// Which of the world's things is a script's. It is no part of the script's value: a copy gets a thing of its own.
+#[derive(Debug)]
+pub struct Running<Id: Copy>(Cell<Option<Id>>);
+
+impl<Id: Copy> Running<Id> {
+    /// `None` until the world has it.
+    pub fn id(&self) -> Option<Id> {
+        self.0.get()
+    }
+}
+
+impl<Id: Copy> Default for Running<Id> {
+    fn default() -> Self {
+        Self(Cell::new(None))
+    }
+}
+
+impl<Id: Copy> Clone for Running<Id> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl<Id: Copy> PartialEq for Running<Id> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// The things of one kind in a restored world, by entity and then by age, until scripts take them over.
+pub struct Orphans<C: Counted>(BTreeSet<(u64, Option<C::Id>)>);
+
+impl<C: Counted> Orphans<C> {
+    /// All that a world has.
+    pub fn of(world: &World) -> Self {
+        Self(C::all(world).map(|(entity, id)| (entity, Some(id))).collect())
+    }
+
+    fn take(&mut self, entity: u64) -> Option<C::Id> {
+        let after = self.0.range((Bound::Included((entity, None)), Bound::Unbounded));
+        let oldest = after.copied().next().filter(|&(owner, _)| owner == entity)?;
+        self.0.take(&oldest)?.1
+    }
+}
+
+impl<C: Counted> Default for Orphans<C> {
+    fn default() -> Self {
+        Self(BTreeSet::new())
+    }
+}
+
+/// The script that tunes the whole world, and the settings that the world had without it.
+pub struct Tuning<S>(Option<(S, WorldSettings)>);
+
+impl<S: Script<Settings = WorldSettings>> Tuning<S> {
+    /// Lays the script's settings over the world's own, or takes them off again.
+    pub fn sync(&mut self, script: Option<&S>, world: &mut World) -> Result<(), Error> {
+        if script == self.script() {
+            return Ok(());
+        }
+        let own = self.0.take().map_or_else(|| world.settings().clone(), |(_, own)| own);
+        let mut settings = own.clone();
+        if let Some(script) = script {
+            settings = settings.overlay(&script.settings());
+            self.0 = Some((script.clone(), own));
+        }
+        world.tune(|_| settings)
+    }
+
+    /// The script, as it was last seen.
+    pub fn script(&self) -> Option<&S> {
+        self.0.as_ref().map(|(script, _)| script)
+    }
+
+    /// The world's settings, without the script's.
+    pub fn unscripted<'a>(&'a self, world: &'a World) -> &'a WorldSettings {
+        self.0.as_ref().map_or(world.settings(), |(_, own)| own)
+    }
+}
+
+impl<S> Default for Tuning<S> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
