@@ -25,6 +25,7 @@
 //! [`raster`], so a game needs no other dependency.
 
 mod device;
+mod embedded;
 mod event;
 mod input;
 mod nodes;
@@ -39,6 +40,7 @@ mod scripts;
 mod manual {}
 
 pub use device::device_settings;
+pub use embedded::EmbeddedSmoke;
 pub use event::SmokeEvent;
 pub use input::key_of;
 pub use plugin::SmokePlugin;

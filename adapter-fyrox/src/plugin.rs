@@ -1,3 +1,4 @@
+use std::any::TypeId;
 use std::cell::{RefCell, RefMut};
 use std::fmt;
 use std::rc::Rc;
@@ -24,7 +25,8 @@ use crate::{SceneSmoke, SmokeEvent, input, render, scripts};
 ///
 /// A script reaches it through `ctx.plugins`. Fyrox gives one plugin no way to another, so a game's plugin keeps a
 /// clone: every clone is a handle to the same smoke. It has no `Default`, so that a derived one cannot quietly give the
-/// game a second plugin that never runs.
+/// game a second plugin that never runs. A game that Fyrox makes with `Default` holds an
+/// [`EmbeddedSmoke`](crate::EmbeddedSmoke) instead.
 ///
 /// ```
 /// # use adapter_fyrox::SmokePlugin;
@@ -49,6 +51,8 @@ pub(crate) struct Shared {
     subscribers: Vec<Sender<SmokeEvent>>,
     /// The length of a tick that has begun, and that the smoke has not yet been through.
     owed: Option<f32>,
+    /// The plugin that Fyrox knows, whose hot reload must take the render passes along.
+    pub owner: TypeId,
 }
 
 impl SmokePlugin {
@@ -62,7 +66,13 @@ impl SmokePlugin {
     /// Fyrox measures in metres in 2D as well, so unless it is given, the scale is that of 3D.
     pub fn with_settings(space: Space, settings: WorldSettings) -> Result<Self, Error> {
         let empty = metric_world(space, settings)?;
-        let shared = Shared { scenes: FxHashMap::default(), empty, subscribers: Vec::new(), owed: None };
+        let shared = Shared {
+            scenes: FxHashMap::default(),
+            empty,
+            subscribers: Vec::new(),
+            owed: None,
+            owner: TypeId::of::<Self>(),
+        };
         Ok(Self { shared: Rc::new(RefCell::new(shared)) })
     }
 
@@ -130,8 +140,31 @@ impl SmokePlugin {
     pub fn render_passes(&mut self) -> [Rc<RefCell<dyn SceneRenderPass>>; 2] {
         render::passes(&self.shared)
     }
+}
 
-    fn settle(&mut self, ctx: &PluginContext) {
+impl SmokePlugin {
+    pub(crate) fn set_owner(&self, owner: TypeId) {
+        self.shared.borrow_mut().owner = owner;
+    }
+
+    /// The smoke goes through a tick after its scripts and physics have. With no window Fyrox never calls
+    /// `post_update`, and the start of the next tick is the same moment.
+    pub(crate) fn begin_tick(&mut self, ctx: &PluginContext) {
+        self.settle(ctx);
+        self.shared.borrow_mut().owed = Some(ctx.dt);
+    }
+
+    pub(crate) fn read_event(&mut self, event: &fyrox::event::Event<()>, ctx: &PluginContext) {
+        if let Some(change) = input::key_change(event) {
+            self.handle_input(&change, ctx.scenes);
+        }
+    }
+
+    pub(crate) fn forget_graphics(&mut self) {
+        self.shared.borrow_mut().scenes.values_mut().for_each(|smoke| smoke.targets.clear());
+    }
+
+    pub(crate) fn settle(&mut self, ctx: &PluginContext) {
         let owed = self.shared.borrow_mut().owed.take();
         if let Some(seconds) = owed {
             self.step(seconds.into(), ctx.scenes, ctx.script_processor);
@@ -153,7 +186,7 @@ impl fmt::Debug for SmokePlugin {
 
 impl Plugin for SmokePlugin {
     fn register(&self, ctx: PluginRegistrationContext) -> GameResult {
-        scripts::register(&ctx.serialization_context.script_constructors);
+        scripts::register(&ctx.serialization_context.script_constructors, self.assembly_name());
         Ok(())
     }
 
@@ -161,11 +194,8 @@ impl Plugin for SmokePlugin {
         scripts::register_editors(&editors);
     }
 
-    // The smoke goes through a tick after its scripts and physics have. With no window Fyrox never calls
-    // `post_update`, and the start of the next tick is the same moment.
     fn update(&mut self, ctx: &mut PluginContext) -> GameResult {
-        self.settle(ctx);
-        self.shared.borrow_mut().owed = Some(ctx.dt);
+        self.begin_tick(ctx);
         Ok(())
     }
 
@@ -175,9 +205,7 @@ impl Plugin for SmokePlugin {
     }
 
     fn on_os_event(&mut self, event: &fyrox::event::Event<()>, ctx: PluginContext) -> GameResult {
-        if let Some(change) = input::key_change(event) {
-            self.handle_input(&change, ctx.scenes);
-        }
+        self.read_event(event, &ctx);
         Ok(())
     }
 
@@ -189,7 +217,7 @@ impl Plugin for SmokePlugin {
     }
 
     fn on_graphics_context_destroyed(&mut self, _: PluginContext) -> GameResult {
-        self.shared.borrow_mut().scenes.values_mut().for_each(|smoke| smoke.targets.clear());
+        self.forget_graphics();
         Ok(())
     }
 }

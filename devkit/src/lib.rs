@@ -8,6 +8,7 @@ pub mod files;
 mod frames;
 mod options;
 pub mod picture;
+mod playtest;
 mod progress;
 mod render;
 mod trace;
@@ -22,6 +23,7 @@ use smoke_core::scene::Scene;
 pub use bench::BenchOptions;
 pub use display::Display;
 pub use options::{Backend, DemoOptions, Play, Press, RenderOptions, Timing, TraceOptions};
+pub use playtest::{Playtest, Screenshot};
 pub use render::{Frame, Render};
 pub use trace::{Trace, event_line};
 

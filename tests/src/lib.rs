@@ -3,9 +3,11 @@
 //! A picture that differs leaves `NAME.snap.new.png` and `NAME.diff.png` beside the snapshot. Look at both; to accept
 //! the new one, run the test again with `INSTA_UPDATE=always`.
 
+mod examples;
 mod isolated;
 mod pictures;
 
+pub use examples::Example;
 #[doc(hidden)]
 pub use insta;
 pub use isolated::{Finish, Isolated, xdotool};

@@ -1,4 +1,5 @@
 //! The parts of the workbench that its tests call too.
 
 pub mod gallery;
+pub mod toolchain;
 pub mod web;

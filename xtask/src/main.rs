@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use commands::{bench, cpu, engine, gallery, new, outside, schema, semver, test};
+use commands::{bench, cpu, engine, gallery, new, outside, platforms, schema, semver, test};
 use devkit::{Backend, Play};
 
 /// Smoke's workbench
@@ -29,6 +29,8 @@ enum Command {
     Gallery,
     /// Build and play a game outside the checkout: from its folder, from its packages and from its last commit
     Outside(outside::Options),
+    /// Check that all compiles for Windows and macOS, and that the pinned hash holds on Arm
+    Platforms(platforms::Options),
     /// Check that the API has kept all that it had at a commit
     Semver(semver::Options),
 }
@@ -45,6 +47,7 @@ fn run(command: Command) -> Result<()> {
         Command::Gallery => gallery::run(),
         Command::New(options) => new::run(&options),
         Command::Outside(options) => outside::run(&options),
+        Command::Platforms(options) => platforms::run(&options),
         Command::Semver(options) => semver::run(&options),
         Command::Test => test::run(),
         Command::Bench(_) => bench::run(),

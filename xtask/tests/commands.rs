@@ -180,8 +180,9 @@ fn an_output_that_is_a_link_or_a_pipe_is_written_through() {
 fn a_new_game_is_a_package_with_a_name_that_cargo_takes_and_a_scene_that_plays() {
     let folder = Folder::new();
     fs::create_dir(folder.0.path().join("empty")).unwrap();
-    let names =
-        [("a/My_\"Game\"", "my-game"), ("empty", "empty"), ("3d", "game-3d"), ("fyrox", "game-fyrox"), ("煙", "game")];
+    // Windows allows no double quote in a name.
+    let odd = if cfg!(windows) { "a/My_'Game'" } else { "a/My_\"Game\"" };
+    let names = [(odd, "my-game"), ("empty", "empty"), ("3d", "game-3d"), ("fyrox", "game-fyrox"), ("煙", "game")];
     for ((dir, name), engine) in names.into_iter().zip(["macroquad", "fyrox"].into_iter().cycle()) {
         folder.run(&format!("new {dir} --engine {engine}"));
         let mut cargo = Command::new(env!("CARGO"));

@@ -20,7 +20,7 @@ use fyrox::renderer::{SceneRenderPass, SceneRenderPassContext};
 use smoke_core::optics::Source;
 use smoke_raster::{DrawError, DrawList, View};
 
-use crate::plugin::{Shared, SmokePlugin};
+use crate::plugin::Shared;
 use compositor::{GpuCompositor, Occlusion};
 use shaders::Shaders;
 pub(crate) use targets::Targets;
@@ -112,7 +112,7 @@ impl SceneRenderPass for SmokePass {
     }
 
     fn source_type_id(&self) -> TypeId {
-        TypeId::of::<SmokePlugin>()
+        self.shared.borrow().owner
     }
 }
 

@@ -31,13 +31,20 @@ pub(crate) fn enabled<T: Switched>(node: &Node) -> impl Iterator<Item = &T> {
     node.try_get_scripts::<T>().filter(|script| script.is_enabled())
 }
 
-pub(crate) fn register(scripts: &ScriptConstructorContainer) {
-    scripts
-        .add::<SmokeScreen>("Smoke Screen")
-        .add::<SmokeEmitter>("Smoke Emitter")
-        .add::<SmokeCollider>("Smoke Collider")
-        .add::<SmokeWatcher>("Smoke Watcher")
-        .add::<SmokeWorld>("Smoke World");
+/// Fyrox reloads a script together with the plugin whose assembly it names.
+pub(crate) fn register(scripts: &ScriptConstructorContainer, assembly: &'static str) {
+    fn add<T: ScriptTrait + TypeUuidProvider + Default>(scripts: &ScriptConstructorContainer, name: &str) -> Uuid {
+        scripts.add::<T>(name);
+        T::type_uuid()
+    }
+    let added = [
+        add::<SmokeScreen>(scripts, "Smoke Screen"),
+        add::<SmokeEmitter>(scripts, "Smoke Emitter"),
+        add::<SmokeCollider>(scripts, "Smoke Collider"),
+        add::<SmokeWatcher>(scripts, "Smoke Watcher"),
+        add::<SmokeWorld>(scripts, "Smoke World"),
+    ];
+    scripts.map().iter_mut().filter(|(id, _)| added.contains(id)).for_each(|(_, it)| it.assembly_name = assembly);
 }
 
 pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {

@@ -19,7 +19,8 @@ use fyrox::window::WindowAttributes;
 use player_fyrox::rig;
 use tests::{Tolerance, assert_picture, distance};
 
-use crate::support::{Game, TICK, alone_on_screen, event_loop};
+use crate::support::{Game, TICK};
+use crate::window::{alone_on_screen, event_loop};
 
 const SIZE: [u32; 2] = [320, 200];
 /// Room for another OpenGL's lighting and edges.

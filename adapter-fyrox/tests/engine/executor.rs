@@ -1,9 +1,6 @@
 //! The plugin under Fyrox's own main loop, with a window and as a server.
 
-use std::process::Command;
 use std::sync::{Arc, Mutex};
-use std::thread;
-use std::time::Duration;
 
 use adapter_fyrox::{Event, ScreenSettings, SmokeEvent, SmokePlugin, SmokeScreen, Space, Vec3};
 use fyrox::core::algebra::Vector3;
@@ -20,7 +17,9 @@ use fyrox::scene::collider::{ColliderBuilder, ColliderShape};
 use fyrox::scene::rigidbody::RigidBodyBuilder;
 use fyrox::script::{ScriptContext, ScriptMessageContext, ScriptMessagePayload, ScriptTrait};
 
-use crate::support::{TICK, add_car_and_cop, alone, alone_on_screen, drops, event_loop};
+use crate::support::{TICK, alone, drops};
+#[cfg(not(target_os = "macos"))]
+use crate::window::{alone_on_screen, event_loop};
 
 /// A game that ends when its closure says so.
 #[derive(Clone, Visit, Reflect)]
@@ -109,6 +108,7 @@ fn puffs_follow_a_rigid_body(event_loop: Option<EventLoop<()>>) {
     assert!(drops(&events).starts_with(&heard.iter().map(|&(puff, _)| puff).collect::<Vec<_>>()));
 }
 
+#[cfg(not(target_os = "macos"))]
 #[test]
 fn a_puff_lands_where_a_rigid_body_is_in_this_tick() {
     alone_on_screen(|| puffs_follow_a_rigid_body(Some(event_loop())));
@@ -122,17 +122,18 @@ fn so_it_does_on_a_server_with_no_graphics() {
 #[cfg(target_os = "linux")]
 #[test]
 fn holding_a_real_space_key_deploys_once() {
+    use std::{thread, time::Duration};
+
     alone_on_screen(|| {
         let mut scene = Scene::new();
-        let [car, _] = add_car_and_cop(&mut scene.graph);
+        let [car, _] = crate::support::add_car_and_cop(&mut scene.graph);
         // A vent would hide a second press.
         scene.graph[car].try_get_script_mut::<SmokeScreen>().unwrap().tune(|it| it.with_vent_seconds(0.05));
         let typist = Mutex::new(None);
         let events = run(Some(event_loop()), scene, move |ctx| {
             let type_keys = || {
-                let keys = "search --sync --onlyvisible --name Fyrox windowfocus --sync sleep 0.5 keydown --window 0 space \
-                    sleep 1.5 keyup --window 0 space";
-                assert!(Command::new("xdotool").args(keys.split_whitespace()).status().unwrap().success());
+                let keys = "sleep 0.5 keydown --window 0 space sleep 1.5 keyup --window 0 space";
+                tests::xdotool(["--name", "Fyrox"], keys);
                 thread::sleep(Duration::from_secs(1));
             };
             ctx.elapsed_time > 0.5

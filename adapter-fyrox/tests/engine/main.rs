@@ -1,10 +1,15 @@
 //! The adapter in the real engine. These are one program, because each program links all of Fyrox.
 
+#[cfg(not(target_os = "macos"))]
 mod drawing;
+mod embedded;
 mod executor;
 mod lifetime;
 mod nodes;
 mod player;
+#[cfg(target_os = "linux")]
 mod quick_starts;
 mod saving;
 mod support;
+#[cfg(not(target_os = "macos"))]
+mod window;

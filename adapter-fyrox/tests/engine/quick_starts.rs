@@ -1,16 +1,32 @@
-//! The examples are short, and the manual's copy is true.
+//! The examples do what they say, and the manual shows them as they are.
 
-const EXPLOSION: &str = include_str!("../../examples/explosion.rs");
-const SCREEN: &str = include_str!("../../examples/screen.rs");
+use tests::Example;
+
+const EXPLOSION: Example = Example { package: "adapter-fyrox", name: "explosion" };
+const SCREEN: Example = Example { name: "screen", ..EXPLOSION };
+const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
+const TITLE: &str = "Fyrox Game";
 
 #[test]
 fn the_manual_shows_the_first_example_as_it_is() {
-    let (_, code) = EXPLOSION.split_once("\n\n").unwrap();
-    assert!(include_str!("../../../docs/fyrox.md").contains(code));
+    assert!(EXPLOSION.is_shown_in("docs/fyrox.md"));
 }
 
 #[test]
-fn an_explosion_takes_ten_lines_of_ours_and_a_chase_twenty_five() {
-    let ours = |example: &str| example.lines().filter(|line| line.contains("smoke") || line.contains("enemy")).count();
-    assert!((1..=10).contains(&ours(EXPLOSION)) && (1..=25).contains(&ours(SCREEN)));
+fn a_click_in_the_first_example_makes_an_explosion_there() {
+    /// As Fyrox tone-maps it.
+    const SKY: [u8; 3] = [93, 121, 155];
+    let is_smoke = |color: [u8; 3]| color.iter().zip(SKY).any(|(channel, sky)| channel.abs_diff(sky) > 8);
+    let (around_the_click, far_away) = ([0.2, 0.2, 0.3, 0.3], [0.7, 0.7, 1.0, 1.0]);
+    let click = "mousemove --window %1 200 150 sleep 0.1 click 1";
+    let mut game = EXPLOSION.start(TITLE, FOLDER);
+    let shot = game.repeat_until(click, "smoke", |shot| shot.share(around_the_click, is_smoke) > 0.5).unwrap();
+    assert_eq!(shot.share(far_away, is_smoke), 0.0);
+}
+
+#[test]
+fn space_in_the_second_example_lays_smoke() {
+    let is_smoke = |color: [u8; 3]| color.iter().all(|&channel| channel > 190);
+    let mut game = SCREEN.start(TITLE, FOLDER);
+    game.repeat_until("key space", "smoke", |shot| shot.share([0.0, 0.0, 1.0, 1.0], is_smoke) > 0.01).unwrap();
 }

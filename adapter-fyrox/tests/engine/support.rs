@@ -3,7 +3,6 @@ use std::sync::mpsc::Receiver;
 use adapter_fyrox::{Event, SceneSmoke, SmokeEvent, SmokePlugin, SmokeScreen, Space};
 use fyrox::core::log::Log;
 use fyrox::core::pool::Handle;
-use fyrox::event_loop::EventLoop;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
@@ -18,27 +17,12 @@ pub fn alone(body: impl FnOnce()) {
     isolate(Isolated::default(), body);
 }
 
-/// The same, with a display for a window.
-pub fn alone_on_screen(body: impl FnOnce()) {
-    isolate(Isolated::on_screen(), body);
-}
-
-fn isolate(process: Isolated, body: impl FnOnce()) {
+pub fn isolate(process: Isolated, body: impl FnOnce()) {
     process.run(|finish| {
         Log::enable_writing_to_stdout(false);
         body();
         finish.done();
     });
-}
-
-/// Tests do not run on the main thread.
-pub fn event_loop() -> EventLoop<()> {
-    let mut builder = EventLoop::builder();
-    #[cfg(target_os = "linux")]
-    fyrox::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut builder, true);
-    #[cfg(windows)]
-    fyrox::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut builder, true);
-    builder.build().unwrap()
 }
 
 pub fn pivot(graph: &mut Graph, base: BaseBuilder, position: [f32; 3]) -> Handle<Node> {

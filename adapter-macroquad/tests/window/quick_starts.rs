@@ -1,31 +1,32 @@
-//! The code in the docs is the code of the examples.
+//! The examples do what they say, and the manual shows them as they are.
 
-const EXPLOSION: &str = include_str!("../../examples/explosion.rs");
-const SCREEN: &str = include_str!("../../examples/screen.rs");
+use tests::Example;
 
-fn rust_blocks(page: &str) -> impl Iterator<Item = &str> {
-    page.split("```rust").skip(1).filter_map(|block| Some(block.split_once('\n')?.1.split_once("```")?.0))
-}
+const EXPLOSION: Example = Example { package: "adapter-macroquad", name: "explosion" };
+const SCREEN: Example = Example { name: "screen", ..EXPLOSION };
+const FOLDER: &str = env!("CARGO_TARGET_TMPDIR");
 
-/// An example without its heading.
-fn code(example: &str) -> &str {
-    example.split_once("\n\n").unwrap().1
+#[test]
+fn the_readme_and_the_manual_show_the_examples_as_they_are() {
+    assert!(EXPLOSION.is_shown_in("README.md"));
+    assert!([EXPLOSION, SCREEN].iter().all(|example| example.is_shown_in("docs/macroquad.md")));
 }
 
 #[test]
-fn the_readme_shows_the_first_example() {
-    assert_eq!(rust_blocks(include_str!("../../../README.md")).next(), Some(code(EXPLOSION)));
+fn a_click_in_the_first_example_makes_an_explosion_there_and_it_clears() {
+    let is_smoke = |color| color != [0x54, 0x6b, 0x87];
+    let (around_the_click, far_away) = ([0.2, 0.2, 0.3, 0.3], [0.7, 0.7, 1.0, 1.0]);
+    let mut game = EXPLOSION.start("Explosion", FOLDER);
+    let click = "mousemove --window %1 200 150 click 1";
+    let shot = game.repeat_until(click, "smoke", |shot| shot.share(around_the_click, is_smoke) > 0.9).unwrap();
+    assert_eq!(shot.share(far_away, is_smoke), 0.0);
+    game.repeat_until("", "clear sky", |shot| shot.share(around_the_click, is_smoke) == 0.0).unwrap();
 }
 
 #[test]
-fn the_manual_shows_both_examples_and_no_other_code() {
-    let blocks: Vec<_> = rust_blocks(include_str!("../../../docs/macroquad.md")).collect();
-    assert_eq!(blocks, [code(EXPLOSION), code(SCREEN)]);
-}
-
-#[test]
-fn the_examples_take_few_lines_of_ours() {
-    let is_ours = |line: &&str| ["smoke", "world", "painter"].iter().any(|word| line.contains(word));
-    assert!(code(EXPLOSION).lines().filter(is_ours).count() <= 10);
-    assert!(code(SCREEN).lines().filter(is_ours).count() <= 25);
+fn space_in_the_second_example_lays_smoke() {
+    let is_smoke = |color: [u8; 3]| color.iter().all(|&channel| channel > 150);
+    let mut game = SCREEN.start("Smoke screen", FOLDER);
+    let input = "mousemove --window %1 500 300 key space";
+    game.repeat_until(input, "smoke", |shot| shot.share([0.0, 0.1, 1.0, 1.0], is_smoke) > 0.01).unwrap();
 }

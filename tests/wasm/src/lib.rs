@@ -20,3 +20,9 @@ pub extern "C" fn busy_hash() -> u64 {
 pub extern "C" fn has_simd() -> bool {
     cfg!(target_feature = "simd128")
 }
+
+/// `cargo xtask platforms` runs this on Arm.
+#[test]
+fn the_busy_scene_has_its_pinned_hash() {
+    assert_eq!(format!("{:016x}", busy_hash()), include_str!("../../scenes/busy.hash").trim());
+}

@@ -7,6 +7,7 @@ pub mod gallery;
 pub mod new;
 pub mod outside;
 pub mod packages;
+pub mod platforms;
 pub mod schema;
 pub mod semver;
 pub mod test;

@@ -7,13 +7,25 @@ use devkit::say;
 
 use super::{cargo, run};
 
-/// To build both engines, run them with no screen, press their keys, and load the web build. The names are Debian's.
-const PACKAGES: &str = "chromium libasound2-dev libegl-mesa0 libegl1 libgl1 libgl1-mesa-dri libgles2 libglx-mesa0 \
+/// To build both engines, run them with no screen, and press their keys. The names are Debian's.
+const PACKAGES: &str = "libasound2-dev libegl-mesa0 libegl1 libgl1 libgl1-mesa-dri libgles2 libglx-mesa0 \
     libx11-6 libxcursor1 libxi6 libxkbcommon-x11-0 libxkbcommon0 libxrandr2 pkg-config x11-apps x11-utils xauth \
     xdotool xvfb";
 
 pub fn install_missing() -> Result<()> {
-    let packages = PACKAGES.split_whitespace();
+    install(PACKAGES)
+}
+
+/// Apart from the rest, since Ubuntu has no package of that name, and one bad name fails a whole call of apt.
+pub fn install_missing_browser() {
+    if xtask::web::chrome().is_none() && install("chromium").is_err() {
+        say("The web tests will fail until Chrome or Chromium is on the path, or named in CHROMIUM.");
+    }
+}
+
+/// Installs those of some Debian packages that are missing.
+pub fn install(packages: &str) -> Result<()> {
+    let packages = packages.split_whitespace();
     if output(Command::new("apt-get").arg("--version")).is_none() {
         let names = packages.collect::<Vec<_>>().join(" ");
         say(format_args!("There is no apt here. The tests need this system's equivalents of: {names}"));

@@ -7,6 +7,7 @@ use super::{PARTS, cargo, packages};
 
 pub fn run() -> Result<()> {
     packages::install_missing()?;
+    packages::install_missing_browser();
     packages::install_missing_components()?;
     super::run(cargo().args(["fmt", "--all", "--check"]))?;
     // The pinned hash must not depend on the optimizer. This build shares its libraries with the workbench's own.

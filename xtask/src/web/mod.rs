@@ -1,10 +1,10 @@
 //! `cargo xtask web`: the macroquad demo as a folder of static files.
 
 mod server;
-mod toolchain;
 
 pub use server::Server;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
@@ -54,6 +54,21 @@ pub fn build_site(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The browser that the tests drive: `CHROMIUM`, or else any Chrome that runs.
+pub fn chrome() -> Option<OsString> {
+    const NAMES: [&str; 6] = [
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        "google-chrome-stable",
+        "chrome",
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    ];
+    // Ubuntu has a `chromium-browser` that only says to install the snap.
+    let runs = |name: &&str| Command::new(name).arg("--version").output().is_ok_and(|it| it.status.success());
+    env::var_os("CHROMIUM").or_else(|| NAMES.into_iter().find(runs).map(Into::into))
+}
+
 /// Whether a build uses WebAssembly's `simd128`, which is chosen when compiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Simd {
@@ -86,20 +101,11 @@ impl Build {
             Simd::Off => ("-Ctarget-feature=-simd128", "plain"),
             Simd::On => ("-Ctarget-feature=+simd128", "simd"),
         };
-        fs::create_dir_all(&cache)?;
-        let rustc = {
-            // Tests build side by side, and only one of them may install.
-            let lock = fs::File::create(cache.join("toolchain.lock"))?;
-            lock.lock()?;
-            toolchain::rustc(&cache.join("toolchain"))?
-        };
-        let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
-            .current_dir(workspace())
-            .args(["build", "--release", "--message-format=json-render-diagnostics", "--target", toolchain::TARGET])
+        let output = crate::toolchain::cargo_for("wasm32-unknown-unknown")?
+            .args(["build", "--release", "--message-format=json-render-diagnostics"])
             .args(arguments)
             .arg("--target-dir")
             .arg(cache.join(folder))
-            .env("RUSTC", rustc)
             .env("CARGO_ENCODED_RUSTFLAGS", flags)
             .env("CARGO_PROFILE_RELEASE_STRIP", "true")
             .stderr(Stdio::inherit())

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
-use std::{env, fs, thread};
+use std::{fs, thread};
 
 use base64::prelude::*;
 use serde_json::{Value, json};
@@ -37,7 +37,7 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Starts `CHROMIUM`, or the `chromium` on the path.
+    /// Starts the browser, with one empty tab.
     pub fn start() -> Self {
         let profile = TempDir::new().unwrap();
         // Chromium's sandbox refuses to run as root.
@@ -45,7 +45,7 @@ impl Browser {
         // The pipe is file descriptors 3 and 4, which only a shell can hand over without unsafe code.
         let mut process = Command::new("sh")
             .args(["-c", r#"exec "$@" 3<&0 4>&1 </dev/null >/dev/null"#, "sh"])
-            .arg(env::var_os("CHROMIUM").unwrap_or("chromium".into()))
+            .arg(xtask::web::chrome().expect("Chrome or Chromium is on the path, or named in CHROMIUM"))
             .args(FLAGS)
             .args(is_root.then_some("--no-sandbox"))
             .arg(format!("--user-data-dir={}", profile.path().display()))

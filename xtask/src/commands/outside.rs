@@ -1,13 +1,12 @@
 //! `outside`: builds and plays a game outside the checkout, from each place that a user may get Smoke.
 
-mod playtest;
-
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use devkit::{say, workspace};
+use devkit::{Playtest, Screenshot, say, workspace};
 use tempfile::TempDir;
 
 use super::new::{self, Engine, Origin, path_key};
@@ -38,12 +37,26 @@ pub fn run(options: &Options) -> Result<()> {
             let builds = workspace().join("target/outside");
             super::run(cargo().arg("build").current_dir(&game).env("CARGO_TARGET_DIR", &builds))?;
             let picture = builds.join(&name).with_extension("png");
-            playtest::run(&builds.join("debug").join(&name), &game, &picture)
+            play(&builds.join("debug").join(&name), &game, &picture)
                 .with_context(|| format!("{name} failed; its last screen is {}", picture.display()))?;
             say(format_args!("{name} draws smoke and reloads its scene: {}", picture.display()));
         }
     }
     Ok(())
+}
+
+/// Plays a new game as its owner would: presses Space, looks for smoke, edits the scene, and looks again.
+fn play(program: &Path, folder: &Path, screenshot: &Path) -> Result<()> {
+    /// The share of the window that a wall of smoke fills at the least. Text and lamps fill far less.
+    const WALL: f32 = 0.02;
+    let wall =
+        |is_smoke: fn([u8; 3]) -> bool| move |shot: &Screenshot| shot.share([0.0, 0.0, 1.0, 1.0], is_smoke) > WALL;
+    let mut game = Playtest::start(Command::new(program).current_dir(folder), "Smoke", screenshot.into())?;
+    game.repeat_until("key space", "white smoke", wall(|[r, g, b]| r.min(g).min(b) > 190))?;
+
+    let scene = folder.join("scene.json");
+    fs::write(&scene, fs::read_to_string(&scene)?.replace("\"blindRadius\"", "color: 'lime', blindRadius"))?;
+    game.repeat_until("key space", "green smoke after an edit", wall(|[r, g, b]| g > 180 && r.max(b) < 80)).map(drop)
 }
 
 /// The games' builds are what verifies the packages.

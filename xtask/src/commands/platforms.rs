@@ -1,0 +1,62 @@
+//! `platforms`: checks from Linux what can be checked of other machines.
+
+use anyhow::Result;
+use clap::ValueEnum;
+use devkit::{say, workspace};
+use xtask::toolchain::cargo_for;
+
+use super::{PARTS, packages};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Only these [default: all]
+    #[arg(value_enum)]
+    platforms: Vec<Platform>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Platform {
+    /// The pinned hash is the same on 64-bit Arm, under qemu
+    Aarch64,
+    /// Everything compiles for Windows, tests included
+    Windows,
+    /// The same for macOS
+    Macos,
+}
+
+pub fn run(Options { platforms }: &Options) -> Result<()> {
+    for platform in if platforms.is_empty() { Platform::value_variants() } else { platforms } {
+        match platform {
+            Platform::Aarch64 => hash_on_arm()?,
+            Platform::Windows => check("x86_64-pc-windows-msvc")?,
+            Platform::Macos => check("aarch64-apple-darwin")?,
+        }
+    }
+    say("All platforms passed.");
+    Ok(())
+}
+
+fn check(target: &str) -> Result<()> {
+    say(format_args!("Checking for {target}"));
+    PARTS.into_iter().try_for_each(|part| {
+        let mut cargo = cargo(target)?;
+        // An import that only Linux uses is a warning, and would fail `cargo xtask test` there.
+        super::run(cargo.args(["check", "--all-targets", "--keep-going"]).args(part).env("RUSTFLAGS", "-D warnings"))
+    })
+}
+
+fn hash_on_arm() -> Result<()> {
+    packages::install("gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user")?;
+    let mut cargo = cargo("aarch64-unknown-linux-gnu")?;
+    cargo.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
+    cargo.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu");
+    // conda-forge's Rust for this target may be a version behind.
+    super::run(cargo.args(["test", "--release", "--ignore-rust-version", "--package", "wasm-probe", "--lib"]))
+}
+
+/// Each target may have a compiler of its own, and so has a folder of its own.
+fn cargo(target: &str) -> Result<std::process::Command> {
+    let mut cargo = cargo_for(target)?;
+    cargo.env("CARGO_TARGET_DIR", workspace().join("target/platforms").join(target));
+    Ok(cargo)
+}
