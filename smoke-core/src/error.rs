@@ -40,6 +40,9 @@ pub enum Error {
     /// The save was cut off or changed after it was written.
     #[error("the save is damaged or cut off")]
     DamagedSave,
+    /// No setting has this name.
+    #[error("there is no setting `{0}`")]
+    UnknownSetting(String),
 }
 
 /// What became of a per-frame call. A game is free to ignore it.

@@ -60,7 +60,7 @@ pub use particles::Counts;
 pub use physics::{ColliderRecipe, ColliderSettings, ColliderShape, Obstacle, Response};
 pub use pool::{Particle, ParticleMut, Pool};
 pub use screen::{Puff, Screen, ScreenRecipe, ScreenSettings};
-pub use settings::{Color, Key, List, Stop};
+pub use settings::{Color, Key, List, Stop, fields};
 pub use sight::transmittance;
 pub use space::{Facing, Path, Point, Pose, Space};
 pub use step::{Environment, Step, WorldRecipe, WorldSettings};

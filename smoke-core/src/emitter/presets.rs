@@ -1,8 +1,5 @@
-use glam::Vec3;
-
-use crate::limits::MAX_SECONDS;
 use crate::settings::choice;
-use crate::{Color, Direction, EmitterRecipe, Environment, Layer, List, Shape, Stop, TimedBurst};
+use crate::{Color, Direction, EmitterRecipe, Environment, List, Shape, Stop, TimedBurst};
 
 choice! {
     /// A designed effect. It is the default for every setting of an emitter, and follows the world's scale.
@@ -38,7 +35,7 @@ impl Preset {
     /// The capacity is left at 0, since it follows the settings that are laid over this.
     pub(crate) fn recipe(self, environment: &Environment) -> EmitterRecipe {
         let m = environment.metre();
-        let plain = plain(self, environment);
+        let plain = self.settings().with_defaults(environment);
         match self {
             Self::Plain => plain,
             Self::Exhaust => EmitterRecipe {
@@ -218,56 +215,5 @@ impl Preset {
                 ..plain
             },
         }
-    }
-}
-
-fn plain(preset: Preset, environment: &Environment) -> EmitterRecipe {
-    let m = environment.metre();
-    EmitterRecipe {
-        preset,
-        capacity: 0,
-        emit_rate: 20.0,
-        emit_radius: 0.25 * m,
-        min_size: m,
-        max_size: 2.0 * m,
-        min_life_time: 1.5,
-        max_life_time: 2.5,
-        rise: m,
-        color: Color::from_hex(0xd8dbe0, 0.6),
-        end_color: Color::from_hex(0xb0b5be, 0.6),
-        duration: MAX_SECONDS,
-        looping: false,
-        bursts: List::default(),
-        emit_per_unit: 0.0,
-        intensity: 1.0,
-        prewarm: 0.0,
-        paused: false,
-        clear_by: MAX_SECONDS,
-        shape: Shape::default(),
-        emit_size: Vec3::splat(m),
-        offset: Vec3::ZERO,
-        local: false,
-        min_speed: 0.0,
-        max_speed: 0.0,
-        direction: Direction::default(),
-        aim: environment.space.up(),
-        spread: 0.3,
-        inherit_velocity: 0.0,
-        drag: 1.5,
-        gravity: Vec3::ZERO,
-        wind: Vec3::ZERO,
-        turbulence: 0.0,
-        turbulence_size: 2.0 * m,
-        collides: true,
-        size_over_life: List::default(),
-        color_over_life: List::default(),
-        mottle: 0.0,
-        fade_in: 0.15,
-        fade_out: 0.6,
-        spin: 0.5,
-        layer: Layer::Sprite,
-        blocks_sight: true,
-        heat: 0.0,
-        cooling: 0.45,
     }
 }

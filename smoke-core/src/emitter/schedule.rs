@@ -158,6 +158,6 @@ fn period(recipe: &EmitterRecipe) -> Option<Ticks> {
 impl Invariants for Schedule {
     fn hold(&self) -> bool {
         [self.rate_lead, self.distance_lead].iter().all(|lead| (-1.0..=0.0).contains(lead))
-            && crate::settings::rule::rate(&self.rate).is_ok()
+            && crate::settings::rule::RATE.allows(&self.rate)
     }
 }

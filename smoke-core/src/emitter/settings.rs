@@ -1,7 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::limits::MAX_LIST;
+use crate::limits::{MAX_LIST, MAX_SECONDS};
 use crate::settings::{choice, rule, settings};
 use crate::{Color, Environment, Error, Layer, List, Preset, Stop};
 
@@ -64,9 +64,14 @@ impl TimedBurst {
     }
 }
 
+const TIMED_BURSTS: rule::Rule<List<TimedBurst>> = rule::Rule { range: None, test: timed_bursts };
+
 fn timed_bursts(bursts: &List<TimedBurst>) -> rule::Verdict {
     rule::require(bursts.len() <= MAX_LIST, "a list of at most 64 bursts")?;
-    bursts.iter().try_for_each(|burst| rule::seconds(&burst.at)).map_err(|_| "a list of bursts at 0 to 1e9 seconds")
+    bursts
+        .iter()
+        .try_for_each(|burst| rule::SECONDS.check(&burst.at))
+        .map_err(|_| "a list of bursts at 0 to 1e9 seconds")
 }
 
 settings! {
@@ -81,102 +86,109 @@ settings! {
     /// world.add_emitter_at([5.0, 0.0, 0.0], Preset::Fire.settings().with_duration(10.0))?;
     /// # Ok::<(), Error>(())
     /// ```
-    EmitterSettings => EmitterRecipe, $emitter_fields {
-        /// The design that fills in whatever else is unset. Default plain.
-        preset, with_preset(value): Preset = rule::any;
-
-        /// The most particles that are alive at once. By default, room for the rates, lifetimes and bursts given.
-        capacity, with_capacity(value): u32 = rule::capacity;
-        /// Births per second. Default 20.
-        emit_rate, with_emit_rate(into): f64 = rule::rate;
-        /// The radius of a disc, ring or ball, and the length of a cone. Default 0.25 m.
-        emit_radius, with_emit_radius(value): f32 = rule::amount;
-        /// The smallest diameter. Default 1 m.
-        min_size, with_min_size(value): f32 = rule::amount;
-        /// The largest diameter. Default 2 m.
-        max_size, with_max_size(value): f32 = rule::amount;
-        /// The shortest life, in seconds. Default 1.5.
-        min_life_time, with_min_life_time(value): f32 = rule::amount;
-        /// The longest life, in seconds. Default 2.5.
-        max_life_time, with_max_life_time(value): f32 = rule::amount;
-        /// An upward speed that drag does not take away. Default 1 m/s.
-        rise, with_rise(value): f32 = rule::signed;
-        /// A sprite's colour at birth. On the other layers only its alpha counts. Default a light grey.
-        color, with_color(color): Color = rule::color;
-        /// The colour at death. If only `color` is given, this follows it.
-        end_color, with_end_color(color): Color = rule::color;
-
-        /// Seconds of emitting. When the last particle has died after that, the emitter has finished. Default for ever.
-        duration, with_duration(into): f64 = rule::seconds;
-        /// Whether it starts over after each `duration`, timed bursts and all.
-        looping, with_looping(value): bool = rule::any;
-        /// Particles to make all at once, at times within the duration.
-        bursts, with_bursts(into): List<TimedBurst> = timed_bursts;
-        /// Births per world unit travelled, on top of the rate. Default 0.
-        emit_per_unit, with_emit_per_unit(value): f32 = rule::amount;
-        /// What multiplies both rates, as a throttle would. Default 1.
-        intensity, with_intensity(value): f32 = rule::amount;
-        /// Seconds that it has already run when it starts. Default 0.
-        prewarm, with_prewarm(into): f64 = rule::seconds;
-        /// Holds its clock and its births. The particles that it has made go on.
-        paused, with_paused(value): bool = rule::any;
-        /// Shortens lives so that no particle is left this many seconds after the start. Default never.
-        clear_by, with_clear_by(into): f64 = rule::seconds;
-
-        /// Default a ball.
-        shape, with_shape(value): Shape = rule::any;
-        /// The whole size of a box, or the span of a line, in its own axes. Default 1 m each way.
-        emit_size, with_emit_size(point, "Option<[f32; 3]>"): Vec3 = rule::vector;
-        /// Its centre, from its entity, in its own axes.
-        offset, with_offset(point, "Option<[f32; 3]>"): Vec3 = rule::vector;
-        /// Whether particles move and turn with the emitter, rather than staying behind in the world.
-        local, with_local(value): bool = rule::any;
-
-        /// The lowest speed at birth. Default 0.
-        min_speed, with_min_speed(value): f32 = rule::amount;
-        /// The highest speed at birth. Default 0.
-        max_speed, with_max_speed(value): f32 = rule::amount;
-        /// Default up; or, if `aim` is given, along that in the world's axes.
-        direction, with_direction(value): Direction = rule::any;
-        /// The vector for a world or local `direction`.
-        aim, with_aim(point, "Option<[f32; 3]>"): Vec3 = rule::direction;
-        /// How far a particle may stray from the direction, in radians; π is every way. Default 0.3.
-        spread, with_spread(value): f32 = rule::amount;
-        /// The share of the emitter's velocity that particles start with. Default 0.
-        inherit_velocity, with_inherit_velocity(value): f32 = rule::factor;
-        /// How fast particles take on the wind's velocity, per second. At 0 they feel no wind. Default 1.5.
-        drag, with_drag(value): f32 = rule::amount;
-        /// An acceleration, in the world's axes. Default none.
-        gravity, with_gravity(point, "Option<[f32; 3]>"): Vec3 = rule::vector;
-        /// A wind on top of the world's.
-        wind, with_wind(point, "Option<[f32; 3]>"): Vec3 = rule::vector;
-        /// The typical speed of the eddies that curl the smoke. Default 0.
-        turbulence, with_turbulence(value): f32 = rule::amount;
-        /// How far across an eddy is. Default 2 m.
-        turbulence_size, with_turbulence_size(value): f32 = rule::positive;
-        /// Whether colliders act on its particles. Default true.
-        collides, with_collides(value): bool = rule::any;
-
-        /// What multiplies a particle's size over its life. Default nothing.
-        size_over_life, with_size_over_life(into): List<Stop<f32>> = rule::size_ramp;
-        /// What multiplies its colour over its life. If it is given and `color` is not, these are the colours.
-        color_over_life, with_color_over_life(into): List<Stop<Color>> = rule::color_ramp;
-        /// Each sprite is darkened by a random share up to this, so that thick smoke is not flat. Default 0.
-        mottle, with_mottle(value): f32 = rule::share;
-        /// The share of a life in which a particle fades in. Default 0.15.
-        fade_in, with_fade_in(value): f32 = rule::share;
-        /// The share of a life in which it fades out. Default 0.6.
-        fade_out, with_fade_out(value): f32 = rule::share;
-        /// The fastest that a billow stamp spins, either way, in radians per second. Default 0.5.
-        spin, with_spin(value): f32 = rule::factor;
-        /// What the particles are drawn as. Default sprites.
-        layer, with_layer(value): Layer = rule::any;
-        /// Whether sight and density count its smoke. Turn it off for a trail that would hide its owner from behind. Default true.
-        blocks_sight, with_blocks_sight(value): bool = rule::any;
-        /// How brightly a newborn burns in the billow look; 1 is a good flame. Default 0.
-        heat, with_heat(value): f32 = rule::amount;
-        /// The share of a life after which all heat is gone. Default 0.45.
-        cooling, with_cooling(value): f32 = rule::share;
+    EmitterSettings => EmitterRecipe, [$emitter_fields], |_, environment: &Environment| {
+        "Basics" {
+            /// The design that fills in whatever else is unset. Default plain.
+            preset, with_preset(value): Preset = Preset::Plain;
+            /// The most particles that are alive at once. By default, room for the rates, lifetimes and bursts given.
+            capacity, with_capacity(value): u32 = 0, rule::CAPACITY;
+            /// Births per second. Default 20.
+            emit_rate, with_emit_rate(into): f64 = 20.0, rule::RATE;
+            /// The radius of a disc, ring or ball, and the length of a cone. Default 0.25 m.
+            emit_radius, with_emit_radius(value): f32 = 0.25 * environment.metre(), rule::AMOUNT;
+            /// The smallest diameter. Default 1 m.
+            min_size, with_min_size(value): f32 = environment.metre(), rule::AMOUNT;
+            /// The largest diameter. Default 2 m.
+            max_size, with_max_size(value): f32 = 2.0 * environment.metre(), rule::AMOUNT;
+            /// The shortest life, in seconds. Default 1.5.
+            min_life_time, with_min_life_time(value): f32 = 1.5, rule::AMOUNT;
+            /// The longest life, in seconds. Default 2.5.
+            max_life_time, with_max_life_time(value): f32 = 2.5, rule::AMOUNT;
+            /// An upward speed that drag does not take away. Default 1 m/s.
+            rise, with_rise(value): f32 = environment.metre(), rule::SIGNED;
+            /// A sprite's colour at birth. On the other layers only its alpha counts. Default a light grey.
+            color, with_color(color): Color = Color::from_hex(0xd8dbe0, 0.6), rule::COLOR;
+            /// The colour at death. If only `color` is given, this follows it.
+            end_color, with_end_color(color): Color = Color::from_hex(0xb0b5be, 0.6), rule::COLOR;
+        }
+        "When" {
+            /// Seconds of emitting. When the last particle has died after that, the emitter has finished. Default for
+            /// ever.
+            duration, with_duration(into): f64 = MAX_SECONDS, rule::SECONDS;
+            /// Whether it starts over after each `duration`, timed bursts and all.
+            looping, with_looping(value): bool = false;
+            /// Particles to make all at once, at times within the duration.
+            bursts, with_bursts(into): List<TimedBurst> = List::default(), TIMED_BURSTS;
+            /// Births per world unit travelled, on top of the rate. Default 0.
+            emit_per_unit, with_emit_per_unit(value): f32 = 0.0, rule::AMOUNT;
+            /// What multiplies both rates, as a throttle would. Default 1.
+            intensity, with_intensity(value): f32 = 1.0, rule::AMOUNT;
+            /// Seconds that it has already run when it starts. Default 0.
+            prewarm, with_prewarm(into): f64 = 0.0, rule::SECONDS;
+            /// Holds its clock and its births. The particles that it has made go on.
+            paused, with_paused(value): bool = false;
+            /// Shortens lives so that no particle is left this many seconds after the start. Default never.
+            clear_by, with_clear_by(into): f64 = MAX_SECONDS, rule::SECONDS;
+        }
+        "Where" {
+            /// Default a ball.
+            shape, with_shape(value): Shape = Shape::default();
+            /// The whole size of a box, or the span of a line, in its own axes. Default 1 m each way.
+            emit_size, with_emit_size(point, "Option<[f32; 3]>"): Vec3 = Vec3::splat(environment.metre()), rule::VECTOR;
+            /// Its centre, from its entity, in its own axes.
+            offset, with_offset(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
+            /// Whether particles move and turn with the emitter, rather than staying behind in the world.
+            local, with_local(value): bool = false;
+        }
+        "Motion" {
+            /// The lowest speed at birth. Default 0.
+            min_speed, with_min_speed(value): f32 = 0.0, rule::AMOUNT;
+            /// The highest speed at birth. Default 0.
+            max_speed, with_max_speed(value): f32 = 0.0, rule::AMOUNT;
+            /// Default up; or, if `aim` is given, along that in the world's axes.
+            direction, with_direction(value): Direction = Direction::default();
+            /// The vector for a world or local `direction`.
+            aim, with_aim(point, "Option<[f32; 3]>"): Vec3 = environment.space.up(), rule::DIRECTION;
+            /// How far a particle may stray from the direction, in radians; π is every way. Default 0.3.
+            spread, with_spread(value): f32 = 0.3, rule::AMOUNT;
+            /// The share of the emitter's velocity that particles start with. Default 0.
+            inherit_velocity, with_inherit_velocity(value): f32 = 0.0, rule::FACTOR;
+            /// How fast particles take on the wind's velocity, per second. At 0 they feel no wind. Default 1.5.
+            drag, with_drag(value): f32 = 1.5, rule::AMOUNT;
+            /// An acceleration, in the world's axes. Default none.
+            gravity, with_gravity(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
+            /// A wind on top of the world's.
+            wind, with_wind(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
+            /// The typical speed of the eddies that curl the smoke. Default 0.
+            turbulence, with_turbulence(value): f32 = 0.0, rule::AMOUNT;
+            /// How far across an eddy is. Default 2 m.
+            turbulence_size, with_turbulence_size(value): f32 = 2.0 * environment.metre(), rule::POSITIVE;
+            /// Whether colliders act on its particles. Default true.
+            collides, with_collides(value): bool = true;
+        }
+        "Look" {
+            /// What multiplies a particle's size over its life. Default nothing.
+            size_over_life, with_size_over_life(into): List<Stop<f32>> = List::default(), rule::SIZE_RAMP;
+            /// What multiplies its colour over its life. If it is given and `color` is not, these are the colours.
+            color_over_life, with_color_over_life(into): List<Stop<Color>> = List::default(), rule::COLOR_RAMP;
+            /// Each sprite is darkened by a random share up to this, so that thick smoke is not flat. Default 0.
+            mottle, with_mottle(value): f32 = 0.0, rule::SHARE;
+            /// The share of a life in which a particle fades in. Default 0.15.
+            fade_in, with_fade_in(value): f32 = 0.15, rule::SHARE;
+            /// The share of a life in which it fades out. Default 0.6.
+            fade_out, with_fade_out(value): f32 = 0.6, rule::SHARE;
+            /// The fastest that a billow stamp spins, either way, in radians per second. Default 0.5.
+            spin, with_spin(value): f32 = 0.5, rule::FACTOR;
+            /// What the particles are drawn as. Default sprites.
+            layer, with_layer(value): Layer = Layer::Sprite;
+            /// Whether sight and density count its smoke. Turn it off for a trail that would hide its owner from
+            /// behind. Default true.
+            blocks_sight, with_blocks_sight(value): bool = true;
+            /// How brightly a newborn burns in the billow look; 1 is a good flame. Default 0.
+            heat, with_heat(value): f32 = 0.0, rule::AMOUNT;
+            /// The share of a life after which all heat is gone. Default 0.45.
+            cooling, with_cooling(value): f32 = 0.45, rule::SHARE;
+        }
     }
 }
 

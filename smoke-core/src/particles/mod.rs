@@ -1,5 +1,6 @@
 //! The pools that bursts and emitters keep, and how their particles become balls.
 
+pub(crate) mod budget;
 pub(crate) mod random;
 
 use std::f32::consts::TAU;

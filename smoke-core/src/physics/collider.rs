@@ -41,21 +41,25 @@ settings! {
     /// world.place(wall, [0.0, 1.5, 4.0], 0.0);
     /// # Ok::<(), Error>(())
     /// ```
-    ColliderSettings => ColliderRecipe, $collider_fields {
-        /// Default a sphere.
-        shape, with_shape(value): ColliderShape = rule::any;
-        /// A sphere's radius. Default 1 m.
-        radius, with_radius(value): f32 = rule::amount;
-        /// A box's whole size, along its entity's own axes. Default 2 m each way.
-        size, with_size(point, "Option<[f32; 3]>"): Vec3 = rule::extent;
-        /// The direction across a plane, in its entity's own axes. Default up.
-        normal, with_normal(point, "Option<[f32; 3]>"): Vec3 = rule::direction;
-        /// Default slide.
-        response, with_response(value): Response = rule::any;
-        /// The share of its speed that a bouncing particle keeps. Default 0.6.
-        bounce, with_bounce(value): f32 = rule::share;
-        /// How strongly a moving sphere or box drags nearby smoke along and throws it aside. Default 1.
-        stir, with_stir(value): f32 = rule::amount;
+    ColliderSettings => ColliderRecipe, [$collider_fields], |_, environment: &Environment| {
+        "Shape" {
+            /// Default a sphere.
+            shape, with_shape(value): ColliderShape = ColliderShape::Sphere;
+            /// A sphere's radius. Default 1 m.
+            radius, with_radius(value): f32 = environment.metre(), rule::AMOUNT;
+            /// A box's whole size, along its entity's own axes. Default 2 m each way.
+            size, with_size(point, "Option<[f32; 3]>"): Vec3 = Vec3::splat(2.0 * environment.metre()), rule::EXTENT;
+            /// The direction across a plane, in its entity's own axes. Default up.
+            normal, with_normal(point, "Option<[f32; 3]>"): Vec3 = environment.space.up(), rule::DIRECTION;
+        }
+        "Response" {
+            /// Default slide.
+            response, with_response(value): Response = Response::Slide;
+            /// The share of its speed that a bouncing particle keeps. Default 0.6.
+            bounce, with_bounce(value): f32 = 0.6, rule::SHARE;
+            /// How strongly a moving sphere or box drags nearby smoke along and throws it aside. Default 1.
+            stir, with_stir(value): f32 = 1.0, rule::AMOUNT;
+        }
     }
 }
 
@@ -80,14 +84,6 @@ impl ColliderSettings {
     /// # Errors
     /// Names the first setting that has an impossible value.
     pub fn resolve(&self, environment: &Environment) -> Result<ColliderRecipe, Error> {
-        self.over(ColliderRecipe {
-            shape: ColliderShape::default(),
-            radius: environment.metre(),
-            size: Vec3::splat(2.0 * environment.metre()),
-            normal: environment.space.up(),
-            response: Response::default(),
-            bounce: 0.6,
-            stir: 1.0,
-        })
+        self.over(self.with_defaults(environment))
     }
 }

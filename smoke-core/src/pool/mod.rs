@@ -82,7 +82,7 @@ impl<T: Copy + Default> Pool<T> {
     /// # Errors
     /// Refuses a capacity over [`MAX_PARTICLES`].
     pub fn new(capacity: u32) -> Result<Self, Error> {
-        rule::capacity(&capacity).map_err(|expected| rule::broken("capacity", &capacity, expected))?;
+        rule::CAPACITY.check_setting("capacity", &capacity)?;
         let mut pool = Self::default();
         pool.raise_capacity(capacity);
         Ok(pool)

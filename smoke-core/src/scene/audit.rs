@@ -7,8 +7,7 @@ use std::sync::Arc;
 use super::components::Component;
 use super::grammar::{Entity, Step};
 use super::timeline::{Action, Deploy};
-use crate::limits::MAX_PARTICLES;
-use crate::screen::room_for;
+use crate::particles::budget::{Budget, Claim};
 use crate::settings::rule;
 use crate::text::problem::plain;
 use crate::text::{Problem, Reader, shown};
@@ -17,8 +16,8 @@ use crate::{EmitterSettings, Environment, Error, ScreenSettings, Space, WorldSet
 pub struct Audit {
     settings: WorldSettings,
     environment: Environment,
-    screens: BTreeMap<u64, (ScreenSettings, u64)>,
-    emitters: BTreeMap<u64, (EmitterSettings, u64)>,
+    screens: BTreeMap<u64, (ScreenSettings, Claim)>,
+    emitters: BTreeMap<u64, (EmitterSettings, Claim)>,
     /// The most that each screen and emitter has needed, added up. Pools do not shrink, and outlive their entities.
     capacity: u64,
     pursuers: BTreeSet<u64>,
@@ -101,16 +100,16 @@ impl Audit {
         if matches!(component, Component::Pursue(_)) && self.pursuers.insert(entity) {
             source.require("target")?;
         }
-        if matches!(component, Component::Mesh(mesh) if mesh.color.is_some_and(|color| rule::color(&color).is_err())) {
+        if matches!(component, Component::Mesh(mesh) if mesh.color.is_some_and(|color| !rule::COLOR.allows(&color))) {
             return Err(source.require("color")?.expected("channels from 0 to 1"));
         }
         self.resolve(entity, component).map_err(|error| refusal(source, error))
     }
 
     fn resolve(&mut self, entity: u64, component: &Component) -> Result<(), Error> {
-        let mut resize = |held: &mut u64, needed: u64| {
-            self.capacity += needed.saturating_sub(*held);
-            *held = needed.max(*held);
+        let mut resize = |held: &mut Claim, needed: Claim| {
+            self.capacity += held.grown_to(needed).room() - held.room();
+            *held = held.grown_to(needed);
         };
         match component {
             Component::Smoke(changes) => {
@@ -121,19 +120,18 @@ impl Audit {
                 let (settings, capacity) = self.screens.entry(entity).or_default();
                 *settings = settings.clone().overlay(changes);
                 let recipe = settings.resolve(&self.environment)?;
-                resize(capacity, room_for(recipe.capacity) * u64::from(recipe.max_puffs));
+                resize(capacity, Claim::of_screen(&recipe));
                 self.hunted.insert(recipe.pursuer_tag);
             }
             Component::Emitter(changes) => {
                 let (settings, capacity) = self.emitters.entry(entity).or_default();
                 *settings = settings.clone().overlay(changes);
-                resize(capacity, room_for(settings.resolve(&self.environment)?.capacity));
+                resize(capacity, Claim::of_emitter(&settings.resolve(&self.environment)?));
             }
             Component::Collider(changes) => _ = changes.resolve(&self.environment)?,
             _ => {}
         }
-        let wanted = self.capacity + u64::from(self.environment.recipe().max_particles);
-        if wanted > MAX_PARTICLES.into() { Err(Error::TooManyParticles { wanted }) } else { Ok(()) }
+        Budget::of(self.capacity + u64::from(self.environment.recipe().max_particles)).map(drop)
     }
 }
 

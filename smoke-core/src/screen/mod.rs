@@ -6,14 +6,14 @@ mod settings;
 mod vent;
 
 pub use puffs::Puff;
-pub(crate) use settings::{Plan, room_for};
+pub(crate) use settings::Plan;
 pub use settings::{ScreenRecipe, ScreenSettings};
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::limits::MAX_PARTICLES;
 use crate::optics::{Sink, Source};
+use crate::particles::budget::Budget;
 use crate::sight::carve::Carve;
 use crate::state::{Edge, Edges};
 use crate::state::{checked, clone_by_field};
@@ -137,10 +137,7 @@ impl Screen {
     ) -> Result<(), Error> {
         let settings = change(self.settings().clone());
         let plan = self.plan_change(&settings, environment)?;
-        let wanted = self.room_with(&plan);
-        if wanted > u64::from(MAX_PARTICLES) {
-            return Err(Error::TooManyParticles { wanted });
-        }
+        Budget::of(self.room_with(&plan))?;
         self.adopt(environment, plan);
         Ok(())
     }

@@ -1,8 +1,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::settings::{Plan, room_for};
+use super::settings::Plan;
 use crate::emitter::Stream;
+use crate::particles::budget::{Budget, room_for};
 use crate::particles::random::join;
 use crate::state::{Invariants, clone_by_field};
 use crate::step::Ticks;
@@ -134,6 +135,6 @@ impl Invariants for Puffs {
         self.in_use <= self.slots.len()
             && self.next < self.in_use.max(1)
             && self.slots.iter().all(|slot| slot.position.is_finite())
-            && self.room(0, 0) <= u64::from(crate::limits::MAX_PARTICLES)
+            && Budget::of(self.room(0, 0)).is_ok()
     }
 }

@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use crate::emitter::AMPLE;
-use crate::limits::MAX_PARTICLES;
+use crate::limits::{MAX_MAGNITUDE, MAX_PARTICLES};
+use crate::particles::budget::{Budget, Claim};
 use crate::settings::{rule, settings};
 use crate::{Color, Direction, EmitterRecipe, Environment, Error, Key, List, Preset, Shape, Stop, TimedBurst};
 
@@ -17,59 +18,79 @@ settings! {
     ///
     /// What is left unset of the look follows `blind_radius` (R) and `puff_lifetime`, so that the visible smoke fills
     /// that radius, hides what is behind it while it blinds, and is gone a second later.
-    ScreenSettings => ScreenRecipe, $screen_fields {
-        /// The rack starts with this many charges. Default 2.
-        max_charges, with_max_charges(value): u32 = rule::charges;
-        /// The time to earn one back; 0 refills at once. Default 8.
-        recharge_seconds, with_recharge_seconds(into): f64 = rule::seconds;
-        /// How long a press vents. Default 1.6.
-        vent_seconds, with_vent_seconds(into): f64 = rule::seconds;
-        /// Seconds between puffs; 0 or less drops one in each update. Default 0.2.
-        drop_interval, with_drop_interval(into): f64 = rule::signed_seconds;
-        /// How many seconds a puff blinds. Default 4.
-        puff_lifetime, with_puff_lifetime(into): f64 = rule::seconds;
-        /// The most puffs at one time. Past it, the oldest is moved. Default 12.
-        max_puffs, with_max_puffs(value): u32 = rule::puffs;
-        /// How far behind the car a puff lands. Default 3.5 m.
-        drop_back, with_drop_back(value): f32 = rule::signed;
-        /// How far above the car, in 3D. Default 0.4 m.
-        puff_y, with_puff_y(value): f32 = rule::signed;
-        /// A puff's reach on the ground plane. Default 5 m.
-        blind_radius, with_blind_radius(value): f32 = rule::amount;
-        /// It blinds the entities that have this tag. Default `enemy`.
-        pursuer_tag, with_pursuer_tag(into): Arc<str> = rule::any;
-        /// Whether keys deploy it; false for a car that the AI drives. Default true.
-        keyboard_controlled, with_keyboard_controlled(value): bool = rule::any;
-        /// A fresh press of any of these deploys it. Default Space.
-        deploy_keys, with_deploy_keys(into): List<Key> = rule::any;
-
-        /// The most particles of one puff. By default there is room for a moved puff's old ones too.
-        capacity, with_capacity(value): u32 = rule::capacity;
-        /// A puff's births per second. Default 6.
-        emit_rate, with_emit_rate(into): f64 = rule::rate;
-        /// Particles that a puff throws out as it lands. Default 8, or none if `emit_rate` is given.
-        bloom, with_bloom(value): u32 = rule::capacity;
-        /// How far from a puff its particles are born. Default 0.45 R.
-        emit_radius, with_emit_radius(value): f32 = rule::amount;
-        /// A particle's smallest diameter, full grown. Default 1.25 R.
-        min_size, with_min_size(value): f32 = rule::amount;
-        /// Its largest. Default 1.7 R.
-        max_size, with_max_size(value): f32 = rule::amount;
-        /// A particle's shortest life, in seconds. Default 2.8, or less to be gone in time.
-        min_life_time, with_min_life_time(value): f32 = rule::amount;
-        /// Its longest. Default 3.5, or less to be gone in time.
-        max_life_time, with_max_life_time(value): f32 = rule::amount;
-        /// The smoke's upward speed. Default 0.06 R a second in 3D; in 2D, where it is seen from above, none.
-        rise, with_rise(value): f32 = rule::signed;
-        /// The colour at birth. Default nearly white.
-        color, with_color(color): Color = rule::color;
-        /// The colour at death. If only `color` is given, this follows it.
-        end_color, with_end_color(color): Color = rule::color;
-        /// The typical speed of the eddies that curl the smoke. Default 0.
-        turbulence, with_turbulence(value): f32 = rule::amount;
-        /// How brightly fresh smoke burns in the billow look. Default 0.
-        heat, with_heat(value): f32 = rule::amount;
+    ScreenSettings => ScreenRecipe, [$screen_fields], |given, environment: &Environment| {
+        "Rack" {
+            /// The rack starts with this many charges. Default 2.
+            max_charges, with_max_charges(value): u32 = 2, rule::CHARGES;
+            /// The time to earn one back; 0 refills at once. Default 8.
+            recharge_seconds, with_recharge_seconds(into): f64 = 8.0, rule::SECONDS;
+        }
+        "Puffs" {
+            /// How long a press vents. Default 1.6.
+            vent_seconds, with_vent_seconds(into): f64 = 1.6, rule::SECONDS;
+            /// Seconds between puffs; 0 or less drops one in each update. Default 0.2.
+            drop_interval, with_drop_interval(into): f64 = 0.2, rule::SIGNED_SECONDS;
+            /// How many seconds a puff blinds. Default 4.
+            puff_lifetime, with_puff_lifetime(into): f64 = 4.0, rule::SECONDS;
+            /// The most puffs at one time. Past it, the oldest is moved. Default 12.
+            max_puffs, with_max_puffs(value): u32 = 12, rule::PUFFS;
+            /// How far behind the car a puff lands. Default 3.5 m.
+            drop_back, with_drop_back(value): f32 = 3.5 * environment.metre(), rule::SIGNED;
+            /// How far above the car, in 3D. Default 0.4 m.
+            puff_y, with_puff_y(value): f32 = 0.4 * environment.metre(), rule::SIGNED;
+        }
+        "Blinding" {
+            /// A puff's reach on the ground plane. Default 5 m.
+            blind_radius, with_blind_radius(value): f32 = 5.0 * environment.metre(), rule::AMOUNT;
+            /// It blinds the entities that have this tag. Default `enemy`.
+            pursuer_tag, with_pursuer_tag(into): Arc<str> = "enemy".into();
+        }
+        "Keys" {
+            /// Whether keys deploy it; false for a car that the AI drives. Default true.
+            keyboard_controlled, with_keyboard_controlled(value): bool = true;
+            /// A fresh press of any of these deploys it. Default Space.
+            deploy_keys, with_deploy_keys(into): List<Key> = List::built_in(&[Key::Space]);
+        }
+        "Look" {
+            /// The most particles of one puff. By default there is room for a moved puff's old ones too.
+            capacity, with_capacity(value): u32 = 0, rule::CAPACITY;
+            /// A puff's births per second. Default 6.
+            emit_rate, with_emit_rate(into): f64 = 6.0, rule::RATE;
+            /// Particles that a puff throws out as it lands. Default 8, or none if `emit_rate` is given.
+            bloom, with_bloom(value): u32 = if given.emit_rate.is_some() { 0 } else { 8 }, rule::CAPACITY;
+            /// How far from a puff its particles are born. Default 0.45 R.
+            emit_radius, with_emit_radius(value): f32 = 0.45 * reach(blind_radius), rule::AMOUNT;
+            /// A particle's smallest diameter, full grown. Default 1.25 R.
+            min_size, with_min_size(value): f32 = 1.25 * reach(blind_radius), rule::AMOUNT;
+            /// Its largest. Default 1.7 R.
+            max_size, with_max_size(value): f32 = 1.7 * reach(blind_radius), rule::AMOUNT;
+            /// A particle's shortest life, in seconds. Default 2.8, or less to be gone in time.
+            min_life_time, with_min_life_time(value): f32 = 0.8 * longest_life(puff_lifetime), rule::AMOUNT;
+            /// Its longest. Default 3.5, or less to be gone in time.
+            max_life_time, with_max_life_time(value): f32 = longest_life(puff_lifetime), rule::AMOUNT;
+            /// The smoke's upward speed. Default 0.06 R a second in 3D; in 2D, where it is seen from above, none.
+            rise, with_rise(value): f32 =
+                if environment.space.is_2d() { 0.0 } else { 0.06 * reach(blind_radius) }, rule::SIGNED;
+            /// The colour at birth. Default nearly white.
+            color, with_color(color): Color = Color::from_hex(0xfbfcff, 0.85), rule::COLOR;
+            /// The colour at death. If only `color` is given, this follows it.
+            end_color, with_end_color(color): Color =
+                given.color.unwrap_or(Color::from_hex(0xcdd3de, 0.85)), rule::COLOR;
+            /// The typical speed of the eddies that curl the smoke. Default 0.
+            turbulence, with_turbulence(value): f32 = 0.0, rule::AMOUNT;
+            /// How brightly fresh smoke burns in the billow look. Default 0.
+            heat, with_heat(value): f32 = 0.0, rule::AMOUNT;
+        }
     }
+}
+
+/// At most half the limit, so that what follows from the radius is within it too.
+fn reach(blind_radius: f32) -> f32 {
+    blind_radius.min(0.5 * MAX_MAGNITUDE)
+}
+
+fn longest_life(puff_lifetime: f64) -> f32 {
+    (puff_lifetime + AFTERLIFE).min(3.5) as f32
 }
 
 impl ScreenSettings {
@@ -82,50 +103,14 @@ impl ScreenSettings {
     }
 
     pub(crate) fn plan(&self, environment: &Environment) -> Result<Plan, Error> {
-        let mut screen = self.over(self.defaults(environment))?;
+        let mut screen = self.over(self.with_defaults(environment))?;
         let ScreenRecipe { min_size, max_size, min_life_time, max_life_time, .. } = &mut screen;
         rule::range("min_size", [self.min_size, self.max_size], min_size, max_size)?;
         rule::range("min_life_time", [self.min_life_time, self.max_life_time], min_life_time, max_life_time)?;
         screen.capacity = self.capacity.unwrap_or_else(|| screen.ample_capacity());
 
-        let plan = Plan { puff: self.puff_recipe(&screen, environment), settings: self.clone(), screen };
-        let wanted = u64::from(plan.screen.max_puffs) * room_for(plan.screen.capacity);
-        if wanted > u64::from(MAX_PARTICLES) { Err(Error::TooManyParticles { wanted }) } else { Ok(plan) }
-    }
-
-    fn defaults(&self, environment: &Environment) -> ScreenRecipe {
-        let metre = environment.metre();
-        let radius = self.blind_radius.unwrap_or(5.0 * metre);
-        // Half the limit, so that what follows from the radius is within it too.
-        let reach = radius.min(0.5 * crate::limits::MAX_MAGNITUDE);
-        let life = (self.puff_lifetime.unwrap_or(4.0) + AFTERLIFE).min(3.5) as f32;
-        ScreenRecipe {
-            max_charges: 2,
-            recharge_seconds: 8.0,
-            vent_seconds: 1.6,
-            drop_interval: 0.2,
-            puff_lifetime: 4.0,
-            max_puffs: 12,
-            drop_back: 3.5 * metre,
-            puff_y: 0.4 * metre,
-            blind_radius: radius,
-            pursuer_tag: "enemy".into(),
-            keyboard_controlled: true,
-            deploy_keys: List::built_in(&[Key::Space]),
-            capacity: 0,
-            emit_rate: 6.0,
-            bloom: if self.emit_rate.is_some() { 0 } else { 8 },
-            emit_radius: 0.45 * reach,
-            min_size: 1.25 * reach,
-            max_size: 1.7 * reach,
-            min_life_time: 0.8 * life,
-            max_life_time: life,
-            rise: if environment.space.is_2d() { 0.0 } else { 0.06 * reach },
-            color: Color::from_hex(0xfbfcff, 0.85),
-            end_color: self.color.unwrap_or(Color::from_hex(0xcdd3de, 0.85)),
-            turbulence: 0.0,
-            heat: 0.0,
-        }
+        Budget::of(Claim::of_screen(&screen).room())?;
+        Ok(Plan { puff: self.puff_recipe(&screen, environment), settings: self.clone(), screen })
     }
 
     fn puff_recipe(&self, screen: &ScreenRecipe, environment: &Environment) -> EmitterRecipe {
@@ -182,11 +167,6 @@ impl ScreenRecipe {
         let births = (self.emit_rate * life.min(landings * self.puff_lifetime)).ceil();
         ((births + landings * f64::from(self.bloom + 1)) as u32).min(MAX_PARTICLES)
     }
-}
-
-/// What a pool of this capacity counts for against the limit on particles. An empty one takes memory too.
-pub(crate) fn room_for(capacity: u32) -> u64 {
-    u64::from(capacity.max(16))
 }
 
 /// A screen's settings, with all that follows from them.

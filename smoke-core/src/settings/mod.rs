@@ -4,37 +4,44 @@
 //! Resolving fills in the rest and checks it all, which gives the `*Recipe` that the simulation reads.
 
 mod color;
+pub mod fields;
 mod key;
 mod list;
 pub(crate) mod ramp;
 pub(crate) mod rule;
+pub(crate) mod value;
 
 pub use color::Color;
 pub use key::Key;
 pub use list::List;
 pub use ramp::Stop;
 
-/// Declares a pair. A row is `field, setter(how it takes its value, its schema if it needs one): Type = rule;`.
+/// Declares a pair, with its setters, checks, JSON Schema and [`Field`](fields::Field)s. Rows stand in named groups:
 ///
-/// `$fields!(then! { head })` is exported too, and expands to `then! { head /** doc */ field: Type, ... }`. An adapter
-/// mirrors the settings in its engine's reflection with it, and so can never miss one. `$d` is a dollar sign.
+/// ```text
+/// ColliderSettings => ColliderRecipe, |given, environment: &Environment| {
+///     "Shape" {
+///         /// What it means. Default 1 m.
+///         radius, with_radius(value): f32 = environment.metre(), rule::AMOUNT;
+///     }
+/// }
+/// ```
+///
+/// That is the field, its setter, how the setter takes its value (`value`, `into`, `color` or `point`), the type, the
+/// default, and the rule unless any value will do. A default may read the two parameters, and the rows above it by name.
+///
+/// Write `resolve` by hand beside it: `self.over(self.with_defaults(environment))`, and then what holds between fields.
 macro_rules! settings {
     (
         $(#[$doc:meta])*
-        $Settings:ident => $Recipe:ident, $d:tt $fields:ident {
-            $(
+        $Settings:ident => $Recipe:ident, $([$($export:tt)*],)? |$given:pat_param, $context:ident: $Context:ty| {
+            $($group:literal {$(
                 $(#[doc = $line:literal])*
-                $field:ident, $setter:ident($takes:ident $(, $schema:literal)?): $ty:ty = $rule:expr;
-            )*
+                $field:ident, $setter:ident($takes:ident $(, $schema:literal)?): $ty:ty = $default:expr $(, $rule:expr)?;
+            )*})*
         }
     ) => {
-        #[doc(hidden)]
-        #[macro_export]
-        macro_rules! $fields {
-            ($d then:ident ! { $d($d head:tt)* }) => {
-                $d then! { $d($d head)* $($(#[doc = $line])* $field: $ty,)* }
-            };
-        }
+        $crate::settings::export_fields!([$($($export)*)?] $($($(#[doc = $line])* $field: $ty,)*)*);
 
         $(#[$doc])*
         #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -42,60 +49,130 @@ macro_rules! settings {
         #[serde(rename_all = "camelCase", deny_unknown_fields)]
         #[non_exhaustive]
         pub struct $Settings {
-            $(
+            $($(
                 $(#[doc = $line])*
                 $(#[cfg_attr(feature = "schema", schemars(with = $schema))])?
                 pub $field: Option<$ty>,
-            )*
+            )*)*
         }
 
         #[doc = concat!("[`", stringify!($Settings), "`] with every default filled in.")]
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[serde(rename_all = "camelCase")]
+        #[serde(rename_all = "camelCase", default = "crate::settings::Recipe::stand_in")]
         #[non_exhaustive]
         pub struct $Recipe {
-            $($(#[doc = $line])* pub $field: $ty,)*
+            $($($(#[doc = $line])* pub $field: $ty,)*)*
         }
 
         impl $Settings {
-            $($crate::settings::setter!($takes, $field, $setter, $ty);)*
+            $($($crate::settings::setter!($takes, $field, $setter, $ty);)*)*
 
             /// Takes over the fields that `changes` gives, and keeps the others.
             #[must_use]
             pub fn overlay(mut self, changes: &Self) -> Self {
-                $(if changes.$field.is_some() {
+                $($(if changes.$field.is_some() {
                     self.$field.clone_from(&changes.$field);
-                })*
+                })*)*
                 self
+            }
+
+            /// The given fields, unchecked, and the table's defaults for the others.
+            pub(crate) fn with_defaults(&self, $context: $Context) -> $Recipe {
+                let $given = self;
+                $($(let $field: $ty = if let Some(value) = &self.$field { Clone::clone(value) } else { $default };)*)*
+                $Recipe { $($($field,)*)* }
             }
 
             /// Checks the given fields and writes them over `defaults`.
             fn over(&self, mut defaults: $Recipe) -> Result<$Recipe, $crate::Error> {
-                $(if let Some(value) = &self.$field {
-                    $rule(value).map_err(|expected| $crate::settings::rule::broken(stringify!($field), value, expected))?;
+                $($(if let Some(value) = &self.$field {
+                    $($rule.check_setting(stringify!($field), value)?;)?
                     defaults.$field.clone_from(value);
-                })*
+                })*)*
                 Ok(defaults)
+            }
+        }
+
+        impl $crate::fields::Settings for $Settings {
+            const FIELDS: &[$crate::fields::Field] = &[$($($crate::fields::Field {
+                name: stringify!($field),
+                doc: concat!($($line),*).trim_ascii(),
+                group: $group,
+                kind: <$ty as $crate::settings::value::Plain>::KIND,
+                range: $crate::settings::range!($($rule)?),
+            },)*)*];
+
+            fn get(&self, name: &str) -> Option<$crate::fields::Value> {
+                match name {
+                    $($(stringify!($field) => self.$field.as_ref().map($crate::settings::value::Plain::to_value),)*)*
+                    _ => None,
+                }
+            }
+
+            fn set(&mut self, name: &str, value: Option<$crate::fields::Value>) -> Result<(), $crate::Error> {
+                match name {
+                    $($(stringify!($field) => $crate::settings::value::assign(stringify!($field), &mut self.$field, value),)*)*
+                    _ => Err($crate::Error::UnknownSetting(name.to_owned())),
+                }
+            }
+
+            fn in_force(&self, environment: &$crate::Environment) -> Result<Self, $crate::Error> {
+                self.resolve(environment.into()).map(Self::from)
+            }
+        }
+
+        impl $crate::settings::Recipe for $Recipe {
+            fn stand_in() -> Self {
+                $Settings::default().with_defaults((&$crate::Environment::new($crate::Space::ThreeD)).into())
             }
         }
 
         impl $crate::state::Invariants for $Settings {
             fn hold(&self) -> bool {
-                $(self.$field.as_ref().is_none_or(|value| $rule(value).is_ok()))&&*
+                true $($($(&& self.$field.as_ref().is_none_or(|value| $rule.allows(value)))?)*)*
             }
         }
 
         impl $crate::state::Invariants for $Recipe {
             fn hold(&self) -> bool {
-                $($rule(&self.$field).is_ok())&&*
+                true $($($(&& $rule.allows(&self.$field))?)*)*
             }
         }
 
         /// Gives every field, so that none follows another any more.
         impl From<$Recipe> for $Settings {
             fn from(recipe: $Recipe) -> Self {
-                Self { $($field: Some(recipe.$field),)* }
+                Self { $($($field: Some(recipe.$field),)*)* }
             }
+        }
+    };
+}
+
+pub(crate) trait Recipe {
+    /// Supplies the fields that a save is too old to have. A loaded world then resolves its settings again, so that
+    /// those fields follow its own space and scale.
+    fn stand_in() -> Self;
+}
+
+macro_rules! range {
+    () => {
+        None
+    };
+    ($rule:expr) => {
+        $rule.range
+    };
+}
+
+/// Exports `$fields!(then! { head })`, which expands to `then! { head /** doc */ field: Type, ... }`. `$d` is a dollar sign.
+macro_rules! export_fields {
+    ([] $($rows:tt)*) => {};
+    ([$d:tt $fields:ident] $($rows:tt)*) => {
+        #[doc(hidden)]
+        #[macro_export]
+        macro_rules! $fields {
+            ($d then:ident ! { $d($d head:tt)* }) => {
+                $d then! { $d($d head)* $($rows)* }
+            };
         }
     };
 }
@@ -139,7 +216,9 @@ macro_rules! choice {
             /// Every choice.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
         }
+
+        $crate::settings::value::plain_choice!($Name: $($variant)*);
     };
 }
 
-pub(crate) use {choice, setter, settings};
+pub(crate) use {choice, export_fields, range, setter, settings};

@@ -1,7 +1,6 @@
 //! What a setting may be. A rule's error completes the sentence "it must be …".
 
 use std::fmt::Debug;
-use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
@@ -11,6 +10,29 @@ use crate::{Color, Error, List, Stop};
 
 pub(crate) type Verdict = Result<(), &'static str>;
 
+pub(crate) struct Rule<T> {
+    /// The least and the most of each number in a value, for an editor to show.
+    pub range: Option<[f64; 2]>,
+    pub test: fn(&T) -> Verdict,
+}
+
+impl<T: Debug> Rule<T> {
+    #[inline]
+    pub fn check(&self, value: &T) -> Verdict {
+        (self.test)(value)
+    }
+
+    #[inline]
+    pub fn allows(&self, value: &T) -> bool {
+        self.check(value).is_ok()
+    }
+
+    #[inline]
+    pub fn check_setting(&self, name: &'static str, value: &T) -> Result<(), Error> {
+        self.check(value).map_err(|expected| broken(name, value, expected))
+    }
+}
+
 pub(crate) fn broken(name: &'static str, value: &dyn Debug, expected: &'static str) -> Error {
     Error::Setting { name, value: format!("{value:?}"), expected }
 }
@@ -19,89 +41,62 @@ pub(crate) fn require(holds: bool, expected: &'static str) -> Verdict {
     if holds { Ok(()) } else { Err(expected) }
 }
 
-fn within<T: PartialOrd>(value: &T, range: RangeInclusive<T>, expected: &'static str) -> Verdict {
-    require(range.contains(value), expected)
+/// The rule of a number that lies between two others, or on one.
+macro_rules! between {
+    ($least:expr, $most:expr, $expected:literal) => {
+        $crate::settings::rule::Rule {
+            range: Some([$least as f64, $most as f64]),
+            test: |value| $crate::settings::rule::require(($least..=$most).contains(value), $expected),
+        }
+    };
 }
 
-pub(crate) fn any<T>(_: &T) -> Verdict {
-    Ok(())
-}
+const MOST: f64 = MAX_MAGNITUDE as f64;
 
-pub(crate) fn amount(value: &f32) -> Verdict {
-    within(value, 0.0..=MAX_MAGNITUDE, "from 0 to 1e9")
-}
+pub(crate) const AMOUNT: Rule<f32> = between!(0.0, MAX_MAGNITUDE, "from 0 to 1e9");
+pub(crate) const POSITIVE: Rule<f32> = between!(1e-9, MAX_MAGNITUDE, "from 1e-9 to 1e9");
+pub(crate) const SIGNED: Rule<f32> = between!(-MAX_MAGNITUDE, MAX_MAGNITUDE, "from -1e9 to 1e9");
+pub(crate) const SHARE: Rule<f32> = between!(0.0, 1.0, "from 0 to 1");
+pub(crate) const FACTOR: Rule<f32> = between!(-1000.0, 1000.0, "from -1000 to 1000");
+pub(crate) const SCALE: Rule<f32> = between!(1e-6, 1e6, "from 1e-6 to 1e6");
+pub(crate) const RATE: Rule<f64> = between!(0.0, MOST, "from 0 to 1e9");
+pub(crate) const SECONDS: Rule<f64> = between!(0.0, MAX_SECONDS, "from 0 to 1e9 seconds");
+pub(crate) const SIGNED_SECONDS: Rule<f64> = between!(-MAX_SECONDS, MAX_SECONDS, "from -1e9 to 1e9 seconds");
+pub(crate) const CAPACITY: Rule<u32> = between!(0, MAX_PARTICLES, "at most 16 million");
+pub(crate) const CHARGES: Rule<u32> = between!(0, MAX_CHARGES, "at most 1 million");
+pub(crate) const PUFFS: Rule<u32> = between!(0, MAX_PUFFS, "at most 100,000");
 
-pub(crate) fn positive(value: &f32) -> Verdict {
-    within(value, 1e-9..=MAX_MAGNITUDE, "from 1e-9 to 1e9")
-}
+pub(crate) const VECTOR: Rule<Vec3> =
+    Rule { range: SIGNED.range, test: |&vector| require(in_range(vector), "a vector of numbers from -1e9 to 1e9") };
 
-pub(crate) fn signed(value: &f32) -> Verdict {
-    within(value, -MAX_MAGNITUDE..=MAX_MAGNITUDE, "from -1e9 to 1e9")
-}
+pub(crate) const EXTENT: Rule<Vec3> = Rule {
+    range: AMOUNT.range,
+    test: |&size| require(in_range(size) && size.min_element() >= 0.0, "a vector of numbers from 0 to 1e9"),
+};
 
-pub(crate) fn share(value: &f32) -> Verdict {
-    within(value, 0.0..=1.0, "from 0 to 1")
-}
+pub(crate) const DIRECTION: Rule<Vec3> = Rule {
+    range: SIGNED.range,
+    test: |&way| require(in_range(way) && way.try_normalize().is_some(), "a finite vector other than zero"),
+};
 
-pub(crate) fn factor(value: &f32) -> Verdict {
-    within(value, -1000.0..=1000.0, "from -1000 to 1000")
-}
+pub(crate) const COLOR: Rule<Color> = Rule {
+    range: SHARE.range,
+    test: |color| require(color.to_array().iter().all(|it| SHARE.allows(it)), "a colour with channels from 0 to 1"),
+};
 
-pub(crate) fn scale(value: &f32) -> Verdict {
-    within(value, 1e-6..=1e6, "from 1e-6 to 1e6")
-}
+const GROWTH: Rule<f32> = between!(0.0, 1000.0, "a list of stops with values from 0 to 1000");
 
-pub(crate) fn rate(value: &f64) -> Verdict {
-    within(value, 0.0..=f64::from(MAX_MAGNITUDE), "from 0 to 1e9")
-}
+pub(crate) const SIZE_RAMP: Rule<List<Stop<f32>>> =
+    Rule { range: GROWTH.range, test: |stops| ramp(stops, GROWTH.test) };
 
-pub(crate) fn seconds(value: &f64) -> Verdict {
-    within(value, 0.0..=MAX_SECONDS, "from 0 to 1e9 seconds")
-}
-
-pub(crate) fn signed_seconds(value: &f64) -> Verdict {
-    within(value, -MAX_SECONDS..=MAX_SECONDS, "from -1e9 to 1e9 seconds")
-}
-
-pub(crate) fn capacity(value: &u32) -> Verdict {
-    within(value, 0..=MAX_PARTICLES, "at most 16 million")
-}
-
-pub(crate) fn charges(value: &u32) -> Verdict {
-    within(value, 0..=MAX_CHARGES, "at most 1 million")
-}
-
-pub(crate) fn puffs(value: &u32) -> Verdict {
-    within(value, 0..=MAX_PUFFS, "at most 100,000")
-}
-
-pub(crate) fn vector(value: &Vec3) -> Verdict {
-    require(in_range(*value), "a vector of numbers from -1e9 to 1e9")
-}
-
-pub(crate) fn extent(value: &Vec3) -> Verdict {
-    require(in_range(*value) && value.min_element() >= 0.0, "a vector of numbers from 0 to 1e9")
-}
-
-pub(crate) fn direction(value: &Vec3) -> Verdict {
-    require(in_range(*value) && value.try_normalize().is_some(), "a finite vector other than zero")
-}
-
-pub(crate) fn color(value: &Color) -> Verdict {
-    require(value.to_array().iter().all(|channel| share(channel).is_ok()), "a colour with channels from 0 to 1")
-}
-
-pub(crate) fn size_ramp(stops: &List<Stop<f32>>) -> Verdict {
-    ramp(stops, |value| within(value, 0.0..=1000.0, "a list of stops with values from 0 to 1000"))
-}
-
-pub(crate) fn color_ramp(stops: &List<Stop<Color>>) -> Verdict {
-    ramp(stops, |value| color(value).map_err(|_| "a list of stops with channels from 0 to 1"))
-}
+pub(crate) const COLOR_RAMP: Rule<List<Stop<Color>>> = Rule {
+    range: COLOR.range,
+    test: |stops| ramp(stops, |color| require(COLOR.allows(color), "a list of stops with channels from 0 to 1")),
+};
 
 fn ramp<T>(stops: &[Stop<T>], value: impl Fn(&T) -> Verdict) -> Verdict {
     require(stops.len() <= MAX_LIST, "a list of at most 64 stops")?;
-    let in_order = stops.is_sorted_by_key(|stop| stop.at) && stops.iter().all(|stop| share(&stop.at).is_ok());
+    let in_order = stops.is_sorted_by_key(|stop| stop.at) && stops.iter().all(|stop| SHARE.allows(&stop.at));
     require(in_order, "a list of stops whose `at` rises from 0 to 1")?;
     stops.iter().try_for_each(|stop| value(&stop.value))
 }

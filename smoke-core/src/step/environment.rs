@@ -9,34 +9,40 @@ use crate::{Error, Look, Space};
 
 settings! {
     /// What holds for a whole world. In a scene, this is the `Smoke` component.
-    WorldSettings => WorldRecipe, $world_fields {
-        /// Decides all randomness. Default 0.
-        seed, with_seed(value): u64 = rule::any;
-        /// The budget of particles that all bursts share. Emitters and screens have their own. Default 400.
-        max_particles, with_max_particles(value): u32 = rule::capacity;
-        /// Whether a burst that finds the budget full replaces the oldest particles, rather than being refused.
-        replace_oldest, with_replace_oldest(value): bool = rule::any;
-        /// World units per pixel, at 20 pixels to the metre. Every built-in length follows it; a length that you give
-        /// does not. Default 1 in 2D and 0.05 in 3D.
-        scale, with_scale(value): f32 = rule::scale;
-        /// The velocity of the air, which drag pulls all smoke towards.
-        wind, with_wind(point, "Option<[f32; 3]>"): Vec3 = rule::vector;
-        /// How smoke is drawn, and so what it hides. Default classic.
-        look, with_look(value): Look = rule::any;
-        /// How fast a burst's particles settle, per second. The default keeps 0.75 of their speed each 1/60 s.
-        burst_drag, with_burst_drag(value): f32 = rule::amount;
-        /// The upward acceleration of a burst's particles. Default 3 pixels/s².
-        burst_lift, with_burst_lift(value): f32 = rule::signed;
-        /// The share of the background that a saturated classic bottom layer hides. Default 0.75.
-        bottom_opacity, with_bottom_opacity(value): f32 = rule::share;
-        /// The same for the classic top layer. Default 0.4.
-        top_opacity, with_top_opacity(value): f32 = rule::share;
-        /// A billow layer hides `1 - exp(-extinction * density)`. Default 1.9.
-        extinction, with_extinction(value): f32 = rule::amount;
-        /// A watcher loses sight below this transmittance. Default 0.3.
-        sight_lost_below, with_sight_lost_below(value): f32 = rule::share;
-        /// A watcher regains sight above this transmittance. Default 0.4.
-        sight_regained_above, with_sight_regained_above(value): f32 = rule::share;
+    WorldSettings => WorldRecipe, [$world_fields], |_, space: Space| {
+        "World" {
+            /// Decides all randomness. Default 0.
+            seed, with_seed(value): u64 = 0;
+            /// The budget of particles that all bursts share. Emitters and screens have their own. Default 400.
+            max_particles, with_max_particles(value): u32 = 400, rule::CAPACITY;
+            /// Whether a burst that finds the budget full replaces the oldest particles, rather than being refused.
+            replace_oldest, with_replace_oldest(value): bool = false;
+            /// World units per pixel, at 20 pixels to the metre. Every built-in length follows it; a length that you
+            /// give does not. Default 1 in 2D and 0.05 in 3D.
+            scale, with_scale(value): f32 = space.default_scale(), rule::SCALE;
+            /// The velocity of the air, which drag pulls all smoke towards.
+            wind, with_wind(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
+            /// How smoke is drawn, and so what it hides. Default classic.
+            look, with_look(value): Look = Look::Classic;
+        }
+        "Bursts" {
+            /// How fast a burst's particles settle, per second. The default keeps 0.75 of their speed each 1/60 s.
+            burst_drag, with_burst_drag(value): f32 = -60.0 * libm::logf(0.75), rule::AMOUNT;
+            /// The upward acceleration of a burst's particles. Default 3 pixels/s².
+            burst_lift, with_burst_lift(value): f32 = 3.0 * scale, rule::SIGNED;
+        }
+        "Sight" {
+            /// The share of the background that a saturated classic bottom layer hides. Default 0.75.
+            bottom_opacity, with_bottom_opacity(value): f32 = Optics::new(look).bottom_opacity, rule::SHARE;
+            /// The same for the classic top layer. Default 0.4.
+            top_opacity, with_top_opacity(value): f32 = Optics::new(look).top_opacity, rule::SHARE;
+            /// A billow layer hides `1 - exp(-extinction * density)`. Default 1.9.
+            extinction, with_extinction(value): f32 = Optics::new(look).extinction, rule::AMOUNT;
+            /// A watcher loses sight below this transmittance. Default 0.3.
+            sight_lost_below, with_sight_lost_below(value): f32 = 0.3, rule::SHARE;
+            /// A watcher regains sight above this transmittance. Default 0.4.
+            sight_regained_above, with_sight_regained_above(value): f32 = 0.4, rule::SHARE;
+        }
     }
 }
 
@@ -51,32 +57,10 @@ impl WorldSettings {
     /// # Errors
     /// Names the first setting that has an impossible value.
     pub fn resolve(&self, space: Space) -> Result<WorldRecipe, Error> {
-        let mut recipe = self.over(WorldRecipe::defaults(space, self.scale))?;
+        let mut recipe = self.over(self.with_defaults(space))?;
         let given = [self.sight_lost_below, self.sight_regained_above];
         rule::range("sight_lost_below", given, &mut recipe.sight_lost_below, &mut recipe.sight_regained_above)?;
         Ok(recipe)
-    }
-}
-
-impl WorldRecipe {
-    fn defaults(space: Space, scale: Option<f32>) -> Self {
-        let scale = scale.unwrap_or(space.default_scale());
-        let Optics { look, bottom_opacity, top_opacity, extinction } = Optics::default();
-        Self {
-            seed: 0,
-            max_particles: 400,
-            replace_oldest: false,
-            scale,
-            wind: Vec3::ZERO,
-            look,
-            burst_drag: -60.0 * libm::logf(0.75),
-            burst_lift: 3.0 * scale,
-            bottom_opacity,
-            top_opacity,
-            extinction,
-            sight_lost_below: 0.3,
-            sight_regained_above: 0.4,
-        }
     }
 }
 
@@ -96,7 +80,7 @@ pub struct Environment {
 impl Environment {
     /// An environment with the default settings.
     pub fn new(space: Space) -> Self {
-        Self { space, recipe: WorldRecipe::defaults(space, None), shifted: DVec3::ZERO }
+        Self { space, recipe: WorldSettings::default().with_defaults(space), shifted: DVec3::ZERO }
     }
 
     /// An environment with these settings.
@@ -131,6 +115,12 @@ impl Environment {
     /// The world units in one metre of a built-in length.
     pub(crate) fn metre(&self) -> f32 {
         self.recipe.scale * PIXELS_PER_METRE
+    }
+}
+
+impl From<&Environment> for Space {
+    fn from(environment: &Environment) -> Self {
+        environment.space
     }
 }
 

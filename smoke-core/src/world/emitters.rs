@@ -2,8 +2,8 @@ use glam::Vec3;
 
 use super::World;
 use super::state::{Mounted, State};
+use crate::particles::budget::Claim;
 use crate::particles::random::join;
-use crate::screen::room_for;
 use crate::settings::rule;
 use crate::step::Ticks;
 use crate::{Emitter, EmitterId, EmitterSettings, Error, Event, Path, Point, Pose, Step};
@@ -31,7 +31,7 @@ impl World {
         settings: impl Into<EmitterSettings>,
     ) -> Result<EmitterId, Error> {
         let position = position.into_vec3();
-        rule::vector(&position).map_err(|expected| rule::broken("position", &position, expected))?;
+        rule::VECTOR.check_setting("position", &position)?;
         let (pose, earlier) = (Pose::at(self.space().confine(position)), self.state.standing_emitters);
         let id = self.state.mount(None, pose, earlier, settings.into())?;
         self.state.standing_emitters = earlier.wrapping_add(1);
@@ -78,7 +78,7 @@ impl World {
         let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) else { return Ok(()) };
         let settings = change(mounted.emitter.settings().clone());
         let recipe = mounted.emitter.resolve_change(&settings, environment)?;
-        budget.exchange(mounted.room(), mounted.room().max(room_for(recipe.capacity)))?;
+        budget.exchange(mounted.room(), mounted.room().max(Claim::of_emitter(&recipe).room()))?;
         mounted.emitter.adopt(settings, recipe);
         Ok(())
     }
@@ -158,7 +158,7 @@ impl State {
         settings: EmitterSettings,
     ) -> Result<EmitterId, Error> {
         let recipe = settings.resolve(&self.environment)?;
-        self.budget.exchange(0, room_for(recipe.capacity))?;
+        self.budget.exchange(0, Claim::of_emitter(&recipe).room())?;
         let (id, emitter) = (self.next_emitter, Emitter::resolved(key, settings, recipe));
         self.emitters.get_or_insert_with(id, || Mounted {
             emitter,

@@ -2,7 +2,7 @@ use glam::Vec3;
 
 use super::World;
 use super::state::State;
-use crate::screen::room_for;
+use crate::particles::budget::Claim;
 use crate::sight::ball_tree::{BallTree, Segment};
 use crate::{Error, Key, Outcome, Screen, ScreenSettings, Step};
 
@@ -29,7 +29,7 @@ impl World {
             old.renew(plan);
         } else {
             let plan = settings.plan(&state.environment)?;
-            state.budget.exchange(0, u64::from(plan.screen.max_puffs) * room_for(plan.screen.capacity))?;
+            state.budget.exchange(0, Claim::of_screen(&plan.screen).room())?;
             state.screens.get_or_insert_with(entity, || Screen::planned(entity, plan));
         }
         state.entity(entity);

@@ -123,7 +123,7 @@ impl World {
             return Outcome::BAD_POINT;
         };
         let seconds = seconds.into();
-        if rule::amount(&radius).and(rule::seconds(&seconds)).is_err() {
+        if !(rule::AMOUNT.allows(&radius) && rule::SECONDS.allows(&seconds)) {
             return Outcome::Ignored("the radius or the time is negative, not finite, or out of range");
         }
         if self.state.carves.len() >= MAX_CARVES {

@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::limits::{MAX_CARVES, MAX_PARTICLES};
+use crate::limits::MAX_CARVES;
 use crate::optics::{Optics, Sink, Source};
-use crate::screen::room_for;
+use crate::particles::budget::{Budget, room_for};
 use crate::sight::carve::Carve;
 use crate::state::Edges;
 use crate::state::IdMap;
@@ -98,26 +98,6 @@ pub(super) struct Collider {
     pub recipe: ColliderRecipe,
 }
 
-/// The capacities of all pools, added up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Budget(u64);
-
-impl Budget {
-    /// Takes `wanted` in place of `held`, if the limit allows.
-    pub fn exchange(&mut self, held: u64, wanted: u64) -> Result<(), Error> {
-        let wanted = self.0 - held + wanted;
-        if wanted > u64::from(MAX_PARTICLES) {
-            return Err(Error::TooManyParticles { wanted });
-        }
-        self.0 = wanted;
-        Ok(())
-    }
-
-    pub fn give_back(&mut self, held: u64) {
-        self.0 -= held;
-    }
-}
-
 impl State {
     pub fn new(settings: WorldSettings, environment: Environment) -> Self {
         Self {
@@ -134,7 +114,7 @@ impl State {
             lost: Edges::default(),
             pending: Vec::new(),
             departed: Counts::default(),
-            budget: Budget(environment.recipe.max_particles.into()),
+            budget: Budget::of(environment.recipe.max_particles.into()).expect("the setting's rule is the limit"),
             environment,
         }
     }
@@ -173,8 +153,7 @@ impl Invariants for State {
         let fits = |emitter: &Emitter| emitter.recipe().capacity as usize <= emitter.stream.particles.pool.capacity();
         let sound = |carve: &Carve| carve.from.is_finite() && carve.to.is_finite() && carve.radius.is_finite();
 
-        self.budget == Budget(bursts + emitters + screens)
-            && self.budget.0 <= u64::from(MAX_PARTICLES)
+        Budget::of(bursts + emitters + screens) == Ok(self.budget)
             && u64::from(self.environment.recipe.max_particles) <= bursts
             && self.entities.values().iter().all(|entity| entity.path.is_valid())
             && self.next_emitter < u64::MAX / 2

@@ -73,3 +73,47 @@ fn key_codes_are_read_in_any_letter_case() {
     assert!(Key::ALL.iter().all(|&key| key.code().to_lowercase().parse() == Ok(key)));
     assert_eq!("Spacebar".parse::<Key>(), Err(Error::UnknownKey("Spacebar".into())));
 }
+
+fn assert_described<S: fields::Settings + serde::Serialize + PartialEq + std::fmt::Debug>() {
+    let environment = Environment::new(Space::YUp);
+    assert_eq!(S::FIELDS.len(), serde_json::json!(S::default()).as_object().unwrap().len());
+    let mut all = S::default();
+    for field in S::FIELDS {
+        assert!(field.doc.ends_with('.') && !field.doc.contains("  "), "{field:?}");
+        let default = S::default().default_of(field.name, &environment);
+        assert!(default.is_some() && all.get(field.name).is_none(), "{field:?}");
+        all.set(field.name, default.clone()).unwrap();
+        assert_eq!(all.get(field.name), default);
+
+        let (fields::Kind::F32, Some([least, most])) = (field.kind, field.range) else { continue };
+        for (number, fits) in [(least, true), (least - least.abs() - 1.0, false), (2.0 * most, false)] {
+            let mut one = S::default();
+            one.set(field.name, Some(fields::Value::F32(number as f32))).unwrap();
+            assert_eq!(one.in_force(&environment).is_ok(), fits, "{} at {number}", field.name);
+        }
+    }
+    assert_eq!(all, S::default().in_force(&environment).unwrap());
+}
+
+#[test]
+fn every_setting_has_a_descriptor_with_its_default_and_its_true_range() {
+    assert_described::<WorldSettings>();
+    assert_described::<EmitterSettings>();
+    assert_described::<ScreenSettings>();
+    assert_described::<BurstSettings>();
+    assert_described::<ColliderSettings>();
+}
+
+#[test]
+fn setting_by_name_refuses_an_unknown_name_or_a_value_of_another_kind() {
+    use fields::{Settings, Value};
+    let mut settings = ColliderSettings::sphere(2.0);
+    let mut refusal = |name, value| settings.set(name, Some(value)).unwrap_err().to_string();
+    assert_eq!(refusal("girth", Value::F32(1.0)), "there is no setting `girth`");
+    assert_eq!(refusal("radius", Value::Bool(true)), "`radius` is Bool(true), but must be an f32");
+    assert_eq!(
+        refusal("shape", Value::Choice("Egg")),
+        "`shape` is Choice(\"Egg\"), but must be one of: Sphere Box Plane"
+    );
+    assert_eq!(settings, ColliderSettings::sphere(2.0));
+}
