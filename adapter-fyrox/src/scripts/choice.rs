@@ -2,6 +2,7 @@
 
 use std::any::{Any, type_name};
 use std::fmt::Debug;
+use std::panic::UnwindSafe;
 
 use fyrox::core::log::Log;
 use fyrox::core::reflect::blank_reflect;
@@ -11,22 +12,32 @@ use fyrox::core::visitor::error::VisitError;
 use fyrox::core::visitor::prelude::*;
 use fyrox::gui::inspector::editors::PropertyEditorDefinitionContainer;
 use fyrox::gui::inspector::editors::enumeration::EnumPropertyEditorDefinition;
+use smoke_core::fields::{Kind, Value};
 use smoke_core::{ColliderShape, Direction, Key, Layer, Look, Preset, Response, Shape};
 
-use super::mirror::Mirror;
+use super::fields::Slot;
+use super::mirror::{Mirror, slot_of};
 
-pub(super) trait Listed: Copy + Debug + PartialEq + Send + 'static {
+pub(super) trait Listed: Copy + Debug + PartialEq + Send + UnwindSafe + 'static {
     const ALL: &[Self];
     const UUID: Uuid;
 }
 
 macro_rules! listed {
-    ($($Enum:ident = $uuid:literal,)*) => {$(
-        impl Listed for $Enum {
+    ($($Enum:ident = $uuid:literal,)*) => {
+        $(impl Listed for $Enum {
             const ALL: &[Self] = &$Enum::ALL;
             const UUID: Uuid = uuid!($uuid);
+        })*
+
+        /// For the enum of this name. The inspector tells lists apart by their types.
+        pub(super) fn empty_slot(name: &str) -> Box<dyn Slot> {
+            match name {
+                $(stringify!($Enum) => slot_of::<Choice<$Enum>>(),)*
+                _ => unreachable!("{name} must be listed"),
+            }
         }
-    )*};
+    };
 }
 
 listed! {
@@ -41,23 +52,29 @@ listed! {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Choice<T>(T);
+pub(super) struct Choice<T>(pub T);
 
-impl<T: Listed> Mirror for T {
-    type Reflected = Choice<T>;
+impl<T: Listed> Choice<T> {
+    fn index(&self) -> usize {
+        T::ALL.iter().position(|&it| it == self.0).unwrap_or_default()
+    }
+}
 
-    fn reflect(&self) -> Choice<T> {
-        Choice(*self)
+impl<T: Listed> Mirror for Choice<T> {
+    fn reflect(value: &Value) -> Option<Self> {
+        let &Value::Choice(wanted) = value else { return None };
+        T::ALL.iter().find(|&it| name(it) == wanted).copied().map(Choice)
     }
 
-    fn restore(choice: &Choice<T>) -> Self {
-        choice.0
+    fn restore(&self, kind: Kind) -> Value {
+        let Kind::Choice { choices, .. } = kind else { unreachable!("a slot has its field's kind") };
+        Value::Choice(choices[self.index()])
     }
 
     fn register_editors(editors: &PropertyEditorDefinitionContainer) {
         editors.insert(EnumPropertyEditorDefinition::<Choice<T>> {
             variant_generator: |index| Choice(T::ALL[index]),
-            index_generator: |choice| T::ALL.iter().position(|&it| it == choice.0).unwrap_or_default(),
+            index_generator: Self::index,
             names_generator: || T::ALL.iter().map(name).collect(),
         });
     }

@@ -1,12 +1,13 @@
 //! The scripts. Their fields come from the tables of settings in `smoke-core`, so that none can be missed.
 
 mod choice;
+mod declare;
+mod fields;
 mod mirror;
-
-use std::sync::Arc;
+mod names;
 
 use fyrox::core::pool::Handle;
-use fyrox::core::reflect::prelude::*;
+use fyrox::core::reflect::{FieldValue, prelude::*};
 use fyrox::core::type_traits::prelude::*;
 use fyrox::core::variable::InheritableVariable;
 use fyrox::core::visitor::prelude::*;
@@ -16,10 +17,12 @@ use fyrox::scene::node::Node;
 use fyrox::script::constructor::ScriptConstructorContainer;
 use fyrox::script::{ScriptContext, ScriptTrait};
 use smoke_core::__private::adapter::{Running, Script};
-use smoke_core::*;
+use smoke_core::fields::Settings;
+use smoke_core::{ColliderSettings, EmitterId, EmitterSettings, ScreenSettings, WorldSettings};
 
 use crate::SmokeEvent;
-use mirror::{Mirror, Setting};
+use declare::{plain_reflection, script, script_with_settings};
+use fields::Fields;
 
 /// A script that can be switched off.
 pub(crate) trait Switched: ScriptTrait {
@@ -48,95 +51,13 @@ pub(crate) fn register(scripts: &ScriptConstructorContainer, assembly: &'static 
 }
 
 pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
-    SmokeScreen::register_editors(editors);
-    SmokeEmitter::register_editors(editors);
-    SmokeCollider::register_editors(editors);
-    SmokeWorld::register_editors(editors);
+    SmokeScreen::default().fields.register_editors(editors);
+    SmokeEmitter::default().fields.register_editors(editors);
+    SmokeCollider::default().fields.register_editors(editors);
+    SmokeWorld::default().fields.register_editors(editors);
 }
 
-macro_rules! script {
-    ($Script:ident) => {
-        impl Switched for $Script {
-            fn is_enabled(&self) -> bool {
-                *self.enabled
-            }
-        }
-
-        impl ScriptTrait for $Script {
-            fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
-                // Fyrox warns of each message with no subscriber, and a game need not care for ours.
-                ctx.message_dispatcher.subscribe_to::<SmokeEvent>(ctx.scene.graph.get_root());
-                Ok(())
-            }
-        }
-    };
-}
-
-/// Declares a script with some fields of its own, and then one for each setting.
-macro_rules! script_with_settings {
-    (
-        { $(#[$meta:meta])* $Script:ident($Settings:ident) { $($(#[$own_meta:meta])* $vis:vis $own:ident: $Own:ty,)* } }
-        $($(#[doc = $doc:literal])* $field:ident: $Field:ty,)*
-    ) => {
-        #[derive(Clone, Debug, PartialEq, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
-        // A file from before a setting was added still loads.
-        #[visit(optional)]
-        $(#[$meta])*
-        pub struct $Script {
-            /// Switching it off acts as removing it does.
-            pub enabled: InheritableVariable<bool>,
-            $($(#[$own_meta])* $vis $own: $Own,)*
-            $($(#[doc = $doc])* $field: Setting<$Field>,)*
-        }
-
-        impl $Script {
-            /// A script with these settings. They are checked when it reaches the world.
-            pub fn new(settings: impl Into<$Settings>) -> Self {
-                let settings = settings.into();
-                Self {
-                    enabled: true.into(),
-                    $($own: Default::default(),)*
-                    $($field: settings.$field.as_ref().map(Mirror::reflect).into(),)*
-                }
-            }
-
-            /// Its settings as they are now.
-            pub fn settings(&self) -> $Settings {
-                let mut settings = $Settings::default();
-                $(settings.$field = self.$field.as_ref().map(<$Field>::restore);)*
-                settings
-            }
-
-            /// Changes settings. In an instance of a prefab, the others go on following the prefab.
-            pub fn tune(&mut self, change: impl FnOnce($Settings) -> $Settings) {
-                let settings = change(self.settings());
-                $(mirror::assign(&mut self.$field, settings.$field.as_ref().map(Mirror::reflect));)*
-            }
-
-            fn register_editors(editors: &PropertyEditorDefinitionContainer) {
-                $(mirror::register_setting::<$Field>(editors);)*
-            }
-        }
-
-        impl Default for $Script {
-            fn default() -> Self {
-                Self::new($Settings::default())
-            }
-        }
-
-        impl Script for $Script {
-            type Settings = $Settings;
-
-            fn settings(&self) -> $Settings {
-                self.settings()
-            }
-        }
-
-        script!($Script);
-    };
-}
-
-screen_fields!(script_with_settings! {{
+script_with_settings! {
     /// Gives its node a rack of smoke charges. A node's first one counts.
     ///
     /// ```
@@ -145,11 +66,10 @@ screen_fields!(script_with_settings! {{
     /// screen.tune(|settings| settings.with_blind_radius(8.0));
     /// assert_eq!(screen.settings().max_charges, Some(3));
     /// ```
-    #[type_uuid(id = "0b6f7a52-3c1e-4d87-9a44-5e2d81c7f3a1")]
-    SmokeScreen(ScreenSettings) {}
-}});
+    SmokeScreen(ScreenSettings) = "0b6f7a52-3c1e-4d87-9a44-5e2d81c7f3a1" {}
+}
 
-emitter_fields!(script_with_settings! {{
+script_with_settings! {
     /// Makes smoke at its node. A node can have several.
     ///
     /// ```
@@ -157,42 +77,21 @@ emitter_fields!(script_with_settings! {{
     /// # use fyrox::scene::base::BaseBuilder;
     /// let chimney = BaseBuilder::new().with_script(SmokeEmitter::new(Preset::Chimney));
     /// ```
-    #[type_uuid(id = "7d2c94e0-61b8-4f35-8c0a-b93e47d5a6f2")]
-    SmokeEmitter(EmitterSettings) {
-        #[visit(skip)]
-        #[reflect(hidden)]
-        running: Running<EmitterId>,
-    }
-}});
+    SmokeEmitter(EmitterSettings, running EmitterId) = "7d2c94e0-61b8-4f35-8c0a-b93e47d5a6f2" {}
+}
 
-collider_fields!(script_with_settings! {{
+script_with_settings! {
     /// Makes its node stop or stir smoke. A node's first one counts.
     ///
     /// It moves and turns with the node, but its size is in world units, whatever the node's scale.
-    #[type_uuid(id = "c4e81b37-95a2-4c6d-b7f0-28d6a1e9c5b3")]
-    SmokeCollider(ColliderSettings) {}
-}});
-
-world_fields!(script_with_settings! {{
-    /// Keeps a scene's wind, look, seed and budget in the scene's file. It goes on any one node.
-    #[type_uuid(id = "92a5d6c8-0e47-4b19-a3d2-6f8b1c40e7d4")]
-    SmokeWorld(WorldSettings) {
-        /// In 2D, the z at which the bottom layer lies: nodes nearer to the camera cover it.
-        pub bottom_z: InheritableVariable<Option<f32>>,
-    }
-}});
-
-impl SmokeEmitter {
-    /// Its emitter in the scene's world, from the end of its first tick on. Use it to stop or restart the emitter.
-    pub fn id(&self) -> Option<EmitterId> {
-        self.running.id()
-    }
+    SmokeCollider(ColliderSettings) = "c4e81b37-95a2-4c6d-b7f0-28d6a1e9c5b3" {}
 }
 
-#[doc(hidden)]
-impl AsRef<Running<EmitterId>> for SmokeEmitter {
-    fn as_ref(&self) -> &Running<EmitterId> {
-        &self.running
+script_with_settings! {
+    /// Keeps a scene's wind, look, seed and budget in the scene's file. It goes on any one node.
+    SmokeWorld(WorldSettings) = "92a5d6c8-0e47-4b19-a3d2-6f8b1c40e7d4" {
+        /// In 2D, the z at which the bottom layer lies: nodes nearer to the camera cover it.
+        bottom_z: Option<f32>,
     }
 }
 

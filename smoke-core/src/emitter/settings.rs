@@ -86,7 +86,7 @@ settings! {
     /// world.add_emitter_at([5.0, 0.0, 0.0], Preset::Fire.settings().with_duration(10.0))?;
     /// # Ok::<(), Error>(())
     /// ```
-    EmitterSettings => EmitterRecipe, [$emitter_fields], |_, environment: &Environment| {
+    EmitterSettings => EmitterRecipe, |_, environment: &Environment| {
         "Basics" {
             /// The design that fills in whatever else is unset. Default plain.
             preset, with_preset(value): Preset = Preset::Plain;

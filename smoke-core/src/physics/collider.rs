@@ -41,7 +41,7 @@ settings! {
     /// world.place(wall, [0.0, 1.5, 4.0], 0.0);
     /// # Ok::<(), Error>(())
     /// ```
-    ColliderSettings => ColliderRecipe, [$collider_fields], |_, environment: &Environment| {
+    ColliderSettings => ColliderRecipe, |_, environment: &Environment| {
         "Shape" {
             /// Default a sphere.
             shape, with_shape(value): ColliderShape = ColliderShape::Sphere;

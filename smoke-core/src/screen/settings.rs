@@ -18,7 +18,7 @@ settings! {
     ///
     /// What is left unset of the look follows `blind_radius` (R) and `puff_lifetime`, so that the visible smoke fills
     /// that radius, hides what is behind it while it blinds, and is gone a second later.
-    ScreenSettings => ScreenRecipe, [$screen_fields], |given, environment: &Environment| {
+    ScreenSettings => ScreenRecipe, |given, environment: &Environment| {
         "Rack" {
             /// The rack starts with this many charges. Default 2.
             max_charges, with_max_charges(value): u32 = 2, rule::CHARGES;

@@ -34,15 +34,13 @@ pub use ramp::Stop;
 macro_rules! settings {
     (
         $(#[$doc:meta])*
-        $Settings:ident => $Recipe:ident, $([$($export:tt)*],)? |$given:pat_param, $context:ident: $Context:ty| {
+        $Settings:ident => $Recipe:ident, |$given:pat_param, $context:ident: $Context:ty| {
             $($group:literal {$(
                 $(#[doc = $line:literal])*
                 $field:ident, $setter:ident($takes:ident $(, $schema:literal)?): $ty:ty = $default:expr $(, $rule:expr)?;
             )*})*
         }
     ) => {
-        $crate::settings::export_fields!([$($($export)*)?] $($($(#[doc = $line])* $field: $ty,)*)*);
-
         $(#[$doc])*
         #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -163,20 +161,6 @@ macro_rules! range {
     };
 }
 
-/// Exports `$fields!(then! { head })`, which expands to `then! { head /** doc */ field: Type, ... }`. `$d` is a dollar sign.
-macro_rules! export_fields {
-    ([] $($rows:tt)*) => {};
-    ([$d:tt $fields:ident] $($rows:tt)*) => {
-        #[doc(hidden)]
-        #[macro_export]
-        macro_rules! $fields {
-            ($d then:ident ! { $d($d head:tt)* }) => {
-                $d then! { $d($d head)* $($rows)* }
-            };
-        }
-    };
-}
-
 macro_rules! setter {
     (value, $field:ident, $setter:ident, $ty:ty) => {
         $crate::settings::setter!(@ $field, $setter, [], $ty, $field);
@@ -221,4 +205,4 @@ macro_rules! choice {
     };
 }
 
-pub(crate) use {choice, export_fields, range, setter, settings};
+pub(crate) use {choice, range, setter, settings};

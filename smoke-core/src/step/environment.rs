@@ -9,7 +9,7 @@ use crate::{Error, Look, Space};
 
 settings! {
     /// What holds for a whole world. In a scene, this is the `Smoke` component.
-    WorldSettings => WorldRecipe, [$world_fields], |_, space: Space| {
+    WorldSettings => WorldRecipe, |_, space: Space| {
         "World" {
             /// Decides all randomness. Default 0.
             seed, with_seed(value): u64 = 0;
