@@ -38,7 +38,7 @@ use crate::{Counts, Environment, Error, Outcome, Path, Pose, Space, Step};
 pub struct Emitter {
     #[serde(deserialize_with = "checked")]
     settings: EmitterSettings,
-    #[serde(deserialize_with = "checked")]
+    #[serde(serialize_with = "crate::save::unhashed", deserialize_with = "checked")]
     recipe: EmitterRecipe,
     pub(crate) stream: Stream,
     clock: Ticks,

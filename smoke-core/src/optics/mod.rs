@@ -26,6 +26,8 @@ pub const MIN_STRENGTH: f32 = 0.01;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
+#[derive(bytemuck::NoUninit, bytemuck::CheckedBitPattern)]
+#[repr(u8)]
 pub enum Layer {
     /// Dark, wide smoke under the game's own drawing.
     #[default]

@@ -41,8 +41,9 @@ impl Sum for Counts {
     }
 }
 
-/// The pool's extra column: what a particle keeps for life.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// The pool's extra column: what a particle keeps for life. Saves hold these very bytes, so more needs a new channel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::NoUninit, bytemuck::CheckedBitPattern)]
+#[repr(C)]
 pub(crate) struct Attributes {
     /// Its birth number, from which all its randomness comes.
     pub number: u64,
@@ -81,6 +82,7 @@ pub(crate) trait Aging {
 /// A pool, with a tally of its births.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Particles {
+    #[serde(with = "crate::pool::as_bytes")]
     pub pool: Pool<Attributes>,
     spawned: u64,
     refused: u64,

@@ -1,3 +1,4 @@
+pub(crate) mod as_bytes;
 mod particle;
 
 pub(crate) use particle::life_share;
@@ -299,9 +300,15 @@ impl<T> TryFrom<Unchecked<T>> for Pool<T> {
 
     fn try_from(pool: Unchecked<T>) -> Result<Self, Self::Error> {
         let Unchecked { capacity, positions, velocities, ages, lifetimes, sizes, colors, extras } = pool;
+        Self { capacity, positions, velocities, ages, lifetimes, sizes, colors, extras }.checked()
+    }
+}
+
+impl<T> Pool<T> {
+    fn checked(self) -> Result<Self, &'static str> {
+        let Self { capacity, positions, velocities, ages, lifetimes, sizes, colors, extras } = &self;
         let lengths = [positions.len(), velocities.len(), lifetimes.len(), sizes.len(), colors.len(), extras.len()];
-        let whole = lengths == [ages.len(); 6] && ages.len() <= capacity as usize && capacity <= MAX_PARTICLES;
-        rule::require(whole, "a pool's channels differ in length, or do not fit it")?;
-        Ok(Self { capacity, positions, velocities, ages, lifetimes, sizes, colors, extras })
+        let whole = lengths == [ages.len(); 6] && ages.len() <= *capacity as usize && *capacity <= MAX_PARTICLES;
+        rule::require(whole, "a pool's channels differ in length, or do not fit it").map(|()| self)
     }
 }

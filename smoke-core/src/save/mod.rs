@@ -1,18 +1,28 @@
-//! The save format: four bytes that say what it is, a format version, the postcard-encoded value, and a checksum of
-//! all that. Numbers in the frame are little-endian.
+//! The save format: four bytes that say what it is, a format version, the value, and a checksum of all that.
+//!
+//! The value is MessagePack with named fields and variants. So state grows with no migration: a new field takes
+//! `#[serde(default)]`, and a renamed one `#[serde(alias)]`. Long arrays go through [`bytes`].
+
+pub(crate) mod bytes;
+mod format_1;
+mod hash;
+
+pub(crate) use hash::{hash, unhashed};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Error;
 
-/// Any change to what is serialized needs a new version, and a migration from each older one in [`open`].
-const VERSION: u32 = 1;
-const ALWAYS_ENCODES: &str = "state has no maps, and no sequences of unknown length";
+/// A release that saves anything new raises this, so that earlier releases refuse its saves and do not drop a part.
+const VERSION: u32 = 2;
+/// State is nested far less deeply. This keeps a forged save from using up the stack.
+const MAX_DEPTH: usize = 64;
 
 pub(crate) fn seal(magic: [u8; 4], value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = postcard::to_extend(value, [magic, VERSION.to_le_bytes()].concat()).expect(ALWAYS_ENCODES);
+    let mut bytes = [magic, VERSION.to_le_bytes()].concat();
+    rmp_serde::encode::write_named(&mut bytes, value).expect("state always encodes");
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
     bytes
 }
@@ -23,60 +33,98 @@ pub(crate) fn open<T: DeserializeOwned>(magic: [u8; 4], bytes: &[u8]) -> Result<
     }
     let (sealed, checksum) = bytes.split_last_chunk().ok_or(Error::DamagedSave)?;
     let (&[_, _, _, _, version @ ..], body) = sealed.split_first_chunk::<8>().ok_or(Error::DamagedSave)?;
-    match u32::from_le_bytes(version) {
-        found if found > VERSION => Err(Error::NewerSave { found, supported: VERSION }),
-        VERSION if xxh3_64(sealed) == u64::from_le_bytes(*checksum) => match postcard::take_from_bytes(body) {
-            Ok((value, [])) => Ok(value),
-            _ => Err(Error::DamagedSave),
-        },
-        _ => Err(Error::DamagedSave),
-    }
+    let value = match u32::from_le_bytes(version) {
+        found if found > VERSION => return Err(Error::NewerSave { found, supported: VERSION }),
+        found if found == 0 || xxh3_64(sealed) != u64::from_le_bytes(*checksum) => None,
+        1 => format_1::migrate(magic, body).and_then(|body| decode(&body)),
+        _ => decode(body),
+    };
+    value.ok_or(Error::DamagedSave)
 }
 
-/// A hash of the value's encoding, made without storing it.
-pub(crate) fn hash(value: &impl Serialize) -> u64 {
-    let hasher = Hasher { state: Xxh3Default::new(), buffer: [0; 4096], filled: 0 };
-    postcard::serialize_with_flavor(value, hasher).expect(ALWAYS_ENCODES)
+fn decode<T: DeserializeOwned>(body: &[u8]) -> Option<T> {
+    let mut decoder = rmp_serde::Deserializer::from_read_ref(body);
+    decoder.set_max_depth(MAX_DEPTH);
+    T::deserialize(&mut decoder).ok()
 }
 
-/// Gathers the many small writes into large ones.
-struct Hasher {
-    state: Xxh3Default,
-    buffer: [u8; 4096],
-    filled: usize,
-}
+#[cfg(test)]
+#[allow(dead_code, reason = "a table makes more setters than a test calls")]
+mod tests {
+    use super::*;
+    use crate::settings::{rule, settings};
+    use crate::{ColliderShape, Environment, Response, Vec3};
 
-impl Hasher {
-    #[cold]
-    fn flush_with(&mut self, bytes: &[u8]) {
-        self.state.update(&self.buffer[..self.filled]);
-        self.state.update(bytes);
-        self.filled = 0;
-    }
-}
-
-impl postcard::ser_flavors::Flavor for Hasher {
-    type Output = u64;
-
-    #[inline(always)]
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.try_extend(&[byte])
-    }
-
-    #[inline(always)]
-    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        match self.buffer.get_mut(self.filled..self.filled + bytes.len()) {
-            Some(room) => {
-                room.copy_from_slice(bytes);
-                self.filled += bytes.len();
+    settings! {
+        /// A collider's settings as a later release might have them: with one more, in the middle.
+        Later => LaterRecipe, |_, environment: &Environment| {
+            "All" {
+                /// As today.
+                shape, with_shape(value): ColliderShape = ColliderShape::Sphere;
+                /// New.
+                margin, with_margin(value): f32 = 0.25 * environment.metre(), rule::AMOUNT;
+                /// As today.
+                radius, with_radius(value): f32 = 1.0;
+                /// As today.
+                size, with_size(point, "Option<[f32; 3]>"): Vec3 = Vec3::ONE;
+                /// As today.
+                normal, with_normal(point, "Option<[f32; 3]>"): Vec3 = Vec3::Y;
+                /// As today.
+                response, with_response(value): Response = Response::Slide;
+                /// As today.
+                bounce, with_bounce(value): f32 = 0.0;
+                /// As today.
+                stir, with_stir(value): f32 = 0.0;
             }
-            None => self.flush_with(bytes),
         }
-        Ok(())
     }
 
-    fn finalize(mut self) -> postcard::Result<u64> {
-        self.flush_with(&[]);
-        Ok(self.state.digest())
+    impl Later {
+        fn resolve(&self, environment: &Environment) -> Result<LaterRecipe, Error> {
+            self.over(self.with_defaults(environment))
+        }
+    }
+
+    /// The way to a world's colliders, with a new kind of part beside them.
+    #[derive(serde::Deserialize)]
+    struct World {
+        state: State,
+    }
+
+    #[derive(serde::Deserialize)]
+    struct State {
+        colliders: Colliders,
+        #[serde(default)]
+        vortices: Vec<Vec3>,
+    }
+
+    #[derive(serde::Deserialize)]
+    struct Colliders {
+        values: Vec<Collider>,
+    }
+
+    #[derive(serde::Deserialize)]
+    struct Collider {
+        settings: Later,
+        recipe: LaterRecipe,
+    }
+
+    #[test]
+    fn a_format_with_a_new_setting_and_a_new_part_opens_older_saves_with_no_migration() {
+        for format in [1, 2] {
+            let save = std::fs::read(format!("../tests/saves/{format}/world.save")).unwrap();
+            let State { colliders, vortices } = open::<World>(*b"SMKW", &save).unwrap().state;
+            let wall = colliders.values.iter().find(|it| it.settings.response == Some(Response::Bounce)).unwrap();
+            assert_eq!((wall.settings.margin, wall.recipe.margin, wall.recipe.bounce), (None, 0.25, 0.6));
+            assert!(vortices.is_empty());
+        }
+    }
+
+    #[test]
+    fn a_new_setting_changes_the_hash_only_where_it_is_given() {
+        let today = hash(&crate::ColliderSettings::sphere(2.0));
+        let later = Later::default().with_shape(ColliderShape::Sphere).with_radius(2.0);
+        assert_eq!(hash(&later), today);
+        assert_ne!(hash(&later.with_margin(0.0)), today);
     }
 }

@@ -173,7 +173,9 @@ impl ScreenRecipe {
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Plan {
     pub settings: ScreenSettings,
+    #[serde(serialize_with = "crate::save::unhashed")]
     pub screen: ScreenRecipe,
+    #[serde(serialize_with = "crate::save::unhashed")]
     pub puff: EmitterRecipe,
 }
 

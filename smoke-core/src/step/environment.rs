@@ -70,7 +70,7 @@ impl WorldSettings {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Environment {
     pub(crate) space: Space,
-    #[serde(deserialize_with = "checked")]
+    #[serde(serialize_with = "crate::save::unhashed", deserialize_with = "checked")]
     pub(crate) recipe: WorldRecipe,
     /// All shifts of the origin so far, which turbulence takes out again.
     #[serde(deserialize_with = "checked")]

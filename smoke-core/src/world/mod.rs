@@ -18,7 +18,6 @@ use serde::{Deserialize, Serialize};
 use crate::optics::{Optics, Sink, Source, Surroundings};
 use crate::sight::Sight;
 use crate::state::Edges;
-use crate::state::checked;
 use crate::step::Ticks;
 use crate::{Counts, Environment, Error, Event, Key, Obstacle, Outcome, Space, Step, WorldRecipe, WorldSettings};
 use screens::Pursuers;
@@ -39,11 +38,10 @@ use state::State;
 /// assert_eq!(world.counts().particles, 32);
 /// ```
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(try_from = "saving::Saved")]
 pub struct World {
-    #[serde(deserialize_with = "checked")]
     state: State,
     /// Saved, so that a held key stays held, but not hashed: each player has other keys down.
-    #[serde(deserialize_with = "checked")]
     keys: Edges<Key>,
     events: Vec<Event>,
     #[serde(skip)]
@@ -124,11 +122,16 @@ impl World {
         // Any part may refuse the new scale, so it is tried on a copy.
         let mut scaled = self.clone();
         scaled.adopt(settings, recipe)?;
-        scaled.rescale_emitters()?;
-        scaled.rescale_screens()?;
-        scaled.rescale_colliders()?;
+        scaled.resolve_parts()?;
         *self.invalidate_sight() = scaled.state;
         Ok(())
+    }
+
+    /// Works out each part's recipe from its settings again.
+    fn resolve_parts(&mut self) -> Result<(), Error> {
+        self.rescale_emitters()?;
+        self.rescale_screens()?;
+        self.rescale_colliders()
     }
 
     fn adopt(&mut self, settings: WorldSettings, recipe: WorldRecipe) -> Result<(), Error> {

@@ -1,5 +1,8 @@
-use super::World;
-use crate::{Error, save};
+use serde::Deserialize;
+
+use super::{State, World};
+use crate::state::{Edges, checked};
+use crate::{Error, Event, Key, save};
 
 const MAGIC: [u8; 4] = *b"SMKW";
 
@@ -29,6 +32,31 @@ impl World {
     /// Says whether the bytes are no save, a damaged or cut-off one, or one from a later release.
     pub fn load(bytes: &[u8]) -> Result<Self, Error> {
         save::open(MAGIC, bytes)
+    }
+}
+
+/// A world as it is read, before it is ready to run.
+#[derive(Deserialize)]
+#[serde(rename = "World")]
+pub(super) struct Saved {
+    #[serde(deserialize_with = "checked")]
+    state: State,
+    #[serde(deserialize_with = "checked")]
+    keys: Edges<Key>,
+    events: Vec<Event>,
+}
+
+impl TryFrom<Saved> for World {
+    type Error = Error;
+
+    /// Resolving gives a setting that is newer than the save its default in this world, and reserves the pools.
+    fn try_from(Saved { state, keys, events }: Saved) -> Result<Self, Error> {
+        let mut world = Self { keys, events, ..Self::of(state) };
+        let settings = world.settings().clone();
+        let recipe = settings.resolve(world.space())?;
+        world.adopt(settings, recipe)?;
+        world.resolve_parts()?;
+        Ok(world)
     }
 }
 

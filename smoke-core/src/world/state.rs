@@ -95,6 +95,7 @@ impl Mounted {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Collider {
     pub settings: ColliderSettings,
+    #[serde(serialize_with = "crate::save::unhashed")]
     pub recipe: ColliderRecipe,
 }
 

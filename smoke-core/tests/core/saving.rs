@@ -41,7 +41,7 @@ fn an_error_says_what_is_wrong_with_the_file() {
     assert_eq!(World::load(b"{ \"Car\": {} }").err(), Some(Error::NotASave));
     assert_eq!(World::load(&[&save[..], b"\n"].concat()).err(), Some(Error::DamagedSave));
     save[4] = 200;
-    assert_eq!(World::load(&save).err(), Some(Error::NewerSave { found: 200, supported: 1 }));
+    assert_eq!(World::load(&save).err(), Some(Error::NewerSave { found: 200, supported: 2 }));
 }
 
 fn small_save() -> Vec<u8> {
@@ -61,7 +61,15 @@ fn every_cut_off_length_of_a_save_is_refused() {
 
 #[test]
 fn a_corrupt_save_gives_an_error_or_a_world_that_runs() {
-    let save = small_save();
+    corrupt(&small_save());
+}
+
+#[test]
+fn so_does_a_corrupt_save_of_format_1() {
+    corrupt(&std::fs::read("../tests/saves/1/events.save").unwrap());
+}
+
+fn corrupt(save: &[u8]) {
     let byte = prop_oneof![any::<u8>(), Just(0), Just(1), Just(0x7f), Just(0xff)];
     let damage = prop::collection::vec((8..save.len() - 8, byte, 1usize..9), 1..3);
     proptest!(cases(4000), |(damage in damage, smear in any::<bool>())| {

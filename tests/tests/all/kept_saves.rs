@@ -1,9 +1,15 @@
 //! What users stored with an earlier release opens whole. The files in `saves/` are never written again.
 
 use smoke_core::scene::{Playback, Scene};
-use smoke_core::{Key, Look, Preset, Response, World};
+use smoke_core::{Error, Key, Look, Preset, Response, World};
 
-/// Both saves of format 1 are of this scene at 2.4 s.
+const FORMATS: [u32; 2] = [1, 2];
+
+fn kept(format: u32, name: &str) -> Vec<u8> {
+    std::fs::read(format!("saves/{format}/{name}.save")).unwrap()
+}
+
+/// The saves named `world` and `playback` are of this scene at 2.4 s.
 fn scene() -> Scene {
     Scene::load(include_bytes!("../../saves/1/scene.json"), "scene.json").unwrap()
 }
@@ -28,18 +34,51 @@ fn assert_whole(world: &World) {
 }
 
 #[test]
-fn a_world_of_format_1_opens_whole_and_goes_on() {
-    let mut world = World::load(include_bytes!("../../saves/1/world.save")).unwrap();
-    assert_whole(&world);
-    world.update(1.3);
-    assert!(world.events().iter().any(|event| event.name() == "smokeScreen.recharged"));
+fn a_world_of_each_format_opens_whole_and_goes_on() {
+    for format in FORMATS {
+        let mut world = World::load(&kept(format, "world")).unwrap();
+        assert_whole(&world);
+        world.update(1.3);
+        assert!(world.events().iter().any(|event| event.name() == "smokeScreen.recharged"));
+    }
 }
 
 #[test]
-fn a_playback_of_format_1_opens_whole_and_goes_on() {
-    let mut playback = Playback::resume(&scene(), include_bytes!("../../saves/1/playback.save")).unwrap();
-    assert_whole(playback.world());
-    assert_eq!((playback.time(), playback.bodies().count(), playback.beams().count()), (2.4, 6, 1));
-    playback.advance(1.0);
-    assert_eq!(playback.bodies().count(), 5, "the timeline goes on");
+fn a_playback_of_each_format_opens_whole_and_goes_on() {
+    for format in FORMATS {
+        let mut playback = Playback::resume(&scene(), &kept(format, "playback")).unwrap();
+        assert_whole(playback.world());
+        assert_eq!((playback.time(), playback.bodies().count(), playback.beams().count()), (2.4, 6, 1));
+        playback.advance(1.0);
+        assert_eq!(playback.bodies().count(), 5, "the timeline goes on");
+    }
+}
+
+/// This 2D world has every setting given, a removed screen, and events both read and unread. The figures are those
+/// of the release that saved it.
+#[test]
+fn a_world_of_each_format_still_reports_what_it_was_about_to() {
+    for format in FORMATS {
+        let mut world = World::load(&kept(format, "events")).unwrap();
+        assert_eq!((world.events().len(), world.recipe().seed, world.counts().particles), (14, u64::MAX, 84));
+        world.update(0.0);
+        let names: Vec<_> = world.events().iter().map(|event| event.name().rsplit('.').next().unwrap()).collect();
+        assert_eq!(names, ["deployed", "depleted", "regained", "cleared", "cleared", "cleared", "dropped"]);
+        world.update(1.0);
+        assert_eq!((world.counts().particles, world.counts().spawned), (132, 142));
+    }
+}
+
+#[test]
+fn a_damaged_or_cut_off_save_of_each_format_gives_an_error() {
+    for format in FORMATS {
+        let (world, playback) = (kept(format, "events"), kept(format, "playback"));
+        for place in (8..world.len()).step_by(7) {
+            let mut damaged = world.clone();
+            damaged[place] ^= 0x10;
+            assert_eq!(World::load(&damaged).err(), Some(Error::DamagedSave));
+            assert_eq!(World::load(&world[..place]).err(), Some(Error::DamagedSave));
+        }
+        assert_eq!(Playback::resume(&scene(), &playback[..9000]).err(), Some(Error::DamagedSave.into()));
+    }
 }
