@@ -1,6 +1,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::{GasId, GasKind};
+
 /// The handle of an emitter in one world and its copies. That world never hands it out twice, so a stale one is harmless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct EmitterId(pub(crate) u64);
@@ -49,7 +51,7 @@ pub enum Event {
         /// The screen's owner.
         owner: u64,
     },
-    /// Smoke hid a watcher's target. Exactly one [`SightRegained`](Self::SightRegained) follows.
+    /// Smoke or a wall hid a watcher's target. Exactly one [`SightRegained`](Self::SightRegained) follows.
     SightLost {
         /// The watcher.
         entity: u64,
@@ -70,6 +72,33 @@ pub enum Event {
         /// The emitter.
         emitter: EmitterId,
     },
+    /// An entity with the tag that a gas `affects` entered it. Exactly one [`GasLeft`](Self::GasLeft) follows.
+    GasEntered {
+        /// Who entered.
+        entity: u64,
+        /// The gas.
+        gas: GasId,
+        /// The game's word for it.
+        kind: GasKind,
+    },
+    /// An entity is no longer in a gas.
+    GasLeft {
+        /// Who left.
+        entity: u64,
+        /// The gas.
+        gas: GasId,
+        /// The word that it had when they entered.
+        kind: GasKind,
+    },
+    /// A gas has thinned away, and is gone.
+    GasFinished {
+        /// Its owner, if any.
+        entity: Option<u64>,
+        /// Its handle, which is now stale.
+        gas: GasId,
+        /// The game's word for it.
+        kind: GasKind,
+    },
 }
 
 impl Event {
@@ -85,6 +114,9 @@ impl Event {
             Self::SightLost { .. } => "sight.lost",
             Self::SightRegained { .. } => "sight.regained",
             Self::EmitterFinished { .. } => "emitter.finished",
+            Self::GasEntered { .. } => "gas.entered",
+            Self::GasLeft { .. } => "gas.left",
+            Self::GasFinished { .. } => "gas.finished",
         }
     }
 
@@ -98,8 +130,10 @@ impl Event {
             | Self::Blinded { entity, .. }
             | Self::Cleared { entity, .. }
             | Self::SightLost { entity, .. }
-            | Self::SightRegained { entity, .. } => Some(entity),
-            Self::EmitterFinished { entity, .. } => entity,
+            | Self::SightRegained { entity, .. }
+            | Self::GasEntered { entity, .. }
+            | Self::GasLeft { entity, .. } => Some(entity),
+            Self::EmitterFinished { entity, .. } | Self::GasFinished { entity, .. } => entity,
         }
     }
 
@@ -112,7 +146,10 @@ impl Event {
             | Self::Recharged { .. }
             | Self::Depleted { .. }
             | Self::Dropped { .. }
-            | Self::EmitterFinished { .. } => None,
+            | Self::EmitterFinished { .. }
+            | Self::GasEntered { .. }
+            | Self::GasLeft { .. }
+            | Self::GasFinished { .. } => None,
         }
     }
 }

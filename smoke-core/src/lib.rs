@@ -38,6 +38,9 @@ mod burst;
 mod emitter;
 mod error;
 mod event;
+mod gas;
+mod geometry;
+mod level;
 mod particles;
 mod physics;
 mod pool;
@@ -54,7 +57,9 @@ pub use burst::{BurstKind, BurstRecipe, BurstSettings, Bursts};
 pub use emitter::{Direction, Emitter, EmitterRecipe, EmitterSettings, Preset, Shape, TimedBurst};
 pub use error::{Error, Outcome};
 pub use event::{EmitterId, Event};
+pub use gas::{Gas, GasId, GasKind, GasRecipe, GasSample, GasSettings};
 pub use glam::{Vec2, Vec3};
+pub use level::{Level, LevelId, Stops, WallRecipe, WallSettings};
 pub use optics::{Layer, Look};
 pub use particles::Counts;
 pub use physics::{ColliderRecipe, ColliderSettings, ColliderShape, Obstacle, Response};
@@ -64,7 +69,7 @@ pub use settings::{Color, Key, List, Stop, fields};
 pub use sight::transmittance;
 pub use space::{Facing, Path, Point, Pose, Space};
 pub use step::{Environment, Step, WorldRecipe, WorldSettings};
-pub use world::World;
+pub use world::{Producer, Sight, WatchRecipe, WatchSettings, World};
 
 // Release 0.1 had it here.
 #[doc(hidden)]

@@ -12,5 +12,11 @@ pub const MAX_CHARGES: u32 = 1_000_000;
 pub const MAX_PUFFS: u32 = 100_000;
 /// The stops of one ramp, and the timed bursts of one emitter.
 pub const MAX_LIST: usize = 64;
-/// The holes that are open at one time.
+/// The holes that are open at one time: this many carved, and as many pierced.
 pub const MAX_CARVES: usize = 4096;
+/// The levels in one world.
+pub const MAX_LEVELS: usize = 1 << 16;
+/// The tiles or voxels of one level, with its rows and columns rounded up to eights.
+pub const MAX_LEVEL_CELLS: u32 = 1 << 26;
+/// The boxes, segments and triangles of one level.
+pub const MAX_LEVEL_PIECES: usize = 4_000_000;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::Vec3;
+use crate::geometry::Layout;
 use crate::optics::{Ball, Cuts, Hole, Optics, Sink, Source, Surroundings};
 
 /// Records a [`Source`]'s calls, and makes them again. Its buffers are used over and over.
@@ -13,6 +15,8 @@ pub struct Snapshot {
     holes: Vec<Hole>,
     optics: Optics,
     surroundings: Option<Surroundings>,
+    /// The walls that light meets.
+    layouts: Vec<Layout>,
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +36,15 @@ impl Snapshot {
         self.holes.clear();
         (self.optics, self.surroundings) = (source.optics(), source.surroundings());
         source.visit(self);
+        let mut count = 0;
+        source.each_layout(&mut |layout| {
+            if layout.geometry().has_walls() {
+                count += 1;
+                self.layouts.resize_with(self.layouts.len().max(count), Layout::default);
+                self.layouts[count - 1].clone_from(layout);
+            }
+        });
+        self.layouts.truncate(count);
     }
 }
 
@@ -76,5 +89,9 @@ impl Source for Snapshot {
 
     fn surroundings(&self) -> Option<Surroundings> {
         self.surroundings
+    }
+
+    fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
+        self.layouts.iter().map(|layout| layout.clearance(from, to)).fold(1.0, f32::min)
     }
 }

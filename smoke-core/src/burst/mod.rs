@@ -8,9 +8,9 @@ pub use settings::{BurstKind, BurstRecipe, BurstSettings};
 use serde::{Deserialize, Serialize};
 
 use crate::optics::{Sink, Source, burst_fade};
+use crate::particles::Trim;
 use crate::particles::{Aging, Particles};
 use crate::physics::{Forces, Mover};
-use crate::sight::carve::Carve;
 use crate::state::{checked, clone_by_field};
 use crate::step::Ticks;
 use crate::{Counts, Environment, Outcome, Point, Step};
@@ -47,7 +47,7 @@ impl Bursts {
         self.add_among(&Step::instant(environment), at, burst)
     }
 
-    /// The step's obstacles keep the particles from starting behind a wall.
+    /// The step's walls and colliders keep the particles from starting behind a wall.
     pub(crate) fn add_among<const N: usize>(
         &mut self,
         step: &Step,
@@ -59,6 +59,7 @@ impl Bursts {
         let Ok(recipe) = burst.resolve(environment) else {
             return Outcome::Ignored("a setting is impossible; `resolve` says which");
         };
+        let center = step.geometry.surface(center, recipe.normal);
         let clouds = Cloud::parts_of(&recipe);
         let budget = environment.recipe.max_particles;
         self.particles.pool.raise_capacity(budget);
@@ -106,14 +107,14 @@ impl Bursts {
         self.particles.counts()
     }
 
-    pub(crate) fn visit_carved(&self, carves: &[Carve], sink: &mut dyn Sink) {
-        self.particles.visit(self, carves, sink);
+    pub(crate) fn visit_trimmed(&self, trim: &Trim, sink: &mut dyn Sink) {
+        self.particles.visit(self, trim, sink);
     }
 }
 
 fn forces(environment: &Environment) -> Forces {
     let world = &environment.recipe;
-    let acceleration = environment.space.up() * world.burst_lift;
+    let acceleration = environment.up() * world.burst_lift;
     Forces { air: world.wind, acceleration, drag: world.burst_drag, collides: true, ..Forces::default() }
 }
 
@@ -134,6 +135,6 @@ impl Aging for Bursts {
 
 impl Source for Bursts {
     fn visit(&self, sink: &mut dyn Sink) {
-        self.visit_carved(&[], sink);
+        self.visit_trimmed(&Trim::none(), sink);
     }
 }

@@ -77,6 +77,11 @@ settings! {
             /// Default -1.2.
             flash_shrink, with_flash_shrink(value): f32 = -1.2, rule::FACTOR;
         }
+        "Surface" {
+            /// The normal of the surface that its centre hit, in the world's axes. With it, one that has sunk up to 10 cm into
+            /// a wall with no inside, such as a triangle, comes out on the right side.
+            normal, with_normal(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
+        }
     }
 }
 

@@ -31,6 +31,9 @@ pub(super) struct Nozzle<'a> {
     axes: Option<Mat3>,
     cone: Cone,
     base_velocity: Vec3,
+    up: Vec3,
+    speeds: [f32; 2],
+    step: &'a Step<'a>,
 }
 
 /// Some newborns, on their way into a pool.
@@ -44,11 +47,14 @@ pub(super) struct BirthBatch {
 }
 
 impl<'a> Nozzle<'a> {
-    pub fn new(recipe: &'a EmitterRecipe, stream: u64, path: Path, step: &Step) -> Self {
+    pub fn new(recipe: &'a EmitterRecipe, stream: u64, path: Path, step: &'a Step<'a>) -> Self {
         let space = step.environment.space;
         // Local particles are carried to the end of the path with the rest.
         let path = if recipe.local { path.to.into() } else { path };
         let inherited = path.travel() * (f64::from(recipe.inherit_velocity) / step.dt.seconds()) as f32;
+        // Seen from above, what would have risen spreads instead.
+        let sprays = step.environment.up() == Vec3::ZERO && recipe.direction == Direction::Up;
+        let spray = if sprays { recipe.rise.abs() } else { 0.0 };
         Self {
             recipe,
             space,
@@ -56,7 +62,10 @@ impl<'a> Nozzle<'a> {
             path,
             axes: (!path.turns()).then(|| path.to.axes(space)),
             cone: Cone::new(recipe.spread),
-            base_velocity: space.up() * recipe.rise + inherited,
+            base_velocity: step.environment.up() * recipe.rise + inherited,
+            up: step.environment.up(),
+            speeds: [recipe.min_speed + spray, recipe.max_speed + spray],
+            step,
         }
     }
 
@@ -77,12 +86,28 @@ impl<'a> Nozzle<'a> {
             let aim = self.aim(axes, places[index]);
             (velocities[index], cones[index]) = aim.map_or((Vec3::X, Cone::WHOLE), |axis| (axis, self.cone));
         }
-        if recipe.max_speed == 0.0 && recipe.shape != Shape::Cone {
+        if self.speeds[1] == 0.0 && recipe.shape != Shape::Cone {
             velocities.fill(self.base_velocity);
         } else {
             self.throw(rng, &cones, places, velocities);
         }
+        if !self.step.geometry.is_empty() {
+            self.keep_in_the_open(sources, &batch.shares);
+        }
         places.iter_mut().zip(sources).for_each(|(place, source)| *place += *source);
+    }
+
+    /// Brings each source out of what its emitter has sunk into, and no further along its offset than there is room.
+    fn keep_in_the_open(&self, sources: &mut [Vec3], shares: &[f32]) {
+        let mut last = None;
+        for (source, &share) in sources.iter_mut().zip(shares) {
+            let (position, geometry) = (self.path.position_at(share), self.step.geometry_at(share));
+            let open = match last {
+                Some((asked, open)) if asked == (position, *source) => open,
+                _ => geometry.place_source(position, *source, self.recipe.normal),
+            };
+            last = Some(((position, std::mem::replace(source, open)), open));
+        }
     }
 
     /// Points of the shape, in the emitter's own axes.
@@ -113,7 +138,7 @@ impl<'a> Nozzle<'a> {
     fn aim(&self, axes: Mat3, place: Vec3) -> Option<Vec3> {
         let Self { recipe, space, .. } = *self;
         match recipe.direction {
-            Direction::Up => Some(space.up()),
+            Direction::Up => (self.up != Vec3::ZERO).then_some(self.up),
             Direction::Forward => Some(axes * space.forward()),
             Direction::Backward => Some(-(axes * space.forward())),
             Direction::Outward => place.try_normalize(),
@@ -135,7 +160,7 @@ impl<'a> Nozzle<'a> {
                 .for_each(|(place, &way)| *place = way * (place.length() * recipe.emit_radius));
         }
         for (way, rng) in ways.iter_mut().zip(rng) {
-            *way = self.base_velocity + *way * rng.between(recipe.min_speed, recipe.max_speed);
+            *way = self.base_velocity + *way * rng.between(self.speeds[0], self.speeds[1]);
         }
     }
 }

@@ -15,10 +15,10 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::optics::{Sink, Source};
-use crate::sight::carve::Carve;
+use crate::particles::Trim;
 use crate::state::{Invariants, checked, clone_by_field};
 use crate::step::Ticks;
-use crate::{Counts, Environment, Error, Outcome, Path, Pose, Space, Step};
+use crate::{Counts, Environment, Error, Outcome, Path, Pose, Step};
 
 /// Makes particles over time, within a capacity of its own.
 ///
@@ -142,7 +142,7 @@ impl Emitter {
         // With no time gone, the move is still to come.
         let pose = if step.dt == Ticks::ZERO { path.from } else { path.to };
         if self.recipe.local && last != pose {
-            self.carry(step.environment.space, last, pose);
+            self.carry(step, last, pose);
         }
         self.pose = Some(pose);
         self.clock += step.dt;
@@ -151,13 +151,19 @@ impl Emitter {
     }
 
     /// Local particles are kept in world coordinates too, so that all else can treat them alike.
-    fn carry(&mut self, space: Space, from: Pose, to: Pose) {
-        let pool = &mut self.stream.particles.pool;
+    fn carry(&mut self, step: &Step, from: Pose, to: Pose) {
+        let (space, pool) = (step.environment.space, &mut self.stream.particles.pool);
+        let geometry = step.geometry_at(0.0).ignoring_own_collider();
         if !(Path { from, to }).turns() {
-            return self.stream.particles.shift(to.position - from.position);
+            let offset = to.position - from.position;
+            return pool
+                .positions
+                .iter_mut()
+                .for_each(|position| *position = geometry.slide(*position, *position + offset));
         }
         let turn = to.axes(space) * from.axes(space).transpose();
-        pool.positions.iter_mut().for_each(|position| *position = to.position + turn * (*position - from.position));
+        let carried = |position: Vec3| geometry.slide(position, to.position + turn * (position - from.position));
+        pool.positions.iter_mut().for_each(|position| *position = carried(*position));
         pool.velocities.iter_mut().for_each(|velocity| *velocity = turn * *velocity);
     }
 
@@ -166,16 +172,16 @@ impl Emitter {
         self.pose.iter_mut().for_each(|pose| pose.position += offset);
     }
 
-    pub(crate) fn visit_carved(&self, carves: &[Carve], sink: &mut dyn Sink) {
+    pub(crate) fn visit_trimmed(&self, trim: &Trim, sink: &mut dyn Sink) {
         if self.recipe.blocks_sight || !sink.is_sight() {
-            self.stream.particles.visit(&self.recipe, carves, sink);
+            self.stream.particles.visit(&self.recipe, trim, sink);
         }
     }
 }
 
 impl Source for Emitter {
     fn visit(&self, sink: &mut dyn Sink) {
-        self.visit_carved(&[], sink);
+        self.visit_trimmed(&Trim::none(), sink);
     }
 }
 

@@ -189,6 +189,11 @@ settings! {
             /// The share of a life after which all heat is gone. Default 0.45.
             cooling, with_cooling(value): f32 = 0.45, rule::SHARE;
         }
+        "Surface" {
+            /// The normal of the surface that its source hit, in the world's axes. With it, one that has sunk up to 10 cm into
+            /// a wall with no inside, such as a triangle, comes out on the right side.
+            normal, with_normal(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
+        }
     }
 }
 

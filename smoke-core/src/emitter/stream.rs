@@ -63,7 +63,8 @@ impl Stream {
 
     /// Gives the live particles the looks that `recipe` would have given them, and spreads those that were born since
     /// the last start from `center` by `widen`.
-    pub fn restyle(&mut self, recipe: &EmitterRecipe, environment: &Environment, center: glam::Vec3, widen: f32) {
+    pub fn restyle(&mut self, recipe: &EmitterRecipe, step: &Step, center: glam::Vec3, widen: f32) {
+        let environment = step.environment;
         let (stream, elapsed) = (join(environment.recipe.seed, self.key), self.schedule.elapsed.seconds());
         let pool = &mut self.particles.pool;
         for slot in 0..pool.len() {
@@ -74,7 +75,8 @@ impl Stream {
             if born > -1e-3 && !self.schedule.stopped {
                 pool.lifetimes[slot] = fresh.lifetime;
                 let outward = environment.space.on_ground(pool.positions[slot] - center);
-                pool.positions[slot] += outward * (widen - 1.0);
+                let position = &mut pool.positions[slot];
+                *position = step.geometry.slide(*position, *position + outward * (widen - 1.0));
             }
         }
     }
@@ -82,7 +84,7 @@ impl Stream {
 
 fn forces(recipe: &EmitterRecipe, environment: &Environment) -> Forces {
     Forces {
-        air: environment.recipe.wind + recipe.wind + environment.space.up() * recipe.rise,
+        air: environment.recipe.wind + recipe.wind + environment.up() * recipe.rise,
         acceleration: recipe.gravity,
         drag: recipe.drag,
         turbulence: recipe.turbulence,
@@ -144,6 +146,14 @@ impl Births<'_> {
         }
         self.nozzle.launch(&mut batch, pool, first);
         self.mover.catch_up(pool, &batch.sources, &ages[..pool.len() - first]);
+    }
+}
+
+impl EmitterRecipe {
+    /// Whether particles that are alive already make the same balls under both.
+    pub(crate) fn ages_alike(&self, other: &Self) -> bool {
+        let numbers = |it: &Self| (it.spin, it.cooling, it.fade_in, it.fade_out, it.blocks_sight);
+        numbers(self) == numbers(other) && self.ramps() == other.ramps()
     }
 }
 

@@ -1,9 +1,10 @@
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 /// A cylinder with no smoke in it, such as a bullet leaves. It takes nothing from flashes.
 ///
 /// In 2D it is a strip, open at every depth, so the player sees it from above.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hole {
     /// The middle of one flat end.

@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Ball, Cuts, Hole, Optics};
 use crate::Space;
+use crate::geometry::Layout;
 
 /// Receives the balls of a [`Source`].
 pub trait Sink {
@@ -49,6 +50,10 @@ pub trait Source {
     fn clearance(&self, _from: Vec3, _to: Vec3) -> f32 {
         1.0
     }
+
+    /// Lends the walls that [`clearance`](Self::clearance) reads, for an adapter to copy.
+    #[doc(hidden)]
+    fn each_layout(&self, _visit: &mut dyn FnMut(&Layout)) {}
 }
 
 /// What a painter may want to know of the place that it lights.
@@ -79,6 +84,10 @@ impl<T: Source + ?Sized> Source for &T {
     fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
         (**self).clearance(from, to)
     }
+
+    fn each_layout(&self, visit: &mut dyn FnMut(&Layout)) {
+        (**self).each_layout(visit);
+    }
 }
 
 /// Several sources are drawn together. The first speaks for all, but the walls of each stop light.
@@ -102,6 +111,10 @@ impl<T: Source> Source for [T] {
     fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
         self.iter().map(|source| source.clearance(from, to)).fold(1.0, f32::min)
     }
+
+    fn each_layout(&self, visit: &mut dyn FnMut(&Layout)) {
+        self.iter().for_each(|source| source.each_layout(visit));
+    }
 }
 
 impl<T: Source, const N: usize> Source for [T; N] {
@@ -119,6 +132,10 @@ impl<T: Source, const N: usize> Source for [T; N] {
 
     fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
         self.as_slice().clearance(from, to)
+    }
+
+    fn each_layout(&self, visit: &mut dyn FnMut(&Layout)) {
+        self.as_slice().each_layout(visit);
     }
 }
 

@@ -2,6 +2,9 @@
 
 pub(crate) mod budget;
 pub(crate) mod random;
+mod trim;
+
+pub(crate) use trim::{CutBalls, Trim};
 
 use std::f32::consts::TAU;
 use std::iter::Sum;
@@ -11,7 +14,6 @@ use serde::{Deserialize, Serialize};
 use crate::optics::{BILLOW_VARIANTS, Ball, Layer, MIN_STRENGTH, Sink};
 use crate::pool::life_share;
 use crate::settings::ramp::{Mix, sample, sample_all};
-use crate::sight::carve::Carve;
 use crate::state::{Invariants, clone_by_field};
 use crate::{Color, Pool, Stop, Vec3};
 use random::Rng;
@@ -108,7 +110,7 @@ impl Particles {
         self.pool.positions.iter_mut().for_each(|position| *position += offset);
     }
 
-    pub fn visit(&self, aging: &impl Aging, carves: &[Carve], sink: &mut dyn Sink) {
+    pub fn visit(&self, aging: &impl Aging, trim: &Trim, sink: &mut dyn Sink) {
         let pool = &self.pool;
         if pool.is_empty() {
             return;
@@ -151,15 +153,12 @@ impl Particles {
             if !tint.is_empty() {
                 balls.iter_mut().for_each(|ball| dye(ball, tint));
             }
-            if !carves.is_empty() {
+            if !trim.carves.is_empty() {
                 for (i, ball) in balls.iter_mut().enumerate() {
-                    // A blast does not put out its own fire.
-                    let acts = |carve: &&Carve| attributes[i].heat == 0.0 || carve.came_after(ages[i]);
-                    let spared = carves.iter().filter(acts).map(|carve| carve.spares(ball.center, ball.radius));
-                    ball.strength *= spared.fold(1.0, f32::min);
+                    ball.strength *= trim.spared(ball, (attributes[i].heat != 0.0).then_some(ages[i]));
                 }
             }
-            sink.take(keep_visible(balls));
+            trim.hand_over(keep_visible(balls), sink);
         }
     }
 }

@@ -10,6 +10,7 @@ pub use obstacle::Obstacle;
 
 use glam::Vec3;
 
+use crate::geometry::{Bounds, Fate, Geometry};
 use crate::particles::random::BIRTH_BATCH;
 use crate::step::Ticks;
 use crate::{Pool, Step};
@@ -41,7 +42,12 @@ pub(crate) struct Mover<'a> {
     seconds: f64,
     drift: Drift,
     turbulence: Option<Turbulence>,
-    obstacles: &'a [Obstacle],
+    geometry: Geometry<'a>,
+    /// The share of their paths that obstacles cover in a second.
+    pace: f32,
+    /// With a particle's own speed, these bound how fast it gets.
+    air_speed: f32,
+    acceleration: f32,
 }
 
 impl<'a> Mover<'a> {
@@ -52,12 +58,28 @@ impl<'a> Mover<'a> {
             seconds: step.dt.seconds(),
             drift: Drift::new(forces, step.environment.space),
             turbulence: (forces.turbulence > 0.0).then(|| Turbulence::new(forces, step.environment, end)),
-            obstacles: if forces.collides { step.obstacles } else { &[] },
+            geometry: if forces.collides { step.geometry } else { step.geometry.without_colliders() },
+            pace: if step.dt > Ticks::ZERO {
+                (step.span.end - step.span.start) * (1.0 / step.dt.seconds() as f32)
+            } else {
+                0.0
+            },
+            air_speed: forces.air.abs().max_element(),
+            acceleration: forces.acceleration.abs().max_element(),
         }
     }
 
-    fn has_closed_form(&self) -> bool {
-        self.turbulence.is_none() && self.obstacles.is_empty()
+    /// Whether particles that start at these points with these velocities have no eddies and can meet nothing.
+    #[inline]
+    fn has_closed_form(&self, starts: [&[Vec3]; 2], velocities: &[Vec3]) -> bool {
+        self.turbulence.is_none()
+            && (self.geometry.is_empty() || {
+                let (seconds, Bounds { low, high }) = (self.seconds as f32, Bounds::of(velocities.iter().copied()));
+                let own_speed = low.abs().max(high.abs()).max_element();
+                let speed = own_speed + self.air_speed + self.acceleration * (seconds + 0.02);
+                let bounds = Bounds::of(starts.into_iter().flatten().copied());
+                !self.geometry.comes_near(bounds.grown(speed * (seconds + 0.02)))
+            })
     }
 
     /// Ages and moves a whole pool, and removes the dead.
@@ -65,7 +87,7 @@ impl<'a> Mover<'a> {
         if pool.is_empty() || self.step.dt == Ticks::ZERO {
             return;
         }
-        if self.has_closed_form() {
+        if self.has_closed_form([&pool.positions, &[]], &pool.velocities) {
             return self.drift.over(self.seconds).advance(self.step.simd, self.seconds as f32, pool);
         }
         pool.grow_older(self.seconds as f32);
@@ -81,7 +103,7 @@ impl<'a> Mover<'a> {
     #[inline(always)]
     pub fn catch_up<T: Copy + Default>(&self, pool: &mut Pool<T>, sources: &[Vec3], ages: &[f64]) {
         let first = pool.len() - ages.len();
-        if self.has_closed_form() {
+        if self.has_closed_form([&pool.positions[first..], &sources[..ages.len()]], &pool.velocities[first..]) {
             let mut losses = [0.0; BIRTH_BATCH];
             losses.iter_mut().zip(ages).for_each(|(lost, &age)| *lost = self.drift.lost_over(age));
             let newborn = pool.positions[first..].iter_mut().zip(&mut pool.velocities[first..]);
@@ -100,12 +122,13 @@ impl<'a> Mover<'a> {
 
     /// Brings a newborn back to its source's side of any wall. Returns whether it survives.
     pub fn settle(&self, source: Vec3, position: &mut Vec3, age: f64) -> bool {
-        if self.obstacles.is_empty() {
+        if self.geometry.is_empty() {
             return true;
         }
         let (reach, now) = (*position - source, self.span_at(age));
         *position = source;
-        obstacle::sweep(self.obstacles, position, reach, &mut Vec3::default(), now..now) && position.is_finite()
+        self.geometry.sweep(position, reach, &mut Vec3::default(), now..now, 0.0) == Fate::Arrived
+            && position.is_finite()
     }
 
     fn cut(&self, seconds: f64) -> Steps {
@@ -123,13 +146,13 @@ impl<'a> Mover<'a> {
             if let Some(turbulence) = &self.turbulence {
                 travel += turbulence.carry(*position, travel, seconds, after as f32);
             }
-            if self.obstacles.is_empty() {
+            if self.geometry.is_empty() {
                 *position += travel;
                 continue;
             }
             let span = self.span_at(after + steps.seconds)..self.span_at(after);
-            obstacle::stir(self.obstacles, *position, velocity, span.start, seconds);
-            if !obstacle::sweep(self.obstacles, position, travel, velocity, span) {
+            self.geometry.stir(*position, velocity, span.start, seconds, self.pace);
+            if self.geometry.sweep(position, travel, velocity, span, self.pace) == Fate::Died {
                 return false;
             }
         }

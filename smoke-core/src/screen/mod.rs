@@ -12,9 +12,10 @@ pub use settings::{ScreenRecipe, ScreenSettings};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::geometry::Geometry;
 use crate::optics::{Sink, Source};
+use crate::particles::Trim;
 use crate::particles::budget::Budget;
-use crate::sight::carve::Carve;
 use crate::state::{Edge, Edges};
 use crate::state::{checked, clone_by_field};
 use crate::step::Ticks;
@@ -138,7 +139,7 @@ impl Screen {
         let settings = change(self.settings().clone());
         let plan = self.plan_change(&settings, environment)?;
         Budget::of(self.room_with(&plan))?;
-        self.adopt(environment, plan);
+        self.adopt(&Step::instant(environment), plan);
         Ok(())
     }
 
@@ -152,15 +153,18 @@ impl Screen {
         Ok(plan)
     }
 
-    pub(crate) fn adopt(&mut self, environment: &Environment, plan: Plan) {
+    /// Returns whether its smoke has changed.
+    pub(crate) fn adopt(&mut self, step: &Step, plan: Plan) -> bool {
         self.puffs.fit(&plan, self.entity);
-        if plan.puff != self.plan.puff {
+        let is_restyled = plan.puff != self.plan.puff;
+        if is_restyled {
             let widen = plan.puff.emit_radius / self.plan.puff.emit_radius;
-            self.puffs.restyle(&plan, environment, if widen <= 1000.0 { widen } else { 1.0 });
+            self.puffs.restyle(&plan, step, if widen <= 1000.0 { widen } else { 1.0 });
         }
         self.rack.fit(&plan.screen);
         self.vent = self.vent.filter(|vent| vent.is_open(&plan.screen));
         self.plan = plan;
+        is_restyled
     }
 
     /// One press: spends a charge and begins to vent, or finds the rack empty. During a vent it does nothing.
@@ -204,6 +208,8 @@ impl Screen {
             let car = path.at(time.share_of(step.dt));
             let position = space.confine(car.position - car.heading(space) * recipe.drop_back)
                 + if space.is_2d() { Vec3::ZERO } else { space.up() * recipe.puff_y };
+            let geometry = step.geometry_at(time.share_of(step.dt));
+            let position = geometry.place_source(space.confine(car.position), position, Vec3::ZERO);
             events.push(Event::Dropped { entity, position });
             (time, position)
         });
@@ -220,11 +226,25 @@ impl Screen {
         pursuers: impl IntoIterator<Item = (u64, impl Point<N>)>,
         events: &mut Vec<Event>,
     ) {
+        let pursuers = pursuers.into_iter().map(|(entity, at)| (entity, at.into_vec3()));
+        self.blind_among(space, Trim::none().walls, pursuers, events);
+    }
+
+    /// A puff does not blind through a wall.
+    pub(crate) fn blind_among(
+        &mut self,
+        space: Space,
+        walls: Geometry,
+        pursuers: impl Iterator<Item = (u64, Vec3)>,
+        events: &mut Vec<Event>,
+    ) {
         let (owner, radius) = (self.entity, self.recipe().blind_radius);
-        let covers = |point: Vec3| {
-            self.puffs.live().any(|puff| space.on_ground(point - puff.position).length_squared() <= radius * radius)
+        let covers = |entity: u64, point: Vec3| {
+            let walls = walls.ignoring(Some(owner)).ignoring(Some(entity));
+            let is_near = |puff: &Puff| space.on_ground(point - puff.position).length_squared() <= radius * radius;
+            self.puffs.live().filter(is_near).any(|puff| walls.is_clear(puff.position, point))
         };
-        let inside = pursuers.into_iter().filter_map(|(entity, at)| covers(at.into_vec3()).then_some(entity));
+        let inside = pursuers.filter_map(|(entity, at)| covers(entity, at).then_some(entity));
         self.blinded.replace(
             |_, next| next.extend(inside),
             |entity, edge| match edge {
@@ -279,13 +299,13 @@ impl Screen {
         }
     }
 
-    pub(crate) fn visit_carved(&self, carves: &[Carve], sink: &mut dyn Sink) {
-        self.puffs.slots.iter().for_each(|slot| slot.stream.particles.visit(&self.plan.puff, carves, sink));
+    pub(crate) fn visit_trimmed(&self, trim: &Trim, sink: &mut dyn Sink) {
+        self.puffs.slots.iter().for_each(|slot| slot.stream.particles.visit(&self.plan.puff, trim, sink));
     }
 }
 
 impl Source for Screen {
     fn visit(&self, sink: &mut dyn Sink) {
-        self.visit_carved(&[], sink);
+        self.visit_trimmed(&Trim::none(), sink);
     }
 }

@@ -7,7 +7,7 @@ use crate::particles::budget::{Budget, room_for};
 use crate::particles::random::join;
 use crate::state::{Invariants, clone_by_field};
 use crate::step::Ticks;
-use crate::{Environment, Pose, Step};
+use crate::{Pose, Step};
 
 /// A place that blinds pursuers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,8 +104,8 @@ impl Puffs {
     }
 
     /// Gives the smoke that is already out the plan's looks.
-    pub fn restyle(&mut self, plan: &Plan, environment: &Environment, widen: f32) {
-        self.slots.iter_mut().for_each(|slot| slot.stream.restyle(&plan.puff, environment, slot.position, widen));
+    pub fn restyle(&mut self, plan: &Plan, step: &Step, widen: f32) {
+        self.slots.iter_mut().for_each(|slot| slot.stream.restyle(&plan.puff, step, slot.position, widen));
     }
 
     /// Runs every slot through a step that begins at `clock`. `drops` says when and where new puffs land, in order,

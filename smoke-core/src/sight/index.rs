@@ -1,76 +1,136 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{PoisonError, RwLock};
 
 use fearless_simd::Level;
 
-use super::probe::{Probe, scan};
-use crate::optics::{Ball, Sink, Source};
-use crate::sight::ball_tree::BallTree;
+use super::BallTree;
+use super::probe::{Probe, Scan};
+use crate::Producer;
+use crate::optics::{Ball, Cuts, Sink};
+use crate::state::Lazy;
 
 /// Building the index costs about as much as this many scans.
 const SCANS_BEFORE_INDEX: usize = 2;
+const UNCUT: u32 = u32::MAX;
 
-/// Answers questions about one state of the smoke. The first few scan it, and more than that build an index, so a game
-/// that never asks pays nothing. Many threads may ask at once.
+/// Smoke that can be visited a producer at a time.
+pub(crate) trait Producers {
+    /// In ascending order.
+    fn producers(&self) -> impl Iterator<Item = Producer>;
+
+    fn visit_producer(&self, producer: Producer, sink: &mut dyn Sink);
+}
+
+/// Finds the balls that a question meets. The first few questions scan the smoke, and more than that build an index, so
+/// a game that never asks pays nothing. Many threads may ask at once.
+///
+/// A producer that changes between questions is struck from that index, and goes into a small second one.
 #[derive(Debug, Default)]
-pub(crate) struct Sight {
+pub(crate) struct SightIndex {
     asked: AtomicUsize,
-    index: RwLock<Index>,
+    all: Lazy<Index>,
+    /// In ascending order.
+    changed: Vec<Producer>,
+    recent: Lazy<Index>,
+    /// How many balls have gone into the second index. Past the size of the first, a fresh start is cheaper.
+    spent: usize,
 }
 
 #[derive(Debug, Default)]
 struct Index {
-    fresh: bool,
+    /// In ascending order, each with whether it still counts.
+    producers: Vec<(Producer, bool)>,
     balls: Vec<Ball>,
+    /// For each ball, its place in `producers` and in `cuts`.
+    places: Vec<[u32; 2]>,
+    cuts: Vec<Cuts>,
     tree: BallTree,
 }
 
-impl Sight {
-    /// The smoke has changed.
+impl SightIndex {
+    /// Any of the smoke may have changed.
     pub fn forget(&mut self) {
-        *self.asked.get_mut() = 0;
-        self.index.get_mut().unwrap_or_else(PoisonError::into_inner).fresh = false;
+        (*self.asked.get_mut(), self.spent) = (0, 0);
+        self.changed.clear();
+        self.all.forget();
+        self.recent.forget();
     }
 
-    /// This many questions are about to be asked, one by one. If the index is worth building, the first builds it.
-    pub fn expect(&mut self, questions: usize) {
+    /// One producer has changed.
+    pub fn forget_producer(&mut self, producer: Producer) {
+        let Some(all) = self.all.get_mut() else { return };
+        self.spent += self.recent.get_mut().map_or(0, |recent| recent.size()) + 1;
+        if self.spent > all.size() {
+            return self.forget();
+        }
+        if let Ok(place) = all.producers.binary_search_by_key(&producer, |&(producer, _)| producer) {
+            all.producers[place].1 = false;
+        }
+        if let Err(place) = self.changed.binary_search(&producer) {
+            self.changed.insert(place, producer);
+        }
+        self.recent.forget();
+    }
+
+    /// The balls within `reach` of a segment have changed.
+    pub fn forget_near(&mut self, simd: Level, segment: &super::Segment, reach: f32) {
+        let Some(all) = self.all.get_mut() else { return };
+        let Index { producers, places, tree, .. } = all;
+        tree.search(simd, segment, reach, |ball| {
+            let (producer, counts) = &mut producers[places[ball][0] as usize];
+            self.changed.extend(std::mem::take(counts).then_some(*producer));
+        });
+        self.changed.sort_unstable();
+        if let Some(&any) = self.changed.first() {
+            self.forget_producer(any);
+        }
+    }
+
+    /// This many questions are about to be asked. If the index is worth building, the first builds it.
+    pub fn expect(&self, questions: usize) {
         if questions > SCANS_BEFORE_INDEX {
-            *self.asked.get_mut() = questions;
+            self.asked.store(SCANS_BEFORE_INDEX, Ordering::Relaxed);
         }
     }
 
-    /// Fills `answers` from `probes`, in order.
-    pub fn ask<P: Probe>(
-        &self,
-        smoke: &impl Source,
-        simd: Level,
-        probes: impl Iterator<Item = P>,
-        answers: &mut [f32],
-    ) {
-        if self.asked.fetch_add(answers.len(), Ordering::Relaxed).saturating_add(answers.len()) <= SCANS_BEFORE_INDEX {
-            return probes.zip(answers).for_each(|(probe, answer)| *answer = scan(smoke, probe));
+    pub fn gather(&self, smoke: &impl Producers, simd: Level, probe: &mut impl Probe) {
+        if !self.all.is_built() && self.asked.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_INDEX {
+            return scan(smoke, probe);
         }
-        let read = || self.index.read().unwrap_or_else(PoisonError::into_inner);
-        if !read().fresh {
-            self.index.write().unwrap_or_else(PoisonError::into_inner).refresh(smoke);
-        }
-        let Index { balls, tree, .. } = &*read();
-        for (mut probe, answer) in probes.zip(answers) {
-            tree.search(simd, &probe.segment(), 0.0, |index| probe.meet(&balls[index]));
-            *answer = probe.answer();
+        self.all.get_or_rebuild(|index| index.rebuild(smoke, smoke.producers())).gather(simd, probe);
+        if !self.changed.is_empty() {
+            self.recent.get_or_rebuild(|index| index.rebuild(smoke, self.changed.iter().copied())).gather(simd, probe);
         }
     }
 }
 
+pub(crate) fn scan(smoke: &impl Producers, probe: &mut impl Probe) {
+    smoke.producers().for_each(|producer| smoke.visit_producer(producer, &mut Scan(probe)));
+}
+
 impl Index {
-    fn refresh(&mut self, smoke: &impl Source) {
-        // Another thread may have got here first.
-        if !self.fresh {
-            self.balls.clear();
-            smoke.visit(self);
-            self.tree.rebuild(&self.balls, |ball| (ball.center, ball.radius));
-            self.fresh = true;
+    fn size(&self) -> usize {
+        self.balls.len() + self.producers.len()
+    }
+
+    fn rebuild(&mut self, smoke: &impl Producers, producers: impl Iterator<Item = Producer>) {
+        self.producers.clear();
+        self.balls.clear();
+        self.places.clear();
+        self.cuts.clear();
+        for producer in producers {
+            smoke.visit_producer(producer, self);
+            self.producers.push((producer, true));
         }
+        self.tree.rebuild(&self.balls, |ball| (ball.center, ball.radius));
+    }
+
+    fn gather(&self, simd: Level, probe: &mut impl Probe) {
+        self.tree.search(simd, &probe.segment(), 0.0, |ball| {
+            let [producer, cuts] = self.places[ball];
+            if self.producers[producer as usize].1 {
+                probe.meet(&self.balls[ball], self.cuts.get(cuts as usize));
+            }
+        });
     }
 }
 
@@ -81,5 +141,13 @@ impl Sink for Index {
 
     fn take(&mut self, balls: &[Ball]) {
         self.balls.extend_from_slice(balls);
+        self.places.resize(self.balls.len(), [self.producers.len() as u32, UNCUT]);
+    }
+
+    fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
+        let producer = self.producers.len() as u32;
+        self.places.extend((self.cuts.len() as u32..).take(cuts.len()).map(|cuts| [producer, cuts]));
+        self.balls.extend_from_slice(balls);
+        self.cuts.extend_from_slice(cuts);
     }
 }

@@ -4,35 +4,65 @@
 
 use glam::Vec3;
 
-use crate::optics::{Ball, Layer, Mixing, Optics, Sink, Source};
-use crate::sight::ball_tree::Segment;
+use super::Segment;
+use super::chord::{Chord, Gaps};
+use crate::optics::{Ball, Cuts, Hole, Layer, Mixing, Optics, Sink};
 
 pub(crate) trait Probe {
     /// A ball that does not touch this adds nothing.
     fn segment(&self) -> Segment;
 
-    fn meet(&mut self, ball: &Ball);
-
-    fn answer(&self) -> f32;
+    fn meet(&mut self, ball: &Ball, cuts: Option<&Cuts>);
 }
 
-/// Answers by meeting every ball.
-pub(super) fn scan(smoke: &(impl Source + ?Sized), probe: impl Probe) -> f32 {
-    struct Scan<P>(P);
+/// Shows a probe every ball.
+pub(super) struct Scan<'a, P>(pub &'a mut P);
 
-    impl<P: Probe> Sink for Scan<P> {
-        fn is_sight(&self) -> bool {
-            true
-        }
-
-        fn take(&mut self, balls: &[Ball]) {
-            balls.iter().for_each(|ball| self.0.meet(ball));
-        }
+impl<P: Probe> Sink for Scan<'_, P> {
+    fn is_sight(&self) -> bool {
+        true
     }
 
-    let mut scan = Scan(probe);
-    smoke.visit(&mut scan);
-    scan.0.answer()
+    fn take(&mut self, balls: &[Ball]) {
+        balls.iter().for_each(|ball| self.0.meet(ball, None));
+    }
+
+    fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
+        balls.iter().zip(cuts).for_each(|(ball, cuts)| self.0.meet(ball, Some(cuts)));
+    }
+}
+
+/// What all the questions about one world's smoke share.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Medium<'a> {
+    pub optics: Optics,
+    pub holes: &'a [Hole],
+    pub is_2d: bool,
+    /// The layers under this one hide nothing.
+    pub lowest_layer: Layer,
+}
+
+impl Medium<'_> {
+    #[inline]
+    fn hides(&self, ball: &Ball) -> bool {
+        ball.layer as u8 >= self.lowest_layer as u8 && self.optics.layer(ball.layer).mixing != Mixing::Light
+    }
+
+    pub fn is_in_a_hole(&self, point: Vec3) -> bool {
+        self.holes.iter().any(|hole| hole.stretch(point, Vec3::ZERO).is_some())
+    }
+
+    /// A ball's density at a point, per unit of length.
+    #[inline]
+    pub fn density(&self, ball: &Ball, cuts: Option<&Cuts>, point: Vec3) -> f32 {
+        let (weight, squared) = self.optics.weight_and_reach(ball);
+        let q = 1.0 - ball.center.distance_squared(point) / squared;
+        if !(q > 0.0 && self.hides(ball)) {
+            return 0.0;
+        }
+        let (layer, kept) = (self.optics.layer(ball.layer), cuts.map_or(1.0, |cuts| cuts.keeps(point - ball.center)));
+        layer.opacity * weight * layer.profile.density(q) * kept / squared.sqrt()
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -41,10 +71,15 @@ struct Total(i64);
 impl Total {
     const ONE: f32 = (1u64 << 32) as f32;
 
-    /// A negative amount or a NaN adds nothing.
+    /// A negative amount or a NaN is nothing.
     #[inline]
-    fn add(&mut self, amount: f32) {
-        self.0 = self.0.saturating_add((amount.max(0.0) * Self::ONE) as i64);
+    fn of(amount: f32) -> Self {
+        Self((amount.max(0.0) * Self::ONE) as i64)
+    }
+
+    #[inline]
+    fn add(&mut self, other: Self) {
+        self.0 = self.0.saturating_add(other.0);
     }
 
     fn value(self) -> f32 {
@@ -52,10 +87,9 @@ impl Total {
     }
 }
 
-/// Transmittance along a segment, combined as the picture's layers are.
-pub(crate) struct Ray {
-    optics: Optics,
-    segment: Segment,
+/// Smoke along a line, combined as the picture's layers are.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Hiding {
     /// The coverage of the two classic layers.
     bottom: Total,
     top: Total,
@@ -63,76 +97,130 @@ pub(crate) struct Ray {
     depth: Total,
 }
 
-impl Ray {
-    pub fn new(optics: Optics, segment: Segment) -> Self {
-        Self { optics, segment, bottom: Total::default(), top: Total::default(), depth: Total::default() }
+impl Hiding {
+    /// Adds what a ball hides with `amount` of its smoke, over what it hid with `before`.
+    #[inline]
+    fn add(&mut self, optics: &Optics, layer: Layer, before: f32, amount: f32) {
+        let (rule, depth) = (optics.layer(layer), |alpha: f32| -libm::logf(1.0 - alpha.clamp(0.0, 1.0)));
+        match rule.mixing {
+            Mixing::Density => self.depth.add(Total::of(rule.opacity * (amount - before))),
+            Mixing::Coverage if layer == Layer::Bottom => self.bottom.add(Total::of(amount - before)),
+            Mixing::Coverage => self.top.add(Total::of(amount - before)),
+            Mixing::Over => self.depth.add(Total::of(depth(amount) - if before > 0.0 { depth(before) } else { 0.0 })),
+            Mixing::Light => {}
+        }
+    }
+
+    pub fn plus(mut self, other: Self) -> Self {
+        self.bottom.add(other.bottom);
+        self.top.add(other.top);
+        self.depth.add(other.depth);
+        self
+    }
+
+    pub fn transmittance(&self, optics: &Optics) -> f32 {
+        (1.0 - optics.bottom_opacity * self.bottom.value().min(1.0))
+            * (1.0 - optics.top_opacity * self.top.value().min(1.0))
+            * libm::expf(-self.depth.value())
     }
 }
 
-impl Probe for Ray {
+/// The smoke along a stretch of a line of sight, in `BINS` equal parts.
+pub(crate) struct Ray<'a, const BINS: usize = 1> {
+    medium: Medium<'a>,
+    segment: Segment,
+    /// Where the line of sight itself begins.
+    eye: f32,
+    /// Found when the first ball is met, so holes cost nothing in clear air.
+    gaps: Option<Gaps>,
+    pub(super) bins: [Hiding; BINS],
+}
+
+impl<'a, const BINS: usize> Ray<'a, BINS> {
+    pub fn new(medium: Medium<'a>, segment: Segment) -> Self {
+        Self { medium, segment, eye: segment.ends[0], gaps: None, bins: [Hiding::default(); BINS] }
+    }
+
+    /// Only a part of the line, further along.
+    pub(super) fn between(&self, ends: [f32; 2]) -> Self {
+        Self { segment: Segment { ends, ..self.segment }, bins: [Hiding::default(); BINS], gaps: None, ..*self }
+    }
+
+    /// Where a bin begins.
+    #[inline]
+    pub(super) fn edge(&self, bin: usize) -> f32 {
+        let [from, to] = self.segment.ends;
+        if bin == BINS { to } else { from + (to - from) * (bin as f32 / BINS as f32) }
+    }
+
+    /// Goes on among other holes, which it cannot keep.
+    pub(super) fn pass_through(&mut self, holes: &[Hole]) {
+        self.gaps = Some(Gaps::of(holes, &self.segment, self.medium.is_2d));
+    }
+
+    pub fn optics(&self) -> Optics {
+        self.medium.optics
+    }
+
+    pub fn transmittance(&self) -> f32 {
+        self.bins.into_iter().fold(Hiding::default(), Hiding::plus).transmittance(&self.medium.optics)
+    }
+}
+
+impl<const BINS: usize> Probe for Ray<'_, BINS> {
     fn segment(&self) -> Segment {
         self.segment
     }
 
     #[inline]
-    fn meet(&mut self, ball: &Ball) {
-        let offset = ball.center - self.segment.start;
-        let nearest = offset.dot(self.segment.direction);
-        let (weight, squared) = self.optics.weight_and_reach(ball);
-        let inside = squared - (offset - self.segment.direction * nearest).length_squared();
-        if inside <= 0.0 || ball.layer == Layer::Flash {
+    fn meet(&mut self, ball: &Ball, cuts: Option<&Cuts>) {
+        let Self { medium, segment, eye, .. } = *self;
+        let Some(chord) = Chord::new(&medium.optics, &segment, ball, cuts).filter(|_| medium.hides(ball)) else {
             return;
+        };
+        let whole = Segment { ends: [eye, segment.ends[1]], ..segment };
+        if self.gaps.is_none() {
+            self.gaps = Some(Gaps::of(medium.holes, &whole, medium.is_2d));
         }
-        let (profile, per_half_chord) = (self.optics.profile(ball.layer), 1.0 / inside.sqrt());
-        let [start, end] = self.segment.ends.map(|end| (end - nearest) * per_half_chord);
-        let share = profile.share_to(end) - profile.share_to(start);
-        let amount = weight * profile.stamp(inside / squared) * share;
-        let layer = self.optics.layer(ball.layer);
-        match layer.mixing {
-            Mixing::Density => self.depth.add(layer.opacity * amount),
-            Mixing::Coverage if ball.layer == Layer::Bottom => self.bottom.add(amount),
-            Mixing::Coverage => self.top.add(amount),
-            Mixing::Over => self.depth.add(-libm::logf(1.0 - amount.clamp(0.0, 1.0))),
-            Mixing::Light => {}
+        let Some(gaps) = &self.gaps else { return };
+        if BINS == 1 {
+            return self.bins[0].add(&medium.optics, ball.layer, 0.0, chord.amount(whole.ends, gaps));
         }
-    }
-
-    fn answer(&self) -> f32 {
-        (1.0 - self.optics.bottom_opacity * self.bottom.value().min(1.0))
-            * (1.0 - self.optics.top_opacity * self.top.value().min(1.0))
-            * libm::expf(-self.depth.value())
+        let ([from, to], [near, far]) = (segment.ends, chord.extent());
+        let [first, last] = [near, far].map(|at| (((at - from) / (to - from) * BINS as f32) as usize).min(BINS - 1));
+        let mut before = chord.amount([eye, self.edge(first)], gaps);
+        for bin in first..=last {
+            let amount = chord.amount([eye, self.edge(bin + 1)], gaps);
+            self.bins[bin].add(&medium.optics, ball.layer, std::mem::replace(&mut before, amount), amount);
+        }
     }
 }
 
 /// The density at a point: the share of light that thin smoke would take over a given length.
-pub(crate) struct Spot {
-    optics: Optics,
+pub(crate) struct Spot<'a> {
+    medium: Medium<'a>,
     point: Vec3,
     length: f32,
-    density: Total,
+    total: Total,
 }
 
-impl Spot {
-    pub fn new(optics: Optics, point: Vec3, length: f32) -> Self {
-        Self { optics, point, length, density: Total::default() }
+impl<'a> Spot<'a> {
+    pub fn new(medium: Medium<'a>, point: Vec3, length: f32) -> Self {
+        Self { medium, point, length, total: Total::default() }
+    }
+
+    pub fn density(&self) -> f32 {
+        if self.total.0 == 0 || self.medium.is_in_a_hole(self.point) { 0.0 } else { self.total.value() }
     }
 }
 
-impl Probe for Spot {
+impl Probe for Spot<'_> {
     fn segment(&self) -> Segment {
         Segment::between(self.point, self.point)
     }
 
     #[inline]
-    fn meet(&mut self, ball: &Ball) {
-        let opacity = self.optics.layer(ball.layer).opacity;
-        let (weight, squared) = self.optics.weight_and_reach(ball);
-        let q = 1.0 - ball.center.distance_squared(self.point) / squared;
-        let per_radius = opacity * weight * self.optics.profile(ball.layer).density(q);
-        self.density.add(per_radius * self.length / squared.sqrt());
-    }
-
-    fn answer(&self) -> f32 {
-        self.density.value()
+    fn meet(&mut self, ball: &Ball, cuts: Option<&Cuts>) {
+        self.total.add(Total::of(self.medium.density(ball, cuts, self.point) * self.length));
     }
 }

@@ -2,9 +2,11 @@
 
 mod edges;
 mod id_map;
+mod lazy;
 
 pub(crate) use edges::{Edge, Edges};
 pub(crate) use id_map::IdMap;
+pub(crate) use lazy::Lazy;
 
 use serde::de::{self, Deserialize, Deserializer};
 

@@ -43,6 +43,11 @@ settings! {
             /// A watcher regains sight above this transmittance. Default 0.4.
             sight_regained_above, with_sight_regained_above(value): f32 = 0.4, rule::SHARE;
         }
+        "View" {
+            /// Whether a 2D game is seen from above. Then nothing rises up the screen, and what is thrown upwards sprays
+            /// all round instead. 3D ignores it.
+            top_down, with_top_down(value): bool = false;
+        }
     }
 }
 
@@ -105,6 +110,11 @@ impl Environment {
     pub fn optics(&self) -> Optics {
         let WorldRecipe { look, bottom_opacity, top_opacity, extinction, .. } = self.recipe;
         Optics { look, bottom_opacity, top_opacity, extinction }
+    }
+
+    /// The way that smoke rises, which is no way in the picture of a game that is seen from above.
+    pub(crate) fn up(&self) -> Vec3 {
+        if self.recipe.top_down && self.space.is_2d() { Vec3::ZERO } else { self.space.up() }
     }
 
     /// The world units in one pixel of a built-in length.

@@ -11,13 +11,14 @@ use std::ops::Range;
 use fearless_simd::Level;
 
 use crate::Obstacle;
+use crate::geometry::Geometry;
 
 /// One update, for smoke that is kept outside a [`World`](crate::World): how long it lasts, and where it happens.
 #[derive(Clone, Debug)]
 pub struct Step<'a> {
     pub(crate) environment: &'a Environment,
     pub(crate) dt: Ticks,
-    pub(crate) obstacles: &'a [Obstacle],
+    pub(crate) geometry: Geometry<'a>,
     /// The share of the obstacles' paths that this step covers.
     pub(crate) span: Range<f32>,
     pub(crate) simd: Level,
@@ -30,13 +31,24 @@ impl<'a> Step<'a> {
     }
 
     pub(crate) fn instant(environment: &'a Environment) -> Self {
-        Self { environment, dt: Ticks::ZERO, obstacles: &[], span: 0.0..1.0, simd: Level::new() }
+        let geometry = Geometry::of_colliders(environment.space, environment.metre(), &[]);
+        Self { environment, dt: Ticks::ZERO, geometry, span: 0.0..1.0, simd: Level::new() }
     }
 
     /// Puts these in the smoke's way.
     #[must_use]
     pub fn with_obstacles(self, obstacles: &'a [Obstacle]) -> Self {
-        Self { obstacles, ..self }
+        Self { geometry: Geometry::of_colliders(self.environment.space, self.environment.metre(), obstacles), ..self }
+    }
+
+    /// The same step for an entity's smoke, which its own wall leaves alone.
+    pub(crate) fn of(&self, entity: Option<u64>) -> Self {
+        Self { geometry: self.geometry.ignoring(entity), ..self.clone() }
+    }
+
+    /// All that is in the smoke's way, as it stands at this share of the step.
+    pub(crate) fn geometry_at(&self, share: f32) -> Geometry<'a> {
+        self.geometry.at(self.span_at(share))
     }
 
     /// The part of this step between two of its instants.

@@ -1,7 +1,7 @@
 use std::borrow::Borrow;
 
 use super::World;
-use crate::{BurstSettings, Outcome, Point, Step};
+use crate::{BurstSettings, Outcome, Point, Producer, Step};
 
 impl World {
     /// A small, dark cloud on the bottom layer.
@@ -22,9 +22,8 @@ impl World {
     /// Any of the three, with options. What does not fit the budget is [counted](Self::counts) as refused.
     pub fn burst<const N: usize>(&mut self, at: impl Point<N>, settings: impl Borrow<BurstSettings>) -> Outcome {
         let Self { state, scratch, .. } = self;
-        scratch.sight.forget();
-        let step = Step::instant(&state.environment);
-        state.list_obstacles(&step, &mut scratch.obstacles);
-        state.bursts.add_among(&step.with_obstacles(&scratch.obstacles), at, settings.borrow())
+        scratch.sight.forget_producer(Producer::Bursts);
+        let geometry = scratch.layout.get_or_rebuild(|layout| state.lay_out(layout)).geometry();
+        state.bursts.add_among(&Step { geometry, ..Step::instant(&state.environment) }, at, settings.borrow())
     }
 }

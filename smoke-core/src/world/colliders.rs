@@ -1,6 +1,6 @@
 use super::World;
-use super::state::{Collider, State};
-use crate::{ColliderSettings, Error, Obstacle, Step};
+use super::state::Collider;
+use crate::{ColliderSettings, Error};
 
 impl World {
     /// Makes an entity solid to smoke, in place of any collider that it has.
@@ -10,13 +10,16 @@ impl World {
     pub fn add_collider(&mut self, entity: u64, settings: ColliderSettings) -> Result<(), Error> {
         let collider = Collider { recipe: settings.resolve(self.environment())?, settings };
         self.state.entity(entity);
+        self.forget_layout();
         *self.state.colliders.get_or_insert_with(entity, || collider.clone()) = collider.clone();
         Ok(())
     }
 
     /// Lets smoke through the entity again.
     pub fn remove_collider(&mut self, entity: u64) {
-        self.state.colliders.remove(entity);
+        if self.state.colliders.remove(entity).is_some() {
+            self.forget_layout();
+        }
     }
 
     /// The entity's collider, as it was given.
@@ -29,14 +32,5 @@ impl World {
             collider.recipe = collider.settings.resolve(&self.state.environment)?;
         }
         Ok(())
-    }
-}
-
-impl State {
-    pub(super) fn list_obstacles(&self, step: &Step, obstacles: &mut Vec<Obstacle>) {
-        let obstacle =
-            |(entity, collider): (u64, &Collider)| Obstacle::new(&collider.recipe, self.entities.path(entity), step);
-        obstacles.clear();
-        obstacles.extend(self.colliders.iter().map(obstacle));
     }
 }

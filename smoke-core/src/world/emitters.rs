@@ -74,11 +74,14 @@ impl World {
         id: EmitterId,
         change: impl FnOnce(EmitterSettings) -> EmitterSettings,
     ) -> Result<(), Error> {
-        let State { emitters, environment, budget, .. } = self.invalidate_sight();
+        let State { emitters, environment, budget, .. } = &mut self.state;
         let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) else { return Ok(()) };
         let settings = change(mounted.emitter.settings().clone());
         let recipe = mounted.emitter.resolve_change(&settings, environment)?;
         budget.exchange(mounted.room(), mounted.room().max(Claim::of_emitter(&recipe).room()))?;
+        if !recipe.ages_alike(mounted.emitter.recipe()) {
+            self.scratch.sight.forget_producer(id.into());
+        }
         mounted.emitter.adopt(settings, recipe);
         Ok(())
     }
@@ -102,6 +105,8 @@ impl World {
         let State { emitters, entities, .. } = &mut self.state;
         if let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) {
             mounted.remove_after(mounted.entity.map_or(mounted.path, |entity| entities.path(entity)));
+            // Its entity's wall cuts it from now on.
+            self.scratch.sight.forget_producer(id.into());
         }
     }
 
@@ -124,7 +129,7 @@ impl World {
         let State { emitters, entities, budget, departed, .. } = &mut self.state;
         emitters.retain(|id, mounted| {
             let path = mounted.entity.map_or(mounted.path, |entity| entities.path(entity));
-            mounted.emitter.step(step, path);
+            mounted.emitter.step(&step.of(mounted.entity), path);
             mounted.path = path;
             if step.dt > Ticks::ZERO {
                 mounted.path.from = path.to;

@@ -1,6 +1,6 @@
 use super::World;
 use crate::space::in_range;
-use crate::{Facing, Outcome, Point, Pose, Vec3};
+use crate::{Facing, Outcome, Path, Point, Pose, Vec3};
 
 impl World {
     /// Says where an entity will be when the next update ends, and where its nose points.
@@ -33,11 +33,9 @@ impl World {
         if !pose.is_valid() {
             return Outcome::BAD_POINT;
         }
-        let entity = self.state.entity(entity);
-        if jump || !entity.placed {
-            entity.path.from = pose;
-        }
-        (entity.path.to, entity.placed) = (pose, true);
+        let known = self.state.entity(entity);
+        let from = if std::mem::replace(&mut known.placed, true) && !jump { known.path.from } else { pose };
+        self.set_path(entity, Path { from, to: pose });
         Outcome::Done
     }
 
@@ -74,7 +72,7 @@ impl World {
         self.state.entities.get(entity).into_iter().flat_map(|entity| entity.tags.iter().map(|tag| &**tag))
     }
 
-    /// Forgets an entity, with its screen, emitters, collider and lines of sight.
+    /// Forgets an entity, with its screen, emitters, collider, wall and lines of sight.
     ///
     /// Its smoke lives on, and its trails still reach where it was last placed. The next update reports a `Cleared` or
     /// a `SightRegained` for each pair that it was part of.
@@ -82,6 +80,8 @@ impl World {
         self.remove_screen(entity);
         self.remove_emitters_of(entity);
         self.remove_collider(entity);
+        self.remove_wall(entity);
+        self.detach_gases_of(entity);
         self.unwatch_where(|pair| pair.0 == entity || pair.1 == entity);
         let state = &mut self.state;
         state.screens.values_mut().iter_mut().for_each(|screen| screen.release(entity, &mut state.pending));
@@ -91,10 +91,12 @@ impl World {
     /// Adds `offset` to every position in the world, for a game that moves its origin.
     pub fn shift_origin<const N: usize>(&mut self, offset: impl Point<N>) -> Outcome {
         let Some(offset) = self.space().admit(offset) else { return Outcome::BAD_POINT };
-        let state = self.invalidate_sight();
+        let state = self.invalidate_scratch();
         let entities = state.entities.values().iter().map(|entity| entity.path);
         let paths = entities.chain(state.emitters.values().iter().map(|mounted| mounted.path));
-        if !paths.flat_map(|path| [path.from, path.to]).all(|pose| in_range(pose.position + offset)) {
+        let fixed =
+            state.levels.iter().map(|level| level.origin).chain(state.gases.iter().map(|(_, gas)| gas.position));
+        if !paths.flat_map(|path| [path.from.position, path.to.position]).chain(fixed).all(|at| in_range(at + offset)) {
             return Outcome::BAD_POINT;
         }
         state.environment.shifted += offset.as_dvec3();
@@ -105,6 +107,9 @@ impl World {
             mounted.path.shift(offset);
             mounted.emitter.shift(offset);
         }
+        state.levels.iter_mut().for_each(|level| level.origin += offset);
+        state.gases.values_mut().iter_mut().for_each(|gas| gas.shift(offset));
+        state.holes.shift(offset);
         for carve in &mut state.carves {
             (carve.from, carve.to) = (carve.from + offset, carve.to + offset);
         }

@@ -4,24 +4,37 @@ mod bursts;
 mod colliders;
 mod emitters;
 mod entities;
+mod gas;
+mod holes;
+mod producers;
 mod replacing;
 mod saving;
 mod screens;
 mod sight;
 mod state;
+mod tagged;
+mod walls;
+mod watchers;
+
+pub use producers::Producer;
+pub use sight::Sight;
+pub use watchers::{WatchRecipe, WatchSettings};
 
 use std::mem;
 
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
-use crate::optics::{Optics, Sink, Source, Surroundings};
-use crate::sight::Sight;
+use crate::geometry::Layout;
+use crate::sight::SightIndex;
 use crate::state::Edges;
+use crate::state::Lazy;
 use crate::step::Ticks;
-use crate::{Counts, Environment, Error, Event, Key, Obstacle, Outcome, Space, Step, WorldRecipe, WorldSettings};
-use screens::Pursuers;
+use crate::{
+    Counts, Environment, Error, Event, Gas, Key, Outcome, Space, Step, Stops, Vec3, WorldRecipe, WorldSettings,
+};
 use state::State;
+use tagged::Tagged;
 
 /// All the smoke of one game, as one plain value.
 ///
@@ -52,14 +65,17 @@ pub struct World {
 #[derive(Debug)]
 struct Scratch {
     simd: Level,
-    obstacles: Vec<Obstacle>,
-    pursuers: Pursuers,
-    sight: Sight,
+    layout: Lazy<Layout>,
+    tagged: Tagged,
+    /// The pursuers near one screen.
+    near: Vec<(u64, Vec3)>,
+    sight: SightIndex,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { simd: Level::new(), obstacles: Vec::new(), pursuers: Pursuers::default(), sight: Sight::default() }
+        let (layout, tagged, near, sight) = Default::default();
+        Self { simd: Level::new(), layout, tagged, near, sight }
     }
 }
 
@@ -123,7 +139,8 @@ impl World {
         let mut scaled = self.clone();
         scaled.adopt(settings, recipe)?;
         scaled.resolve_parts()?;
-        *self.invalidate_sight() = scaled.state;
+        scaled.state.gases.values_mut().iter_mut().for_each(Gas::restart);
+        *self.invalidate_scratch() = scaled.state;
         Ok(())
     }
 
@@ -131,15 +148,26 @@ impl World {
     fn resolve_parts(&mut self) -> Result<(), Error> {
         self.rescale_emitters()?;
         self.rescale_screens()?;
-        self.rescale_colliders()
+        self.rescale_colliders()?;
+        self.rescale_walls()?;
+        self.forget_layout();
+        self.rescale_gases()
     }
 
     fn adopt(&mut self, settings: WorldSettings, recipe: WorldRecipe) -> Result<(), Error> {
-        let state = self.invalidate_sight();
+        let state = &mut self.state;
         let pool = &mut state.bursts.particles.pool;
         let held = pool.capacity() as u64;
         state.budget.exchange(held, held.max(recipe.max_particles.into()))?;
         pool.raise_capacity(recipe.max_particles);
+        let before = &state.environment.recipe;
+        if (before.wind, before.top_down) != (recipe.wind, recipe.top_down) {
+            state.gases.values_mut().iter_mut().for_each(Gas::notice_all);
+        }
+        // These two make a gas's balls. Questions read all the rest as they are asked.
+        if (before.look, before.seed) != (recipe.look, recipe.seed) {
+            self.scratch.sight.forget();
+        }
         (state.settings, state.environment.recipe) = (settings, recipe);
         Ok(())
     }
@@ -161,21 +189,28 @@ impl World {
 
         // The environment is a few numbers. The copy leaves the state free to change.
         let environment = self.state.environment.clone();
-        let step = Step { dt, simd: self.scratch.simd, ..Step::instant(&environment) };
-        let mut obstacles = mem::take(&mut self.scratch.obstacles);
-        self.state.list_obstacles(&step, &mut obstacles);
-        let step = step.with_obstacles(&obstacles);
+        let mut layout = mem::take(&mut self.scratch.layout);
+        let built = layout.get_or_rebuild(|layout| self.state.lay_out(layout));
+        let step = Step { dt, simd: self.scratch.simd, geometry: built.geometry(), ..Step::instant(&environment) };
+        for wall in built.moving_walls().filter(|wall| wall.stops() != Some(Stops::Sight)) {
+            self.state.notice(wall.bounds(), wall.entity());
+        }
 
         self.invalidate_sight().bursts.step(&step);
         self.step_emitters(&step);
         self.step_screens(&step);
-        self.step_carves(dt);
+        self.step_gases(&step);
+        self.step_holes(dt);
         if dt > Ticks::ZERO {
             self.state.entities.values_mut().iter_mut().for_each(|entity| entity.path.from = entity.path.to);
+            layout.get_mut().map(Layout::arrive);
         }
+        self.scratch.layout = layout;
+
+        self.scratch.tagged.rebuild(&self.state);
         self.blind();
+        self.update_exposures();
         self.update_watchers();
-        self.scratch.obstacles = obstacles;
         Outcome::Done
     }
 
@@ -190,7 +225,8 @@ impl World {
         let state = &self.state;
         let emitters = state.emitters.values().iter().map(|mounted| mounted.emitter.counts());
         let screens = state.screens.values().iter().map(crate::Screen::counts);
-        [state.departed, state.bursts.counts()].into_iter().chain(emitters).chain(screens).sum()
+        let gas = Counts { particles: self.gases().map(|(_, gas)| gas.particles()).sum(), ..Counts::default() };
+        [state.departed, state.bursts.counts(), gas].into_iter().chain(emitters).chain(screens).sum()
     }
 
     /// Drops the sight index, and lends the state. Whatever may change a ball goes this way.
@@ -198,18 +234,10 @@ impl World {
         self.scratch.sight.forget();
         &mut self.state
     }
-}
 
-impl Source for World {
-    fn visit(&self, sink: &mut dyn Sink) {
-        self.state.visit(sink);
-    }
-
-    fn optics(&self) -> Optics {
-        self.state.optics()
-    }
-
-    fn surroundings(&self) -> Option<Surroundings> {
-        Some(Surroundings { space: self.space(), metre: self.environment().metre(), has_walls: false })
+    /// The way to the state for anything that may change a wall or a collider too.
+    fn invalidate_scratch(&mut self) -> &mut State {
+        self.forget_layout();
+        self.invalidate_sight()
     }
 }

@@ -1,4 +1,5 @@
 use super::World;
+use super::gas::Exposure;
 use crate::Event;
 use crate::state::{Edge, Edges};
 
@@ -6,7 +7,7 @@ impl World {
     /// Takes the place of a running game's world, as a restart or a quick load does.
     ///
     /// Unlike an assignment, it keeps the keys that are down, and the next update reports the difference in who is
-    /// blinded or has lost sight. So each `Blinded` that the game has heard of still gets its `Cleared`.
+    /// blinded, has lost sight or is in a gas. So each `Blinded` that the game has heard of still gets its `Cleared`.
     ///
     /// Emitter handles from before belong to the old world. Drop those that the new one was not saved with.
     pub fn replace(&mut self, mut world: Self) {
@@ -19,21 +20,25 @@ impl World {
         open.replace(|_, next| next.extend(world.impairments()), |impairment, edge| news.push(impairment.event(edge)));
         news.extend(world.state.pending.iter().filter(|event| Impairment::of(event).is_none()));
         world.state.pending = news;
-        *self.invalidate_sight() = world.state;
+        *self.invalidate_scratch() = world.state;
     }
 
     fn impairments(&self) -> impl Iterator<Item = Impairment> {
         let blinded =
             self.screens().flat_map(|it| it.blinded().iter().map(|&entity| Impairment::Blind(entity, it.entity())));
-        blinded.chain(self.state.lost.keys().iter().map(|&(entity, target)| Impairment::Lost(entity, target)))
+        let exposed = self.state.exposed.keys().iter().copied().map(Impairment::Exposed);
+        blinded
+            .chain(exposed)
+            .chain(self.state.lost.keys().iter().map(|&(entity, target)| Impairment::Lost(entity, target)))
     }
 }
 
-/// An entity is inside an owner's screen, or has lost sight of a target.
+/// An entity is inside an owner's screen, has lost sight of a target, or is in a gas.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Impairment {
     Blind(u64, u64),
     Lost(u64, u64),
+    Exposed(Exposure),
 }
 
 impl Impairment {
@@ -42,6 +47,9 @@ impl Impairment {
             Event::Blinded { entity, owner } | Event::Cleared { entity, owner } => Some(Self::Blind(entity, owner)),
             Event::SightLost { entity, target } | Event::SightRegained { entity, target } => {
                 Some(Self::Lost(entity, target))
+            }
+            Event::GasEntered { entity, gas, kind } | Event::GasLeft { entity, gas, kind } => {
+                Some(Self::Exposed(Exposure { gas, entity, kind }))
             }
             _ => None,
         }
@@ -53,6 +61,7 @@ impl Impairment {
             (Self::Blind(entity, owner), Edge::Went) => Event::Cleared { entity, owner },
             (Self::Lost(entity, target), Edge::Came) => Event::SightLost { entity, target },
             (Self::Lost(entity, target), Edge::Went) => Event::SightRegained { entity, target },
+            (Self::Exposed(exposure), _) => exposure.event(edge),
         }
     }
 }

@@ -69,7 +69,7 @@ impl Clone for World {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.invalidate_sight().clone_from(&source.state);
+        self.invalidate_scratch().clone_from(&source.state);
         self.keys.clone_from(&source.keys);
         self.events.clone_from(&source.events);
     }

@@ -1,19 +1,8 @@
-use glam::Vec3;
-
 use super::World;
 use super::state::State;
 use crate::particles::budget::Claim;
-use crate::sight::ball_tree::{BallTree, Segment};
-use crate::{Error, Key, Outcome, Screen, ScreenSettings, Step};
-
-/// Scratch for finding the tagged entities near a screen.
-#[derive(Debug, Default)]
-pub(super) struct Pursuers {
-    /// Each one's place among the entities, and its point on the ground.
-    tagged: Vec<(usize, Vec3)>,
-    tree: BallTree,
-    near: Vec<(u64, Vec3)>,
-}
+use crate::sight::Segment;
+use crate::{Error, Key, Outcome, Producer, Screen, ScreenSettings, Step};
 
 impl World {
     /// Gives an entity a smoke screen with a full rack, in place of any that it has.
@@ -21,7 +10,8 @@ impl World {
     /// # Errors
     /// Names the first setting that has an impossible value, or says that there would be too many particles.
     pub fn add_screen(&mut self, entity: u64, settings: ScreenSettings) -> Result<(), Error> {
-        let state = self.invalidate_sight();
+        self.scratch.sight.forget_producer(Producer::Screen(entity));
+        let state = &mut self.state;
         if let Some(old) = state.screens.get_mut(entity) {
             let plan = old.plan_change(&settings, &state.environment)?;
             state.budget.exchange(old.room(), old.room_with(&plan))?;
@@ -45,12 +35,15 @@ impl World {
         entity: u64,
         change: impl FnOnce(ScreenSettings) -> ScreenSettings,
     ) -> Result<(), Error> {
-        let State { screens, environment, budget, .. } = self.invalidate_sight();
+        let geometry = self.scratch.layout.get_or_rebuild(|layout| self.state.lay_out(layout)).geometry();
+        let State { screens, environment, budget, .. } = &mut self.state;
         let screen = screens.get_mut(entity).filter(|screen| !screen.is_retired()).ok_or(Error::NoScreen(entity))?;
         let settings = change(screen.settings().clone());
         let plan = screen.plan_change(&settings, environment)?;
         budget.exchange(screen.room(), screen.room_with(&plan))?;
-        screen.adopt(environment, plan);
+        if screen.adopt(&Step { geometry, ..Step::instant(environment) }.of(Some(entity)), plan) {
+            self.scratch.sight.forget_producer(Producer::Screen(entity));
+        }
         Ok(())
     }
 
@@ -113,7 +106,7 @@ impl World {
     pub(super) fn step_screens(&mut self, step: &Step) {
         let State { screens, entities, budget, departed, .. } = &mut self.state;
         screens.retain(|entity, screen| {
-            screen.step(step, entities.path(entity), &mut self.events);
+            screen.step(&step.of(Some(entity)), entities.path(entity), &mut self.events);
             let gone = screen.is_gone();
             if gone {
                 budget.give_back(screen.room());
@@ -124,15 +117,9 @@ impl World {
     }
 
     pub(super) fn blind(&mut self) {
+        let walls = self.scratch.layout.get_or_rebuild(|layout| self.state.lay_out(layout)).geometry();
         let State { screens, entities, environment, .. } = &mut self.state;
-        let (space, Pursuers { tagged, tree, near }) = (environment.space, &mut self.scratch.pursuers);
-        tagged.clear();
-        if screens.values().iter().any(|screen| screen.puffs().next().is_some()) {
-            let with_tags = entities.values().iter().enumerate().filter(|(_, entity)| !entity.tags.is_empty());
-            tagged.extend(with_tags.map(|(place, entity)| (place, space.on_ground(entity.path.to.position))));
-        }
-        tree.rebuild(tagged, |&(_, point)| (point, 0.0));
-
+        let (space, near) = (environment.space, &mut self.scratch.near);
         for screen in screens.values_mut() {
             near.clear();
             let puffs = || screen.puffs().map(|puff| space.on_ground(puff.position));
@@ -141,14 +128,13 @@ impl World {
                 let wall = Segment::between(first, last);
                 let reach =
                     puffs().map(|puff| wall.distance_to(puff)).fold(0.0, f32::max) + screen.recipe().blind_radius;
-                tree.search(self.scratch.simd, &wall, reach, |found| {
-                    let (place, point) = tagged[found];
-                    if entities.values()[place].has_tag(&screen.recipe().pursuer_tag) {
-                        near.push((entities.ids()[place], point));
+                self.scratch.tagged.search(self.scratch.simd, &wall, reach, |entity, position| {
+                    if entities.get(entity).is_some_and(|entity| entity.has_tag(&screen.recipe().pursuer_tag)) {
+                        near.push((entity, position));
                     }
                 });
             }
-            screen.blind(space, near.iter().copied(), &mut self.events);
+            screen.blind_among(space, walls, near.iter().copied(), &mut self.events);
         }
     }
 }

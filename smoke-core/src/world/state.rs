@@ -2,10 +2,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::gas::Exposure;
+use super::walls::Wall;
+use crate::level::PlacedLevel;
 use crate::limits::MAX_CARVES;
-use crate::optics::{Optics, Sink, Source};
 use crate::particles::budget::{Budget, room_for};
-use crate::sight::carve::Carve;
+use crate::sight::Carve;
+use crate::sight::Holes;
 use crate::state::Edges;
 use crate::state::IdMap;
 use crate::state::{Invariants, checked, clone_by_field};
@@ -42,6 +45,25 @@ pub(super) struct State {
     /// The births of emitters and screens that are gone.
     pub departed: Counts,
     pub budget: Budget,
+    /// In the order of their handles.
+    #[serde(default)]
+    pub levels: Vec<PlacedLevel>,
+    #[serde(default)]
+    pub next_level: u64,
+    #[serde(default, deserialize_with = "checked")]
+    pub walls: IdMap<Wall>,
+    /// By handle.
+    #[serde(default, deserialize_with = "checked")]
+    pub gases: IdMap<Gas>,
+    #[serde(default)]
+    pub next_gas: u64,
+    #[serde(default, deserialize_with = "checked")]
+    pub exposed: Edges<Exposure>,
+    #[serde(default, deserialize_with = "checked")]
+    pub holes: Holes,
+    /// Of the watched pairs that have any, in their order.
+    #[serde(default)]
+    pub watch_settings: Vec<((u64, u64), WatchSettings)>,
 }
 
 clone_by_field!(State {
@@ -59,7 +81,15 @@ clone_by_field!(State {
     lost,
     pending,
     departed,
-    budget
+    budget,
+    levels,
+    next_level,
+    walls,
+    gases,
+    next_gas,
+    exposed,
+    holes,
+    watch_settings
 });
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -70,6 +100,9 @@ pub(super) struct Entity {
     pub tags: List<Arc<str>>,
     /// How many emitters it has been given. With its id, that is the next one's key to randomness.
     pub emitters: u64,
+    /// Most never had one, and need no search when they are removed.
+    #[serde(default)]
+    pub has_had_gas: bool,
 }
 
 /// An emitter in a world.
@@ -117,6 +150,14 @@ impl State {
             departed: Counts::default(),
             budget: Budget::of(environment.recipe.max_particles.into()).expect("the setting's rule is the limit"),
             environment,
+            levels: Vec::new(),
+            next_level: 0,
+            walls: IdMap::default(),
+            gases: IdMap::default(),
+            next_gas: 0,
+            exposed: Edges::default(),
+            holes: Holes::default(),
+            watch_settings: Vec::new(),
         }
     }
 
@@ -132,19 +173,6 @@ impl IdMap<Entity> {
     }
 }
 
-impl Source for State {
-    fn visit(&self, sink: &mut dyn Sink) {
-        sink.next_world(self.optics(), &[]);
-        self.bursts.visit_carved(&self.carves, sink);
-        self.emitters.values().iter().for_each(|mounted| mounted.emitter.visit_carved(&self.carves, sink));
-        self.screens.values().iter().for_each(|screen| screen.visit_carved(&self.carves, sink));
-    }
-
-    fn optics(&self) -> Optics {
-        self.environment.optics()
-    }
-}
-
 /// Each part has checked itself by now. This is what must hold between them.
 impl Invariants for State {
     fn hold(&self) -> bool {
@@ -154,7 +182,14 @@ impl Invariants for State {
         let fits = |emitter: &Emitter| emitter.recipe().capacity as usize <= emitter.stream.particles.pool.capacity();
         let sound = |carve: &Carve| carve.from.is_finite() && carve.to.is_finite() && carve.radius.is_finite();
 
-        Budget::of(bursts + emitters + screens) == Ok(self.budget)
+        self.gases.iter().all(|(id, gas)| id < self.next_gas && gas.is_sound(&self.environment))
+            && Budget::of(bursts + emitters + screens + self.gases.iter().map(|(_, gas)| gas.room).sum::<u64>())
+                == Ok(self.budget)
+            && self.next_gas.max(self.next_level) < u64::MAX / 2
+            && self.levels.is_sorted_by(|a, b| a.id < b.id)
+            && self.levels.iter().all(|level| level.id.0 < self.next_level && space::in_range(level.origin))
+            && self.watch_settings.is_sorted_by(|a, b| a.0 < b.0)
+            && self.watch_settings.iter().all(|(_, settings)| settings.hold())
             && u64::from(self.environment.recipe.max_particles) <= bursts
             && self.entities.values().iter().all(|entity| entity.path.is_valid())
             && self.next_emitter < u64::MAX / 2

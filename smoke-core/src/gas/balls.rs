@@ -1,0 +1,138 @@
+//! How a gas's parcels become balls, which churn and together are as thick as they were told.
+
+use std::f32::consts::PI;
+
+use glam::Vec3;
+
+use super::lattice::Lattice;
+use super::leaning::hash;
+use super::{Gas, Parcel};
+use crate::Environment;
+use crate::geometry::Geometry;
+use crate::optics::{BILLOW_VARIANTS, Ball, Cuts, Layer, MIN_STRENGTH, Mixing, Optics, Profile, Sink};
+use crate::particles::random::Rng;
+use crate::particles::{CutBalls, Trim};
+use crate::settings::ramp::{Mix, ease};
+
+/// The optical depth of a metre at a thickness of 1, which lets a tenth through.
+const DEPTH_PER_METRE: f32 = 2.3;
+/// In metres. Most balls are near the first, and a few near the second make the large shapes.
+const RADII: [f32; 2] = [1.05, 1.95];
+/// In metres: how far a ball stands from its cell, so that the lattice does not show, and how far it wanders.
+const SCATTER: f32 = 0.2;
+const WANDER: f32 = 0.3;
+/// Rounds of its wandering in a second.
+const CHURN: [f32; 2] = [0.07, 0.17];
+/// The fastest that a stamp rolls, in turns a second.
+const ROLL: f32 = 0.035;
+/// How much darker some balls are.
+const MOTTLE: f32 = 0.08;
+/// The most that a ball is thickened to make up for what walls have cut off.
+const MOST_PILING: f32 = 4.0;
+
+impl Gas {
+    pub(crate) fn visit(&self, trim: &Trim, environment: &Environment, sink: &mut dyn Sink) {
+        let strength = self.recipe.thickness * self.recipe.color.a * unit_strength(environment);
+        if strength == 0.0 || self.parcels.is_empty() {
+            return;
+        }
+        sink.next_pool();
+        let (optics, trim) = (Optics::new(environment.recipe.look), trim.of(self.entity));
+        let (lattice, seed) = (Lattice::new(self.origin, environment), self.seed(environment));
+        let mut out = CutBalls::new(sink);
+        for parcel in &self.parcels {
+            let Some(mut ball) = self.ball(parcel, lattice, seed, trim.walls, environment) else { continue };
+            let Some((cuts, radius)) = trim.walls.cut(ball.center, ball.radius) else { continue };
+            // Erosion changes how a stamp looks, but not how much it hides.
+            let (height, area) = optics.weight_and_reach(&Ball { strength: 1.0, radius: 1.0, ..ball });
+            let mut left = ball.strength * strength / (height * area) * piling(&cuts, ball.radius, radius);
+            ball.radius = radius;
+            left *= trim.spared(&ball, None);
+            // No ball is stronger than 1, so a thicker one is several.
+            while left >= MIN_STRENGTH {
+                out.push(Ball { strength: left.min(1.0), ..ball }, cuts);
+                (left, ball.order) = (left - 1.0, ball.order.wrapping_add(1));
+            }
+        }
+        out.flush();
+    }
+
+    /// Its strength is the share of it that is there.
+    fn ball(
+        &self,
+        parcel: &Parcel,
+        lattice: Lattice,
+        seed: u64,
+        walls: Geometry,
+        environment: &Environment,
+    ) -> Option<Ball> {
+        let (presence, unfaded) = (ease(parcel.presence(self.age)), self.unfaded(parcel));
+        if presence * unfaded == 0.0 {
+            return None;
+        }
+        let (order, metre, seconds) = (hash(seed, parcel.cell), environment.metre(), self.age.seconds());
+        let mut rng = Rng::new(order, 0);
+        let round =
+            |rng: &mut Rng, per_second: f32| (f64::from(rng.unit()) + f64::from(per_second) * seconds).fract() as f32;
+        let [x, y, z, swell, wear] = [(); 5].map(|()| {
+            let per_second = rng.between(CHURN[0], CHURN[1]);
+            wave(round(&mut rng, per_second))
+        });
+        let wander = environment.space.confine(Vec3::new(x, y, z)) * WANDER + rng.in_box(environment.space) * SCATTER;
+        let (home, lag) = (lattice.center(parcel.cell), parcel.lag(self.age));
+        let travel = parcel.run_up * lag + wander * (metre * (1.0 - lag));
+
+        let (size, roll, shade) = (rng.unit(), rng.between(-ROLL, ROLL), 1.0 - MOTTLE * rng.unit());
+        let growth = (0.35 + 0.65 * (1.0 - lag)) * (1.0 + 0.06 * swell) * (1.15 - 0.15 * unfaded);
+        let color = self.recipe.color;
+        Some(Ball {
+            center: home + travel * walls.free_share(home, travel),
+            radius: RADII[0].mix(RADII[1], size * size) * growth * metre,
+            color: [color.r, color.g, color.b].map(|channel| channel * shade),
+            strength: presence * unfaded * unfaded,
+            layer: Layer::Sprite,
+            variant: rng.bits() as u8 % BILLOW_VARIANTS,
+            // It tumbles as it rolls in.
+            turn: round(&mut rng, roll) - roll.signum() * 0.2 * lag,
+            age: (0.35 + 0.2 * wear).mix(0.9, 1.0 - unfaded * presence),
+            heat: self.recipe.heat * unfaded * (0.6 + 0.4 * swell),
+            order,
+            ..Ball::default()
+        })
+    }
+}
+
+/// Much like a sine over one round from 0 to 1, and cheaper.
+#[inline]
+fn wave(round: f32) -> f32 {
+    let side = 1.0 - 2.0 * round.abs();
+    4.0 * side * (1.0 - side.abs())
+}
+
+/// The strength at which a lattice of balls has [`DEPTH_PER_METRE`].
+fn unit_strength(environment: &Environment) -> f32 {
+    let layer = Optics::new(environment.recipe.look).layer(Layer::Sprite);
+    let (lattice, Profile { peak, power, .. }) = (Lattice::new(Vec3::ZERO, environment), layer.profile);
+    // The means of a radius and of its square, where the share of the way between the two ends is a square too.
+    let (least, more) = (RADII[0], RADII[1] - RADII[0]);
+    let (radius, squared) = (least + more / 3.0, least * least + 2.0 * least * more / 3.0 + more * more / 5.0);
+    // What one ball adds up to: over its whole stamp, or in 2D along the line through the stamp's middle.
+    let (mass, cell) = match lattice.is_2d {
+        true => (peak * radius * if power == 2 { 16.0 / 15.0 } else { 32.0 / 35.0 }, super::CELL * super::CELL),
+        false => (peak * PI * squared / (power + 1) as f32, super::CELL * super::CELL * super::CELL),
+    };
+    // Stamps that are laid over each other hide more than their sum.
+    let gain = if layer.mixing == Mixing::Over { 1.25 } else { layer.opacity };
+    DEPTH_PER_METRE * cell * lattice.cells_per_site() / (mass * gain)
+}
+
+/// What makes up for the neighbours that a ball beside a wall lacks, and for its shrinking from `whole` to `radius`. With
+/// the square of the share that a cut leaves, the gas is as thick at the wall as it is away from it.
+fn piling(cuts: &Cuts, whole: f32, radius: f32) -> f32 {
+    let kept = cuts.as_slice().iter().map(|cut| {
+        let kept = 0.5 + Profile::TIGHT.share_to(cut.plane.length_recip() / radius);
+        kept.mix(1.0, (2.0 * cut.feather / whole).min(1.0))
+    });
+    let kept = kept.product::<f32>() * radius / whole;
+    (1.0 / (kept * kept)).min(MOST_PILING)
+}

@@ -1,0 +1,91 @@
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+/// A box along the world's axes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Bounds {
+    pub low: Vec3,
+    pub high: Vec3,
+}
+
+impl Bounds {
+    /// Inside out, so that it overlaps nothing and adds nothing to a union.
+    pub const EMPTY: Self = Self { low: Vec3::MAX, high: Vec3::MIN };
+
+    #[inline]
+    pub fn between(a: Vec3, b: Vec3) -> Self {
+        Self { low: lesser(a, b), high: greater(a, b) }
+    }
+
+    #[inline]
+    pub fn around(center: Vec3, half: Vec3) -> Self {
+        Self { low: center - half, high: center + half }
+    }
+
+    #[inline]
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { low: point, high: point }))
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { low: lesser(self.low, other.low), high: greater(self.high, other.high) }
+    }
+
+    #[inline]
+    pub fn grown(self, by: f32) -> Self {
+        Self { low: self.low - by, high: self.high + by }
+    }
+
+    #[inline]
+    pub fn shifted(self, by: Vec3) -> Self {
+        Self { low: self.low + by, high: self.high + by }
+    }
+
+    #[inline]
+    pub fn center(&self) -> Vec3 {
+        (self.low + self.high) * 0.5
+    }
+
+    #[inline]
+    pub fn half(&self) -> Vec3 {
+        (self.high - self.low) * 0.5
+    }
+
+    #[inline]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
+    }
+
+    #[inline]
+    pub fn distance_squared(&self, point: Vec3) -> f32 {
+        greater(greater(self.low - point, point - self.high), Vec3::ZERO).length_squared()
+    }
+
+    /// Where a line enters and leaves, in lengths of its travel. `pace` is the [`pace`] of that travel.
+    #[inline]
+    pub fn span(&self, from: Vec3, pace: Vec3) -> [f32; 2] {
+        let both = Self::between((self.low - from) * pace, (self.high - from) * pace);
+        let (enters, leaves) = (both.low, both.high);
+        let (larger, smaller) =
+            (|a: f32, b: f32| if a > b { a } else { b }, |a: f32, b: f32| if a < b { a } else { b });
+        [larger(larger(enters.x, enters.y), enters.z), smaller(smaller(leaves.x, leaves.y), leaves.z)]
+    }
+}
+
+/// The share of a travel that goes by for each unit along an axis. It is kept finite, so that no product is NaN.
+#[inline]
+pub(crate) fn pace(travel: Vec3) -> Vec3 {
+    lesser(greater(travel.recip(), Vec3::splat(-1e20)), Vec3::splat(1e20))
+}
+
+// Unlike `min` and `max`, these are one instruction, and agree on every platform about which zero they keep.
+#[inline]
+fn lesser(a: Vec3, b: Vec3) -> Vec3 {
+    Vec3::select(a.cmplt(b), a, b)
+}
+
+#[inline]
+fn greater(a: Vec3, b: Vec3) -> Vec3 {
+    Vec3::select(a.cmpgt(b), a, b)
+}

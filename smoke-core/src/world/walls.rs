@@ -1,0 +1,196 @@
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use super::state::State;
+use crate::geometry::{Bounds, Geometry, Layout};
+use crate::level::PlacedLevel;
+use crate::limits::MAX_LEVELS;
+use crate::settings::rule;
+use crate::state::checked;
+use crate::{Error, Level, LevelId, Obstacle, Outcome, Path, Stops, WallRecipe, WallSettings};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Wall {
+    #[serde(deserialize_with = "checked")]
+    settings: WallSettings,
+    #[serde(serialize_with = "crate::save::unhashed", deserialize_with = "checked")]
+    recipe: WallRecipe,
+}
+
+impl World {
+    /// Bakes a level, and puts it in the way of smoke and sight. A world may have many, such as streamed chunks.
+    ///
+    /// Copies of the world share it, and the hash reads a digest of it, so its size costs a rollback nothing.
+    ///
+    /// # Errors
+    /// Names the first thing about the level that is impossible or past a [limit](crate::limits).
+    pub fn add_level(&mut self, level: Level) -> Result<LevelId, Error> {
+        if self.state.levels.len() >= MAX_LEVELS {
+            return Err(rule::broken("levels", &(MAX_LEVELS + 1), "at most 65,536 in a world"));
+        }
+        let level = PlacedLevel::bake(LevelId(self.state.next_level), level, self.environment())?;
+        self.walls_changed(level.bounds(), level.stops());
+        let id = level.id;
+        self.state.levels.push(level);
+        self.state.next_level += 1;
+        Ok(id)
+    }
+
+    /// Takes a level away. With a stale handle it does nothing.
+    pub fn remove_level(&mut self, id: LevelId) {
+        if let Some(place) = self.place_of_level(id) {
+            let level = self.state.levels.remove(place);
+            self.walls_changed(level.bounds(), level.stops());
+        }
+    }
+
+    /// Every level's handle, oldest first.
+    pub fn levels(&self) -> impl Iterator<Item = LevelId> {
+        self.state.levels.iter().map(|level| level.id)
+    }
+
+    /// The level that was added as this one is, if any. An adapter finds its own again in a loaded world.
+    #[doc(hidden)]
+    pub fn levels_like(&self, level: Level) -> impl Iterator<Item = LevelId> {
+        let digest = PlacedLevel::bake(LevelId(0), level, self.environment()).ok().map(|it| it.first_digest);
+        self.state.levels.iter().filter(move |it| Some(it.first_digest) == digest).map(|it| it.id)
+    }
+
+    fn place_of_level(&self, id: LevelId) -> Option<usize> {
+        self.state.levels.binary_search_by_key(&id, |level| level.id).ok()
+    }
+
+    /// Whether the tile at `[column, row]` is solid. None if the level has no such tile.
+    pub fn tile(&self, level: LevelId, [column, row]: [u32; 2]) -> Option<bool> {
+        self.voxel(level, [column, 0, row])
+    }
+
+    /// Opens a tile or makes it solid. Gas follows, and smoke that a new tile buries is gone.
+    pub fn set_tile(&mut self, level: LevelId, [column, row]: [u32; 2], is_solid: bool) -> Outcome {
+        self.set_voxel(level, [column, 0, row], is_solid)
+    }
+
+    /// Whether the voxel at `[x, y, z]` is solid. None if the level has no such voxel.
+    pub fn voxel(&self, level: LevelId, [x, y, z]: [u32; 3]) -> Option<bool> {
+        self.state.levels[self.place_of_level(level)?].cell([x, z, y])
+    }
+
+    /// As [`set_tile`](Self::set_tile), for a voxel.
+    pub fn set_voxel(&mut self, level: LevelId, [x, y, z]: [u32; 3], is_solid: bool) -> Outcome {
+        let Some((was_solid, place)) = self.voxel(level, [x, y, z]).zip(self.place_of_level(level)) else {
+            return Outcome::Ignored("there is no such level, or it has no such tile");
+        };
+        if was_solid != is_solid {
+            // First, so that the layout lets go of the tiles and they need no copying.
+            self.forget_layout();
+            let level = &mut self.state.levels[place];
+            let (bounds, stops) = (level.flip([x, z, y]), level.stops());
+            self.walls_changed(bounds, stops);
+        }
+        Outcome::Done
+    }
+
+    /// Makes an entity a wall, in place of any that it is. [`place`](Self::place) moves it, and it pushes smoke along.
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value.
+    pub fn add_wall(&mut self, entity: u64, settings: WallSettings) -> Result<(), Error> {
+        let wall = Wall { recipe: settings.resolve(self.environment())?, settings };
+        self.remove_wall(entity);
+        self.state.entity(entity);
+        self.state.walls.get_or_insert_with(entity, || wall);
+        self.wall_changed(entity);
+        Ok(())
+    }
+
+    /// Lets smoke and sight through the entity again.
+    pub fn remove_wall(&mut self, entity: u64) {
+        self.wall_changed(entity);
+        self.state.walls.remove(entity);
+    }
+
+    /// The entity's wall, as it was given.
+    pub fn wall(&self, entity: u64) -> Option<&WallSettings> {
+        self.state.walls.get(entity).map(|wall| &wall.settings)
+    }
+
+    pub(super) fn rescale_walls(&mut self) -> Result<(), Error> {
+        for wall in self.state.walls.values_mut() {
+            wall.recipe = wall.settings.resolve(&self.state.environment)?;
+        }
+        Ok(())
+    }
+
+    /// Gives an entity a new way through the next update, with all that follows for its wall and its collider.
+    pub(super) fn set_path(&mut self, entity: u64, path: Path) {
+        let is_wall_jumping =
+            self.state.walls.get(entity).is_some() && self.state.entities.path(entity).from != path.from;
+        if is_wall_jumping {
+            self.notice_wall(entity);
+        }
+        self.state.entity(entity).path = path;
+        if is_wall_jumping {
+            self.notice_wall(entity);
+        }
+        if let Some(layout) = self.scratch.layout.get_mut() {
+            layout.follow(entity, path);
+        }
+    }
+
+    fn wall_changed(&mut self, entity: u64) {
+        if self.notice_wall(entity) {
+            self.forget_layout();
+        }
+    }
+
+    /// Tells the smoke that the entity's wall comes or goes where it is now, if it has one.
+    fn notice_wall(&mut self, entity: u64) -> bool {
+        let Some(Wall { recipe, .. }) = self.state.walls.get(entity) else { return false };
+        let wall = Obstacle::of_wall(entity, recipe, self.state.entities.path(entity), self.environment());
+        if recipe.stops.includes(Stops::Smoke) {
+            self.invalidate_sight().notice(wall.bounds(), Some(entity));
+        }
+        true
+    }
+
+    fn walls_changed(&mut self, bounds: Bounds, stops: Stops) {
+        self.forget_layout();
+        if stops.includes(Stops::Smoke) {
+            self.invalidate_sight().notice(bounds, None);
+        }
+    }
+
+    pub(super) fn forget_layout(&mut self) {
+        self.scratch.layout.get_mut().map(Layout::let_go);
+        self.scratch.layout.forget();
+    }
+
+    pub(super) fn layout(&self) -> &Layout {
+        self.scratch.layout.get_or_rebuild(|layout| self.state.lay_out(layout))
+    }
+
+    /// The walls that stop smoke, where the last update left them.
+    pub(super) fn walls(&self) -> Geometry<'_> {
+        self.layout().geometry().without_colliders()
+    }
+}
+
+impl State {
+    pub(super) fn lay_out(&self, layout: &mut Layout) {
+        let Self { entities, environment, .. } = self;
+        let walls = self.walls.iter().map(|(id, it)| Obstacle::of_wall(id, &it.recipe, entities.path(id), environment));
+        let colliders = self.colliders.iter();
+        let colliders =
+            colliders.map(|(id, it)| Obstacle::of_collider(Some(id), &it.recipe, entities.path(id), environment));
+        layout.rebuild(environment, walls.chain(colliders), &self.levels);
+    }
+
+    /// A wall has changed within these bounds. It means nothing to a gas that follows its own entity.
+    pub(super) fn notice(&mut self, change: Bounds, entity: Option<u64>) {
+        for gas in self.gases.values_mut() {
+            if entity.is_none() || gas.entity != entity {
+                gas.notice(change, &self.environment);
+            }
+        }
+    }
+}
