@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use smoke_core::limits::MAX_LEVEL_FILE_BYTES;
 use smoke_core::scene::MAX_FILE_BYTES;
 
 /// The most particles that a world can have come to less than this.
@@ -13,6 +14,16 @@ const MAX_SAVE_BYTES: u64 = 2 << 30;
 /// Reads a scene or a still. Of a file that is too large it reads just enough for the loader to refuse it.
 pub fn read_scene(path: &Path) -> Result<Vec<u8>> {
     read(path, MAX_FILE_BYTES as u64 + 1)
+}
+
+/// The same for a level's mesh, which must be a plain file: a scene must not be able to wait on a pipe.
+pub(crate) fn read_mesh(path: &Path) -> io::Result<Vec<u8>> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    let mut bytes = Vec::new();
+    File::open(path)?.take(MAX_LEVEL_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 pub(crate) fn read_save(path: &Path) -> Result<Vec<u8>> {

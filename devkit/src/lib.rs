@@ -12,29 +12,32 @@ mod playtest;
 mod progress;
 mod render;
 mod trace;
+mod webp;
 
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use smoke_core::scene::Scene;
+use smoke_core::scene::{Document, Scene};
 
 pub use bench::BenchOptions;
 pub use display::Display;
 pub use options::{Backend, DemoOptions, Play, Press, RenderOptions, Timing, TraceOptions};
 pub use playtest::{Playtest, Screenshot};
 pub use render::{Frame, Render};
-pub use trace::{Trace, event_line};
+pub use trace::{Trace, event_line, probe_line};
 
 /// Loads a scene file, and prints its warnings.
 pub fn load_scene(path: &Path) -> Result<Scene> {
-    Ok(warn(Scene::load(&files::read_scene(path)?, &path.display().to_string())?))
+    scene_of(&Document::parse(&files::read_scene(path)?, &path.display().to_string())?, path)
 }
 
-fn warn(scene: Scene) -> Scene {
+/// The scene in a file that is parsed already, with the meshes beside it.
+fn scene_of(document: &Document, path: &Path) -> Result<Scene> {
+    let scene = Scene::with_files(document, |name| files::read_mesh(&path.with_file_name("").join(name)))?;
     scene.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
-    scene
+    Ok(scene)
 }
 
 /// The root of the checkout.

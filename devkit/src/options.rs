@@ -14,7 +14,7 @@ use smoke_raster::View;
 /// The commands that play a scene.
 #[derive(Clone, Debug, Parser)]
 pub enum Play {
-    /// Draw a scene or a still into a PNG file. With no file: the showcase, animated
+    /// Draw a scene or a still into a PNG or WebP file. With no file: the showcase, animated
     Render(RenderOptions),
     /// Print a scene's events as JSON lines
     Trace(TraceOptions),
@@ -48,7 +48,7 @@ pub struct RenderOptions {
     /// Where the picture goes [default: target/renders/NAME.png]
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
-    /// Draw every frame, into an animated PNG, rather than the last
+    /// Draw every frame, into an animation, rather than the last
     #[arg(long, conflicts_with = "time")]
     pub animate: bool,
     /// How the scene is played.

@@ -7,14 +7,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use smoke_core::Vec2;
-use smoke_core::scene::{Document, Host, Playback, Scene};
+use smoke_core::scene::{Document, Host, Playback};
 use smoke_raster::Still;
 
 use crate::files::{self, Output};
 use crate::frames::Frames;
 use crate::picture::Film;
 use crate::progress::Progress;
-use crate::{RenderOptions, say, warn, workspace};
+use crate::webp::WebpFilm;
+use crate::{RenderOptions, say, scene_of, workspace};
 
 const SHOWCASE: &str = "scenes/showcase.json";
 const SIZE: [u32; 2] = [960, 540];
@@ -23,7 +24,7 @@ const FPS: f64 = 60.0;
 const ANIMATION_FPS: f64 = 30.0;
 /// Short enough that the last smoke is still thick.
 const TAIL_SECONDS: f64 = 2.0;
-const OTHER_FORMATS: [&str; 9] = ["avif", "bmp", "gif", "jpeg", "jpg", "mp4", "svg", "webm", "webp"];
+const OTHER_FORMATS: [&str; 8] = ["avif", "bmp", "gif", "jpeg", "jpg", "mp4", "svg", "webm"];
 
 /// What to draw.
 #[derive(Clone, Copy, Debug)]
@@ -39,13 +40,42 @@ enum Subject {
     Scene(Box<Playback>, Frames),
 }
 
+enum Encoder {
+    Png(Box<Film<BufWriter<File>>>),
+    Webp(WebpFilm<BufWriter<File>>),
+}
+
+impl Encoder {
+    fn new(output: &Output, size: [u32; 2], animation: Option<(u32, f64)>) -> Result<Self> {
+        let file = BufWriter::new(output.writer()?);
+        Ok(match output.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("webp")) {
+            true => Self::Webp(WebpFilm::new(file, size, animation.map(|(_, fps)| fps))?),
+            false => Self::Png(Film::new(file, size, animation)?.into()),
+        })
+    }
+
+    fn add(&mut self, rgba: &[u8]) -> Result<()> {
+        match self {
+            Self::Png(film) => film.add(rgba),
+            Self::Webp(film) => film.add(rgba),
+        }
+    }
+
+    fn finish(self) -> Result<()> {
+        match self {
+            Self::Png(film) => film.finish(),
+            Self::Webp(film) => film.finish(),
+        }
+    }
+}
+
 /// A picture in the making. A player draws each [`next_frame`](Self::next_frame) and [`submit`](Self::submit)s it.
 pub struct Render {
     subject: Subject,
     size: [u32; 2],
     is_animated: bool,
     output: Output,
-    film: Film<BufWriter<File>>,
+    film: Encoder,
     progress: Progress,
     submitted: u64,
     wanted: u64,
@@ -63,7 +93,7 @@ impl Render {
         let subject = if document.has_number("width") {
             Subject::Still(still(document.read()?, options).context(name.clone())?)
         } else {
-            let scene = warn(Scene::from_document(&document)?);
+            let scene = scene_of(&document, &file)?;
             let mut playback = Playback::with_host(&scene, host).context(name.clone())?;
             if let Some(look) = options.look {
                 playback.world_mut().tune(|settings| settings.with_look(look))?;
@@ -80,8 +110,8 @@ impl Render {
         };
         let count = |frames: &Frames| u32::try_from(frames.count()).context("the animation has too many frames");
         let animation = animation.map(|frames| count(frames).map(|count| (count, frames.fps))).transpose()?;
-        let output = Output::create(&output_path(options, &file)?, Some(&file))?;
-        let film = Film::new(BufWriter::new(output.writer()?), size, animation).with_context(|| output.failure())?;
+        let output = Output::create(&output_path(options, &file, is_animated)?, Some(&file))?;
+        let film = Encoder::new(&output, size, animation).with_context(|| output.failure())?;
         let frames = if let Subject::Scene(_, frames) = &subject { frames.count() } else { 1 };
         Ok(Self {
             subject,
@@ -151,15 +181,17 @@ impl Render {
     }
 }
 
-fn output_path(options: &RenderOptions, input: &Path) -> Result<PathBuf> {
+fn output_path(options: &RenderOptions, input: &Path, is_animated: bool) -> Result<PathBuf> {
     let Some(path) = options.output.clone() else {
         let folder = workspace().join("target/renders");
         std::fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-        return Ok(folder.join(input.file_name().unwrap_or_default()).with_extension("png"));
+        // The showcase is for passing on, so it is small.
+        let format = if is_animated && options.file.is_none() { "webp" } else { "png" };
+        return Ok(folder.join(input.file_name().unwrap_or_default()).with_extension(format));
     };
     let names_other_format =
         path.extension().is_some_and(|it| OTHER_FORMATS.iter().any(|other| it.eq_ignore_ascii_case(other)));
-    ensure!(!names_other_format, "cannot write {}: pictures and animations are PNG files", path.display());
+    ensure!(!names_other_format, "cannot write {}: pictures and animations are PNG or WebP files", path.display());
     Ok(path)
 }
 

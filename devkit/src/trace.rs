@@ -4,8 +4,8 @@ use std::io::{ErrorKind, IsTerminal, Write, stdout};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
-use smoke_core::scene::{Host, Playback};
-use smoke_core::{Event, Vec3};
+use smoke_core::scene::{Host, Playback, Probe};
+use smoke_core::{Event, GasKind, Vec3};
 
 use crate::files::{self, Output};
 use crate::frames::Frames;
@@ -15,6 +15,7 @@ use crate::{TraceOptions, load_scene};
 const FPS: f64 = 60.0;
 /// Long enough for a default screen to clear and recharge.
 const TAIL_SECONDS: f64 = 10.0;
+const ALWAYS_SERIALIZES: &str = "text and numbers always serialize";
 
 /// A trace in progress. A player calls [`step`](Self::step) until it returns false, and then [`finish`](Self::finish).
 pub struct Trace {
@@ -46,6 +47,7 @@ impl Trace {
             return Ok(false);
         }
         self.playback.events().iter().try_for_each(|event| self.print(&event_line(&self.playback, event)))?;
+        self.playback.probes().iter().try_for_each(|probe| self.print(&probe_line(&self.playback, probe)))?;
         self.progress.report(self.frames.played(), self.frames.count());
         Ok(true)
     }
@@ -89,9 +91,28 @@ pub fn event_line(playback: &Playback, event: &Event) -> String {
         Event::Dropped { position, .. } => line.position = Some(position),
         Event::Blinded { owner, .. } | Event::Cleared { owner, .. } => line.screen_entity_id = name(owner),
         Event::SightLost { target, .. } | Event::SightRegained { target, .. } => line.target_id = name(target),
+        Event::GasEntered { kind, .. } | Event::GasLeft { kind, .. } | Event::GasFinished { kind, .. } => {
+            line.kind = Some(kind)
+        }
         _ => {}
     }
-    serde_json::to_string(&line).expect("text and numbers always serialize")
+    serde_json::to_string(&line).expect(ALWAYS_SERIALIZES)
+}
+
+/// What one of the last frame's probes measured, as the trace prints it.
+pub fn probe_line(playback: &Playback, probe: &Probe) -> String {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        t: f64,
+        event: &'a str,
+        name: &'a str,
+        transmittance: f32,
+        visibility: f32,
+        density: f32,
+    }
+    let &Probe { ref name, transmittance, visibility, density, .. } = probe;
+    let line = Line { t: playback.time(), event: "probe", name, transmittance, visibility, density };
+    serde_json::to_string(&line).expect(ALWAYS_SERIALIZES)
 }
 
 #[derive(Default, Serialize)]
@@ -109,4 +130,6 @@ struct Line<'a> {
     charges: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     position: Option<Vec3>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<GasKind>,
 }

@@ -40,6 +40,8 @@ mod error;
 mod event;
 mod gas;
 mod geometry;
+#[cfg(any(feature = "gltf", feature = "obj", feature = "tiled"))]
+mod import;
 mod level;
 mod particles;
 mod physics;
@@ -59,6 +61,8 @@ pub use error::{Error, Outcome};
 pub use event::{EmitterId, Event};
 pub use gas::{Gas, GasId, GasKind, GasRecipe, GasSample, GasSettings};
 pub use glam::{Vec2, Vec3};
+#[cfg(any(feature = "gltf", feature = "obj", feature = "tiled"))]
+pub use import::ImportError;
 pub use level::{Level, LevelId, Stops, WallRecipe, WallSettings};
 pub use optics::{Layer, Look};
 pub use particles::Counts;

@@ -20,3 +20,5 @@ pub const MAX_LEVELS: usize = 1 << 16;
 pub const MAX_LEVEL_CELLS: u32 = 1 << 26;
 /// The boxes, segments and triangles of one level.
 pub const MAX_LEVEL_PIECES: usize = 4_000_000;
+/// A file that a level is read from, or the buffers of one glTF file together: 256 MiB.
+pub const MAX_LEVEL_FILE_BYTES: usize = 256 << 20;

@@ -40,6 +40,10 @@ mod manual {
     mod bursts {}
     #[doc = include_str!("../../docs/emitters.md")]
     mod emitters {}
+    #[doc = include_str!("../../docs/level-files.md")]
+    mod level_files {}
+    #[doc = include_str!("../../docs/light.md")]
+    mod light {}
     #[doc = include_str!("../../docs/limits.md")]
     mod limits {}
     #[doc = include_str!("../../docs/looks.md")]

@@ -26,10 +26,14 @@ pub(super) struct Mesh {
 impl Mesh {
     /// The level's own pieces as `space` takes them, after `slabs`.
     pub fn bake(level: Level, space: Space, height: f32, mut slabs: Vec<Slab>) -> Result<Self, Error> {
-        let Level { boxes, mut segments, mut triangles, scale, .. } = level;
+        let Level { boxes, footprints, mut segments, mut triangles, scale, .. } = level;
         let scale = scale.unwrap_or(Vec3::ONE);
         let upright = |half: Vec3| if space.is_2d() { half.with_z(ENDLESS) } else { half };
-        for [center, size] in boxes {
+        let tall = if space.is_2d() { Vec3::ZERO } else { Vec3::Y * (height / scale.y) };
+        let stood = |[center, size]: [Vec2; 2]| {
+            [space.ground_point(center) + 0.5 * tall, space.ground_point(size) + tall.abs()]
+        };
+        for [center, size] in boxes.into_iter().chain(footprints.into_iter().map(stood)) {
             rule::VECTOR.check_setting("center", &(center * scale))?;
             rule::EXTENT.check_setting("size", &(size * scale.abs()))?;
             slabs.push([space.confine(center * scale), upright(0.5 * size * scale.abs()), Vec3::ZERO]);

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::limits::MAX_LEVEL_PIECES;
 use crate::settings::rule;
-use crate::{Error, Point};
+use crate::{Error, Point, Space};
 use grid::Grid;
 
 /// The handle of a level in one world and its copies. That world never hands it out twice.
@@ -43,6 +43,8 @@ pub struct Level {
     cells: Option<Cells>,
     /// The centre and the size of each.
     boxes: Vec<[Vec3; 2]>,
+    /// The same for boxes that stand on the ground, and have the level's height.
+    footprints: Vec<[Vec2; 2]>,
     segments: Vec<[Vec2; 2]>,
     triangles: Vec<[Vec3; 3]>,
     position: Vec3,
@@ -59,6 +61,9 @@ pub struct Level {
 struct Cells {
     grid: Grid,
     size: f32,
+    /// From one row to the next, and where the first tile's corner is on the ground. Only an editor's map sets them.
+    row_size: f32,
+    corner: Vec2,
     are_voxels: bool,
 }
 
@@ -72,17 +77,19 @@ impl Level {
     /// character is solid. Rows may differ in length.
     pub fn from_rows(rows: impl IntoIterator<Item = impl AsRef<str>>, tile_size: f32) -> Self {
         let rows: Vec<_> = rows.into_iter().collect();
-        // A file that was split at `\n` may have left its byte-order mark and its `\r`s behind.
-        let rows = || rows.iter().map(|row| row.as_ref().trim_matches(['\u{feff}', '\r', '\n']));
+        let rows = || rows.iter().map(|row| Self::tiles_of(row.as_ref()));
         let count = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
-        let size = [count(rows().map(|row| row.chars().count()).max().unwrap_or(0)), count(rows().len()), 1];
-        let solid = (0..).zip(rows()).flat_map(|(row, text)| {
-            (0..)
-                .zip(text.chars())
-                .filter(|(_, tile)| !matches!(tile, '.' | ' '))
-                .map(move |(column, _)| [column, row, 0])
+        let size = [count(rows().map(Iterator::count).max().unwrap_or(0)), count(rows().len()), 1];
+        let solid = (0..).zip(rows()).flat_map(|(row, tiles)| {
+            (0..).zip(tiles).filter(|&(_, is_solid)| is_solid).map(move |(column, _)| [column, row, 0])
         });
         Self::of_cells(Grid::new(size, solid), tile_size, false)
+    }
+
+    /// Whether each tile of a row is solid.
+    pub(crate) fn tiles_of(row: &str) -> impl Iterator<Item = bool> {
+        // A file that was split at `\n` may have left its byte-order mark and its `\r`s behind.
+        row.trim_matches(['\u{feff}', '\r', '\n']).chars().map(|tile| !matches!(tile, '.' | ' '))
     }
 
     /// Square tiles, `[columns, rows]` of them, where `is_solid(column, row)` says which are walls.
@@ -102,7 +109,10 @@ impl Level {
 
     fn of_cells(grid: Result<Grid, Error>, size: f32, are_voxels: bool) -> Self {
         match rule::POSITIVE.check_setting(if are_voxels { "voxel_size" } else { "tile_size" }, &size).and(grid) {
-            Ok(grid) => Self { cells: Some(Cells { grid, size, are_voxels }), ..Self::default() },
+            Ok(grid) => Self {
+                cells: Some(Cells { grid, size, row_size: size, corner: Vec2::ZERO, are_voxels }),
+                ..Self::default()
+            },
             Err(fault) => Self::default().with_fault(fault),
         }
     }
@@ -194,13 +204,43 @@ impl Level {
         Self { stops, ..self }
     }
 
+    #[cfg(any(feature = "gltf", feature = "obj", feature = "scene"))]
+    pub(crate) fn of_triangles(triangles: Vec<[Vec3; 3]>) -> Self {
+        Self { triangles, ..Self::default() }
+    }
+
+    #[cfg(feature = "tiled")]
+    pub(crate) fn with_footprint(mut self, center: Vec2, size: Vec2) -> Self {
+        if self.has_room_for(1) {
+            self.footprints.push([center, size]);
+        }
+        self
+    }
+
+    /// Puts its tiles where an editor has them, unless something is wrong with them.
+    #[cfg(feature = "tiled")]
+    pub(crate) fn with_tile_frame(mut self, corner: Vec2, row_size: f32) -> Result<Self, Error> {
+        self.cells = self.cells.map(|cells| Cells { corner, row_size, ..cells });
+        self.fault.take().map_or(Ok(self), Err)
+    }
+
+    /// Moves its origin to the corner of its tiles, and no wall.
+    fn anchor_at_tiles(&mut self, space: Space) {
+        let Some(corner) = self.cells.as_ref().map(|cells| cells.corner).filter(|&it| it != Vec2::ZERO) else { return };
+        let shift = space.ground_point(corner);
+        self.position += shift * self.scale.unwrap_or(Vec3::ONE);
+        self.segments.as_flattened_mut().iter_mut().for_each(|end| *end -= corner);
+        let centers = self.boxes.iter_mut().map(|[center, _]| center);
+        centers.chain(self.triangles.as_flattened_mut()).for_each(|point| *point -= shift);
+    }
+
     fn with_fault(mut self, fault: Error) -> Self {
         self.fault.get_or_insert(fault);
         self
     }
 
     fn has_room_for(&mut self, more: usize) -> bool {
-        let wanted = self.boxes.len() + self.segments.len() + self.triangles.len() + more;
+        let wanted = self.boxes.len() + self.footprints.len() + self.segments.len() + self.triangles.len() + more;
         if wanted > MAX_LEVEL_PIECES && self.fault.is_none() {
             self.fault = Some(rule::broken("level", &wanted, "at most 4 million boxes, segments and triangles"));
         }

@@ -46,6 +46,7 @@ struct Tiles {
 impl PlacedLevel {
     pub fn bake(id: LevelId, mut level: Level, environment: &Environment) -> Result<Self, Error> {
         level.fault.take().map_or(Ok(()), Err)?;
+        level.anchor_at_tiles(environment.space);
         let (space, scale) = (environment.space, level.scale.unwrap_or(Vec3::ONE));
         let height = level.height.unwrap_or(DEFAULT_HEIGHT * environment.metre());
         rule::VECTOR.check_setting("position", &level.position)?;
@@ -59,7 +60,8 @@ impl PlacedLevel {
             if given.are_voxels && space.is_2d() {
                 return Err(rule::broken("space", &space, "3D for a level of voxels"));
             }
-            let cell = scale * given.size;
+            let rows = if space.is_2d() { Vec3::Y } else { Vec3::Z };
+            let cell = scale * ((1.0 - rows) * given.size + rows * given.row_size);
             let are_upright = !given.are_voxels && !space.is_2d();
             let made = Tiles {
                 grid: given.grid,

@@ -1,7 +1,9 @@
 //! What a scene file may say. Each component and each event is one row here, for the loader and the schema alike.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use glam::Vec3;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -9,13 +11,15 @@ use super::components::Component;
 use super::components::body::MeshPrimitive;
 use super::components::camera::Camera;
 use super::components::car_drive::CarDrive;
+use super::components::level::{LevelSettings, ReadFile, Wall, read_mesh};
+use super::components::light::Light;
 use super::components::pursue::Pursue;
 use super::components::watcher::Watcher;
 use super::components::waypoints::Waypoints;
-use super::timeline::{Action, Beam, Carve, Deploy, Entry, Keystroke, Remove};
+use super::timeline::{Action, Beam, Carve, Deploy, Entry, Keystroke, Pierce, Probe, Remove};
 use super::values::{Place, Reference, Time, id_of};
 use crate::text::{Problem, Reader, shown};
-use crate::{BurstKind, BurstSettings, ColliderSettings, EmitterSettings, ScreenSettings, WorldSettings};
+use crate::{BurstKind, BurstSettings, ColliderSettings, EmitterSettings, GasSettings, ScreenSettings, WorldSettings};
 
 const MAX_ENTITIES: usize = 100_000;
 const MAX_TAGS: usize = 256;
@@ -28,12 +32,16 @@ pub const COMPONENTS: &[Rule<Component>] = &[
     Rule::of::<CarDrive>("CarDrive", |_, it| it.read().map(Component::CarDrive)),
     Rule::of::<Pursue>("Pursue", |file, it| file.referring(it, &["target"]).map(Component::Pursue)),
     Rule::of::<Waypoints>("Waypoints", |_, it| it.read().map(Component::Waypoints)),
+    Rule::of::<Wall>("Wall", |_, it| Ok(or_skipped(it, it.read().map(Component::Wall)))),
+    Rule::of::<LevelSettings>("Level", |file, it| Ok(or_skipped(it, file.level(it)))),
     Rule::of::<ScreenSettings>("SmokeScreen", |_, it| it.read().map(Component::Screen)),
     Rule::of::<EmitterSettings>("Emitter", |_, it| it.read().map(Component::Emitter)),
+    Rule::of::<GasSettings>("Gas", |_, it| Ok(or_skipped(it, it.read().map(Component::Gas)))),
     Rule::of::<ColliderSettings>("Collider", |_, it| it.read().map(Component::Collider)),
     Rule::of::<Watcher>("Watcher", |file, it| file.referring(it, &["target"]).map(Component::Watcher)),
+    Rule::of::<Light>("Light", |_, it| Ok(or_skipped(it, it.read().map(Component::Light)))),
     Rule::of::<Camera>("Camera", |file, it| file.referring(it, &["follow", "target", "frame"]).map(Component::Camera)),
-    Rule::of::<Timeline>("Timeline", |file, it| file.timeline(it).map(|()| Component::Timeline)),
+    Rule::of::<Timeline>("Timeline", |file, it| file.timeline(it).map(|()| Component::Nothing)),
 ];
 
 /// A rule reads what an entry has besides its `at` and its `event`.
@@ -46,6 +54,8 @@ pub const EVENTS: &[Rule<Action>] = &[
     Rule::of::<Burst>("explosion", |_, it| burst(it, BurstKind::Explosion)),
     Rule::of::<Beam>("beam", |_, it| it.read().map(Action::Beam)),
     Rule::of::<Carve>("carve", |_, it| it.read().map(Action::Carve)),
+    Rule::of::<Pierce>("pierce", |_, it| it.read().map(Action::Pierce)),
+    Rule::of::<Probe>("probe", |_, it| it.read().map(Action::Probe)),
     Rule::of::<Remove>("remove", |file, it| file.referring(it, &["entityId"]).map(Action::Remove)),
     Rule::of::<Set>("set", |file, it| file.set(it)),
 ];
@@ -73,6 +83,14 @@ impl<T> Rule<T> {
     const fn of<Shape>(name: &'static str, read: Read<T>) -> Self {
         Self { name, read }
     }
+}
+
+/// Scenes have had other systems' components under some of our names, and must still open.
+pub fn or_skipped(source: Reader, component: Result<Component, Problem>) -> Component {
+    component.unwrap_or_else(|problem| {
+        source.warn(|| Problem { message: format!("the component is skipped: {}", problem.message), ..problem });
+        Component::Nothing
+    })
 }
 
 fn names<T>(rules: &[Rule<T>]) -> impl Iterator<Item = &'static str> {
@@ -165,9 +183,13 @@ pub struct Step<'a> {
     pub sources: Vec<Reader<'a>>,
 }
 
+type Triangles = Arc<[[Vec3; 3]]>;
+
 /// What has been gathered of a file so far.
-#[derive(Default)]
 pub struct Reading<'a> {
+    read_file: ReadFile<'a>,
+    /// By path, so that each is read once.
+    pub meshes: BTreeMap<String, Result<Triangles, String>>,
     names: BTreeMap<u64, &'a str>,
     pub steps: Vec<Step<'a>>,
     /// Every list of tags in the file.
@@ -178,11 +200,12 @@ pub struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     /// Learns the entities' names, to which any of them may refer.
-    pub fn of(root: Reader<'a>) -> Result<Self, Problem> {
+    pub fn of(root: Reader<'a>, read_file: ReadFile<'a>) -> Result<Self, Problem> {
         if root.members()?.count() > MAX_ENTITIES {
             return Err(root.error(format_args!("the scene has more than the limit of {MAX_ENTITIES} entities")));
         }
-        let mut reading = Self::default();
+        let (meshes, names, steps, tags, changed) = Default::default();
+        let mut reading = Self { read_file, meshes, names, steps, tags, changed };
         for (name, entity) in root.members()? {
             if let Some(twin) = reading.names.insert(id_of(name), name) {
                 return Err(entity.error(format_args!("its id is also that of \"{}\": rename one", shown(twin))));
@@ -223,6 +246,19 @@ impl<'a> Reading<'a> {
             read.insert(row, ((COMPONENTS[row].read)(self, source)?, source));
         }
         Ok(read.into_values().unzip())
+    }
+
+    fn level(&mut self, source: Reader) -> Result<Component, Problem> {
+        let mut level: Box<LevelSettings> = source.read()?;
+        if let Some((mesh, name)) = level.mesh.as_mut().zip(source.get("mesh")) {
+            if level.tiles.is_some() {
+                return Err(source.error("it has both \"tiles\" and a \"mesh\""));
+            }
+            let read = self.meshes.entry(mesh.path.clone());
+            let read = read.or_insert_with(|| read_mesh(&mesh.path, self.read_file).map(Arc::from));
+            mesh.triangles = read.clone().map_err(|cause| name.error(format_args!("cannot load {name}: {cause}")))?;
+        }
+        Ok(Component::Level(level))
     }
 
     fn timeline(&mut self, timeline: Reader<'a>) -> Result<(), Problem> {

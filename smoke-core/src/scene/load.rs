@@ -1,9 +1,14 @@
 //! Turns a parsed file into a scene's entities and timeline.
 
+use std::io;
 use std::sync::Arc;
+
+use glam::Vec3;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::audit::Audit;
 use super::components::Component;
+use super::components::level::ReadFile;
 use super::fingerprint::fingerprint;
 use super::grammar::{Entity, Reading};
 use super::timeline::Entry;
@@ -26,18 +31,36 @@ pub(super) struct Contents {
     /// Every timeline, merged, in time order.
     pub entries: Vec<Entry>,
     pub fingerprint: u64,
+    /// Of the triangles in its files, or 0 if it has none.
+    pub mesh_digest: u64,
     warnings: Vec<String>,
 }
 
 impl Scene {
-    /// Loads a scene from a file's bytes. `name` is for messages only.
+    /// Loads a scene from a file's bytes. `name` is for messages only. A `Level` with a `mesh` is skipped.
     pub fn load(bytes: &[u8], name: &str) -> Result<Self, FileError> {
         Self::from_document(&Document::parse(bytes, name)?)
     }
 
-    /// Loads a scene from a file that is parsed already.
+    /// Loads a scene from a file that is parsed already. A `Level` with a `mesh` is skipped.
     pub fn from_document(document: &Document) -> Result<Self, FileError> {
-        let (contents, warnings) = document.walk(read)?;
+        Self::with_files(document, |_| Err(io::Error::other("only `Scene::with_files` reads other files")))
+    }
+
+    /// Loads a scene with the meshes that it names. `read_file` gives a file's bytes, by its path from the scene's
+    /// folder. Meshes need the features `obj` and `gltf`.
+    ///
+    /// ```no_run
+    /// # use smoke_core::scene::{Document, Scene};
+    /// let read = |name: &str| std::fs::read(std::path::Path::new("scenes").join(name));
+    /// let scene = Scene::with_files(&Document::parse(&read("depot.json")?, "depot.json")?, read)?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_files(
+        document: &Document,
+        mut read_file: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<Self, FileError> {
+        let (contents, warnings) = document.walk(|root| read(root, &mut read_file))?;
         Ok(Self(Arc::new(Contents { warnings, ..contents })))
     }
 
@@ -69,22 +92,24 @@ impl Scene {
 }
 
 /// Everything but the warnings, which are the document's.
-fn read(root: Reader) -> Result<Contents, Problem> {
+fn read<'a>(root: Reader<'a>, read_file: ReadFile<'a>) -> Result<Contents, Problem> {
     let root = root.without(&["$schema"]);
-    let mut reading = Reading::of(root)?;
+    let mut reading = Reading::of(root, read_file)?;
     let entities = root.members()?.map(|(name, entity)| reading.entity(name, entity));
-    let (entities, sources): (Vec<_>, Vec<_>) = entities.collect::<Result<_, _>>()?;
-    let Reading { mut steps, tags, .. } = reading;
+    let (mut entities, sources): (Vec<_>, Vec<_>) = entities.collect::<Result<_, _>>()?;
+    let Reading { mut steps, tags, meshes, .. } = reading;
     steps.sort_by_key(|step| step.entry.at);
-    let settings = Audit::run(&entities, &sources, &steps, &tags)?;
+    let settings = Audit::run(&mut entities, &sources, &mut steps, &tags)?;
 
     let mut index: Vec<_> = entities.iter().enumerate().map(|(place, entity)| (entity.id, place)).collect();
     index.sort_unstable();
     // Only these are merged in file order, so only their order tells one scene from another.
     let merged = ["Smoke", "Camera"].into_iter().flat_map(|name| components_named(root, name));
     let fingerprint = fingerprint(merged.chain(steps.iter().map(|step| step.source)).chain([root]));
+    let digest = |seed, mesh: &[[Vec3; 3]]| xxh3_64_with_seed(bytemuck::cast_slice(mesh), seed);
+    let mesh_digest = meshes.values().flatten().fold(0, |seed, mesh| digest(seed, mesh));
     let entries = steps.into_iter().map(|step| step.entry).collect();
-    Ok(Contents { entities, index, settings, entries, warnings: Vec::new(), fingerprint })
+    Ok(Contents { entities, index, settings, entries, warnings: Vec::new(), fingerprint, mesh_digest })
 }
 
 fn components_named<'a>(root: Reader<'a>, name: &'a str) -> impl Iterator<Item = Reader<'a>> {

@@ -30,8 +30,10 @@ use serde::Serialize;
 
 pub use components::body::Primitive;
 pub use components::camera::Shot;
+pub use components::level::SceneLevel;
+pub use components::light::{SceneLight, SceneLightKind};
 pub use load::Scene;
-pub use playback::{Body, Direct, FiredBeam, Host, Playback, Rack, ResumeError, Role, SightLine};
+pub use playback::{Body, Direct, FiredBeam, Host, Playback, Probe, Rack, ResumeError, Role, SightLine};
 #[cfg(feature = "schema")]
 pub use schema::json_schema;
 

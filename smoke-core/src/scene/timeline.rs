@@ -1,5 +1,7 @@
 //! What a timeline can make happen.
 
+use std::sync::Arc;
+
 use serde::Deserialize;
 
 use super::components::Component;
@@ -20,6 +22,8 @@ pub enum Action {
     Burst(Place, Box<BurstSettings>),
     Beam(Beam),
     Carve(Carve),
+    Pierce(Pierce),
+    Probe(Probe),
     Remove(Remove),
     Set {
         entity: u64,
@@ -80,6 +84,34 @@ pub struct Carve {
     pub radius: Amount,
     /// How long it takes to close.
     pub seconds: Time,
+}
+
+/// A bullet's hole, just as wide as it is told. It ends at a wall.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Pierce {
+    /// The muzzle.
+    pub from: Place,
+    /// Where the bullet would end.
+    pub to: Place,
+    /// In metres.
+    pub radius: Amount,
+    /// It is open for half of this time, and then narrows to nothing.
+    pub seconds: Time,
+}
+
+/// Measures the smoke along a line, for the trace.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Probe {
+    /// What the trace calls it. Several may share one.
+    pub name: Arc<str>,
+    /// One end, where the density is measured too.
+    pub from: Place,
+    /// The other end, which may be the same.
+    pub to: Place,
 }
 
 /// Removes an entity. Its smoke lives out its life.

@@ -87,6 +87,18 @@ checked! {
     FieldOfView(f32): |read: f32| (0.01..=3.0).contains(&read).then_some(read), "radians from 0.01 to 3"
 }
 checked! {
+    Length(f32): |read: f32| (1e-3..=1e4).contains(&read).then_some(read), "metres from 0.001 to 10000"
+}
+checked! {
+    Factor(f32): |read: f32| (1e-6..=1e6).contains(&read).then_some(read), "a number from 1e-6 to 1e6"
+}
+checked! {
+    ConeAngle(f32): |read: f32| (0.0..=3.15).contains(&read).then_some(read), "radians from 0 to π"
+}
+checked! {
+    Heading(Vec3): |read: [f32; 3]| Vec3::from(read).try_normalize(), "a direction other than zero"
+}
+checked! {
     Place(Vec3): |read: [f32; 3]| Some(Vec3::from(read)).filter(|place| place.abs().max_element() <= MAX_MAGNITUDE),
     "coordinates from -1e9 to 1e9"
 }

@@ -41,8 +41,9 @@ fn evaluate(text: &str) -> Option<[f32; 4]> {
     }
 }
 
+/// Not by `to_array`, which clamps.
 fn plainly(text: &str) -> Option<[f32; 4]> {
-    csscolorparser::parse(text).ok().map(|color| color.to_array())
+    csscolorparser::parse(text).ok().map(|color| [color.r, color.g, color.b, color.a])
 }
 
 /// Text for a colour whose `r`, `g` and `b` are these numbers. A relative colour, because those are not clamped.
@@ -197,10 +198,7 @@ mod tests {
         for text in colors() {
             let (ours, theirs) =
                 (parse_color(&text).unwrap(), csscolorparser::parse(&text).unwrap().clamp().to_array());
-            assert!(
-                ours.iter().zip(theirs).all(|(a, b)| (a - b).abs() < 1.0 / 255.0),
-                "{text}: {ours:?}, not {theirs:?}"
-            );
+            assert!(ours.iter().zip(theirs).all(|(a, b)| (a - b).abs() < 1e-3), "{text}: {ours:?}, not {theirs:?}");
         }
     }
 

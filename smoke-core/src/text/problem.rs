@@ -24,16 +24,16 @@ impl Problem {
 
     /// `name` is not one of the `known` names of a `what`.
     pub fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        de::Error::custom(format_args!("unknown {what} \"{}\"{}", shown(name), hint(name, known)))
+        de::Error::custom(format_args!("unknown {what} \"{}\"{}", shown(name), hint(name, known, 24)))
     }
 }
 
-fn hint<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    const MAX_LISTED: usize = 12;
+/// The nearest of the known names, or all of them if they are few.
+fn hint<'a>(name: &str, known: impl IntoIterator<Item = &'a str>, most_listed: usize) -> String {
     let known: Vec<&str> = known.into_iter().collect();
     match nearest(name, &known) {
         Some(nearest) => format!("; did you mean \"{}\"?", shown(nearest)),
-        None if (1..=MAX_LISTED).contains(&known.len()) => {
+        None if (1..=most_listed).contains(&known.len()) => {
             format!("; expected one of {}", known.iter().map(|name| shown(name)).collect::<Vec<_>>().join(", "))
         }
         None => String::new(),
@@ -82,7 +82,7 @@ impl de::Error for Problem {
 
     fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
         let message = format!("unknown setting \"{}\", set to ", shown(name));
-        Self { value: None, message, after_value: Some(hint(name, known.iter().copied())) }
+        Self { value: None, message, after_value: Some(hint(name, known.iter().copied(), 12)) }
     }
 
     fn missing_field(name: &'static str) -> Self {

@@ -52,7 +52,15 @@ fn across(place: f32, blur: f32) -> (f32, f32) {
     (joint, if nearest % 2 == 0 { side } else { -side })
 }
 
-pub(super) fn paint(view: &View, pixels: &mut [u8], depth: &mut [f32]) {
+/// Paints the sky, and the ground at a `height`. `shade` lights a colour at a point.
+pub(super) fn paint(
+    view: &View,
+    height: f32,
+    sky: Rgb,
+    shade: impl Fn(Rgb, Vec3) -> Rgb,
+    pixels: &mut [u8],
+    depth: &mut [f32],
+) {
     // A pixel's point at a depth is `start + depth * ray`, and both change evenly across the picture.
     let at = |x: f32, y: f32| {
         let start = view.unproject([x + 0.5, y + 0.5], 0.0);
@@ -69,17 +77,17 @@ pub(super) fn paint(view: &View, pixels: &mut [u8], depth: &mut [f32]) {
         let ray_down = ray_below - ray;
         for (x, (pixel, depth)) in pixels.iter_mut().zip(depth).enumerate() {
             let (start, ray) = (start + start_step * x as f32, ray + ray_step * x as f32);
-            let reach = -start.y / ray.y;
+            let reach = (height - start.y) / ray.y;
             if !(reach > 0.0 && reach.is_finite()) {
-                (*pixel, *depth) = (to_bytes(SKY), f32::INFINITY);
+                (*pixel, *depth) = (to_bytes(sky), f32::INFINITY);
                 continue;
             }
             let slip = |step: Vec3| (step - ray * (step.y / ray.y)).abs() * reach;
             let blur = slip(ray_step).max(slip(ray_down)).max(start_step.abs());
             let hit = start + ray * reach;
-            let ground = color(Vec2::new(hit.x, hit.z), Vec2::new(blur.x, blur.z));
+            let ground = shade(color(Vec2::new(hit.x, hit.z), Vec2::new(blur.x, blur.z)).into(), hit).into();
             (*pixel, *depth) =
-                (to_bytes(Vec3::from(SKY).lerp(ground, clearness(ray.y * ray.length_recip())).into()), reach);
+                (to_bytes(Vec3::from(sky).lerp(ground, clearness(ray.y * ray.length_recip())).into()), reach);
         }
     }
 }

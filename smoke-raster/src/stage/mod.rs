@@ -1,16 +1,21 @@
-//! Shows a scene so that it can be read at a glance: the ground, the bodies and each rack's charges.
+//! Shows a scene so that it can be read at a glance: the ground, the bodies, the levels and each rack's charges.
 //!
 //! It is all plain data, for any back end to draw. [`Stage`] draws it on the CPU.
 
 mod ground;
+mod levels;
+mod lighting;
 mod models;
 mod rack;
 mod solids;
 
 use glam::Vec3;
-use smoke_core::scene::{Playback, Primitive};
+use smoke_core::optics::Source;
+use smoke_core::scene::{Body, Playback, Primitive};
 
 pub use ground::{GROUND_TILE, SKY, clearness, ground_color, ground_texture};
+pub use levels::LevelFaces;
+pub use lighting::{StageLight, lights};
 pub use models::model;
 pub use rack::{Mark, rack_marks};
 
@@ -39,6 +44,8 @@ pub struct Face {
     pub color: Rgb,
     /// How it takes light.
     pub finish: Finish,
+    /// Whether it is seen from behind too, as a mesh's triangles are.
+    pub is_two_sided: bool,
 }
 
 /// How a [`Face`] takes light.
@@ -56,28 +63,56 @@ pub enum Finish {
 impl Face {
     /// Its colour under the stage's sun.
     pub fn lit(&self) -> Rgb {
-        let light = AMBIENT + (1.0 - AMBIENT) * (self.normal.dot(SUN) / SUN.y).max(0.0);
+        let facing = self.normal.dot(SUN) / SUN.y;
+        let light = AMBIENT + (1.0 - AMBIENT) * if self.is_two_sided { facing.abs() } else { facing.max(0.0) };
         if self.finish == Finish::Matte { self.color.map(|channel| (channel * light).min(1.0)) } else { self.color }
     }
 }
 
-/// Replaces `faces` by those of every body and its shadow, in world space.
+/// Replaces `faces` by those of every body and its shadow, in world space. Levels are in [`LevelFaces`].
 pub fn faces(playback: &Playback, faces: &mut Vec<Face>) {
     faces.clear();
-    let shade = ground_color(0.0, 0.0, f32::INFINITY).map(|channel| channel * SHADOW);
-    let onto_ground = |corner: Vec3| (corner - SUN * (corner.y.max(0.0) / SUN.y)).with_y(SHADOW_HEIGHT);
-    for body in playback.bodies() {
+    let (caster, is_lit) = (lighting::shadow_caster(playback), playback.lights().next().is_some());
+    for body in playback.bodies().filter_map(|body| as_drawn(body, playback)) {
         let first = faces.len();
         models::build(&body, faces);
         let turn = glam::Mat3::from_rotation_y(body.pose.yaw);
-        for index in first..faces.len() {
-            let face = &mut faces[index];
+        for face in &mut faces[first..] {
             face.corners = face.corners.map(|corner| turn * corner + body.pose.position);
             face.normal = turn * face.normal;
-            if body.primitive != Primitive::Ground && face.normal.dot(SUN) > 0.0 {
-                let corners = face.corners.map(onto_ground);
-                faces.push(Face { corners, normal: Vec3::Y, color: shade, finish: Finish::Shadow });
-            }
+        }
+        // Under lights, walls shade each pixel by a ray, and what stands in their shade casts none of its own.
+        let center = body.pose.position;
+        let is_in_sun =
+            |sun: Vec3| body.wall.is_none() && playback.world().clearance(center, center + sun * 500.0) >= 1.0;
+        let is_floor = body.wall.is_some() && center.y + body.size.y / 2.0 < SHADOW_HEIGHT;
+        let casts =
+            |&(sun, _): &(Vec3, f32)| body.primitive != Primitive::Ground && !is_floor && (!is_lit || is_in_sun(sun));
+        if let Some((sun, shadow)) = caster.filter(casts) {
+            add_shadows(faces, first, sun, shadow);
+        }
+    }
+}
+
+/// A wall is cut down to the cutaway, and one that is a floor at 0 is lifted off the ground.
+fn as_drawn(mut body: Body, playback: &Playback) -> Option<Body> {
+    if body.wall.is_some() {
+        let [bottom, top] = [-0.5, 0.5].map(|side| body.pose.position.y + side * body.size.y);
+        let top = levels::cut_top(bottom, top, playback.cutaway())?;
+        let top = if top.abs() < models::SHEET_LIFT / 2.0 { models::SHEET_LIFT / 2.0 } else { top };
+        (body.pose.position.y, body.size.y) = ((bottom + top) / 2.0, top - bottom);
+    }
+    Some(body)
+}
+
+/// Lays the sunlit faces from `first` on flat on the ground.
+fn add_shadows(faces: &mut Vec<Face>, first: usize, sun: Vec3, shadow: f32) {
+    let color = ground_color(0.0, 0.0, f32::INFINITY).map(|channel| channel * shadow);
+    let onto_ground = |corner: Vec3| (corner - sun * (corner.y.max(0.0) / sun.y)).with_y(SHADOW_HEIGHT);
+    for index in first..faces.len() {
+        if faces[index].normal.dot(sun) > 0.0 {
+            let corners = faces[index].corners.map(onto_ground);
+            faces.push(Face { corners, normal: Vec3::Y, color, finish: Finish::Shadow, is_two_sided: false });
         }
     }
 }
@@ -97,20 +132,29 @@ pub fn beams(playback: &Playback) -> impl Iterator<Item = Beam<'static>> {
 #[derive(Debug, Default)]
 pub struct Stage {
     faces: Vec<Face>,
+    levels: LevelFaces,
+    light: StageLight,
     solids: solids::Solids,
     pixels: Vec<u8>,
     depth: Vec<f32>,
 }
 
 impl Stage {
-    /// Paints the ground and the bodies, with no smoke. Returns RGBA and each pixel's depth, top row first.
+    /// Paints the ground, the bodies and the levels, with no smoke. Returns RGBA and each pixel's depth, top row first.
     pub fn paint(&mut self, playback: &Playback, view: &View) -> (&[u8], &[f32]) {
         let [width, height] = view.size().map(|side| side as usize);
         self.pixels.resize(width * height * 4, 0);
         self.depth.resize(width * height, 0.0);
         faces(playback, &mut self.faces);
-        ground::paint(view, &mut self.pixels, &mut self.depth);
-        self.solids.paint(&self.faces, view, &mut self.pixels, &mut self.depth);
+        self.levels.update(playback);
+        self.light.update(playback);
+        let (light, pixels, depth) = (&self.light, &mut self.pixels[..], &mut self.depth[..]);
+        let on_ground = |color, point| light.shade(playback, color, point, Vec3::Y);
+        ground::paint(view, self.levels.ground(), light.sky(), on_ground, pixels, depth);
+        let shader: solids::Shader = &|surface, point| light.shade(playback, surface.color, point, surface.normal);
+        let shadow = lighting::shadow_caster(playback).map_or(1.0, |(_, shadow)| shadow);
+        self.solids.project(self.faces.iter().chain(self.levels.faces()), view);
+        self.solids.paint(view, shadow, light.is_lit().then_some(shader), pixels, depth);
         (&self.pixels, &self.depth)
     }
 

@@ -3,6 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::Vec3;
+use smoke_core::Stops;
 use smoke_core::scene::{Body, Primitive, Role};
 
 use super::{Face, Finish};
@@ -22,10 +23,12 @@ const ENGINE: Rgb = rgb(0x8ff0ff);
 const SIREN: [Rgb; 2] = [rgb(0xff3030), rgb(0x3d8bff)];
 const SIREN_OFF: [Rgb; 2] = [rgb(0x4b5160); 2];
 
+/// Of the bars round a glass wall, in metres.
+const FRAME_WIDTH: f32 = 0.06;
 /// The sides of a round body.
 const SIDES: u32 = 20;
 /// A sheet lies this far over its height, in metres, so that one at 0 shows on the ground.
-const SHEET_LIFT: f32 = 0.02;
+pub(super) const SHEET_LIFT: f32 = 0.02;
 
 /// A body's triangles about its own centre, with its nose towards +z.
 pub fn model(body: &Body) -> Vec<Face> {
@@ -49,6 +52,7 @@ pub(super) fn build(body: &Body, faces: &mut Vec<Face>) {
     let primitive = if moves && is_car_shaped { Primitive::Car } else { body.primitive };
     let mut builder = Builder { faces, half: size / 2.0, color, finish: Finish::Matte };
     match primitive {
+        _ if body.wall == Some(Stops::Smoke) => builder.frame(),
         Primitive::Car => builder.car(body),
         Primitive::Ship => builder.ship(),
         Primitive::Ground => builder.sheet(),
@@ -62,7 +66,7 @@ pub(super) fn build(body: &Body, faces: &mut Vec<Face>) {
     }
     // A wall or a tree has no heading worth showing.
     let has_nose = matches!(primitive, Primitive::Car | Primitive::Ship);
-    if !has_nose && (moves || is_car_shaped) {
+    if !has_nose && (moves || (is_car_shaped && body.wall.is_none())) {
         builder.arrow();
     }
 }
@@ -116,6 +120,19 @@ impl Builder<'_> {
         let first = self.faces.len();
         self.quad([[-1.0, 1.0, -1.0], [-1.0, 1.0, 1.0], [1.0, 1.0, 1.0], [1.0, 1.0, -1.0]].map(Vec3::from));
         self.faces[first..].iter_mut().flat_map(|face| &mut face.corners).for_each(|corner| corner.y += SHEET_LIFT);
+    }
+
+    /// The edges of a box that one can see through.
+    fn frame(&mut self) {
+        let bar = (FRAME_WIDTH / self.half).min(Vec3::ONE);
+        for (along, first, second) in (0..12).map(|edge| (edge / 4, edge % 2 == 0, edge % 4 < 2)) {
+            let [x, y, z] = [0, 1, 2].map(|axis| match ((axis + 3 - along) % 3, first, second) {
+                (0, ..) => [-1.0, 1.0],
+                (1, true, _) | (2, _, true) => [-1.0, bar[axis] - 1.0],
+                _ => [1.0 - bar[axis], 1.0],
+            });
+            self.block(x, y, z);
+        }
     }
 
     /// Marks the heading on top of a body that has no nose.
@@ -173,7 +190,7 @@ impl Builder<'_> {
     fn triangle(&mut self, corners: [Vec3; 3]) {
         let corners @ [a, b, c] = corners.map(|corner| corner * self.half);
         if let Some(normal) = (b - a).cross(c - a).try_normalize() {
-            self.faces.push(Face { corners, normal, color: self.color, finish: self.finish });
+            self.faces.push(Face { corners, normal, color: self.color, finish: self.finish, is_two_sided: false });
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Scenes as the CPU draws them.
 
-use smoke_core::scene::Playback;
+use smoke_core::scene::{Document, Playback, Scene};
 use smoke_core::{Key, Vec3};
 use smoke_raster::CpuPainter;
 use smoke_raster::stage::{self, Stage};
@@ -91,4 +91,72 @@ fn a_rack_shows_one_lamp_fewer_once_a_charge_is_spent() {
     playback.advance(0.1);
     assert!(full > 0.0);
     assert_eq!(lit_area(&playback), full / 2.0);
+}
+
+fn brightness(playback: &Playback, point: [f32; 3]) -> u32 {
+    pixel_at(playback, point.into()).into_iter().map(u32::from).sum::<u32>() / 3
+}
+
+#[test]
+fn gas_fills_a_house_by_lamplight() {
+    let mut playback = start(&scene_text("house"));
+    play(&mut playback, frames(4.5, 30.0));
+    assert_picture!("scene-house", SIZE, &draw(&playback));
+}
+
+#[test]
+fn a_roof_of_any_kind_hides_the_room_until_the_camera_asks_to_see_in() {
+    let roofs = [
+        "Level: { tiles: ['######', '#....#', '#....#', '######'], roof: true }",
+        "Level: { mesh: 'roof.obj' }",
+        "Wall: {}, MeshPrimitive: { width: 6, height: 0.2, depth: 4, position: [3, 3.1, 2] }",
+    ];
+    for (roof, winding) in roofs.into_iter().flat_map(|roof| [(roof, "1 2 3 4"), (roof, "4 3 2 1")]) {
+        let shows_the_crate = |cutaway: &str| {
+            let text = format!(
+                "{{ Roof: {{ components: {{ {roof}, Camera: {{ lookAt: [3, 0, 2], pitch: 1.5, cutaway: {cutaway} }} }} }},
+                    Crate: {{ components: {{ MeshPrimitive: {{ position: [3, 0.5, 2], color: 'lime' }} }} }} }}"
+            );
+            let read = |_: &str| Ok(format!("v 0 3 0\nv 6 3 0\nv 6 3 4\nv 0 3 4\nf {winding}").into());
+            let scene = Scene::with_files(&Document::parse(text.as_bytes(), "roof.json").unwrap(), read).unwrap();
+            pixel_at(&Playback::new(&scene).unwrap(), Vec3::new(3.0, 1.0, 2.0))[0] == 0
+        };
+        assert_eq!(["null", "3.5", "3", "2"].map(shows_the_crate), [false, false, true, true], "{roof}");
+    }
+}
+
+#[test]
+fn a_large_map_has_faces_only_where_walls_meet_air_and_makes_them_once() {
+    let (edge, row) = (format!("'{}',", "#".repeat(500)), format!("'#{}#',", ".".repeat(498)));
+    let mut playback =
+        start(&format!("{{ A: {{ components: {{ Level: {{ tiles: [{edge}{}{edge}] }} }} }} }}", row.repeat(198)));
+    let mut levels = stage::LevelFaces::default();
+    assert!(levels.update(&playback));
+    assert_eq!(levels.faces().len(), 2 * (8 + 2 + 2 * 198));
+    playback.advance(1.0);
+    assert!(!levels.update(&playback));
+}
+
+#[test]
+fn the_stage_takes_the_scenes_lights_and_its_fires_and_walls_stop_them() {
+    let night = |lamp: &str| {
+        let mut playback = start(&format!(
+            "{{ Sky: {{ components: {{ Light: {{ kind: 'ambient', intensity: 0.02 }}, Camera: {{ lookAt: [0, 0, 0], pitch: 1.5 }} }} }},
+                Lamp: {{ components: {{ MeshPrimitive: {{ width: 0.1, depth: 0.1, position: [0, 2, 0], yaw: 1.57 }}, {lamp} }} }},
+                Wall: {{ components: {{ MeshPrimitive: {{ width: 30, height: 5, depth: 0.2, position: [0, 2.5, 2] }}, Wall: {{}} }} }} }}"
+        ));
+        playback.advance(1.0);
+        [[3.0, 0.0, -1.0], [-3.0, 0.0, -1.0], [3.0, 0.0, 4.0]].map(|point| brightness(&playback, point))
+    };
+    let dark = night("");
+    assert!(dark.iter().all(|&level| level < 20), "{dark:?}");
+    for (lamp, lights_behind_itself) in [
+        ("Light: { kind: 'point', intensity: 2 }", true),
+        ("Emitter: { preset: 'fire' }", true),
+        ("Light: { kind: 'spot', intensity: 2, angle: 1.2 }", false),
+    ] {
+        let [ahead, behind, past_the_wall] = night(lamp);
+        assert!(ahead > 2 * dark[0] && (behind > 2 * dark[1]) == lights_behind_itself, "{lamp}: {ahead}, {behind}");
+        assert_eq!(past_the_wall, dark[2], "{lamp}");
+    }
 }

@@ -3,6 +3,8 @@
 mod drawing;
 mod driving;
 mod frames;
+mod import;
+mod indoors;
 mod kept_saves;
 mod loading;
 mod loading_fuzz;

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::scene::values::{Amount, Angle, FieldOfView, Place, Reference, component, or};
+use crate::scene::values::{Amount, Angle, FieldOfView, Offset, Place, Reference, component, or};
 use crate::{Pose, Space};
 
 const FRAMING_PITCH: f32 = 1.0;
@@ -40,6 +40,8 @@ component! {
         fov: FieldOfView,
         /// About how many seconds it takes to catch up: 0.4 by default.
         smoothing: Amount,
+        /// Walls and levels are drawn only below this height, so that it sees in under a roof.
+        cutaway: Offset,
     }
 }
 

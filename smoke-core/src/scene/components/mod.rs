@@ -3,14 +3,18 @@
 pub mod body;
 pub mod camera;
 pub mod car_drive;
+pub mod level;
+pub mod light;
 pub mod pursue;
 pub mod watcher;
 pub mod waypoints;
 
-use crate::{ColliderSettings, EmitterSettings, ScreenSettings, WorldSettings};
+use crate::{ColliderSettings, EmitterSettings, GasSettings, ScreenSettings, WorldSettings};
 use body::MeshPrimitive;
 use camera::Camera;
 use car_drive::CarDrive;
+use level::{LevelSettings, Wall};
+use light::Light;
 use pursue::Pursue;
 use watcher::Watcher;
 use waypoints::Waypoints;
@@ -29,6 +33,10 @@ pub enum Component {
     Emitter(Box<EmitterSettings>),
     Collider(Box<ColliderSettings>),
     Smoke(Box<WorldSettings>),
-    /// Its entries are merged into the scene's.
-    Timeline,
+    Wall(Wall),
+    Level(Box<LevelSettings>),
+    Gas(Box<GasSettings>),
+    Light(Box<Light>),
+    /// A timeline, whose entries have been merged into the scene's, or a component that was skipped.
+    Nothing,
 }

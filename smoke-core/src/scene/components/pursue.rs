@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::car_drive::{Chassis, GRIP, towards};
 use crate::scene::values::{Amount, Offset, Reference, component, or};
-use crate::{Space, World};
+use crate::{Space, WatchSettings, World};
 
 const SPEED: f32 = 18.0;
 const ACCELERATION: f32 = 24.0;
@@ -33,13 +33,22 @@ component! {
 }
 
 impl Pursue {
-    /// Drives one tick, and returns whether it has lost the target. Sight has a watcher's two thresholds.
-    pub fn tick(&self, entity: u64, chassis: &mut Chassis, was_lost: bool, world: &World) -> bool {
+    /// Drives one tick, and returns whether it has lost the target.
+    pub fn tick(
+        &self,
+        entity: u64,
+        sight: &WatchSettings,
+        chassis: &mut Chassis,
+        was_lost: bool,
+        world: &World,
+    ) -> bool {
         let here = chassis.to.position;
-        let recipe = world.recipe();
-        let needed = if was_lost { recipe.sight_regained_above } else { recipe.sight_lost_below };
-        let target = self.target.and_then(|target| world.pose(target.0));
-        let seen = target.filter(|it| !world.is_blinded(entity) && world.transmittance(here, it.position) >= needed);
+        let sight = sight.resolve(world.environment());
+        let is_seen = |target: &Reference| {
+            let is_hidden = |sight| world.is_hidden_with(entity, target.0, &sight, was_lost);
+            !(world.is_blinded(entity) || sight.is_ok_and(is_hidden))
+        };
+        let seen = self.target.filter(is_seen).and_then(|target| world.pose(target.0));
         let speed = chassis.forward_speed();
         let Some(target) = seen else {
             chassis.tick(towards(-speed, or(self.braking, BRAKING)), 0.0, GRIP);

@@ -1,14 +1,24 @@
 //! `Watcher`: reports when a line of sight is lost and regained.
 
-use serde::Deserialize;
+use crate::WatchSettings;
+use crate::scene::values::{Place, Reference, component};
 
-use crate::scene::values::Reference;
+component! {
+    /// Follows the line of sight from this entity to another.
+    #[serde(deny_unknown_fields)]
+    Watcher {
+        /// The entity that it looks at. It must be given.
+        target: Reference,
+        /// Where its eye is, from its centre and along its own axes.
+        eye_offset: Place,
+        /// What it looks for, from the target's centre and along the target's axes.
+        target_offset: Place,
+    }
+}
 
-/// Follows the line of sight from this entity to another.
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Watcher {
-    /// The entity that it looks at.
-    pub target: Reference,
+impl Watcher {
+    pub fn settings(&self) -> WatchSettings {
+        let [eye_offset, target_offset] = [self.eye_offset, self.target_offset].map(|offset| offset.map(|it| it.0));
+        WatchSettings { eye_offset, target_offset, ..WatchSettings::default() }
+    }
 }

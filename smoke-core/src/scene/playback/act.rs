@@ -1,10 +1,12 @@
 //! What happens at one instant: teleports, timeline entries and keys.
 
-use super::{FadingBeam, Host, Playback, Stroke};
+use super::cast::Actor;
+use super::{FadingBeam, Host, Playback, Probe, Stroke};
 use crate::scene::components::Component;
+use crate::scene::components::level::SceneLevel;
 use crate::scene::timeline::Action;
 use crate::scene::values::seconds;
-use crate::{Error, Key};
+use crate::{Error, Key, WallSettings};
 
 impl Playback {
     pub(super) fn set_up(&mut self, host: &mut dyn Host) -> Result<(), Error> {
@@ -14,6 +16,8 @@ impl Playback {
         for (actor, entity) in self.cast.actors().zip(entities.clone()) {
             host.spawn(&mut self.world, actor.id, &entity.name, actor.motion.pose);
         }
+        // Walls come first, so that smoke which starts early, as with `prewarm`, meets them.
+        entities.clone().try_for_each(|entity| self.build(entity.id, None, true))?;
         for entity in entities {
             if !entity.tags.is_empty() {
                 host.set_tags(&mut self.world, entity.id, &entity.tags);
@@ -57,14 +61,17 @@ impl Playback {
         });
         let scene = self.scene.clone();
         let entries = &scene.0.entries[..self.entries_played()];
-        let (mut played, mut may_have_pressed) = (Ok(()), false);
+        let (mut played, mut may_have_pressed, mut is_stale) = (Ok(()), false, has_news);
         for entry in &entries[entries.partition_point(|entry| entry.at < now)..] {
             match entry.action {
                 Action::Key(..) | Action::Deploy(_) => may_have_pressed = true,
                 // A puff drops at the press, before a later entry changes its car.
                 Action::Set { .. } | Action::Remove(_) if std::mem::take(&mut may_have_pressed) => self.update(host, 0),
+                // What earlier entries did is measured too, even if the host has queued it.
+                Action::Probe(_) if is_stale => self.update(host, 0),
                 _ => {}
             }
+            is_stale = !matches!(entry.action, Action::Probe(_));
             played = played.and(self.play(&entry.action, host));
             has_news = true;
         }
@@ -85,6 +92,13 @@ impl Playback {
             Action::Deploy(deploy) => host.deploy(world, deploy.entity_id.map(|entity| entity.0)),
             Action::Burst(position, settings) => _ = world.burst(position.0, settings.as_ref()),
             Action::Carve(hole) => _ = world.carve(hole.from.0, hole.to.0, hole.radius.0, seconds(hole.seconds.0)),
+            Action::Pierce(hole) => _ = world.pierce(hole.from.0, hole.to.0, hole.radius.0, seconds(hole.seconds.0)),
+            Action::Probe(probe) => self.probes.push(Probe {
+                name: probe.name.clone(),
+                transmittance: world.transmittance(probe.from.0, probe.to.0),
+                visibility: world.visibility(probe.from.0, probe.to.0),
+                density: world.density(probe.from.0),
+            }),
             Action::Beam(beam) => {
                 let beam = FadingBeam { from: beam.from.0, to: beam.to.0, start: now, end: now + beam.duration() };
                 self.progress.beams.push(beam);
@@ -92,6 +106,7 @@ impl Playback {
             Action::Remove(remove) => {
                 if self.cast.remove(remove.entity_id.0) {
                     host.remove(world, remove.entity_id.0);
+                    self.progress.levels.remove(&remove.entity_id.0).map(|level| world.remove_level(level));
                 }
             }
             Action::Set { entity, tags, components } => return self.set(*entity, tags.as_deref(), components, host),
@@ -106,8 +121,8 @@ impl Playback {
         components: &[Component],
         host: &mut dyn Host,
     ) -> Result<(), Error> {
-        let pose_and_target = |playback: &Self| playback.cast.get(entity).map(|it| (it.motion.pose, it.watching));
-        let before = pose_and_target(self);
+        let pose_and_target = |playback: &Self| playback.cast.get(entity).map(|it| (it.motion.pose, it.watching()));
+        let (before, old_level) = (pose_and_target(self), self.cast.get(entity).and_then(Actor::scene_level));
         self.cast.set(entity, components, self.progress.now);
         let Some(((old_pose, old_target), (pose, target))) = before.zip(pose_and_target(self)) else { return Ok(()) };
         if pose != old_pose {
@@ -119,7 +134,23 @@ impl Playback {
         if let Some(tags) = tags {
             host.set_tags(&mut self.world, entity, tags);
         }
+        self.build(
+            entity,
+            old_level,
+            components.iter().any(|it| matches!(it, Component::Mesh(_) | Component::Wall(_))),
+        )?;
         components.iter().try_for_each(|component| self.install(entity, component, host))
+    }
+
+    /// Brings an entity's level and wall in the world in line with the cast.
+    fn build(&mut self, entity: u64, old_level: Option<SceneLevel>, has_new_wall: bool) -> Result<(), Error> {
+        let Some(actor) = self.cast.get(entity) else { return Ok(()) };
+        if let Some(level) = actor.scene_level().filter(|level| Some(level) != old_level.as_ref()) {
+            let added = self.world.add_level(level.to_level())?;
+            self.progress.levels.insert(entity, added).map(|old| self.world.remove_level(old));
+        }
+        let Some(wall) = actor.wall.as_ref().filter(|_| has_new_wall) else { return Ok(()) };
+        self.world.add_wall(entity, WallSettings::cuboid(actor.size()).with_stops(wall.stops.unwrap_or_default()))
     }
 
     /// Tells the world its part of a component that the cast already has.
@@ -133,9 +164,20 @@ impl Playback {
                 let collider = self.cast.get(entity).and_then(|actor| actor.collider());
                 collider.map_or(Ok(()), |collider| world.add_collider(entity, collider))
             }
-            Component::Watcher(watcher) if self.cast.get(watcher.target.0).is_some() => {
-                world.watch(entity, watcher.target.0);
-                Ok(())
+            Component::Gas(changes) => {
+                let live = self.progress.gases.get(&entity).copied().filter(|&gas| world.gas(gas).is_some());
+                match (live, self.cast.get(entity).and_then(|actor| actor.gas.as_deref())) {
+                    (Some(gas), _) => world.tune_gas(gas, |settings| settings.overlay(changes)),
+                    (None, settings) => {
+                        self.progress.gases.insert(entity, world.add_gas(entity, settings.unwrap_or(changes).clone())?);
+                        Ok(())
+                    }
+                }
+            }
+            Component::Watcher(_) => {
+                let watched = self.cast.get(entity).and_then(|actor| Some((actor.watching()?, actor.sight())));
+                let watched = watched.filter(|&(target, _)| self.cast.get(target).is_some());
+                watched.map_or(Ok(()), |(target, sight)| world.watch_with(entity, target, sight))
             }
             _ => Ok(()),
         }

@@ -8,12 +8,15 @@ use crate::scene::components::Component;
 use crate::scene::components::body::{MeshPrimitive, Primitive};
 use crate::scene::components::camera::Camera;
 use crate::scene::components::car_drive::{CarDrive, Chassis, Controls, tick_around};
+use crate::scene::components::level::{LevelSettings, SceneLevel, Wall};
+use crate::scene::components::light::Light;
 use crate::scene::components::pursue::Pursue;
+use crate::scene::components::watcher::Watcher;
 use crate::scene::components::waypoints::{Route, between};
 use crate::scene::load::Scene;
 use crate::scene::timeline::Action;
 use crate::scene::values::Nanos;
-use crate::{ColliderSettings, ColliderShape, Pose, Vec3, World};
+use crate::{ColliderSettings, ColliderShape, GasSettings, Pose, Vec3, WatchSettings, World};
 
 /// All of it but the [`Motion`]s follows from the scene and the time, so only they are saved.
 #[derive(Clone, Debug, Default)]
@@ -33,7 +36,11 @@ pub struct Actor {
     pub route: Route,
     pub car: Option<CarDrive>,
     pub pursue: Option<Pursue>,
-    pub watching: Option<u64>,
+    pub watcher: Option<Box<Watcher>>,
+    pub wall: Option<Wall>,
+    pub level: Option<Box<LevelSettings>>,
+    pub gas: Option<Box<GasSettings>>,
+    pub light: Option<Box<Light>>,
     has_keyboard: bool,
     is_removed: bool,
     collider: Option<Box<ColliderSettings>>,
@@ -128,12 +135,19 @@ impl Cast {
                 Component::CarDrive(car) => actor.car.get_or_insert_default().overlay(car),
                 Component::Pursue(pursue) => actor.pursue.get_or_insert_default().overlay(pursue),
                 Component::Waypoints(points) => waypoints = Some(points),
-                Component::Watcher(watcher) => actor.watching = Some(watcher.target.0),
+                Component::Watcher(watcher) => actor.watcher.get_or_insert_default().overlay(watcher),
+                Component::Wall(wall) => {
+                    actor.mesh.get_or_insert_default();
+                    actor.wall.get_or_insert_default().overlay(wall);
+                }
+                Component::Level(level) => actor.level.get_or_insert_default().change(level),
+                Component::Gas(gas) => actor.gas = Some(actor.gas.take().unwrap_or_default().overlay(gas).into()),
+                Component::Light(light) => actor.light.get_or_insert_default().overlay(light),
                 Component::Collider(collider) => {
                     actor.collider = Some(actor.collider.take().unwrap_or_default().overlay(collider).into());
                 }
                 Component::Camera(camera) => self.camera.change(camera),
-                Component::Screen(_) | Component::Emitter(_) | Component::Smoke(_) | Component::Timeline => {}
+                Component::Screen(_) | Component::Emitter(_) | Component::Smoke(_) | Component::Nothing => {}
             }
         }
         if let Some(waypoints) = waypoints {
@@ -167,6 +181,21 @@ impl Actor {
         self.route.is_empty() && (self.pursue.is_some() || self.car.is_some())
     }
 
+    pub fn watching(&self) -> Option<u64> {
+        Some(self.watcher.as_ref()?.target?.0)
+    }
+
+    /// How it looks, whether it watches or pursues.
+    pub fn sight(&self) -> WatchSettings {
+        self.watcher.as_deref().map(Watcher::settings).unwrap_or_default()
+    }
+
+    /// A level stands at its `MeshPrimitive`'s position, wherever the entity goes from there.
+    pub fn scene_level(&self) -> Option<SceneLevel> {
+        let position = self.mesh.as_ref().and_then(|mesh| mesh.position).map_or(Vec3::ZERO, |position| position.0);
+        Some(self.level.as_ref()?.at(self.id, position))
+    }
+
     /// Decides where it goes from `now`, and returns how far one straight step may reach.
     pub fn plan(&mut self, now: Nanos, controls: Controls, world: &World, pace: Pace) -> Option<Nanos> {
         if pace == Pace::Skipping {
@@ -175,6 +204,7 @@ impl Actor {
         if !self.is_driven() {
             return self.route.next_corner(now);
         }
+        let sight = self.sight();
         let Motion { chassis, lost, .. } = &mut self.motion;
         // A parked car needs no ticks, so that it leaves a long frame whole.
         if self.pursue.is_none() && chassis.is_parked() && controls == Controls::default() {
@@ -182,7 +212,7 @@ impl Actor {
         }
         let (start, end) = tick_around(now);
         match (&self.pursue, &self.car) {
-            (Some(pursue), _) if start == now => *lost = pursue.tick(self.id, chassis, *lost, world),
+            (Some(pursue), _) if start == now => *lost = pursue.tick(self.id, &sight, chassis, *lost, world),
             (None, Some(car)) if start == now => car.tick(chassis, controls),
             _ => {}
         }

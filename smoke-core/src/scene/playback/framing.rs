@@ -64,7 +64,9 @@ impl Playback {
         let places = places.chain(beams).chain(targets).flatten().map(|place| Bounds::around(place, MARGIN));
 
         let is_solid = |actor: &&Actor| actor.mesh.as_ref().is_some_and(|it| it.primitive != Some(Primitive::Ground));
-        let scenery = || bodies.filter(is_solid).map(bounds_of).reduce(Bounds::union);
+        // A wall may be a whole floor.
+        let scenery =
+            || bodies.filter(is_solid).filter(|actor| actor.wall.is_none()).map(bounds_of).reduce(Bounds::union);
         let wanted = places.chain(smoke.0).reduce(Bounds::union).or_else(scenery)?;
         Some(Subject::Framed { wanted, needed })
     }

@@ -7,21 +7,21 @@ mod host;
 mod resume;
 mod view;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use host::{Direct, Host};
 pub use resume::ResumeError;
-pub use view::{Body, FiredBeam, Rack, Role, SightLine};
+pub use view::{Body, FiredBeam, Probe, Rack, Role, SightLine};
 
 use super::components::camera::{Camera, Rig};
 use super::components::car_drive::Controls;
 use super::load::Scene;
 use super::values::{self, Nanos, Reference, instant};
 use crate::limits::MAX_SECONDS;
-use crate::{EmitterId, Error, Event, Key, Outcome, Point, Pose, Space, Vec3, World};
+use crate::{EmitterId, Error, Event, GasId, Key, LevelId, Outcome, Point, Pose, Space, Vec3, World};
 use cast::{Cast, Pace};
 
 /// The most steps that one frame spends on cars, pursuers and spins: half a minute of driving.
@@ -35,6 +35,7 @@ pub struct Playback {
     cast: Cast,
     progress: Progress,
     events: Vec<Event>,
+    probes: Vec<Probe>,
     /// The tags that some screen blinded when the last frame ended.
     hunted: Vec<Arc<str>>,
 }
@@ -53,6 +54,15 @@ struct Progress {
     beams: Vec<FadingBeam>,
     followed: Option<u64>,
     rig: Rig,
+    /// The handle of each entity's level.
+    #[serde(default)]
+    levels: BTreeMap<u64, LevelId>,
+    /// And of the gas that it was last given.
+    #[serde(default)]
+    gases: BTreeMap<u64, GasId>,
+    /// The scene's, so that a save is not played in a mesh that has changed.
+    #[serde(default)]
+    mesh_digest: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,7 +97,8 @@ impl Playback {
     /// Sets a scene up through an engine.
     pub fn with_host(scene: &Scene, host: &mut dyn Host) -> Result<Self, Error> {
         let world = World::with_settings(Space::ThreeD, scene.0.settings.clone())?;
-        let mut playback = Self::of(scene, world, Cast::after(scene, 0), Progress::default());
+        let progress = Progress { mesh_digest: scene.0.mesh_digest, ..Progress::default() };
+        let mut playback = Self::of(scene, world, Cast::after(scene, 0), progress);
         playback.set_up(host)?;
         playback.list_hunted();
         playback.aim(f32::INFINITY);
@@ -95,7 +106,8 @@ impl Playback {
     }
 
     fn of(scene: &Scene, world: World, cast: Cast, progress: Progress) -> Self {
-        let mut playback = Self { scene: scene.clone(), world, cast, progress, events: Vec::new(), hunted: Vec::new() };
+        let (events, probes, hunted) = Default::default();
+        let mut playback = Self { scene: scene.clone(), world, cast, progress, events, probes, hunted };
         playback.list_hunted();
         playback
     }
@@ -112,6 +124,7 @@ impl Playback {
     pub fn advance_with(&mut self, seconds: impl Into<f64>, host: &mut dyn Host) -> Outcome {
         let seconds = seconds.into();
         self.events.clear();
+        self.probes.clear();
         if !(seconds >= 0.0 && self.time() + seconds <= MAX_SECONDS) {
             return Outcome::Ignored("the frame's time is negative, not a number, or past the end of scene time");
         }
@@ -243,6 +256,11 @@ impl Playback {
     /// What happened in the last frame, in order.
     pub fn events(&self) -> &[Event] {
         &self.events
+    }
+
+    /// What the `probe` entries of the last frame measured, in order.
+    pub fn probes(&self) -> &[Probe] {
+        &self.probes
     }
 
     /// The scene that it plays.

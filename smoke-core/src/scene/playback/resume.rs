@@ -42,7 +42,7 @@ impl Playback {
     /// Goes on from a save of this scene. It may have another layout, comments or order of keys, but not other values.
     pub fn resume(scene: &Scene, bytes: &[u8]) -> Result<Self, ResumeError> {
         let Saved::<Progress, World> { fingerprint, progress, motions, world } = save::open(MAGIC, bytes)?;
-        if fingerprint != scene.0.fingerprint {
+        if fingerprint != scene.0.fingerprint || ![0, scene.0.mesh_digest].contains(&progress.mesh_digest) {
             return Err(ResumeError::OtherScene);
         }
         let mut cast = Cast::after(scene, progress.entries_played(scene));

@@ -1,10 +1,14 @@
 //! What there is to draw besides the smoke, as plain data.
 
+use std::sync::Arc;
+
 use super::Playback;
 use super::cast::Actor;
 use crate::scene::components::body::Primitive;
 use crate::scene::components::camera::Shot;
-use crate::{Color, Pose, Vec3};
+use crate::scene::components::level::SceneLevel;
+use crate::scene::components::light::SceneLight;
+use crate::{Color, Pose, Space, Stops, Vec3};
 
 /// A rack is shown this far over its body, in metres.
 const RACK_CLEARANCE: f32 = 1.5;
@@ -31,6 +35,8 @@ pub struct Body {
     pub blinded: bool,
     /// Whether it is a pursuer that has dropped the chase.
     pub lost: bool,
+    /// What its box stops, if it is a wall.
+    pub wall: Option<Stops>,
 }
 
 /// A body's part in a scene, for choosing its looks.
@@ -39,7 +45,7 @@ pub struct Body {
 pub enum Role {
     /// It is none of the others.
     Scenery,
-    /// It has waypoints or a `Watcher`.
+    /// It has a `Watcher`, or has waypoints and is no wall.
     Vehicle,
     /// It has `CarDrive` or a screen.
     Player,
@@ -87,10 +93,24 @@ pub struct SightLine {
     pub target: u64,
     /// The eye's position.
     pub from: Vec3,
-    /// The target's position.
+    /// What it looks for.
     pub to: Vec3,
     /// Whether it sees the target.
     pub sees: bool,
+}
+
+/// What a `probe` entry measured, at its own time.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Probe {
+    /// The entry's name.
+    pub name: Arc<str>,
+    /// The [`transmittance`](crate::World::transmittance) between its ends.
+    pub transmittance: f32,
+    /// The [`visibility`](crate::World::visibility) between them.
+    pub visibility: f32,
+    /// The [`density`](crate::World::density) at its start.
+    pub density: f32,
 }
 
 impl Playback {
@@ -102,6 +122,21 @@ impl Playback {
     /// An entity's body.
     pub fn body(&self, entity: u64) -> Option<Body> {
         self.body_of(self.cast.get(entity)?)
+    }
+
+    /// Every level.
+    pub fn levels(&self) -> impl Iterator<Item = SceneLevel> {
+        self.cast.actors().filter_map(Actor::scene_level)
+    }
+
+    /// Every light.
+    pub fn lights(&self) -> impl Iterator<Item = SceneLight> {
+        self.cast.actors().filter_map(|actor| actor.light.as_ref()?.at(actor.id, actor.motion.pose))
+    }
+
+    /// The height from which the camera asks for walls and levels to be left out, if any.
+    pub fn cutaway(&self) -> Option<f32> {
+        self.cast.camera.cutaway.map(|height| height.0)
     }
 
     /// The first entity in the file that the keys drive.
@@ -137,11 +172,13 @@ impl Playback {
     /// Each watcher's and each pursuer's line of sight.
     pub fn sight_lines(&self) -> impl Iterator<Item = SightLine> {
         self.cast.actors().flat_map(move |actor| {
-            let watched = actor.watching.map(|target| (target, self.world.sees(actor.id, target)));
+            let watched = actor.watching().map(|target| (target, self.world.sees(actor.id, target)));
             let chased = actor.pursue.as_ref().and_then(|pursue| Some((pursue.target?.0, !actor.motion.lost)));
-            let chased = chased.filter(|&(target, _)| actor.watching != Some(target));
+            let chased = chased.filter(|&(target, _)| actor.watching() != Some(target));
             watched.into_iter().chain(chased).filter_map(move |(target, sees)| {
-                let (from, to) = (actor.motion.pose.position, self.cast.get(target)?.motion.pose.position);
+                let (poses, sight) = ([actor, self.cast.get(target)?].map(|it| it.motion.pose), actor.sight());
+                let offsets = [sight.eye_offset, sight.target_offset].map(Option::unwrap_or_default);
+                let [from, to] = [0, 1].map(|end| poses[end].position + poses[end].axes(Space::ThreeD) * offsets[end]);
                 Some(SightLine { entity: actor.id, target, from, to, sees })
             })
         })
@@ -164,6 +201,7 @@ impl Playback {
             role: self.role_of(actor),
             blinded: self.world.is_blinded(actor.id),
             lost: actor.motion.lost,
+            wall: actor.wall.as_ref().map(|wall| wall.stops.unwrap_or_default()),
         })
     }
 
@@ -180,7 +218,7 @@ impl Playback {
             Role::Player
         } else if actor.pursue.is_some() || self.world.tags(actor.id).any(is_hunted) {
             Role::Pursuer
-        } else if !actor.route.is_empty() || actor.watching.is_some() {
+        } else if (!actor.route.is_empty() && actor.wall.is_none()) || actor.watcher.is_some() {
             Role::Vehicle
         } else {
             Role::Scenery

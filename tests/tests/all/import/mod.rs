@@ -1,0 +1,49 @@
+//! Levels from files, as editors export them and as they come to harm.
+
+mod gltf;
+mod obj;
+mod tiled;
+
+use std::io;
+
+use smoke_core::{Level, Space, World};
+
+use crate::support::Dice;
+
+fn no_files(_: &str) -> io::Result<Vec<u8>> {
+    Err(io::ErrorKind::NotFound.into())
+}
+
+fn world_with(level: Level, space: Space) -> World {
+    let mut world = World::new(space);
+    world.add_level(level).unwrap();
+    world
+}
+
+/// The ways in which an editor may save the same text.
+fn resaved(text: &str) -> [Vec<u8>; 3] {
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    [marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), marked.into(), text.replace('\n', "\r").into()]
+}
+
+/// Copies of a file that are cut off, or have a byte or a number changed. Each must be refused or give a level.
+fn assert_damage_is_survived(file: &[u8], load: impl Fn(&[u8]) -> Result<Level, smoke_core::ImportError>) {
+    let (mut dice, mut refused) = (Dice(7), 0);
+    let digits: Vec<_> = (0..file.len()).filter(|&index| file[index].is_ascii_digit()).collect();
+    for round in 0..1500 {
+        let mut bytes = file.to_vec();
+        match round % 3 {
+            0 => bytes.truncate(dice.below(file.len())),
+            1 => bytes[dice.below(file.len())] = dice.below(256) as u8,
+            _ => {
+                let (at, number) = (*dice.pick(&digits), dice.pick(&["0", "1", "9", "-1", "4294967295", "1e39"]));
+                bytes.splice(at..=at, number.bytes());
+            }
+        }
+        match load(&bytes) {
+            Ok(level) => _ = World::new(Space::ThreeD).add_level(level),
+            Err(error) => refused += usize::from(!error.cause.is_empty()),
+        }
+    }
+    assert!((150..1450).contains(&refused), "{refused} were refused");
+}
