@@ -48,4 +48,4 @@ pub use scene_smoke::SceneSmoke;
 pub use scripts::{SmokeCollider, SmokeEmitter, SmokeScreen, SmokeWatcher, SmokeWorld};
 pub use smoke_core::*;
 pub use smoke_raster as raster;
-pub use smoke_raster::{Beam, BeamStyle, Resolution, Stroke, Style, rgb};
+pub use smoke_raster::{Beam, BeamStyle, Light, LightId, LightKind, Lights, Resolution, Stroke, Style, rgb};

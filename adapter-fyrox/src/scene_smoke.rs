@@ -9,7 +9,7 @@ use fyrox::scene::node::Node;
 use smoke_core::__private::adapter::Snapshot;
 use smoke_core::optics::Source;
 use smoke_core::{Error, Screen, World};
-use smoke_raster::{Beam, Style};
+use smoke_raster::{Beam, Light, Lights, Style};
 
 use crate::SmokeEvent;
 use crate::nodes::Nodes;
@@ -33,6 +33,8 @@ pub struct SceneSmoke {
     /// Those of the last tick, which every frame draws until the next one ends.
     pub(crate) beams: Vec<Beam<'static>>,
     pub(crate) style: Style,
+    pub(crate) lights: Lights,
+    pub(crate) glows: Vec<Light>,
     pub(crate) bottom_z: f32,
     pub(crate) render_mask: BitMask,
     /// By camera.
@@ -174,6 +176,22 @@ impl SceneSmoke {
         &mut self.style
     }
 
+    /// The lights that smoke is lit by. With none, it takes the fixed light of its [`Style`].
+    pub fn lights(&self) -> &Lights {
+        &self.lights
+    }
+
+    /// The same, to add, change and remove.
+    pub fn lights_mut(&mut self) -> &mut Lights {
+        &mut self.lights
+    }
+
+    /// The fire and flashes of the last frame as a few point lights, brightest first, for the game to light its own
+    /// scene by. There are none until any light is given.
+    pub fn glows(&self) -> &[Light] {
+        &self.glows
+    }
+
     /// In 2D, the z at which the bottom layer lies: nodes nearer to the camera cover it. It is 0.5 at first.
     pub fn set_bottom_z(&mut self, z: f32) {
         self.bottom_z = z;
@@ -195,6 +213,8 @@ impl SceneSmoke {
             shown: None,
             beams: Vec::new(),
             style: Style::default(),
+            lights: Lights::default(),
+            glows: Vec::new(),
             bottom_z: Self::BOTTOM_Z,
             render_mask: BitMask::all(),
             targets: FxHashMap::default(),

@@ -22,4 +22,6 @@ pub use error::GraphicsError;
 pub use keys::{key_changes, key_of, read_keys};
 pub use painter::Painter;
 pub use smoke_core::*;
-pub use smoke_raster::{self as raster, Beam, BeamStyle, Resolution, Stroke, Style, rgb};
+pub use smoke_raster::{
+    self as raster, Beam, BeamStyle, Light, LightId, LightKind, Lights, Resolution, Stroke, Style, rgb,
+};

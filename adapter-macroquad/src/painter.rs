@@ -3,7 +3,8 @@
 use std::fmt;
 
 use smoke_core::optics::Source;
-use smoke_raster::{Beam, Compositor, DrawList, Style, View};
+use smoke_raster::gpu::{Backend, Renderer};
+use smoke_raster::{Beam, Light, Lights, Style, View};
 
 use crate::GraphicsError;
 use crate::gpu::Gpu;
@@ -26,7 +27,7 @@ use crate::gpu::Gpu;
 /// # Ok::<(), smoke::GraphicsError>(())
 /// ```
 pub struct Painter {
-    list: DrawList,
+    renderer: Renderer,
     gpu: Gpu,
 }
 
@@ -37,46 +38,68 @@ impl Painter {
     ///
     /// If the graphics back end cannot draw smoke. The error says what it lacks.
     pub fn new() -> Result<Self, GraphicsError> {
-        Ok(Self { list: DrawList::new(), gpu: Gpu::new()? })
+        Ok(Self { renderer: Renderer::new(), gpu: Gpu::new()? })
     }
 
     /// The colours, the light and the size of the layers.
     pub fn style(&self) -> &Style {
-        &self.list.style
+        self.renderer.style()
     }
 
     /// Changes them. Layers at [`Resolution::Half`](crate::Resolution::Half) have a quarter of the pixels to fill.
     pub fn style_mut(&mut self) -> &mut Style {
-        &mut self.list.style
+        self.renderer.style_mut()
     }
 
-    /// Draws what lies under the game's own drawing: the bottom layer.
+    /// The lights that smoke is lit by. With none, it takes the fixed light of its [`Style`].
+    pub fn lights(&self) -> &Lights {
+        self.renderer.lights()
+    }
+
+    /// The same, to add, change and remove.
+    pub fn lights_mut(&mut self) -> &mut Lights {
+        self.renderer.lights_mut()
+    }
+
+    /// The fire and flashes of the last frame as a few point lights, brightest first, for the game to light its own
+    /// scene by. There are none until any light is given.
+    pub fn glows(&self) -> &[Light] {
+        self.renderer.glows()
+    }
+
+    /// Draws what lies under the game's own drawing: the bottom layer. Under a `Camera3D` that is nothing.
     pub fn draw_bottom(&mut self, smoke: &(impl Source + ?Sized)) {
-        self.paint(|list, view, frame| list.draw_bottom(smoke, view, frame));
+        self.paint(|renderer, view, frame| renderer.draw_bottom(smoke, view, frame));
     }
 
-    /// Draws what lies over it: sprites, the top layer and flashes.
+    /// Draws what lies over it: sprites, the top layer and flashes. Under a `Camera3D` that is all of the smoke.
     pub fn draw_top(&mut self, smoke: &(impl Source + ?Sized)) {
-        self.paint(|list, view, frame| list.draw_top(smoke, view, frame));
+        self.paint(|renderer, view, frame| renderer.draw_top(smoke, [], view, frame));
     }
 
     /// Draws both, back to back. Under a `Camera3D`, call this after the game's solid things.
     pub fn draw(&mut self, smoke: &(impl Source + ?Sized)) {
-        self.paint(|list, view, frame| list.draw(smoke, view, frame));
+        self.paint(|renderer, view, frame| renderer.draw(smoke, [], view, frame));
     }
 
-    /// Draws a beam for this frame.
+    /// Draws smoke and beams in order. Under a `Camera3D`, smoke hides the part of a beam that is behind it and not the
+    /// part in front. In 2D, beams lie between the bottom layer and the rest.
+    pub fn draw_with_beams<'a>(&mut self, smoke: &(impl Source + ?Sized), beams: impl IntoIterator<Item = Beam<'a>>) {
+        self.paint(|renderer, view, frame| renderer.draw(smoke, beams, view, frame));
+    }
+
+    /// Draws a beam for this frame, over all that is there.
     pub fn draw_beam(&mut self, beam: &Beam) {
         self.draw_beams([*beam]);
     }
 
     /// Draws several. Under a `Camera3D` this reads the scene's depth once, where [`draw_beam`](Self::draw_beam) does each time.
     pub fn draw_beams<'a>(&mut self, beams: impl IntoIterator<Item = Beam<'a>>) {
-        self.paint(|list, view, frame| beams.into_iter().for_each(|beam| list.draw_beam(&beam, view, frame)));
+        self.paint(|renderer, view, frame| beams.into_iter().for_each(|beam| renderer.draw_beam(&beam, view, frame)));
     }
 
-    fn paint(&mut self, draw: impl FnOnce(&mut DrawList, &View, &mut dyn Compositor)) {
-        self.gpu.with_frame(|view, frame| draw(&mut self.list, view, frame));
+    fn paint(&mut self, draw: impl FnOnce(&mut Renderer, &View, &mut dyn Backend)) {
+        self.gpu.with_frame(|view, frame| draw(&mut self.renderer, view, frame));
     }
 }
 

@@ -50,13 +50,13 @@ impl<'a> Beam<'a> {
     }
 
     /// What can be seen of each stroke and then of the muzzle, cut at the near plane.
-    pub(crate) fn capsules(&self, view: &View) -> impl Iterator<Item = Capsule> {
+    pub(crate) fn capsules(self, view: &View) -> impl Iterator<Item = Capsule> + use<'a> {
         let scale = self.scale.unwrap_or(if view.is_3d() { Space::ThreeD } else { Space::YDown }.default_scale());
         let (from, to) = (view.to_view(self.from), view.to_view(self.to));
         let shaft = clip(view, from, to);
         let muzzle = shaft.and(clip(view, from, from));
-        let parts = self.style.strokes.iter().map(move |stroke| (stroke, shaft));
-        parts.chain([(&self.style.muzzle, muzzle)]).filter_map(move |(stroke, ends)| {
+        let parts = self.style.strokes.iter().map(move |stroke| (*stroke, shaft));
+        parts.chain([(self.style.muzzle, muzzle)]).filter_map(move |(stroke, ends)| {
             let [from, to] = ends?;
             let (radius, alpha) =
                 (stroke.width * scale / 2.0, stroke.alpha.clamp(0.0, 1.0) * self.fade.clamp(0.0, 1.0));
@@ -143,4 +143,11 @@ pub struct Capsule {
     /// The end.
     pub to: Vec3,
     padding: f32,
+}
+
+impl Capsule {
+    /// The part between two shares of its length.
+    pub(crate) fn part(&self, [from, to]: [f32; 2]) -> Self {
+        Self { from: self.from.lerp(self.to, from), to: self.from.lerp(self.to, to), ..*self }
+    }
 }

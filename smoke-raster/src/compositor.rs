@@ -1,8 +1,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use smoke_core::optics::{Layer, Look, Optics, Profile};
+use smoke_core::optics::{BILLOW_VARIANTS, Ball, Layer, LayerOptics, Optics, Profile};
 
-use crate::{Capsule, FlashStyle, Rgb, Style, View};
+use crate::{Capsule, Rgb, Style, View};
 
 /// A back end. A [`DrawList`](crate::DrawList) calls it in drawing order, and never with nothing to draw.
 pub trait Compositor {
@@ -30,38 +30,22 @@ pub struct Batch<'a> {
 }
 
 impl Batch<'_> {
-    /// The two colours that a layer of smoke lies between: corner to corner, or in the billow look shadow to light.
-    pub(crate) fn tint(&self) -> [Rgb; 2] {
-        match (self.optics.look, self.layer) {
-            (Look::Billow, Layer::Bottom) => self.style.billow.bottom,
-            (Look::Billow, Layer::Sprite) => self.style.billow.sprite,
-            (Look::Billow, _) => self.style.billow.top,
-            (_, Layer::Bottom) => self.style.bottom_tint,
-            _ => self.style.top_tint,
-        }
+    pub(crate) fn layer_optics(&self) -> LayerOptics {
+        self.optics.layer(self.layer)
     }
 
-    /// A classic layer's opacity, or a billow layer's extinction.
-    pub(crate) fn opacity(&self) -> f32 {
-        match (self.optics.look, self.layer) {
-            (Look::Billow, _) => self.optics.extinction,
-            (_, Layer::Bottom) => self.optics.bottom_opacity,
-            _ => self.optics.top_opacity,
-        }
+    pub(crate) fn tint(&self) -> [Rgb; 2] {
+        self.style.tint(self.optics.look, self.layer)
     }
 
     /// What multiplies the densities in the billow atlas.
     pub(crate) fn thickness(&self) -> f32 {
-        self.optics.profile(self.layer).peak / Profile::BILLOW.peak
+        self.layer_optics().profile.peak / Profile::BILLOW.peak
     }
 
-    /// What multiplies a billow's heat. The top layer lies over the fire of the bottom one, and is lit by it.
-    pub(crate) fn heat_gain(&self) -> f32 {
-        if self.layer == Layer::Top { 2.5 } else { 1.0 }
-    }
-
-    pub(crate) fn flash(&self) -> FlashStyle {
-        if self.optics.look == Look::Billow { self.style.billow.flash } else { self.style.flash }
+    /// The camera, at the size of the layer.
+    pub(crate) fn layer_view(&self) -> View {
+        self.view.reduced(self.style.resolution.divisor())
     }
 }
 
@@ -86,4 +70,13 @@ pub struct Stamp {
     pub age: f32,
     /// Billow: what is left of its heat.
     pub heat: f32,
+}
+
+impl Stamp {
+    #[inline]
+    pub(crate) fn of(ball: &Ball, center: Vec3) -> Self {
+        let Ball { radius, color, turn, age, heat, .. } = *ball;
+        let (strength, variant) = (ball.strength.min(1.0), f32::from(ball.variant % BILLOW_VARIANTS));
+        Self { center, radius, color, strength, turn, variant, age, heat }
+    }
 }

@@ -1,15 +1,16 @@
 //! Draws the smoke of `smoke-core`.
 //!
-//! A [`DrawList`] projects a world through a [`View`], and hands its layers in order to a [`Compositor`]. The
-//! [`CpuPainter`] is one, for a buffer of pixels; an engine's adapter makes another from the parts in [`gpu`].
+//! The [`CpuPainter`] draws a world through a [`View`] into a buffer of pixels. An engine's adapter draws the same
+//! picture with a [`gpu::Renderer`]. A [`DrawList`] hands plain stamps to a [`Compositor`] of your own.
 
 mod beam;
 mod billow;
 mod compositor;
+mod constants;
 mod cpu;
 mod error;
+mod frame;
 pub mod gpu;
-#[allow(dead_code, unused_imports, reason = "the draw list does not call it yet")]
 mod light;
 mod list;
 #[cfg(feature = "scene")]

@@ -1,6 +1,7 @@
 //! The looks, as tables of numbers. Whatever changes how much smoke hides is in the world's `Optics` instead.
 
 use glam::Vec2;
+use smoke_core::{Layer, Look};
 
 /// Red, green and blue in sRGB, from 0 to 1. Colours blend as they are, as in a browser.
 pub type Rgb = [f32; 3];
@@ -32,6 +33,22 @@ pub struct Style {
     pub flash: FlashStyle,
     /// The billow look.
     pub billow: BillowStyle,
+}
+
+impl Style {
+    /// The two colours that a layer lies between: corner to corner, or in the billow look shadow to light.
+    pub(crate) fn tint(&self, look: Look, layer: Layer) -> [Rgb; 2] {
+        const NONE: [Rgb; 2] = [[1.0; 3]; 2];
+        let by_layer = match look == Look::Billow {
+            true => [self.billow.bottom, self.billow.sprite, self.billow.top, NONE],
+            false => [self.bottom_tint, NONE, self.top_tint, NONE],
+        };
+        by_layer[layer as usize]
+    }
+
+    pub(crate) fn flash_of(&self, look: Look) -> FlashStyle {
+        if look == Look::Billow { self.billow.flash } else { self.flash }
+    }
 }
 
 impl Default for Style {

@@ -1,4 +1,4 @@
-use glam::{Mat2, Mat4, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat2, Mat4, Vec2, Vec3, Vec4};
 
 use crate::DrawError;
 
@@ -189,6 +189,18 @@ impl View {
     #[inline]
     pub fn to_view(&self, point: impl Into<[f32; 3]>) -> Vec3 {
         self.to_view.transform_point3(point.into().into())
+    }
+
+    /// A direction of the world in view space.
+    #[inline]
+    pub(crate) fn turn(&self, direction: Vec3) -> Vec3 {
+        self.to_view.transform_vector3(direction)
+    }
+
+    /// From view space to the world. A 2D camera has no depth to undo.
+    pub(crate) fn to_world(self) -> Affine3A {
+        let depth = if self.is_3d() { self.to_view.row(2) } else { Vec4::Z };
+        Affine3A::from_mat4(from_rows([self.to_view.row(0), self.to_view.row(1), depth])).inverse()
     }
 
     /// Where a point of view space falls, in pixels from the top left corner.

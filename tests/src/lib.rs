@@ -6,6 +6,7 @@
 mod examples;
 mod isolated;
 mod pictures;
+mod walled;
 
 pub use examples::Example;
 #[doc(hidden)]
@@ -14,6 +15,7 @@ pub use isolated::{Finish, Isolated, xdotool};
 pub use pictures::{Tolerance, distance};
 #[doc(hidden)]
 pub use pictures::{encode, settings};
+pub use walled::{Plane, Walled, lights_around};
 
 /// Compares RGBA pixels, top row first, with the PNG snapshot of this name in `snapshots/` beside the calling file.
 ///

@@ -16,7 +16,6 @@ use fyrox::graphics::{CompareFunc, DrawParameters, ElementRange};
 use fyrox::renderer::SceneRenderPassContext;
 use fyrox::renderer::bundle::BundleRenderContext;
 use fyrox::scene::mesh::RenderPath;
-use smoke_raster::gpu::Instance;
 
 use super::shaders::{Shaders, Texture, draw_parameters};
 
@@ -42,9 +41,8 @@ pub(super) fn draw(
         Texture::Depth.bind(Some(ctx.depth_texture), ctx.renderer_resources),
         ResourceBinding::buffer(&ctx.uniform_buffer_cache.write(uniforms)?, 0, BufferDataUsage::UseEverything),
     ];
-    shaders.upload(ctx.server, &[Instance::default()])?;
     let plane = target.draw(
-        &shaders.quad(ctx.server)?,
+        &shaders.quad(ctx.server, &[[0.0; 4]; 3], 3)?,
         viewport,
         &shaders.plane(ctx.server)?,
         &DrawParameters { depth_test: Some(CompareFunc::Always), depth_write: true, ..draw_parameters(None) },

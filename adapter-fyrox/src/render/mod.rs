@@ -1,6 +1,6 @@
 //! The two render passes. They run after tone mapping, where colours stay as they are given.
 
-mod compositor;
+mod backend;
 mod mask;
 mod shaders;
 mod targets;
@@ -18,10 +18,11 @@ use fyrox::graphics::stats::RenderPassStatistics;
 use fyrox::renderer::observer::Observer;
 use fyrox::renderer::{SceneRenderPass, SceneRenderPassContext};
 use smoke_core::optics::Source;
-use smoke_raster::{DrawError, DrawList, View};
+use smoke_raster::gpu::Renderer;
+use smoke_raster::{DrawError, View};
 
 use crate::plugin::Shared;
-use compositor::{GpuCompositor, Occlusion};
+use backend::{GpuBackend, Occlusion};
 use shaders::Shaders;
 pub(crate) use targets::Targets;
 
@@ -42,7 +43,7 @@ enum Part {
 /// What both passes use for every camera.
 #[derive(Default)]
 struct Painter {
-    list: DrawList,
+    renderer: Renderer,
     shaders: Shaders,
     complaints: Complaints,
 }
@@ -92,23 +93,25 @@ impl SceneRenderPass for SmokePass {
         smoke.targets.retain(|&owner, _| owner.is_none() || graph.is_valid_handle(owner));
         let targets = smoke.targets.entry(owner).or_default();
         let occlusion = if is_2d { Occlusion::Sandwich { bottom_z: smoke.bottom_z } } else { Occlusion::Depth };
-        let Painter { list, shaders, complaints } = &mut *self.painter.borrow_mut();
-        let mut compositor = GpuCompositor::new(&mut ctx, shaders, targets, occlusion);
+        let Painter { renderer, shaders, complaints } = &mut *self.painter.borrow_mut();
+        let mut backend = GpuBackend::new(&mut ctx, shaders, targets, occlusion);
 
-        list.style.clone_from(&smoke.style);
+        renderer.style_mut().clone_from(&smoke.style);
+        renderer.lights_mut().clone_from(&smoke.lights);
         let sources: &[&dyn Source] = match &smoke.shown {
             Some(shown) => &[shown, &smoke.world],
             None => &[&smoke.world],
         };
         match self.part {
-            Part::Bottom => list.draw_bottom(sources, &view, &mut compositor),
+            Part::Bottom => renderer.draw_bottom(sources, &view, &mut backend),
             Part::Top => {
-                smoke.beams.iter().for_each(|beam| list.draw_beam(beam, &view, &mut compositor));
-                list.draw_top(sources, &view, &mut compositor);
+                renderer.draw_top(sources, smoke.beams.iter().copied(), &view, &mut backend);
+                smoke.glows.clear();
+                smoke.glows.extend_from_slice(renderer.glows());
             }
         }
         // The executor would end the game at an error.
-        Ok(compositor.finish().unwrap_or_else(|error| complaints.nothing_drawn(error)))
+        Ok(backend.finish().unwrap_or_else(|error| complaints.nothing_drawn(error)))
     }
 
     fn source_type_id(&self) -> TypeId {

@@ -1,6 +1,4 @@
-//! The programs, the quad and the atlas, each made when it is first needed.
-
-use std::array;
+//! The programs, the quads and the textures, each made when it is first needed.
 
 use fyrox::core::math::TriangleDefinition;
 use fyrox::graphics::buffer::BufferUsage;
@@ -17,7 +15,7 @@ use fyrox::graphics::gpu_texture::{GpuTexture, GpuTextureDescriptor, GpuTextureK
 use fyrox::graphics::server::GraphicsServer;
 use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, DrawParameters};
 use fyrox::renderer::resources::RendererResources;
-use smoke_raster::gpu::{Atlas, Blend, CORNERS, Instance, Program, UNIFORM_VECTORS};
+use smoke_raster::gpu::{Atlas, Blend, CORNERS, Draw, Image, Shader};
 
 /// Fyrox declares the uniforms itself, as the fields of a block.
 const UNIFORMS: &str = "#define smoke_uniforms block.vectors\n";
@@ -34,13 +32,17 @@ const INSTANCES: usize = 1;
 pub(super) enum Texture {
     Scratch0,
     Scratch1,
+    Scratch2,
+    Scratch3,
+    Image,
     Atlas,
     Depth,
     Mask,
 }
 
 impl Texture {
-    const NAMES: [&str; 5] = ["scratch0", "scratch1", "atlas", "scene_depth", "mask"];
+    const NAMES: [&str; 8] =
+        ["scratch0", "scratch1", "scratch2", "scratch3", "picture", "atlas", "scene_depth", "mask"];
 
     pub fn bind(self, texture: Option<&GpuTexture>, stock: &RendererResources) -> ResourceBinding {
         let sampler = match self {
@@ -53,20 +55,26 @@ impl Texture {
 
 #[derive(Default)]
 pub(super) struct Shaders {
-    programs: [Option<GpuProgram>; Program::ALL.len()],
+    programs: [Option<GpuProgram>; Shader::ALL.len()],
     plane: Option<GpuProgram>,
-    quad: Option<GpuGeometryBuffer>,
+    /// By the number of an instance's attributes.
+    quads: [Option<GpuGeometryBuffer>; 16],
+    image: Option<GpuTexture>,
     atlas: Option<GpuTexture>,
 }
 
 impl Shaders {
-    pub fn program(&mut self, server: &dyn GraphicsServer, program: Program) -> Result<GpuProgram, FrameworkError> {
-        once(&mut self.programs[program as usize], || {
-            let vertex = [UNIFORMS, program.vertex_glsl(), VERTEX].concat();
-            let fragment = [UNIFORMS, READS, program.fragment_glsl(), FRAGMENT].concat();
-            let vectors = ShaderProperty::new_vec4_f32_array("vectors", UNIFORM_VECTORS);
+    pub fn program(&mut self, server: &dyn GraphicsServer, shader: Shader) -> Result<GpuProgram, FrameworkError> {
+        once(&mut self.programs[shader.index()], || {
+            let details = |way: &str| match shader.details() {
+                0 => String::new(),
+                count => format!("flat {way} vec4 smoke_details[{count}];\n"),
+            };
+            let vertex = [UNIFORMS, &details("out"), &shader.vertex_glsl(), &vertex_main(shader.details())].concat();
+            let fragment = [UNIFORMS, &details("in"), READS, &shader.fragment_glsl(), FRAGMENT].concat();
+            let vectors = ShaderProperty::new_vec4_f32_array("vectors", Draw::UNIFORM_VECTORS);
             let resources = resources(vec![vectors, ShaderProperty::new_float("uncovered")]);
-            server.create_program(&format!("Smoke{program:?}"), vertex, 0, fragment, 0, &resources)
+            server.create_program(&format!("smoke_{shader}"), vertex, 0, fragment, 0, &resources)
         })
     }
 
@@ -76,7 +84,7 @@ impl Shaders {
             let resources = resources(["depth", "uncovered"].map(ShaderProperty::new_float).into());
             server.create_program(
                 "SmokePlane",
-                [PLANE_VERTEX, VERTEX].concat(),
+                [PLANE_VERTEX, &vertex_main(0)].concat(),
                 0,
                 PLANE_FRAGMENT.into(),
                 0,
@@ -98,8 +106,28 @@ impl Shaders {
         })
     }
 
-    /// The corners, with the instances of the last [`upload`](Self::upload).
-    pub fn quad(&mut self, server: &dyn GraphicsServer) -> Result<GpuGeometryBuffer, FrameworkError> {
+    pub fn image(&mut self, server: &dyn GraphicsServer, image: Image) -> Result<GpuTexture, FrameworkError> {
+        let [width, height] = image.size.map(|side| side as usize);
+        let (kind, pixel_kind) = (GpuTextureKind::Rectangle { width, height }, PixelKind::RGBA8);
+        let texture = once(&mut self.image, || {
+            server.create_texture(GpuTextureDescriptor {
+                name: "SmokeImage",
+                kind,
+                pixel_kind,
+                ..GpuTextureDescriptor::default()
+            })
+        })?;
+        texture.set_data(kind, pixel_kind, 1, Some(image.rgba))?;
+        Ok(texture)
+    }
+
+    /// The corners, with instances that have `width` attributes each.
+    pub fn quad(
+        &mut self,
+        server: &dyn GraphicsServer,
+        instances: &[[f32; 4]],
+        width: usize,
+    ) -> Result<GpuGeometryBuffer, FrameworkError> {
         let floats = |location: usize, component_count: usize, divisor: u32| AttributeDefinition {
             location: location as u32,
             kind: AttributeKind::Float,
@@ -107,7 +135,7 @@ impl Shaders {
             normalized: false,
             divisor,
         };
-        once(&mut self.quad, || {
+        let quad = once(&mut self.quads[width], || {
             server.create_geometry_buffer(GpuGeometryBufferDescriptor {
                 name: "SmokeQuad",
                 buffers: &[
@@ -118,20 +146,24 @@ impl Shaders {
                     },
                     VertexBufferDescriptor {
                         usage: BufferUsage::StreamDraw,
-                        attributes: &array::from_fn::<_, 3, _>(|vector| floats(1 + vector, 4, 1)),
-                        data: VertexBufferData::new::<Instance>(None),
+                        attributes: &Vec::from_iter((1..=width).map(|location| floats(location, 4, 1))),
+                        data: VertexBufferData { element_size: width * size_of::<[f32; 4]>(), bytes: None },
                     },
                 ],
                 usage: BufferUsage::StaticDraw,
                 elements: ElementsDescriptor::Triangles(&[[0, 1, 2], [3, 4, 5]].map(TriangleDefinition)),
             })
-        })
+        })?;
+        quad.set_buffer_data(INSTANCES, bytemuck::cast_slice(instances));
+        Ok(quad)
     }
+}
 
-    pub fn upload(&mut self, server: &dyn GraphicsServer, instances: &[Instance]) -> Result<(), FrameworkError> {
-        self.quad(server)?.set_buffer_data(INSTANCES, bytemuck::cast_slice(instances));
-        Ok(())
-    }
+/// The vertex stage's `main`, which passes this many details on.
+fn vertex_main(details: usize) -> String {
+    let declared = (0..details).map(|index| format!("layout(location = {}) in vec4 detail{index};\n", 4 + index));
+    let passed_on: String = (0..details).map(|index| format!("smoke_details[{index}] = detail{index};\n")).collect();
+    declared.collect::<String>() + &VERTEX.replace("#include <details>", &passed_on)
 }
 
 /// Fyrox's default culls, tests depth and writes it. Smoke does none of those.

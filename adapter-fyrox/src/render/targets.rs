@@ -6,7 +6,7 @@ use fyrox::graphics::error::FrameworkError;
 use fyrox::graphics::framebuffer::{Attachment, GpuFrameBuffer};
 use fyrox::graphics::gpu_texture::{GpuTexture, GpuTextureKind, PixelKind};
 use fyrox::graphics::server::GraphicsServer;
-use smoke_raster::gpu::SCRATCH_TARGETS;
+use smoke_raster::gpu::Draw;
 
 use super::shaders::once;
 
@@ -14,7 +14,7 @@ type Made = Result<GpuFrameBuffer, FrameworkError>;
 
 #[derive(Default)]
 pub(crate) struct Targets {
-    scratch: [Option<GpuFrameBuffer>; SCRATCH_TARGETS],
+    scratch: [Option<GpuFrameBuffer>; Draw::SCRATCH_TARGETS],
     mask: Option<GpuFrameBuffer>,
     frame: Option<GpuFrameBuffer>,
 }

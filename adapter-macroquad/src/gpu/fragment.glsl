@@ -1,8 +1,12 @@
-uniform vec4 smoke_windows[3];
+uniform vec4 smoke_scratch_windows[4];
+uniform vec4 smoke_depth_window;
 uniform highp sampler2D smoke_scratch0;
 uniform highp sampler2D smoke_scratch1;
+uniform highp sampler2D smoke_scratch2;
+uniform highp sampler2D smoke_scratch3;
 uniform highp sampler2D smoke_depth_buffer;
 uniform highp sampler2D smoke_atlas;
+uniform highp sampler2D smoke_image;
 
 varying vec2 varying_clip;
 varying vec4 varying_a;
@@ -10,21 +14,14 @@ varying vec4 varying_b;
 varying vec4 varying_c;
 
 // A scratch target's window is a scale and the centre of its last pixel; the depth buffer's, a scale and an offset.
-vec4 smoke_read_scratch0(vec2 uv) {
-    return texture2D(smoke_scratch0, min(uv * smoke_windows[0].xy, smoke_windows[0].zw));
-}
-
-vec4 smoke_read_scratch1(vec2 uv) {
-    return texture2D(smoke_scratch1, min(uv * smoke_windows[1].xy, smoke_windows[1].zw));
-}
-
-float smoke_read_depth(vec2 uv) {
-    return texture2D(smoke_depth_buffer, uv * smoke_windows[2].xy + smoke_windows[2].zw).r;
-}
-
-vec4 smoke_read_atlas(vec2 uv) {
-    return texture2D(smoke_atlas, uv);
-}
+vec2 smoke_within(vec2 uv, vec4 window) { return min(uv * window.xy, window.zw); }
+vec4 smoke_read_scratch0(vec2 uv) { return texture2D(smoke_scratch0, smoke_within(uv, smoke_scratch_windows[0])); }
+vec4 smoke_read_scratch1(vec2 uv) { return texture2D(smoke_scratch1, smoke_within(uv, smoke_scratch_windows[1])); }
+vec4 smoke_read_scratch2(vec2 uv) { return texture2D(smoke_scratch2, smoke_within(uv, smoke_scratch_windows[2])); }
+vec4 smoke_read_scratch3(vec2 uv) { return texture2D(smoke_scratch3, smoke_within(uv, smoke_scratch_windows[3])); }
+float smoke_read_depth(vec2 uv) { return texture2D(smoke_depth_buffer, uv * smoke_depth_window.xy + smoke_depth_window.zw).r; }
+vec4 smoke_read_atlas(vec2 uv) { return texture2D(smoke_atlas, uv); }
+vec4 smoke_read_image(vec2 uv) { return texture2D(smoke_image, uv); }
 
 #include <smoke>
 

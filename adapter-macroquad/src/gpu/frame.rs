@@ -1,15 +1,15 @@
-//! The compositor of one drawing call.
+//! The back end of one drawing call.
 
 use std::cell::OnceCell;
 
 use macroquad::miniquad::{PassAction, UniformsSource};
-use smoke_raster::gpu::{Device, Instance, Pass, Target};
-use smoke_raster::{Batch, Capsule, Compositor, View};
+use smoke_raster::gpu::{Backend, Device, Draw, Target};
 
 use super::Gpu;
 use super::camera::Camera;
 use super::depth::Depth;
 use super::gl::{self, Context};
+use super::scratch::Scratch;
 use super::shaders::Uniforms;
 
 pub(super) struct Frame<'a> {
@@ -28,26 +28,18 @@ impl<'a> Frame<'a> {
         *self.depth.get_or_init(|| self.camera.view.is_3d().then(|| self.gpu.depth.take(context, &self.camera))?)
     }
 
-    fn run<'b, P: IntoIterator<Item = Pass<'b>>>(&mut self, passes: impl FnOnce(Device) -> P) {
-        gl::with_context(|context| {
-            let depth = self.depth(context);
-            let has_floats = self.gpu.scratch[0].holds_floats();
-            for pass in passes(Device::new().with_depth(depth.is_some()).with_float_scratch(has_floats)) {
-                self.draw(context, &pass, depth);
-            }
-        });
-    }
-
-    fn draw(&mut self, context: &mut Context, pass: &Pass, depth: Option<Depth>) {
-        let gpu = &mut *self.gpu;
-        let atlas = if pass.program.reads_atlas() { gpu.atlas(context) } else { gpu.blank };
+    fn draw(&mut self, context: &mut Context, draw: &Draw) {
+        let (depth, gpu) = (self.depth(context), &mut *self.gpu);
+        let atlas = if draw.reads_atlas { gpu.atlas(context) } else { gpu.blank };
+        let image = draw.image.map_or(gpu.blank, |image| gpu.upload(context, image));
+        let mut scratch = gpu.scratch.each_ref().map(|scratch| scratch.texture);
         // This also turns the scissor on, which the clearing below relies on.
-        context.apply_pipeline(&gpu.shaders[pass.program as usize].pipeline);
-        let [scratch0, scratch1] = match pass.target {
+        context.apply_pipeline(&gpu.shaders[draw.shader.index()].pipeline);
+        match draw.target {
             Target::Scratch { index, size } => {
                 gpu.scratch[index].begin(context, size);
                 context.clear(Some((0.0, 0.0, 0.0, 0.0)), None, None);
-                [gpu.blank; 2]
+                scratch[index] = gpu.blank;
             }
             Target::Frame => {
                 context.begin_pass(self.camera.pass, PassAction::Nothing);
@@ -55,25 +47,30 @@ impl<'a> Frame<'a> {
                 context.apply_viewport(x, y, width, height);
                 let [x, y, width, height] = self.camera.scissor;
                 context.apply_scissor_rect(x, y, width, height);
-                gpu.scratch.each_ref().map(|scratch| scratch.texture)
             }
-        };
+        }
         let (depth, depth_window) = depth.map_or((gpu.blank, [0.0; 4]), |depth| (depth.texture, depth.window));
-        let windows = [gpu.scratch[0].window(), gpu.scratch[1].window(), depth_window];
-        context.apply_uniforms(UniformsSource::table(&Uniforms { shared: pass.uniforms, windows }));
-        let width = Instance::default().len();
-        gpu.quads.draw(context, pass.instances.as_flattened(), width, &[scratch0, scratch1, depth, atlas]);
+        let scratch_windows = gpu.scratch.each_ref().map(Scratch::window);
+        context.apply_uniforms(UniformsSource::table(&Uniforms {
+            shared: *draw.uniforms,
+            scratch_windows,
+            depth_window,
+        }));
+        let [first, second, third, fourth] = scratch;
+        let textures = [first, second, third, fourth, depth, atlas, image];
+        gpu.quads.draw(context, draw.instances, draw.shader.attributes(), &textures);
         context.end_render_pass();
     }
 }
 
-impl Compositor for Frame<'_> {
-    fn layer(&mut self, batch: &Batch) {
-        self.run(|device| device.layer(batch));
+impl Backend for Frame<'_> {
+    fn device(&mut self) -> Device {
+        let has_depth = gl::with_context(|context| self.depth(context)).is_some();
+        Device::new().with_depth(has_depth).with_float_scratch(self.gpu.scratch[0].holds_floats())
     }
 
-    fn beam(&mut self, view: &View, strokes: &[Capsule]) {
-        self.run(|device| [device.beam(view, strokes)]);
+    fn run(&mut self, draw: &Draw) {
+        gl::with_context(|context| self.draw(context, draw));
     }
 }
 

@@ -1,4 +1,4 @@
-//! Runs `smoke-raster`'s passes on miniquad. That lies under macroquad's batching, whose state is never touched.
+//! Runs `smoke-raster`'s draws on miniquad. That lies under macroquad's batching, whose state is never touched.
 
 mod camera;
 mod depth;
@@ -11,8 +11,8 @@ mod shaders;
 use std::marker::PhantomData;
 
 use macroquad::miniquad::{Backend, ContextInfo, FilterMode, TextureId};
-use smoke_raster::gpu::{Atlas, Program, SCRATCH_TARGETS};
-use smoke_raster::{Compositor, View};
+use smoke_raster::View;
+use smoke_raster::gpu::{self, Atlas, Draw, Image, Shader};
 
 use crate::GraphicsError;
 use camera::Camera;
@@ -21,16 +21,17 @@ use frame::Frame;
 use gl::Context;
 use quads::Quads;
 use scratch::Scratch;
-use shaders::Shader;
+use shaders::Compiled;
 
 /// All that a painter holds on the GPU.
 pub(crate) struct Gpu {
-    shaders: Vec<Shader>,
+    shaders: Vec<Compiled>,
     quads: Quads,
-    scratch: [Scratch; SCRATCH_TARGETS],
+    scratch: [Scratch; Draw::SCRATCH_TARGETS],
     depth: DepthReader,
     atlas: Option<TextureId>,
-    /// Fills the samplers that a pass does not read.
+    image: TextureId,
+    /// Fills the samplers that a draw does not read.
     blank: TextureId,
     /// OpenGL belongs to the window's thread.
     not_send: PhantomData<*const ()>,
@@ -48,24 +49,30 @@ impl Gpu {
         gl::with_context(|context| {
             check_support(&context.info())?;
             let quads = Quads::new(context);
-            let shaders = Program::ALL.iter().map(|&program| Shader::new(context, program, quads.step()));
+            let shaders = Shader::ALL.iter().map(|&shader| Compiled::new(context, shader, quads.step()));
             Ok(Self {
                 shaders: shaders.collect::<Result<_, _>>()?,
                 quads,
                 scratch: std::array::from_fn(|_| Scratch::new(context)),
                 depth: DepthReader::new(context),
                 atlas: None,
+                image: gl::new_texture(context, FilterMode::Linear),
                 blank: gl::new_texture(context, FilterMode::Nearest),
                 not_send: PhantomData,
             })
         })
     }
 
-    /// Lends the game's current view, and a compositor that draws there.
-    pub(crate) fn with_frame(&mut self, draw: impl FnOnce(&View, &mut dyn Compositor)) {
+    /// Lends the game's current view, and a back end that draws there.
+    pub(crate) fn with_frame(&mut self, draw: impl FnOnce(&View, &mut dyn gpu::Backend)) {
         if let Some(camera) = gl::with_engine(Camera::flush) {
             draw(&camera.view, &mut Frame::new(self, camera));
         }
+    }
+
+    fn upload(&self, context: &mut Context, Image { size: [width, height], rgba, .. }: Image) -> TextureId {
+        context.texture_resize(self.image, width, height, Some(rgba));
+        self.image
     }
 
     fn atlas(&mut self, context: &mut Context) -> TextureId {
@@ -82,7 +89,7 @@ impl Drop for Gpu {
             self.quads.delete(context);
             self.scratch.iter().for_each(|scratch| scratch.delete(context));
             self.depth.delete(context);
-            self.atlas.into_iter().chain([self.blank]).for_each(|texture| context.delete_texture(texture));
+            self.atlas.into_iter().chain([self.image, self.blank]).for_each(|texture| context.delete_texture(texture));
         });
     }
 }

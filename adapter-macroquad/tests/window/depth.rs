@@ -20,15 +20,19 @@ pub fn camera() -> Camera3D {
     Camera3D { position, target, up: Vec3::Y, z_near: 1.0, z_far: 100.0, ..Default::default() }
 }
 
-pub fn draw(smoke: &Smoke, painter: &mut Painter, camera: &Camera3D) {
+pub fn draw_wall(camera: &Camera3D) {
     set_camera(camera);
     clear_background(BACKGROUND.into());
     draw_affine_parallelogram(WALL.point().extend(0.0), Vec3::X * WALL.w, Vec3::Y * WALL.h, None, WALL_COLOR.into());
+}
+
+pub fn draw(smoke: &Smoke, painter: &mut Painter, camera: &Camera3D) {
+    draw_wall(camera);
     smoke.draw(painter);
 }
 
-/// The CPU's picture, with the wall found by casting rays.
-pub fn expected(smoke: &Smoke, camera: &Camera3D, size: [u32; 2], wall_hides: bool) -> Vec<u8> {
+/// The camera's view, and the wall's pixels and depths, found by casting rays.
+pub fn wall(camera: &Camera3D, size: [u32; 2]) -> (View, Vec<u8>, Vec<f32>) {
     let view = View::from_matrix_3d(size, camera.matrix().to_cols_array()).unwrap();
     let depth_at = |pixel: Vec2| {
         let [start, ahead] = [0.0, 10.0].map(|depth| view.unproject(pixel + 0.5, depth));
@@ -37,7 +41,12 @@ pub fn expected(smoke: &Smoke, camera: &Camera3D, size: [u32; 2], wall_hides: bo
     };
     let depth: Vec<_> =
         (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| uvec2(x, y).as_vec2())).map(depth_at).collect();
-    let mut pixels: Vec<_> = depth.iter().flat_map(|it| if it.is_finite() { WALL_COLOR } else { BACKGROUND }).collect();
+    (view, depth.iter().flat_map(|it| if it.is_finite() { WALL_COLOR } else { BACKGROUND }).collect(), depth)
+}
+
+/// The CPU's picture.
+pub fn expected(smoke: &Smoke, camera: &Camera3D, size: [u32; 2], wall_hides: bool) -> Vec<u8> {
+    let (view, mut pixels, depth) = wall(camera, size);
     smoke.over(&mut pixels, view, wall_hides.then_some(&depth));
     pixels
 }

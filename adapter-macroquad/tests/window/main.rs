@@ -3,10 +3,12 @@
 
 mod cameras;
 mod depth;
+mod details;
 mod harness;
 mod keys;
 mod limits;
 mod old_drivers;
+mod plain_adapter;
 mod quick_starts;
 mod scenery;
 mod state;

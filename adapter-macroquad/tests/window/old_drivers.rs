@@ -7,10 +7,10 @@ use macroquad::miniquad::conf::{LinuxX11Gl, Platform};
 use macroquad::prelude::*;
 use tests::Tolerance;
 
-use crate::depth;
 use crate::harness::{in_prepared_window, in_window, screenshot};
 use crate::limits::{assert_a_hundred_thousand_particles_are_drawn, large_window};
 use crate::scenery::*;
+use crate::{depth, details};
 
 /// Scratch targets of bytes round every stamp.
 const IN_BYTES: Tolerance = Tolerance { mean: 2.0, block: 12.0 };
@@ -73,6 +73,11 @@ fn opengl_es_2_draws_what_the_cpu_does() {
         assert_flat_smoke_is_drawn("OpenGL ES 2", ALIKE);
         DepthTarget::new(64, 64).unwrap();
     });
+}
+
+#[test]
+fn opengl_es_2_draws_cuts_holes_and_lights() {
+    in_prepared_window(es_window(), old_versions, async { details::assert_flat_frames_match_the_cpu() });
 }
 
 #[test]

@@ -54,7 +54,7 @@ impl Smoke {
         Self { balls: balls.collect(), look }
     }
 
-    fn beam(&self) -> Beam<'static> {
+    pub fn beam(&self) -> Beam<'static> {
         Beam::new(self.balls[13].center, self.balls[10].center)
     }
 

@@ -4,13 +4,13 @@ use std::{array, fmt};
 use smoke_core::optics::BILLOW_VARIANTS;
 
 use super::cauliflower;
+use crate::constants::{ATLAS_COLUMNS, ATLAS_ROWS};
 
 /// The texels on each side of one stamp.
-pub(crate) const CELL: usize = 128;
-/// The stamps in a row of the atlas.
-pub(crate) const CELLS_ACROSS: usize = 4;
+pub(super) const CELL: usize = 128;
+const CELLS_ACROSS: usize = ATLAS_COLUMNS as usize;
 const WIDTH: usize = CELL * CELLS_ACROSS;
-const HEIGHT: usize = CELL * (BILLOW_VARIANTS as usize).div_ceil(CELLS_ACROSS);
+const HEIGHT: usize = CELL * ATLAS_ROWS as usize;
 
 /// The billow stamps, side by side in one texture. They are made by code, the same for every back end.
 ///
@@ -96,8 +96,8 @@ impl fmt::Debug for Atlas {
 mod tests {
     use smoke_core::optics::{Profile, billow_mass};
 
-    use super::super::EROSION;
     use super::*;
+    use crate::constants::EROSION;
 
     /// Each texel's distance from the centre of its stamp, and its density.
     fn densities() -> impl Iterator<Item = (f32, f32)> {

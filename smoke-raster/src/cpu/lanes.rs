@@ -3,6 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x8, f32x16, u32x8, u32x16};
+use glam::Vec3;
+use smoke_core::optics::Profile;
 
 /// The pixels on each side of a tile.
 pub(super) const SIDE: usize = 8;
@@ -16,6 +18,11 @@ pub(super) type Floats<S> = f32x16<S>;
 pub(super) type Words<S> = u32x16<S>;
 /// A value for each column of a tile, or for each row.
 pub(super) type Line<S> = f32x8<S>;
+/// A point, a direction or a colour for each pixel of two rows.
+pub(super) type Vectors<S> = [Floats<S>; 3];
+
+/// Smoke this opaque leaves less than half a level for what lies under it.
+pub(super) const OPAQUE: f32 = 1.0 - 0.5 / 255.0;
 
 #[inline(always)]
 pub(super) fn splat<S: Simd>(simd: S, value: f32) -> Floats<S> {
@@ -55,6 +62,36 @@ pub(super) fn mix<S: Simd>(from: Floats<S>, to: Floats<S>, share: Floats<S>) -> 
 #[inline(always)]
 pub(super) fn unit<S: Simd>(values: Floats<S>) -> Floats<S> {
     values.max(0.0).min(1.0)
+}
+
+/// Rises smoothly from 0 to 1, as its argument does.
+#[inline(always)]
+pub(super) fn smooth<S: Simd>(values: Floats<S>) -> Floats<S> {
+    let share = unit(values);
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// `1 - exp(-x)` for `x` from 0 up, to within 0.0003.
+#[inline(always)]
+pub(super) fn saturation<S: Simd>(x: Floats<S>) -> Floats<S> {
+    let root = 1.0 + x * (0.25 + x * (0.03125 + x * 0.0031));
+    1.0 - 1.0 / ((root * root) * (root * root))
+}
+
+/// [`Profile::stamp`], without the peak.
+#[inline(always)]
+pub(super) fn stamp_of<S: Simd>(profile: &Profile, q: Floats<S>) -> Floats<S> {
+    if profile.power > 2 { q * q * q } else { q * q }
+}
+
+#[inline(always)]
+pub(super) fn splat3<S: Simd>(simd: S, value: Vec3) -> Vectors<S> {
+    [splat(simd, value.x), splat(simd, value.y), splat(simd, value.z)]
+}
+
+#[inline(always)]
+pub(super) fn dot<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Floats<S> {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
 /// One channel of one tile.

@@ -1,82 +1,119 @@
 //! Paints one layer, strip by strip.
 
-use bytemuck::Zeroable;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, i16x16};
-use smoke_core::SimdLevel;
+use smoke_core::__private::SimdLevel;
 
 use super::Canvas;
-use super::crew::Crew;
-use super::lanes::SIDE;
+use super::colors::Colors;
+use super::depth::{SceneDepth, SmallDepth};
+use super::lanes::{SIDE, VECTORS};
 use super::output::{FORESIGHT, FrameStrip, Output};
-use super::rays::{Rays, SceneDepth};
-use super::strip::{self, Kernel, Strip, Tiles};
+use super::strip::{self, Strip, Tiles};
 use super::upscale::SmallLayer;
-use crate::{Batch, Stamp, View};
+use super::workers::Workers;
+use crate::View;
+
+/// What is painted into a layer: the stamps of a flat one, or the pieces of a volume.
+pub(super) trait Content: Copy + Sync {
+    /// Whether it wants its last item first.
+    const FROM_THE_TOP: bool;
+    /// The sums of one tile.
+    type Tile: Pod;
+
+    fn count(&self) -> usize;
+
+    /// The camera, at the layer's size.
+    fn view(&self) -> &View;
+
+    fn has_holes(&self) -> bool;
+
+    /// The top and bottom of an item, in the layer's pixels.
+    fn rows(&self, index: usize) -> [f32; 2];
+
+    /// Adds an item to the tiles that it reaches.
+    fn add<S: Simd>(&self, simd: S, index: usize, scene: Option<&SceneDepth>, tiles: &mut Tiles<Self::Tile>);
+
+    /// The colours of a tile. `corner` is the tile's first pixel in the layer.
+    fn shade<S: Simd>(&self, simd: S, tile: &Self::Tile, corner: [usize; 2]) -> [Colors<S>; VECTORS];
+}
 
 #[derive(Debug)]
 pub(super) struct LayerPainter {
     pub level: SimdLevel,
-    pub crew: Crew,
+    pub workers: Workers,
     reaches: Vec<Reaches>,
     small: SmallLayer,
+    small_depth: SmallDepth,
 }
 
 impl Default for LayerPainter {
     fn default() -> Self {
-        Self { level: SimdLevel::new(), crew: Crew::default(), reaches: Vec::new(), small: SmallLayer::default() }
+        let (workers, reaches, small, small_depth) = Default::default();
+        Self { level: SimdLevel::new(), workers, reaches, small, small_depth }
     }
 }
 
 impl LayerPainter {
-    pub fn paint<K: Kernel>(&mut self, kernel: K, batch: &Batch, canvas: &mut Canvas) {
-        let divisor = batch.style.resolution.divisor();
+    pub fn paint<C: Content>(&mut self, content: C, divisor: u32, canvas: &mut Canvas) {
         let size @ [width, _] = canvas.view.size().map(|side| side as usize);
-        let depth = canvas.depth.map(|values| SceneDepth { values, size, divisor: divisor as usize });
-        let rays = Rays { view: canvas.view.reduced(divisor), depth, profile: batch.optics.profile(batch.layer) };
+        let depth = canvas.depth.map(|values| SceneDepth { values, size });
         self.reaches.clear();
-        self.reaches.extend(batch.stamps.chunks(Reaches::STAMPS).map(|stamps| Reaches::of(stamps, &rays.view)));
+        let firsts = (0..content.count()).step_by(Reaches::ITEMS);
+        self.reaches.extend(firsts.map(|first| Reaches::of(&content, first)));
 
-        let level = self.level;
-        let job = Job { kernel, stamps: batch.stamps, reaches: &self.reaches, rays: &rays };
+        let (level, reaches) = (self.level, &self.reaches[..]);
         let frame = canvas.pixels.chunks_mut(width * strip::HEIGHT).map(|pixels| FrameStrip { pixels, width });
         if divisor == 1 {
-            self.crew.share(frame.enumerate(), |strip, (index, mut output)| {
+            let job = Job { content, reaches, scene: depth };
+            return self.workers.share(frame.enumerate(), |strip, (index, mut output)| {
                 dispatch!(level, simd => job.paint(simd, strip, index, &mut output));
-            });
-        } else {
-            self.crew.share(self.small.strips(rays.view.size()).enumerate(), |strip, (index, mut output)| {
-                dispatch!(level, simd => job.paint(simd, strip, index, &mut output));
-            });
-            self.small.extend_edges();
-            let small = &self.small;
-            self.crew.share(frame.enumerate(), |_, (index, mut frame)| {
-                small.composite(level, &mut frame, index * strip::HEIGHT, divisor, depth.as_ref());
             });
         }
+        let scene =
+            depth.map(|depth| self.small_depth.of(depth, divisor, Reaches::around(reaches), level, &mut self.workers));
+        let job = Job { content, reaches, scene };
+        self.workers.share(self.small.strips(content.view().size()).enumerate(), |strip, (index, mut output)| {
+            dispatch!(level, simd => job.paint(simd, strip, index, &mut output));
+        });
+        self.small.extend_edges();
+        let (small, depths) = (&self.small, depth.zip(scene).map(<[_; 2]>::from));
+        self.workers.share(frame.enumerate(), |_, (index, mut frame)| {
+            small.composite(level, &mut frame, index * strip::HEIGHT, divisor, depths.as_ref());
+        });
     }
 }
 
-/// The first and the last strip that each of some stamps reaches. A strip finds its own among them in one comparison,
+/// The first and the last strip that each of some items reaches. A strip finds its own among them in one comparison,
 /// so nothing is sorted, and a stamp costs the same memory however large it is.
 #[derive(Debug)]
 struct Reaches {
-    first: [i16; Self::STAMPS],
-    last: [i16; Self::STAMPS],
+    first: [i16; Self::ITEMS],
+    last: [i16; Self::ITEMS],
 }
 
 impl Reaches {
-    const STAMPS: usize = 16;
+    const ITEMS: usize = 16;
 
-    fn of(stamps: &[Stamp], view: &View) -> Self {
-        let mut reaches = Self { first: [i16::MAX; Self::STAMPS], last: [0; Self::STAMPS] };
-        for ((stamp, first), last) in stamps.iter().zip(&mut reaches.first).zip(&mut reaches.last) {
-            [*first, *last] = view.bounds(stamp.center, stamp.radius).map(|at| (at.y / strip::HEIGHT as f32) as i16);
+    fn of(content: &impl Content, start: usize) -> Self {
+        let mut reaches = Self { first: [i16::MAX; Self::ITEMS], last: [0; Self::ITEMS] };
+        for ((index, first), last) in (start..content.count()).zip(&mut reaches.first).zip(&mut reaches.last) {
+            [*first, *last] = content.rows(index).map(|y| (y / strip::HEIGHT as f32) as i16);
         }
         reaches
     }
 
-    /// One bit for each stamp that reaches a strip.
+    /// The strips that any of them reaches, and one more at each end, which scaling up reads.
+    fn around(all: &[Self]) -> Range<usize> {
+        let first = all.iter().flat_map(|reaches| reaches.first).min().unwrap_or(0);
+        let last = all.iter().flat_map(|reaches| reaches.last).max().unwrap_or(0);
+        first.max(1) as usize - 1..last.max(0) as usize + 2
+    }
+
+    /// One bit for each item that reaches a strip.
     #[inline(always)]
     fn within<S: Simd>(&self, simd: S, strip: i16) -> u64 {
         let (first, last) = (i16x16::load_array_ref(simd, &self.first), i16x16::load_array_ref(simd, &self.last));
@@ -84,45 +121,35 @@ impl Reaches {
     }
 }
 
-struct Job<'a, K> {
-    kernel: K,
-    stamps: &'a [Stamp],
+struct Job<'a, C> {
+    content: C,
     reaches: &'a [Reaches],
-    rays: &'a Rays<'a>,
+    scene: Option<SceneDepth<'a>>,
 }
 
-impl<K: Kernel> Job<'_, K> {
+impl<C: Content> Job<'_, C> {
     #[inline(always)]
     fn paint<S: Simd>(&self, simd: S, strip: &mut Strip, index: usize, output: &mut impl Output) {
-        let view = &self.rays.view;
-        let mut tiles = strip.tiles(view.size(), index * strip::HEIGHT, view.is_3d());
-        // Each loop is compiled by itself, and only once for both kinds of output.
-        if view.is_3d() {
-            self.accumulate::<S, true>(simd, &mut tiles, index);
-        } else {
-            self.accumulate::<S, false>(simd, &mut tiles, index);
-        }
+        let view = self.content.view();
+        let mut tiles = strip.tiles(view.size(), index * strip::HEIGHT, view.is_3d(), self.content.has_holes());
+        self.accumulate(simd, &mut tiles, index);
         self.resolve(simd, &mut tiles, output);
     }
 
-    fn accumulate<S: Simd, const IS_3D: bool>(&self, simd: S, tiles: &mut Tiles<K::Tile>, strip: usize) {
+    /// It is compiled by itself, and only once for both kinds of output.
+    fn accumulate<S: Simd>(&self, simd: S, tiles: &mut Tiles<C::Tile>, strip: usize) {
         simd.vectorize(
             #[inline(always)]
             || {
-                // Copies, which the compiler knows that no tile overlaps.
-                let (kernel, rays) = (self.kernel, *self.rays);
+                // A copy, which the compiler knows that no tile overlaps.
+                let content = self.content;
                 for step in 0..self.reaches.len() {
-                    let group = if K::FROM_THE_TOP { self.reaches.len() - 1 - step } else { step };
+                    let group = if C::FROM_THE_TOP { self.reaches.len() - 1 - step } else { step };
                     let mut within = self.reaches[group].within(simd, strip as i16);
                     while within != 0 {
-                        let bit = if K::FROM_THE_TOP { within.ilog2() } else { within.trailing_zeros() };
+                        let bit = if C::FROM_THE_TOP { within.ilog2() } else { within.trailing_zeros() };
                         within ^= 1 << bit;
-                        let stamp = &self.stamps[group * Reaches::STAMPS + bit as usize];
-                        if IS_3D {
-                            rays.add_deep(simd, &kernel, stamp, tiles);
-                        } else {
-                            rays.add_flat(simd, &kernel, stamp, tiles);
-                        }
+                        content.add(simd, group * Reaches::ITEMS + bit as usize, self.scene.as_ref(), tiles);
                     }
                 }
             },
@@ -131,8 +158,8 @@ impl<K: Kernel> Job<'_, K> {
 
     /// Shades the tiles that were touched, and leaves them empty.
     #[inline(always)]
-    fn resolve<S: Simd>(&self, simd: S, tiles: &mut Tiles<K::Tile>, output: &mut impl Output) {
-        let kernel = self.kernel;
+    fn resolve<S: Simd>(&self, simd: S, tiles: &mut Tiles<C::Tile>, output: &mut impl Output) {
+        let content = self.content;
         let count = tiles.list_touched();
         let touched = &tiles.touched[..count];
         for (place, &[column, band]) in touched.iter().enumerate() {
@@ -141,8 +168,8 @@ impl<K: Kernel> Job<'_, K> {
             }
             let (column, band) = (usize::from(column), usize::from(band));
             let (tile, x, y) = (&mut tiles.sums[band * tiles.columns + column], column * SIDE, band * SIDE);
-            output.put(&kernel.shade(simd, tile, [x, tiles.top + y]), x, y);
-            *tile = K::Tile::zeroed();
+            output.put(&content.shade(simd, tile, [x, tiles.top + y]), x, y);
+            *tile = C::Tile::zeroed();
         }
     }
 }

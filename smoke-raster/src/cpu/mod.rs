@@ -5,29 +5,31 @@
 //! while they are still in cache. There is no fused multiply-add and no estimate in it, so every SIMD level and any
 //! number of threads give the same bytes.
 
+mod atlas;
 mod beam;
-mod billow;
 mod canvas;
-mod classic;
 mod colors;
-mod coverage;
-mod crew;
+mod depth;
+mod flat;
+mod holes;
 mod intrinsics;
 mod lanes;
 mod layer;
 mod output;
 mod rays;
+mod shadow;
+mod spots;
 mod strip;
 mod upscale;
+mod volume;
+mod workers;
 
-use smoke_core::SimdLevel;
-use smoke_core::optics::{Layer, Look, Source};
+use smoke_core::__private::SimdLevel;
+use smoke_core::optics::Source;
 
-use crate::{Batch, Beam, Capsule, Compositor, DrawList, Style, View};
-use billow::Billows;
+use crate::frame::{FlatLayer, FrameBuilder, Painter, Part, Shadow, Volume};
+use crate::{Beam, Capsule, Light, Lights, Style, View};
 pub use canvas::Canvas;
-use classic::{Flashes, Sprites};
-use coverage::Coverage;
 use layer::LayerPainter;
 
 /// Draws smoke into your own pixels, with no GPU.
@@ -51,7 +53,7 @@ use layer::LayerPainter;
 /// ```
 #[derive(Debug, Default)]
 pub struct CpuPainter {
-    list: DrawList,
+    frame: FrameBuilder,
     layers: LayerPainter,
 }
 
@@ -91,18 +93,34 @@ impl CpuPainter {
     /// # Errors
     /// For none, for more than 256, for more than one without the feature `threads`, or if the system refuses them.
     pub fn with_threads(mut self, threads: usize) -> Result<Self, crate::DrawError> {
-        self.layers.crew = crew::Crew::new(threads)?;
+        self.layers.workers = workers::Workers::new(threads)?;
         Ok(self)
     }
 
     /// The colours, the light and the size of the layers.
     pub fn style(&self) -> &Style {
-        &self.list.style
+        &self.frame.style
     }
 
     /// The same, to change.
     pub fn style_mut(&mut self) -> &mut Style {
-        &mut self.list.style
+        &mut self.frame.style
+    }
+
+    /// The lights that smoke is lit by. With none, it takes the fixed light of its [`Style`].
+    pub fn lights(&self) -> &Lights {
+        &self.frame.lights
+    }
+
+    /// The same, to add, change and remove.
+    pub fn lights_mut(&mut self) -> &mut Lights {
+        &mut self.frame.lights
+    }
+
+    /// The fire and flashes of the last frame as a few point lights, brightest first, for the game to light its own
+    /// scene by. There are none until any light is given.
+    pub fn glows(&self) -> &[Light] {
+        self.frame.glows()
     }
 
     /// Sets every pixel to one RGBA colour.
@@ -110,27 +128,48 @@ impl CpuPainter {
         let color = canvas::premultiplied(color);
         let strips = canvas.pixels.chunks_mut(canvas.view.size()[0] as usize * strip::HEIGHT);
         let level = self.layers.level;
-        self.layers.crew.share(strips, |_, pixels| fearless_simd::dispatch!(level, _ => pixels.fill(color)));
+        self.layers.workers.share(strips, |_, pixels| fearless_simd::dispatch!(level, _ => pixels.fill(color)));
     }
 
-    /// Draws what lies under the game's own drawing: the bottom layer.
+    /// Draws what lies under the game's own drawing: the bottom layer. Under a 3D camera that is nothing.
     pub fn draw_bottom(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
-        self.list.draw_bottom(smoke, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+        self.draw_part(Part::Bottom, &smoke, [], canvas);
     }
 
-    /// Draws what lies over it: sprites, the top layer and flashes.
+    /// Draws what lies over it: sprites, the top layer and flashes. Under a 3D camera that is all of the smoke.
     pub fn draw_top(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
-        self.list.draw_top(smoke, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+        self.draw_part(Part::Top, &smoke, [], canvas);
     }
 
     /// Draws both, back to back.
     pub fn draw(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
-        self.list.draw(smoke, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+        self.draw_part(Part::Both, &smoke, [], canvas);
     }
 
-    /// Draws a beam.
+    /// Draws smoke and beams in order. Under a 3D camera, smoke hides the part of a beam that is behind it and not the
+    /// part in front. Under a 2D one, beams lie between the bottom layer and the rest.
+    pub fn draw_with_beams<'a>(
+        &mut self,
+        smoke: &(impl Source + ?Sized),
+        beams: impl IntoIterator<Item = Beam<'a>>,
+        canvas: &mut Canvas,
+    ) {
+        self.draw_part(Part::Both, &smoke, beams, canvas);
+    }
+
+    /// Draws a beam at once, over all that is there.
     pub fn draw_beam(&mut self, beam: &Beam, canvas: &mut Canvas) {
-        self.list.draw_beam(beam, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+        self.frame.draw_beam(beam, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+    }
+
+    fn draw_part<'a>(
+        &mut self,
+        part: Part,
+        smoke: &dyn Source,
+        beams: impl IntoIterator<Item = Beam<'a>>,
+        canvas: &mut Canvas,
+    ) {
+        self.frame.draw(part, smoke, beams, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
     }
 }
 
@@ -139,20 +178,20 @@ struct Cpu<'a, 'pixels> {
     canvas: &'a mut Canvas<'pixels>,
 }
 
-impl Compositor for Cpu<'_, '_> {
-    fn layer(&mut self, batch: &Batch) {
-        let Self { layers, canvas } = self;
-        match (batch.optics.look, batch.layer) {
-            (_, Layer::Flash) => layers.paint(Flashes(batch.flash()), batch, canvas),
-            (Look::Billow, Layer::Sprite) => layers.paint(Billows::<6>::new(batch), batch, canvas),
-            (Look::Billow, _) => layers.paint(Billows::<3>::new(batch), batch, canvas),
-            (_, Layer::Bottom) => layers.paint(Coverage::<true>::new(batch), batch, canvas),
-            (_, Layer::Sprite) => layers.paint(Sprites, batch, canvas),
-            (_, Layer::Top) => layers.paint(Coverage::<false>::new(batch), batch, canvas),
-        }
+impl Painter for Cpu<'_, '_> {
+    fn shadow(&mut self, _: &View, shadow: &Shadow) {
+        shadow::paint(self.layers.level, &mut self.layers.workers, shadow, self.canvas);
+    }
+
+    fn layer(&mut self, layer: &FlatLayer) {
+        flat::paint(self.layers, layer, self.canvas);
+    }
+
+    fn volume(&mut self, volume: &Volume) {
+        volume::paint(self.layers, volume, self.canvas);
     }
 
     fn beam(&mut self, _: &View, strokes: &[Capsule]) {
-        beam::paint(self.layers.level, &mut self.layers.crew, strokes, self.canvas);
+        beam::paint(self.layers.level, &mut self.layers.workers, strokes, self.canvas);
     }
 }

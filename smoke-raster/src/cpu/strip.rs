@@ -6,51 +6,14 @@ use bytemuck::{NoUninit, Pod};
 use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
-use super::colors::Colors;
-use super::lanes::{LANES, Line, Plane, SIDE, VECTORS, by_column, by_row, splat};
-use super::rays::{Hit, TileRays};
-use crate::Stamp;
+use super::holes::StripHoles;
+use super::lanes::{LANES, Plane, SIDE};
+use super::rays::TileRays;
 
 /// The rows of tiles in a strip.
 pub(super) const BANDS: usize = 4;
 /// The rows of pixels in a strip.
 pub(super) const HEIGHT: usize = BANDS * SIDE;
-
-/// What makes one kind of layer differ from another: how it adds a stamp to a tile, and how it shades the sums.
-pub(super) trait Kernel: Copy + Sync {
-    /// Whether it wants the highest stamp first.
-    const FROM_THE_TOP: bool = false;
-    /// The sums of one tile.
-    type Tile: Pod;
-    /// What it works out once for each stamp.
-    type Brush: Copy;
-
-    /// `radius` is in the layer's pixels.
-    fn brush(&self, stamp: &Stamp, radius: f32) -> Self::Brush;
-
-    /// Adds a stamp to a tile, given how the tile's rays hit it.
-    fn add<S: Simd>(&self, brush: &Self::Brush, hits: &[Hit<S>; VECTORS], tile: &mut Self::Tile);
-
-    /// The same under a 2D camera, given how far the tile's columns and rows are from the centre, in radii.
-    #[inline(always)]
-    fn add_flat<S: Simd>(&self, brush: &Self::Brush, xs: Line<S>, ys: Line<S>, tile: &mut Self::Tile) {
-        let (x, rooms) = (by_column(xs), 1.0 - ys * ys);
-        let mut hits = [Hit { x, y: x, q: x, share: splat(x.simd, 1.0) }; VECTORS];
-        for (vector, hit) in hits.iter_mut().enumerate() {
-            (hit.y, hit.q) = (by_row(ys, vector), (by_row(rooms, vector) - x * x).max(0.0));
-        }
-        self.add(brush, &hits, tile);
-    }
-
-    /// Whether no further stamp could change the tile.
-    #[inline(always)]
-    fn is_saturated<S: Simd>(&self, _simd: S, _tile: &Self::Tile) -> bool {
-        false
-    }
-
-    /// The colours of a tile. `corner` is the tile's first pixel in the layer.
-    fn shade<S: Simd>(&self, simd: S, tile: &Self::Tile, corner: [usize; 2]) -> [Colors<S>; VECTORS];
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit)]
 #[repr(u8)]
@@ -59,7 +22,15 @@ pub(super) enum TileState {
     #[default]
     Empty,
     Touched,
+    /// No further stamp could change it.
     Saturated,
+}
+
+impl TileState {
+    #[inline(always)]
+    pub fn after_adding(is_saturated: bool) -> Self {
+        if is_saturated { Self::Saturated } else { Self::Touched }
+    }
 }
 
 /// A thread's memory. Between jobs all its tiles are empty.
@@ -68,6 +39,7 @@ pub(super) struct Strip {
     planes: Vec<Plane>,
     states: Vec<TileState>,
     rays: Vec<TileRays>,
+    holes: StripHoles,
     touched: Vec<[u16; 2]>,
 }
 
@@ -78,6 +50,8 @@ pub(super) struct Tiles<'a, Tile> {
     pub states: &'a mut [TileState],
     /// Under a 3D camera only.
     pub rays: &'a mut [TileRays],
+    /// Ready only if the layer has holes.
+    pub holes: &'a mut StripHoles,
     pub touched: &'a mut [[u16; 2]],
     pub columns: usize,
     /// The last strip may have fewer than [`BANDS`].
@@ -87,14 +61,26 @@ pub(super) struct Tiles<'a, Tile> {
 }
 
 impl Strip {
-    pub fn tiles<Tile: Pod>(&mut self, size: [u32; 2], top: usize, is_3d: bool) -> Tiles<'_, Tile> {
+    pub fn tiles<Tile: Pod>(&mut self, size: [u32; 2], top: usize, is_3d: bool, has_holes: bool) -> Tiles<'_, Tile> {
         let [columns, bands] = size.map(|side| (side as usize).div_ceil(SIDE));
         let count = columns * BANDS;
         let rays = at_least(&mut self.rays, if is_3d { count } else { 0 });
         rays.iter_mut().for_each(TileRays::forget);
+        if has_holes {
+            self.holes.start(columns, top);
+        }
         let sums = bytemuck::cast_slice_mut(at_least(&mut self.planes, count * size_of::<Tile>() / size_of::<Plane>()));
         let (states, touched) = (at_least(&mut self.states, count + LANES), at_least(&mut self.touched, count));
-        Tiles { sums, states, touched, rays, columns, bands: BANDS.min(bands - top / SIDE), top }
+        Tiles {
+            sums,
+            states,
+            touched,
+            rays,
+            holes: &mut self.holes,
+            columns,
+            bands: BANDS.min(bands - top / SIDE),
+            top,
+        }
     }
 }
 

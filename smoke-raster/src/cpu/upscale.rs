@@ -5,13 +5,12 @@ use fearless_simd::{dispatch, u8x32, u32x8};
 use smoke_core::SimdLevel;
 
 use super::colors::{Colors, Pairs};
+use super::depth::SceneDepth;
 use super::lanes::{Floats, Line, SIDE, VECTORS, Words, splat, words_by_row};
 use super::output::{FORESIGHT, FrameStrip, Output};
-use super::rays::SceneDepth;
 use super::strip::{self, BANDS};
+use crate::constants::DEPTH_EDGE;
 
-/// Two depths that differ by this share belong to different things.
-const EDGE: f32 = 0.04;
 /// The spare pixels at each end of a row, so that a vector can be loaded from anywhere in it.
 const MARGIN: usize = SIDE;
 
@@ -72,8 +71,16 @@ impl SmallLayer {
         }
     }
 
-    /// Scales it up by 2 or 4, and lays it over the strip of the frame that starts at the row `top`.
-    pub fn composite(&self, level: SimdLevel, frame: &mut FrameStrip, top: usize, by: u32, depth: Option<&SceneDepth>) {
+    /// Scales it up by 2 or 4, and lays it over the strip of the frame that starts at the row `top`. The depths are
+    /// the frame's and its own.
+    pub fn composite(
+        &self,
+        level: SimdLevel,
+        frame: &mut FrameStrip,
+        top: usize,
+        by: u32,
+        depth: Option<&[SceneDepth; 2]>,
+    ) {
         if by == 2 {
             dispatch!(level, simd => self.composite_by::<_, 2, 6>(simd, frame, top, depth));
         } else {
@@ -88,7 +95,7 @@ impl SmallLayer {
         simd: S,
         frame: &mut FrameStrip,
         top: usize,
-        depth: Option<&SceneDepth>,
+        depth: Option<&[SceneDepth; 2]>,
     ) {
         let Taps { before, share } = const { Taps::new(BY) };
         let bytes = u32x8::load_array(simd, before) * 0x0404_0404 + 0x0302_0100;
@@ -105,7 +112,7 @@ impl SmallLayer {
                     continue;
                 }
                 frame.expect(simd, x + FORESIGHT * SIDE, y);
-                if let Some(depth) = depth {
+                if let Some([depth, _]) = depth {
                     depth.expect(simd, x + FORESIGHT * SIDE, top + y);
                 }
                 // The small layer's pixels to the left and right of each of the frame's, row by row.
@@ -118,13 +125,6 @@ impl SmallLayer {
                 if any.simd_eq(0).all_true() {
                     continue;
                 }
-                let mut depths = [[Line::splat(simd, 0.0); 2]; SPAN];
-                if let Some(depth) = depth {
-                    for (depths, row) in depths.iter_mut().zip(rows) {
-                        let line = depth.row(simd, left as isize - 1, row);
-                        *depths = [line.swizzle_dyn(sides[0]), line.swizzle_dyn(sides[1])];
-                    }
-                }
                 let mut tile = [Pairs::unpack(zero.combine(zero)); VECTORS];
                 for (vector, pairs) in tile.iter_mut().enumerate() {
                     let [a, b, c, d] = corners(&pixels, &before, vector);
@@ -132,14 +132,21 @@ impl SmallLayer {
                     let below = Pairs::unpack(c).mix(Pairs::unpack(d), shares.combine(shares), 16);
                     *pairs = above.mix(below, words_by_row(shares, vector), 16);
                 }
-                if let Some(depth) = depth {
+                if let Some([frame_depth, depth]) = depth {
+                    let (mut square, mut around) =
+                        ([(zero, Line::splat(simd, 0.0)); SPAN], [[Line::splat(simd, 0.0); 2]; SPAN]);
+                    for (index, row) in rows.into_iter().enumerate() {
+                        let depths = depth.row(simd, left as isize - 1, row);
+                        square[index] = (u32x8::from_slice(simd, &lines[index][left..left + SIDE]), depths);
+                        around[index] = [depths.swizzle_dyn(sides[0]), depths.swizzle_dyn(sides[1])];
+                    }
                     for (vector, pairs) in tile.iter_mut().enumerate() {
-                        let own = SceneDepth { divisor: 1, ..*depth }.rows(simd, x, top + y + 2 * vector);
-                        *pairs = keep_edges(
+                        let own = frame_depth.rows(simd, x, top + y + 2 * vector);
+                        *pairs = keep_edges::<S, BY>(
                             *pairs,
                             own,
-                            corners(&pixels, &before, vector),
-                            corners(&depths, &before, vector),
+                            corners(&around, &before, vector),
+                            &square[2 * vector / BY..],
                         );
                     }
                 }
@@ -165,19 +172,27 @@ fn corners<S: Simd, V: SimdCombine<S>>(lines: &[[V; 2]], before: &[u32; SIDE], v
     ]
 }
 
-/// Where the four pixels around are not all at a pixel's own depth, takes the one that is nearest to it instead.
+/// Where the four pixels `around` are not all at a pixel's own depth, takes the one that is nearest to it, of its own
+/// block's and the four beside that. `rows` are the small layer's pixels and depths, from the row above that block's.
 #[inline(always)]
-fn keep_edges<S: Simd>(smooth: Pairs<S>, own: Floats<S>, pixels: [Words<S>; 4], depths: [Floats<S>; 4]) -> Pairs<S> {
-    let [a, b, c, d] = depths;
+fn keep_edges<S: Simd, const BY: usize>(
+    smooth: Pairs<S>,
+    own: Floats<S>,
+    [a, b, c, d]: [Floats<S>; 4],
+    rows: &[(u32x8<S>, Line<S>)],
+) -> Pairs<S> {
     let (nearest, farthest) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
-    let at_edge = (farthest - own).max(own - nearest).simd_gt(own.abs() * EDGE);
+    let at_edge = (farthest - own).max(own - nearest).simd_gt(own.abs() * DEPTH_EDGE);
     if at_edge.all_false() {
         return smooth;
     }
-    let (mut least, mut best) = (splat(own.simd, f32::MAX), pixels[0]);
-    for (&pixel, &depth) in pixels.iter().zip(&depths) {
-        let gap = (depth - own).abs();
-        (least, best) = (least.min(gap), gap.simd_lt(least).select(pixel, best));
+    let (mut least, mut best) = (splat(own.simd, f32::MAX), Words::splat(own.simd, 0));
+    let before = u32x8::load_array(own.simd, std::array::from_fn(|lane| (lane / BY) as u32));
+    for [column, row] in [[1, 1], [0, 1], [2, 1], [1, 0], [1, 2]] {
+        let bytes: u8x32<S> = ((before + column) * 0x0404_0404 + 0x0302_0100).bitcast();
+        let (pixels, depths) = (rows[row as usize].0.swizzle_dyn(bytes), rows[row as usize].1.swizzle_dyn(bytes));
+        let gap = (depths.combine(depths) - own).abs();
+        (least, best) = (least.min(gap), gap.simd_lt(least).select(pixels.combine(pixels), best));
     }
     let best = Pairs::unpack(at_edge.select(best, smooth.pack()));
     best.mix(best, Words::splat(own.simd, 0), 256)

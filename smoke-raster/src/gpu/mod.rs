@@ -1,70 +1,53 @@
 //! All of a GPU back end that is not the engine's own calls.
 //!
-//! A layer or a beam becomes a few [`Pass`]es, and every pass is the same kind of draw: the two triangles of
-//! [`CORNERS`], once for each [`Instance`], with no culling and no depth test. An adapter wraps the functions of each
-//! [`Program`] in its engine's shader boilerplate, and runs the passes in order.
+//! A [`Renderer`] turns smoke into a few [`Draw`]s, and all are of one kind: the two triangles of [`CORNERS`], once for
+//! each instance, with no culling and no depth test. An adapter wraps the functions of each [`Shader`] in its engine's
+//! boilerplate, and runs the draws in order.
 //!
 //! ```
-//! use smoke_raster::{Batch, Capsule, Compositor, View, gpu};
+//! use smoke_core::{Space, World};
+//! use smoke_raster::View;
+//! use smoke_raster::gpu::{Backend, Device, Draw, Renderer};
 //!
 //! struct Engine;
 //!
-//! impl Engine {
-//!     fn run(&mut self, pass: gpu::Pass) { /* bind, upload and draw */ }
-//! }
-//!
-//! impl Compositor for Engine {
-//!     fn layer(&mut self, batch: &Batch) {
-//!         gpu::Device::new().layer(batch).for_each(|pass| self.run(pass));
+//! impl Backend for Engine {
+//!     fn device(&mut self) -> Device {
+//!         Device::new()
 //!     }
 //!
-//!     fn beam(&mut self, view: &View, strokes: &[Capsule]) {
-//!         self.run(gpu::Device::new().beam(view, strokes));
-//!     }
+//!     fn run(&mut self, draw: &Draw) { /* bind, upload and draw */ }
 //! }
+//!
+//! let view = View::flat([640, 360], [0.0, 0.0], 1.0)?;
+//! Renderer::new().draw(&World::new(Space::YDown), [], &view, &mut Engine);
+//! # Ok::<(), smoke_raster::DrawError>(())
 //! ```
+//!
+//! [`Pass`] and [`Program`] are the plain form of the same, for a [`Compositor`](crate::Compositor). They come from the
+//! same GLSL, with cuts, holes, lights and order left out, and their layout never changes.
 
-mod program;
+mod instances;
+mod plain;
+mod renderer;
+mod shader;
+mod source;
 mod uniforms;
 
-use smoke_core::optics::{Layer, Look};
-
 pub use crate::billow::Atlas;
-use crate::{Batch, Capsule, View};
-pub use program::Program;
-pub use uniforms::{UNIFORM_VECTORS, Uniforms};
+pub use plain::{Instance, Pass, Program, SCRATCH_TARGETS, UNIFORM_VECTORS, Uniforms};
+pub use renderer::{Backend, Draw, Image, Renderer};
+pub use shader::Shader;
 
 /// The `corner` attribute of the six vertices that every instance is drawn with.
 pub const CORNERS: [[f32; 2]; 6] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
 
-/// How many scratch targets there are. All but the first are used by billow sprites alone.
-pub const SCRATCH_TARGETS: usize = 2;
-
-/// The attributes `a`, `b` and `c` of one instance.
-pub type Instance = [[f32; 4]; 3];
-
-/// One instanced draw.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Pass<'a> {
-    /// The shader.
-    pub program: Program,
-    /// What is drawn into.
-    pub target: Target,
-    /// How it is blended there.
-    pub blend: Blend,
-    /// Never empty.
-    pub instances: &'a [Instance],
-    /// The value of `smoke_uniforms`.
-    pub uniforms: Uniforms,
-}
-
-/// What a [`Pass`] draws into.
+/// What a [`Draw`] or a [`Pass`] draws into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     /// The whole of an RGBA texture, with linear filtering and clamped edges, which is first cleared to zero.
     Scratch {
-        /// Below [`SCRATCH_TARGETS`].
+        /// Below [`Draw::SCRATCH_TARGETS`], or for a pass [`SCRATCH_TARGETS`].
         index: usize,
         /// In pixels.
         size: [u32; 2],
@@ -73,7 +56,7 @@ pub enum Target {
     Frame,
 }
 
-/// The blending of a [`Pass`], for colour and alpha alike.
+/// How a draw is blended, for colour and alpha alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Blend {
     /// One, one.
@@ -82,17 +65,19 @@ pub enum Blend {
     Over,
 }
 
-/// What an engine can offer, from which the passes follow.
+/// What an engine can offer, from which the draws follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Device {
     has_depth: bool,
     has_float_scratch: bool,
+    /// The bits of a float, which can be `Eq`.
+    glow: u32,
 }
 
 impl Device {
     /// An engine with RGBA16F scratch targets, and no depth to read.
     pub const fn new() -> Self {
-        Self { has_depth: false, has_float_scratch: true }
+        Self { has_depth: false, has_float_scratch: true, glow: 1.0_f32.to_bits() }
     }
 
     /// Says whether `smoke_read_depth` gives the scene's depth. A 2D view never reads it.
@@ -107,39 +92,11 @@ impl Device {
         Self { has_float_scratch, ..self }
     }
 
-    /// The passes of a layer: one or two into scratch targets, with the same instances, and then one onto the frame.
-    pub fn layer<'a>(self, batch: &Batch<'a>) -> impl Iterator<Item = Pass<'a>> + use<'a> {
-        let (accumulate, composite): (&[Program], _) = match (batch.optics.look, batch.layer) {
-            (_, Layer::Flash) => (&[Program::Flash], Program::Copy),
-            (Look::Billow, Layer::Sprite) => (&[Program::Billow, Program::BillowColor], Program::Light),
-            (Look::Billow, _) => (&[Program::Billow], Program::Light),
-            (_, Layer::Sprite) => (&[Program::Sprite], Program::Copy),
-            _ => (&[Program::Coverage], Program::Tint),
-        };
-        let size = batch.view.reduced(batch.style.resolution.divisor()).size();
-        let uniforms = uniforms::of_layer(self, batch, size);
-        let instances = bytemuck::cast_slice(batch.stamps);
-        let pass = move |program: Program, target: Target, instances: &'a [Instance]| Pass {
-            program,
-            target,
-            blend: program.blend(),
-            instances,
-            uniforms,
-        };
-        (accumulate.iter().enumerate())
-            .map(move |(index, &program)| pass(program, Target::Scratch { index, size }, instances))
-            .chain([pass(composite, Target::Frame, &[[[0.0; 4]; 3]])])
-    }
-
-    /// The one pass of a beam.
-    pub fn beam<'a>(self, view: &View, strokes: &'a [Capsule]) -> Pass<'a> {
-        Pass {
-            program: Program::Beam,
-            target: Target::Frame,
-            blend: Program::Beam.blend(),
-            instances: bytemuck::cast_slice(strokes),
-            uniforms: uniforms::of_view(self, view, view.size()),
-        }
+    /// Makes fire, flashes and beams this many times as bright, and lets colours pass 1, for a target with bloom. Only a
+    /// [`Renderer`] heeds it.
+    #[must_use]
+    pub const fn with_glow(self, gain: f32) -> Self {
+        Self { glow: gain.max(0.0).to_bits(), ..self }
     }
 }
 

@@ -1,70 +1,210 @@
-//! The values of `smoke_uniforms`. `glsl/view.glsl` names them, in the same order.
+//! The one table of `smoke_uniforms`, from which both the names in GLSL and the places in Rust are made.
 
-use glam::{Vec2, Vec3};
-use smoke_core::optics::{BILLOW_VARIANTS, Layer, Look, MIN_STRENGTH};
+use glam::{Mat4, Vec2};
+use smoke_core::optics::{Layer, Look, Mixing, Profile};
 
-use super::Device;
-use crate::billow::{Atlas, CELL, CELLS_ACROSS};
-use crate::{Batch, Rgb, View};
+use super::{Device, UNIFORM_VECTORS, Uniforms};
+use crate::constants::heat_gain;
+use crate::frame::{Details, Shadow, Volume};
+use crate::{Batch, BillowStyle, FlashStyle, Rgb, View};
 
-/// The length of `smoke_uniforms`. It may grow, and what the vectors hold is the shaders' own business.
-pub const UNIFORM_VECTORS: usize = 16;
-
-/// What a shader reads as `vec4 smoke_uniforms[UNIFORM_VECTORS]`.
-pub type Uniforms = [[f32; 4]; UNIFORM_VECTORS];
-
-/// The billow sums that fill a byte.
+/// The sums that fill a byte.
 const BYTE_RANGE: f32 = 4.0;
 
-pub(super) fn of_view(device: Device, view: &View, target_size: [u32; 2]) -> Uniforms {
-    let (size, target_size) = (floats(view.size()), floats(target_size));
-    let lens = size / 2.0 / view.focal * Vec2::new(1.0, -view.clip_top);
-    let mut uniforms = Uniforms::default();
-    uniforms[..4].copy_from_slice(&[
-        pair(lens, (size / 2.0 - view.principal) / view.focal),
-        [view.is_perspective().into(), view.near(), view.is_3d().into(), (device.has_depth && view.is_3d()).into()],
-        view.depth_decoding.into(),
-        pair(target_size, size),
-    ]);
-    uniforms
+/// Where a uniform starts.
+#[derive(Clone, Copy)]
+struct Slot {
+    row: usize,
+    lane: usize,
 }
 
-pub(super) fn of_layer(device: Device, batch: &Batch, scratch_size: [u32; 2]) -> Uniforms {
-    let Batch { view, optics, layer, style, .. } = *batch;
-    let profile = optics.profile(layer);
-    let mut uniforms = of_view(device, view, scratch_size);
-    let range = if device.has_float_scratch { 1.0 } else { BYTE_RANGE };
-    uniforms[4] = profile.share;
-    uniforms[5] = [profile.peak, profile.power as f32, batch.opacity(), range];
-    if layer == Layer::Flash {
-        let flash = batch.flash();
-        uniforms[6..9].copy_from_slice(&[flash.rim, flash.body, flash.core].map(padded));
-        return uniforms;
+impl Slot {
+    const fn new(row: usize, lanes: &str) -> Self {
+        Self { row, lane: (lanes.as_bytes()[0] + 4 - b'x') as usize % 4 }
     }
-    uniforms[6..8].copy_from_slice(&batch.tint().map(padded));
-    if optics.look == Look::Billow {
-        uniforms[15] =
-            [CELLS_ACROSS as f32, (Atlas::SIZE[1] as usize / CELL) as f32, BILLOW_VARIANTS.into(), MIN_STRENGTH];
-        uniforms[7][3] = batch.heat_gain();
-        uniforms[8] = pair(style.billow.light, Vec2::new((layer == Layer::Sprite).into(), batch.thickness()));
-        uniforms[9] = view.plane_axes().transpose().to_cols_array();
-        uniforms[10..15].copy_from_slice(&style.billow.fire.map(padded));
-    } else {
+}
+
+/// Each line is `row: NAME.lanes, ...;`, or `row: NAME[rows];` for an array, which GLSL reads as `SMOKE_NAME(index)`.
+macro_rules! uniforms {
+    ($($row:literal: $($name:ident $(.$lanes:ident)? $([$count:literal])?),+;)*) => {
+        $($(const $name: Slot = Slot::new($row, concat!($(stringify!($lanes),)? "x"));)+)*
+
+        /// Each uniform's first lane in the whole table, and the one after its last.
+        #[cfg(test)]
+        const SPANS: &[[usize; 2]] = &[$($({
+            let first = 4 * $name.row + $name.lane;
+            [first, first $(+ stringify!($lanes).len())? $(+ 4 * $count)?]
+        },)+)*];
+
+        macro_rules! glsl_uniforms {
+            () => {
+                concat!($($(
+                    "#define SMOKE_", stringify!($name),
+                    $(" smoke_uniforms[", $row, "].", stringify!($lanes),)?
+                    $("(index) smoke_uniforms[", $row, " + index] /* of ", $count, " */",)?
+                    "\n",
+                )+)*)
+            };
+        }
+        pub(super) use glsl_uniforms;
+    };
+}
+
+/// The length of the whole table.
+pub(super) const ROWS: usize = 41;
+
+uniforms! {
+    // The camera.
+    0: LENS.xyzw;
+    1: PERSPECTIVE.x, NEAR.y, IS_3D.z, HAS_DEPTH.w;
+    2: DEPTH_DECODING.xyzw;
+    3: LAYER_SIZE.xy, FRAME_SIZE.zw;
+    // The layer. Its colours are the two ends of its tint, or a flash's rim, body and core.
+    4: SHARE.xyzw;
+    5: PEAK.x, POWER.y, OPACITY.z, RANGE.w;
+    6: COLOR0.xyz, HEAT_GAIN.w;
+    7: COLOR1.xyz, THICKNESS.w;
+    8: COLOR2.xyz, HAS_COLORS.w;
+    9: RELIEF_LIGHT.xy, TINT_SLOPE.zw;
+    10: AXES.xyzw;
+    11: FIRE[5];
+    // A `Program` has only the rows above.
+    16: DIVISOR.x, GLOW_GAIN.y, IS_LIT.z, HAS_HOLES.w;
+    17: HOLE_DEPTHS.xy, LONGEST_HOLE.z, DARKNESS.w;
+    18: TIGHT_SHARE.xyzw;
+    19: CEILINGS.xy;
+    20: BILLOW_TINT[6];
+    26: SPOTS[12];
+    38: TO_SHADOW_MAP[3];
+}
+
+/// The values of `smoke_uniforms`.
+#[derive(Clone, Copy)]
+pub(super) struct Table(pub [[f32; 4]; ROWS]);
+
+impl Table {
+    pub fn of_view(device: Device, view: &View, target_size: [u32; 2]) -> Self {
+        let size = floats(view.size());
+        let lens = size / 2.0 / view.focal * Vec2::new(1.0, -view.clip_top);
+        let shift = (size / 2.0 - view.principal) / view.focal;
+        let mut table = Self([[0.0; 4]; ROWS]);
+        table.set(LENS, [lens.x, lens.y, shift.x, shift.y]);
+        table.flag(PERSPECTIVE, view.is_perspective());
+        table.set(NEAR, [view.near()]);
+        table.flag(IS_3D, view.is_3d());
+        table.flag(HAS_DEPTH, device.has_depth && view.is_3d());
+        table.set(DEPTH_DECODING, view.depth_decoding.into());
+        table.set(LAYER_SIZE, floats(target_size).into());
+        table.set(FRAME_SIZE, size.into());
+        table.set(RANGE, [if device.has_float_scratch { 1.0 } else { BYTE_RANGE }]);
+        table.set(DIVISOR, [1.0]);
+        table.set(GLOW_GAIN, [f32::from_bits(device.glow)]);
+        table
+    }
+
+    pub fn of_layer(device: Device, batch: &Batch, has_colors: bool) -> Self {
+        let (Batch { view, layer, style, .. }, optics) = (*batch, batch.layer_optics());
+        let mut table = Self::of_view(device, view, batch.layer_view().size());
+        table.set(SHARE, optics.profile.share);
+        table.set(PEAK, [optics.profile.peak]);
+        table.set(POWER, [optics.profile.power as f32]);
+        table.set(OPACITY, [optics.opacity]);
+        table.set(HEAT_GAIN, [heat_gain(layer)]);
+        table.set(THICKNESS, [batch.thickness()]);
+        table.flag(HAS_COLORS, has_colors);
+        table.set(AXES, view.plane_axes().transpose().to_cols_array());
+        table.set_billow(&style.billow);
         let size = floats(view.size());
         let along = size * size / (2.0 * size.length_squared());
-        uniforms[8] = [along.x, -view.clip_top * along.y, 0.0, 0.0];
+        table.set(TINT_SLOPE, [along.x, -view.clip_top * along.y]);
+        if optics.mixing == Mixing::Light {
+            table.set_flash(style.flash_of(batch.optics.look));
+        } else {
+            table.set(COLOR0, batch.tint()[0]);
+            table.set(COLOR1, batch.tint()[1]);
+        }
+        table
     }
-    uniforms
+
+    pub fn of_volume(device: Device, volume: &Volume) -> Self {
+        let Volume { view, style, .. } = *volume;
+        let mut table = Self::of_view(device, view, view.reduced(style.resolution.divisor()).size());
+        table.set(DIVISOR, [style.resolution.divisor() as f32]);
+        table.set(SHARE, Profile::WIDE.share);
+        table.set(TIGHT_SHARE, Profile::TIGHT.share);
+        table.set(AXES, [1.0, 0.0, 0.0, 1.0]);
+        table.set(CEILINGS, volume.ceilings.unwrap_or_default());
+        table.set_billow(&style.billow);
+        table.set_flash(volume.flash);
+        let tints = [Layer::Bottom, Layer::Sprite, Layer::Top].map(|layer| style.tint(Look::Billow, layer));
+        table.set_colors(BILLOW_TINT, tints.as_flattened());
+        table
+    }
+
+    pub fn of_shadow(device: Device, view: &View, shadow: &Shadow) -> Self {
+        let mut table = Self::of_view(device, view, view.size());
+        table.set(DARKNESS, [shadow.darkness]);
+        table.set_rows(TO_SHADOW_MAP, &Mat4::from(shadow.to_map).transpose().to_cols_array_2d()[..3]);
+        table
+    }
+
+    pub fn with_details(mut self, details: &Details) -> Self {
+        self.flag(IS_LIT, details.is_lit());
+        self.set_rows(SPOTS, bytemuck::cast_slice(details.spots));
+        if details.is_pierced() {
+            let lengths = details.holes.all.iter().map(|hole| hole.from.distance(hole.to) + 2.0 * hole.radius);
+            self.flag(HAS_HOLES, true);
+            self.set(HOLE_DEPTHS, details.holes.bounds.map(|corner| corner.z));
+            self.set(LONGEST_HOLE, [lengths.fold(0.0, f32::max)]);
+        }
+        self
+    }
+
+    /// The part that a [`Program`](super::Program) reads.
+    pub fn plain(&self) -> Uniforms {
+        const { assert!(DIVISOR.row == UNIFORM_VECTORS) };
+        std::array::from_fn(|row| self.0[row])
+    }
+
+    fn set_billow(&mut self, style: &BillowStyle) {
+        self.set(RELIEF_LIGHT, style.light.into());
+        self.set_colors(FIRE, &style.fire);
+    }
+
+    fn set_flash(&mut self, FlashStyle { rim, body, core }: FlashStyle) {
+        self.set(COLOR0, rim);
+        self.set(COLOR1, body);
+        self.set(COLOR2, core);
+    }
+
+    fn set<const N: usize>(&mut self, slot: Slot, values: [f32; N]) {
+        self.0[slot.row][slot.lane..][..N].copy_from_slice(&values);
+    }
+
+    fn flag(&mut self, slot: Slot, is_on: bool) {
+        self.set(slot, [is_on.into()]);
+    }
+
+    fn set_rows(&mut self, slot: Slot, rows: &[[f32; 4]]) {
+        self.0[slot.row..][..rows.len()].copy_from_slice(rows);
+    }
+
+    fn set_colors(&mut self, slot: Slot, colors: &[Rgb]) {
+        (slot.row..).zip(colors).for_each(|(row, &color)| self.set(Slot { row, lane: 0 }, color));
+    }
 }
 
 fn floats(size: [u32; 2]) -> Vec2 {
     size.map(|side| side as f32).into()
 }
 
-fn pair(first: Vec2, second: Vec2) -> [f32; 4] {
-    [first.x, first.y, second.x, second.y]
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn padded(color: Rgb) -> [f32; 4] {
-    Vec3::from(color).extend(0.0).into()
+    #[test]
+    fn no_two_uniforms_overlap_and_all_fit_the_table() {
+        assert!(SPANS.windows(2).all(|pair| pair[0][1] <= pair[1][0]));
+        assert_eq!(SPANS.last().map(|[_, end]| end.div_ceil(4)), Some(ROWS));
+    }
 }

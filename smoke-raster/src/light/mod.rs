@@ -12,6 +12,7 @@ use glam::{Vec2, Vec3};
 use slotmap::SlotMap;
 use smoke_core::Point;
 
+#[cfg(feature = "scene")]
 pub(crate) use glow::Glows;
 pub(crate) use lighting::{BallLight, Lighting, MAX_SPOTS, Spot};
 pub(crate) use shadow::ShadowMap;

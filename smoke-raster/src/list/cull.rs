@@ -2,19 +2,19 @@ use glam::{Vec2, Vec3, Vec4};
 
 use crate::View;
 
-/// A stamp with a radius of fewer pixels is not drawn.
+/// A stamp with a radius of fewer pixels is a speck, which may fall between their centres.
 const MIN_RADIUS: f32 = 0.5;
 /// The square of a larger radius would overflow.
 const MAX_RADIUS: f32 = 1e18;
 
 /// The part of view space that is in the picture. Each vector holds the left, right, top and bottom planes.
-pub(super) struct Frustum {
+pub(crate) struct Frustum {
     normal_x: Vec4,
     normal_y: Vec4,
     normal_z: Vec4,
     offset: Vec4,
     near: f32,
-    /// The smallest radius that is drawn at a depth of 0, and what each unit of depth adds to it.
+    /// The smallest radius that is no speck at a depth of 0, and what each unit of depth adds to it.
     smallest: [f32; 2],
 }
 
@@ -39,13 +39,16 @@ impl Frustum {
         }
     }
 
-    /// Whether a ball is in the picture and large enough to draw. One with a NaN or an infinity never is.
+    /// The smallest radius that is no speck at a depth.
     #[inline]
-    pub fn shows(&self, center: Vec3, radius: f32) -> bool {
+    pub fn least_radius(&self, depth: f32) -> f32 {
+        self.smallest[0] + self.smallest[1] * depth.max(self.near).max(0.0)
+    }
+
+    /// Whether a ball is in the picture. One with a NaN or an infinity never is.
+    #[inline]
+    pub fn holds(&self, center: Vec3, radius: f32) -> bool {
         let inside = self.normal_x * center.x + self.normal_y * center.y + self.normal_z * center.z + self.offset;
-        inside.cmpgt(Vec4::splat(-radius)).all()
-            & (center.z + radius > self.near)
-            & (radius >= self.smallest[0] + self.smallest[1] * center.z.max(self.near).max(0.0))
-            & (radius < MAX_RADIUS)
+        inside.cmpgt(Vec4::splat(-radius)).all() & (center.z + radius > self.near) & (radius < MAX_RADIUS)
     }
 }

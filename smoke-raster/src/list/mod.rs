@@ -3,23 +3,26 @@
 mod cull;
 mod order;
 
-use smoke_core::optics::{BILLOW_VARIANTS, Ball, Layer, Look, MIN_STRENGTH, Sink, Source};
+use smoke_core::optics::{Ball, Layer, Look, MIN_STRENGTH, Sink, Source};
 
 use crate::{Batch, Beam, Capsule, Compositor, Stamp, Style, View};
-use cull::Frustum;
-use order::SpriteOrder;
+pub(crate) use cull::Frustum;
+pub(crate) use order::{BirthOrder, far_first, sort_from_bit};
 
 /// Projects smoke, culls and sorts it, and hands it to a [`Compositor`] in the right order.
 ///
 /// A frame is the background, [`draw_bottom`](Self::draw_bottom), the game's own drawing with its
 /// [beams](Self::draw_beam), and [`draw_top`](Self::draw_top). Under a 3D camera it is the game's solid things, and then
 /// [`draw`](Self::draw). The list keeps its buffers, so a steady frame allocates nothing.
+///
+/// It draws layer by layer under any camera, with no lights and no holes, and shrinks a ball that reaches a wall. An
+/// adapter that wants all of those uses a [`Renderer`](crate::gpu::Renderer).
 #[derive(Debug, Default)]
 pub struct DrawList {
     /// The colours, the light and the size of the layers.
     pub style: Style,
     stamps: [Vec<Stamp>; Layer::ALL.len()],
-    order: SpriteOrder,
+    order: BirthOrder,
     strokes: Vec<Capsule>,
 }
 
@@ -88,19 +91,10 @@ impl Sink for Projector<'_> {
     fn take(&mut self, balls: &[Ball]) {
         for ball in balls.iter().filter(|ball| self.wanted[ball.layer as usize] && ball.strength >= MIN_STRENGTH) {
             let center = self.view.to_view(ball.center);
-            if !self.frustum.shows(center, ball.radius) {
+            if !(self.frustum.holds(center, ball.radius) && ball.radius >= self.frustum.least_radius(center.z)) {
                 continue;
             }
-            self.list.stamps[ball.layer as usize].push(Stamp {
-                center,
-                radius: ball.radius,
-                color: ball.color,
-                strength: ball.strength.min(1.0),
-                turn: ball.turn,
-                variant: f32::from(ball.variant % BILLOW_VARIANTS),
-                age: ball.age,
-                heat: ball.heat,
-            });
+            self.list.stamps[ball.layer as usize].push(Stamp::of(ball, center));
             if self.sorts && ball.layer == Layer::Sprite {
                 self.list.order.push(ball.order);
             }

@@ -7,7 +7,7 @@ const SEATS_EACH: usize = 2;
 
 /// Puts sprites in drawing order: by pool and birth, and before that by depth under a 3D camera.
 #[derive(Debug, Default)]
-pub(super) struct SpriteOrder {
+pub(crate) struct BirthOrder {
     /// Each sprite's `Ball::order`.
     births: Vec<u64>,
     /// Where in `births` each pool but the first begins.
@@ -20,14 +20,20 @@ pub(super) struct SpriteOrder {
     seats: Vec<u32>,
 }
 
-impl SpriteOrder {
+impl BirthOrder {
     pub fn clear(&mut self) {
         self.births.clear();
         self.pool_starts.clear();
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.births.is_empty()
+    }
+
     pub fn next_pool(&mut self) {
-        self.pool_starts.push(self.births.len());
+        if self.pool_starts.last().copied().unwrap_or(0) < self.births.len() {
+            self.pool_starts.push(self.births.len());
+        }
     }
 
     #[inline]
@@ -41,7 +47,8 @@ impl SpriteOrder {
         self.spare_entries.resize(sprites.capacity(), 0);
         self.seats.resize(SEATS_EACH * sprites.capacity(), 0);
         if view.is_3d() {
-            self.entries.extend(sprites.iter().enumerate().map(|(index, sprite)| entry(far_first(sprite), index)));
+            self.entries
+                .extend(sprites.iter().enumerate().map(|(index, sprite)| entry(far_first(sprite.center.z), index)));
             self.sort_from(0);
         } else {
             self.next_pool();
@@ -56,15 +63,22 @@ impl SpriteOrder {
                 }
             }
         }
-        self.spare_stamps.clear();
-        self.spare_stamps.reserve(sprites.capacity());
-        self.spare_stamps.extend(self.entries.iter().map(|&entry| sprites[index_of(entry)]));
-        mem::swap(sprites, &mut self.spare_stamps);
+        let mut spare = mem::take(&mut self.spare_stamps);
+        self.follow(sprites, &mut spare);
+        self.spare_stamps = spare;
+    }
+
+    /// Moves what belongs to each sprite as the last [`sort`](Self::sort) moved the sprites.
+    pub fn follow<T: Copy>(&self, items: &mut Vec<T>, spare: &mut Vec<T>) {
+        spare.clear();
+        spare.reserve(items.capacity());
+        spare.extend(self.entries.iter().map(|&entry| items[index_of(entry)]));
+        mem::swap(items, spare);
     }
 
     fn sort_from(&mut self, start: usize) {
         let entries = &mut self.entries[start..];
-        sort_by_key(entries, &mut self.spare_entries[..entries.len()]);
+        sort_from_bit(entries, &mut self.spare_entries[..entries.len()], 32);
         // An index changes when a neighbour dies, so it must not settle a tie.
         for tied in entries.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
             tied.sort_unstable_by_key(|&entry| {
@@ -108,13 +122,14 @@ fn index_of(entry: u64) -> usize {
 }
 
 /// A whole number that falls as the depth grows.
-fn far_first(sprite: &Stamp) -> u32 {
-    let bits = sprite.center.z.to_bits();
-    if sprite.center.z.is_sign_negative() { bits } else { !bits & u32::MAX >> 1 }
+#[inline]
+pub(crate) fn far_first(depth: f32) -> u32 {
+    let bits = depth.to_bits();
+    if depth.is_sign_negative() { bits } else { !bits & u32::MAX >> 1 }
 }
 
-/// A radix sort on the high halves, which skips the digits that all of them share.
-fn sort_by_key(entries: &mut [u64], spare: &mut [u64]) {
+/// A radix sort of entries whose lower bits are in order already. It skips the digits that all of them share.
+pub(crate) fn sort_from_bit(entries: &mut [u64], spare: &mut [u64], lowest_bit: u32) {
     const DIGIT_BITS: usize = 9;
     const WORTH_COUNTING: usize = 512;
     if entries.len() < WORTH_COUNTING {
@@ -122,7 +137,7 @@ fn sort_by_key(entries: &mut [u64], spare: &mut [u64]) {
     }
     let differing = entries.iter().fold(0, |bits, entry| bits | (entry ^ entries[0]));
     let (mut from, mut to, mut is_in_spare) = (entries, spare, false);
-    for shift in (32..64).step_by(DIGIT_BITS) {
+    for shift in (lowest_bit..64).step_by(DIGIT_BITS) {
         let digit = |entry: u64| (entry >> shift) as usize % (1 << DIGIT_BITS);
         if digit(differing) == 0 {
             continue;

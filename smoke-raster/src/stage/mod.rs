@@ -163,9 +163,7 @@ impl Stage {
         let view = view(playback, size)?;
         self.paint(playback, &view);
         let mut canvas = Canvas::new(&mut self.pixels, view)?.with_depth(&self.depth)?;
-        painter.draw_bottom(playback.world(), &mut canvas);
-        beams(playback).for_each(|beam| painter.draw_beam(&beam, &mut canvas));
-        painter.draw_top(playback.world(), &mut canvas);
+        painter.draw_with_beams(playback.world(), beams(playback), &mut canvas);
         rack_marks(playback, &view).for_each(|mark| canvas.fill_rect(mark.rect, mark.color));
         Ok(&self.pixels)
     }

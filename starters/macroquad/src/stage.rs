@@ -49,9 +49,7 @@ impl Stage {
         clear_background(sky());
         self.draw_ground(shot.eye);
         self.draw_bodies(playback);
-        self.painter.draw_bottom(playback.world());
-        self.painter.draw_beams(stage::beams(playback));
-        self.painter.draw_top(playback.world());
+        self.painter.draw_with_beams(playback.world(), stage::beams(playback));
     }
 
     fn draw_ground(&self, eye: Vec3) {

@@ -9,6 +9,7 @@ flat out vec4 b;
 flat out vec4 c;
 
 void main() {
+#include <details>
     a = instance_a;
     b = instance_b;
     c = instance_c;

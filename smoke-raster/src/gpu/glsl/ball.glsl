@@ -4,34 +4,85 @@ struct SmokeHit {
     vec2 spot;
     // 1 - r², or 0 for a miss.
     float q;
-    // The share of the smoke along the ray that lies between the near plane and the scene.
+    // The share of the smoke along the ray that the near plane, the scene, cuts and holes leave.
     float share;
+    // The depths at which that smoke starts and ends.
+    vec2 ends;
 };
 
-float smoke_share_to(float chords) {
-    float s = clamp(chords, -1.0, 1.0);
-    float square = s * s;
-    return s * (SMOKE_SHARE.x + square * (SMOKE_SHARE.y + square * (SMOKE_SHARE.z + square * SMOKE_SHARE.w)));
+// The share of a chord's smoke between two places on it, each from -1 to 1.
+float smoke_share(vec4 profile, vec2 places) {
+    vec2 square = places * places;
+    vec2 shares = places * (profile.x + square * (profile.y + square * (profile.z + square * profile.w)));
+    return shares.y - shares.x;
 }
 
-SmokeHit smoke_hit(vec2 clip, vec4 ball) {
+#ifdef SMOKE_DETAILED
+// For each cut, its plane's dot product with a vector.
+vec4 smoke_across_cuts(vec3 vector) {
+    return vec4(dot(vector, SMOKE_CUT(0).xyz), dot(vector, SMOKE_CUT(1).xyz), dot(vector, SMOKE_CUT(2).xyz), dot(vector, SMOKE_CUT(3).xyz));
+}
+
+// The share of its density that a ball keeps, this far from its cuts.
+float smoke_kept(vec4 gaps) {
+    vec4 kept = smoothstep(vec4(0.0), vec4(1.0), gaps * vec4(SMOKE_CUT(0).w, SMOKE_CUT(1).w, SMOKE_CUT(2).w, SMOKE_CUT(3).w));
+    return kept.x * kept.y * kept.z * kept.w;
+}
+
+// What holes.glsl left for this pixel.
+vec3 smoke_holes(vec2 clip) {
+    if (SMOKE_HAS_HOLES < 0.5 || !SMOKE_IS_PIERCED) return vec3(0.0);
+    return smoke_read_scratch2(clip * 0.5 + 0.5).xyz;
+}
+#endif
+
+SmokeHit smoke_flat_hit(vec2 clip, vec2 spot) {
+    float share = 1.0;
+#ifdef SMOKE_DETAILED
+    share = smoke_holes(clip).x > 0.5 ? 0.0 : smoke_kept(1.0 - smoke_across_cuts(vec3(spot, 0.0)));
+#endif
+    return SmokeHit(spot, max(1.0 - dot(spot, spot), 0.0), share, vec2(0.0));
+}
+
+SmokeHit smoke_hit(vec2 clip, vec4 ball, vec4 profile) {
     vec2 ray = smoke_ray(clip);
-    vec2 spot = (ray * smoke_spread(ball.z) - ball.xy) / ball.w;
-    if (!SMOKE_IS_3D) return SmokeHit(spot, max(1.0 - dot(spot, spot), 0.0), 1.0);
+    vec2 level = (ray * smoke_spread(ball.z) - ball.xy) / ball.w;
+    if (SMOKE_IS_3D < 0.5) return smoke_flat_hit(clip, level);
 
     // A ray that leans passes nearer to the centre than it is at the centre's depth.
     vec2 lean = ray * SMOKE_PERSPECTIVE;
     float secant = sqrt(1.0 + dot(lean, lean));
-    float past = dot(spot, lean) / secant;
-    spot -= lean * (past / (secant + 1.0));
+    float past = dot(level, lean) / secant;
+    vec2 spot = level - lean * (past / (secant + 1.0));
     float q = max(1.0 - dot(spot, spot), 0.0);
     float middle = ball.z - ball.w * past / secant;
-    float per_depth = secant / (ball.w * sqrt(max(q, 1e-12)));
-    float share = smoke_share_to((smoke_depth(clip * 0.5 + 0.5) - middle) * per_depth)
-        - smoke_share_to((SMOKE_NEAR - middle) * per_depth);
-    return SmokeHit(spot, q, max(share, 0.0));
-}
+    float half_chord = sqrt(max(q, 1e-12));
+    float depth_per_half = ball.w * half_chord / secant;
 
-float smoke_stamp(float q) {
-    return SMOKE_PEAK * q * (SMOKE_POWER > 1.5 ? q : 1.0) * (SMOKE_POWER > 2.5 ? q : 1.0);
+    // Places on the chord are in halves of it, from its middle.
+    vec2 ends = vec2(-1.0, 1.0);
+    float weight = 1.0;
+#ifdef SMOKE_DETAILED
+    vec4 paces = smoke_across_cuts(vec3(lean, 1.0) / secant);
+    vec4 gaps = 1.0 - smoke_across_cuts(vec3(level, 0.0)) + past * paces;
+    vec4 approaches = paces * half_chord;
+    vec4 reaches = clamp(gaps / max(abs(approaches), 1e-12), -2.0, 2.0);
+    vec4 is_ahead = step(0.0, approaches);
+    vec4 fars = mix(vec4(1.0), reaches, is_ahead);
+    vec4 nears = mix(-reaches, vec4(-1.0), is_ahead);
+    ends.x = max(max(max(nears.x, nears.y), max(nears.z, nears.w)), -1.0);
+    ends.y = min(min(min(fars.x, fars.y), min(fars.z, fars.w)), 1.0);
+    weight = smoke_kept(gaps - approaches * (0.5 * (ends.x + ends.y)));
+#endif
+    ends.x = min(max(ends.x, (SMOKE_NEAR - middle) / depth_per_half), 1.0);
+    ends.y = max(min(ends.y, (smoke_layer_depth(clip * 0.5 + 0.5) - middle) / depth_per_half), ends.x);
+    float share = smoke_share(profile, ends);
+#ifdef SMOKE_DETAILED
+    vec3 holes = smoke_holes(clip);
+    if (holes.x > 0.0) {
+        vec2 stretch = SMOKE_HOLE_DEPTHS.x + (SMOKE_HOLE_DEPTHS.y - SMOKE_HOLE_DEPTHS.x) * holes.yz / holes.x;
+        share -= smoke_share(profile, clamp((stretch - middle) / depth_per_half, ends.x, ends.y));
+    }
+#endif
+    return SmokeHit(spot, q, max(share * weight, 0.0), middle + ends * depth_per_half);
 }

@@ -1,15 +1,3 @@
-// a: the start and the radius. b: the colour. c: the end.
 vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
-    vec2 ray = smoke_ray(clip);
-    vec2 start = a.xy - ray * smoke_spread(a.z);
-    vec2 run = c.xy - a.xy - ray * (SMOKE_PERSPECTIVE * (c.z - a.z));
-    float along = clamp(-dot(start, run) / max(dot(run, run), 1e-20), 0.0, 1.0);
-    float depth = mix(a.z, c.z, along);
-    if (SMOKE_HAS_DEPTH && depth - a.w > smoke_depth(clip * 0.5 + 0.5)) return vec4(0.0);
-
-    // The share of the pixel's width that lies between the stroke's two edges.
-    float pixel = smoke_pixel() * smoke_spread(depth);
-    float offset = length(start + run * along);
-    float coverage = min((a.w - offset) / pixel, 0.5) + min((a.w + offset) / pixel, 0.5);
-    return vec4(b.rgb, 1.0) * (b.a * max(coverage, 0.0));
+    return vec4(b.rgb * SMOKE_GLOW, 1.0) * smoke_stroke(clip, a, b, c, smoke_depth(clip * 0.5 + 0.5)).y;
 }

@@ -1,12 +1,38 @@
-const float SMOKE_FAR = 1e18;
-
 // The scene's depth, in world units. The centre of a smaller layer's pixel lies between two of the frame's, so a nudge
 // settles which one it reads.
 float smoke_depth(vec2 uv) {
-    if (!SMOKE_HAS_DEPTH) return SMOKE_FAR;
+    if (SMOKE_HAS_DEPTH < 0.5) return SMOKE_FAR;
     float value = smoke_read_depth(uv - 0.25 / SMOKE_FRAME_SIZE);
     vec4 decoding = SMOKE_DEPTH_DECODING;
     bool is_reversed = decoding.x * decoding.w < decoding.y * decoding.z;
     if (is_reversed ? value <= 0.0 : value >= 1.0) return SMOKE_FAR;
     return (decoding.x * value + decoding.y) / (decoding.z * value + decoding.w);
+}
+
+#ifdef SMOKE_RENDERER
+// A block is the frame's pixels that one of a smaller layer's stands for.
+vec2 smoke_block_center(vec2 uv) {
+    return (clamp(floor(uv * SMOKE_LAYER_SIZE), vec2(0.0), SMOKE_LAYER_SIZE - 1.0) + 0.5) / SMOKE_LAYER_SIZE;
+}
+
+// The step to one of the four blocks beside it.
+vec2 smoke_beside(int side) {
+    return (side < 2 ? vec2(float(2 * side - 1), 0.0) : vec2(0.0, float(2 * side - 5))) / SMOKE_LAYER_SIZE;
+}
+
+// The depth of one of its pixels.
+float smoke_depth_in_block(vec2 center, vec2 pixel) {
+    return smoke_depth(center + (pixel + 0.5 - 0.5 * SMOKE_DIVISOR) / SMOKE_FRAME_SIZE);
+}
+#endif
+
+// The depth that one of the layer's pixels sees.
+float smoke_layer_depth(vec2 uv) {
+#ifdef SMOKE_RENDERER
+    if (SMOKE_DIVISOR * SMOKE_HAS_DEPTH > 1.5) {
+        vec2 center = smoke_block_center(uv);
+        return smoke_depth_in_block(center, floor(smoke_read_scratch3(center).xy * 3.0 + 0.5));
+    }
+#endif
+    return smoke_depth(uv);
 }

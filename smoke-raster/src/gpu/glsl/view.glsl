@@ -1,29 +1,8 @@
-// The names of the uniforms, in the order of uniforms.rs.
-#define SMOKE_LENS smoke_uniforms[0]
-#define SMOKE_PERSPECTIVE smoke_uniforms[1].x
-#define SMOKE_NEAR smoke_uniforms[1].y
-#define SMOKE_IS_3D (smoke_uniforms[1].z > 0.5)
-#define SMOKE_HAS_DEPTH (smoke_uniforms[1].w > 0.5)
-#define SMOKE_DEPTH_DECODING smoke_uniforms[2]
-#define SMOKE_LAYER_SIZE smoke_uniforms[3].xy
-#define SMOKE_FRAME_SIZE smoke_uniforms[3].zw
-#define SMOKE_SHARE smoke_uniforms[4]
-#define SMOKE_PEAK smoke_uniforms[5].x
-#define SMOKE_POWER smoke_uniforms[5].y
-#define SMOKE_OPACITY smoke_uniforms[5].z
-#define SMOKE_RANGE smoke_uniforms[5].w
-#define SMOKE_COLOR0 smoke_uniforms[6].rgb
-#define SMOKE_COLOR1 smoke_uniforms[7].rgb
-#define SMOKE_HEAT_GAIN smoke_uniforms[7].w
-#define SMOKE_COLOR2 smoke_uniforms[8].rgb
-#define SMOKE_DIRECTION smoke_uniforms[8].xy
-#define SMOKE_HAS_COLOR (smoke_uniforms[8].z > 0.5)
-#define SMOKE_THICKNESS smoke_uniforms[8].w
-#define SMOKE_AXES mat2(smoke_uniforms[9].xy, smoke_uniforms[9].zw)
-#define SMOKE_FIRE(stop) smoke_uniforms[10 + stop].rgb
-#define SMOKE_CELLS smoke_uniforms[15].xy
-#define SMOKE_VARIANTS smoke_uniforms[15].z
-#define SMOKE_MIN_STRENGTH smoke_uniforms[15].w
+#ifdef SMOKE_RENDERER
+#define SMOKE_GLOW SMOKE_GLOW_GAIN
+#else
+#define SMOKE_GLOW 1.0
+#endif
 
 // Where a pixel's ray is in view space, at a depth of 1.
 vec2 smoke_ray(vec2 clip) {
@@ -39,4 +18,13 @@ float smoke_spread(float depth) {
 float smoke_pixel() {
     vec2 size = 2.0 * abs(SMOKE_LENS.xy) / SMOKE_LAYER_SIZE;
     return min(size.x, size.y);
+}
+
+float smoke_smooth(float share) {
+    return smoothstep(0.0, 1.0, share);
+}
+
+vec3 smoke_flash(float q) {
+    float square = q * q;
+    return (SMOKE_COLOR0 + square * (SMOKE_COLOR1 + square * SMOKE_COLOR2)) * SMOKE_GLOW;
 }

@@ -4,11 +4,14 @@ mod beams;
 mod billow;
 mod classic;
 mod depth;
+mod hidden;
 mod order;
 mod robustness;
 mod sight;
 mod snapshots;
+mod specks;
 mod views;
+mod walls;
 
 use smoke_core::optics::{Ball, Optics, Sink, Source};
 use smoke_core::{BurstSettings, EmitterSettings, Layer, Look, Preset, Space, Vec3, World, WorldSettings};

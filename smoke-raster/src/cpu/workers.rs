@@ -14,13 +14,13 @@ const PATIENCE: usize = 1000;
 
 /// The threads that paint, each with a strip of its own to work in.
 #[derive(Debug, Default)]
-pub(super) struct Crew {
+pub(super) struct Workers {
     own: Strip,
     #[cfg(feature = "threads")]
     others: Option<(rayon::ThreadPool, Vec<Strip>)>,
 }
 
-impl Crew {
+impl Workers {
     pub fn new(threads: usize) -> Result<Self, DrawError> {
         let refuse = |reason: String| DrawError::Threads { threads, reason };
         match threads {

@@ -9,11 +9,14 @@ use glam::{Vec2, Vec3};
 use smoke_core::optics::{Layer, Look, Optics, Profile};
 
 use super::classic::{alpha, unit_color};
-use super::colors::{Colors, FULL, Pairs, doubled, whole};
-use super::intrinsics::times;
-use super::lanes::{LANES, Line, VECTORS, Words, by_column, by_row, centers, splat, words_by_row};
-use super::rays::Hit;
-use super::strip::Kernel;
+use super::{Kernel, OwnColors, Tinge};
+use crate::cpu::colors::{Colors, FULL, Pairs, doubled, whole};
+use crate::cpu::intrinsics::times;
+use crate::cpu::lanes::{
+    LANES, Line, Plane, VECTORS, Words, by_column, by_row, centers, splat, stamp_of, unit, words_by_row,
+};
+use crate::cpu::rays::Hit;
+use crate::frame::StampLight;
 use crate::{Batch, Stamp};
 
 const ONE: f32 = u16::MAX as f32;
@@ -46,9 +49,9 @@ impl<const IS_BOTTOM: bool> Coverage<IS_BOTTOM> {
 
     pub fn new(batch: &Batch) -> Self {
         let [corner, far_corner] = batch.tint().map(unit_color);
-        let size = Vec2::from(batch.view.reduced(batch.style.resolution.divisor()).size().map(|side| side as f32));
+        let size = Vec2::from(batch.layer_view().size().map(|side| side as f32));
         let [across, down] = (size / size.length_squared()).to_array().map(|step| (far_corner - corner) * step);
-        Self { corner, across, down, opacity: (batch.opacity() * ONE) as u16 }
+        Self { corner, across, down, opacity: (batch.layer_optics().opacity * ONE) as u16 }
     }
 }
 
@@ -57,12 +60,12 @@ impl<const IS_BOTTOM: bool> Kernel for Coverage<IS_BOTTOM> {
     type Brush = f32;
 
     #[inline(always)]
-    fn brush(&self, stamp: &Stamp, _: f32) -> f32 {
+    fn brush(&self, stamp: &Stamp, _: Option<&StampLight>, _: f32) -> f32 {
         stamp.strength * ONE
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, &strength: &f32, hits: &[Hit<S>; VECTORS], tile: &mut CoverageTile) {
+    fn add<S: Simd>(&self, &strength: &f32, hits: &[Hit<S>; VECTORS], _: &impl Tinge<S>, tile: &mut CoverageTile) {
         for vector in 0..HALF {
             let upper = whole(alpha(Self::LAYER, strength, hits[vector]).min(ONE));
             let lower = whole(alpha(Self::LAYER, strength, hits[vector + HALF]).min(ONE));
@@ -71,7 +74,7 @@ impl<const IS_BOTTOM: bool> Kernel for Coverage<IS_BOTTOM> {
     }
 
     #[inline(always)]
-    fn add_flat<S: Simd>(&self, &strength: &f32, xs: Line<S>, ys: Line<S>, tile: &mut CoverageTile) {
+    fn add_plain<S: Simd>(&self, &strength: &f32, xs: Line<S>, ys: Line<S>, _: Vec3, tile: &mut CoverageTile) {
         let peak = doubled(whole(splat(xs.simd, strength * Self::PROFILE.peak)));
         let rooms: u32x8<S> = ((1.0 - ys * ys) * ONE).max(0.0).to_int::<i32x8<S>>().bitcast();
         let rooms = rooms | rooms.rotate_elements_left::<{ 2 * HALF }>() << 16;
@@ -113,6 +116,56 @@ impl<const IS_BOTTOM: bool> Kernel for Coverage<IS_BOTTOM> {
             let covers: Words<S> = (((hidden >> 1) + 64) >> 7).bitcast();
             *colors = Colors::covering(tint.rounded(), if vector < HALF { covers } else { covers >> 16 });
             tint = tint.plus(down);
+        }
+        colors
+    }
+}
+
+/// Either layer under lights, which give each stamp a colour. The first channel is the coverage.
+#[derive(Clone, Copy)]
+pub(super) struct LitCoverage {
+    tint: Coverage<true>,
+    profile: Profile,
+}
+
+impl LitCoverage {
+    pub fn new(batch: &Batch) -> Self {
+        Self { tint: Coverage::new(batch), profile: batch.layer_optics().profile }
+    }
+}
+
+impl Kernel for LitCoverage {
+    const FROM_THE_TOP: bool = true;
+    type Tile = [Plane; 5];
+    type Brush = f32;
+
+    #[inline(always)]
+    fn brush(&self, stamp: &Stamp, _: Option<&StampLight>, _: f32) -> f32 {
+        stamp.strength * self.profile.peak
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(&self, &peak: &f32, hits: &[Hit<S>; VECTORS], tinge: &impl Tinge<S>, tile: &mut [Plane; 5]) {
+        let [coverage, colors @ ..] = tile;
+        for (vector, hit) in hits.iter().enumerate() {
+            let alpha = stamp_of(&self.profile, hit.q) * hit.share * peak;
+            coverage.add(vector, alpha);
+            OwnColors::add(colors, vector, tinge.at(hit.q.simd, vector), alpha);
+        }
+    }
+
+    #[inline(always)]
+    fn shade<S: Simd>(&self, simd: S, tile: &[Plane; 5], [left, top]: [usize; 2]) -> [Colors<S>; VECTORS] {
+        let ([coverage, own @ ..], Coverage { corner, across, down, opacity }) = (tile, self.tint);
+        let mut colors = [Colors::clear(simd); VECTORS];
+        for (vector, colors) in colors.iter_mut().enumerate() {
+            let (x, y) = (by_column(centers(simd, left)), by_row(centers(simd, top), vector));
+            let alpha = unit(coverage.get(simd, vector)) * (f32::from(opacity) / ONE);
+            let mut color = OwnColors::get(own, simd, vector);
+            for (channel, color) in color.iter_mut().enumerate() {
+                *color = unit(*color * (x * across[channel] + y * down[channel] + corner[channel])) * alpha;
+            }
+            *colors = Colors::premultiplied(color, alpha);
         }
         colors
     }

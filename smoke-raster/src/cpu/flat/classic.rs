@@ -1,17 +1,15 @@
 //! The sprites and flashes of the classic look. `glsl/classic.glsl` does the same on a GPU.
 
 use fearless_simd::prelude::*;
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 use smoke_core::optics::{Layer, Look, Optics};
 
-use super::colors::Colors;
-use super::lanes::{Floats, Plane, VECTORS, splat, unit};
-use super::rays::Hit;
-use super::strip::Kernel;
+use super::{Kernel, OwnColors, Tinge};
+use crate::cpu::colors::Colors;
+use crate::cpu::lanes::{Floats, OPAQUE, Plane, VECTORS, splat, unit};
+use crate::cpu::rays::Hit;
+use crate::frame::StampLight;
 use crate::{FlashStyle, Rgb, Stamp};
-
-/// Sprites this opaque leave less than half a level for those under them.
-const OPAQUE: f32 = 1.0 - 0.5 / 255.0;
 
 /// A classic stamp's alpha. The layer is a constant, so this folds to a few multiplications.
 #[inline(always)]
@@ -35,21 +33,17 @@ pub(super) struct Sprites;
 impl Kernel for Sprites {
     const FROM_THE_TOP: bool = true;
     type Tile = [Plane; 4];
-    type Brush = Vec4;
+    type Brush = f32;
 
     #[inline(always)]
-    fn brush(&self, stamp: &Stamp, _: f32) -> Vec4 {
-        unit_color(stamp.color).extend(stamp.strength)
+    fn brush(&self, stamp: &Stamp, _: Option<&StampLight>, _: f32) -> f32 {
+        stamp.strength
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, color: &Vec4, hits: &[Hit<S>; VECTORS], [red, green, blue, hidden]: &mut [Plane; 4]) {
+    fn add<S: Simd>(&self, &strength: &f32, hits: &[Hit<S>; VECTORS], tinge: &impl Tinge<S>, tile: &mut [Plane; 4]) {
         for (vector, &hit) in hits.iter().enumerate() {
-            let shown = alpha(Layer::Sprite, color.w, hit) * (1.0 - hidden.get(hit.q.simd, vector));
-            red.add(vector, shown * color.x);
-            green.add(vector, shown * color.y);
-            blue.add(vector, shown * color.z);
-            hidden.add(vector, shown);
+            OwnColors::add(tile, vector, tinge.at(hit.q.simd, vector), alpha(Layer::Sprite, strength, hit));
         }
     }
 
@@ -62,7 +56,7 @@ impl Kernel for Sprites {
     fn shade<S: Simd>(&self, simd: S, [red, green, blue, hidden]: &[Plane; 4], _: [usize; 2]) -> [Colors<S>; VECTORS] {
         let mut colors = [Colors::clear(simd); VECTORS];
         for (vector, colors) in colors.iter_mut().enumerate() {
-            let color = [red.get(simd, vector), green.get(simd, vector), blue.get(simd, vector)];
+            let color = [unit(red.get(simd, vector)), unit(green.get(simd, vector)), unit(blue.get(simd, vector))];
             *colors = Colors::premultiplied(color, hidden.get(simd, vector));
         }
         colors
@@ -78,12 +72,18 @@ impl Kernel for Flashes {
     type Brush = f32;
 
     #[inline(always)]
-    fn brush(&self, stamp: &Stamp, _: f32) -> f32 {
+    fn brush(&self, stamp: &Stamp, _: Option<&StampLight>, _: f32) -> f32 {
         stamp.strength
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, &strength: &f32, hits: &[Hit<S>; VECTORS], [rim, body, core]: &mut [Plane; 3]) {
+    fn add<S: Simd>(
+        &self,
+        &strength: &f32,
+        hits: &[Hit<S>; VECTORS],
+        _: &impl Tinge<S>,
+        [rim, body, core]: &mut [Plane; 3],
+    ) {
         for (vector, &hit) in hits.iter().enumerate() {
             let (alpha, square) = (alpha(Layer::Flash, strength, hit), hit.q * hit.q);
             rim.add(vector, alpha);

@@ -1,4 +1,4 @@
-//! Turns the passes of a layer or a beam into Fyrox's draw calls.
+//! Turns a renderer's draws into Fyrox's draw calls.
 
 use fyrox::core::color::Color;
 use fyrox::core::math::Rect;
@@ -9,9 +9,7 @@ use fyrox::graphics::gpu_texture::GpuTexture;
 use fyrox::graphics::stats::RenderPassStatistics;
 use fyrox::graphics::uniform::StaticUniformBuffer;
 use fyrox::renderer::SceneRenderPassContext;
-use smoke_core::optics::Layer;
-use smoke_raster::gpu::{Device, Pass, Target, Uniforms};
-use smoke_raster::{Batch, Capsule, Compositor, View};
+use smoke_raster::gpu::{Backend, Device, Draw, Target};
 
 use super::mask;
 use super::shaders::{Shaders, Texture, draw_parameters};
@@ -27,23 +25,25 @@ pub(super) enum Occlusion {
 }
 
 /// Draws for one camera in one frame.
-pub(super) struct GpuCompositor<'a, 'engine, 'scene> {
+pub(super) struct GpuBackend<'a, 'engine, 'scene> {
     ctx: &'a mut SceneRenderPassContext<'engine, 'scene>,
     shaders: &'a mut Shaders,
     targets: &'a mut Targets,
     occlusion: Occlusion,
+    /// Drawn when it is first needed.
+    mask: Option<GpuTexture>,
     statistics: RenderPassStatistics,
     error: Option<FrameworkError>,
 }
 
-impl<'a, 'engine, 'scene> GpuCompositor<'a, 'engine, 'scene> {
+impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
     pub fn new(
         ctx: &'a mut SceneRenderPassContext<'engine, 'scene>,
         shaders: &'a mut Shaders,
         targets: &'a mut Targets,
         occlusion: Occlusion,
     ) -> Self {
-        Self { ctx, shaders, targets, occlusion, statistics: RenderPassStatistics::default(), error: None }
+        Self { ctx, shaders, targets, occlusion, mask: None, statistics: RenderPassStatistics::default(), error: None }
     }
 
     /// What was drawn, or the first thing that went wrong.
@@ -51,37 +51,22 @@ impl<'a, 'engine, 'scene> GpuCompositor<'a, 'engine, 'scene> {
         self.error.map_or(Ok(self.statistics), Err)
     }
 
-    fn device(&self) -> Device {
-        Device::new().with_depth(self.occlusion == Occlusion::Depth)
-    }
-
-    fn attempt(&mut self, draw: impl FnOnce(&mut Self) -> Result<(), FrameworkError>) {
-        if self.error.is_none() {
-            self.error = draw(self).err();
+    /// Under a 2D camera, what the game's nodes leave to be seen of a draw that lies under them.
+    fn mask(&mut self, draw: &Draw) -> Result<Option<GpuTexture>, FrameworkError> {
+        let (Occlusion::Sandwich { bottom_z }, true) = (self.occlusion, draw.is_under_game) else { return Ok(None) };
+        if self.mask.is_none() {
+            let viewport = self.ctx.observer.viewport;
+            let target = self.targets.mask(self.ctx.server, [viewport.w(), viewport.h()].map(i32::unsigned_abs))?;
+            self.statistics += mask::draw(self.ctx, self.shaders, &target, bottom_z)?;
+            self.mask = Some(color_of(&target).clone());
         }
+        Ok(self.mask.clone())
     }
 
-    fn draw_layer(&mut self, batch: &Batch) -> Result<(), FrameworkError> {
-        let mask = match (self.occlusion, batch.layer) {
-            (Occlusion::Sandwich { bottom_z }, Layer::Bottom) => {
-                let target = self.targets.mask(self.ctx.server, batch.view.size())?;
-                self.statistics += mask::draw(self.ctx, self.shaders, &target, bottom_z)?;
-                Some(color_of(&target).clone())
-            }
-            _ => None,
-        };
-        // Every pass into a scratch target has the same instances, so the first upload serves them all.
-        self.device().layer(batch).try_for_each(|pass| {
-            if !matches!(pass.target, Target::Scratch { index: 1.., .. }) {
-                self.shaders.upload(self.ctx.server, pass.instances)?;
-            }
-            self.run(&pass, mask.as_ref().filter(|_| pass.target == Target::Frame))
-        })
-    }
-
-    fn run(&mut self, pass: &Pass, mask: Option<&GpuTexture>) -> Result<(), FrameworkError> {
+    fn try_run(&mut self, draw: &Draw) -> Result<(), FrameworkError> {
+        let mask = self.mask(draw)?;
         let (server, stock) = (self.ctx.server, self.ctx.renderer_resources);
-        let (target, viewport) = match pass.target {
+        let (target, viewport) = match draw.target {
             Target::Scratch { index, size: size @ [width, height] } => {
                 let target = self.targets.scratch(server, index, size)?;
                 let whole = Rect::new(0, 0, width as i32, height as i32);
@@ -90,28 +75,36 @@ impl<'a, 'engine, 'scene> GpuCompositor<'a, 'engine, 'scene> {
             }
             Target::Frame => (self.targets.frame(server, self.ctx.framebuffer)?, self.ctx.observer.viewport),
         };
-        let atlas = pass.program.reads_atlas().then(|| self.shaders.atlas(server)).transpose()?;
-        let scratch = |index: usize| self.targets.filled_scratch(index).filter(|_| pass.target == Target::Frame);
+        let atlas = draw.reads_atlas.then(|| self.shaders.atlas(server)).transpose()?;
+        let image = draw.image.map(|image| self.shaders.image(server, image)).transpose()?;
+        let scratch = |index: usize| {
+            self.targets
+                .filled_scratch(index)
+                .filter(|_| !matches!(draw.target, Target::Scratch { index: own, .. } if own == index))
+        };
         // The g-buffer's depth lacks whatever was drawn forward.
         let depth = self.ctx.framebuffer.depth_attachment().map(|attachment| &attachment.texture);
 
-        let mut uniforms = StaticUniformBuffer::<{ size_of::<Uniforms>() + size_of::<[f32; 4]>() }>::new();
-        uniforms.write_bytes_with_alignment(bytemuck::bytes_of(&pass.uniforms), size_of::<[f32; 4]>());
+        let mut uniforms = StaticUniformBuffer::<{ size_of::<[[f32; 4]; Draw::UNIFORM_VECTORS + 1]>() }>::new();
+        uniforms.write_bytes_with_alignment(bytemuck::cast_slice(draw.uniforms), size_of::<[f32; 4]>());
         uniforms.push(&if mask.is_some() { mask::UNCOVERED } else { 1.0 });
         let bindings = [
             Texture::Scratch0.bind(scratch(0), stock),
             Texture::Scratch1.bind(scratch(1), stock),
+            Texture::Scratch2.bind(scratch(2), stock),
+            Texture::Scratch3.bind(scratch(3), stock),
+            Texture::Image.bind(image.as_ref(), stock),
             Texture::Atlas.bind(atlas.as_ref(), stock),
             Texture::Depth.bind(depth, stock),
-            Texture::Mask.bind(mask, stock),
+            Texture::Mask.bind(mask.as_ref(), stock),
             ResourceBinding::buffer(&self.ctx.uniform_buffer_cache.write(uniforms)?, 0, BufferDataUsage::UseEverything),
         ];
         self.statistics += target.draw_instances(
-            pass.instances.len(),
-            &self.shaders.quad(server)?,
+            draw.count(),
+            &self.shaders.quad(server, draw.instances, draw.shader.attributes())?,
             viewport,
-            &self.shaders.program(server, pass.program)?,
-            &draw_parameters(Some(pass.blend)),
+            &self.shaders.program(server, draw.shader)?,
+            &draw_parameters(Some(draw.shader.blend())),
             &[ResourceBindGroup { bindings: &bindings }],
             ElementRange::Full,
         )?;
@@ -119,16 +112,14 @@ impl<'a, 'engine, 'scene> GpuCompositor<'a, 'engine, 'scene> {
     }
 }
 
-impl Compositor for GpuCompositor<'_, '_, '_> {
-    fn layer(&mut self, batch: &Batch) {
-        self.attempt(|this| this.draw_layer(batch));
+impl Backend for GpuBackend<'_, '_, '_> {
+    fn device(&mut self) -> Device {
+        Device::new().with_depth(self.occlusion == Occlusion::Depth)
     }
 
-    fn beam(&mut self, view: &View, strokes: &[Capsule]) {
-        let pass = self.device().beam(view, strokes);
-        self.attempt(|this| {
-            this.shaders.upload(this.ctx.server, pass.instances)?;
-            this.run(&pass, None)
-        });
+    fn run(&mut self, draw: &Draw) {
+        if self.error.is_none() {
+            self.error = self.try_run(draw).err();
+        }
     }
 }

@@ -1,0 +1,104 @@
+//! The numbers that shape the looks, in one place for the CPU and the shaders.
+
+use smoke_core::optics::{self, Layer};
+
+/// Defines constants for Rust, and the same ones for GLSL.
+macro_rules! shared_constants {
+    ($($(#[$doc:meta])* $name:ident = $value:literal;)*) => {
+        $($(#[$doc])* pub(crate) const $name: f32 = $value;)*
+
+        macro_rules! glsl_constants {
+            () => { concat!($("const float SMOKE_", stringify!($name), " = ", stringify!($value), ";\n"),*) };
+        }
+        pub(crate) use glsl_constants;
+    };
+}
+
+shared_constants! {
+    /// What is taken from every texel by the end of a life. `optics::billow_mass` follows from it.
+    EROSION = 0.35;
+    /// Under this radius in pixels a stamp has no grain, which would only shimmer.
+    PLAIN_RADIUS = 2.0;
+    /// From this radius on it has all its grain.
+    GRAINY_RADIUS = 10.0;
+    /// The share of its relief that a stamp has lost by the end of its life.
+    SOFTENING = 0.4;
+    /// How much darker the hollows of a stamp are than its bulges.
+    OCCLUSION = 0.6;
+    /// The slope of a stamp as a whole, which gives a cloud a light side and a dark one.
+    DOME = 0.3;
+    /// The least that a stamp's relief counts for. Some stand out, so that thick smoke keeps large shapes.
+    LEAST_PROMINENCE = 0.3;
+    /// How much hotter the hollows are than the bulges.
+    HOLLOW_HEAT = 1.3;
+    /// Heat fades out over this much of the least strength, so a fireball is bright before its smoke is thick.
+    HEAT_FADE = 0.05;
+    /// How deep the relief looks.
+    CONTRAST = 3.0;
+    /// The light on smoke with no slope.
+    LEVEL_LIGHT = 0.53;
+    /// How far up the fire ramp the greatest heat gets in shadow.
+    SHADED_GLOW = 0.64;
+    /// How much further it gets in full light.
+    GLOW_RELIEF = 0.54;
+    /// How bright fire is where its smoke hides nothing.
+    THIN_SHINE = 0.55;
+    /// How soon fire outshines the colour of its smoke.
+    OUTSHINE = 1.8;
+    /// Keeps the light of the thinnest smoke level.
+    LEAST_DENSITY = 0.05;
+    /// How much of its heat fire shows in full shadow, beside 1 more in full light.
+    SHADED_HEAT = 0.4;
+    /// What a lone stamp's relief is measured against, as a layer's is against its density.
+    LONE_DENSITY = 0.6;
+    /// The share of its neighbours' heat that a flame has at its rim.
+    RIM_HEAT = 0.6;
+
+    /// Under lights: how far the atlas's slope bends a pixel's normal.
+    BUMPS = 0.9;
+    /// How far the roundness of the ball does.
+    ROUNDNESS = 0.3;
+    /// How far the shape of the whole cloud does.
+    CLOUD_SHAPE = 1.0;
+    /// How far a normal points at the eye, before it is bent.
+    FLATNESS = 0.7;
+    /// How much less light the hollows get than the bulges.
+    HOLLOW_SHADE = 0.5;
+    /// What smoke that faces a light takes of it.
+    FACING_LIGHT = 1.3;
+    /// What thin smoke adds to that, seen against the light.
+    RIM_GLOW = 2.5;
+    /// What smoke with no relief takes of a spot's light.
+    SPOT_SHARE = 0.8;
+    /// How much more thick smoke takes where it faces the spot, and less where it faces away.
+    SPOT_RELIEF = 0.6;
+    /// A chord takes a spot's light at its middle, and this share of its length before and behind that.
+    SPOT_SPREAD = 0.25;
+    /// Where a layer's own colour lies between its tint in shadow and in light.
+    ALBEDO = 0.8;
+
+    /// In a shadow map's depths: shade sets in over at least this much.
+    THINNEST_SHADE = 0.004;
+    /// Where classic smoke hides less than about this, its colour is not scaled to its total.
+    LEAST_HIDDEN = 0.01;
+    /// Two depths that differ by this share belong to different things.
+    DEPTH_EDGE = 0.04;
+    /// Stands for no depth at all, and is safe to calculate with.
+    FAR = 1e18;
+    /// The stamps in a row of the atlas.
+    ATLAS_COLUMNS = 4.0;
+    /// Its rows.
+    ATLAS_ROWS = 2.0;
+    /// As in `optics`.
+    MIN_STRENGTH = 0.01;
+    /// As in `optics`: the peak of the mean of the atlas's stamps.
+    MEAN_PEAK = 0.85;
+}
+
+const _: () = assert!(MIN_STRENGTH == optics::MIN_STRENGTH && MEAN_PEAK == optics::Profile::BILLOW.peak);
+const _: () = assert!(ATLAS_COLUMNS * ATLAS_ROWS == optics::BILLOW_VARIANTS as f32);
+
+/// What multiplies a billow's heat. The top layer lies over the fire of the bottom one, and is lit by it.
+pub(crate) fn heat_gain(layer: Layer) -> f32 {
+    if layer == Layer::Top { 2.5 } else { 1.0 }
+}

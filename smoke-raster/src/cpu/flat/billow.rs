@@ -1,0 +1,125 @@
+//! The layers of the billow look. `glsl/billow.glsl` and `glsl/light.glsl` do the same on a GPU.
+
+use bytemuck::Pod;
+use fearless_simd::prelude::*;
+use glam::{Mat2, Vec2, Vec3};
+use smoke_core::optics::BILLOW_VARIANTS;
+
+use super::{Kernel, OwnColors, Tinge};
+use crate::constants::*;
+use crate::cpu::atlas::{Texture, burn, relief_light};
+use crate::cpu::colors::Colors;
+use crate::cpu::lanes::{Plane, VECTORS, mix, saturation, splat, unit};
+use crate::cpu::rays::Hit;
+use crate::frame::StampLight;
+use crate::{Batch, Rgb, Stamp};
+
+const DENSITY: usize = 0;
+const HEAT: usize = 1;
+const RELIEF: usize = 2;
+/// The first of the four that hold [`OwnColors`].
+const COLORS: usize = 3;
+
+/// A layer with 3 channels, or with 7 if its stamps differ in colour.
+#[derive(Clone, Copy)]
+pub(super) struct Billows<const N: usize> {
+    /// From view space to the axes that a stamp is turned from.
+    axes: Mat2,
+    light: Vec2,
+    tint: [Rgb; 2],
+    fire: [Rgb; 5],
+    extinction: f32,
+    thickness: f32,
+    heat_gain: f32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Brush {
+    texture: Texture,
+    strength: f32,
+    heat: f32,
+    /// What the slope in x and y and the bulge each add to the relief.
+    facing: Vec3,
+    /// What the spot adds to it.
+    dome: Vec2,
+}
+
+impl<const N: usize> Billows<N> {
+    pub fn new(batch: &Batch) -> Self {
+        Self {
+            axes: batch.view.plane_axes().transpose(),
+            light: batch.style.billow.light,
+            tint: batch.tint(),
+            fire: batch.style.billow.fire,
+            extinction: batch.layer_optics().opacity,
+            thickness: batch.thickness(),
+            heat_gain: heat_gain(batch.layer),
+        }
+    }
+}
+
+impl<const N: usize> Kernel for Billows<N>
+where
+    [Plane; N]: Pod,
+{
+    const FROM_THE_TOP: bool = N > COLORS;
+    type Tile = [Plane; N];
+    type Brush = Brush;
+
+    fn brush(&self, stamp: &Stamp, light: Option<&StampLight>, radius: f32) -> Brush {
+        let texture = Texture::of(stamp, self.axes, radius, 1.0);
+        let light = light.map_or(self.light, |light| light.direction.truncate());
+        let prominence = LEAST_PROMINENCE + (1.0 - LEAST_PROMINENCE) * stamp.variant / f32::from(BILLOW_VARIANTS - 1);
+        let strength = stamp.strength * self.thickness;
+        let weight = strength * prominence * prominence;
+        let (facing, dome) = (texture.facing(light) * weight, light * (weight * DOME));
+        Brush { texture, strength, heat: stamp.heat * self.heat_gain, facing, dome }
+    }
+
+    #[inline(always)]
+    fn add<S: Simd>(&self, brush: &Brush, hits: &[Hit<S>; VECTORS], tinge: &impl Tinge<S>, tile: &mut [Plane; N]) {
+        let (sums, colors) = tile.split_at_mut(COLORS);
+        for (vector, (&Hit { x, y, q, share }, texels)) in hits.iter().zip(brush.texture.fetch(hits)).enumerate() {
+            let texels = brush.texture.unpack(texels, q);
+            let ([slope_x, slope_y, bulge], shown) = (texels.shape, texels.thickness * share);
+            let facing = slope_x * brush.facing.x + slope_y * brush.facing.y + bulge * brush.facing.z;
+            let density = shown * brush.strength;
+            sums[DENSITY].add(vector, density);
+            sums[RELIEF].add(vector, shown * (facing + x * brush.dome.x + y * brush.dome.y));
+            if brush.heat > 0.0 {
+                sums[HEAT].add(vector, shown * texels.thickness * brush.heat * brush.texture.hollowness(&texels));
+            }
+            if let Some(colors) = colors.first_chunk_mut() {
+                OwnColors::add(colors, vector, tinge.at(q.simd, vector), saturation(density * self.extinction));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn shade<S: Simd>(&self, simd: S, tile: &[Plane; N], _: [usize; 2]) -> [Colors<S>; VECTORS] {
+        let mut lit = [[splat(simd, 0.0); 2]; VECTORS];
+        for (vector, lit) in lit.iter_mut().enumerate() {
+            let density = tile[DENSITY].get(simd, vector);
+            let light = relief_light(tile[RELIEF].get(simd, vector), density);
+            *lit = [light, saturation(density * self.extinction).max(0.0)];
+        }
+        let mut colors = [Colors::clear(simd); VECTORS];
+        for (vector, (colors, &[light, alpha])) in colors.iter_mut().zip(&lit).enumerate() {
+            let one = splat(simd, 1.0);
+            let mut color = match tile[COLORS..].first_chunk() {
+                Some(own) => OwnColors::get(own, simd, vector),
+                None => [one; 3],
+            };
+            for (channel, color) in color.iter_mut().enumerate() {
+                let tint = mix(splat(simd, self.tint[0][channel]), splat(simd, self.tint[1][channel]), light);
+                *color = unit(tint * *color) * alpha;
+            }
+            let heat = tile[HEAT].get(simd, vector);
+            if heat.simd_gt(0.0).any_true() {
+                burn(&mut color, &self.fire, [alpha, one], heat, light);
+            }
+            *colors = Colors::premultiplied(color, alpha);
+        }
+        colors
+    }
+}

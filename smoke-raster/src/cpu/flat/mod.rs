@@ -1,0 +1,218 @@
+//! The layers under a 2D camera. `glsl/ball.glsl` finds the same hits on a GPU.
+
+mod billow;
+mod classic;
+mod coverage;
+mod tinge;
+
+use bytemuck::Pod;
+use fearless_simd::i32x8;
+use fearless_simd::prelude::*;
+use glam::{Vec2, Vec3};
+use smoke_core::optics::{Layer, Mixing};
+
+use super::Canvas;
+use super::colors::Colors;
+use super::depth::SceneDepth;
+use super::holes::Stretch;
+use super::lanes::{Line, SIDE, VECTORS, by_column, by_row, centers, smooth, splat};
+use super::layer::{Content, LayerPainter};
+use super::rays::Hit;
+use super::strip::{BANDS, TileState, Tiles};
+use crate::frame::{Details, FlatLayer, StampCuts, StampLight};
+use crate::{Stamp, View};
+use billow::Billows;
+use classic::{Flashes, Sprites};
+use coverage::{Coverage, LitCoverage};
+use tinge::{OwnColors, Tinge, lit_color, spot_lit_colors};
+
+/// Only a stamp with a radius of this many pixels looks for saturated tiles; for a smaller one it does not pay.
+const LARGE: f32 = 64.0;
+
+pub(super) fn paint(painter: &mut LayerPainter, layer: &FlatLayer, canvas: &mut Canvas) {
+    fn with<K: Kernel>(
+        kernel: K,
+        painter: &mut LayerPainter,
+        FlatLayer { batch, details }: &FlatLayer,
+        canvas: &mut Canvas,
+    ) {
+        let (view, has_holes) = (batch.layer_view(), details.is_pierced());
+        let content = Flat { kernel, stamps: batch.stamps, details, view, has_holes };
+        painter.paint(content, batch.style.resolution.divisor(), canvas);
+    }
+
+    let batch = &layer.batch;
+    match (batch.layer_optics().mixing, layer.has_colors()) {
+        (Mixing::Density, true) => with(Billows::<7>::new(batch), painter, layer, canvas),
+        (Mixing::Density, false) => with(Billows::<3>::new(batch), painter, layer, canvas),
+        (Mixing::Coverage, true) => with(LitCoverage::new(batch), painter, layer, canvas),
+        (Mixing::Coverage, false) if batch.layer == Layer::Bottom => {
+            with(Coverage::<true>::new(batch), painter, layer, canvas)
+        }
+        (Mixing::Coverage, false) => with(Coverage::<false>::new(batch), painter, layer, canvas),
+        (Mixing::Light, _) => with(Flashes(batch.style.flash_of(batch.optics.look)), painter, layer, canvas),
+        _ => with(Sprites, painter, layer, canvas),
+    }
+}
+
+/// What makes one kind of layer differ from another: how it adds a stamp to a tile, and how it shades the sums.
+trait Kernel: Copy + Sync {
+    /// Whether it wants the highest stamp first, as those do that keep [`OwnColors`].
+    const FROM_THE_TOP: bool = false;
+    /// The sums of one tile.
+    type Tile: Pod;
+    /// What it works out once for each stamp.
+    type Brush: Copy;
+
+    /// `radius` is in the layer's pixels.
+    fn brush(&self, stamp: &Stamp, light: Option<&StampLight>, radius: f32) -> Self::Brush;
+
+    /// Adds a stamp to a tile, given how the tile's rays hit it.
+    fn add<S: Simd>(&self, brush: &Self::Brush, hits: &[Hit<S>; VECTORS], tinge: &impl Tinge<S>, tile: &mut Self::Tile);
+
+    /// The same with no cut, hole or spot, given how far the tile's columns and rows are from the centre, in radii.
+    #[inline(always)]
+    fn add_plain<S: Simd>(&self, brush: &Self::Brush, xs: Line<S>, ys: Line<S>, color: Vec3, tile: &mut Self::Tile) {
+        self.add(brush, &hits(xs, ys), &color, tile);
+    }
+
+    /// Whether no further stamp could change the tile.
+    #[inline(always)]
+    fn is_saturated<S: Simd>(&self, _simd: S, _tile: &Self::Tile) -> bool {
+        false
+    }
+
+    /// The colours of a tile. `corner` is the tile's first pixel in the layer.
+    fn shade<S: Simd>(&self, simd: S, tile: &Self::Tile, corner: [usize; 2]) -> [Colors<S>; VECTORS];
+}
+
+#[inline(always)]
+fn hits<S: Simd>(xs: Line<S>, ys: Line<S>) -> [Hit<S>; VECTORS] {
+    let (x, rooms) = (by_column(xs), 1.0 - ys * ys);
+    let mut hits = [Hit { x, y: x, q: x, share: splat(x.simd, 1.0) }; VECTORS];
+    for (vector, hit) in hits.iter_mut().enumerate() {
+        (hit.y, hit.q) = (by_row(ys, vector), (by_row(rooms, vector) - x * x).max(0.0));
+    }
+    hits
+}
+
+/// A cut is a straight edge in the picture, and a hole is clear over its whole width.
+#[inline(always)]
+fn trim<S: Simd>(hits: &mut [Hit<S>; VECTORS], cuts: &StampCuts, stretches: &[Stretch]) {
+    for (vector, Hit { x, y, share, .. }) in hits.iter_mut().enumerate() {
+        for plane in &cuts.planes[..cuts.count] {
+            *share *= smooth((1.0 - *x * plane.x - *y * plane.y) * plane.w);
+        }
+        for [enters, leaves] in stretches {
+            *share = enters.get(x.simd, vector).simd_lt(leaves.get(x.simd, vector)).select(splat(x.simd, 0.0), *share);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Flat<'a, K> {
+    kernel: K,
+    stamps: &'a [Stamp],
+    details: &'a Details<'a>,
+    view: View,
+    has_holes: bool,
+}
+
+impl<K: Kernel> Content for Flat<'_, K> {
+    const FROM_THE_TOP: bool = K::FROM_THE_TOP;
+    type Tile = K::Tile;
+
+    fn count(&self) -> usize {
+        self.stamps.len()
+    }
+
+    fn view(&self) -> &View {
+        &self.view
+    }
+
+    fn has_holes(&self) -> bool {
+        self.has_holes
+    }
+
+    #[inline]
+    fn rows(&self, index: usize) -> [f32; 2] {
+        let Stamp { center, radius, .. } = self.stamps[index];
+        [center.y - radius, center.y + radius].map(|y| y * self.view.focal.y + self.view.principal.y)
+    }
+
+    #[inline(always)]
+    fn shade<S: Simd>(&self, simd: S, tile: &K::Tile, corner: [usize; 2]) -> [Colors<S>; VECTORS] {
+        self.kernel.shade(simd, tile, corner)
+    }
+
+    /// Touches only the tiles that the stamp's circle does.
+    #[inline(always)]
+    fn add<S: Simd>(&self, simd: S, index: usize, _: Option<&SceneDepth>, tiles: &mut Tiles<K::Tile>) {
+        let (kernel, stamp, light) = (&self.kernel, &self.stamps[index], self.details.lights.get(index));
+        let center = stamp.center.truncate() * self.view.focal + self.view.principal - Vec2::Y * tiles.top as f32;
+        let radius = self.view.focal * stamp.radius;
+        let (step, is_large) = (radius.recip(), radius.x > LARGE);
+        let (brush, color) = (kernel.brush(stamp, light, radius.max_element()), lit_color(stamp, light));
+        let tag = self.details.tags.get(index);
+        let is_pierced = self.has_holes && tag.is_some_and(|tag| tag.is_pierced);
+        let is_detailed = tag.is_some_and(|tag| tag.cuts.is_some()) || light.is_some_and(StampLight::has_spots);
+
+        // The first half of the lanes find where each band's span starts, and the second half where it ends.
+        const { assert!(2 * BANDS == SIDE) };
+        let middles = Line::load_array(simd, std::array::from_fn(|lane| (lane % BANDS * SIDE + SIDE / 2) as f32));
+        let sides = Line::load_array(simd, std::array::from_fn(|lane| if lane < BANDS { -1.0 } else { 1.0 }));
+        let nearest = ((middles - center.y).abs() - 3.5).max(0.0) * step.y;
+        let edges = (1.0 - nearest * nearest).max(0.0).sqrt() * (sides * radius.x) + (sides * 3.5 + (center.x + 4.0));
+        let edges = (edges * (1.0 / SIDE as f32)).max(0.0).min(tiles.columns as i32 as f32);
+        let edges = edges.to_int::<i32x8<S>>().to_array();
+        let mut bands = nearest.simd_lt(1.0).to_bitmask() % (1 << tiles.bands);
+        while bands != 0 {
+            let band = bands.trailing_zeros() as usize % BANDS;
+            bands &= bands - 1;
+            let columns = edges[band] as usize..edges[BANDS + band] as usize;
+            let ys = (centers(simd, band * SIDE) - center.y) * step.y;
+            let mut xs = centers(simd, columns.start * SIDE);
+            let span = band * tiles.columns + columns.start..band * tiles.columns + columns.end;
+            let sums = tiles.sums[span.clone()].iter_mut().zip(&mut tiles.states[span.clone()]);
+            for ((tile, state), place) in sums.zip(span.start..) {
+                let x = (xs - center.x) * step.x;
+                xs += SIDE as f32;
+                if *state == TileState::Saturated {
+                    continue;
+                }
+                let stretches =
+                    if is_pierced { tiles.holes.of_tile(simd, self.details.holes, &self.view, place) } else { &[] };
+                if is_detailed || !stretches.is_empty() {
+                    self.add_detailed(index, &brush, [x, ys], stretches, tile);
+                } else {
+                    kernel.add_plain(&brush, x, ys, color, tile);
+                }
+                *state = TileState::after_adding(is_large && kernel.is_saturated(simd, tile));
+            }
+        }
+    }
+}
+
+impl<K: Kernel> Flat<'_, K> {
+    /// It is compiled by itself, so that it takes no registers from plain stamps.
+    #[inline(never)]
+    fn add_detailed<S: Simd>(
+        &self,
+        index: usize,
+        brush: &K::Brush,
+        [xs, ys]: [Line<S>; 2],
+        stretches: &[Stretch],
+        tile: &mut K::Tile,
+    ) {
+        xs.simd.vectorize(
+            #[inline(always)]
+            || {
+                let mut hits = hits(xs, ys);
+                trim(&mut hits, self.details.cuts_of(&self.details.tags[index]).unwrap_or(&StampCuts::NONE), stretches);
+                let colors =
+                    spot_lit_colors(&self.stamps[index], self.details.lights.get(index), self.details.spots, &hits);
+                self.kernel.add(brush, &hits, &colors, tile);
+            },
+        );
+    }
+}

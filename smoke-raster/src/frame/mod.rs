@@ -1,0 +1,160 @@
+//! From a world to what a back end draws. The CPU painter and the GPU renderer both start here.
+//!
+//! Under a 2D camera a frame is a few [`FlatLayer`]s, each summed and then shaded. Under a 3D one it is one [`Volume`],
+//! in which everything lies in order of its distance.
+
+mod gather;
+mod heat;
+mod holes;
+mod shading;
+mod specks;
+mod stamps;
+mod volume;
+
+use smoke_core::optics::{Layer, Source};
+
+use crate::light::{Light, Lighting, Lights};
+use crate::{Batch, Beam, Capsule, Style, View};
+use gather::Gathered;
+pub(crate) use heat::HeatSpot;
+pub(crate) use holes::Holes;
+pub(crate) use shading::{Shadow, Spot, StampLight};
+pub(crate) use stamps::{Details, Material, StampCuts, Tag};
+pub(crate) use volume::{Piece, Shape, Volume};
+
+/// A back end. It is called in drawing order, and never with nothing to draw.
+pub(crate) trait Painter {
+    fn shadow(&mut self, view: &View, shadow: &Shadow);
+
+    fn layer(&mut self, layer: &FlatLayer);
+
+    fn volume(&mut self, volume: &Volume);
+
+    fn beam(&mut self, view: &View, strokes: &[Capsule]);
+}
+
+/// One layer under a 2D camera.
+pub(crate) struct FlatLayer<'a> {
+    pub batch: Batch<'a>,
+    pub details: Details<'a>,
+}
+
+impl FlatLayer<'_> {
+    /// Whether its stamps differ in colour, their own or their light's, which is then gathered beside their sums.
+    pub fn has_colors(&self) -> bool {
+        self.batch.layer == Layer::Sprite || self.details.is_lit()
+    }
+}
+
+/// The side of the game's own drawing that a call draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Bottom,
+    Top,
+    Both,
+}
+
+impl Part {
+    fn has(self, layer: Layer) -> bool {
+        self == Self::Both || (layer == Layer::Bottom) == (self == Self::Bottom)
+    }
+}
+
+/// Builds frames. It keeps its buffers, so a steady frame allocates nothing.
+#[derive(Debug, Default)]
+pub(crate) struct FrameBuilder {
+    pub style: Style,
+    pub lights: Lights,
+    lighting: Lighting,
+    gathered: Gathered,
+    spots: Vec<Spot>,
+    slicer: volume::Slicer,
+    strokes: Vec<Capsule>,
+}
+
+impl FrameBuilder {
+    pub fn draw<'a>(
+        &mut self,
+        part: Part,
+        smoke: &dyn Source,
+        beams: impl IntoIterator<Item = Beam<'a>>,
+        view: &View,
+        painter: &mut dyn Painter,
+    ) {
+        self.strokes.clear();
+        self.strokes.extend(beams.into_iter().flat_map(|beam| beam.capsules(view)));
+        // Nothing lies under the game in a 3D world, but a flat one is a sandwich even in perspective.
+        let is_flat = smoke.surroundings().is_some_and(|surroundings| surroundings.space.is_2d());
+        let parts: &[Part] = match (view.is_3d(), is_flat, part) {
+            (true, false, Part::Bottom) => &[],
+            (true, false, _) => &[Part::Both],
+            (true, true, Part::Both) => &[Part::Bottom, Part::Top],
+            _ => &[part],
+        };
+        parts.iter().for_each(|&part| self.draw_part(part, smoke, view, painter));
+    }
+
+    fn draw_part(&mut self, part: Part, smoke: &dyn Source, view: &View, painter: &mut dyn Painter) {
+        self.gathered.fill(smoke, part, view, &self.style, !self.lights.is_empty());
+        self.spots.clear();
+        if !self.lights.is_empty() {
+            self.lighting.update(&self.lights, &self.gathered.balls, smoke, view);
+            self.gathered.light(&self.lighting, view);
+            self.spots.extend(self.lighting.spots().iter().map(|spot| Spot::seen(spot, view)));
+            if let Some(map) = self.lighting.shadow().filter(|_| part != Part::Top) {
+                painter.shadow(view, &Shadow::seen(&map, view));
+            }
+        }
+        if view.is_3d() { self.draw_volume(part, view, painter) } else { self.draw_layers(view, painter) }
+    }
+
+    /// The light of the fire and flashes that were last drawn under any lights.
+    pub fn glows(&self) -> &[Light] {
+        if self.lights.is_empty() { &[] } else { self.lighting.glows() }
+    }
+
+    pub fn draw_beam(&mut self, beam: &Beam, view: &View, painter: &mut dyn Painter) {
+        self.strokes.clear();
+        self.strokes.extend(beam.capsules(view));
+        draw_strokes(&self.strokes, view, painter);
+    }
+
+    fn draw_layers(&self, view: &View, painter: &mut dyn Painter) {
+        for layer in Layer::ALL {
+            for (optics, group) in self.gathered.groups_of(layer) {
+                let batch = Batch { layer, stamps: &group.stamps, view, optics, style: &self.style };
+                painter.layer(&FlatLayer { batch, details: self.gathered.details(group, &self.spots) });
+            }
+            if layer == Layer::Bottom {
+                draw_strokes(&self.strokes, view, painter);
+            }
+        }
+    }
+
+    fn draw_volume(&mut self, part: Part, view: &View, painter: &mut dyn Painter) {
+        let (group, is_under_game) = (self.gathered.volume(), part == Part::Bottom);
+        let strokes = if is_under_game { &[] } else { &self.strokes[..] };
+        if group.stamps.is_empty() {
+            return draw_strokes(strokes, view, painter);
+        }
+        let holds = |wanted: fn(Material) -> bool| group.tags.iter().any(|tag| wanted(tag.material));
+        painter.volume(&Volume {
+            pieces: self.slicer.slice(group, strokes, view),
+            stamps: &group.stamps,
+            strokes,
+            is_under_game,
+            details: self.gathered.details(group, &self.spots),
+            view,
+            style: &self.style,
+            flash: self.style.flash_of(self.gathered.first_look),
+            ceilings: holds(Material::is_coverage).then(|| self.gathered.ceilings()),
+            has_billows: holds(Material::is_billow),
+        });
+    }
+}
+
+fn draw_strokes(strokes: &[Capsule], view: &View, painter: &mut dyn Painter) {
+    if !strokes.is_empty() {
+        painter.beam(view, strokes);
+    }
+}

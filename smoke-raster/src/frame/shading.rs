@@ -1,0 +1,113 @@
+//! The light on each stamp, the spots and the sun's shadow, in view space.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Quat, Vec3};
+
+use super::Material;
+use crate::light::{self, BallLight, MAX_SPOTS, ShadowMap};
+use crate::{Stamp, View};
+
+/// The share of the direct light that smoke with no relief takes.
+const FLAT_SHARE: f32 = 0.8;
+/// A classic stamp with this much heat shines in its own colour, whatever the light.
+const GLOWING_HEAT: f32 = 0.25;
+/// Brighter light is clipped anyway, and would overflow a GPU's sums.
+const BRIGHTEST: f32 = 64.0;
+
+/// The light on one stamp. Colours are linear, and 1 is daylight.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct StampLight {
+    /// What comes from all sides. For a stamp with no relief of its own, the direct light is in here too.
+    pub ambient: Vec3,
+    /// What comes from `direction`.
+    pub direct: Vec3,
+    /// Towards the light. It is shorter when that comes from several sides.
+    pub direction: Vec3,
+    /// Out of the cloud, and shorter deep inside it.
+    pub normal: Vec3,
+    /// The share of each spot's light that gets to it through smoke and walls.
+    pub spots: [f32; MAX_SPOTS],
+}
+
+impl StampLight {
+    pub(super) fn seen(light: &BallLight, stamp: &Stamp, material: Material, view: &View) -> Self {
+        let [ambient, direct] = [light.ambient, light.direct].map(tamed);
+        let [direction, normal] = [light.direction, light.normal].map(|way| view.turn(way));
+        if material.is_billow() && view.is_3d() {
+            // A stamp faces the eye wherever it is in the picture, so its light stays as the camera turns.
+            let seen_along = stamp.center.with_z(stamp.center.z.max(stamp.radius)).normalize_or_zero();
+            let turn = if view.is_perspective() && seen_along.z > 0.0 {
+                Quat::from_rotation_arc(seen_along, Vec3::Z)
+            } else {
+                Quat::IDENTITY
+            };
+            let (direction, normal) = (turn * direction, turn * normal);
+            return Self { ambient, direct, direction, normal, spots: light.spots };
+        }
+        let all = ambient + direct * FLAT_SHARE;
+        let glow = if material.is_billow() { 0.0 } else { (stamp.heat / GLOWING_HEAT).min(1.0) };
+        Self {
+            ambient: all.max(Vec3::splat(glow * glow)),
+            direction: direction * (FLAT_SHARE * direct.max_element() / all.max_element().max(1e-6)).sqrt(),
+            spots: light.spots,
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub fn has_spots(&self) -> bool {
+        self.spots.iter().any(|&share| share > 0.0)
+    }
+}
+
+fn tamed(light: Vec3) -> Vec3 {
+    light.max(Vec3::ZERO).min(Vec3::splat(BRIGHTEST))
+}
+
+/// A spot that is worked out for each pixel: three `vec4`s.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Spot {
+    pub position: Vec3,
+    /// One over the square of its range.
+    pub fading: f32,
+    pub direction: Vec3,
+    /// The cosine of the angle at which its light ends.
+    pub edge: f32,
+    pub color: Vec3,
+    /// How steeply it grows with the cosine from there.
+    pub sharpness: f32,
+}
+
+impl Spot {
+    pub(super) fn seen(spot: &light::Spot, view: &View) -> Self {
+        let flatten = Vec3::new(1.0, 1.0, view.is_3d().into());
+        Self {
+            position: view.to_view(spot.position) * flatten,
+            fading: spot.range.powi(-2),
+            direction: (view.turn(spot.direction) * flatten).normalize_or_zero(),
+            edge: spot.cos_outer,
+            color: tamed(spot.color),
+            sharpness: (spot.cos_inner - spot.cos_outer).max(1e-5).recip(),
+        }
+    }
+}
+
+/// The smoke as the sun sees it.
+pub(crate) struct Shadow<'a> {
+    pub size: [u32; 2],
+    /// Red is the share of the sun that a column hides. Its smoke starts at the depth in green, and ends at that in blue.
+    pub texels: &'a [[u8; 4]],
+    /// From view space to a place in the map and a depth, each from 0 to 1.
+    pub to_map: Affine3A,
+    /// The share of a pixel's colour that full shadow takes.
+    pub darkness: f32,
+}
+
+impl<'a> Shadow<'a> {
+    pub(super) fn seen(map: &ShadowMap<'a>, view: &View) -> Self {
+        let darkness = (1.0 - map.shade.element_sum() / 3.0).clamp(0.0, 1.0);
+        Self { size: map.size, texels: map.texels, to_map: map.to_map * view.to_world(), darkness }
+    }
+}

@@ -1,0 +1,165 @@
+//! Puts everything in order of its distance from a 3D camera, in such a way that nothing ever changes places.
+//!
+//! Two sorted stamps swap at once when their distances cross, which shows as a pop. So stamps are not sorted by their own
+//! distance. Each is shared between the two or three shells around the eye that are nearest to it, and flows from one to
+//! the next as it moves. The shells stand still, and within one the order is random but lifelong.
+
+use glam::Vec3;
+
+use super::Details;
+use super::stamps::Group;
+use crate::list::{far_first, sort_from_bit};
+use crate::{Capsule, FlashStyle, Stamp, Style, View};
+
+/// A ball's shells are a power of two apart, and at most this many radii. So they all pass through it, and two balls
+/// that do not overlap in distance are always in their true order.
+const SPACING: f32 = 0.65;
+/// As a ball grows to this many times the spacing, it begins to move over to shells twice as far apart.
+const REGRADING: f32 = 1.75;
+/// A ball counts as this many radii nearer than its centre, since its front hides the rest of it.
+const LEAD: f32 = 0.2;
+/// Up to the first radius in pixels a stamp jumps from shell to shell, which cannot be seen and halves the work. From the
+/// second on it is always flowing.
+const FLOWING_RADII: [f32; 2] = [1.5, 6.0];
+/// A beam is cut at shells that are about this share of the picture's height apart.
+const BEAM_SPACING: f32 = 0.06;
+/// Or this share of their distance, if that is more, so that the pieces stay few.
+const LEAST_BEAM_SPACING: f32 = 1.0 / 128.0;
+
+/// An entry holds a distance, then the order within a shell, and then the index of a piece.
+const INDEX_BITS: u32 = 26;
+const TIE_BITS: u32 = 14;
+
+/// All that a 3D camera sees.
+pub(crate) struct Volume<'a> {
+    /// The farthest first.
+    pub pieces: &'a [Piece],
+    /// Their strength, colour and heat hold those of their layer.
+    pub stamps: &'a [Stamp],
+    pub strokes: &'a [Capsule],
+    pub details: Details<'a>,
+    pub view: &'a View,
+    pub style: &'a Style,
+    pub flash: FlashStyle,
+    /// The most that the classic bottom and top layers hide, if there are such stamps. They are laid over each other like
+    /// any others, and the result is then scaled to hide what sight says.
+    pub ceilings: Option<[f32; 2]>,
+    pub has_billows: bool,
+    /// Whether it is the bottom layer of a flat world.
+    pub is_under_game: bool,
+}
+
+/// The part of a stamp or a stroke that lies in one shell.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece {
+    pub shape: Shape,
+    /// From 0 to 1: which part of all that the stamp shows, from the front, or which part of the stroke's length.
+    pub span: [f32; 2],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Shape {
+    Stamp(u32),
+    Stroke(u32),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Slicer {
+    pieces: Vec<Piece>,
+    sorted: Vec<Piece>,
+    entries: Vec<u64>,
+    spare_entries: Vec<u64>,
+}
+
+impl Slicer {
+    pub fn slice(&mut self, group: &Group, strokes: &[Capsule], view: &View) -> &[Piece] {
+        self.pieces.clear();
+        self.entries.clear();
+        // Room for the most that there could be, since the number changes whenever anything moves.
+        self.pieces.reserve(3 * group.stamps.capacity());
+        self.entries.reserve(self.pieces.capacity());
+        for (index, (stamp, tag)) in (0..).zip(group.stamps.iter().zip(&group.tags)) {
+            let mut from = 0.0;
+            for (distance, to) in shells(stamp, view) {
+                self.push(distance, tag.identity, Piece { shape: Shape::Stamp(index), span: [from, to] });
+                from = to;
+            }
+        }
+        (0..).zip(strokes).for_each(|(index, stroke)| self.cut_stroke(index, stroke, view));
+
+        self.spare_entries.resize(self.entries.capacity(), 0);
+        let spare = &mut self.spare_entries[..self.entries.len()];
+        sort_from_bit(&mut self.entries, spare, INDEX_BITS);
+        self.sorted.clear();
+        self.sorted.reserve(self.pieces.capacity());
+        self.sorted.extend(self.entries.iter().map(|entry| self.pieces[(entry % (1 << INDEX_BITS)) as usize]));
+        &self.sorted
+    }
+
+    #[inline]
+    fn push(&mut self, distance: f32, identity: u32, piece: Piece) {
+        if piece.span[0] < piece.span[1] && self.pieces.len() < 1 << INDEX_BITS {
+            let shell = u64::from(far_first(distance)) >> (TIE_BITS + INDEX_BITS - 32);
+            let tie = u64::from(identity >> (32 - TIE_BITS));
+            self.entries.push((shell << TIE_BITS | tie) << INDEX_BITS | self.pieces.len() as u64);
+            self.pieces.push(piece);
+        }
+    }
+
+    /// Walks out from the stroke's nearest point to both its ends, and cuts it at every shell.
+    fn cut_stroke(&mut self, index: u32, stroke: &Capsule, view: &View) {
+        let run = stroke.to - stroke.from;
+        let ends = [stroke.from, stroke.to].map(|end| distance(end, view));
+        // The place on the line, which may lie beyond an end, that is nearest to the eye.
+        let foot = -stroke.from.dot(run) / run.length_squared();
+        let aside = (stroke.from + run * foot).length_squared();
+        let place_at = |distance: f32, side: f32| match view.is_perspective() {
+            true => foot + side * ((distance * distance - aside).max(0.0) / run.length_squared()).sqrt(),
+            false => (distance - ends[0]) / (ends[1] - ends[0]),
+        };
+        let nearest =
+            if view.is_perspective() && foot.is_finite() { foot.clamp(0.0, 1.0) } else { (ends[1] < ends[0]).into() };
+        let height = view.size()[1] as f32 / view.focal.y;
+        for (side, end, last) in [(-1.0, 0.0, ends[0]), (1.0, 1.0, ends[1])] {
+            let (mut place, mut reached) = (nearest, distance(stroke.from + run * nearest, view));
+            while place != end {
+                let octave = power_of_two(reached.max(view.near()));
+                let step = power_of_two((BEAM_SPACING * height * view.spread(octave)).max(LEAST_BEAM_SPACING * octave));
+                let shell = ((reached / step).floor() + 1.0) * step;
+                let goes_on = shell < last && shell > reached;
+                let next = if goes_on { place_at(shell, side).max(place.min(end)).min(place.max(end)) } else { end };
+                let piece = Piece { shape: Shape::Stroke(index), span: [place.min(next), place.max(next)] };
+                self.push(shell - step / 2.0, 0, piece);
+                (place, reached) = (next, shell);
+            }
+        }
+    }
+}
+
+/// It does not change when the camera turns.
+#[inline]
+fn distance(point: Vec3, view: &View) -> f32 {
+    if view.is_perspective() { point.length() } else { point.z }
+}
+
+/// The largest that is not above a positive number.
+#[inline]
+fn power_of_two(number: f32) -> f32 {
+    f32::from_bits(number.to_bits() & f32::INFINITY.to_bits()).max(f32::MIN_POSITIVE)
+}
+
+/// The distances of three shells, nearest first, each with the share of the stamp that lies in it or nearer.
+#[inline]
+fn shells(stamp: &Stamp, view: &View) -> [(f32, f32); 3] {
+    let (widest, distance) = (SPACING * stamp.radius, distance(stamp.center, view) - LEAD * stamp.radius);
+    let step = power_of_two(widest);
+    let first = (distance / (2.0 * step)).floor() * 2.0 * step;
+    let steps = (distance - first) / step;
+
+    let pixels = stamp.radius * view.zoom_at(stamp.center.z.max(view.near()));
+    let flowing = ((pixels - FLOWING_RADII[0]) / (FLOWING_RADII[1] - FLOWING_RADII[0])).clamp(1e-4, 1.0);
+    let passed = |way: f32| ((way - 0.5) / flowing + 0.5).clamp(0.0, 1.0);
+    let (regraded, coarse) = (passed((widest / step - REGRADING) / (2.0 - REGRADING)), passed(steps / 2.0));
+    let before = |fine: f32| 1.0 - (fine * (1.0 - regraded) + coarse * regraded);
+    [(first, before(passed(steps))), (first + step, before(passed(steps - 1.0))), (first + 2.0 * step, 1.0)]
+}

@@ -1,0 +1,19 @@
+// How lit a relief is, from 0 to 1.
+float smoke_relief_light(float relief, float density) {
+    float deepened = relief * SMOKE_CONTRAST;
+    return SMOKE_LEVEL_LIGHT + 0.5 * deepened * inversesqrt(deepened * deepened + density + SMOKE_LEAST_DENSITY);
+}
+
+vec3 smoke_fire(float glow) {
+    vec4 steps = clamp(glow * 4.0 - vec4(0.0, 1.0, 2.0, 3.0), 0.0, 1.0);
+    vec3 warm = mix(mix(SMOKE_FIRE(0).rgb, SMOKE_FIRE(1).rgb, steps.x), SMOKE_FIRE(2).rgb, steps.y);
+    return mix(mix(warm, SMOKE_FIRE(3).rgb, steps.z), SMOKE_FIRE(4).rgb, steps.w);
+}
+
+// Adds fire to a premultiplied colour. Where its smoke hides nothing, it gives the share `own` of its shine.
+vec4 smoke_burn(vec4 color, float own, float heat, float light) {
+    float glow = min((1.0 - exp(-heat * (SMOKE_SHADED_HEAT + light))) * (SMOKE_SHADED_GLOW + SMOKE_GLOW_RELIEF * light), 1.0);
+    vec3 fire = smoke_fire(glow);
+    vec3 smoke = (1.0 - fire) * color.rgb * max(1.0 - glow * SMOKE_OUTSHINE, 0.0);
+    return vec4(fire * (SMOKE_GLOW * mix(glow * glow * SMOKE_THIN_SHINE * own, 1.0, color.a)) + smoke, color.a);
+}

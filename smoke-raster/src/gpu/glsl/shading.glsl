@@ -1,0 +1,36 @@
+#ifdef SMOKE_DETAILED
+// The linear light on one pixel of a billow.
+vec3 smoke_billow_light(vec2 clip, SmokeHit hit, SmokeTexel texel, float alpha) {
+    vec2 bend = texel.shape.xy * (2.0 * SMOKE_BUMPS) + hit.spot * SMOKE_ROUNDNESS + SMOKE_CLOUD_NORMAL * SMOKE_CLOUD_SHAPE;
+    vec3 normal = normalize(vec3(bend, -SMOKE_FLATNESS));
+    float wrapped = 0.5 + 0.5 * dot(normal, SMOKE_TOWARDS_LIGHT);
+    float rim = (1.0 - alpha) * max(SMOKE_TOWARDS_LIGHT.z, 0.0);
+    vec3 direct = SMOKE_DIRECT * (wrapped * wrapped * SMOKE_FACING_LIGHT + rim * rim * SMOKE_RIM_GLOW);
+    return (SMOKE_AMBIENT + direct + smoke_spots(clip, hit.ends, normal * alpha)) * (1.0 + texel.shape.z * SMOKE_HOLLOW_SHADE);
+}
+#endif
+
+vec3 smoke_by_layer(vec4 bottom, vec4 sprite, vec4 top) {
+    return SMOKE_MATERIAL < SMOKE_BILLOW_SPRITE ? bottom.rgb : SMOKE_MATERIAL < SMOKE_BILLOW_TOP ? sprite.rgb : top.rgb;
+}
+
+// a: the ball. b: its colour and strength. c: its turn, variant, age and heat.
+vec4 smoke_billow(vec2 clip, SmokeHit hit, vec4 a, vec4 b, vec4 c) {
+    SmokeTexel texel = smoke_texel(hit, a, c);
+    float alpha = 1.0 - exp(-texel.thickness * hit.share * b.a);
+    vec3 shaded = smoke_by_layer(SMOKE_BILLOW_TINT(0), SMOKE_BILLOW_TINT(2), SMOKE_BILLOW_TINT(4)) * b.rgb;
+    vec3 lit = smoke_by_layer(SMOKE_BILLOW_TINT(1), SMOKE_BILLOW_TINT(3), SMOKE_BILLOW_TINT(5)) * b.rgb;
+    float relief = smoke_relief_light(smoke_facing(texel, hit.spot, SMOKE_RELIEF_LIGHT) * texel.thickness, SMOKE_LONE_DENSITY);
+    vec3 color = mix(shaded, lit, relief);
+#ifdef SMOKE_DETAILED
+    if (SMOKE_IS_LIT > 0.5) color = mix(shaded, lit, SMOKE_ALBEDO) * sqrt(smoke_billow_light(clip, hit, texel, alpha));
+#endif
+    vec4 smoke = vec4(clamp(color, 0.0, 1.0), 1.0) * alpha;
+    if (c.w <= 0.0) return smoke;
+
+    float own = texel.thickness * texel.thickness * c.w;
+    vec2 aside = hit.spot - SMOKE_SURROUNDING_HEAT.xy;
+    float near = max(1.0 - dot(aside, aside) * SMOKE_SURROUNDING_HEAT.z, 0.0);
+    float heat = own + mix(SMOKE_RIM_HEAT, 1.0, texel.thickness) * near * near * near * near * SMOKE_SURROUNDING_HEAT.w;
+    return smoke_burn(smoke, own * hit.share / max(heat, 1e-9), heat * texel.hollowness, relief);
+}

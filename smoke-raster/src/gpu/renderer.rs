@@ -1,0 +1,248 @@
+//! From a frame to the draws of a GPU.
+
+use smoke_core::optics::{self, Layer, Mixing};
+
+use super::instances::{self, Vector};
+use super::source::Source;
+use super::uniforms::{self, Table};
+use super::{Device, Shader, Target};
+use crate::frame::{Details, FlatLayer, FrameBuilder, Painter, Part, Shadow, Volume};
+use crate::{Beam, Capsule, Light, Lights, Style, View};
+
+/// What each scratch target holds.
+const SUMS: usize = 0;
+const COLORS_OR_TOTALS: usize = 1;
+const HOLES: usize = 2;
+const PICKS: usize = 3;
+
+/// The one instance of a draw that covers its whole target.
+const WHOLE: &[Vector] = &[[0.0; 4]; 3];
+
+/// An engine's side of a [`Renderer`].
+pub trait Backend {
+    /// What it can offer. It is not asked while there is nothing to draw, so this is the time to fetch the depth.
+    fn device(&mut self) -> Device;
+
+    /// Runs one draw.
+    fn run(&mut self, draw: &Draw);
+}
+
+/// One instanced draw.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Draw<'a> {
+    /// What it is drawn with, and so how it is blended.
+    pub shader: Shader,
+    /// What is drawn into.
+    pub target: Target,
+    /// The [attributes](Shader::attributes) of one instance after another. Never empty.
+    pub instances: &'a [[f32; 4]],
+    /// The value of `smoke_uniforms`.
+    pub uniforms: &'a [[f32; 4]; Draw::UNIFORM_VECTORS],
+    /// Whether it needs the [`Atlas`](super::Atlas), which a game in the classic look then never bakes.
+    pub reads_atlas: bool,
+    /// What `smoke_read_image` reads, if it is called.
+    pub image: Option<Image<'a>>,
+    /// Whether it goes onto the frame, and belongs under a 2D game's own drawing. An engine that has drawn the game
+    /// already can mask it.
+    pub is_under_game: bool,
+}
+
+impl Draw<'_> {
+    /// The length of `smoke_uniforms`. It may grow, but never past 60.
+    pub const UNIFORM_VECTORS: usize = uniforms::ROWS;
+    /// How many scratch targets there are. Most frames use only the first.
+    pub const SCRATCH_TARGETS: usize = 4;
+
+    /// How many instances it has.
+    pub fn count(&self) -> usize {
+        self.instances.len() / self.shader.attributes()
+    }
+}
+
+/// A texture that is new in each frame. It is data, not colour: sample it linearly, with clamped edges and no sRGB.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Image<'a> {
+    /// Its width and height.
+    pub size: [u32; 2],
+    /// RGBA8, from the row at v = 0.
+    pub rgba: &'a [u8],
+}
+
+/// Draws smoke and beams with an engine's [`Backend`], as [`CpuPainter`](crate::CpuPainter) does with none.
+///
+/// It holds nothing on the GPU, and keeps its buffers, so a steady frame allocates nothing.
+#[derive(Debug, Default)]
+pub struct Renderer {
+    frame: FrameBuilder,
+    instances: Vec<Vector>,
+}
+
+impl Renderer {
+    /// One with the default style and no lights. It allocates on first use.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The colours and the size of the layers.
+    pub fn style(&self) -> &Style {
+        &self.frame.style
+    }
+
+    /// The same, to change.
+    pub fn style_mut(&mut self) -> &mut Style {
+        &mut self.frame.style
+    }
+
+    /// The lights that smoke is lit by. With none, it takes the fixed light of its [`Style`].
+    pub fn lights(&self) -> &Lights {
+        &self.frame.lights
+    }
+
+    /// The same, to add, change and remove.
+    pub fn lights_mut(&mut self) -> &mut Lights {
+        &mut self.frame.lights
+    }
+
+    /// As [`CpuPainter::glows`](crate::CpuPainter::glows).
+    pub fn glows(&self) -> &[Light] {
+        self.frame.glows()
+    }
+
+    /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
+    pub fn draw_bottom(&mut self, smoke: &(impl optics::Source + ?Sized), view: &View, backend: &mut dyn Backend) {
+        self.draw_part(Part::Bottom, &smoke, [], view, backend);
+    }
+
+    /// Draws what lies over it, with any beams: sprites, the top layer and flashes. In a 3D world that is everything.
+    pub fn draw_top<'a>(
+        &mut self,
+        smoke: &(impl optics::Source + ?Sized),
+        beams: impl IntoIterator<Item = Beam<'a>>,
+        view: &View,
+        backend: &mut dyn Backend,
+    ) {
+        self.draw_part(Part::Top, &smoke, beams, view, backend);
+    }
+
+    /// Draws both, back to back.
+    pub fn draw<'a>(
+        &mut self,
+        smoke: &(impl optics::Source + ?Sized),
+        beams: impl IntoIterator<Item = Beam<'a>>,
+        view: &View,
+        backend: &mut dyn Backend,
+    ) {
+        self.draw_part(Part::Both, &smoke, beams, view, backend);
+    }
+
+    /// Draws a beam at once, over all that is there.
+    pub fn draw_beam(&mut self, beam: &Beam, view: &View, backend: &mut dyn Backend) {
+        self.frame.draw_beam(beam, view, &mut Gpu { backend, instances: &mut self.instances, has_drawn_holes: false });
+    }
+
+    fn draw_part<'a>(
+        &mut self,
+        part: Part,
+        smoke: &dyn optics::Source,
+        beams: impl IntoIterator<Item = Beam<'a>>,
+        view: &View,
+        backend: &mut dyn Backend,
+    ) {
+        let mut gpu = Gpu { backend, instances: &mut self.instances, has_drawn_holes: false };
+        self.frame.draw(part, smoke, beams, view, &mut gpu);
+    }
+}
+
+struct Gpu<'a> {
+    backend: &'a mut dyn Backend,
+    instances: &'a mut Vec<Vector>,
+    /// The layers of one call share them.
+    has_drawn_holes: bool,
+}
+
+impl Gpu<'_> {
+    fn draw_holes(&mut self, details: &Details, table: &Table, size: [u32; 2]) {
+        if details.is_pierced() && !self.has_drawn_holes {
+            instances::of_holes(details, self.instances);
+            self.backend.run(&into_scratch(Shader::plain(Source::Holes), HOLES, size, self.instances, table));
+            self.has_drawn_holes = true;
+        }
+    }
+}
+
+impl Painter for Gpu<'_> {
+    fn shadow(&mut self, view: &View, shadow: &Shadow) {
+        let device = self.backend.device();
+        if device.has_depth || !view.is_3d() {
+            let (table, image) = (
+                Table::of_shadow(device, view, shadow),
+                Image { size: shadow.size, rgba: shadow.texels.as_flattened() },
+            );
+            self.backend.run(&Draw { image: Some(image), ..onto_frame(Source::Shadow, &table, !view.is_3d()) });
+        }
+    }
+
+    fn layer(&mut self, layer @ FlatLayer { batch, details }: &FlatLayer) {
+        let (size, is_detailed) = (batch.layer_view().size(), !details.is_plain());
+        let table = Table::of_layer(self.backend.device(), batch, layer.has_colors()).with_details(details);
+        let (sums, colors, composite) = match batch.layer_optics().mixing {
+            Mixing::Light => (Source::Flash, None, Source::Copy),
+            Mixing::Density => (Source::Billow, Some(Source::BillowTinge), Source::Light),
+            Mixing::Coverage => (Source::Coverage, Some(Source::ClassicTinge), Source::Tint),
+            _ => (Source::Sprite, None, Source::Copy),
+        };
+        self.draw_holes(details, &table, size);
+        if is_detailed {
+            instances::of_layer(layer, self.instances);
+        }
+        let instances = if is_detailed { &self.instances[..] } else { bytemuck::cast_slice(batch.stamps) };
+        for (source, index) in [(Some(sums), SUMS), (colors.filter(|_| layer.has_colors()), COLORS_OR_TOTALS)] {
+            let Some(source) = source else { continue };
+            let draw = into_scratch(Shader::new(source, is_detailed), index, size, instances, &table);
+            self.backend.run(&Draw { reads_atlas: source.reads_atlas(), ..draw });
+        }
+        self.backend.run(&onto_frame(composite, &table, batch.layer == Layer::Bottom));
+    }
+
+    fn volume(&mut self, volume: &Volume) {
+        let (device, divisor) = (self.backend.device(), volume.style.resolution.divisor());
+        let (size, is_detailed) = (volume.view.reduced(divisor).size(), !volume.details.is_plain());
+        let table = Table::of_volume(device, volume).with_details(&volume.details);
+        if device.has_depth && divisor > 1 {
+            self.backend.run(&into_scratch(Shader::plain(Source::Picks), PICKS, size, WHOLE, &table));
+        }
+        self.has_drawn_holes = false;
+        self.draw_holes(&volume.details, &table, size);
+        instances::of_volume(volume, is_detailed, self.instances);
+        let passes = [(Source::Volume, SUMS), (Source::Totals, COLORS_OR_TOTALS)];
+        for &(source, index) in &passes[..if volume.ceilings.is_some() { 2 } else { 1 }] {
+            let draw = into_scratch(Shader::new(source, is_detailed), index, size, self.instances, &table);
+            self.backend.run(&Draw { reads_atlas: volume.has_billows, ..draw });
+        }
+        let composite = if volume.ceilings.is_some() { Source::Scale } else { Source::Copy };
+        self.backend.run(&onto_frame(composite, &table, volume.is_under_game));
+    }
+
+    fn beam(&mut self, view: &View, strokes: &[Capsule]) {
+        let table = Table::of_view(self.backend.device(), view, view.size());
+        self.backend.run(&Draw { instances: bytemuck::cast_slice(strokes), ..onto_frame(Source::Beam, &table, false) });
+    }
+}
+
+fn into_scratch<'a>(
+    shader: Shader,
+    index: usize,
+    size: [u32; 2],
+    instances: &'a [Vector],
+    table: &'a Table,
+) -> Draw<'a> {
+    let target = Target::Scratch { index, size };
+    Draw { shader, target, instances, uniforms: &table.0, reads_atlas: false, image: None, is_under_game: false }
+}
+
+fn onto_frame(source: Source, table: &Table, is_under_game: bool) -> Draw<'_> {
+    let (shader, target) = (Shader::plain(source), Target::Frame);
+    Draw { shader, target, instances: WHOLE, uniforms: &table.0, reads_atlas: false, image: None, is_under_game }
+}
