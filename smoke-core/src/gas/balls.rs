@@ -14,10 +14,12 @@ use crate::particles::random::Rng;
 use crate::particles::{CutBalls, Trim};
 use crate::settings::ramp::{Mix, ease};
 
-/// The optical depth of a metre at a thickness of 1, which lets a tenth through.
-const DEPTH_PER_METRE: f32 = 2.3;
+/// The optical depth of a metre at a thickness of 1, which lets about a tenth through. It is a little more
+/// than `ln 10`, since the balls beside a wall lean away from the rest.
+const DEPTH_PER_METRE: f32 = 2.5;
 /// In metres. Most balls are near the first, and a few near the second make the large shapes.
 const RADII: [f32; 2] = [1.05, 1.95];
+const MEAN_RADIUS: f32 = RADII[0] + (RADII[1] - RADII[0]) / 3.0;
 /// In metres: how far a ball stands from its cell, so that the lattice does not show, and how far it wanders.
 const SCATTER: f32 = 0.2;
 const WANDER: f32 = 0.3;
@@ -28,7 +30,7 @@ const ROLL: f32 = 0.035;
 /// How much darker some balls are.
 const MOTTLE: f32 = 0.08;
 /// The most that a ball is thickened to make up for what walls have cut off.
-const MOST_PILING: f32 = 4.0;
+const MOST_PILING: f32 = 2.5;
 
 impl Gas {
     pub(crate) fn visit(&self, trim: &Trim, environment: &Environment, sink: &mut dyn Sink) {
@@ -80,16 +82,19 @@ impl Gas {
         });
         let wander = environment.space.confine(Vec3::new(x, y, z)) * WANDER + rng.in_box(environment.space) * SCATTER;
         let (home, lag) = (lattice.center(parcel.cell), parcel.lag(self.age));
-        let travel = parcel.run_up * lag + wander * (metre * (1.0 - lag));
+        // One that rests against a wall rolls along it.
+        let wander = Vec3::select(parcel.nestle.cmpeq(Vec3::ZERO), wander, 0.25 * wander);
+        let travel = parcel.run_up * lag + (parcel.nestle + wander * metre) * (1.0 - lag);
 
         let (size, roll, shade) = (rng.unit(), rng.between(-ROLL, ROLL), 1.0 - MOTTLE * rng.unit());
         let growth = (0.35 + 0.65 * (1.0 - lag)) * (1.0 + 0.06 * swell) * (1.15 - 0.15 * unfaded);
-        let color = self.recipe.color;
+        let (radius, color) = (RADII[0].mix(RADII[1], size * size), self.recipe.color);
         Some(Ball {
             center: home + travel * walls.free_share(home, travel),
-            radius: RADII[0].mix(RADII[1], size * size) * growth * metre,
+            radius: radius * growth * metre,
             color: [color.r, color.g, color.b].map(|channel| channel * shade),
-            strength: presence * unfaded * unfaded,
+            // A small ball is stronger, so that a few of them together leave no thin spot.
+            strength: presence * unfaded * unfaded * MEAN_RADIUS / radius,
             layer: Layer::Sprite,
             variant: rng.bits() as u8 % BILLOW_VARIANTS,
             // It tumbles as it rolls in.
@@ -113,26 +118,21 @@ fn wave(round: f32) -> f32 {
 fn unit_strength(environment: &Environment) -> f32 {
     let layer = Optics::new(environment.recipe.look).layer(Layer::Sprite);
     let (lattice, Profile { peak, power, .. }) = (Lattice::new(Vec3::ZERO, environment), layer.profile);
-    // The means of a radius and of its square, where the share of the way between the two ends is a square too.
-    let (least, more) = (RADII[0], RADII[1] - RADII[0]);
-    let (radius, squared) = (least + more / 3.0, least * least + 2.0 * least * more / 3.0 + more * more / 5.0);
     // What one ball adds up to: over its whole stamp, or in 2D along the line through the stamp's middle.
     let (mass, cell) = match lattice.is_2d {
-        true => (peak * radius * if power == 2 { 16.0 / 15.0 } else { 32.0 / 35.0 }, super::CELL * super::CELL),
-        false => (peak * PI * squared / (power + 1) as f32, super::CELL * super::CELL * super::CELL),
+        true => (peak * MEAN_RADIUS * if power == 2 { 16.0 / 15.0 } else { 32.0 / 35.0 }, super::CELL * super::CELL),
+        false => (peak * PI * MEAN_RADIUS * MEAN_RADIUS / (power + 1) as f32, super::CELL * super::CELL * super::CELL),
     };
     // Stamps that are laid over each other hide more than their sum.
-    let gain = if layer.mixing == Mixing::Over { 1.25 } else { layer.opacity };
+    let gain = if layer.mixing == Mixing::Over { 1.15 } else { layer.opacity };
     DEPTH_PER_METRE * cell * lattice.cells_per_site() / (mass * gain)
 }
 
-/// What makes up for the neighbours that a ball beside a wall lacks, and for its shrinking from `whole` to `radius`. With
-/// the square of the share that a cut leaves, the gas is as thick at the wall as it is away from it.
+/// What gives a ball back the smoke that walls have cut off, and that it lost by shrinking from `whole` to `radius`.
 fn piling(cuts: &Cuts, whole: f32, radius: f32) -> f32 {
     let kept = cuts.as_slice().iter().map(|cut| {
         let kept = 0.5 + Profile::TIGHT.share_to(cut.plane.length_recip() / radius);
         kept.mix(1.0, (2.0 * cut.feather / whole).min(1.0))
     });
-    let kept = kept.product::<f32>() * radius / whole;
-    (1.0 / (kept * kept)).min(MOST_PILING)
+    (whole * whole / (radius * radius * kept.product::<f32>())).min(MOST_PILING)
 }

@@ -22,6 +22,8 @@ const NONE: u32 = u32::MAX;
 const WIDEST_START: i32 = 3;
 /// A parcel rolls in from up to this many steps back along the way to the source.
 const RUN_UP: usize = 3;
+/// A parcel beside a wall rests this many cells from it, wherever the wall falls on the lattice.
+const WALL_GAP: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -54,6 +56,8 @@ pub(super) struct Site {
     pub parcel: Option<usize>,
     /// From there to where a new parcel rolls in from.
     pub run_up: Vec3,
+    /// From there to where a parcel rests against the walls beside it.
+    pub nestle: Vec3,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -78,6 +82,18 @@ pub(super) struct Terrain<'a> {
 impl Terrain<'_> {
     fn is_open(&self, from: Vec3, to: Vec3) -> bool {
         self.walls.free_share(from, to - from) >= 1.0
+    }
+
+    /// The way from a cell's centre to just short of the walls beside it, and along how many axes there is one.
+    fn nestle(&self, center: Vec3) -> (Vec3, usize) {
+        let axes = Vec3::AXES.into_iter().take(self.lattice.dimensions()).map(|axis| axis * self.lattice.side);
+        let ways = axes.filter_map(|step| match [step, -step].map(|step| self.walls.free_share(center, step)) {
+            [1.0, 1.0] => None,
+            [ahead, 1.0] => Some(step * (ahead - WALL_GAP)),
+            [1.0, behind] => Some(-step * (behind - WALL_GAP)),
+            [ahead, behind] => Some(step * (0.5 * (ahead - behind))),
+        });
+        ways.fold((Vec3::ZERO, 0), |(sum, count), way| (sum + way, count + 1))
     }
 }
 
@@ -147,13 +163,16 @@ impl Flood {
                 }
             }
         }
-        if is_served && !lattice.is_site(cell) {
+        // The lattice's own sites may be a metre from a corner, which would leave a gap there.
+        let (nestle, walls) = if is_roomy { (Vec3::ZERO, 0) } else { terrain.nestle(here) };
+        let is_corner = walls >= lattice.dimensions() || walls == 2 && (cell.x ^ cell.y ^ cell.z) & 1 == 0;
+        if is_served && !lattice.is_site(cell) && !is_corner {
             return Some((cell, None));
         }
         self.nodes[index as usize].status = SITE;
         let parcel = (parcel != NONE).then_some(parcel as usize);
         let run_up = if parcel.is_none() { self.run_up(index, terrain) - here } else { Vec3::ZERO };
-        Some((cell, Some(Site { cell, parcel, run_up })))
+        Some((cell, Some(Site { cell, parcel, run_up, nestle })))
     }
 
     /// The farthest of the last few points on the way to a node that can be seen from it.

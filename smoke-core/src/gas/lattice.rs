@@ -48,6 +48,10 @@ impl Lattice {
         (cell.x ^ cell.y) & 1 == 0 && (self.is_2d || (cell.x ^ cell.z) & 1 == 0)
     }
 
+    pub fn dimensions(&self) -> usize {
+        if self.is_2d { 2 } else { 3 }
+    }
+
     /// How many cells share one site.
     pub fn cells_per_site(&self) -> f32 {
         if self.is_2d { 2.0 } else { 4.0 }

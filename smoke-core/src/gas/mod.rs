@@ -341,7 +341,7 @@ impl Gas {
             let poured = f64::from(search.new_sites) / f64::from(search.sites) * f64::from(search.cells);
             let seconds = (self.recipe.fill_seconds - 0.6 * f64::from(swelling)) * poured / f64::from(wanted);
             let born = now.max(search.began + Ticks::of_setting(seconds));
-            self.parcels.push(Parcel::new(site.cell, site.run_up, born, swelling));
+            self.parcels.push(Parcel::new(&site, born, swelling));
             self.parcels.len() - 1
         });
         let parcel = &mut self.parcels[place];

@@ -1,6 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
 
+use super::flood::Site;
 use crate::step::Ticks;
 
 /// A few cells' worth of gas, which is drawn as one ball. All that it does is a function of its gas's age, so the frame
@@ -18,17 +19,27 @@ pub(super) struct Parcel {
     pub cell: IVec3,
     /// From its cell to where it was born.
     pub run_up: Vec3,
+    /// From its cell to where it rests, against the walls beside that.
+    pub nestle: Vec3,
     /// How many cells were filled before its own.
     pub rank: u32,
     /// The last search that wanted it.
     pub search: u32,
-    padding: u32,
 }
 
 impl Parcel {
     /// One that swells from nothing, and rolls to its cell, over `seconds`.
-    pub fn new(cell: IVec3, run_up: Vec3, born: Ticks, seconds: f32) -> Self {
-        Self { born: born.0, since: born.0, rate: 1.0 / seconds, pace: 0.6 / seconds, cell, run_up, ..Self::zeroed() }
+    pub fn new(&Site { cell, run_up, nestle, .. }: &Site, born: Ticks, seconds: f32) -> Self {
+        Self {
+            born: born.0,
+            since: born.0,
+            rate: 1.0 / seconds,
+            pace: 0.6 / seconds,
+            cell,
+            run_up,
+            nestle,
+            ..Self::zeroed()
+        }
     }
 
     pub fn born(&self) -> Ticks {
@@ -62,6 +73,7 @@ impl Parcel {
     }
 
     pub fn is_sound(&self) -> bool {
-        [self.level, self.rate, self.pace].iter().all(|number| number.abs() <= 1e3) && self.run_up.is_finite()
+        [self.level, self.rate, self.pace].iter().all(|number| number.abs() <= 1e3)
+            && (self.run_up + self.nestle).is_finite()
     }
 }

@@ -124,3 +124,70 @@ proptest! {
         prop_assert_eq!((world.counts().spawned, world.counts().particles), (50, 0));
     }
 }
+
+#[test]
+fn a_source_that_is_barely_inside_a_collider_smokes_outside_it() {
+    let slope = Vec3::new(0.3, 1.0, -0.2).normalize();
+    let cases = [
+        (ColliderSettings::plane([0.0, 1.0, 0.0]), Vec3::Y, 0.0),
+        (ColliderSettings::plane(slope), slope, 0.0),
+        (ColliderSettings::cuboid([900.0, 2.0, 900.0]), Vec3::Y, 1.0),
+        (ColliderSettings::sphere(200.0), Vec3::Y, 200.0),
+    ];
+    for ((collider, out, surface), depth) in cases.iter().flat_map(|case| [0.0, 1e-6, 0.015].map(|depth| (case, depth)))
+    {
+        let mut world = World::new(Space::ThreeD);
+        world.add_collider(9, collider.clone()).unwrap();
+        world.place(9, -*out * *surface, 0.0);
+        world.add_emitter_at(-*out * depth, Preset::Chimney).unwrap();
+        (0..10).for_each(|hit| {
+            _ = world.explosion(out.any_orthonormal_vector() * (0.07 * hit as f32) - *out * depth, 2.0)
+        });
+        run(&mut world, 0.5, 30.0);
+        let height = |at: Vec3| if *surface == 200.0 { (at + *out * 200.0).length() - 200.0 } else { at.dot(*out) };
+        assert!(
+            balls(&world).len() > 300 && balls(&world).iter().all(|ball| height(ball.center) > 0.0),
+            "{collider:?} {depth}"
+        );
+    }
+}
+
+#[test]
+fn carrying_offsets_drops_and_widening_all_stop_at_a_collider() {
+    let mut world = World::new(Space::ThreeD);
+    world.add_collider(9, ColliderSettings::cuboid([0.3, 90.0, 90.0])).unwrap();
+    world.place(9, [2.5, 0.0, 0.0], 0.0);
+    world.add_emitter(CAR, Preset::Steam.settings().with_local(true).with_aim([1.0, 0.0, 0.0])).unwrap();
+    world.add_emitter(CAR, EmitterSettings::default().with_offset([0.0, 0.0, -4.0])).unwrap();
+    world.add_screen(CAR, ScreenSettings::default()).unwrap();
+    world.deploy(CAR);
+    run_with(&mut world, 1.0, 60.0, |world, t| _ = world.place(CAR, [2.0 * t as f32, 0.0, 0.0], [-1.0, 0.0]));
+    world.tune_screen(CAR, |screen| screen.with_blind_radius(15.0)).unwrap();
+    assert!(balls(&world).len() > 100 && balls(&world).iter().all(|ball| ball.center.x < 2.35));
+}
+
+#[test]
+fn a_collider_that_turns_in_place_leaves_alone_what_it_does_not_touch() {
+    for (collider, clear) in [(ColliderSettings::sphere(2.0), 2.05), (ColliderSettings::cuboid([2.0, 2.0, 2.0]), 1.8)] {
+        let mut world = World::new(Space::ThreeD);
+        let still = EmitterSettings::default()
+            .with_rise(0.0)
+            .with_shape(Shape::Ring)
+            .with_emit_radius(clear)
+            .with_emit_rate(200.0);
+        let emitter = world.add_emitter_at([0.0; 3], still.with_min_life_time(9.0)).unwrap();
+        world.update(1.0);
+        world.stop_emitter(emitter);
+        world.add_collider(9, collider).unwrap();
+        world.place(9, [0.0; 3], 0.0);
+        world.update(0.5);
+        let before = sorted_balls(&world);
+        world.place(9, [0.0; 3], 3.1);
+        world.update(1.0 / 60.0);
+        before
+            .iter()
+            .zip(sorted_balls(&world))
+            .for_each(|(before, after)| assert_close(after.center, before.center, 1e-5));
+        assert_eq!(before.len(), 200);
+    }
+}

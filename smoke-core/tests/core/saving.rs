@@ -69,7 +69,7 @@ fn so_does_a_corrupt_save_of_format_1() {
     corrupt(&std::fs::read("../tests/saves/1/events.save").unwrap());
 }
 
-fn corrupt(save: &[u8]) {
+pub fn corrupt(save: &[u8]) {
     let byte = prop_oneof![any::<u8>(), Just(0), Just(1), Just(0x7f), Just(0xff)];
     let damage = prop::collection::vec((8..save.len() - 8, byte, 1usize..9), 1..3);
     proptest!(cases(4000), |(damage in damage, smear in any::<bool>())| {
