@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 
 use super::lattice::Lattice;
 use super::leaning::hash;
@@ -16,21 +16,24 @@ use crate::settings::ramp::{Mix, ease};
 
 /// The optical depth of a metre at a thickness of 1, which lets about a tenth through. It is a little more
 /// than `ln 10`, since the balls beside a wall lean away from the rest.
-const DEPTH_PER_METRE: f32 = 2.5;
+const DEPTH_PER_METRE: f32 = 2.4;
 /// In metres. Most balls are near the first, and a few near the second make the large shapes.
-const RADII: [f32; 2] = [1.05, 1.95];
+const RADII: [f32; 2] = [1.15, 1.95];
 const MEAN_RADIUS: f32 = RADII[0] + (RADII[1] - RADII[0]) / 3.0;
-/// In metres: how far a ball stands from its cell, so that the lattice does not show, and how far it wanders.
-const SCATTER: f32 = 0.2;
+/// In metres: how far a ball stands from its cell, so that the lattice does not show.
+const SCATTER: f32 = 0.16;
+/// In metres: how far the churning takes it, and how far apart those waves are.
 const WANDER: f32 = 0.3;
-/// Rounds of its wandering in a second.
-const CHURN: [f32; 2] = [0.07, 0.17];
+const WAVELENGTH: f32 = 7.0;
+/// In rounds a second: the waves along each axis, and the slowest and fastest that a ball swells and wears.
+const CHURN: Vec3 = Vec3::new(0.11, 0.14, 0.09);
+const PULSE: [f32; 2] = [0.07, 0.17];
 /// The fastest that a stamp rolls, in turns a second.
 const ROLL: f32 = 0.035;
 /// How much darker some balls are.
 const MOTTLE: f32 = 0.08;
 /// The most that a ball is thickened to make up for what walls have cut off.
-const MOST_PILING: f32 = 2.5;
+const MOST_PILING: f32 = 6.0;
 
 impl Gas {
     pub(crate) fn visit(&self, trim: &Trim, environment: &Environment, sink: &mut dyn Sink) {
@@ -74,13 +77,16 @@ impl Gas {
         }
         let (order, metre, seconds) = (hash(seed, parcel.cell), environment.metre(), self.age.seconds());
         let mut rng = Rng::new(order, 0);
-        let round =
-            |rng: &mut Rng, per_second: f32| (f64::from(rng.unit()) + f64::from(per_second) * seconds).fract() as f32;
-        let [x, y, z, swell, wear] = [(); 5].map(|()| {
-            let per_second = rng.between(CHURN[0], CHURN[1]);
-            wave(round(&mut rng, per_second))
-        });
-        let wander = environment.space.confine(Vec3::new(x, y, z)) * WANDER + rng.in_box(environment.space) * SCATTER;
+        let round = |start: f32, per_second: f32| {
+            let rounds = f64::from(start) + f64::from(per_second) * seconds;
+            (rounds - rounds.floor()) as f32
+        };
+        let [swell, wear] = [(); 2].map(|()| wave(round(rng.unit(), rng.between(PULSE[0], PULSE[1]))));
+        // Each axis moves by where the parcel is along the other two. That shears the gas, and opens no gaps in it.
+        let place = parcel.cell.as_vec3() * (super::CELL / WAVELENGTH);
+        let phases = place.yzx() - place.zxy();
+        let churn = Vec3::from([0, 1, 2].map(|axis| wave(round(phases[axis], CHURN[axis]))));
+        let wander = environment.space.confine(churn) * WANDER + rng.in_box(environment.space) * SCATTER;
         let (home, lag) = (lattice.center(parcel.cell), parcel.lag(self.age));
         // One that rests against a wall rolls along it.
         let wander = Vec3::select(parcel.nestle.cmpeq(Vec3::ZERO), wander, 0.25 * wander);
@@ -98,7 +104,7 @@ impl Gas {
             layer: Layer::Sprite,
             variant: rng.bits() as u8 % BILLOW_VARIANTS,
             // It tumbles as it rolls in.
-            turn: round(&mut rng, roll) - roll.signum() * 0.2 * lag,
+            turn: round(rng.unit(), roll) - roll.signum() * 0.2 * lag,
             age: (0.35 + 0.2 * wear).mix(0.9, 1.0 - unfaded * presence),
             heat: self.recipe.heat * unfaded * (0.6 + 0.4 * swell),
             order,
@@ -110,7 +116,7 @@ impl Gas {
 /// Much like a sine over one round from 0 to 1, and cheaper.
 #[inline]
 fn wave(round: f32) -> f32 {
-    let side = 1.0 - 2.0 * round.abs();
+    let side = 1.0 - 2.0 * round;
     4.0 * side * (1.0 - side.abs())
 }
 
@@ -134,5 +140,7 @@ fn piling(cuts: &Cuts, whole: f32, radius: f32) -> f32 {
         let kept = 0.5 + Profile::TIGHT.share_to(cut.plane.length_recip() / radius);
         kept.mix(1.0, (2.0 * cut.feather / whole).min(1.0))
     });
-    (whole * whole / (radius * radius * kept.product::<f32>())).min(MOST_PILING)
+    // One in a corner has the fewest neighbours of all, so its third cut counts twice.
+    let kept = kept.clone().chain(kept.skip(2).take(1)).product::<f32>();
+    (whole * whole / (radius * radius * kept)).min(MOST_PILING)
 }

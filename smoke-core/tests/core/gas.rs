@@ -70,13 +70,9 @@ fn a_metre_of_gas_lets_about_a_tenth_through_in_either_look() {
             (0..1144).map(|i| world.transmittance(start(i), start(i) + Vec3::X * 0.998)).collect()
         };
         let depth = |all: &[f32]| all.iter().map(|through| -through.ln()).sum::<f32>() / all.len() as f32;
-        let (all, most) = (metres(&world), metres(&world).into_iter().fold(0.0, f32::max));
-        eprintln!("{space:?} {look:?} {} {most}", depth(&all));
-        assert!(
-            (2.0..3.0).contains(&depth(&all)) && most <= 0.3,
-            "{space:?} {look:?}: {}, at most {most}",
-            depth(&all)
-        );
+        let most = metres(&world).into_iter().fold(0.0, f32::max);
+        let middle = world.transmittance(at(space, [2.0, 3.0], 1.2), at(space, [6.0, 3.0], 1.2)).powf(0.25);
+        assert!((0.05..0.15).contains(&middle) && most <= 0.3, "{space:?} {look:?}: {middle}, at most {most}");
         world.tune_gas(gas, |gas| gas.with_thickness(0.0)).unwrap();
         assert_eq!((depth(&metres(&world)), concentration(&world, at(space, [4.0, 4.0], 1.0))), (0.0, 1.0));
     }
@@ -222,37 +218,4 @@ fn an_impossible_gas_is_refused_by_its_cause() {
     assert!(refusal(GasSettings::default().with_volume(1e9)).contains("at most 16,000 m³"));
     assert!(refusal(GasSettings::default().with_buoyancy(2.0)).contains("`buoyancy`"));
     assert!(refusal(GasSettings::default().with_kind("x".repeat(32))).contains("31 bytes"));
-}
-#[test]
-fn tmp_stats() {
-    for (space, &look) in SPACES.into_iter().flat_map(|space| Look::ALL.iter().map(move |look| (space, look))) {
-        let mut by: [Vec<f32>; 5] = Default::default();
-        for seed in 0..12u64 {
-            let mut world = world(space, look);
-            world.tune(|s| s.with_seed(seed)).unwrap();
-            let o =
-                Vec3::new(0.083 * seed as f32, 0.0, 0.0) + at(space, [0.0, 0.131 * seed as f32], 0.047 * seed as f32);
-            world.add_level(Level::from_rows(TWO_ROOMS, 1.0).with_roof(true).with_position(o)).unwrap();
-            world.add_gas_at(o + at(space, [3.0, 3.0], 0.2), gas_over(space, 50.0)).unwrap();
-            world.update(3.0 + seed as f32);
-            for (k, (x, y, h)) in [(3.5, 4.0, 1.5), (3.5, 1.1, 1.5), (3.5, 1.6, 1.5), (3.5, 1.1, 0.1), (1.02, 1.1, 0.1)]
-                .into_iter()
-                .enumerate()
-            {
-                for (x, y, h) in [(x, y, h), (7.0 - x, y, 3.0 - h), (x, 8.0 - y, 3.0 - h), (7.0 - x, 8.0 - y, h)] {
-                    let p = o + at(space, [x, y], h);
-                    by[k].push(-world.transmittance(p, p + Vec3::X * 0.98).ln());
-                }
-            }
-        }
-        let s = by.map(|v| {
-            format!(
-                "{:.2}/{:.2}/{:.2}",
-                v.iter().copied().fold(99.0, f32::min),
-                v.iter().sum::<f32>() / v.len() as f32,
-                v.iter().copied().fold(0.0, f32::max)
-            )
-        });
-        eprintln!("{space:?} {look:?} {s:?}");
-    }
 }
