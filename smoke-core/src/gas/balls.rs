@@ -16,7 +16,7 @@ use crate::settings::ramp::{Mix, ease};
 
 /// The optical depth of a metre at a thickness of 1, which lets about a tenth through. It is a little more
 /// than `ln 10`, since the balls beside a wall lean away from the rest.
-const DEPTH_PER_METRE: f32 = 2.4;
+const DEPTH_PER_METRE: f32 = 2.55;
 /// In metres. Most balls are near the first, and a few near the second make the large shapes.
 const RADII: [f32; 2] = [1.15, 1.95];
 const MEAN_RADIUS: f32 = RADII[0] + (RADII[1] - RADII[0]) / 3.0;
@@ -130,7 +130,7 @@ fn unit_strength(environment: &Environment) -> f32 {
         false => (peak * PI * MEAN_RADIUS * MEAN_RADIUS / (power + 1) as f32, super::CELL * super::CELL * super::CELL),
     };
     // Stamps that are laid over each other hide more than their sum.
-    let gain = if layer.mixing == Mixing::Over { 1.15 } else { layer.opacity };
+    let gain = if layer.mixing == Mixing::Over { 1.22 } else { layer.opacity };
     DEPTH_PER_METRE * cell * lattice.cells_per_site() / (mass * gain)
 }
 
