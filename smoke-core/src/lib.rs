@@ -71,7 +71,7 @@ pub use pool::{Particle, ParticleMut, Pool};
 pub use screen::{Puff, Screen, ScreenRecipe, ScreenSettings};
 pub use settings::{Color, Key, List, Stop, fields};
 pub use sight::transmittance;
-pub use space::{Facing, Path, Point, Pose, Space};
+pub use space::{Facing, Mirrored, Path, Point, Pose, Space};
 pub use step::{Environment, Step, WorldRecipe, WorldSettings};
 pub use world::{Producer, Sight, WatchRecipe, WatchSettings, World};
 

@@ -51,7 +51,8 @@ impl<'a> Nozzle<'a> {
         let space = step.environment.space;
         // Local particles are carried to the end of the path with the rest.
         let path = if recipe.local { path.to.into() } else { path };
-        let inherited = path.travel() * (f64::from(recipe.inherit_velocity) / step.dt.seconds()) as f32;
+        let inherited =
+            if recipe.local { Vec3::ZERO } else { path.velocity(space, step.dt.seconds()) * recipe.inherit_velocity };
         // Seen from above, what would have risen spreads instead.
         let sprays = step.environment.up() == Vec3::ZERO && recipe.direction == Direction::Up;
         let spray = if sprays { recipe.rise.abs() } else { 0.0 };

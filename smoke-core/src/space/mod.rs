@@ -1,7 +1,10 @@
 //! Where things are: the kinds of space, points from any library, and poses.
 
+mod facing;
 mod pose;
+mod rotation;
 
+pub use facing::{Facing, Mirrored};
 pub use pose::{Path, Pose};
 
 use glam::{Mat3, Vec2, Vec3};
@@ -112,44 +115,4 @@ impl<T: Into<[f32; 3]>> Point<3> for T {
     fn into_vec3(self) -> Vec3 {
         Vec3::from(self.into())
     }
-}
-
-/// Where a nose points: an `f32` in radians (the angle in 2D, the yaw in 3D), or a direction as a [`Point`].
-///
-/// It is not for other crates to implement.
-#[diagnostic::on_unimplemented(note = "give an `f32` angle, or a direction that converts to `[f32; 2]` or `[f32; 3]`")]
-pub trait Facing<const N: usize> {
-    /// The yaw and the pitch, in radians: none for a direction of no length, and NaN for one that is not finite.
-    #[doc(hidden)]
-    fn into_angles(self, space: Space) -> Option<(f32, f32)>;
-}
-
-impl Facing<1> for f32 {
-    fn into_angles(self, _: Space) -> Option<(f32, f32)> {
-        Some((self, 0.0))
-    }
-}
-
-impl<T: Into<[f32; 2]>> Facing<2> for T {
-    fn into_angles(self, space: Space) -> Option<(f32, f32)> {
-        angles_of(space.ground_point(Vec2::from(self.into())), space)
-    }
-}
-
-impl<T: Into<[f32; 3]>> Facing<3> for T {
-    fn into_angles(self, space: Space) -> Option<(f32, f32)> {
-        angles_of(Vec3::from(self.into()), space)
-    }
-}
-
-fn angles_of(direction: Vec3, space: Space) -> Option<(f32, f32)> {
-    let Vec3 { x, y, z } = direction;
-    let angles = if !direction.is_finite() {
-        (f32::NAN, f32::NAN)
-    } else if space.is_2d() {
-        (libm::atan2f(y, x), 0.0)
-    } else {
-        (libm::atan2f(x, z), libm::atan2f(y, libm::hypotf(x, z)))
-    };
-    (space.confine(direction) != Vec3::ZERO).then_some(angles)
 }

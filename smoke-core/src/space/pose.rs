@@ -3,10 +3,11 @@ use std::f64::consts::TAU;
 use glam::{Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::limits::MAX_MAGNITUDE;
+use super::facing::with_axes;
+use super::rotation::Quaternion;
 use crate::space::{Facing, Point, Space, in_range};
 
-/// Where something is, and where its nose points.
+/// Where something is, and how it is turned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pose {
@@ -16,13 +17,27 @@ pub struct Pose {
     pub yaw: f32,
     /// In radians, nose up. 2D ignores it.
     pub pitch: f32,
+    /// In radians about its nose, from its own x towards its own y. 2D ignores it.
+    #[serde(default)]
+    pub roll: f32,
+    /// Whether its sideways axis is flipped: its own y in 2D, and its own x in 3D.
+    #[serde(default)]
+    pub mirrored: bool,
+    /// In units per second, if the game knows it. Otherwise it is worked out from the way that the pose has come.
+    #[serde(default)]
+    pub velocity: Option<Vec3>,
 }
 
 impl Pose {
     /// A pose in `space`, from a game's own vectors.
     pub fn new<const N: usize, const M: usize>(space: Space, position: impl Point<N>, facing: impl Facing<M>) -> Self {
-        let (yaw, pitch) = facing.into_angles(space).unwrap_or_default();
-        Self { position: space.confine(position.into_vec3()), yaw, pitch }
+        Self { position: space.confine(position.into_vec3()), ..facing.into_pose(space).unwrap_or_default() }
+    }
+
+    /// Gives its [`velocity`](Self::velocity).
+    #[must_use]
+    pub fn with_velocity<const N: usize>(self, velocity: impl Point<N>) -> Self {
+        Self { velocity: Some(velocity.into_vec3()), ..self }
     }
 
     /// Where its nose points.
@@ -34,20 +49,35 @@ impl Pose {
         Self { position, ..Self::default() }
     }
 
+    /// From its own axes to the world's.
     pub(crate) fn axes(&self, space: Space) -> Mat3 {
-        space.axes(self.yaw, self.pitch)
+        let mut axes = space.axes(self.yaw, self.pitch);
+        if self.roll != 0.0 && !space.is_2d() {
+            let ((sin, cos), x, y) = (libm::sincosf(self.roll), axes.x_axis, axes.y_axis);
+            (axes.x_axis, axes.y_axis) = (x * cos + y * sin, y * cos - x * sin);
+        }
+        if self.mirrored {
+            *axes.col_mut(usize::from(space.is_2d())) *= -1.0;
+        }
+        axes
+    }
+
+    fn angles(&self) -> Vec3 {
+        Vec3::new(self.yaw, self.pitch, self.roll)
     }
 
     pub(crate) fn is_finite(&self) -> bool {
-        self.position.is_finite() && self.yaw.is_finite() && self.pitch.is_finite()
+        self.position.is_finite() && self.angles().is_finite() && self.velocity.is_none_or(Vec3::is_finite)
     }
 
     pub(crate) fn is_valid(&self) -> bool {
-        in_range(self.position) && self.yaw.abs() <= MAX_MAGNITUDE && self.pitch.abs() <= MAX_MAGNITUDE
+        in_range(self.position) && in_range(self.angles()) && self.velocity.is_none_or(in_range)
     }
 }
 
 /// How something moves during one update: in a straight line, turning the shorter way round.
+///
+/// Nothing lies between a pose and its mirror image, so one that flips is turned as at the end from the start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Path {
     /// The pose when the update begins.
@@ -59,12 +89,17 @@ pub struct Path {
 impl Path {
     /// The pose at this share of the update.
     pub fn at(&self, share: f32) -> Pose {
+        let Self { from, to } = self;
         let turned = |from: f32, to: f32| from + libm::remainder(f64::from(to - from), TAU) as f32 * share;
-        Pose {
-            position: self.position_at(share),
-            yaw: turned(self.from.yaw, self.to.yaw),
-            pitch: turned(self.from.pitch, self.to.pitch),
-        }
+        let Pose { yaw, pitch, roll, .. } = if from.mirrored != to.mirrored {
+            *to
+        } else if from.roll == to.roll {
+            Pose { yaw: turned(from.yaw, to.yaw), pitch: turned(from.pitch, to.pitch), ..*to }
+        } else {
+            // Over the top of a loop the yaw and the roll both jump, though the turn is small.
+            with_axes(Quaternion::of(from).slerp(Quaternion::of(to), share).axes(), Space::ThreeD).unwrap_or(*to)
+        };
+        Pose { position: self.position_at(share), yaw, pitch, roll, ..*to }
     }
 
     pub(crate) fn position_at(&self, share: f32) -> Vec3 {
@@ -75,8 +110,14 @@ impl Path {
         self.to.position - self.from.position
     }
 
+    /// The velocity that the game gave, or else that of covering the path in `seconds`.
+    pub(crate) fn velocity(&self, space: Space, seconds: f64) -> Vec3 {
+        let per_second = if seconds > 0.0 { (1.0 / seconds) as f32 } else { 0.0 };
+        self.to.velocity.map_or(self.travel() * per_second, |given| space.confine(given))
+    }
+
     pub(crate) fn turns(&self) -> bool {
-        (self.from.yaw, self.from.pitch) != (self.to.yaw, self.to.pitch)
+        (self.from.angles(), self.from.mirrored) != (self.to.angles(), self.to.mirrored)
     }
 
     pub(crate) fn is_valid(&self) -> bool {

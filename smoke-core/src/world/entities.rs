@@ -3,7 +3,7 @@ use crate::space::in_range;
 use crate::{Facing, Outcome, Path, Point, Pose, Vec3};
 
 impl World {
-    /// Says where an entity will be when the next update ends, and where its nose points.
+    /// Says where an entity will be when the next update ends, and [how it is turned](Facing).
     ///
     /// Within that update it moves evenly from its last pose, so trails and puffs follow its way. Until it is first
     /// placed it is at the origin, and that first time it does not travel. A direction of no length, such as the
@@ -14,7 +14,7 @@ impl World {
         position: impl Point<N>,
         facing: impl Facing<M>,
     ) -> Outcome {
-        self.set_pose(entity, position.into_vec3(), facing.into_angles(self.space()), false)
+        self.set_pose(entity, position.into_vec3(), facing.into_pose(self.space()), false)
     }
 
     /// Moves an entity at once, with no trail between the two places.
@@ -24,19 +24,39 @@ impl World {
         position: impl Point<N>,
         facing: impl Facing<M>,
     ) -> Outcome {
-        self.set_pose(entity, position.into_vec3(), facing.into_angles(self.space()), true)
+        self.set_pose(entity, position.into_vec3(), facing.into_pose(self.space()), true)
     }
 
-    fn set_pose(&mut self, entity: u64, position: Vec3, angles: Option<(f32, f32)>, jump: bool) -> Outcome {
-        let (yaw, pitch) = angles.or_else(|| self.pose(entity).map(|last| (last.yaw, last.pitch))).unwrap_or_default();
-        let pose = Pose { position: self.space().confine(position), yaw, pitch };
+    fn set_pose(&mut self, entity: u64, position: Vec3, turned: Option<Pose>, jump: bool) -> Outcome {
+        let last = self.pose(entity).unwrap_or_default();
+        let pose = Pose { position: self.space().confine(position), velocity: last.velocity, ..turned.unwrap_or(last) };
         if !pose.is_valid() {
             return Outcome::BAD_POINT;
         }
         let known = self.state.entity(entity);
-        let from = if std::mem::replace(&mut known.placed, true) && !jump { known.path.from } else { pose };
+        let mut from = if std::mem::replace(&mut known.placed, true) && !jump { known.path.from } else { pose };
+        if from.mirrored != pose.mirrored {
+            from = Pose { position: from.position, ..pose };
+        }
         self.set_path(entity, Path { from, to: pose });
         Outcome::Done
+    }
+
+    /// Says how fast an entity moves, in units per second, for its smoke to inherit. It holds until it is set again.
+    ///
+    /// Without it, the velocity is the way since the last update over `dt`. That is wrong for a body that is placed
+    /// at another rate than the world is updated, such as in physics ticks: it seems to stand, and then to leap.
+    pub fn set_velocity<const N: usize>(&mut self, entity: u64, velocity: impl Point<N>) -> Outcome {
+        let Some(velocity) = self.space().admit(velocity) else { return Outcome::BAD_POINT };
+        self.state.entity(entity).path.to.velocity = Some(velocity);
+        Outcome::Done
+    }
+
+    /// Goes back to working out an entity's velocity from its poses.
+    pub fn clear_velocity(&mut self, entity: u64) {
+        if let Some(entity) = self.state.entities.get_mut(entity) {
+            entity.path.to.velocity = None;
+        }
     }
 
     /// Where an entity was last placed.

@@ -10,6 +10,7 @@ mod gas;
 mod holes;
 mod memory;
 mod pool;
+mod poses;
 mod rollback;
 mod rooms;
 mod saving;
