@@ -1,5 +1,6 @@
 //! Measurements that have no peer.
 
+mod calls;
 mod chase;
 mod filling;
 mod scaling;

@@ -7,14 +7,15 @@ use bench::race::{Runner, in_turns, time};
 use bench::work::{self, FRAME, Flow, Manhunt};
 use smoke_core::{Space, World};
 
+use super::calls;
 use crate::report::{Sheet, figure, with_spread};
 
-type Lap = Box<dyn FnMut() -> Duration>;
+pub type Lap = Box<dyn FnMut() -> Duration>;
 
 /// What is counted, the smaller count, and the work for any count.
 type Case = (&'static str, u32, fn(u32) -> Result<Lap>);
 
-const CASES: [Case; 9] = [
+const CASES: &[Case] = &[
     ("particles", 1000, particles),
     ("particles", 10_000, particles),
     ("particles", 100_000, particles),
@@ -24,11 +25,21 @@ const CASES: [Case; 9] = [
     ("pursuers", 1000, pursuers),
     ("rays", 100, rays),
     ("rays", 1000, rays),
+    ("`place` of new ids in no order", 10_000, calls::placing),
+    ("`watch` in no order", 10_000, calls::watching),
+    ("`unwatch`", 1000, calls::unwatching),
+    ("`remove`, each with an emitter", 1000, calls::removing_with_emitters),
+    ("`remove`, each with a screen", 1000, calls::removing_with_screens),
+    ("`remove`, each with a watcher", 1000, calls::removing_watchers),
+    ("`remove`, all in one screen", 1000, calls::removing_the_blinded),
+    ("`is_blinded`, each with a screen", 100, calls::asking_who_is_blinded),
+    ("`emitters_of`", 1000, calls::listing_emitters),
+    ("bursts that replace the oldest", 1000, calls::replacing_the_oldest),
 ];
 
 pub fn run() -> Result<Sheet> {
     let mut sheet = Sheet::new(["from", "ms", "ms for ten times", "time", "MB", "MB for ten times", "memory"]);
-    for (name, count, set_up) in CASES {
+    for &(name, count, set_up) in CASES {
         let ((few, less), (many, more)) = (weigh(|| set_up(count))?, weigh(|| set_up(10 * count))?);
         let times = in_turns([few, many].map(|lap| Runner::timing_itself(name, lap)));
         let slower = times[1].milliseconds / times[0].milliseconds;

@@ -1,6 +1,7 @@
 //! One-shot smoke: puffs, clouds and explosions, which share one budget.
 
 mod cloud;
+mod oldest;
 mod settings;
 
 pub use settings::{BurstKind, BurstRecipe, BurstSettings};
@@ -15,6 +16,7 @@ use crate::state::{checked, clone_by_field};
 use crate::step::Ticks;
 use crate::{Counts, Environment, Outcome, Point, Step};
 use cloud::Cloud;
+use oldest::Oldest;
 
 /// The particles of all bursts. A [`World`](crate::World) has one of these.
 #[derive(Debug, Serialize, Deserialize)]
@@ -24,17 +26,17 @@ pub struct Bursts {
     /// Refused births take a number too, so that later bursts are as they would have been.
     next_number: u64,
     #[serde(skip)]
-    numbers: Vec<u64>,
+    oldest: Oldest,
 }
 
-clone_by_field!(Bursts { particles, next_number; ..numbers });
+clone_by_field!(Bursts { particles, next_number, oldest });
 
 impl Bursts {
     /// Makes room for the environment's `max_particles`.
     pub fn new(environment: &Environment) -> Self {
         let mut particles = Particles::default();
         particles.pool.raise_capacity(environment.recipe.max_particles);
-        Self { particles, next_number: 0, numbers: Vec::new() }
+        Self { particles, next_number: 0, oldest: Oldest::default() }
     }
 
     /// Makes a burst at a point, unless the point or a setting is impossible.
@@ -65,7 +67,7 @@ impl Bursts {
         self.particles.pool.raise_capacity(budget);
         if environment.recipe.replace_oldest {
             let wanted: u64 = clouds.iter().map(|cloud| cloud.count).sum();
-            self.keep_newest(u64::from(budget).saturating_sub(wanted) as usize);
+            self.oldest.kill_all_but(u64::from(budget).saturating_sub(wanted) as usize, &mut self.particles.pool);
         }
         let mover = Mover::new(&forces(environment), step, Ticks::ZERO);
         for cloud in clouds {
@@ -84,21 +86,9 @@ impl Bursts {
         Outcome::Done
     }
 
-    fn keep_newest(&mut self, keep: usize) {
-        let pool = &mut self.particles.pool;
-        let Some(last_to_go) = pool.len().checked_sub(keep + 1) else { return };
-        self.numbers.clear();
-        self.numbers.extend(pool.extras.iter().map(|attributes| attributes.number));
-        let (_, &mut newest_to_go, _) = self.numbers.select_nth_unstable(last_to_go);
-        for slot in (0..pool.len()).rev() {
-            if pool.extras[slot].number <= newest_to_go {
-                pool.kill(slot);
-            }
-        }
-    }
-
     /// Moves and ages the particles.
     pub fn step(&mut self, step: &Step) {
+        self.oldest.forget();
         Mover::new(&forces(step.environment), step, Ticks::ZERO).advance(&mut self.particles.pool);
     }
 

@@ -6,7 +6,7 @@ use glam::{Mat3, Vec2, Vec3};
 
 use crate::particles::Attributes;
 use crate::particles::random::{BIRTH_BATCH, Cone, Rng, in_balls, in_cones, well_spread};
-use crate::{Color, Direction, EmitterRecipe, Particle, Path, Pool, Shape, Space, Step};
+use crate::{Color, Direction, EmitterRecipe, Particle, Path, Pool, Pose, Shape, Space, Step};
 
 /// A particle's life and looks, which depend on nothing but its random numbers. `left` is the longest that it may live.
 #[inline(always)]
@@ -29,6 +29,8 @@ pub(super) struct Nozzle<'a> {
     path: Path,
     /// Its axes, if they stay the same through the step.
     axes: Option<Mat3>,
+    /// The axes in which local particles are stepped, if it turns.
+    held_axes: Option<Mat3>,
     cone: Cone,
     base_velocity: Vec3,
     up: Vec3,
@@ -50,9 +52,10 @@ impl<'a> Nozzle<'a> {
     pub fn new(recipe: &'a EmitterRecipe, stream: u64, path: Path, step: &'a Step<'a>) -> Self {
         let space = step.environment.space;
         // Local particles are carried to the end of the path with the rest.
-        let path = if recipe.local { path.to.into() } else { path };
-        let inherited =
-            if recipe.local { Vec3::ZERO } else { path.velocity(space, step.dt.seconds()) * recipe.inherit_velocity };
+        let (path, inherited) = match recipe.local {
+            true => (Path { from: Pose { position: path.to.position, ..path.from }, ..path }, Vec3::ZERO),
+            false => (path, path.velocity(space, step.dt.seconds()) * recipe.inherit_velocity),
+        };
         // Seen from above, what would have risen spreads instead.
         let sprays = step.environment.up() == Vec3::ZERO && recipe.direction == Direction::Up;
         let spray = if sprays { recipe.rise.abs() } else { 0.0 };
@@ -62,6 +65,7 @@ impl<'a> Nozzle<'a> {
             stream,
             path,
             axes: (!path.turns()).then(|| path.to.axes(space)),
+            held_axes: (recipe.local && path.turns()).then(|| path.half_turned().axes(space)),
             cone: Cone::new(recipe.spread),
             base_velocity: step.environment.up() * recipe.rise + inherited,
             up: step.environment.up(),
@@ -91,6 +95,14 @@ impl<'a> Nozzle<'a> {
             velocities.fill(self.base_velocity);
         } else {
             self.throw(rng, &cones, places, velocities);
+        }
+        if let Some(held) = self.held_axes {
+            for index in 0..places.len() {
+                let (turn, center) =
+                    (held * self.path.at(batch.shares[index]).axes(space).transpose(), self.path.to.position);
+                sources[index] = center + turn * (sources[index] - center);
+                (places[index], velocities[index]) = (turn * places[index], turn * velocities[index]);
+            }
         }
         if !self.step.geometry.is_empty() {
             self.keep_in_the_open(sources, &batch.shares);

@@ -11,7 +11,7 @@ pub(crate) use settings::AMPLE;
 pub use settings::{Direction, EmitterRecipe, EmitterSettings, Shape, TimedBurst};
 pub(crate) use stream::Stream;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::optics::{Sink, Source};
@@ -42,12 +42,18 @@ pub struct Emitter {
     recipe: EmitterRecipe,
     pub(crate) stream: Stream,
     clock: Ticks,
-    /// Where its last step ended. None before the first, which is when it prewarms.
+    /// Where its last step ended. None before the first.
     #[serde(deserialize_with = "checked")]
     pose: Option<Pose>,
+    /// It was restarted, or has been paused since it was made.
+    #[serde(default)]
+    is_starting: bool,
+    /// How far its local particles have been carried in all. Their eddies go with them.
+    #[serde(default, deserialize_with = "checked")]
+    carried: DVec3,
 }
 
-clone_by_field!(Emitter { settings, recipe, stream, clock, pose });
+clone_by_field!(Emitter { settings, recipe, stream, clock, pose, is_starting, carried });
 
 impl Emitter {
     /// Emitters with different keys have different randomness.
@@ -63,7 +69,7 @@ impl Emitter {
     pub(crate) fn resolved(key: u64, settings: EmitterSettings, recipe: EmitterRecipe) -> Self {
         let mut stream = Stream::new(key);
         stream.particles.pool.raise_capacity(recipe.capacity);
-        Self { settings, recipe, stream, clock: Ticks::ZERO, pose: None }
+        Self { settings, recipe, stream, clock: Ticks::ZERO, pose: None, is_starting: false, carried: DVec3::ZERO }
     }
 
     /// The settings as they were given.
@@ -105,6 +111,7 @@ impl Emitter {
 
     pub(crate) fn adopt(&mut self, settings: EmitterSettings, recipe: EmitterRecipe) {
         self.stream.particles.pool.raise_capacity(recipe.capacity);
+        self.stream.retune(&self.recipe, &recipe);
         (self.settings, self.recipe) = (settings, recipe);
     }
 
@@ -113,9 +120,11 @@ impl Emitter {
         self.stream.stop();
     }
 
-    /// Sets its clock back to the start, also after it has stopped or finished. Its particles stay.
+    /// Sets its clock back to the start, also after it has stopped or finished. Its particles stay, and it
+    /// prewarms again.
     pub fn restart(&mut self) {
         self.stream.restart(&self.recipe);
+        self.is_starting = true;
     }
 
     /// Whether it has ended or was stopped, and its last particle has died.
@@ -133,25 +142,44 @@ impl Emitter {
         if !path.is_valid() {
             return Outcome::BAD_POINT;
         }
-        let last = self.pose.unwrap_or_else(|| {
-            let prewarm = Ticks::of_setting(self.recipe.prewarm);
-            self.clock += prewarm;
-            self.stream.step(&self.recipe, &step.before(prewarm), path.from.into(), self.clock);
-            path.from
-        });
-        // With no time gone, the move is still to come.
-        let pose = if step.dt == Ticks::ZERO { path.from } else { path.to };
-        if self.recipe.local && last != pose {
-            self.carry(step, last, pose);
+        match self.pose {
+            None => self.is_starting = true,
+            Some(last) if self.recipe.local => self.carry(step, last, path.from),
+            Some(_) => {}
         }
-        self.pose = Some(pose);
-        self.clock += step.dt;
-        self.stream.step(&self.recipe, step, path, self.clock);
+        if self.is_starting && !self.recipe.paused {
+            self.is_starting = false;
+            self.run(&step.before(Ticks::of_setting(self.recipe.prewarm)), path.from.into(), Stream::prewarm);
+        }
+        // With no time gone, the move is still to come.
+        let path = if step.dt == Ticks::ZERO { path.from.into() } else { path };
+        self.pose = Some(path.to);
+        if self.recipe.local {
+            let held = path.half_turned();
+            self.carry(step, path.from, held);
+            self.run(step, path, Stream::step);
+            self.carry(&step.part(step.dt, step.dt), held, path.to);
+        } else {
+            self.run(step, path, Stream::step);
+        }
         Outcome::Done
+    }
+
+    fn run(&mut self, step: &Step, path: Path, act: impl FnOnce(&mut Stream, &EmitterRecipe, &Step, Path, Ticks)) {
+        self.clock = self.clock.ticked(step.dt);
+        if self.carried == DVec3::ZERO {
+            return act(&mut self.stream, &self.recipe, step, path, self.clock);
+        }
+        let environment = &Environment { shifted: step.environment.shifted + self.carried, ..step.environment.clone() };
+        act(&mut self.stream, &self.recipe, &Step { environment, ..step.clone() }, path, self.clock);
     }
 
     /// Local particles are kept in world coordinates too, so that all else can treat them alike.
     fn carry(&mut self, step: &Step, from: Pose, to: Pose) {
+        if from == to {
+            return;
+        }
+        self.carried += to.position.as_dvec3() - from.position.as_dvec3();
         let (space, pool) = (step.environment.space, &mut self.stream.particles.pool);
         let geometry = step.geometry_at(0.0).ignoring_own_collider();
         if !(Path { from, to }).turns() {

@@ -1,5 +1,7 @@
 //! When births fall. Each cause of births counts its own, so a birth's number is the same at any frame rate.
 
+use std::mem;
+
 use serde::{Deserialize, Serialize};
 
 use crate::EmitterRecipe;
@@ -38,6 +40,12 @@ impl Run {
         self.start + group as f64 * self.spacing
     }
 
+    /// Without its births by rate that fall no later than `time`.
+    pub fn steady_only_after(self, time: f64) -> Self {
+        let skipped = if self.cause == BY_RATE { self.count_until(time) } else { 0 };
+        Self { count: self.count - skipped, first: self.first.wrapping_add(skipped), start: self.time(skipped), ..self }
+    }
+
     /// How many of its births fall no later than `time`.
     pub fn count_until(&self, time: f64) -> u64 {
         if time < self.start {
@@ -50,6 +58,7 @@ impl Run {
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Schedule {
+    /// Since the start, less what [`rewind`](Self::rewind) has taken off.
     pub elapsed: Ticks,
     pub stopped: bool,
     /// The rate has been this since `rate_since`, when `rate_lead` of a birth (-1 to 0) was owed. Births are worked
@@ -61,8 +70,16 @@ pub(super) struct Schedule {
     distance_lead: f64,
     by_rate: u64,
     by_distance: u64,
-    /// Rounds of timed bursts before the last start.
+    /// Rounds of timed bursts before `elapsed` began.
     rounds: u64,
+    /// The numbers that timed bursts took before their counts last changed.
+    #[serde(default)]
+    by_bursts: u64,
+    /// A bit for each timed burst that was moved across the present: it is owed at once, or has had its turn.
+    #[serde(default)]
+    owed_bursts: u64,
+    #[serde(default)]
+    spent_bursts: u64,
 }
 
 impl Schedule {
@@ -70,12 +87,66 @@ impl Schedule {
     pub fn restart(&mut self, recipe: &EmitterRecipe) {
         let rounds =
             period(recipe).map_or(0, |period| self.elapsed.0 / period.0).wrapping_add(self.rounds).wrapping_add(1);
-        *self = Self { by_rate: self.by_rate, by_distance: self.by_distance, rounds, ..Self::default() };
+        let Self { by_rate, by_distance, by_bursts, .. } = *self;
+        *self = Self { by_rate, by_distance, by_bursts, rounds, ..Self::default() };
+    }
+
+    /// Goes on from the same time within the round under a new recipe. If that is past a loop's new end, the next
+    /// round begins now.
+    pub fn retune(&mut self, old: &EmitterRecipe, new: &EmitterRecipe) {
+        if (old.duration, old.looping, &old.bursts) == (new.duration, new.looping, &new.bursts) {
+            return;
+        }
+        self.drop_past_rounds(old);
+        self.retime_bursts(old, new);
+        if !old.bursts.iter().map(|burst| burst.count).eq(new.bursts.iter().map(|burst| burst.count)) {
+            let most = old.bursts.iter().map(|burst| u64::from(burst.count)).max().unwrap_or(0);
+            self.by_bursts = self.by_bursts.wrapping_add(self.rounds.wrapping_add(1).wrapping_mul(most));
+            self.rounds = 0;
+        }
+        if period(new).is_some_and(|period| self.elapsed > period) {
+            self.rewind(self.elapsed);
+            (self.rounds, self.spent_bursts) = (self.rounds.wrapping_add(1), 0);
+        }
+    }
+
+    /// Lets each burst of a loop fall once in this round, wherever it is moved. With no loop, a burst that has fallen
+    /// and is moved to a later time falls again.
+    fn retime_bursts(&mut self, old: &EmitterRecipe, new: &EmitterRecipe) {
+        let (was_owed, was_spent) = (mem::take(&mut self.owed_bursts), mem::take(&mut self.spent_bursts));
+        if old.bursts.len() != new.bursts.len() || self.has_ended(old) {
+            return;
+        }
+        for (index, (before, after)) in old.bursts.iter().zip(&*new.bursts).enumerate() {
+            let (bit, is_past) = (1 << index, |at: f64| Ticks::of_setting(at) < self.elapsed);
+            let has_fallen = was_spent & bit != 0 || (is_past(before.at) && was_owed & bit == 0);
+            match (has_fallen, is_past(after.at)) {
+                (false, true) if after.at <= new.duration => self.owed_bursts |= bit,
+                (true, false) if period(new).is_some() => self.spent_bursts |= bit,
+                _ => {}
+            }
+        }
+    }
+
+    /// Leaves `elapsed` within the round that is under way, its last instant included.
+    fn drop_past_rounds(&mut self, recipe: &EmitterRecipe) {
+        if let Some(period) = period(recipe).filter(|&period| self.elapsed > period) {
+            let past = (self.elapsed.0 - 1) / period.0;
+            self.rewind(period.times(past));
+            (self.rounds, self.spent_bursts) = (self.rounds.wrapping_add(past), 0);
+        }
+    }
+
+    /// Sets the clock back, and keeps the share of a birth that is owed.
+    fn rewind(&mut self, by: Ticks) {
+        self.rate_lead = lead(self.owed_by_rate(self.elapsed));
+        self.elapsed = self.elapsed - by;
+        self.rate_since = self.elapsed;
     }
 
     /// Whether no birth is still to come.
     pub fn has_ended(&self, recipe: &EmitterRecipe) -> bool {
-        self.stopped || (period(recipe).is_none() && self.elapsed > Ticks::of_setting(recipe.duration))
+        self.stopped || (period(recipe).is_none() && self.elapsed > Ticks::of_span(recipe.duration))
     }
 
     /// Seconds since the start, or since the loop last came round, at `offset` seconds after `elapsed`.
@@ -91,33 +162,50 @@ impl Schedule {
         }
         let (start, end) = (self.elapsed, self.elapsed + dt);
         self.elapsed = end;
-        let mut hand_over = |run: Run| (run.count > 0).then(|| births(run));
+        let mut hand_over = |run: Run| _ = (run.count > 0).then(|| births(run));
+        self.burst_runs(recipe, start, end, &mut hand_over);
 
-        let (duration, period) = (Ticks::of_setting(recipe.duration), period(recipe));
+        let last = if period(recipe).is_some() { end } else { end.min(Ticks::of_span(recipe.duration)) };
+        if start < last {
+            let throttled = |rate: f64| (rate * f64::from(recipe.intensity)).min(MAX_MAGNITUDE.into());
+            hand_over(self.rate_run(throttled(recipe.emit_rate), start, last));
+            let per_second = f64::from(distance) * throttled(recipe.emit_per_unit.into()) / dt.seconds();
+            hand_over(self.distance_run(per_second, last - start));
+        }
+        if end.surplus() > Ticks::ZERO {
+            self.drop_past_rounds(recipe);
+            self.rewind(self.elapsed.surplus());
+        }
+    }
+
+    fn burst_runs(&mut self, recipe: &EmitterRecipe, start: Ticks, end: Ticks, mut hand_over: impl FnMut(Run)) {
+        let (duration, period) = (Ticks::of_span(recipe.duration), period(recipe));
+        let owed = mem::take(&mut self.owed_bursts);
         for (cause, burst) in (0..).zip(recipe.bursts.iter()) {
-            let at = Ticks::of_setting(burst.at);
+            let (at, group, bit) = (Ticks::of_setting(burst.at), u64::from(burst.count), 1 << cause);
             let rounds_before = |time: Ticks| match period {
                 _ if at > duration => 0,
                 Some(period) => (time - at).0.div_ceil(period.0),
                 None => u64::from(at < time),
             };
-            let (round, group, period) = (rounds_before(start), u64::from(burst.count), period.unwrap_or_default());
+            let first_of =
+                |round: u64| self.rounds.wrapping_add(round).wrapping_mul(group).wrapping_add(self.by_bursts);
+            let (mut round, last, period) = (rounds_before(start), rounds_before(end), period.unwrap_or_default());
+            if owed & bit != 0 {
+                let first = first_of(round.wrapping_sub(1));
+                hand_over(Run { count: group, cause, first, group, start: 0.0, spacing: 0.0 });
+            }
+            if self.spent_bursts & bit != 0 && round < last {
+                (round, self.spent_bursts) = (round + 1, self.spent_bursts ^ bit);
+            }
             hand_over(Run {
-                count: (rounds_before(end) - round).saturating_mul(group),
+                count: (last - round).saturating_mul(group),
                 cause,
-                first: self.rounds.wrapping_add(round).wrapping_mul(group),
+                first: first_of(round),
                 group,
                 start: (at + period.times(round) - start).seconds(),
                 spacing: period.seconds(),
             });
-        }
-
-        let end = if period.is_some() { end } else { end.min(duration) };
-        if start < end {
-            let throttled = |rate: f64| (rate * f64::from(recipe.intensity)).min(MAX_MAGNITUDE.into());
-            hand_over(self.rate_run(throttled(recipe.emit_rate), start, end));
-            let per_second = f64::from(distance) * throttled(recipe.emit_per_unit.into()) / dt.seconds();
-            hand_over(self.distance_run(per_second, end - start));
         }
     }
 
@@ -152,7 +240,8 @@ fn lead(owed: f64) -> f64 {
 }
 
 fn period(recipe: &EmitterRecipe) -> Option<Ticks> {
-    Some(Ticks::of_setting(recipe.duration)).filter(|&duration| recipe.looping && duration > Ticks::ZERO)
+    let duration = Ticks::of_span(recipe.duration);
+    (recipe.looping && duration > Ticks::ZERO && duration < Ticks::FOREVER).then_some(duration)
 }
 
 impl Invariants for Schedule {

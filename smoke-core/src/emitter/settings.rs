@@ -123,12 +123,14 @@ settings! {
             emit_per_unit, with_emit_per_unit(value): f32 = 0.0, rule::AMOUNT;
             /// What multiplies both rates, as a throttle would. Default 1.
             intensity, with_intensity(value): f32 = 1.0, rule::AMOUNT;
-            /// Seconds that it has already run when it starts. Default 0.
+            /// Seconds that it has already run when it starts, or is restarted. Default 0.
             prewarm, with_prewarm(into): f64 = 0.0, rule::SECONDS;
             /// Holds its clock and its births. The particles that it has made go on.
             paused, with_paused(value): bool = false;
             /// Shortens lives so that no particle is left this many seconds after the start. Default never.
             clear_by, with_clear_by(into): f64 = MAX_SECONDS, rule::SECONDS;
+            /// Whether a world removes it once it has finished, as it always does one that follows no entity.
+            remove_when_finished, with_remove_when_finished(value): bool = false;
         }
         "Where" {
             /// Default a ball.

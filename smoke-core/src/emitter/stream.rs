@@ -40,6 +40,10 @@ impl Stream {
         self.schedule.restart(recipe);
     }
 
+    pub fn retune(&mut self, old: &EmitterRecipe, new: &EmitterRecipe) {
+        self.schedule.retune(old, new);
+    }
+
     /// Whether it has no particle, and none to come.
     pub fn is_spent(&self, recipe: &EmitterRecipe) -> bool {
         self.particles.pool.is_empty() && self.schedule.has_ended(recipe)
@@ -50,14 +54,33 @@ impl Stream {
         if step.dt == Ticks::ZERO {
             return;
         }
+        if self.is_spent(recipe) {
+            return self.schedule.advance(recipe, step.dt, 0.0, |_| ());
+        }
         let mover = Mover::new(&forces(recipe, step.environment), step, end);
         mover.advance(&mut self.particles.pool);
+        self.emit(recipe, step, path, &mover, |run| run);
+    }
 
+    /// Adds what `step` would have left, and leaves the live particles as they are. A flow that is prewarmed is made
+    /// up only since its last birth, so that restarting a chimney does not double its smoke.
+    pub fn prewarm(&mut self, recipe: &EmitterRecipe, step: &Step, path: Path, end: Ticks) {
+        if step.dt == Ticks::ZERO {
+            return;
+        }
+        let flows = recipe.looping || recipe.duration >= recipe.prewarm;
+        let youngest = self.particles.pool.ages.iter().copied().reduce(f32::min).filter(|_| flows);
+        let last_birth = youngest.map_or(-1.0, |age| step.dt.seconds() - f64::from(age));
+        let mover = Mover::new(&forces(recipe, step.environment), step, end);
+        self.emit(recipe, step, path, &mover, |run| run.steady_only_after(last_birth));
+    }
+
+    fn emit(&mut self, recipe: &EmitterRecipe, step: &Step, path: Path, mover: &Mover, trim: impl Fn(Run) -> Run) {
         let (stream, elapsed) = (join(step.environment.recipe.seed, self.key), self.schedule.elapsed);
         self.schedule.advance(recipe, step.dt, path.travel().length(), |run| {
             let nozzle = Nozzle::new(recipe, stream, path, step);
-            let births = Births { recipe, stream, elapsed, seconds: step.dt.seconds(), nozzle, mover: &mover };
-            births.spawn_run(step.simd, run, &mut self.particles);
+            let births = Births { recipe, stream, elapsed, seconds: step.dt.seconds(), nozzle, mover };
+            births.spawn_run(step.simd, trim(run), &mut self.particles);
         });
     }
 

@@ -4,6 +4,7 @@ use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::Vec3;
 
 use super::Forces;
+use crate::pool::Dither;
 use crate::{Pool, Space};
 
 /// `h`, in seconds.
@@ -26,6 +27,8 @@ pub(super) struct Factors {
     carry: f32,
     shift: Vec3,
     kept: f32,
+    /// `1 - kept`, which keeps its digits when it is tiny.
+    lost: f32,
     push: Vec3,
 }
 
@@ -63,6 +66,7 @@ impl Drift {
             carry: (REFERENCE_STEP * sum) as f32,
             shift: self.gain * (REFERENCE_STEP * sum_of_sums) as f32,
             kept: (1.0 - all_lost) as f32,
+            lost: all_lost as f32,
             push: self.gain * sum as f32 + self.floor,
         }
     }
@@ -73,6 +77,22 @@ impl Factors {
     pub fn apply(&self, position: &mut Vec3, velocity: &mut Vec3) {
         *position += *velocity * self.carry + self.shift;
         *velocity = *velocity * self.kept + self.push;
+    }
+
+    /// Changes a velocity by a step that rounding cannot lose, and returns how far it went.
+    #[inline(always)]
+    pub fn travel_dithered(&self, velocity: &mut Vec3, dither: Dither) -> Vec3 {
+        let travel = *velocity * self.carry + self.shift;
+        *velocity += dither.steps(*velocity, self.push - *velocity * self.lost);
+        travel
+    }
+
+    /// [`advance`](Self::advance) for a pool whose steps are small beside its positions or ages.
+    pub fn advance_dithered<T: Copy + Default>(&self, level: Level, seconds: f32, dither: Dither, pool: &mut Pool<T>) {
+        pool.age(level, seconds, Some(dither));
+        dispatch!(level, _ => for (position, velocity) in pool.positions.iter_mut().zip(&mut pool.velocities) {
+            *position += dither.steps(*position, self.travel_dithered(velocity, dither));
+        });
     }
 
     /// Moves and ages a pool, in the same arithmetic as [`apply`](Self::apply), so the SIMD level cannot change a bit.

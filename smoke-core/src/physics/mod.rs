@@ -12,6 +12,7 @@ use glam::Vec3;
 
 use crate::geometry::{Bounds, Fate, Geometry};
 use crate::particles::random::BIRTH_BATCH;
+use crate::pool::Dither;
 use crate::step::Ticks;
 use crate::{Pool, Step};
 use drift::Drift;
@@ -19,8 +20,12 @@ use turbulence::Turbulence;
 
 /// Longer frames are cut into steps of this many seconds, where there is no closed form.
 const LONGEST_STEP: f64 = 1.0 / 30.0;
-/// Past this many the steps grow instead, so that a long frame takes bounded time.
-const MOST_STEPS: f64 = 120.0;
+/// Past this many the steps grow instead, so that a hitch costs little more than a frame and cannot feed the next.
+const MOST_STEPS: f64 = 8.0;
+/// Prewarming is done once, and can afford more.
+const MOST_PREWARM_STEPS: f64 = 120.0;
+/// The metres a second that rounding may add to a particle's speed, before its pool dithers.
+const ROUNDING_DRIFT: f32 = 0.001;
 
 /// What acts on the particles of one pool.
 #[derive(Clone, Copy, Debug, Default)]
@@ -87,11 +92,17 @@ impl<'a> Mover<'a> {
         if pool.is_empty() || self.step.dt == Ticks::ZERO {
             return;
         }
+        let seconds = self.seconds as f32;
+        let dither = pool.next_dither(seconds, ROUNDING_DRIFT * self.step.environment.metre());
         if self.has_closed_form([&pool.positions, &[]], &pool.velocities) {
-            return self.drift.over(self.seconds).advance(self.step.simd, self.seconds as f32, pool);
+            let factors = self.drift.over(self.seconds);
+            return match dither {
+                None => factors.advance(self.step.simd, seconds, pool),
+                Some(dither) => factors.advance_dithered(self.step.simd, seconds, dither, pool),
+            };
         }
-        pool.grow_older(self.seconds as f32);
-        let steps = self.cut(self.seconds);
+        pool.age(self.step.simd, seconds, dither);
+        let steps = Steps { dither, ..self.cut(self.seconds) };
         for slot in (0..pool.len()).rev() {
             if !self.walk(&mut pool.positions[slot], &mut pool.velocities[slot], &steps) {
                 pool.kill(slot);
@@ -133,8 +144,9 @@ impl<'a> Mover<'a> {
 
     fn cut(&self, seconds: f64) -> Steps {
         // The margin keeps a frame of 1/30 s, rounded up to a tick, in one step.
-        let count = (seconds / LONGEST_STEP - 1e-4).ceil().clamp(1.0, MOST_STEPS);
-        Steps { count: count as u32, seconds: seconds / count, factors: self.drift.over(seconds / count) }
+        let count = (seconds / LONGEST_STEP - 1e-4).ceil();
+        let count = count.clamp(1.0, if self.step.is_prewarm { MOST_PREWARM_STEPS } else { MOST_STEPS });
+        Steps { count: count as u32, seconds: seconds / count, factors: self.drift.over(seconds / count), dither: None }
     }
 
     fn walk(&self, position: &mut Vec3, velocity: &mut Vec3, steps: &Steps) -> bool {
@@ -142,9 +154,15 @@ impl<'a> Mover<'a> {
         for left in (0..steps.count).rev() {
             let after = f64::from(left) * steps.seconds;
             let mut travel = Vec3::ZERO;
-            steps.factors.apply(&mut travel, velocity);
+            match steps.dither {
+                None => steps.factors.apply(&mut travel, velocity),
+                Some(dither) => travel = steps.factors.travel_dithered(velocity, dither),
+            }
             if let Some(turbulence) = &self.turbulence {
                 travel += turbulence.carry(*position, travel, seconds, after as f32);
+            }
+            if let Some(dither) = steps.dither {
+                travel = dither.steps(*position, travel);
             }
             if self.geometry.is_empty() {
                 *position += travel;
@@ -170,4 +188,5 @@ struct Steps {
     count: u32,
     seconds: f64,
     factors: drift::Factors,
+    dither: Option<Dither>,
 }

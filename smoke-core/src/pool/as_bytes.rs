@@ -24,6 +24,8 @@ struct Channels<T> {
     colors: Vec<[Color; 2]>,
     #[serde(with = "bytes")]
     extras: Vec<T>,
+    #[serde(default)]
+    rounding: super::Rounding,
 }
 
 pub(crate) fn serialize<S: Serializer, T: NoUninit>(pool: &Pool<T>, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,8 +1,10 @@
 pub(crate) mod as_bytes;
 mod particle;
+mod rounding;
 
 pub(crate) use particle::life_share;
 pub use particle::{Particle, ParticleMut};
+pub(crate) use rounding::Dither;
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::Vec3;
@@ -12,6 +14,10 @@ use crate::limits::MAX_PARTICLES;
 
 use crate::settings::rule;
 use crate::{Color, Error};
+use rounding::Rounding;
+
+/// A copy of a pool with no more slots than this has room for all of them.
+const SMALL_POOL: usize = 1024;
 
 /// A fixed number of particle slots, as one array for each channel.
 ///
@@ -42,6 +48,7 @@ pub struct Pool<T = ()> {
     pub(crate) sizes: Vec<[f32; 2]>,
     pub(crate) colors: Vec<[Color; 2]>,
     pub(crate) extras: Vec<T>,
+    rounding: Rounding,
 }
 
 /// Runs `$action` once for each channel, with `$mine` (and `$theirs`, of another pool) bound to it.
@@ -117,7 +124,7 @@ impl<T: Copy + Default> Pool<T> {
             return None;
         }
         if slot == self.ages.capacity() {
-            // A loaded pool has only what its particles need, until it is used.
+            // A copy of a large pool has only what its particles need, until it is used.
             self.raise_capacity(self.capacity);
         }
         self.positions.push(particle.position);
@@ -147,7 +154,22 @@ impl<T: Copy + Default> Pool<T> {
 
     /// Adds `seconds` to every age, and kills the particles that have reached their lifetime or have none.
     pub fn grow_older(&mut self, seconds: f32) {
-        dispatch!(Level::new(), simd => self.advance(simd, seconds, |_, _| ()));
+        let dither = self.rounding.next(seconds, &self.ages, &[], 0.0);
+        self.age(Level::new(), seconds, dither);
+    }
+
+    /// Begins a step. Returns a dither if rounding would otherwise skew ages, or speeds by more than `drift`.
+    pub(crate) fn next_dither(&mut self, seconds: f32, drift: f32) -> Option<Dither> {
+        self.rounding.next(seconds, &self.ages, &self.positions, drift)
+    }
+
+    /// [`grow_older`](Self::grow_older), for a step that has begun.
+    pub(crate) fn age(&mut self, level: Level, mut seconds: f32, dither: Option<Dither>) {
+        if let Some(dither) = dither {
+            self.ages.iter_mut().for_each(|age| *age += dither.step(*age, seconds));
+            seconds = 0.0;
+        }
+        dispatch!(level, simd => self.advance(simd, seconds, |_, _| ()));
     }
 
     /// [`grow_older`](Self::grow_older), which also hands over the positions and velocities of a few particles at a
@@ -261,11 +283,13 @@ impl<T> Default for Pool<T> {
             sizes: Vec::new(),
             colors: Vec::new(),
             extras: Vec::new(),
+            rounding: Rounding::default(),
         }
     }
 }
 
-/// Copies only the live particles. `clone_from` allocates nothing in a pool that is large enough.
+/// Copies only the live particles, and of a large pool reserves only twice their room. `clone_from` allocates nothing
+/// in a pool that has held as many.
 impl<T: Copy + Default> Clone for Pool<T> {
     fn clone(&self) -> Self {
         let mut pool = Self::default();
@@ -274,10 +298,16 @@ impl<T: Copy + Default> Clone for Pool<T> {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.capacity = source.capacity;
+        (self.capacity, self.rounding) = (source.capacity, source.rounding);
+        let (room, least) = match source.capacity() {
+            small @ ..=SMALL_POOL => (small, small),
+            large => (large.min(2 * source.len()), source.len()),
+        };
         each_channel!(self => mine, source => theirs; {
             mine.clear();
-            mine.reserve_exact(source.capacity());
+            if mine.capacity() < least {
+                mine.reserve_exact(room);
+            }
             mine.extend_from_slice(theirs)
         });
     }
@@ -293,20 +323,22 @@ struct Unchecked<T> {
     sizes: Vec<[f32; 2]>,
     colors: Vec<[Color; 2]>,
     extras: Vec<T>,
+    #[serde(default)]
+    rounding: Rounding,
 }
 
 impl<T> TryFrom<Unchecked<T>> for Pool<T> {
     type Error = &'static str;
 
     fn try_from(pool: Unchecked<T>) -> Result<Self, Self::Error> {
-        let Unchecked { capacity, positions, velocities, ages, lifetimes, sizes, colors, extras } = pool;
-        Self { capacity, positions, velocities, ages, lifetimes, sizes, colors, extras }.checked()
+        let Unchecked { capacity, positions, velocities, ages, lifetimes, sizes, colors, extras, rounding } = pool;
+        Self { capacity, positions, velocities, ages, lifetimes, sizes, colors, extras, rounding }.checked()
     }
 }
 
 impl<T> Pool<T> {
     fn checked(self) -> Result<Self, &'static str> {
-        let Self { capacity, positions, velocities, ages, lifetimes, sizes, colors, extras } = &self;
+        let Self { capacity, positions, velocities, ages, lifetimes, sizes, colors, extras, .. } = &self;
         let lengths = [positions.len(), velocities.len(), lifetimes.len(), sizes.len(), colors.len(), extras.len()];
         let whole = lengths == [ages.len(); 6] && ages.len() <= *capacity as usize && *capacity <= MAX_PARTICLES;
         rule::require(whole, "a pool's channels differ in length, or do not fit it").map(|()| self)

@@ -215,7 +215,7 @@ impl Screen {
         });
         self.puffs.step(plan, step, self.clock, drops);
         self.recharge(step.dt - reached, events);
-        self.clock += step.dt;
+        self.clock = self.clock.ticked(step.dt);
         Outcome::Done
     }
 

@@ -37,7 +37,7 @@ impl Slot {
     }
 
     fn end_if_old(&mut self, plan: &Plan) {
-        if self.age.is_some_and(|age| age >= Ticks::of_setting(plan.screen.puff_lifetime)) {
+        if self.age.is_some_and(|age| age >= Ticks::of_span(plan.screen.puff_lifetime)) {
             self.end();
         }
     }

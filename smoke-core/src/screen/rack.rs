@@ -22,7 +22,7 @@ impl Rack {
 
     /// Runs the clock, and reports what the rack holds after each charge that comes back.
     pub fn recharge(&mut self, recipe: &ScreenRecipe, dt: Ticks, mut report: impl FnMut(u32)) {
-        let price = Ticks::of_setting(recipe.recharge_seconds);
+        let price = Ticks::of_span(recipe.recharge_seconds);
         self.earned += dt;
         while self.charges < recipe.max_charges && self.earned >= price {
             self.earned = self.earned - price;
@@ -32,14 +32,16 @@ impl Rack {
         self.fit(recipe);
     }
 
-    /// A full rack stores no time, and holds no more than it has room for.
+    /// A full rack stores no time, and holds no more than it has room for. Nor is time stored beyond the next charge,
+    /// so a recharge that is made shorter brings back one at once, and no more.
     pub fn fit(&mut self, recipe: &ScreenRecipe) {
+        self.earned = self.earned.min(Ticks::of_span(recipe.recharge_seconds));
         if self.charges >= recipe.max_charges {
             *self = Self::full(recipe);
         }
     }
 
     pub fn progress(&self, recipe: &ScreenRecipe) -> f32 {
-        self.earned.share_of(Ticks::of_setting(recipe.recharge_seconds)).min(1.0)
+        self.earned.share_of(Ticks::of_span(recipe.recharge_seconds)).min(1.0)
     }
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use crate::emitter::AMPLE;
-use crate::limits::{MAX_MAGNITUDE, MAX_PARTICLES};
+use crate::limits::{MAX_MAGNITUDE, MAX_PARTICLES, MAX_SECONDS};
 use crate::particles::budget::{Budget, Claim};
 use crate::settings::{rule, settings};
 use crate::{Color, Direction, EmitterRecipe, Environment, Error, Key, List, Preset, Shape, Stop, TimedBurst};
@@ -116,7 +116,7 @@ impl ScreenSettings {
     fn puff_recipe(&self, screen: &ScreenRecipe, environment: &Environment) -> EmitterRecipe {
         let plain = Preset::Plain.recipe(environment);
         let (mut duration, mut clear_by) = (screen.puff_lifetime, plain.clear_by);
-        if self.min_life_time.is_none() && self.max_life_time.is_none() {
+        if self.min_life_time.is_none() && self.max_life_time.is_none() && duration < MAX_SECONDS {
             clear_by = clear_by.min(screen.puff_lifetime + AFTERLIFE);
             duration = (clear_by - SHORTEST_LIFE).max(0.0);
         }

@@ -33,12 +33,14 @@ impl Drops {
 
 impl Vent {
     pub fn is_open(&self, recipe: &ScreenRecipe) -> bool {
-        self.elapsed < Ticks::of_setting(recipe.vent_seconds)
+        self.elapsed < Ticks::of_span(recipe.vent_seconds)
     }
 
     pub fn advance(&mut self, recipe: &ScreenRecipe, dt: Ticks) -> Drops {
+        let surplus = self.elapsed.surplus();
+        (self.elapsed, self.last_drop) = (self.elapsed - surplus, self.last_drop.map(|last| last - surplus));
         let (start, interval) = (self.elapsed, Ticks::of_setting(recipe.drop_interval));
-        let closes = Ticks::of_setting(recipe.vent_seconds);
+        let closes = Ticks::of_span(recipe.vent_seconds);
         self.elapsed += dt;
         // An interval that was just shortened drops at once, not in the past.
         let first = self.last_drop.map_or(start, |last| start.max(last + interval));

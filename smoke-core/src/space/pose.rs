@@ -102,6 +102,12 @@ impl Path {
         Pose { position: self.position_at(share), yaw, pitch, roll, ..*to }
     }
 
+    /// At its end, but only half way through its turn. What is carried along is stepped there, where the world's forces
+    /// meet it as they do on average.
+    pub(crate) fn half_turned(&self) -> Pose {
+        if self.turns() { Pose { position: self.to.position, ..self.at(0.5) } } else { self.to }
+    }
+
     pub(crate) fn position_at(&self, share: f32) -> Vec3 {
         self.from.position + self.travel() * share
     }

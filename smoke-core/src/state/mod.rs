@@ -2,10 +2,12 @@
 
 mod edges;
 mod id_map;
+mod id_set;
 mod lazy;
 
 pub(crate) use edges::{Edge, Edges};
 pub(crate) use id_map::IdMap;
+pub(crate) use id_set::IdSet;
 pub(crate) use lazy::Lazy;
 
 use serde::de::{self, Deserialize, Deserializer};

@@ -22,6 +22,8 @@ pub struct Step<'a> {
     /// The share of the obstacles' paths that this step covers.
     pub(crate) span: Range<f32>,
     pub(crate) simd: Level,
+    /// It comes before an emitter's start, and is no frame of the game.
+    pub(crate) is_prewarm: bool,
 }
 
 impl<'a> Step<'a> {
@@ -32,7 +34,7 @@ impl<'a> Step<'a> {
 
     pub(crate) fn instant(environment: &'a Environment) -> Self {
         let geometry = Geometry::of_colliders(environment.space, environment.metre(), &[]);
-        Self { environment, dt: Ticks::ZERO, geometry, span: 0.0..1.0, simd: Level::new() }
+        Self { environment, dt: Ticks::ZERO, geometry, span: 0.0..1.0, simd: Level::new(), is_prewarm: false }
     }
 
     /// Puts these in the smoke's way.
@@ -58,7 +60,7 @@ impl<'a> Step<'a> {
 
     /// A step of `dt` that comes before this one, with the obstacles at rest.
     pub(crate) fn before(&self, dt: Ticks) -> Self {
-        Self { dt, span: self.span.start..self.span.start, ..*self }
+        Self { dt, span: self.span.start..self.span.start, is_prewarm: true, ..*self }
     }
 
     pub(crate) fn span_at(&self, share: f32) -> f32 {

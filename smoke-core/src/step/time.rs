@@ -10,6 +10,9 @@ pub(crate) struct Ticks(pub u64);
 
 impl Ticks {
     pub const ZERO: Self = Self(0);
+    /// No sum reaches this.
+    pub const FOREVER: Self = Self(u64::MAX);
+    const LONGEST: Self = Self(u64::MAX - 1);
     pub const PER_SECOND: f64 = 1e9;
 
     /// A frame's length, unless it is negative or not finite.
@@ -21,6 +24,23 @@ impl Ticks {
     /// A setting, to the nearest microsecond: three times 0.3 is then exactly 0.9. Below zero it is zero.
     pub fn of_setting(seconds: f64) -> Self {
         Self(((seconds * 1e6 + 0.5) as u64).saturating_mul(1000))
+    }
+
+    /// A setting that says how long something lasts. At the limit, it never ends.
+    pub fn of_span(seconds: f64) -> Self {
+        if seconds >= MAX_SECONDS { Self::FOREVER } else { Self::of_setting(seconds) }
+    }
+
+    /// What to take from a clock so that it never fills up. What is left is still past every setting, and has the same
+    /// phase in the 64 seconds after which turbulence repeats.
+    pub fn surplus(self) -> Self {
+        const STRIDE: u64 = 64 * Ticks::PER_SECOND as u64;
+        Self(self.0.saturating_sub((2.0 * MAX_SECONDS * Self::PER_SECOND) as u64) / STRIDE * STRIDE)
+    }
+
+    /// A clock that has no end, `dt` later.
+    pub fn ticked(self, dt: Self) -> Self {
+        self - self.surplus() + dt
     }
 
     pub fn seconds(self) -> f64 {
@@ -41,7 +61,7 @@ impl Add for Ticks {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        Self(self.0.saturating_add(other.0))
+        Self(self.0.saturating_add(other.0).min(Self::LONGEST.0))
     }
 }
 

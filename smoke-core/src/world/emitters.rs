@@ -51,10 +51,7 @@ impl World {
 
     /// The handles of the emitters that follow an entity, oldest first.
     pub fn emitters_of(&self, entity: u64) -> impl Iterator<Item = EmitterId> {
-        // Most entities never had one, and need no search.
-        let most = self.state.entities.get(entity).map_or(0, |entity| entity.emitters);
-        let own = self.emitters().filter(move |&(_, owner)| owner == Some(entity));
-        own.map(|(id, _)| id).take(most as usize)
+        self.state.links.emitters.partners(entity).map(EmitterId)
     }
 
     /// Changes an emitter's settings, as often as every frame. With a stale handle it does nothing.
@@ -102,8 +99,9 @@ impl World {
     /// Removes an emitter, with no event. Its particles live out their lives, and its trail still reaches where its
     /// entity was last placed.
     pub fn remove_emitter(&mut self, id: EmitterId) {
-        let State { emitters, entities, .. } = &mut self.state;
+        let State { emitters, entities, links, .. } = &mut self.state;
         if let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) {
+            mounted.entity.map(|entity| links.emitters.remove((entity, id.0)));
             mounted.remove_after(mounted.entity.map_or(mounted.path, |entity| entities.path(entity)));
             // Its entity's wall cuts it from now on.
             self.scratch.sight.forget_producer(id.into());
@@ -115,18 +113,18 @@ impl World {
     }
 
     pub(super) fn remove_emitters_of(&mut self, entity: u64) {
-        let path = self.state.entities.path(entity);
-        let all = self.state.emitters.values_mut().iter_mut();
-        all.filter(|mounted| mounted.entity == Some(entity)).for_each(|mounted| mounted.remove_after(path));
+        while let Some(id) = self.state.links.emitters.pop_partner(entity) {
+            self.remove_emitter(EmitterId(id));
+        }
     }
 
     pub(super) fn rescale_emitters(&mut self) -> Result<(), Error> {
-        let ids = self.state.emitters.ids().to_vec();
+        let ids: Vec<_> = self.state.emitters.ids().collect();
         ids.into_iter().try_for_each(|id| self.tune_emitter(EmitterId(id), |same| same))
     }
 
     pub(super) fn step_emitters(&mut self, step: &Step) {
-        let State { emitters, entities, budget, departed, .. } = &mut self.state;
+        let State { emitters, entities, budget, departed, links, .. } = &mut self.state;
         emitters.retain(|id, mounted| {
             let path = mounted.entity.map_or(mounted.path, |entity| entities.path(entity));
             mounted.emitter.step(&step.of(mounted.entity), path);
@@ -145,11 +143,13 @@ impl World {
                 self.events.push(Event::EmitterFinished { entity: mounted.entity, emitter: EmitterId(id) });
                 mounted.reported_finished = true;
             }
-            if mounted.entity.is_none() {
+            let goes = mounted.entity.is_none() || mounted.emitter.recipe().remove_when_finished;
+            if goes {
+                mounted.entity.map(|entity| links.emitters.remove((entity, id)));
                 budget.give_back(mounted.room());
                 *departed = [*departed, mounted.emitter.counts()].into_iter().sum();
             }
-            mounted.entity.is_some()
+            !goes
         });
     }
 }
@@ -172,6 +172,7 @@ impl State {
             removed: false,
             reported_finished: false,
         });
+        entity.into_iter().for_each(|entity| self.links.emitters.insert((entity, id)));
         self.next_emitter += 1;
         Ok(EmitterId(id))
     }

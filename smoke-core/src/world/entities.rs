@@ -66,7 +66,7 @@ impl World {
 
     /// Every entity that the world knows, in the order of their ids.
     pub fn entities(&self) -> impl Iterator<Item = u64> {
-        self.state.entities.ids().iter().copied()
+        self.state.entities.ids()
     }
 
     /// Gives an entity a tag. A screen blinds those that have its `pursuer_tag`.
@@ -102,33 +102,32 @@ impl World {
         self.remove_collider(entity);
         self.remove_wall(entity);
         self.detach_gases_of(entity);
-        self.unwatch_where(|pair| pair.0 == entity || pair.1 == entity);
-        let state = &mut self.state;
-        state.screens.values_mut().iter_mut().for_each(|screen| screen.release(entity, &mut state.pending));
-        state.entities.remove(entity);
+        self.unwatch_all(entity);
+        self.release_from_screens(entity);
+        self.state.entities.remove(entity);
     }
 
     /// Adds `offset` to every position in the world, for a game that moves its origin.
     pub fn shift_origin<const N: usize>(&mut self, offset: impl Point<N>) -> Outcome {
         let Some(offset) = self.space().admit(offset) else { return Outcome::BAD_POINT };
         let state = self.invalidate_scratch();
-        let entities = state.entities.values().iter().map(|entity| entity.path);
-        let paths = entities.chain(state.emitters.values().iter().map(|mounted| mounted.path));
+        let entities = state.entities.values().map(|entity| entity.path);
+        let paths = entities.chain(state.emitters.values().map(|mounted| mounted.path));
         let fixed =
             state.levels.iter().map(|level| level.origin).chain(state.gases.iter().map(|(_, gas)| gas.position));
         if !paths.flat_map(|path| [path.from.position, path.to.position]).chain(fixed).all(|at| in_range(at + offset)) {
             return Outcome::BAD_POINT;
         }
         state.environment.shifted += offset.as_dvec3();
-        state.entities.values_mut().iter_mut().for_each(|entity| entity.path.shift(offset));
+        state.entities.values_mut().for_each(|entity| entity.path.shift(offset));
         state.bursts.particles.shift(offset);
-        state.screens.values_mut().iter_mut().for_each(|screen| screen.shift(offset));
+        state.screens.values_mut().for_each(|screen| screen.shift(offset));
         for mounted in state.emitters.values_mut() {
             mounted.path.shift(offset);
             mounted.emitter.shift(offset);
         }
         state.levels.iter_mut().for_each(|level| level.origin += offset);
-        state.gases.values_mut().iter_mut().for_each(|gas| gas.shift(offset));
+        state.gases.values_mut().for_each(|gas| gas.shift(offset));
         state.holes.shift(offset);
         for carve in &mut state.carves {
             (carve.from, carve.to) = (carve.from + offset, carve.to + offset);
@@ -139,6 +138,6 @@ impl World {
 
 impl super::state::Entity {
     pub(super) fn has_tag(&self, tag: &str) -> bool {
-        self.tags.iter().any(|other| &**other == tag)
+        self.tags.binary_search_by(|other| (**other).cmp(tag)).is_ok()
     }
 }

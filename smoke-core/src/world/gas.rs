@@ -97,6 +97,7 @@ impl World {
     pub fn remove_gas(&mut self, id: GasId) {
         if let Some(gas) = self.state.gases.remove(id.0) {
             self.state.budget.give_back(gas.room);
+            gas.entity.map(|entity| self.state.links.gases.remove((entity, id.0)));
             self.scratch.sight.forget_producer(Producer::Gas(id));
         }
     }
@@ -116,9 +117,9 @@ impl World {
     }
 
     pub(super) fn detach_gases_of(&mut self, entity: u64) {
-        let State { gases, entities, .. } = &mut self.state;
-        if entities.get(entity).is_some_and(|entity| entity.has_had_gas) {
-            for gas in gases.values_mut().iter_mut().filter(|gas| gas.entity == Some(entity)) {
+        let State { gases, entities, links, .. } = &mut self.state;
+        while let Some(id) = links.gases.pop_partner(entity) {
+            if let Some(gas) = gases.get_mut(id) {
                 (gas.entity, gas.position) = (None, entities.path(entity).to.position);
                 gas.notice_all();
             }
@@ -148,10 +149,11 @@ impl World {
             }
         };
         exposed.replace(list, |exposure, edge| events.push(exposure.event(edge)));
-        let State { gases, budget, .. } = &mut self.state;
+        let State { gases, budget, links, .. } = &mut self.state;
         gases.retain(|id, gas| {
             if gas.is_finished() {
                 budget.give_back(gas.room);
+                gas.entity.map(|entity| links.gases.remove((entity, id)));
                 events.push(Event::GasFinished { entity: gas.owner, gas: GasId(id), kind: gas.kind() });
             }
             !gas.is_finished()
@@ -181,7 +183,7 @@ impl State {
         (gas.entity, gas.owner, gas.position) = (entity, entity, position);
         self.gases.get_or_insert_with(id, || gas);
         self.next_gas += 1;
-        entity.into_iter().for_each(|entity| self.entity(entity).has_had_gas = true);
+        entity.into_iter().for_each(|entity| self.links.gases.insert((entity, id)));
         Ok(GasId(id))
     }
 }

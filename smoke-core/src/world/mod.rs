@@ -6,6 +6,7 @@ mod emitters;
 mod entities;
 mod gas;
 mod holes;
+mod links;
 mod producers;
 mod replacing;
 mod saving;
@@ -139,7 +140,7 @@ impl World {
         let mut scaled = self.clone();
         scaled.adopt(settings, recipe)?;
         scaled.resolve_parts()?;
-        scaled.state.gases.values_mut().iter_mut().for_each(Gas::restart);
+        scaled.state.gases.values_mut().for_each(Gas::restart);
         *self.invalidate_scratch() = scaled.state;
         Ok(())
     }
@@ -162,7 +163,7 @@ impl World {
         pool.raise_capacity(recipe.max_particles);
         let before = &state.environment.recipe;
         if (before.wind, before.top_down) != (recipe.wind, recipe.top_down) {
-            state.gases.values_mut().iter_mut().for_each(Gas::notice_all);
+            state.gases.values_mut().for_each(Gas::notice_all);
         }
         // These two make a gas's balls. Questions read all the rest as they are asked.
         if (before.look, before.seed) != (recipe.look, recipe.seed) {
@@ -202,7 +203,7 @@ impl World {
         self.step_gases(&step);
         self.step_holes(dt);
         if dt > Ticks::ZERO {
-            self.state.entities.values_mut().iter_mut().for_each(|entity| entity.path.from = entity.path.to);
+            self.state.entities.values_mut().for_each(|entity| entity.path.from = entity.path.to);
             layout.get_mut().map(Layout::arrive);
         }
         self.scratch.layout = layout;
@@ -223,8 +224,8 @@ impl World {
     /// How many particles there are, and have been.
     pub fn counts(&self) -> Counts {
         let state = &self.state;
-        let emitters = state.emitters.values().iter().map(|mounted| mounted.emitter.counts());
-        let screens = state.screens.values().iter().map(crate::Screen::counts);
+        let emitters = state.emitters.values().map(|mounted| mounted.emitter.counts());
+        let screens = state.screens.values().map(crate::Screen::counts);
         let gas = Counts { particles: self.gases().map(|(_, gas)| gas.particles()).sum(), ..Counts::default() };
         [state.departed, state.bursts.counts(), gas].into_iter().chain(emitters).chain(screens).sum()
     }

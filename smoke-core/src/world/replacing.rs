@@ -1,7 +1,7 @@
 use super::World;
 use super::gas::Exposure;
 use crate::Event;
-use crate::state::{Edge, Edges};
+use crate::state::{Edge, Edges, IdSet};
 
 impl World {
     /// Takes the place of a running game's world, as a restart or a quick load does.
@@ -11,12 +11,14 @@ impl World {
     ///
     /// Emitter handles from before belong to the old world. Drop those that the new one was not saved with.
     pub fn replace(&mut self, mut world: Self) {
-        let (mut open, mut news) = (Edges::default(), Vec::new());
-        open.replace(|_, next| next.extend(self.impairments()), |_, _| ());
+        let mut known: IdSet<_> = self.impairments().collect();
         // The game has not heard of these changes yet.
         for impairment in self.state.pending.iter().filter_map(Impairment::of) {
-            _ = open.remove(impairment) || open.insert(impairment);
+            if !known.remove(impairment) {
+                known.insert(impairment);
+            }
         }
+        let (mut open, mut news) = (Edges::from_iter(known.iter()), Vec::new());
         open.replace(|_, next| next.extend(world.impairments()), |impairment, edge| news.push(impairment.event(edge)));
         news.extend(world.state.pending.iter().filter(|event| Impairment::of(event).is_none()));
         world.state.pending = news;

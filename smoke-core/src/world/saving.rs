@@ -1,10 +1,13 @@
 use serde::Deserialize;
 
+use super::links::Links;
 use super::{State, World};
 use crate::state::{Edges, checked};
 use crate::{Error, Event, Key, save};
 
 const MAGIC: [u8; 4] = *b"SMKW";
+/// More events or holes than most frames have.
+const USUAL_LIST: usize = 32;
 
 impl World {
     /// A hash of the state, for two machines to compare. Which keys are down is no part of it.
@@ -50,12 +53,17 @@ impl TryFrom<Saved> for World {
     type Error = Error;
 
     /// Resolving gives a setting that is newer than the save its default in this world, and reserves the pools.
-    fn try_from(Saved { state, keys, events }: Saved) -> Result<Self, Error> {
+    fn try_from(Saved { mut state, keys, events }: Saved) -> Result<Self, Error> {
+        state.links = Links::of(&state);
         let mut world = Self { keys, events, ..Self::of(state) };
         let settings = world.settings().clone();
         let recipe = settings.resolve(world.space())?;
         world.adopt(settings, recipe)?;
         world.resolve_parts()?;
+        // A world that has run for a while has this room already.
+        world.events.reserve(USUAL_LIST);
+        world.state.pending.reserve(USUAL_LIST);
+        world.state.carves.reserve(USUAL_LIST);
         Ok(world)
     }
 }

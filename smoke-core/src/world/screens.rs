@@ -15,7 +15,7 @@ impl World {
         if let Some(old) = state.screens.get_mut(entity) {
             let plan = old.plan_change(&settings, &state.environment)?;
             state.budget.exchange(old.room(), old.room_with(&plan))?;
-            old.retire(&mut state.pending);
+            state.links.follow_blinding(&mut state.pending, |events| old.retire(events));
             old.renew(plan);
         } else {
             let plan = settings.plan(&state.environment)?;
@@ -50,7 +50,7 @@ impl World {
     /// Takes an entity's screen away, which clears whom it blinds. Its smoke dies out.
     pub fn remove_screen(&mut self, entity: u64) {
         if let Some(screen) = self.state.screens.get_mut(entity) {
-            screen.retire(&mut self.state.pending);
+            self.state.links.follow_blinding(&mut self.state.pending, |events| screen.retire(events));
         }
     }
 
@@ -61,12 +61,12 @@ impl World {
 
     /// Every screen, in the order of their entities.
     pub fn screens(&self) -> impl Iterator<Item = &Screen> {
-        self.state.screens.values().iter().filter(|screen| !screen.is_retired())
+        self.state.screens.values().filter(|screen| !screen.is_retired())
     }
 
     /// Whether an entity was inside any screen after the last update.
     pub fn is_blinded(&self, entity: u64) -> bool {
-        self.screens().any(|screen| screen.blinded().binary_search(&entity).is_ok())
+        self.state.links.blinders.partners(entity).next().is_some()
     }
 
     /// Presses one screen's button. It is ignored during a vent; otherwise an event says whether there was a charge.
@@ -98,6 +98,13 @@ impl World {
         self.keys.contains(key)
     }
 
+    pub(super) fn release_from_screens(&mut self, entity: u64) {
+        let State { screens, links, pending, .. } = &mut self.state;
+        while let Some(owner) = links.blinders.pop_partner(entity) {
+            screens.get_mut(owner).into_iter().for_each(|screen| screen.release(entity, pending));
+        }
+    }
+
     pub(super) fn rescale_screens(&mut self) -> Result<(), Error> {
         let entities: Vec<u64> = self.screens().map(Screen::entity).collect();
         entities.into_iter().try_for_each(|entity| self.tune_screen(entity, |same| same))
@@ -118,7 +125,7 @@ impl World {
 
     pub(super) fn blind(&mut self) {
         let walls = self.scratch.layout.get_or_rebuild(|layout| self.state.lay_out(layout)).geometry();
-        let State { screens, entities, environment, .. } = &mut self.state;
+        let State { screens, entities, environment, links, .. } = &mut self.state;
         let (space, near) = (environment.space, &mut self.scratch.near);
         for screen in screens.values_mut() {
             near.clear();
@@ -134,14 +141,16 @@ impl World {
                     }
                 });
             }
-            screen.blind_among(space, walls, near.iter().copied(), &mut self.events);
+            links.follow_blinding(&mut self.events, |events| {
+                screen.blind_among(space, walls, near.iter().copied(), events)
+            });
         }
     }
 }
 
 impl State {
     fn deploy_where(&mut self, chosen: impl Fn(&Screen) -> bool) {
-        let screens = self.screens.values_mut().iter_mut();
+        let screens = self.screens.values_mut();
         screens.filter(|screen| chosen(screen)).for_each(|screen| _ = screen.deploy(&mut self.pending));
     }
 }

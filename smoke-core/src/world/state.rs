@@ -3,6 +3,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::gas::Exposure;
+use super::links::Links;
 use super::walls::Wall;
 use crate::level::PlacedLevel;
 use crate::limits::MAX_CARVES;
@@ -10,7 +11,7 @@ use crate::particles::budget::{Budget, room_for};
 use crate::sight::Carve;
 use crate::sight::Holes;
 use crate::state::Edges;
-use crate::state::IdMap;
+use crate::state::{IdMap, IdSet};
 use crate::state::{Invariants, checked, clone_by_field};
 use crate::*;
 
@@ -20,24 +21,19 @@ pub(super) struct State {
     #[serde(deserialize_with = "checked")]
     pub settings: WorldSettings,
     pub environment: Environment,
-    #[serde(deserialize_with = "checked")]
     pub entities: IdMap<Entity>,
     pub bursts: Bursts,
     /// By handle.
-    #[serde(deserialize_with = "checked")]
     pub emitters: IdMap<Mounted>,
     pub next_emitter: u64,
     /// How many emitters have been added with no entity. It is their key to randomness.
     pub standing_emitters: u64,
     /// By entity. A removed screen stays until its smoke is gone.
-    #[serde(deserialize_with = "checked")]
     pub screens: IdMap<Screen>,
-    #[serde(deserialize_with = "checked")]
     pub colliders: IdMap<Collider>,
     pub carves: Vec<Carve>,
     /// Pairs of a watcher and its target, and those of them that have lost sight.
-    #[serde(deserialize_with = "checked")]
-    pub watched: Edges<(u64, u64)>,
+    pub watched: IdSet<(u64, u64)>,
     #[serde(deserialize_with = "checked")]
     pub lost: Edges<(u64, u64)>,
     /// Raised by calls since the last update.
@@ -50,10 +46,10 @@ pub(super) struct State {
     pub levels: Vec<PlacedLevel>,
     #[serde(default)]
     pub next_level: u64,
-    #[serde(default, deserialize_with = "checked")]
+    #[serde(default)]
     pub walls: IdMap<Wall>,
     /// By handle.
-    #[serde(default, deserialize_with = "checked")]
+    #[serde(default)]
     pub gases: IdMap<Gas>,
     #[serde(default)]
     pub next_gas: u64,
@@ -63,7 +59,9 @@ pub(super) struct State {
     pub holes: Holes,
     /// Of the watched pairs that have any, in their order.
     #[serde(default)]
-    pub watch_settings: Vec<((u64, u64), WatchSettings)>,
+    pub watch_settings: IdMap<WatchSettings, (u64, u64)>,
+    #[serde(skip)]
+    pub links: Links,
 }
 
 clone_by_field!(State {
@@ -89,7 +87,8 @@ clone_by_field!(State {
     next_gas,
     exposed,
     holes,
-    watch_settings
+    watch_settings,
+    links
 });
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -100,9 +99,6 @@ pub(super) struct Entity {
     pub tags: List<Arc<str>>,
     /// How many emitters it has been given. With its id, that is the next one's key to randomness.
     pub emitters: u64,
-    /// Most never had one, and need no search when they are removed.
-    #[serde(default)]
-    pub has_had_gas: bool,
 }
 
 /// An emitter in a world.
@@ -144,7 +140,7 @@ impl State {
             screens: IdMap::default(),
             colliders: IdMap::default(),
             carves: Vec::new(),
-            watched: Edges::default(),
+            watched: IdSet::default(),
             lost: Edges::default(),
             pending: Vec::new(),
             departed: Counts::default(),
@@ -157,7 +153,8 @@ impl State {
             next_gas: 0,
             exposed: Edges::default(),
             holes: Holes::default(),
-            watch_settings: Vec::new(),
+            watch_settings: IdMap::default(),
+            links: Links::default(),
         }
     }
 
@@ -177,8 +174,8 @@ impl IdMap<Entity> {
 impl Invariants for State {
     fn hold(&self) -> bool {
         let bursts = self.bursts.particles.pool.capacity() as u64;
-        let emitters: u64 = self.emitters.values().iter().map(Mounted::room).sum();
-        let screens: u64 = self.screens.values().iter().map(Screen::room).sum();
+        let emitters: u64 = self.emitters.values().map(Mounted::room).sum();
+        let screens: u64 = self.screens.values().map(Screen::room).sum();
         let fits = |emitter: &Emitter| emitter.recipe().capacity as usize <= emitter.stream.particles.pool.capacity();
         let sound = |carve: &Carve| carve.from.is_finite() && carve.to.is_finite() && carve.radius.is_finite();
 
@@ -188,15 +185,14 @@ impl Invariants for State {
             && self.next_gas.max(self.next_level) < u64::MAX / 2
             && self.levels.is_sorted_by(|a, b| a.id < b.id)
             && self.levels.iter().all(|level| level.id.0 < self.next_level && space::in_range(level.origin))
-            && self.watch_settings.is_sorted_by(|a, b| a.0 < b.0)
             && self.watch_settings.iter().all(|(_, settings)| settings.hold())
             && u64::from(self.environment.recipe.max_particles) <= bursts
-            && self.entities.values().iter().all(|entity| entity.path.is_valid())
+            && self.entities.values().all(|entity| entity.path.is_valid())
             && self.next_emitter < u64::MAX / 2
-            && self.emitters.ids().last().is_none_or(|&last| last < self.next_emitter)
-            && self.emitters.values().iter().all(|mounted| mounted.path.is_valid() && fits(&mounted.emitter))
+            && self.emitters.ids().next_back().is_none_or(|last| last < self.next_emitter)
+            && self.emitters.values().all(|mounted| mounted.path.is_valid() && fits(&mounted.emitter))
             && self.screens.iter().all(|(entity, screen)| entity == screen.entity())
-            && self.colliders.values().iter().all(|collider| collider.settings.hold() && collider.recipe.hold())
+            && self.colliders.values().all(|collider| collider.settings.hold() && collider.recipe.hold())
             && self.carves.len() <= MAX_CARVES
             && self.carves.iter().all(sound)
             && self.lost.keys().iter().all(|&pair| self.watched.contains(pair))

@@ -44,6 +44,7 @@ impl World {
         self.state.entity(entity);
         self.state.entity(target);
         self.state.watched.insert((entity, target));
+        self.state.links.watchers.insert((target, entity));
     }
 
     /// As [`watch`](Self::watch), with these settings in place of any that the pair has.
@@ -53,17 +54,22 @@ impl World {
     pub fn watch_with(&mut self, entity: u64, target: u64, settings: WatchSettings) -> Result<(), Error> {
         settings.resolve(self.environment())?;
         self.watch(entity, target);
-        let given = &mut self.state.watch_settings;
-        let place = given.partition_point(|&(pair, _)| pair < (entity, target));
-        let old = usize::from(given.get(place).is_some_and(|&(pair, _)| pair == (entity, target)));
-        given
-            .splice(place..place + old, (settings != WatchSettings::default()).then_some(((entity, target), settings)));
+        self.state.watch_settings.remove((entity, target));
+        if settings != WatchSettings::default() {
+            self.state.watch_settings.get_or_insert_with((entity, target), || settings);
+        }
         Ok(())
     }
 
     /// Stops following a line of sight. If it was lost, the next update reports it regained.
     pub fn unwatch(&mut self, entity: u64, target: u64) {
-        self.unwatch_where(|pair| pair == (entity, target));
+        let state = &mut self.state;
+        state.watched.remove((entity, target));
+        state.links.watchers.remove((target, entity));
+        state.watch_settings.remove((entity, target));
+        if state.lost.remove((entity, target)) {
+            state.pending.push(Event::SightRegained { entity, target });
+        }
     }
 
     /// Whether a watcher had its target in sight after the last update. For a pair that is not watched it looks now,
@@ -77,13 +83,12 @@ impl World {
 
     /// Every pair of a watcher and its target.
     pub fn watchers(&self) -> impl Iterator<Item = (u64, u64)> {
-        self.state.watched.keys().iter().copied()
+        self.state.watched.iter()
     }
 
     /// The one rule for whether an entity has lost sight of another, given whether it had.
     pub(crate) fn is_hidden(&self, entity: u64, target: u64, was_hidden: bool) -> bool {
-        let given = &self.state.watch_settings;
-        let given = given.binary_search_by_key(&(entity, target), |&(pair, _)| pair).ok().map(|place| &given[place].1);
+        let given = self.state.watch_settings.get((entity, target));
         let recipe = given.cloned().unwrap_or_default().with_defaults(self.environment());
         self.is_hidden_with(entity, target, &recipe, was_hidden)
     }
@@ -98,21 +103,18 @@ impl World {
         if was_hidden { seen <= limits.sight_regained_above } else { seen < limits.sight_lost_below }
     }
 
-    pub(super) fn unwatch_where(&mut self, chosen: impl Fn((u64, u64)) -> bool) {
-        let state = &mut self.state;
-        state.watch_settings.retain(|&(pair, _)| !chosen(pair));
-        state.watched.replace(
-            |watched, next| next.extend(watched.iter().filter(|&&pair| !chosen(pair))),
-            |(entity, target), _| {
-                if state.lost.remove((entity, target)) {
-                    state.pending.push(Event::SightRegained { entity, target });
-                }
-            },
-        );
+    /// Ends the lines of sight from and to an entity, in the order of the pairs.
+    pub(super) fn unwatch_all(&mut self, entity: u64) {
+        loop {
+            let from_it = self.state.watched.partners(entity).next().map(|target| (entity, target));
+            let to_it = self.state.links.watchers.partners(entity).next().map(|watcher| (watcher, entity));
+            let Some((watcher, target)) = from_it.into_iter().chain(to_it).min() else { return };
+            self.unwatch(watcher, target);
+        }
     }
 
     pub(super) fn update_watchers(&mut self) {
-        self.scratch.sight.expect(self.state.watched.keys().len());
+        self.scratch.sight.expect(self.state.watched.len());
         let (mut lost, mut events) = (mem::take(&mut self.state.lost), mem::take(&mut self.events));
         lost.replace(
             |before, next| {

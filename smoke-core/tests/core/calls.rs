@@ -52,13 +52,18 @@ fn settings<S: DeserializeOwned + serde::Serialize + Default>(changes: &[(usize,
 
 fn perform(world: &mut World, Call { kind, entities: [entity, other], numbers: [x, y, z, w], changes }: Call) {
     let emitter = world.emitters().map(|(id, _)| id).nth(other as usize);
+    // A default capacity follows the wildest rates, and is only slow, so it is tried with the milder ones.
+    let is_mild = changes.iter().all(|(_, number)| number.is_nan() || number.abs() <= 1e3);
+    let capacity = |given: Option<u32>| given.or((!is_mild).then_some(50));
     let screen = || {
-        let given: ScreenSettings = settings(&changes);
-        ScreenSettings::with_capacity(given.clone(), given.capacity.unwrap_or(50))
+        let mut given: ScreenSettings = settings(&changes);
+        given.capacity = capacity(given.capacity);
+        given
     };
     let source = || {
-        let given: EmitterSettings = settings(&changes);
-        EmitterSettings::with_capacity(given.clone(), given.capacity.unwrap_or(50))
+        let mut given: EmitterSettings = settings(&changes);
+        given.capacity = capacity(given.capacity);
+        given
     };
     match (kind, emitter) {
         (0 | 1, _) => _ = world.add_screen(entity, screen()),
@@ -69,6 +74,8 @@ fn perform(world: &mut World, Call { kind, entities: [entity, other], numbers: [
         (7 | 8, _) => world.tag(entity, "enemy"),
         (9, _) => world.untag(entity, "enemy"),
         (10, _) => world.remove(entity),
+        (11, _) if other == 0 => _ = world.place(entity, [x, y, z], Mirrored::when(x < y, [w, z, y, x])),
+        (11, _) if other == 1 => _ = world.set_velocity(entity, [x, y, z]),
         (11, _) => _ = world.place(entity, [x, y, z], w),
         (12, _) => _ = world.teleport(entity, [x, y], [y, z, w]),
         (13, _) => _ = world.add_emitter(entity, source()),
@@ -119,7 +126,14 @@ proptest! {
                 pair_up(&mut open, world.events());
             }
             prop_assert!((0.0..=1.0).contains(&world.transmittance([x, y, z], [y, z, x])));
-            prop_assert!(world.density([x, y, z]) >= 0.0);
+            let (density, at) = (world.density([x, y, z]), if space.is_2d() { 0.0 } else { z });
+            let is_near_smoke = || balls(&world).iter().any(|ball| ball.center.distance(Vec3::new(x, y, at)) <= 1.001 * ball.radius);
+            prop_assert!(density == 0.0 || (density > 0.0 && density.is_finite() && is_near_smoke()), "{}", density);
+            for entity in 0..4 {
+                prop_assert_eq!(world.is_blinded(entity), world.screens().any(|screen| screen.blinded().contains(&entity)));
+                let own = world.emitters().filter(|&(_, owner)| owner == Some(entity));
+                prop_assert!(world.emitters_of(entity).eq(own.map(|(id, _)| id)));
+            }
         }
         // Loading checks every invariant.
         prop_assert_eq!(World::load(&world.save()).map(|loaded| loaded.hash()), Ok(world.hash()));

@@ -103,3 +103,34 @@ fn a_dt_of_zero_changes_nothing() {
     world.update(0.0);
     assert_eq!((world.hash(), world.events()), (before, &[][..]));
 }
+
+#[test]
+fn local_smoke_on_the_move_drifts_less_than_a_centimetre_between_30_and_144_frames_a_second() {
+    for (speed, turning) in [(3.0, 0.0), (40.0, 0.0), (10.0, 1.0)] {
+        let at = |fps| {
+            let mut world =
+                World::with_settings(Space::ThreeD, WorldSettings::default().with_wind([1.0, 0.0])).unwrap();
+            world.add_emitter(CAR, Preset::Fire.settings().with_local(true)).unwrap();
+            world.place(CAR, Vec3::ZERO, 0.0);
+            run_with(&mut world, 4.0, fps, |world, end| {
+                world.place(CAR, Vec3::X * speed * end as f32, turning * end as f32);
+            });
+            world
+        };
+        let drift = farthest_twin(&at(30.0), &at(144.0));
+        assert!(drift < 0.01, "at {speed} m/s and {turning} rad/s it drifts {drift} m");
+    }
+}
+
+#[test]
+fn a_hitch_leaves_turbulent_smoke_in_the_shape_that_short_frames_would() {
+    let after = |fps| {
+        let mut world = World::new(Space::ThreeD);
+        world.add_emitter(CAR, Preset::Fire).unwrap();
+        run(&mut world, 10.0, fps);
+        world
+    };
+    let (hitched, smooth) = (after(0.2), after(60.0));
+    assert_eq!(hitched.counts(), smooth.counts());
+    assert_close(mean_center(&hitched), mean_center(&smooth), 0.1);
+}

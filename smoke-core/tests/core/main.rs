@@ -2,7 +2,9 @@
 
 mod bursts;
 mod calls;
+mod clocks;
 mod colliders;
+mod crowds;
 mod emitters;
 mod firefight;
 mod frame_rate;
@@ -13,6 +15,7 @@ mod pool;
 mod poses;
 mod rollback;
 mod rooms;
+mod rounding;
 mod saving;
 mod screens;
 mod settings;

@@ -85,3 +85,51 @@ fn a_day_of_comings_and_goings_ends_with_the_memory_of_its_first_minute() {
     play(0..3);
     assert_eq!(measure(|| play(3..3 * 60 * 24)).bytes_current, 0);
 }
+
+#[test]
+fn a_loaded_world_allocates_nothing_after_its_first_frame() {
+    let mut world = World::load(&busy_after(Space::ThreeD, 960).save()).unwrap();
+    busy_frame(&mut world, 960);
+    let allocating: Vec<_> =
+        (961..1440).filter(|&frame| measure(|| busy_frame(&mut world, frame)).count_total > 0).collect();
+    assert_eq!(allocating, [0; 0]);
+}
+
+#[test]
+fn snapshots_keep_only_the_memory_that_their_particles_need() {
+    let mut world = World::new(Space::ThreeD);
+    let brief = EmitterSettings::default().with_duration(0.0);
+    let early: Vec<_> = (0..20).map(|_| world.add_emitter(COP, brief.clone()).unwrap()).collect();
+    let large = EmitterSettings::default().with_capacity(100_000).with_emit_rate(2000.0);
+    world.add_emitter(CAR, large).unwrap();
+    let mut snapshots = Vec::new();
+    assert!(measure(|| snapshots.push(world.clone())).bytes_max < 300_000, "the large pool is empty");
+    snapshots.resize(8, world.clone());
+
+    let memory = measure(|| {
+        for frame in 0..200 {
+            early.get(frame / 9).into_iter().for_each(|&id| world.remove_emitter(id));
+            world.add_emitter_at([0.0, 0.0], brief.clone().with_duration(0.2)).unwrap();
+            world.update(1.0 / 60.0);
+            snapshots[frame % 8].clone_from(&world);
+            assert_eq!(snapshots[frame % 8].hash(), world.hash());
+        }
+    });
+    // Each has twice the room of 4,000 particles, and 130 small emitters.
+    assert!(memory.bytes_max < 9 * 2_000_000, "{memory:?}");
+}
+
+#[test]
+fn an_emitter_can_go_when_it_has_finished_though_its_entity_stays() {
+    let mut world = World::new(Space::ThreeD);
+    let shot = EmitterSettings::default().with_duration(0.1).with_remove_when_finished(true);
+    let mut fire = || {
+        let id = world.add_emitter(CAR, shot.clone()).unwrap();
+        assert!(world.emitters_of(CAR).eq([id]));
+        world.update(3.0);
+        assert_eq!(world.events(), [Event::EmitterFinished { entity: Some(CAR), emitter: id }]);
+        assert!(world.emitter(id).is_none() && world.emitters_of(CAR).next().is_none());
+    };
+    fire();
+    assert_eq!(measure(|| (0..1000).for_each(|_| fire())).bytes_current, 0);
+}
