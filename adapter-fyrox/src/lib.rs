@@ -45,7 +45,9 @@ pub use event::SmokeEvent;
 pub use input::key_of;
 pub use plugin::SmokePlugin;
 pub use scene_smoke::SceneSmoke;
-pub use scripts::{SmokeCollider, SmokeEmitter, SmokeScreen, SmokeWatcher, SmokeWorld};
+pub use scripts::{
+    SmokeCollider, SmokeEmitter, SmokeGas, SmokeLevel, SmokeScreen, SmokeWall, SmokeWatcher, SmokeWorld,
+};
 pub use smoke_core::*;
 pub use smoke_raster as raster;
 pub use smoke_raster::{Beam, BeamStyle, Light, LightId, LightKind, Lights, Resolution, Stroke, Style, rgb};

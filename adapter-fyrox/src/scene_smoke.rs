@@ -34,6 +34,7 @@ pub struct SceneSmoke {
     pub(crate) beams: Vec<Beam<'static>>,
     pub(crate) style: Style,
     pub(crate) lights: Lights,
+    pub(crate) is_lit_by_scene: bool,
     pub(crate) glows: Vec<Light>,
     pub(crate) bottom_z: f32,
     pub(crate) render_mask: BitMask,
@@ -137,7 +138,10 @@ impl SceneSmoke {
     /// The first script whose new settings were refused. Each such script is logged, and keeps its last good ones.
     pub fn sync(&mut self, graph: &Graph) -> Result<(), Error> {
         let result = self.nodes.sync(graph, &mut self.world);
-        self.bottom_z = self.nodes.world_script().and_then(|script| *script.bottom_z).unwrap_or(self.bottom_z);
+        if let Some(script) = self.nodes.world_script() {
+            self.bottom_z = script.bottom_z.unwrap_or(self.bottom_z);
+            self.is_lit_by_scene = script.lit_by_scene.unwrap_or(self.is_lit_by_scene);
+        }
         result
     }
 }
@@ -174,6 +178,12 @@ impl SceneSmoke {
     /// Changes them. Layers at [`Resolution::Half`](crate::Resolution::Half) have a quarter of the pixels to fill.
     pub fn style_mut(&mut self) -> &mut Style {
         &mut self.style
+    }
+
+    /// Has the scene's own light nodes and ambient light shine on the smoke, beside any [`lights`](Self::lights). It is
+    /// off at first.
+    pub fn set_lit_by_scene(&mut self, is_lit: bool) {
+        self.is_lit_by_scene = is_lit;
     }
 
     /// The lights that smoke is lit by. With none, it takes the fixed light of its [`Style`].
@@ -214,6 +224,7 @@ impl SceneSmoke {
             beams: Vec::new(),
             style: Style::default(),
             lights: Lights::default(),
+            is_lit_by_scene: false,
             glows: Vec::new(),
             bottom_z: Self::BOTTOM_Z,
             render_mask: BitMask::all(),

@@ -2,23 +2,29 @@
 
 mod pose;
 mod reading;
+mod shapes;
 
 use std::mem;
 
+use fyrox::core::algebra::Matrix4;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
-use smoke_core::__private::adapter::{Followers, Tuning};
+use smoke_core::__private::adapter::{Followers, Levels, Tuning};
 use smoke_core::{Error, World, WorldSettings};
 
-use crate::scripts::{SmokeWatcher, SmokeWorld, enabled};
+use crate::scripts::{SmokeLevel, SmokeWatcher, SmokeWorld, enabled};
 use reading::{Given, Reading, Restored};
 
 #[derive(Default)]
 pub(crate) struct Nodes {
     followers: Followers<Given>,
     restored: Restored,
+    /// Each with the script and the transform that it was read under.
+    levels: Levels<(SmokeLevel, Matrix4<f32>)>,
+    /// The nodes that have a level in this tick.
+    level_nodes: Vec<Handle<Node>>,
     tuning: Tuning<SmokeWorld>,
     has_scripts: bool,
 }
@@ -58,6 +64,7 @@ impl Nodes {
     /// Forgets what the last world was given.
     pub fn start_over(&mut self, world: &World) {
         self.followers.start_over(world.entities().filter(|&entity| handle_of(entity).generation() > 0));
+        self.levels = Levels::restored(world);
         (self.restored, self.tuning) = (Restored::of(world), Tuning::default());
     }
 
@@ -70,12 +77,25 @@ impl Nodes {
         let tuner = self.survey(graph, world);
         let tuned = self.tuning.sync(tuner.and_then(|node| enabled(node).next()), world);
         reading.check(tuner.unwrap_or(&graph[graph.get_root()]), tuned);
+        self.sync_levels(&mut reading, world);
         self.followers.sync(&mut reading, world);
         reading.first_error.map_or(Ok(()), Err)
     }
 
     pub fn forget_released(&mut self) {
         self.followers.forget_released();
+    }
+
+    fn sync_levels(&mut self, reading: &mut Reading, world: &mut World) {
+        let (graph, space) = (reading.graph, world.space());
+        for handle in self.level_nodes.drain(..) {
+            let node = &graph[handle];
+            if let Some((script, global)) = enabled::<SmokeLevel>(node).next().zip(pose::global(graph, node)) {
+                let read = || shapes::level(graph, handle, global, space).with_stops(script.stops());
+                reading.check(node, self.levels.keep(key_of(handle), (script.clone(), global), read, world));
+            }
+        }
+        self.levels.remove_the_rest(world);
     }
 
     /// Marks the nodes that the world must know of, and finds the one with the world's settings.
@@ -87,6 +107,7 @@ impl Nodes {
             if node.script_count() > 0 {
                 self.has_scripts = true;
                 is_wanted |= reading::has_parts(node);
+                self.level_nodes.extend(enabled::<SmokeLevel>(node).next().map(|_| handle));
                 for watcher in enabled::<SmokeWatcher>(node).filter(|watcher| graph.is_valid_handle(*watcher.target)) {
                     is_wanted = true;
                     self.followers.want(key_of(*watcher.target));

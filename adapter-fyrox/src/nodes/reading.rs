@@ -5,10 +5,11 @@ use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use smoke_core::__private::adapter::{self, Many, Orphans, Placement, Single};
-use smoke_core::{EmitterSettings, Error, Space, World};
+use smoke_core::{EmitterSettings, Error, GasSettings, Space, World};
 
+use super::shapes::Fit;
 use super::{handle_of, key_of, pose};
-use crate::scripts::{SmokeCollider, SmokeEmitter, SmokeScreen, SmokeWatcher, Switched, enabled};
+use crate::scripts::{SmokeCollider, SmokeEmitter, SmokeGas, SmokeScreen, SmokeWall, SmokeWatcher, Switched, enabled};
 
 /// What the world was last given by one node's scripts.
 #[derive(Default)]
@@ -16,17 +17,22 @@ pub(super) struct Given {
     screen: Single<SmokeScreen>,
     collider: Single<SmokeCollider>,
     emitters: Many<SmokeEmitter>,
+    gases: Many<SmokeGas>,
+    wall: Single<SmokeWall>,
+    /// The shape that the wall was fitted to.
+    fit: Fit,
 }
 
 /// What a restored world holds for scripts to take over.
 #[derive(Default)]
 pub(super) struct Restored {
     emitters: Orphans<EmitterSettings>,
+    gases: Orphans<GasSettings>,
 }
 
 impl Restored {
     pub fn of(world: &World) -> Self {
-        Self { emitters: Orphans::of(world) }
+        Self { emitters: Orphans::of(world), gases: Orphans::of(world) }
     }
 }
 
@@ -35,7 +41,11 @@ pub(super) fn has_parts(node: &Node) -> bool {
     fn has<T: Switched>(node: &Node) -> bool {
         enabled::<T>(node).next().is_some()
     }
-    has::<SmokeScreen>(node) || has::<SmokeCollider>(node) || has::<SmokeEmitter>(node)
+    has::<SmokeScreen>(node)
+        || has::<SmokeCollider>(node)
+        || has::<SmokeEmitter>(node)
+        || has::<SmokeGas>(node)
+        || has::<SmokeWall>(node)
 }
 
 /// One reading of the graph.
@@ -77,11 +87,19 @@ impl adapter::Graph for Reading<'_> {
 
     fn sync_scripts(&mut self, node: u64, given: &mut Given, entity: u64, world: &mut World) {
         let node = &self.graph[handle_of(node)];
+        let wall = enabled::<SmokeWall>(node).next();
+        let fit = wall.and_then(|_| pose::global(self.graph, node)).map(|global| Fit::of(node, &global));
+        if let Some(fit) = fit.filter(|fit| !fit.is_near(given.fit)) {
+            let restored = world.wall(entity).and_then(Fit::of_wall).filter(|restored| fit.is_near(*restored));
+            (given.wall, given.fit) = (Single::default(), restored.unwrap_or(fit));
+        }
         // One script's bad settings must not hold up the others.
         let results = [
             given.screen.sync(enabled(node).next(), entity, world),
+            given.wall.sync_with(wall, |settings| given.fit.fill_in(settings), entity, world),
             given.collider.sync(enabled(node).next(), entity, world),
             given.emitters.sync(|| switches(node), entity, world, &mut self.restored.emitters),
+            given.gases.sync(|| switches(node), entity, world, &mut self.restored.gases),
         ];
         self.check(node, results.into_iter().collect());
     }

@@ -1,6 +1,7 @@
 //! The two render passes. They run after tone mapping, where colours stay as they are given.
 
 mod backend;
+mod lights;
 mod mask;
 mod shaders;
 mod targets;
@@ -94,10 +95,13 @@ impl SceneRenderPass for SmokePass {
         let targets = smoke.targets.entry(owner).or_default();
         let occlusion = if is_2d { Occlusion::Sandwich { bottom_z: smoke.bottom_z } } else { Occlusion::Depth };
         let Painter { renderer, shaders, complaints } = &mut *self.painter.borrow_mut();
+        renderer.lights_mut().clone_from(&smoke.lights);
+        if smoke.is_lit_by_scene {
+            renderer.lights_mut().extend(lights::of_scene(ctx.scene, &ctx.bundle_storage.light_sources));
+        }
         let mut backend = GpuBackend::new(&mut ctx, shaders, targets, occlusion);
 
         renderer.style_mut().clone_from(&smoke.style);
-        renderer.lights_mut().clone_from(&smoke.lights);
         let sources: &[&dyn Source] = match &smoke.shown {
             Some(shown) => &[shown, &smoke.world],
             None => &[&smoke.world],

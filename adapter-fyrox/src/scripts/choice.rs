@@ -13,7 +13,7 @@ use fyrox::core::visitor::prelude::*;
 use fyrox::gui::inspector::editors::PropertyEditorDefinitionContainer;
 use fyrox::gui::inspector::editors::enumeration::EnumPropertyEditorDefinition;
 use smoke_core::fields::{Kind, Value};
-use smoke_core::{ColliderShape, Direction, Key, Layer, Look, Preset, Response, Shape};
+use smoke_core::{ColliderShape, Direction, Key, Layer, Look, Preset, Response, Shape, Stops};
 
 use super::fields::Slot;
 use super::mirror::{Mirror, slot_of};
@@ -49,6 +49,7 @@ listed! {
     Preset = "b05a8d3e-7c29-4e61-92f8-c64e1a7d3865",
     Response = "19c6f4b7-e385-4b2a-8f0d-52a9d7e61c66",
     Shape = "d7382e60-59af-4c14-b6a3-0e4c8f15d967",
+    Stops = "f5b1364c-8ad0-47e9-a2c7-6d90e4b83a6e",
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

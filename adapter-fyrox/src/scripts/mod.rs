@@ -12,15 +12,20 @@ use fyrox::core::type_traits::prelude::*;
 use fyrox::core::variable::InheritableVariable;
 use fyrox::core::visitor::prelude::*;
 use fyrox::gui::inspector::editors::PropertyEditorDefinitionContainer;
+use fyrox::gui::inspector::editors::inherit::InheritablePropertyEditorDefinition;
 use fyrox::plugin::error::GameResult;
 use fyrox::scene::node::Node;
 use fyrox::script::constructor::ScriptConstructorContainer;
 use fyrox::script::{ScriptContext, ScriptTrait};
 use smoke_core::__private::adapter::{Running, Script};
 use smoke_core::fields::Settings;
-use smoke_core::{ColliderSettings, EmitterId, EmitterSettings, ScreenSettings, WorldSettings};
+use smoke_core::{
+    ColliderSettings, EmitterId, EmitterSettings, GasId, GasSettings, ScreenSettings, Stops, WallSettings,
+    WorldSettings,
+};
 
 use crate::SmokeEvent;
+use choice::Choice;
 use declare::{plain_reflection, script, script_with_settings};
 use fields::Fields;
 
@@ -44,6 +49,9 @@ pub(crate) fn register(scripts: &ScriptConstructorContainer, assembly: &'static 
         add::<SmokeScreen>(scripts, "Smoke Screen"),
         add::<SmokeEmitter>(scripts, "Smoke Emitter"),
         add::<SmokeCollider>(scripts, "Smoke Collider"),
+        add::<SmokeGas>(scripts, "Smoke Gas"),
+        add::<SmokeWall>(scripts, "Smoke Wall"),
+        add::<SmokeLevel>(scripts, "Smoke Level"),
         add::<SmokeWatcher>(scripts, "Smoke Watcher"),
         add::<SmokeWorld>(scripts, "Smoke World"),
     ];
@@ -54,6 +62,9 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     SmokeScreen::default().fields.register_editors(editors);
     SmokeEmitter::default().fields.register_editors(editors);
     SmokeCollider::default().fields.register_editors(editors);
+    SmokeGas::default().fields.register_editors(editors);
+    SmokeWall::default().fields.register_editors(editors);
+    editors.insert(InheritablePropertyEditorDefinition::<Choice<Stops>>::new());
     SmokeWorld::default().fields.register_editors(editors);
 }
 
@@ -88,12 +99,78 @@ script_with_settings! {
 }
 
 script_with_settings! {
+    /// Lets gas out at its node, once, from the tick in which the script is added or switched on. A node can have several.
+    ///
+    /// The gas follows the node while it is there. Removing the script stops the gas, which then thins away.
+    ///
+    /// ```
+    /// # use adapter_fyrox::{GasSettings, SmokeGas};
+    /// # use fyrox::scene::node::Node;
+    /// fn go_off(grenade: &mut Node) {
+    ///     grenade.add_script(SmokeGas::new(GasSettings::default().with_kind("tear")));
+    /// }
+    /// ```
+    SmokeGas(GasSettings, running GasId) = "58f2c1a9-7b04-4e6d-93a8-d1c67e20b4f7" {}
+}
+
+script_with_settings! {
+    /// Makes its node a box that stops smoke and sight, and moves with it: a door, a shutter, a truck.
+    ///
+    /// With no `size`, the box fits the node's own mesh or rectangle, at the node's scale. A node's first one counts.
+    SmokeWall(WallSettings) = "a37d90e4-c5f1-4628-8b5e-04e9f2d7c1a8" {}
+}
+
+script_with_settings! {
     /// Keeps a scene's wind, look, seed and budget in the scene's file. It goes on any one node.
     SmokeWorld(WorldSettings) = "92a5d6c8-0e47-4b19-a3d2-6f8b1c40e7d4" {
         /// In 2D, the z at which the bottom layer lies: nodes nearer to the camera cover it.
         bottom_z: Option<f32>,
+        /// Whether the scene's own lights shine on the smoke.
+        lit_by_scene: Option<bool>,
     }
 }
+
+/// Makes walls of every mesh at or under its node, and in 2D of every rectangle and tile too.
+///
+/// They are read once, and again when the node moves or after [`rebuild`](Self::rebuild), so they should stand still.
+/// What is under a node with a [`SmokeWall`] or another of these is left out. A node's first one counts.
+#[derive(Clone, Debug, PartialEq, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
+#[type_uuid(id = "6c09e7b3-2fa8-4d51-b7c4-9e35a8d10f62")]
+#[visit(optional)]
+pub struct SmokeLevel {
+    /// Switching it off acts as removing it does.
+    pub enabled: InheritableVariable<bool>,
+    /// What the walls stop: both smoke and sight, or only one of them.
+    stops: InheritableVariable<Choice<Stops>>,
+    #[visit(skip)]
+    #[reflect(hidden)]
+    rebuilds: u32,
+}
+
+impl SmokeLevel {
+    /// A script whose walls stop this. The default is [`Stops::All`].
+    pub fn new(stops: Stops) -> Self {
+        Self { enabled: true.into(), stops: Choice(stops).into(), rebuilds: 0 }
+    }
+
+    /// What its walls stop.
+    pub fn stops(&self) -> Stops {
+        self.stops.0
+    }
+
+    /// Has the walls read again at the end of this tick, after something under the node has changed.
+    pub fn rebuild(&mut self) {
+        self.rebuilds = self.rebuilds.wrapping_add(1);
+    }
+}
+
+impl Default for SmokeLevel {
+    fn default() -> Self {
+        Self::new(Stops::All)
+    }
+}
+
+script!(SmokeLevel);
 
 /// Reports when smoke hides another node from this one, and when it shows again. A node can have several.
 #[derive(Clone, Debug, PartialEq, Visit, Reflect, TypeUuidProvider, ComponentProvider)]

@@ -377,3 +377,39 @@ fn cuts_holes_lights_and_beams_match_the_cpu() {
         }
     });
 }
+
+#[test]
+fn one_setting_has_each_kind_of_the_scenes_lights_shine_on_the_smoke() {
+    use fyrox::scene::light::{BaseLightBuilder, directional::DirectionalLightBuilder};
+    use fyrox::scene::light::{point::PointLightBuilder, spot::SpotLightBuilder};
+    alone_on_screen(|| {
+        let (mut game, camera) = studio(Space::ThreeD);
+        game.rig.engine.scenes[game.rig.scene].rendering_options.ambient_lighting_color = Color::opaque(20, 20, 20);
+        let puffs = [[-3.0, 0.0, 0.0], [3.0, 0.0, 0.0]];
+        game.smoke().draw(&Balls(puffs.map(|at| ball(Layer::Sprite, at, 1.0)).repeat(3)));
+        let colors = |game: &mut Game| {
+            let picture = picture(game);
+            puffs.map(|at| pixel(game, camera, &picture, at))
+        };
+        assert!(colors(&mut game).as_flattened().iter().all(|&channel| channel > 200), "it is off at first");
+
+        let mut script = SmokeWorld::default();
+        *script.lit_by_scene = Some(true);
+        game.add(BaseBuilder::new().with_script(script), [0.0; 3]);
+        assert!(colors(&mut game).as_flattened().iter().all(|&channel| channel < 50), "it is night");
+
+        let base = |color| BaseLightBuilder::new(BaseBuilder::new()).with_color(color).with_intensity(2.0);
+        let lamp = PointLightBuilder::new(base(Color::RED)).with_radius(4.0).build(game.graph());
+        game.graph()[lamp].set_position([-3.0, 1.0, -1.0].into());
+        let torch = SpotLightBuilder::new(base(Color::GREEN))
+            .with_hotspot_cone_angle(0.8)
+            .with_distance(12.0)
+            .build(game.graph());
+        game.graph()[torch].set_position([3.0, 4.0, 0.0].into());
+        let lit = |colors: [[u8; 3]; 2]| colors.map(|color| color.map(|channel| channel > 80));
+        assert_eq!(lit(colors(&mut game)), [[true, false, false], [false, true, false]]);
+
+        DirectionalLightBuilder::new(base(Color::BLUE)).build(game.graph());
+        assert_eq!(lit(colors(&mut game)), [[true, false, true], [false, true, true]]);
+    });
+}

@@ -4,6 +4,7 @@
 mod drawing;
 mod embedded;
 mod executor;
+mod levels;
 mod lifetime;
 mod nodes;
 mod player;

@@ -32,6 +32,12 @@ fn full_scripts() -> (SmokeScreen, SmokeEmitter, SmokeCollider, SmokeWorld) {
     )
 }
 
+fn full_level_scripts() -> (SmokeGas, SmokeWall) {
+    let environment = Environment::new(Space::ThreeD);
+    let gas = SmokeGas::new(GasSettings::default().resolve(&environment).unwrap());
+    (gas, SmokeWall::new(WallSettings::default().with_stops(Stops::Smoke).resolve(&environment).unwrap()))
+}
+
 /// Swaps the game's scene for one that has been through a file.
 fn save_and_load(game: &mut Game) {
     let (engine, mut visitor) = (&mut game.rig.engine, Visitor::new());
@@ -65,6 +71,19 @@ fn a_scene_that_fyrox_saved_and_loaded_keeps_every_setting_and_runs() {
         assert_eq!(edges(&game.play(1.5)), [("smokeScreen.blinded", cop, car), ("sight.lost", cop, car)]);
         assert_eq!(game.smoke().screen(car).unwrap().charges(), 4);
         assert_eq!(game.smoke().world().emitters().count(), 1);
+    });
+}
+
+#[test]
+fn gas_walls_and_levels_are_saved_too() {
+    alone(|| {
+        let (mut game, (gas, wall), level) = (Game::new(), full_level_scripts(), SmokeLevel::new(Stops::Sight));
+        let base = BaseBuilder::new().with_script(gas.clone()).with_script(wall.clone()).with_script(level.clone());
+        let node = game.add(base, [0.0; 3]);
+        save_and_load(&mut game);
+        let node = &game.graph()[node];
+        assert_eq!((node.try_get_script(), node.try_get_script()), (Some(&gas), Some(&wall)));
+        assert_eq!(node.try_get_script(), Some(&level));
     });
 }
 
@@ -123,6 +142,9 @@ fn every_setting_is_a_reflected_field() {
     check(&emitter, emitter.settings());
     check(&collider, collider.settings());
     check(&world, world.settings());
+    let (gas, wall) = full_level_scripts();
+    check(&gas, gas.settings());
+    check(&wall, wall.settings());
 }
 
 #[test]
@@ -131,7 +153,8 @@ fn the_inspector_has_an_editor_for_every_setting() {
     SmokePlugin::new(Space::ThreeD).register_property_editors(editors.clone());
     let mut ui = UserInterface::new([800.0, 600.0].into());
     let (screen, emitter, collider, world) = full_scripts();
-    for object in [&screen as &dyn Reflect, &emitter, &collider, &world] {
+    let ((gas, wall), level) = (full_level_scripts(), SmokeLevel::default());
+    for object in [&screen as &dyn Reflect, &emitter, &collider, &world, &gas, &wall, &level] {
         InspectorContext::from_object(InspectorContextArgs {
             object,
             ctx: &mut ui.build_ctx(),
@@ -148,7 +171,9 @@ fn the_inspector_has_an_editor_for_every_setting() {
     let labels: Vec<String> = ui.linear_iter().filter_map(|node| node.cast::<Text>().map(Text::text)).collect();
     let complaints = labels.iter().filter(|label| label.contains("Is Missing") || label.contains("Unable"));
     assert_eq!(complaints.collect::<Vec<_>>(), [""; 0]);
-    for wanted in ["Max Charges", "ShiftLeft", "Color Over Life", "MissileTrail", "Bounce", "Billow"] {
+    for wanted in
+        ["Max Charges", "ShiftLeft", "Color Over Life", "MissileTrail", "Bounce", "Billow", "Fill Seconds", "Stops"]
+    {
         assert!(labels.iter().any(|label| label == wanted), "no label says {wanted}");
     }
 }

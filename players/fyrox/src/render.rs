@@ -93,6 +93,10 @@ impl Studio {
         pixels.clone_into(&mut self.backdrop.borrow_mut().pixels);
         depth.clone_into(&mut self.backdrop.borrow_mut().depth);
 
+        let mut smoke = rig.smoke.scene(rig.scene);
+        smoke.lights_mut().clear();
+        smoke.lights_mut().extend(stage::lights(playback));
+        drop(smoke);
         crate::host::show(rig, playback);
         camera::aim_at_scene(rig.graph(), self.camera, playback, self.size);
         let mut pixels = rig.picture()?;

@@ -122,7 +122,12 @@ impl<Given: Default> Followers<Given> {
         for (&node, follower) in &mut self.by_node {
             let is_wanted = mem::take(&mut follower.is_wanted) || follower.is_pinned;
             follower.is_pinned &= graph.contains(node);
-            match graph.placement(node, world.space()).filter(|_| is_wanted) {
+            match graph.placement(node, world.space()) {
+                Some(_) if !is_wanted => {
+                    // Its last script ends as any other would have.
+                    graph.sync_scripts(node, &mut follower.given, follower.entity, world);
+                    follower.release(world);
+                }
                 Some(at) => {
                     follower.is_present = true;
                     world.place(follower.entity, at.position, at.heading);

@@ -5,11 +5,13 @@
 //! with it, whether or not the engine tells of that.
 
 mod followers;
+mod levels;
 mod parts;
 mod scripts;
 mod snapshot;
 
 pub use followers::{Followers, Graph, Placement};
+pub use levels::Levels;
 pub use parts::{Counted, Part};
 pub use scripts::{Many, Orphans, Running, Script, Single, Tuning};
 pub use snapshot::Snapshot;

@@ -1,6 +1,8 @@
 //! How each kind of settings is given to a world, changed there, and taken away.
 
-use crate::{ColliderSettings, EmitterId, EmitterSettings, Error, ScreenSettings, World};
+use crate::{
+    ColliderSettings, EmitterId, EmitterSettings, Error, GasId, GasSettings, ScreenSettings, WallSettings, World,
+};
 
 /// The settings of something that an entity has at most one of.
 pub trait Part: Default {
@@ -31,6 +33,18 @@ impl Part for ColliderSettings {
 
     fn remove(world: &mut World, entity: u64) {
         world.remove_collider(entity);
+    }
+}
+
+impl Part for WallSettings {
+    fn add_or_tune(world: &mut World, entity: u64, change: impl FnOnce(Self) -> Self) -> Result<(), Error> {
+        let settings = change(world.wall(entity).cloned().unwrap_or_default());
+        // Adding it again would have each gas look at its space anew, and so change a restored world.
+        if world.wall(entity) == Some(&settings) { Ok(()) } else { world.add_wall(entity, settings) }
+    }
+
+    fn remove(world: &mut World, entity: u64) {
+        world.remove_wall(entity);
     }
 }
 
@@ -75,5 +89,29 @@ impl Counted for EmitterSettings {
 
     fn all(world: &World) -> impl Iterator<Item = (u64, EmitterId)> {
         world.emitters().filter_map(|(id, entity)| Some((entity?, id)))
+    }
+}
+
+impl Counted for GasSettings {
+    type Id = GasId;
+
+    fn add_or_tune(
+        world: &mut World,
+        entity: u64,
+        id: Option<GasId>,
+        change: impl FnOnce(Self) -> Self,
+    ) -> Result<GasId, Error> {
+        match id {
+            Some(id) => world.tune_gas(id, change).map(|()| id),
+            None => world.add_gas(entity, change(Self::default())),
+        }
+    }
+
+    fn remove(world: &mut World, id: GasId) {
+        world.stop_gas(id);
+    }
+
+    fn all(world: &World) -> impl Iterator<Item = (u64, GasId)> {
+        world.gases().filter_map(|(id, gas)| Some((gas.entity()?, id)))
     }
 }

@@ -22,12 +22,23 @@ pub struct Single<S>(Option<S>);
 impl<S: Script<Settings: Part>> Single<S> {
     /// Passes on what has changed.
     pub fn sync(&mut self, script: Option<&S>, entity: u64, world: &mut World) -> Result<(), Error> {
+        self.sync_with(script, |settings| settings, entity, world)
+    }
+
+    /// The same, after `complete` has added what the node itself says.
+    pub fn sync_with(
+        &mut self,
+        script: Option<&S>,
+        complete: impl FnOnce(S::Settings) -> S::Settings,
+        entity: u64,
+        world: &mut World,
+    ) -> Result<(), Error> {
         if script == self.0.as_ref() {
             return Ok(());
         }
         self.0 = script.cloned();
         match script {
-            Some(script) => Part::add_or_tune(world, entity, |_| script.settings()),
+            Some(script) => Part::add_or_tune(world, entity, |_| complete(script.settings())),
             None => {
                 S::Settings::remove(world, entity);
                 Ok(())

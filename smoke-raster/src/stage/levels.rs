@@ -15,7 +15,7 @@ const GROUND_GAP: f32 = 0.03;
 const CUT_MARGIN: f32 = 0.001;
 
 /// The faces of a scene's levels. They are made again only when a level or the cutaway changes.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct LevelFaces {
     made_of: Vec<SceneLevel>,
     cutaway: Option<f32>,

@@ -2,4 +2,5 @@
 
 pub mod camera;
 pub mod hud;
+mod lamps;
 pub mod set;

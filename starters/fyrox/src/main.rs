@@ -2,6 +2,7 @@
 
 mod camera;
 mod hud;
+mod lamps;
 mod set;
 
 use std::error::Error;
@@ -23,7 +24,7 @@ use fyrox::scene::camera::{Camera, CameraBuilder};
 use fyrox::utils::translate_event;
 use fyrox::window::WindowAttributes;
 use smoke::raster::stage;
-use smoke::scene::{Playback, Scene};
+use smoke::scene::{Document, Playback, Scene};
 
 use hud::Hud;
 use set::Set;
@@ -71,6 +72,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut smoke = smoke::SmokePlugin::new(smoke::Space::ThreeD);
     smoke.scene(scene).style_mut().resolution = smoke::Resolution::Half;
+    smoke.scene(scene).set_lit_by_scene(true);
     executor.add_plugin(smoke.clone());
     let playback = Playback::new(&Scene::load(b"{}", "")?)?;
     executor
@@ -120,9 +122,9 @@ impl State {
         let GraphicsContext::Initialized(graphics) = &ctx.graphics_context else { return };
         // A minimized window has no view.
         let Ok(view) = stage::view(&self.playback, graphics.renderer.get_frame_size().into()) else { return };
-        let graph = &mut ctx.scenes[self.scene].graph;
-        self.set.show_bodies(graph, &self.playback);
-        camera::aim_at_scene(graph, self.camera, &self.playback, view.size());
+        let scene = &mut ctx.scenes[self.scene];
+        self.set.show(scene, &self.playback);
+        camera::aim_at_scene(&mut scene.graph, self.camera, &self.playback, view.size());
         self.hud.show_marks(&mut ctx.user_interfaces[self.ui], stage::rack_marks(&self.playback, &view));
 
         let mut smoke = self.smoke.scene(self.scene);
@@ -133,7 +135,9 @@ impl State {
 
 fn start(path: &Path) -> Result<Playback, Box<dyn Error>> {
     let name = path.display().to_string();
-    let scene = Scene::load(&fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?, &name)?;
+    let bytes = fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    let scene =
+        Scene::with_files(&Document::parse(&bytes, &name)?, |mesh| fs::read(path.with_file_name("").join(mesh)))?;
     scene.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     let mut playback = Playback::new(&scene)?;
     if let Some(car) = playback.player() {

@@ -1,9 +1,9 @@
-//! The ground, the sun and the bodies, as Fyrox's own meshes and lights.
+//! The ground, the bodies, the levels and the lights, as Fyrox's own meshes and lights.
 
 use std::collections::BTreeMap;
 
 use adapter_fyrox::raster::Rgb;
-use adapter_fyrox::raster::stage::{self, Face, Finish};
+use adapter_fyrox::raster::stage::{self, Face, Finish, LevelFaces};
 use adapter_fyrox::scene::{Body, Playback};
 use adapter_fyrox::{Pose, Vec3};
 use fyrox::core::algebra::{UnitQuaternion, Vector2, Vector3};
@@ -17,21 +17,19 @@ use fyrox::renderer::Renderer;
 use fyrox::resource::texture::{
     CompressionOptions, Texture, TextureImportOptions, TextureKind, TexturePixelKind, TextureResource,
 };
+use fyrox::scene::Scene;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::graph::Graph;
-use fyrox::scene::light::BaseLightBuilder;
-use fyrox::scene::light::directional::{CsmOptions, DirectionalLightBuilder, FrustumSplitOptions};
 use fyrox::scene::mesh::buffer::{TriangleBuffer, VertexBuffer};
 use fyrox::scene::mesh::surface::{Surface, SurfaceBuilder, SurfaceData, SurfaceResource};
 use fyrox::scene::mesh::vertex::StaticVertex;
 use fyrox::scene::mesh::{Mesh, MeshBuilder};
-use fyrox::scene::{EnvironmentLightingSource, Scene};
+
+use crate::lamps::Lamps;
 
 /// Half the ground's side, in metres.
 const GROUND_REACH: f32 = 4000.0;
 const GROUND_TEXELS: u16 = 512;
-/// How far from the camera each shadow map reaches, in metres.
-const SHADOW_REACHES: [f32; 3] = [30.0, 70.0, 160.0];
 
 /// Turns off the effects that flat-coloured bodies do not need.
 pub fn choose_quality(renderer: &mut Renderer) -> Result<(), FrameworkError> {
@@ -41,36 +39,41 @@ pub fn choose_quality(renderer: &mut Renderer) -> Result<(), FrameworkError> {
     renderer.set_quality_settings(&quality)
 }
 
-/// The nodes that stand for a scene's bodies.
+/// The nodes that stand for a scene.
 #[derive(Clone)]
 pub struct Set {
     /// Each entity's mesh, and the body that it was made for.
     meshes: BTreeMap<u64, (Handle<Mesh>, Body)>,
+    levels: LevelFaces,
+    level_mesh: Option<Handle<Mesh>>,
+    ground: Handle<Mesh>,
+    lamps: Lamps,
 }
 
 impl Set {
-    /// Adds the ground and the sun.
+    /// Adds the ground.
     pub fn new(scene: &mut Scene) -> Self {
         scene.set_skybox(None);
-        let options = &mut *scene.rendering_options;
-        options.clear_color = Some(color(stage::SKY).srgb_to_linear());
-        options.environment_lighting_source = EnvironmentLightingSource::AmbientColor;
-        options.ambient_lighting_color = Color::opaque(150, 155, 170);
+        let ground = MeshBuilder::new(BaseBuilder::new().with_cast_shadows(false)).with_surfaces(vec![ground()]);
+        let (meshes, levels, lamps) = Default::default();
+        Self { meshes, levels, level_mesh: None, ground: ground.build(&mut scene.graph), lamps }
+    }
 
+    /// Catches up with a playback.
+    pub fn show(&mut self, scene: &mut Scene, playback: &Playback) {
+        self.lamps.show(scene, playback);
         let graph = &mut scene.graph;
-        let mut shadows = CsmOptions::default();
-        shadows.split_options = FrustumSplitOptions::Absolute { far_planes: SHADOW_REACHES };
-        let light = BaseLightBuilder::new(BaseBuilder::new()).with_scatter_enabled(false).with_intensity(1.5);
-        let sun = DirectionalLightBuilder::new(light).with_csm_options(shadows).build(graph);
-        // A directional light lies along its y axis.
-        let turn = UnitQuaternion::rotation_between(&Vector3::y(), &vector(stage::SUN));
-        graph[sun].set_rotation(turn.unwrap_or_default());
-        MeshBuilder::new(BaseBuilder::new().with_cast_shadows(false)).with_surfaces(vec![ground()]).build(graph);
-        Self { meshes: BTreeMap::new() }
+        self.show_bodies(graph, playback);
+        if self.levels.update(playback) {
+            if let Some(old) = self.level_mesh.replace(mesh(graph, self.levels.faces())) {
+                graph.remove_node(old);
+            }
+            graph[self.ground].set_position(Vector3::y() * self.levels.ground());
+        }
     }
 
     /// Puts a mesh where each body is, and makes it anew whenever the body's looks change.
-    pub fn show_bodies(&mut self, graph: &mut Graph, playback: &Playback) {
+    fn show_bodies(&mut self, graph: &mut Graph, playback: &Playback) {
         let outdated = |id: &u64, (_, made_for): &mut (_, Body)| playback.body(*id).map(looks) != Some(*made_for);
         self.meshes.extract_if(.., outdated).for_each(|(_, (mesh, _))| graph.remove_node(mesh));
         for body in playback.bodies() {
@@ -93,7 +96,11 @@ fn mesh(graph: &mut Graph, faces: &[Face]) -> Handle<Mesh> {
     let mut paints: BTreeMap<_, Vec<StaticVertex>> = BTreeMap::new();
     for face in faces {
         let vertices = face.corners.map(|corner| vertex(corner, face.normal, Vector2::zeros()));
-        paints.entry((face.color.map(f32::to_bits), face.finish == Finish::Glow)).or_default().extend(vertices);
+        let paint = paints.entry((face.color.map(f32::to_bits), face.finish == Finish::Glow)).or_default();
+        paint.extend(vertices);
+        if face.is_two_sided {
+            paint.extend(face.corners.iter().rev().map(|&corner| vertex(corner, -face.normal, Vector2::zeros())));
+        }
     }
     let surfaces = paints.into_iter().map(|((paint, glows), vertices)| {
         let mut material = Material::standard();

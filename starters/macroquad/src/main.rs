@@ -8,7 +8,7 @@ use std::{env, fs, mem};
 
 use adapter_macroquad as smoke;
 use macroquad::prelude::*;
-use smoke::scene::{Playback, Scene};
+use smoke::scene::{Document, Playback, Scene};
 
 use stage::{Stage, draw_racks};
 
@@ -52,7 +52,9 @@ async fn main() -> Result<(), Box<dyn Error>> {
 
 fn start(path: &Path) -> Result<Playback, Box<dyn Error>> {
     let name = path.display().to_string();
-    let scene = Scene::load(&fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?, &name)?;
+    let bytes = fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    let scene =
+        Scene::with_files(&Document::parse(&bytes, &name)?, |mesh| fs::read(path.with_file_name("").join(mesh)))?;
     scene.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
     let mut playback = Playback::new(&scene)?;
     if let Some(car) = playback.player() {

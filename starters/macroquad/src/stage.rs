@@ -2,7 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use adapter_macroquad::raster::{View, stage};
+use adapter_macroquad::optics::Source;
+use adapter_macroquad::raster::View;
+use adapter_macroquad::raster::stage::{self, Face, Finish, LevelFaces, StageLight};
 use adapter_macroquad::scene::Playback;
 use adapter_macroquad::{GraphicsError, Painter};
 use macroquad::miniquad::{MipmapFilterMode, TextureWrap};
@@ -10,80 +12,137 @@ use macroquad::prelude::*;
 
 const GROUND_PIXELS: u16 = 512;
 /// The ground is a disc of rings under the eye, each this much wider than the last.
-const RING_GROWTH: f32 = 1.4;
-const RINGS: u16 = 18;
-const SECTORS: u16 = 16;
+const RING_GROWTH: f32 = 1.15;
+const RINGS: i32 = 42;
+const SECTORS: u16 = 64;
 /// macroquad cuts a larger mesh short.
 const FACES_IN_A_MESH: usize = 1600;
+/// Lights are worked out at the corners of faces, so a face is halved, this often at most, until it is a metre long.
+const MOST_HALVINGS: u32 = 8;
+/// In metres. Indoors, a wall can be right in front of the eye.
+const NEAR_PLANE_INDOORS: f32 = 0.1;
 
 /// What is kept from frame to frame.
 pub struct Stage {
     /// Draws the smoke.
     pub painter: Painter,
     ground: Texture2D,
-    faces: Vec<stage::Face>,
+    faces: Vec<Face>,
+    levels: LevelFaces,
+    light: StageLight,
 }
 
 impl Stage {
     /// The window must be open.
     pub fn new() -> Result<Self, GraphicsError> {
-        Ok(Self { painter: Painter::new()?, ground: ground_texture(), faces: Vec::new() })
+        let (levels, light) = Default::default();
+        Ok(Self { painter: Painter::new()?, ground: ground_texture(), faces: Vec::new(), levels, light })
     }
 
     /// Sets the scene's camera, and draws everything under it.
     pub fn draw(&mut self, playback: &Playback, view: &View, target: Option<&RenderTarget>) {
-        let [width, height] = view.size().map(|side| side as f32);
-        let shot = playback.camera(width / height);
-        let distance = shot.eye.distance(shot.target);
-        set_camera(&Camera3D {
-            position: shot.eye,
-            target: shot.target,
-            up: Vec3::Y,
-            fovy: shot.fov_y,
-            aspect: Some(width / height),
-            render_target: target.cloned(),
-            z_near: distance / 40.0,
-            z_far: distance * 400.0,
-            ..Default::default()
-        });
-        clear_background(sky());
-        self.draw_ground(shot.eye);
-        self.draw_bodies(playback);
-        self.painter.draw_with_beams(playback.world(), stage::beams(playback));
+        let camera = camera(playback, view, target);
+        self.draw_solids(playback, &camera);
+        self.draw_smoke(playback, &camera);
     }
 
-    fn draw_ground(&self, eye: Vec3) {
-        let height = eye.y.abs().max(0.1);
-        let radii = (0..RINGS).map(|ring| height * (RING_GROWTH.powi(ring.into()) - 1.0));
-        let vertices = radii.flat_map(|radius| {
-            let clearness = stage::clearness(height / radius.hypot(height));
-            (0..=SECTORS).map(move |sector| {
-                let at = eye.xz() + radius * Vec2::from_angle(TAU * f32::from(sector) / f32::from(SECTORS));
-                let uv = at / stage::GROUND_TILE;
-                Vertex::new(at.x, 0.0, at.y, uv.x, uv.y, WHITE.with_alpha(clearness))
-            })
-        });
-        let corners = (0..RINGS - 1).flat_map(|ring| (0..SECTORS).map(move |sector| ring * (SECTORS + 1) + sector));
-        let indices = corners.flat_map(|at| [0, 1, SECTORS + 1, 1, SECTORS + 2, SECTORS + 1].map(|step| at + step));
-        draw_mesh(&Mesh {
-            vertices: vertices.collect(),
-            indices: indices.collect(),
-            texture: Some(self.ground.clone()),
-        });
-    }
-
-    fn draw_bodies(&mut self, playback: &Playback) {
+    /// The sky, the ground, the bodies and the levels.
+    pub fn draw_solids(&mut self, playback: &Playback, camera: &Camera3D) {
         stage::faces(playback, &mut self.faces);
-        for faces in self.faces.chunks(FACES_IN_A_MESH) {
-            let vertices =
-                faces.iter().flat_map(|face| face.corners.map(|at| Vertex::new2(at, Vec2::ZERO, opaque(face.lit()))));
+        self.levels.update(playback);
+        self.light.update(playback);
+        set_camera(camera);
+        clear_background(self.sky());
+        self.draw_ground(playback, camera.position);
+        let mut vertices = Vec::new();
+        let halvings = if self.light.is_lit() { MOST_HALVINGS } else { 0 };
+        for face in self.faces.iter().chain(self.levels.faces()) {
+            let is_from_behind = face.is_two_sided && face.normal.dot(camera.position - face.corners[0]) < 0.0;
+            let normal = if is_from_behind { -face.normal } else { face.normal };
+            let color = |at: Vec3| match face.finish {
+                Finish::Matte | Finish::Shadow if self.light.is_lit() => {
+                    self.light.shade(playback, face.color, at, normal)
+                }
+                _ => face.lit(),
+            };
+            halve(face.corners, halvings, &mut |at| vertices.push(Vertex::new2(at, Vec2::ZERO, opaque(color(at)))));
+        }
+        for vertices in vertices.chunks(3 * FACES_IN_A_MESH) {
             draw_mesh(&Mesh {
-                vertices: vertices.collect(),
-                indices: (0..3 * faces.len() as u16).collect(),
+                vertices: vertices.into(),
+                indices: (0..vertices.len() as u16).collect(),
                 texture: None,
             });
         }
     }
+
+    /// The smoke and the beams, in the scene's lights.
+    pub fn draw_smoke(&mut self, playback: &Playback, camera: &Camera3D) {
+        set_camera(camera);
+        self.painter.lights_mut().clear();
+        self.painter.lights_mut().extend(stage::lights(playback));
+        self.painter.draw_with_beams(playback.world(), stage::beams(playback));
+    }
+
+    /// The colour behind everything.
+    pub fn sky(&self) -> Color {
+        opaque(self.light.sky())
+    }
+
+    fn draw_ground(&self, playback: &Playback, eye: Vec3) {
+        let level = self.levels.ground();
+        let height = (eye.y - level).abs().max(0.1);
+        let ring = |ring: i32| {
+            let radius = height * (RING_GROWTH.powi(ring) - 1.0);
+            let clearness = stage::clearness(height / radius.hypot(height));
+            (0..=SECTORS).map(move |sector| {
+                let flat = eye.xz() + radius * Vec2::from_angle(TAU * f32::from(sector) / f32::from(SECTORS));
+                let at = vec3(flat.x, level, flat.y);
+                let light = opaque(self.light.shade(playback, [1.0; 3], at, Vec3::Y));
+                Vertex::new2(at, flat / stage::GROUND_TILE, light.with_alpha(clearness))
+            })
+        };
+        let quads = (0..SECTORS).flat_map(|at| [0, 1, SECTORS + 1, 1, SECTORS + 2, SECTORS + 1].map(|step| at + step));
+        let mut band =
+            Mesh { vertices: ring(0).collect(), indices: quads.collect(), texture: Some(self.ground.clone()) };
+        for outer in 1..RINGS {
+            band.vertices.extend(ring(outer));
+            draw_mesh(&band);
+            band.vertices.drain(..=usize::from(SECTORS));
+        }
+    }
+}
+
+/// The scene's camera, for a picture of the view's size.
+pub fn camera(playback: &Playback, view: &View, target: Option<&RenderTarget>) -> Camera3D {
+    let [width, height] = view.size().map(|side| side as f32);
+    let shot = playback.camera(width / height);
+    let distance = shot.eye.distance(shot.target);
+    let has_walls = playback.world().surroundings().is_some_and(|it| it.has_walls);
+    Camera3D {
+        position: shot.eye,
+        target: shot.target,
+        up: if shot.eye.xz() == shot.target.xz() { Vec3::NEG_Z } else { Vec3::Y },
+        fovy: shot.fov_y,
+        aspect: Some(width / height),
+        render_target: target.cloned(),
+        z_near: if has_walls { NEAR_PLANE_INDOORS } else { distance / 40.0 },
+        z_far: distance * 400.0,
+        ..Default::default()
+    }
+}
+
+/// Gives the corners of a triangle's parts.
+fn halve(mut corners: [Vec3; 3], halvings: u32, give: &mut impl FnMut(Vec3)) {
+    let length = |edge: usize| corners[edge].distance(corners[(edge + 1) % 3]);
+    let longest = (0..3).max_by(|&a, &b| length(a).total_cmp(&length(b))).unwrap_or_default();
+    if halvings == 0 || length(longest) < 1.0 {
+        return corners.into_iter().for_each(give);
+    }
+    corners.rotate_left(longest);
+    let [a, b, c] = corners;
+    halve([a, (a + b) / 2.0, c], halvings - 1, give);
+    halve([(a + b) / 2.0, b, c], halvings - 1, give);
 }
 
 /// Draws each rack over its car. The camera must be one of pixels.
@@ -92,11 +151,6 @@ pub fn draw_racks(playback: &Playback, view: &View) {
         let [x, y, width, height] = mark.rect;
         draw_rectangle(x, y, width, height, mark.color.into());
     }
-}
-
-/// The colour behind everything.
-pub fn sky() -> Color {
-    opaque(stage::SKY)
 }
 
 fn opaque([r, g, b]: [f32; 3]) -> Color {

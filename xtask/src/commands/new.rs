@@ -97,7 +97,7 @@ fn files(dir: &Path, engine: Engine, Origin { keys, tables }: &Origin) -> Result
     let (dependency, profiles) = (engine.dependency()?, engine.profiles()?);
     let manifest = format!(
         "[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n\
-         [dependencies]\n{adapter} = {{ {keys}, features = [\"scene\"] }}\n{dependency}\n\n\
+         [dependencies]\n{adapter} = {{ {keys}, features = [\"gltf\", \"obj\", \"scene\"] }}\n{dependency}\n\n\
          # It stands alone, even inside another project's folder.\n[workspace]\n\n{profiles}{tables}"
     );
     let scene = fs::read_to_string(workspace().join("scenes/arcade-room.json"))?;

@@ -72,6 +72,7 @@ impl<'a> Demo<'a> {
         let rig = &mut host.rig;
         rig.smoke.render_passes().into_iter().for_each(|pass| rig.renderer().add_render_pass(pass));
         rig.smoke.scene(rig.scene).style_mut().resolution = Resolution::Half;
+        rig.smoke.scene(rig.scene).set_lit_by_scene(true);
         set::choose_quality(rig.renderer())?;
         let set = Set::new(&mut rig.engine.scenes[rig.scene]);
         let mut ui = UserInterface::new(rig.renderer().get_frame_bounds());
@@ -94,7 +95,7 @@ impl<'a> Demo<'a> {
 
         let view = self.view()?;
         let rig = &mut self.host.rig;
-        self.set.show_bodies(rig.graph(), &self.playback);
+        self.set.show(&mut rig.engine.scenes[rig.scene], &self.playback);
         let ui = rig.engine.user_interfaces.first_mut();
         self.hud.show_marks(ui, stage::rack_marks(&self.playback, &view));
         while ui.poll_message().is_some() {}

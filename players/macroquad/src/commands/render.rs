@@ -1,26 +1,34 @@
 //! `render`: draws each frame into a render target, and reads it back.
 
 use adapter_macroquad::raster::Still;
-use adapter_macroquad::raster::stage::view;
+use adapter_macroquad::raster::stage::{self, view};
 use adapter_macroquad::scene::Direct;
 use adapter_macroquad::{DepthTarget, Painter};
 use anyhow::Result;
 use devkit::{Frame, Render};
 use macroquad::prelude::*;
-use starter_macroquad::stage::{Stage, draw_racks};
+use starter_macroquad::stage::{Stage, camera, draw_racks};
 
 pub async fn run(mut job: Render) -> Result<()> {
     let [width, height] = job.size();
     let target = DepthTarget::new(width, height)?;
     let size = uvec2(width, height).as_vec2();
-    let mut stage = Stage::new()?;
+    let (mut stage, mut cpu_stage) = (Stage::new()?, stage::Stage::default());
     while let Some(frame) = job.next_frame(&mut Direct) {
         let is_bottom_first = matches!(frame, Frame::Scene(_));
         match frame {
             Frame::Still(still) => draw_still(still, &mut stage.painter, &target),
             Frame::Scene(playback) => {
                 let view = view(playback, [width, height])?;
-                stage.draw(playback, &view, Some(&target));
+                let camera = camera(playback, &view, Some(&target));
+                stage.draw_solids(playback, &camera);
+                // macroquad has no lights. So that back ends can be compared, a lit stage has the CPU's colours.
+                if playback.lights().next().is_some() {
+                    let colors = Texture2D::from_rgba8(width as u16, height as u16, cpu_stage.paint(playback, &view).0);
+                    look_at(&target, size / 2.0, vec2(1.0, -1.0));
+                    draw_texture(&colors, 0.0, 0.0, WHITE);
+                }
+                stage.draw_smoke(playback, &camera);
                 look_at(&target, size / 2.0, vec2(1.0, -1.0));
                 draw_racks(playback, &view);
             }

@@ -208,7 +208,7 @@ impl Demo {
         self.stage.draw(&self.round.playback, view, self.offscreen.as_deref());
         set_default_camera();
         if let Some(target) = &self.offscreen {
-            clear_background(starter_macroquad::stage::sky());
+            clear_background(self.stage.sky());
             draw_texture_ex(&target.texture, 0.0, 0.0, WHITE, DrawTextureParams { flip_y: true, ..Default::default() });
         }
         Ok(())
