@@ -3,7 +3,9 @@
 mod calls;
 mod chase;
 mod filling;
+mod lighting;
 mod scaling;
+mod scenes;
 
 use anyhow::Result;
 
@@ -14,8 +16,9 @@ pub struct Table {
     pub run: fn() -> Result<Sheet>,
 }
 
-pub const TABLES: [Table; 3] = [
+pub const TABLES: [Table; 4] = [
     Table { name: "scaling", run: scaling::run },
     Table { name: "filling", run: filling::run },
+    Table { name: "lighting", run: lighting::run },
     Table { name: "chase", run: chase::run },
 ];

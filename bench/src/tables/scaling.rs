@@ -7,7 +7,7 @@ use bench::race::{Runner, in_turns, time};
 use bench::work::{self, FRAME, Flow, Manhunt};
 use smoke_core::{Space, World};
 
-use super::calls;
+use super::{calls, scenes};
 use crate::report::{Sheet, figure, with_spread};
 
 pub type Lap = Box<dyn FnMut() -> Duration>;
@@ -35,6 +35,10 @@ const CASES: &[Case] = &[
     ("`is_blinded`, each with a screen", 100, calls::asking_who_is_blinded),
     ("`emitters_of`", 1000, calls::listing_emitters),
     ("bursts that replace the oldest", 1000, calls::replacing_the_oldest),
+    ("entities of a scene, removed at once", 1000, scenes::removing_at_once),
+    ("emitters of a scene, removed at their own times", 1000, scenes::removing),
+    ("emitters of a scene, with waypoints at their own times", 100, scenes::turning),
+    ("screens of a scene", 100, scenes::having_screens),
 ];
 
 pub fn run() -> Result<Sheet> {

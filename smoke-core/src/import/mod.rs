@@ -41,7 +41,7 @@ type Result<T> = std::result::Result<T, ImportError>;
 fn within_limit(bytes: &[u8]) -> Result<&[u8]> {
     match bytes.len() {
         0 => Err(ImportError::new("the file is empty")),
-        ..=MAX_LEVEL_FILE_BYTES => Ok(bytes),
+        1..=MAX_LEVEL_FILE_BYTES => Ok(bytes),
         _ => Err(ImportError::new(format_args!(
             "the file is larger than the limit of {} MiB",
             MAX_LEVEL_FILE_BYTES >> 20

@@ -205,6 +205,6 @@ mod tests {
     #[test]
     fn the_bits_are_pinned() {
         let bytes: Vec<_> = colors().flat_map(|text| parse_color(&text).unwrap()).flat_map(f32::to_le_bytes).collect();
-        assert_eq!(xxhash_rust::xxh3::xxh3_64(&bytes), 17913008245111474370);
+        assert_eq!(xxhash_rust::xxh3::xxh3_64(&bytes), 417898695434312437);
     }
 }

@@ -127,7 +127,13 @@ impl World {
         let State { emitters, entities, budget, departed, links, .. } = &mut self.state;
         emitters.retain(|id, mounted| {
             let path = mounted.entity.map_or(mounted.path, |entity| entities.path(entity));
-            mounted.emitter.step(&step.of(mounted.entity), path);
+            self.scratch.corners.follow(mounted.entity, path, step.of(mounted.entity), |leg| {
+                mounted.emitter.step(&leg.step, leg.path);
+                if leg.is_last {
+                    mounted.entity.map(|entity| links.emitters.remove((entity, id)));
+                    mounted.remove_after(leg.path.to.into());
+                }
+            });
             mounted.path = path;
             if step.dt > Ticks::ZERO {
                 mounted.path.from = path.to;

@@ -2,6 +2,7 @@
 
 mod bursts;
 mod colliders;
+mod corners;
 mod emitters;
 mod entities;
 mod gas;
@@ -34,6 +35,9 @@ use crate::step::Ticks;
 use crate::{
     Counts, Environment, Error, Event, Gas, Key, Outcome, Space, Step, Stops, Vec3, WorldRecipe, WorldSettings,
 };
+#[cfg(feature = "scene")]
+pub(crate) use corners::Corner;
+use corners::Corners;
 use state::State;
 use tagged::Tagged;
 
@@ -71,12 +75,13 @@ struct Scratch {
     /// The pursuers near one screen.
     near: Vec<(u64, Vec3)>,
     sight: SightIndex,
+    corners: Corners,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        let (layout, tagged, near, sight) = Default::default();
-        Self { simd: Level::new(), layout, tagged, near, sight }
+        let (layout, tagged, near, sight, corners) = Default::default();
+        Self { simd: Level::new(), layout, tagged, near, sight, corners }
     }
 }
 
@@ -198,8 +203,10 @@ impl World {
         }
 
         self.invalidate_sight().bursts.step(&step);
+        self.scratch.corners.sort();
         self.step_emitters(&step);
         self.step_screens(&step);
+        self.scratch.corners.clear();
         self.step_gases(&step);
         self.step_holes(dt);
         if dt > Ticks::ZERO {

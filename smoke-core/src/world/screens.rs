@@ -111,9 +111,14 @@ impl World {
     }
 
     pub(super) fn step_screens(&mut self, step: &Step) {
-        let State { screens, entities, budget, departed, .. } = &mut self.state;
+        let State { screens, entities, budget, departed, links, .. } = &mut self.state;
         screens.retain(|entity, screen| {
-            screen.step(&step.of(Some(entity)), entities.path(entity), &mut self.events);
+            self.scratch.corners.follow(Some(entity), entities.path(entity), step.of(Some(entity)), |leg| {
+                screen.step(&leg.step, leg.path, &mut self.events);
+                if leg.is_last {
+                    links.follow_blinding(&mut self.events, |events| screen.retire(events));
+                }
+            });
             let gone = screen.is_gone();
             if gone {
                 budget.give_back(screen.room());

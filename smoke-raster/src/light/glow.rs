@@ -24,9 +24,9 @@ const HALF_HEAT: f32 = 0.7;
 const FLASH: f32 = 3.0;
 /// More fire hides itself. With this many white-hot balls it has half of the greatest intensity.
 const HALF_POWER: f32 = 14.0;
-const BRIGHTEST: f32 = 3.0;
-const EMBERS: Vec3 = Vec3::new(1.0, 0.5, 0.2);
-const BLAZE: Vec3 = Vec3::new(1.0, 0.8, 0.5);
+const BRIGHTEST: f32 = 4.5;
+const EMBERS: Vec3 = Vec3::new(1.0, 0.48, 0.18);
+const BLAZE: Vec3 = Vec3::new(1.0, 0.7, 0.38);
 
 /// Sums over some balls, each weighted by its power.
 #[derive(Clone, Copy, Debug, Default)]

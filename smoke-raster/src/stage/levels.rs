@@ -8,7 +8,7 @@ use crate::{Rgb, rgb};
 
 const WALLS: Rgb = rgb(0xb7ad9c);
 /// Tops are darker than sides, so that a plan reads from above.
-const TOP_SHADE: f32 = 0.8;
+const TOP_SHADE: f32 = 0.6;
 /// The ground lies this far under a mesh's lowest point, in metres.
 const GROUND_GAP: f32 = 0.03;
 /// What lies no further than this under the cutaway is left out too, so that one at a roof's own height takes it off.
@@ -97,7 +97,7 @@ impl Builder<'_> {
         }
         // At 0 the ground is its floor.
         if origin.y > 0.0 {
-            self.sheet(lid([0, columns], [0, rows.len()], 0.0), TOP_SHADE * TOP_SHADE);
+            self.sheet(lid([0, columns], [0, rows.len()], 0.0), 0.8 * TOP_SHADE);
         }
     }
 
@@ -153,6 +153,7 @@ fn cut_away(faces: &mut Vec<Face>, first: usize, cutaway: Option<f32>) {
 
 /// How high a wall with this bottom and top is drawn, if it is drawn at all.
 pub(super) fn cut_top(bottom: f32, top: f32, cutaway: Option<f32>) -> Option<f32> {
-    let highest = cutaway.map_or(top, |height| top.min(height - CUT_MARGIN));
+    // Lower than tiles are cut, so that a door which has slid into them does not flicker through their tops.
+    let highest = cutaway.map_or(top, |height| top.min(height - 10.0 * CUT_MARGIN));
     (highest >= bottom).then_some(highest)
 }

@@ -12,6 +12,8 @@ use crate::{Light, LightKind, Rgb};
 const SKY_SUNLIGHT: f32 = 0.85;
 /// The share of a sun's light that its shadows get by way of the rest of the scene.
 const BOUNCE: f32 = 0.1;
+/// Ambient light comes more from above and from one side, so that corners show in it.
+const AMBIENT_LEAN: Vec3 = Vec3::new(0.2, 0.25, -0.05);
 /// Light is traced from this far off a surface, in metres, so that the surface does not shade itself.
 const LIFT: f32 = 0.03;
 /// A wall further off than this hides no sun.
@@ -96,7 +98,7 @@ impl StageLight {
         if !self.is_lit {
             return color;
         }
-        let mut light = self.ambient * (0.8 + 0.2 * normal.y);
+        let mut light = self.ambient * (1.0 - AMBIENT_LEAN.y + normal.dot(AMBIENT_LEAN));
         for lamp in &self.lamps {
             let (offset, share) = match lamp.kind {
                 LightKind::Sun => (-lamp.direction * SUN_REACH, 1.0),

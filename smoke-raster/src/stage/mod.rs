@@ -19,7 +19,7 @@ pub use lighting::{StageLight, lights};
 pub use models::model;
 pub use rack::{Mark, rack_marks};
 
-use crate::{Beam, Canvas, CpuPainter, DrawError, Rgb, View};
+use crate::{Beam, Canvas, CpuPainter, DrawError, Lights, Rgb, View};
 
 /// The direction towards the sun.
 pub const SUN: Vec3 = Vec3::new(0.48, 0.8, -0.36);
@@ -134,6 +134,7 @@ pub struct Stage {
     faces: Vec<Face>,
     levels: LevelFaces,
     light: StageLight,
+    lights: Lights,
     solids: solids::Solids,
     pixels: Vec<u8>,
     depth: Vec<f32>,
@@ -159,11 +160,23 @@ impl Stage {
     }
 
     /// Paints a whole frame through the scene's camera: the stage, the smoke, the beams and the racks. Returns RGBA.
+    ///
+    /// If the scene has lights, they stand in for the painter's own.
     pub fn draw(&mut self, playback: &Playback, size: [u32; 2], painter: &mut CpuPainter) -> Result<&[u8], DrawError> {
         let view = view(playback, size)?;
         self.paint(playback, &view);
         let mut canvas = Canvas::new(&mut self.pixels, view)?.with_depth(&self.depth)?;
+        self.lights.clear();
+        self.lights.extend(lights(playback));
+        let is_lit = !self.lights.is_empty();
+        let mut trade_lights = |painter: &mut CpuPainter| {
+            if is_lit {
+                std::mem::swap(painter.lights_mut(), &mut self.lights);
+            }
+        };
+        trade_lights(painter);
         painter.draw_with_beams(playback.world(), beams(playback), &mut canvas);
+        trade_lights(painter);
         rack_marks(playback, &view).for_each(|mark| canvas.fill_rect(mark.rect, mark.color));
         Ok(&self.pixels)
     }

@@ -160,3 +160,30 @@ fn the_stage_takes_the_scenes_lights_and_its_fires_and_walls_stop_them() {
         assert_eq!(past_the_wall, dark[2], "{lamp}");
     }
 }
+
+#[test]
+fn a_scenes_lights_light_its_smoke_and_leave_the_painters_own_alone() {
+    let cloud = |lights: &str| {
+        let mut playback = start(&format!(
+            "{{ A: {{ components: {{ Gas: {{}}, Camera: {{ lookAt: [0, 1, 0], pitch: 0.2 }}, Smoke: {{ look: 'billow' }}, {lights} }} }} }}"
+        ));
+        playback.advance(2.0);
+        let mut painter = CpuPainter::new();
+        Stage::default().draw(&playback, SIZE, &mut painter).unwrap();
+        assert!(painter.lights().is_empty());
+        brightness(&playback, [0.0, 1.0, 0.0])
+    };
+    let (day, night) = (cloud(""), cloud("Light: { kind: 'ambient', intensity: 0.02 }"));
+    assert!(day > 140 && night < 50, "{day}, {night}");
+}
+
+#[test]
+fn a_steady_frame_with_lights_fire_and_walls_allocates_nothing() {
+    let mut playback = start(&scene_text("house").replace("Watcher: {", "Emitter: { preset: 'fire' }, Watcher: {"));
+    play(&mut playback, frames(4.0, 10.0));
+    let (mut stage, mut painter) = (Stage::default(), CpuPainter::new());
+    let mut draw = |playback: &Playback| _ = stage.draw(playback, [64, 36], &mut painter).unwrap();
+    let later: Vec<_> = (0..5).map(|_| (playback.advance(0.1), playback.clone()).1).collect();
+    later.iter().for_each(&mut draw);
+    assert_eq!(allocation_counter::measure(|| later.iter().for_each(&mut draw)).count_total, 0);
+}

@@ -1,5 +1,6 @@
 //! Timelines, waypoints, live input, and the seam for engines.
 
+use smoke_core::optics::Source;
 use smoke_core::scene::{Host, Playback};
 use smoke_core::{ColliderShape, Event, Key, Vec3, World};
 
@@ -221,4 +222,43 @@ fn a_frame_of_half_a_minute_is_driven_in_full() {
         playback.body(playback.player().unwrap()).unwrap().pose
     };
     assert_eq!(end(&[30.0]), end(&[1.0; 30]));
+}
+
+#[test]
+fn a_crowds_waypoints_and_removals_cost_no_updates_and_leave_the_same_smoke() {
+    let mover = |number: u32| {
+        let (at, z) = (0.3 + f64::from(number) * 0.0137, number * 20);
+        let smoke =
+            ["Emitter: { emitRate: 30, turbulence: 0 }", "SmokeScreen: { ventSeconds: 9 }"][number as usize % 2];
+        format!(
+            "e{number}: {{ components: {{ {smoke}, Waypoints: {{ points: [
+                {{ at: 0, position: [0, 0, {z}] }}, {{ at: {at}, position: [9, 0, {z}], yaw: 2 }},
+                {{ at: {0}, position: [0, 9, {z}] }}, {{ at: {0}, position: [-9, 0, {z}] }}, {{ at: 9, position: [40, 0, {z}] }},
+            ] }}, Timeline: {{ entries: [
+                {{ at: 0, event: 'smokeScreen.deploy' }}, {{ at: {1}, event: 'remove', entityId: 'e{number}' }},
+            ] }} }} }},",
+            at + 0.31,
+            at + 1.03,
+        )
+    };
+    let movers: String = (0..40).map(mover).collect();
+    let run = |bystanders: u32| {
+        let bystanders: String = (0..bystanders).map(|number| format!("b{number}: {{}},")).collect();
+        let (mut playback, mut steps) = (start(&format!("{{ {movers} {bystanders} }}")), StepCount::default());
+        let mut events = Vec::new();
+        for seconds in frames(1.6, 2.5) {
+            playback.advance_with(seconds, &mut steps);
+            events.extend(playback.events().iter().map(|event| (event.entity(), event.name())));
+        }
+        events.sort_by_key(|&(entity, _)| entity);
+        let mut balls = Vec::new();
+        playback.world().visit(&mut balls);
+        (steps.0, events, playback.bodies().count(), balls)
+    };
+    let (few, crowd) = (run(0), run(100));
+    assert!(few.0 > 80 && crowd.0 == 4, "{} and {} updates", few.0, crowd.0);
+    assert_eq!((&few.1, few.2, few.3.len()), (&crowd.1, crowd.2, crowd.3.len()));
+    for ball in &few.3 {
+        assert!(crowd.3.iter().any(|other| other.center.distance(ball.center) < 0.02), "{ball:?} has moved");
+    }
 }

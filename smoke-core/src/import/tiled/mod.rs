@@ -3,9 +3,8 @@
 mod objects;
 mod prune;
 
-use std::collections::BTreeSet;
 use std::io::{self, Cursor};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use glam::{I64Vec2, Vec2};
 use tiled::{ChunkData, Layer, LayerType, Map, Orientation, TileLayer};
@@ -17,8 +16,6 @@ use crate::Level;
 const MAP: &str = "\0map";
 /// Stands in for a tileset that is not at hand. Only where its tiles sit on an object would have counted.
 const NO_TILESET: &str = r#"<tileset tilewidth="1" tileheight="1" tilecount="0" columns="0"/>"#;
-/// Tilesets and templates may refer to each other without end.
-const MAX_FILES: usize = 256;
 
 impl Level {
     /// One layer of an orthogonal Tiled map (`.tmx`), in its pixels, with y down. It needs the feature `tiled`.
@@ -39,7 +36,7 @@ impl Level {
     /// Says what is damaged or missing, or lists the layers if none has that name, or names the limit that it is past.
     pub fn from_tiled(bytes: &[u8], layer: &str, read: impl FnMut(&str) -> io::Result<Vec<u8>>) -> Result<Self> {
         let (pruned, place) = prune::keep_only(&text_of(bytes)?, layer)?;
-        let files = Files { map: pruned, read, opened: BTreeSet::new() };
+        let files = Files { map: pruned, read };
         let map = tiled::Loader::with_reader(files).load_tmx_map(MAP).map_err(|error| match error {
             tiled::Error::ResourceLoadingError { path, err } => {
                 ImportError::new(format_args!("cannot read {}: {err}", path.display()))
@@ -98,7 +95,6 @@ fn of_tiles(map: &Map, layer: TileLayer, offset: Vec2) -> Result<Level> {
 struct Files<R> {
     map: Vec<u8>,
     read: R,
-    opened: BTreeSet<PathBuf>,
 }
 
 impl<R: FnMut(&str) -> io::Result<Vec<u8>>> tiled::ResourceReader for Files<R> {
@@ -109,18 +105,11 @@ impl<R: FnMut(&str) -> io::Result<Vec<u8>>> tiled::ResourceReader for Files<R> {
         if path == Path::new(MAP) {
             return Ok(Cursor::new(std::mem::take(&mut self.map)));
         }
-        // The parser keeps what it has read, so it asks again only from within the file itself.
-        if !self.opened.insert(path.into()) || self.opened.len() > MAX_FILES {
-            return Err(io::Error::other(format!("it refers to itself, or the map needs more than {MAX_FILES} files")));
-        }
         let name = path.to_string_lossy().replace('\\', "/");
-        let text = (self.read)(&name).and_then(|bytes| text_of(&bytes).map(String::from).map_err(io::Error::other));
+        let bytes = (self.read)(&name)
+            .and_then(|bytes| text_of(&bytes).and_then(|text| prune::keep_shapes(&text)).map_err(io::Error::other));
         let is_template = [".tx", ".tj"].iter().any(|ending| name.to_ascii_lowercase().ends_with(ending));
-        let text = if is_template {
-            text?
-        } else {
-            text.ok().filter(|text| text.contains("<tileset")).unwrap_or(NO_TILESET.into())
-        };
-        Ok(Cursor::new(text.into_bytes()))
+        let as_tileset = |bytes: Vec<u8>| bytes.starts_with(b"<tileset").then_some(bytes);
+        Ok(Cursor::new(if is_template { bytes? } else { bytes.ok().and_then(as_tileset).unwrap_or(NO_TILESET.into()) }))
     }
 }

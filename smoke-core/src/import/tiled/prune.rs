@@ -44,6 +44,11 @@ pub fn keep_only(text: &str, wanted: &str) -> Result<(Vec<u8>, String)> {
     }
 }
 
+/// A tileset or a template, with only what gives objects their shapes. So it leads to no file that leads on.
+pub fn keep_shapes(text: &str) -> Result<Vec<u8>> {
+    Ok(Pruner::new(text, None).run()?.pruned.into_inner())
+}
+
 struct Pruner<'a> {
     text: &'a str,
     reader: Reader<&'a [u8]>,
@@ -112,6 +117,11 @@ impl<'a> Pruner<'a> {
                 }
                 self.size = self.area(&element)?;
             }
+            b"object" if self.kept.is_none() && !self.attribute(&element, "template")?.is_empty() => {
+                return Err(self.error("a template cannot be made from another"));
+            }
+            // That of an image within a tileset.
+            b"data" if self.layers.is_empty() => return self.skip(&element),
             b"data" => {
                 self.encoding = [self.attribute(&element, "encoding")?, self.attribute(&element, "compression")?];
                 element.clear_attributes().push_attribute(("encoding", "csv"));

@@ -82,6 +82,20 @@ impl Route {
         self.stops().get(self.stops().partition_point(|&(at, _)| at <= now)).map(|&(at, _)| at)
     }
 
+    /// The time of the last waypoint before `time`.
+    pub fn stop_before(&self, time: Nanos) -> Option<Nanos> {
+        Some(self.stops()[self.stops().partition_point(|&(at, _)| at < time).checked_sub(1)?].0)
+    }
+
+    /// How far it gets from `now` by whole legs that end before `until`. One that spins may have to be cut up, and ends it.
+    pub fn last_corner_before(&self, mut now: Nanos, until: Nanos, minds_spins: bool) -> Nanos {
+        let is_whole = |now, stop| stop < until && !(minds_spins && self.next_corner(now) != Some(stop));
+        while let Some(stop) = self.next_stop(now).filter(|&stop| is_whole(now, stop)) {
+            now = stop;
+        }
+        now
+    }
+
     /// How far one straight step from `now` may reach.
     pub fn next_corner(&self, now: Nanos) -> Option<Nanos> {
         let next = self.stops().partition_point(|&(at, _)| at <= now);

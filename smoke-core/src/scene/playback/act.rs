@@ -41,7 +41,7 @@ impl Playback {
         }
         self.progress.live_keys.clear();
         if !std::mem::replace(&mut self.progress.has_begun, true) {
-            return self.play_instant(host, true);
+            return self.play_instant(0, host, true);
         }
         if has_news {
             self.update(host, 0);
@@ -49,8 +49,13 @@ impl Playback {
         Ok(())
     }
 
-    /// Plays all that is due just now. If there was anything, the world is asked what came of it.
-    pub(super) fn play_instant(&mut self, host: &mut dyn Host, mut has_news: bool) -> Result<(), Error> {
+    /// Plays all that is due by now. If there was anything, the world is asked what came of it.
+    pub(super) fn play_instant(
+        &mut self,
+        first_entry: usize,
+        host: &mut dyn Host,
+        mut has_news: bool,
+    ) -> Result<(), Error> {
         let now = self.progress.now;
         self.cast.for_each_mover(|actor| {
             if let Some(pose) = actor.route.leaving(now).filter(|&pose| pose != actor.motion.pose) {
@@ -60,9 +65,8 @@ impl Playback {
             }
         });
         let scene = self.scene.clone();
-        let entries = &scene.0.entries[..self.entries_played()];
         let (mut played, mut may_have_pressed, mut is_stale) = (Ok(()), false, has_news);
-        for entry in &entries[entries.partition_point(|entry| entry.at < now)..] {
+        for entry in &scene.0.entries[first_entry..self.entries_played()] {
             match entry.action {
                 Action::Key(..) | Action::Deploy(_) => may_have_pressed = true,
                 // A puff drops at the press, before a later entry changes its car.
@@ -106,7 +110,9 @@ impl Playback {
             Action::Remove(remove) => {
                 if self.cast.remove(remove.entity_id.0) {
                     host.remove(world, remove.entity_id.0);
-                    self.progress.levels.remove(&remove.entity_id.0).map(|level| world.remove_level(level));
+                    if let Some(level) = self.progress.levels.remove(&remove.entity_id.0) {
+                        world.remove_level(level);
+                    }
                 }
             }
             Action::Set { entity, tags, components } => return self.set(*entity, tags.as_deref(), components, host),
@@ -147,7 +153,9 @@ impl Playback {
         let Some(actor) = self.cast.get(entity) else { return Ok(()) };
         if let Some(level) = actor.scene_level().filter(|level| Some(level) != old_level.as_ref()) {
             let added = self.world.add_level(level.to_level())?;
-            self.progress.levels.insert(entity, added).map(|old| self.world.remove_level(old));
+            if let Some(old) = self.progress.levels.insert(entity, added) {
+                self.world.remove_level(old);
+            }
         }
         let Some(wall) = actor.wall.as_ref().filter(|_| has_new_wall) else { return Ok(()) };
         self.world.add_wall(entity, WallSettings::cuboid(actor.size()).with_stops(wall.stops.unwrap_or_default()))

@@ -219,20 +219,25 @@ impl Actor {
         Some(end)
     }
 
-    /// Goes from `now` to `until`, and returns whether that moved it.
-    pub fn travel(&mut self, now: Nanos, until: Nanos, pace: Pace) -> bool {
-        let before = self.motion.pose;
+    /// Moves its `motion` from `now` to `until`.
+    pub fn travel(&self, motion: &mut Motion, now: Nanos, until: Nanos, pace: Pace) {
         if let Some(pose) = self.route.arriving(until) {
-            self.motion.jump(pose);
-            self.motion.chassis.velocity = (pose.position - before.position) / ((until - now) as f32 / 1e9);
+            let start = self.route.stop_before(until).map_or(now, |stop| stop.max(now));
+            let before = self.route.leaving(start).filter(|_| start > now).unwrap_or(motion.pose);
+            motion.jump(pose);
+            motion.chassis.velocity = (pose.position - before.position) / ((until - start) as f32 / 1e9);
         } else if pace == Pace::Skipping {
             // It keeps its velocity, and drives on from here.
-            (self.motion.chassis.from, self.motion.chassis.to) = (before, before);
+            (motion.chassis.from, motion.chassis.to) = (motion.pose, motion.pose);
         } else if self.is_driven() {
             let (start, end) = tick_around(now);
-            self.motion.pose = between((start, self.motion.chassis.from), (end, self.motion.chassis.to), until);
+            motion.pose = between((start, motion.chassis.from), (end, motion.chassis.to), until);
         }
-        self.motion.pose != before
+    }
+
+    /// Whether its way through an update matters to no smoke but its own.
+    pub fn is_quiet(&self) -> bool {
+        self.collider.is_none() && self.wall.is_none() && self.level.is_none() && self.gas.is_none()
     }
 
     pub fn size(&self) -> Vec3 {

@@ -5,6 +5,7 @@ mod cast;
 mod framing;
 mod host;
 mod resume;
+mod step;
 mod view;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -17,12 +18,11 @@ pub use resume::ResumeError;
 pub use view::{Body, FiredBeam, Probe, Rack, Role, SightLine};
 
 use super::components::camera::{Camera, Rig};
-use super::components::car_drive::Controls;
 use super::load::Scene;
 use super::values::{self, Nanos, Reference, instant};
 use crate::limits::MAX_SECONDS;
 use crate::{EmitterId, Error, Event, GasId, Key, LevelId, Outcome, Point, Pose, Space, Vec3, World};
-use cast::{Cast, Pace};
+use cast::Cast;
 
 /// The most steps that one frame spends on cars, pursuers and spins: half a minute of driving.
 const MAX_TICKS: u32 = 1800;
@@ -132,34 +132,14 @@ impl Playback {
         let mut played = self.begin_frame(host);
         let mut ticks_left = MAX_TICKS;
         while self.progress.now < end {
+            let first_due = self.entries_played();
             self.step(end, &mut ticks_left, host);
-            played = played.and(self.play_instant(host, false));
+            played = played.and(self.play_instant(first_due, host, false));
         }
         self.progress.beams.retain(|beam| beam.end > end);
         self.list_hunted();
         self.aim(seconds as f32);
         played.map_or(Outcome::Ignored("the world refused the settings of a `set` entry"), |()| Outcome::Done)
-    }
-
-    /// Moves everything in a straight line, up to `end` or the next thing that happens.
-    fn step(&mut self, end: Nanos, ticks_left: &mut u32, host: &mut dyn Host) {
-        let (now, world) = (self.progress.now, &mut self.world);
-        let (controls, pace) = (Controls::read(world), if *ticks_left > 0 { Pace::Exact } else { Pace::Skipping });
-        let next_entry = self.scene.0.entries.get(self.progress.entries_played(&self.scene)).map(|entry| entry.at);
-        let next_press = self.progress.presses.back().map(|press| press.at);
-        let mut scripted = next_entry.into_iter().chain(next_press).fold(end, Nanos::min);
-        let mut until = scripted;
-        self.cast.for_each_mover(|actor| {
-            scripted = scripted.min(actor.route.next_stop(now).unwrap_or(end));
-            until = until.min(actor.plan(now, controls, world, pace).unwrap_or(end));
-        });
-        *ticks_left -= u32::from(until < scripted);
-        self.cast.for_each_mover(|actor| {
-            if actor.travel(now, until, pace) {
-                host.place(world, actor.id, actor.motion.pose);
-            }
-        });
-        self.update(host, until - now);
     }
 
     fn update(&mut self, host: &mut dyn Host, time: Nanos) {

@@ -10,6 +10,8 @@ fn buffer() -> Vec<u8> {
     corners.as_flattened().iter().flat_map(|it| it.to_le_bytes()).chain(indices).collect()
 }
 
+type Change = fn(&mut Value);
+
 const EMBEDDED: &str = "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAACAPwAAgD8AAAAAAAABAAIAAQACAAMA";
 
 fn square(change: impl FnOnce(&mut Value)) -> Value {
@@ -56,7 +58,7 @@ fn a_buffer_may_be_embedded_in_a_glb_or_beside_the_file() {
 
 #[test]
 fn the_same_square_may_be_written_in_many_ways() {
-    let changes: [fn(&mut Value); 5] = [
+    let changes: [Change; 5] = [
         |file| {
             file["meshes"][0]["primitives"] =
                 json!([{ "attributes": { "POSITION": 0 }, "mode": 5 }, { "attributes": { "POSITION": 0 }, "mode": 1 }])
@@ -114,7 +116,7 @@ fn each_node_places_its_mesh_within_its_parents() {
 
 #[test]
 fn an_error_names_its_cause() {
-    let faults: [(fn(&mut Value), &str); 8] = [
+    let faults: [(Change, &str); 8] = [
         (|file| file["buffers"][0]["uri"] = "lost.bin".into(), "buffer 0: cannot read lost.bin: entity not found"),
         (|file| file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]), "export without compression"),
         (|file| file["nodes"][0] = json!({ "children": [0] }), "a node is its own ancestor"),

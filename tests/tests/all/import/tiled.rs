@@ -140,7 +140,9 @@ fn templates_and_tilesets_are_read_through_the_caller() {
     assert!(is_walled(&world, 75.0, 75.0) && is_walled(&world, 190.0, 10.0) && !is_walled(&world, 210.0, -10.0));
     assert_eq!(load(&text).unwrap_err().to_string(), "cannot read parts/crate.tx: entity not found");
     let endless = |_: &str| Ok(br#"<template><object template="../parts/crate.tx"/></template>"#.to_vec());
-    assert!(Level::from_tiled(text.as_bytes(), "Walls", endless).unwrap_err().cause.contains("refers to itself"));
+    assert!(
+        Level::from_tiled(text.as_bytes(), "Walls", endless).unwrap_err().cause.contains("cannot be made from another")
+    );
 }
 
 #[test]
