@@ -5,7 +5,7 @@ use std::io::{Seek, SeekFrom, Write};
 use anyhow::{Context, Result, ensure};
 use image_webp::{ColorType, EncoderParams, WebPEncoder};
 
-const QUALITY: u8 = 80;
+const QUALITY: u8 = 86;
 const MAX_SIDE: u32 = 16_383;
 /// `RIFF`, the file's length, and `WEBP`.
 const HEADER: usize = 12;

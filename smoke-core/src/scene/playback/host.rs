@@ -69,6 +69,7 @@ pub trait Host {
     }
 
     /// Updates the world exactly once: for each part of a frame, and by 0 seconds after the calls of each instant.
+    /// In a large scene the world has been told of corners within that part, so it must be this world that is updated.
     fn update(&mut self, world: &mut World, seconds: f64) {
         world.update(seconds);
     }
