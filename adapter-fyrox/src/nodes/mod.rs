@@ -56,7 +56,7 @@ impl Nodes {
     }
 
     pub fn teleport(&mut self, node: Handle<Node>, graph: &Graph, world: &mut World) {
-        if let Some(at) = pose::placement(graph, node, world.space()) {
+        if let Some(at) = pose::placement(graph, node) {
             self.followers.teleport(key_of(node), at, world);
         }
     }
@@ -74,7 +74,7 @@ impl Nodes {
 
     pub fn sync(&mut self, graph: &Graph, world: &mut World) -> Result<(), Error> {
         let mut reading = Reading { graph, restored: mem::take(&mut self.restored), first_error: None };
-        let tuner = self.survey(graph, world);
+        let tuner = self.survey(graph);
         let tuned = self.tuning.sync(tuner.and_then(|node| enabled(node).next()), world);
         reading.check(tuner.unwrap_or(&graph[graph.get_root()]), tuned);
         self.sync_levels(&mut reading, world);
@@ -99,7 +99,7 @@ impl Nodes {
     }
 
     /// Marks the nodes that the world must know of, and finds the one with the world's settings.
-    fn survey<'a>(&mut self, graph: &'a Graph, world: &World) -> Option<&'a Node> {
+    fn survey<'a>(&mut self, graph: &'a Graph) -> Option<&'a Node> {
         let mut tuner = None;
         self.has_scripts = false;
         for (handle, node) in graph.pair_iter() {
@@ -112,9 +112,7 @@ impl Nodes {
                     is_wanted = true;
                     self.followers.want(key_of(*watcher.target));
                 }
-                if enabled::<SmokeWorld>(node).next().is_some()
-                    && pose::placement(graph, handle, world.space()).is_some()
-                {
+                if enabled::<SmokeWorld>(node).next().is_some() && pose::placement(graph, handle).is_some() {
                     tuner.get_or_insert(node);
                 }
             }

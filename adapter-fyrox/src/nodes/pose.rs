@@ -5,18 +5,28 @@ use std::iter;
 use fyrox::core::algebra::Matrix4;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
+use fyrox::scene::dim2;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
+use fyrox::scene::rigidbody::{RigidBody, RigidBodyType};
 use smoke_core::__private::adapter::Placement;
-use smoke_core::Space;
 
 /// `None` for a node that is deleted or disabled, or lies under one that is disabled.
-pub(super) fn placement(graph: &Graph, handle: Handle<Node>, space: Space) -> Option<Placement> {
-    let global = global(graph, graph.try_get_node(handle).ok()?)?;
-    // A 3D node looks along its z axis. In 2D that points into the screen, and an angle of 0 is along x.
-    let nose = if space.is_2d() { 0 } else { 2 };
-    let [position, heading] = [3, nose].map(|column| global.column(column).xyz().into());
-    Some(Placement { position, heading })
+pub(super) fn placement(graph: &Graph, handle: Handle<Node>) -> Option<Placement> {
+    let node = graph.try_get_node(handle).ok()?;
+    let global = global(graph, node)?;
+    let [x, y, z, position] = [0, 1, 2, 3].map(|column| global.column(column).xyz().into());
+    Some(Placement { position, axes: [x, y, z], velocity: velocity(graph, node) })
+}
+
+/// That of a body which physics moves. It is right from the body's first tick, when it has come no way yet.
+fn velocity(graph: &Graph, node: &Node) -> Option<[f32; 3]> {
+    let is_dynamic = |kind| kind == RigidBodyType::Dynamic;
+    let solid = node.cast::<RigidBody>().filter(|body| *graph.physics.enabled && is_dynamic(body.body_type()));
+    let flat = node
+        .cast::<dim2::rigidbody::RigidBody>()
+        .filter(|body| *graph.physics2d.enabled && is_dynamic(body.body_type()));
+    solid.map(RigidBody::lin_vel).or(flat.map(|body| body.lin_vel().push(0.0))).map(Into::into)
 }
 
 /// Its transform, unless it is disabled or lies under one that is.

@@ -72,8 +72,8 @@ impl adapter::Graph for Reading<'_> {
         self.graph.is_valid_handle(handle_of(node))
     }
 
-    fn placement(&self, node: u64, space: Space) -> Option<Placement> {
-        pose::placement(self.graph, handle_of(node), space)
+    fn placement(&self, node: u64, _: Space) -> Option<Placement> {
+        pose::placement(self.graph, handle_of(node))
     }
 
     /// A node has one tag, so commas part several.

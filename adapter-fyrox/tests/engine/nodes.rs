@@ -213,3 +213,49 @@ fn a_tick_with_no_events_allocates_nothing() {
         assert_eq!(allocation_counter::measure(step).count_total, 0);
     });
 }
+
+/// Where an emitter at this offset puts its smoke, on a node that is turned and scaled.
+fn smoke_of_offset(space: Space, offset: [f32; 3], pose: impl FnOnce(&mut fyrox::scene::node::Node)) -> Vec3 {
+    let mut game = Game::with(SmokePlugin::new(space));
+    let still = EmitterSettings::default().with_emit_radius(0.0).with_rise(0.0).with_min_speed(0.0).with_max_speed(0.0);
+    let emitter = SmokeEmitter::new(still.with_turbulence(0.0).with_offset(offset));
+    let node = game.add(BaseBuilder::new().with_script(emitter), [0.0; 3]);
+    pose(&mut game.graph()[node]);
+    game.play(0.5);
+    let mut balls = Vec::new();
+    adapter_fyrox::optics::Source::visit(game.smoke().world(), &mut balls);
+    balls[0].center
+}
+
+#[test]
+fn an_offset_rolls_with_its_node() {
+    alone(|| {
+        let at = smoke_of_offset(Space::ThreeD, [5.0, 0.0, 0.0], |plane| plane.set_rotation_z(FRAC_PI_2));
+        assert!(at.distance(Vec3::Y * 5.0) < 1e-3, "{at}");
+    });
+}
+
+#[test]
+fn a_negative_scale_mirrors_an_offset() {
+    alone(|| {
+        let at = smoke_of_offset(Space::YUp, [2.0, 3.0, 0.0], |ship| ship.set_scale_xyz(-1.0, 1.0, 1.0));
+        assert!(at.distance(Vec3::new(-2.0, 3.0, 0.0)) < 1e-3, "{at}");
+    });
+}
+
+#[test]
+fn a_dynamic_body_gives_its_velocity_for_as_long_as_it_is_one() {
+    use fyrox::scene::rigidbody::{RigidBodyBuilder, RigidBodyType};
+    alone(|| {
+        let mut game = Game::new();
+        let body =
+            RigidBodyBuilder::new(BaseBuilder::new()).with_gravity_scale(0.0).with_lin_vel([0.0, 0.0, 20.0].into());
+        let body = body.build(game.graph());
+        let entity = game.smoke().follow(body);
+        game.play(TICK);
+        assert_eq!(game.smoke().world().pose(entity).unwrap().velocity, Some(Vec3::Z * 20.0));
+        game.graph()[body].set_body_type(RigidBodyType::KinematicPositionBased);
+        game.play(TICK);
+        assert_eq!(game.smoke().world().pose(entity).unwrap().velocity, None);
+    });
+}

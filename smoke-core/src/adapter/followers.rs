@@ -10,8 +10,10 @@ use crate::{Space, World};
 pub struct Placement {
     /// In world units.
     pub position: [f32; 3],
-    /// Where its nose points.
-    pub heading: [f32; 3],
+    /// Its own x, y and z axes in the world, at any scale. Its nose is x in 2D, and z in 3D.
+    pub axes: [[f32; 3]; 3],
+    /// If the engine knows better than the way from the last tick to this one.
+    pub velocity: Option<[f32; 3]>,
 }
 
 /// An engine's nodes, as they are in this tick.
@@ -56,6 +58,8 @@ struct Follower<Given> {
     is_wanted: bool,
     /// The world may know it.
     is_present: bool,
+    /// Its velocity in the world is the engine's, and not the game's own.
+    has_velocity: bool,
     tags: Vec<String>,
     given: Given,
 }
@@ -103,7 +107,7 @@ impl<Given: Default> Followers<Given> {
     pub fn teleport(&mut self, node: u64, to: Placement, world: &mut World) {
         if let Some(follower) = self.by_node.get_mut(&node) {
             follower.is_present = true;
-            world.teleport(follower.entity, to.position, to.heading);
+            world.teleport(follower.entity, to.position, to.axes);
         }
     }
 
@@ -130,7 +134,7 @@ impl<Given: Default> Followers<Given> {
                 }
                 Some(at) => {
                     follower.is_present = true;
-                    world.place(follower.entity, at.position, at.heading);
+                    follower.place(at, world);
                     follower.sync_tags(|| graph.tags(node), world);
                     graph.sync_scripts(node, &mut follower.given, follower.entity, world);
                 }
@@ -177,6 +181,15 @@ impl<Given: Default> Follower<Given> {
     fn start_over(&mut self) {
         self.tags.clear();
         self.given = Given::default();
+    }
+
+    fn place(&mut self, at: Placement, world: &mut World) {
+        world.place(self.entity, at.position, at.axes);
+        match (at.velocity, mem::replace(&mut self.has_velocity, at.velocity.is_some())) {
+            (Some(velocity), _) => _ = world.set_velocity(self.entity, velocity),
+            (None, true) => world.clear_velocity(self.entity),
+            (None, false) => {}
+        }
     }
 
     fn release(&mut self, world: &mut World) {
