@@ -4,16 +4,16 @@ use std::fs;
 
 use devkit::{picture, workspace};
 use tests::{Tolerance, distance};
-use xtask::gallery::{EXHIBITS, SIZE, page};
+use xtask::gallery::{Picture, page, pictures};
 
 const REMAKE: &str = "if that is meant, run `cargo xtask gallery` and look at the pictures";
 
 #[test]
 fn each_effect_looks_as_the_gallery_shows_it() {
-    for exhibit in EXHIBITS {
-        let file = workspace().join("docs/images/gallery").join(exhibit.name).with_extension("png");
-        let apart = distance(SIZE, &picture::read_png(&file).unwrap().1, &exhibit.picture().unwrap());
-        assert!(Tolerance::default().admits(apart), "{} has changed by {apart:?}; {REMAKE}", exhibit.name);
+    for Picture { name, size, rgba } in pictures().map(Result::unwrap) {
+        let file = workspace().join("docs/images/gallery").join(name).with_extension("png");
+        let apart = distance(size, &picture::read_png(&file).unwrap().1, &rgba);
+        assert!(Tolerance::default().admits(apart), "{name} has changed by {apart:?}; {REMAKE}");
     }
 }
 

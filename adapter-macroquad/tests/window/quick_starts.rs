@@ -35,7 +35,7 @@ fn space_in_the_second_example_lays_smoke() {
 #[test]
 fn five_more_lines_fill_a_closed_room_with_gas_and_no_other() {
     assert!(GRENADE.code().lines().count() <= EXPLOSION.code().lines().count() + 5);
-    let is_gas = |[r, ..]: [u8; 3]| r > 120;
+    let is_gas = |[r, ..]: [u8; 3]| r > 95;
     let (closed_room, next_door, below) = ([0.71, 0.08, 0.94, 0.32], [0.0, 0.0, 0.68, 1.0], [0.0, 0.36, 1.0, 1.0]);
     let mut game = GRENADE.start("Grenade", FOLDER);
     let click = "mousemove --window %1 660 120 sleep 0.1 click 1 sleep 1";

@@ -3,6 +3,7 @@
 mod calls;
 mod chase;
 mod filling;
+mod levels;
 mod lighting;
 mod scaling;
 mod scenes;
@@ -16,9 +17,13 @@ pub struct Table {
     pub run: fn() -> Result<Sheet>,
 }
 
-pub const TABLES: [Table; 4] = [
+pub const TABLES: [Table; 8] = [
     Table { name: "scaling", run: scaling::run },
     Table { name: "filling", run: filling::run },
     Table { name: "lighting", run: lighting::run },
     Table { name: "chase", run: chase::run },
+    Table { name: "level-sizes", run: levels::sizes },
+    Table { name: "level-loading", run: levels::loading },
+    Table { name: "level-grenade", run: levels::grenade },
+    Table { name: "level-holes", run: levels::holes },
 ];

@@ -1,4 +1,4 @@
-//! The gallery: each effect's line of code, and its picture in 2D and 3D, in both looks.
+//! Each effect's line of code, and its picture in 2D and 3D, in both looks.
 
 use anyhow::Result;
 use serde_json::json;
@@ -94,10 +94,7 @@ impl Exhibit {
     /// RGBA pixels of [`SIZE`]: 2D classic, 2D billow, 3D classic, 3D billow.
     pub fn picture(&self) -> Result<Vec<u8>> {
         let panels = PANELS.map(|(space, look)| self.panel(&self.play(space, look)?));
-        let panels = panels.into_iter().collect::<Result<Vec<_>>>()?;
-        let row = 4 * PANEL[0] as usize;
-        let rows = (0..PANEL[1] as usize).flat_map(|y| panels.iter().flat_map(move |panel| &panel[y * row..][..row]));
-        Ok(rows.copied().collect())
+        Ok(super::side_by_side(PANEL[0], &panels.into_iter().collect::<Result<Vec<_>>>()?))
     }
 
     fn play(&self, space: Space, look: Look) -> Result<World> {
@@ -154,19 +151,4 @@ impl Exhibit {
 /// Metres to the right and up, in the units and axes of a space.
 fn in_space(space: Space, [right, up]: [f32; 2]) -> Vec3 {
     (Vec3::X * right + space.up() * up) * (space.default_scale() / Space::ThreeD.default_scale())
-}
-
-/// The gallery's page of the manual.
-pub fn page() -> String {
-    let mut page = String::from(
-        "# Gallery\n\nEach effect is one line, with its default settings. From the left, a picture shows it in 2D in the \
-         classic and billow looks,\nand then in 3D. `cargo xtask gallery` remakes this page and its pictures.\n\n\
-         | code | picture |\n| --- | --- |\n",
-    );
-    page.extend(
-        EXHIBITS
-            .iter()
-            .map(|Exhibit { name, code, .. }| format!("| `{code};` | ![{name}](images/gallery/{name}.png) |\n")),
-    );
-    page
 }

@@ -1,0 +1,41 @@
+//! The gallery's page of the manual, and its pictures.
+
+mod effects;
+mod gas;
+
+use anyhow::Result;
+
+use effects::EXHIBITS;
+
+/// One of the page's pictures.
+pub struct Picture {
+    /// Its file's name, without the ending.
+    pub name: &'static str,
+    /// In pixels.
+    pub size: [u32; 2],
+    /// Top row first.
+    pub rgba: Vec<u8>,
+}
+
+/// Draws them all, one at a time.
+pub fn pictures() -> impl Iterator<Item = Result<Picture>> {
+    let effects = EXHIBITS.iter().map(|it| Ok(Picture { name: it.name, size: effects::SIZE, rgba: it.picture()? }));
+    effects.chain(gas::SHOTS.iter().map(|it| Ok(Picture { name: it.name, size: gas::SIZE, rgba: (it.draw)()? })))
+}
+
+/// The page, in Markdown.
+pub fn page() -> String {
+    let image = |name: &str| format!("![{name}](images/gallery/{name}.png)");
+    let effects = EXHIBITS.iter().map(|it| format!("| `{};` | {} |\n", it.code, image(it.name)));
+    let shots = gas::SHOTS.iter().map(|it| format!("\n## {}\n\n{}\n\n{}\n", it.title, it.caption, image(it.name)));
+    let head = "# Gallery\n\n`cargo xtask gallery` remakes this page and its pictures.\n\n## Effects\n\n\
+        Each effect is one line, with its default settings. From the left, a picture shows it in 2D in the classic and \
+        billow looks,\nand then in 3D.\n\n| code | picture |\n| --- | --- |\n";
+    [head.into()].into_iter().chain(effects).chain(shots).collect()
+}
+
+fn side_by_side(panel_width: u32, panels: &[Vec<u8>]) -> Vec<u8> {
+    let row = 4 * panel_width as usize;
+    let rows = (0..panels[0].len() / row).flat_map(|y| panels.iter().flat_map(move |panel| &panel[y * row..][..row]));
+    rows.copied().collect()
+}
