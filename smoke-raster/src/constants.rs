@@ -50,28 +50,28 @@ shared_constants! {
     /// How much of its heat fire shows in full shadow, beside 1 more in full light.
     SHADED_HEAT = 0.4;
     /// What a lone stamp's relief is measured against, as a layer's is against its density.
-    LONE_DENSITY = 0.6;
+    LONE_DENSITY = 0.35;
     /// The share of its neighbours' heat that a flame has at its rim.
     RIM_HEAT = 0.6;
 
     /// Under lights: how far the atlas's slope bends a pixel's normal.
-    BUMPS = 0.9;
+    BUMPS = 2.4;
     /// How far the roundness of the ball does.
-    ROUNDNESS = 0.3;
+    ROUNDNESS = 0.5;
     /// How far the shape of the whole cloud does.
-    CLOUD_SHAPE = 1.0;
+    CLOUD_SHAPE = 0.6;
     /// How far a normal points at the eye, before it is bent.
     FLATNESS = 0.7;
     /// How much less light the hollows get than the bulges.
-    HOLLOW_SHADE = 0.5;
+    HOLLOW_SHADE = 1.4;
     /// What smoke that faces a light takes of it.
-    FACING_LIGHT = 1.3;
+    FACING_LIGHT = 1.25;
     /// What thin smoke adds to that, seen against the light.
     RIM_GLOW = 2.5;
     /// What smoke with no relief takes of a spot's light.
-    SPOT_SHARE = 0.8;
+    SPOT_SHARE = 0.75;
     /// How much more thick smoke takes where it faces the spot, and less where it faces away.
-    SPOT_RELIEF = 0.6;
+    SPOT_RELIEF = 0.75;
     /// A chord takes a spot's light at its middle, and this share of its length before and behind that.
     SPOT_SPREAD = 0.25;
     /// Where a layer's own colour lies between its tint in shadow and in light.
@@ -88,7 +88,9 @@ shared_constants! {
     /// The stamps in a row of the atlas.
     ATLAS_COLUMNS = 4.0;
     /// Its rows.
-    ATLAS_ROWS = 2.0;
+    ATLAS_ROWS = 4.0;
+    /// As in `optics`.
+    VARIANTS = 8.0;
     /// As in `optics`.
     MIN_STRENGTH = 0.01;
     /// As in `optics`: the peak of the mean of the atlas's stamps.
@@ -96,7 +98,7 @@ shared_constants! {
 }
 
 const _: () = assert!(MIN_STRENGTH == optics::MIN_STRENGTH && MEAN_PEAK == optics::Profile::BILLOW.peak);
-const _: () = assert!(ATLAS_COLUMNS * ATLAS_ROWS == optics::BILLOW_VARIANTS as f32);
+const _: () = assert!(VARIANTS == optics::BILLOW_VARIANTS as f32 && ATLAS_COLUMNS * ATLAS_ROWS == 2.0 * VARIANTS);
 
 /// What multiplies a billow's heat. The top layer lies over the fire of the bottom one, and is lit by it.
 pub(crate) fn heat_gain(layer: Layer) -> f32 {

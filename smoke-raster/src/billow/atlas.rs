@@ -3,7 +3,7 @@ use std::{array, fmt};
 
 use smoke_core::optics::BILLOW_VARIANTS;
 
-use super::cauliflower;
+use super::{cauliflower, wisp};
 use crate::constants::{ATLAS_COLUMNS, ATLAS_ROWS};
 
 /// The texels on each side of one stamp.
@@ -12,7 +12,8 @@ const CELLS_ACROSS: usize = ATLAS_COLUMNS as usize;
 const WIDTH: usize = CELL * CELLS_ACROSS;
 const HEIGHT: usize = CELL * ATLAS_ROWS as usize;
 
-/// The billow stamps, side by side in one texture. They are made by code, the same for every back end.
+/// The billow stamps, side by side in one texture. They are made by code, the same for every back end. Each
+/// variant has a firm one, and a wispy one for lit smoke under a 3D camera.
 ///
 /// A texel holds the density, the slope in x and in y, and how far it bulges; the last three are level at one half.
 pub struct Atlas {
@@ -52,7 +53,7 @@ impl Atlas {
     /// Its width and height.
     pub const SIZE: [u32; 2] = [WIDTH as u32, HEIGHT as u32];
 
-    /// The one atlas. The first call bakes it, which takes about as long as a frame or two.
+    /// The one atlas. The first call bakes it, which takes about as long as a few frames.
     pub fn get() -> &'static Self {
         static ATLAS: OnceLock<Atlas> = OnceLock::new();
         ATLAS.get_or_init(Self::bake)
@@ -71,8 +72,8 @@ impl Atlas {
 
     fn bake() -> Self {
         let mut atlas = Self { texels: vec![[0; 4]; WIDTH * HEIGHT], cells: Vec::new() };
-        for variant in 0..usize::from(BILLOW_VARIANTS) {
-            let mut stamp = cauliflower::bake(variant as u32);
+        let variants = || 0..u32::from(BILLOW_VARIANTS);
+        for (variant, mut stamp) in variants().map(cauliflower::bake).chain(variants().map(wisp::bake)).enumerate() {
             let corner = variant / CELLS_ACROSS * CELL * WIDTH + variant % CELLS_ACROSS * CELL;
             for (row, texels) in stamp.chunks(CELL).enumerate() {
                 atlas.texels[corner + row * WIDTH..][..CELL].copy_from_slice(texels);
@@ -99,17 +100,17 @@ mod tests {
     use super::*;
     use crate::constants::EROSION;
 
-    /// Each texel's distance from the centre of its stamp, and its density.
-    fn densities() -> impl Iterator<Item = (f32, f32)> {
+    /// Each texel's distance from the centre of its stamp, and its density, in the firm stamps or the wispy ones.
+    fn densities(set: usize) -> impl Iterator<Item = (f32, f32)> {
         let offset = |index: usize| ((index % CELL) as f32 + 0.5) / (CELL / 2) as f32 - 1.0;
-        let texels = Atlas::get().texels.iter().enumerate();
+        let texels = Atlas::get().texels[set * WIDTH * HEIGHT / 2..][..WIDTH * HEIGHT / 2].iter().enumerate();
         texels.map(move |(index, texel)| (offset(index).hypot(offset(index / WIDTH)), f32::from(texel[0]) / 255.0))
     }
 
     #[test]
     fn the_mean_of_the_stamps_is_the_profile_that_sight_uses() {
-        for ring in (0..10).map(|ring| ring as f32 / 10.0) {
-            let gaps = densities().filter(|(r, _)| (ring..ring + 0.1).contains(r));
+        for (set, ring) in (0..20).map(|index| (index / 10, (index % 10) as f32 / 10.0)) {
+            let gaps = densities(set).filter(|(r, _)| (ring..ring + 0.1).contains(r));
             let gaps: Vec<f32> = gaps.map(|(r, density)| density - Profile::BILLOW.stamp(1.0 - r * r)).collect();
             let gap = gaps.iter().sum::<f32>() / gaps.len() as f32;
             assert!(gap.abs() < 0.06, "off by {gap} at {ring} radii");
@@ -118,15 +119,17 @@ mod tests {
 
     #[test]
     fn erosion_leaves_the_mass_that_sight_expects() {
-        let mass = |age: f32| densities().map(|(_, density)| (density - EROSION * age * age).max(0.0)).sum::<f32>();
-        for age in [0.25, 0.5, 0.75, 1.0] {
-            let left = mass(age) / mass(0.0);
+        let mass = |set: usize, age: f32| {
+            densities(set).map(|(_, density)| (density - EROSION * age * age).max(0.0)).sum::<f32>()
+        };
+        for (set, age) in [0.25, 0.5, 0.75, 1.0].into_iter().flat_map(|age| [(0, age), (1, age)]) {
+            let left = mass(set, age) / mass(set, 0.0);
             assert!((left - billow_mass(age)).abs() < 0.015, "{left} is left at {age}");
         }
     }
 
     #[test]
     fn no_stamp_has_smoke_at_its_rim() {
-        assert!(densities().all(|(r, density)| r < 0.99 || density == 0.0));
+        assert!(densities(0).chain(densities(1)).all(|(r, density)| r < 0.99 || density == 0.0));
     }
 }

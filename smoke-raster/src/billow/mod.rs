@@ -6,6 +6,8 @@
 
 mod atlas;
 mod cauliflower;
+mod field;
+mod wisp;
 
 pub use atlas::Atlas;
 use atlas::CELL;

@@ -140,5 +140,5 @@ impl Outline {
 
 #[inline(always)]
 fn pixels(a: f32, b: f32, reach: f32, limit: usize) -> Range<usize> {
-    (a.min(b) - reach) as usize..((a.max(b) + reach + 1.0) as usize).min(limit)
+    ((a.min(b) - reach) as usize).min(limit)..((a.max(b) + reach + 1.0) as usize).min(limit)
 }

@@ -37,6 +37,7 @@ fn at_point<S: Simd>(spot: &Spot, offset: Vectors<S>, normal: Vectors<S>) -> Flo
     let square = dot(offset, offset);
     let (per_length, fade) = (1.0 / square.max(1e-12).sqrt(), (1.0 - square * spot.fading).max(0.0));
     let ahead = offset[0] * spot.direction.x + offset[1] * spot.direction.y + offset[2] * spot.direction.z;
+    // It is squared below, or the root that makes light into colour would give it a hard edge.
     let cone = smooth((ahead * per_length - spot.edge) * spot.sharpness);
-    fade * fade * cone * (SPOT_SHARE - dot(offset, normal) * per_length * SPOT_RELIEF)
+    (fade * cone) * (fade * cone) * (SPOT_SHARE - dot(offset, normal) * per_length * SPOT_RELIEF)
 }

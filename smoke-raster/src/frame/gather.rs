@@ -6,7 +6,7 @@ use smoke_core::optics::{Ball, Cuts, Hole, Layer, Look, MIN_STRENGTH, Mixing, Op
 use super::heat::Embers;
 use super::stamps::Group;
 use super::{Details, HeatSpot, Holes, Material, Part, Spot, StampCuts, StampLight, Tag, specks};
-use crate::constants::{HEAT_FADE, heat_gain};
+use crate::constants::{HEAT_FADE, VARIANTS, heat_gain};
 use crate::light::Lighting;
 use crate::list::Frustum;
 use crate::{Stamp, Style, View};
@@ -55,14 +55,11 @@ impl Gathered {
         self.groups.as_flattened_mut().iter_mut().for_each(|group| group.finish(view));
     }
 
-    pub fn light(&mut self, lighting: &Lighting, view: &View) {
+    pub fn light(&mut self, lighting: &Lighting, spots: &[Spot], view: &View) {
         for Group { stamps, tags, lights, .. } in self.groups[..Layer::Flash as usize].as_flattened_mut() {
-            lights.extend(
-                stamps
-                    .iter()
-                    .zip(tags)
-                    .map(|(stamp, tag)| StampLight::seen(&lighting.ball(tag.ball as usize), stamp, tag.material, view)),
-            );
+            lights.extend(stamps.iter().zip(tags).map(|(stamp, tag)| {
+                StampLight::seen(&lighting.ball(tag.ball as usize), stamp, tag.material, spots, view)
+            }));
         }
     }
 
@@ -234,6 +231,8 @@ impl Gatherer<'_> {
             strength: stamp.strength * optics.profile.peak * gain,
             color: color.max(Vec3::ZERO).min(Vec3::ONE).into(),
             heat: stamp.heat * heat_gain(layer),
+            // The wispy stamps follow the firm ones.
+            variant: stamp.variant + if self.is_lit { VARIANTS } else { 0.0 },
             ..stamp
         }
     }

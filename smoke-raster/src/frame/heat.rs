@@ -9,7 +9,7 @@ use crate::Stamp;
 /// In a larger pool, about this many stand for all, so that the work grows only with their number.
 const SAMPLES: f32 = 160.0;
 /// What a neighbour in the same place adds at its centre, for each unit of its heat.
-const OVERLAP: f32 = 1.0;
+const OVERLAP: f32 = 1.15;
 /// The square of a [`HeatSpot`]'s radius, over the mean square of its heat's distance from its centre.
 const SPREAD: f32 = 6.0;
 /// A ball with less heat than this takes less from its neighbours, and a cold one takes none.

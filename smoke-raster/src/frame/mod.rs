@@ -99,8 +99,8 @@ impl FrameBuilder {
         self.spots.clear();
         if !self.lights.is_empty() {
             self.lighting.update(&self.lights, &self.gathered.balls, smoke, view);
-            self.gathered.light(&self.lighting, view);
             self.spots.extend(self.lighting.spots().iter().map(|spot| Spot::seen(spot, view)));
+            self.gathered.light(&self.lighting, &self.spots, view);
             if let Some(map) = self.lighting.shadow().filter(|_| part != Part::Top) {
                 painter.shadow(view, &Shadow::seen(&map, view));
             }

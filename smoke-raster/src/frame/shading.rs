@@ -11,6 +11,8 @@ use crate::{Stamp, View};
 const FLAT_SHARE: f32 = 0.8;
 /// A classic stamp with this much heat shines in its own colour, whatever the light.
 const GLOWING_HEAT: f32 = 0.25;
+/// The share of a spot's light that thick smoke scatters out of its cone.
+const SPILL: f32 = 0.12;
 /// Brighter light is clipped anyway, and would overflow a GPU's sums.
 const BRIGHTEST: f32 = 64.0;
 
@@ -31,8 +33,10 @@ pub(crate) struct StampLight {
 }
 
 impl StampLight {
-    pub(super) fn seen(light: &BallLight, stamp: &Stamp, material: Material, view: &View) -> Self {
+    pub(super) fn seen(light: &BallLight, stamp: &Stamp, material: Material, spots: &[Spot], view: &View) -> Self {
         let [ambient, direct] = [light.ambient, light.direct].map(tamed);
+        let spills = spots.iter().zip(light.spots).map(|(spot, share)| spot.spill(stamp) * share);
+        let ambient = ambient + spills.sum::<Vec3>();
         let [direction, normal] = [light.direction, light.normal].map(|way| view.turn(way));
         if material.is_billow() && view.is_3d() {
             // A stamp faces the eye wherever it is in the picture, so its light stays as the camera turns.
@@ -91,6 +95,16 @@ impl Spot {
             color: tamed(spot.color),
             sharpness: (spot.cos_inner - spot.cos_outer).max(1e-5).recip(),
         }
+    }
+
+    /// The glow all over a stamp that its cone touches.
+    fn spill(&self, stamp: &Stamp) -> Vec3 {
+        let offset = stamp.center - self.position;
+        let (along, fade) = (offset.dot(self.direction), (1.0 - offset.length_squared() * self.fading).max(0.0));
+        let aside = (offset - self.direction * along).length();
+        let outside = aside * self.edge - along * (1.0 - self.edge * self.edge).max(0.0).sqrt();
+        let touched = (0.5 - 0.5 * outside / stamp.radius).clamp(0.0, 1.0);
+        tamed(self.color * (SPILL * stamp.strength.min(1.0) * (fade * touched).powi(2)))
     }
 }
 

@@ -89,8 +89,9 @@ impl Shadow {
         let top = ((TEXEL_PER_RADIUS * widest / texel).log2().ceil() as usize).min(LEVELS - 1);
         let step = texel * (1 << top) as f32;
         let corner = ((low.xy() / step).floor() - 1.0) * step;
-        let steps =
-            (((high.xy() - corner) / step).floor() + 2.0).to_array().map(|it| (it as usize).min((SIDE >> top) - 1));
+        let steps = (((high.xy() - corner) / step).floor() + 2.0)
+            .to_array()
+            .map(|it| (it as usize).clamp(1, (SIDE >> top) - 1));
         let size = |level: usize| steps.map(|steps| (steps << (top - level)) + 1);
         let (origin, depth) = (corner.extend(low.z - 2.0 * widest), (high - low).z + 4.0 * widest);
 

@@ -3,7 +3,6 @@
 use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use glam::{Mat2, Vec2, Vec3};
-use smoke_core::optics::BILLOW_VARIANTS;
 
 use super::{Kernel, OwnColors, Tinge};
 use crate::constants::*;
@@ -69,7 +68,7 @@ where
     fn brush(&self, stamp: &Stamp, light: Option<&StampLight>, radius: f32) -> Brush {
         let texture = Texture::of(stamp, self.axes, radius, 1.0);
         let light = light.map_or(self.light, |light| light.direction.truncate());
-        let prominence = LEAST_PROMINENCE + (1.0 - LEAST_PROMINENCE) * stamp.variant / f32::from(BILLOW_VARIANTS - 1);
+        let prominence = LEAST_PROMINENCE + (1.0 - LEAST_PROMINENCE) * stamp.variant / (VARIANTS - 1.0);
         let strength = stamp.strength * self.thickness;
         let weight = strength * prominence * prominence;
         let (facing, dome) = (texture.facing(light) * weight, light * (weight * DOME));

@@ -67,7 +67,8 @@ impl Content for Ordered<'_> {
                 self.view.bounds(stamp.center, stamp.radius).map(|corner| corner.y)
             }
             Shape::Stroke(index) => {
-                let rows = Outline::of(&[self.volume.strokes[index as usize].part(span)], &self.view).rows(usize::MAX);
+                let rows = Outline::of(&[self.volume.strokes[index as usize].part(span)], &self.view)
+                    .rows(self.view.size()[1] as usize);
                 [rows.start as f32, rows.end as f32]
             }
         }
@@ -180,7 +181,8 @@ impl Ordered<'_> {
         tiles: &mut Tiles<Tile>,
     ) {
         let (view, outline) = (&self.view, Outline::of(&[stroke.part(span)], &self.view));
-        let (rows, last) = (outline.rows(usize::MAX), if span[1] < 1.0 { span[1] } else { f32::INFINITY });
+        let (rows, last) =
+            (outline.rows(self.view.size()[1] as usize), if span[1] < 1.0 { span[1] } else { f32::INFINITY });
         let own = Vec3::from(stroke.color).max(Vec3::ZERO).min(Vec3::ONE);
         simd.vectorize(
             #[inline(always)]

@@ -123,13 +123,15 @@ impl<'a> Brush<'a> {
         if let Some(light) = self.light {
             let (normal, mut sum) = lit(light, &billow.texture, texels, hit, alpha);
             if self.has_spots {
-                let normal = [normal[0] * alpha, normal[1] * alpha, normal[2] * alpha];
+                // Thin smoke has no surface to shade.
+                let firm = (alpha * 2.0).min(1.0);
+                let normal = [normal[0] * firm, normal[1] * firm, normal[2] * firm];
                 add_spots(&mut sum, self.volume.details.spots, light, &chords.samples(vector, view), normal);
             }
             let (albedo, open) =
                 (shaded + brightening * ALBEDO, 1.0 + texels.shape[2] * (HOLLOW_SHADE * billow.texture.sharpness));
             for (channel, color) in color.iter_mut().enumerate() {
-                *color = unit((sum[channel] * open).sqrt() * albedo[channel]) * alpha;
+                *color = unit((sum[channel] * open).max(0.0).sqrt() * albedo[channel]) * alpha;
             }
         } else {
             for (channel, color) in color.iter_mut().enumerate() {

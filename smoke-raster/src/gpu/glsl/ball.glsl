@@ -55,6 +55,7 @@ SmokeHit smoke_hit(vec2 clip, vec4 ball, vec4 profile) {
     float past = dot(level, lean) / secant;
     vec2 spot = level - lean * (past / (secant + 1.0));
     float q = max(1.0 - dot(spot, spot), 0.0);
+    if (q <= 0.0) return SmokeHit(spot, 0.0, 0.0, vec2(0.0));
     float middle = ball.z - ball.w * past / secant;
     float half_chord = sqrt(max(q, 1e-12));
     float depth_per_half = ball.w * half_chord / secant;

@@ -19,7 +19,7 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
 #ifdef SMOKE_DETAILED
     if (SMOKE_IS_LIT > 0.5) light = SMOKE_TOWARDS_LIGHT.xy;
 #endif
-    float prominence = mix(SMOKE_LEAST_PROMINENCE, 1.0, floor(c.y + 0.5) / (SMOKE_ATLAS_COLUMNS * SMOKE_ATLAS_ROWS - 1.0));
+    float prominence = mix(SMOKE_LEAST_PROMINENCE, 1.0, floor(c.y + 0.5) / (SMOKE_VARIANTS - 1.0));
     float relief = strength * prominence * prominence * smoke_facing(texel, hit.spot, light);
     // A target of bytes holds no sign, so light and shadow have a channel each.
     return vec4(strength, heat * texel.thickness, max(relief, 0.0), max(-relief, 0.0)) * shown;

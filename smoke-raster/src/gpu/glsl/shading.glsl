@@ -6,7 +6,7 @@ vec3 smoke_billow_light(vec2 clip, SmokeHit hit, SmokeTexel texel, float alpha) 
     float wrapped = 0.5 + 0.5 * dot(normal, SMOKE_TOWARDS_LIGHT);
     float rim = (1.0 - alpha) * max(SMOKE_TOWARDS_LIGHT.z, 0.0);
     vec3 direct = SMOKE_DIRECT * (wrapped * wrapped * SMOKE_FACING_LIGHT + rim * rim * SMOKE_RIM_GLOW);
-    return (SMOKE_AMBIENT + direct + smoke_spots(clip, hit.ends, normal * alpha)) * (1.0 + texel.shape.z * SMOKE_HOLLOW_SHADE);
+    return (SMOKE_AMBIENT + direct + smoke_spots(clip, hit.ends, normal * min(2.0 * alpha, 1.0))) * (1.0 + texel.shape.z * SMOKE_HOLLOW_SHADE);
 }
 #endif
 
@@ -23,7 +23,7 @@ vec4 smoke_billow(vec2 clip, SmokeHit hit, vec4 a, vec4 b, vec4 c) {
     float relief = smoke_relief_light(smoke_facing(texel, hit.spot, SMOKE_RELIEF_LIGHT) * texel.thickness, SMOKE_LONE_DENSITY);
     vec3 color = mix(shaded, lit, relief);
 #ifdef SMOKE_DETAILED
-    if (SMOKE_IS_LIT > 0.5) color = mix(shaded, lit, SMOKE_ALBEDO) * sqrt(smoke_billow_light(clip, hit, texel, alpha));
+    if (SMOKE_IS_LIT > 0.5) color = mix(shaded, lit, SMOKE_ALBEDO) * sqrt(max(smoke_billow_light(clip, hit, texel, alpha), 0.0));
 #endif
     vec4 smoke = vec4(clamp(color, 0.0, 1.0), 1.0) * alpha;
     if (c.w <= 0.0) return smoke;

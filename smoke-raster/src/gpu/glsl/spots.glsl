@@ -6,7 +6,7 @@ float smoke_spot_at(vec3 point, vec3 normal, vec4 place, vec4 cone, float sharpn
     vec3 way = offset * inversesqrt(max(square, 1e-12));
     float fade = max(1.0 - square * place.w, 0.0);
     float within = smoke_smooth((dot(way, cone.xyz) - cone.w) * sharpness);
-    return fade * fade * within * (SMOKE_SPOT_SHARE - dot(way, normal) * SMOKE_SPOT_RELIEF);
+    return fade * fade * within * within * (SMOKE_SPOT_SHARE - dot(way, normal) * SMOKE_SPOT_RELIEF);
 }
 
 vec3 smoke_spot(float share, vec3 middle, vec3 spread, vec3 normal, vec4 place, vec4 cone, vec4 color) {
