@@ -11,6 +11,8 @@ use crate::{Pool, Space};
 const REFERENCE_STEP: f64 = 1.0 / 60.0;
 /// Keeps a dying velocity, and its square, out of the denormal numbers, where some processors are a hundred times slower.
 const FLOOR_SPEED: f32 = 1e-15;
+/// Sixteen vectors fill three of SIMD, so x, y and z keep their lanes from group to group.
+const GROUP: usize = 16;
 
 pub(super) struct Drift {
     /// `ln k`.
@@ -90,15 +92,20 @@ impl Factors {
     /// [`advance`](Self::advance) for a pool whose steps are small beside its positions or ages.
     pub fn advance_dithered<T: Copy + Default>(&self, level: Level, seconds: f32, dither: Dither, pool: &mut Pool<T>) {
         pool.age(level, seconds, Some(dither));
-        dispatch!(level, _ => for (position, velocity) in pool.positions.iter_mut().zip(&mut pool.velocities) {
-            *position += dither.steps(*position, self.travel_dithered(velocity, dither));
+        let [shift, push]: [[f32; 3 * GROUP]; 2] = bytemuck::cast([[self.shift; GROUP], [self.push; GROUP]]);
+        let (carry, lost) = (self.carry, self.lost);
+        let positions = bytemuck::cast_slice_mut::<_, f32>(&mut pool.positions).chunks_mut(3 * GROUP);
+        let velocities = bytemuck::cast_slice_mut::<_, f32>(&mut pool.velocities).chunks_mut(3 * GROUP);
+        dispatch!(level, _ => for (places, speeds) in positions.zip(velocities) {
+            for ((x, v), (shift, push)) in places.iter_mut().zip(speeds).zip(shift.iter().zip(&push)) {
+                *x += dither.step(*x, *v * carry + shift);
+                *v += dither.step(*v, push - *v * lost);
+            }
         });
     }
 
     /// Moves and ages a pool, in the same arithmetic as [`apply`](Self::apply), so the SIMD level cannot change a bit.
     pub fn advance<T: Copy + Default>(&self, level: Level, seconds: f32, pool: &mut Pool<T>) {
-        // Sixteen vectors fill three of SIMD, so x, y and z keep their lanes from group to group.
-        const GROUP: usize = 16;
         type Flat = [[f32; GROUP]; 3];
         let [shift, push]: [Flat; 2] = bytemuck::cast([[self.shift; GROUP], [self.push; GROUP]]);
         let (carry, kept) = (self.carry, self.kept);

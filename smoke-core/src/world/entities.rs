@@ -28,12 +28,12 @@ impl World {
     }
 
     fn set_pose(&mut self, entity: u64, position: Vec3, turned: Option<Pose>, jump: bool) -> Outcome {
-        let last = self.pose(entity).unwrap_or_default();
-        let pose = Pose { position: self.space().confine(position), velocity: last.velocity, ..turned.unwrap_or(last) };
-        if !pose.is_valid() {
+        let position = self.space().confine(position);
+        if !(Pose { position, ..turned.unwrap_or_default() }).is_valid() {
             return Outcome::BAD_POINT;
         }
         let known = self.state.entity(entity);
+        let pose = Pose { position, velocity: known.path.to.velocity, ..turned.unwrap_or(known.path.to) };
         let mut from = if std::mem::replace(&mut known.placed, true) && !jump { known.path.from } else { pose };
         if from.mirrored != pose.mirrored {
             from = Pose { position: from.position, ..pose };
