@@ -47,16 +47,17 @@ pub fn run(options: &Options) -> Result<()> {
 
 /// Plays a new game as its owner would: presses Space, looks for smoke, edits the scene, and looks again.
 fn play(program: &Path, folder: &Path, screenshot: &Path) -> Result<()> {
-    /// The share of the window that a wall of smoke fills at the least. Text and lamps fill far less.
+    /// The share of the window that a wall of smoke fills at the least. Text and lamps fill far less. The colours
+    /// allow for smoke that is lit, and so shaded on one side.
     const WALL: f32 = 0.02;
     let wall =
         |is_smoke: fn([u8; 3]) -> bool| move |shot: &Screenshot| shot.share([0.0, 0.0, 1.0, 1.0], is_smoke) > WALL;
     let mut game = Playtest::start(Command::new(program).current_dir(folder), "Smoke", screenshot.into())?;
-    game.repeat_until("key space", "white smoke", wall(|[r, g, b]| r.min(g).min(b) > 190))?;
+    game.repeat_until("key space", "white smoke", wall(|[r, g, b]| r.min(g).min(b) > 160))?;
 
     let scene = folder.join("scene.json");
     fs::write(&scene, fs::read_to_string(&scene)?.replace("\"blindRadius\"", "color: 'lime', blindRadius"))?;
-    game.repeat_until("key space", "green smoke after an edit", wall(|[r, g, b]| g > 180 && r.max(b) < 80)).map(drop)
+    game.repeat_until("key space", "green smoke after an edit", wall(|[r, g, b]| g > 150 && r.max(b) < 80)).map(drop)
 }
 
 /// The games' builds are what verifies the packages.
