@@ -38,7 +38,9 @@ impl World {
         if from.mirrored != pose.mirrored {
             from = Pose { position: from.position, ..pose };
         }
-        self.set_path(entity, Path { from, to: pose });
+        let path = Path { from, to: pose };
+        let before = std::mem::replace(&mut known.path, path);
+        self.move_obstacles(entity, before, path);
         Outcome::Done
     }
 

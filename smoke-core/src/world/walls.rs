@@ -121,16 +121,11 @@ impl World {
         Ok(())
     }
 
-    /// Gives an entity a new way through the next update, with all that follows for its wall and its collider.
-    pub(super) fn set_path(&mut self, entity: u64, path: Path) {
-        let is_wall_jumping =
-            self.state.walls.get(entity).is_some() && self.state.entities.path(entity).from != path.from;
-        if is_wall_jumping {
-            self.notice_wall(entity);
-        }
-        self.state.entity(entity).path = path;
-        if is_wall_jumping {
-            self.notice_wall(entity);
+    /// An entity has a new way through the next update, and its wall and its collider go with it.
+    pub(super) fn move_obstacles(&mut self, entity: u64, before: Path, path: Path) {
+        if before.from != path.from {
+            self.notice_wall(entity, before);
+            self.notice_wall(entity, path);
         }
         if let Some(layout) = self.scratch.layout.get_mut() {
             layout.follow(entity, path);
@@ -138,15 +133,15 @@ impl World {
     }
 
     fn wall_changed(&mut self, entity: u64) {
-        if self.notice_wall(entity) {
+        if self.notice_wall(entity, self.state.entities.path(entity)) {
             self.forget_layout();
         }
     }
 
-    /// Tells the smoke that the entity's wall comes or goes where it is now, if it has one.
-    fn notice_wall(&mut self, entity: u64) -> bool {
+    /// Tells the smoke that the entity's wall comes or goes along this path, if it has one.
+    fn notice_wall(&mut self, entity: u64, path: Path) -> bool {
         let Some(Wall { recipe, .. }) = self.state.walls.get(entity) else { return false };
-        let wall = Obstacle::of_wall(entity, recipe, self.state.entities.path(entity), self.environment());
+        let wall = Obstacle::of_wall(entity, recipe, path, self.environment());
         if recipe.stops.includes(Stops::Smoke) {
             self.invalidate_sight().notice(wall.bounds(), Some(entity));
         }

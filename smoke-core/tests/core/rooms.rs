@@ -45,7 +45,7 @@ pub fn build(world: &mut World, rows: &[impl AsRef<str>], how: Build) {
     let shell = Level::from_tiles([columns, count], 1.0, |_, _| false).with_roof(true);
     let level = match how {
         Build::Voxels if !space.is_2d() => {
-            let is_solid = |x, y, z| y < 2 || y >= 8 || is_solid(x / 2, z / 2);
+            let is_solid = |x, y, z| !(2..8).contains(&y) || is_solid(x / 2, z / 2);
             Level::from_voxels([2 * columns, 10, 2 * count], 0.5, is_solid).with_position([0.0, -1.0, 0.0])
         }
         Build::Tiles | Build::Voxels => Level::from_rows(rows, 1.0).with_roof(true),

@@ -42,7 +42,7 @@ proptest! {
         look in prop::sample::select(Look::ALL),
         (within, height, heading) in ([0.001..0.999_f32, 0.001..0.999], 0.0..2.9_f32, -3.0..3.0_f32),
     ) {
-        let is_solid = |x: usize, y: usize| [x, y] != [4, 4] && (x % 8 == 0 || y % 8 == 0 || tiles[9 * y + x]);
+        let is_solid = |x: usize, y: usize| [x, y] != [4, 4] && (x.is_multiple_of(8) || y.is_multiple_of(8) || tiles[9 * y + x]);
         let rows: Vec<String> = (0..9).map(|y| (0..9).map(|x| if is_solid(x, y) { '#' } else { '.' }).collect()).collect();
         let (mut world, open) = (world(space, look), reachable(&rows, [4, 4]));
         build(&mut world, &rows, how);
