@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use image_webp::{ColorType, EncoderParams, WebPEncoder};
 
 const QUALITY: u8 = 86;
-const MAX_SIDE: u32 = 16_383;
+const MAX_SIDE: u32 = 16_368;
 /// `RIFF`, the file's length, and `WEBP`.
 const HEADER: usize = 12;
 
@@ -33,12 +33,7 @@ impl<W: Write + Seek> WebpFilm<W> {
     }
 
     pub fn add(&mut self, rgba: &[u8]) -> Result<()> {
-        let rgb: Vec<_> = rgba.as_chunks().0.iter().flat_map(|&[r, g, b, _]| [r, g, b]).collect();
-        let ([width, height], mut still, mut params) = (self.size, Vec::new(), EncoderParams::default());
-        (params.use_lossy, params.lossy_quality) = (true, QUALITY);
-        let mut encoder = WebPEncoder::new(&mut still);
-        encoder.set_params(params);
-        encoder.encode(&rgb, width, height, ColorType::Rgb8)?;
+        let ([width, height], still) = (self.size, encode(self.size, rgba)?);
         let Some(fps) = self.fps else { return Ok(self.file.write_all(&still[HEADER..])?) };
 
         // Times are whole milliseconds. Rounding each frame's end, rather than its length, keeps the pace.
@@ -56,6 +51,26 @@ impl<W: Write + Seek> WebpFilm<W> {
         self.file.write_all(&length.to_le_bytes())?;
         Ok(self.file.flush()?)
     }
+}
+
+/// One picture, as a whole file.
+///
+/// The encoder fills out its blocks with green, which bleeds into the last rows and columns. So it is given whole
+/// blocks, with the edge repeated, and the true size is then written over theirs.
+fn encode(size @ [width, height]: [u32; 2], rgba: &[u8]) -> Result<Vec<u8>> {
+    const BLOCK: u32 = 16;
+    /// After the chunk's header, the frame's tag and its start code.
+    const SIZE_AT: usize = HEADER + 8 + 3 + 3;
+    let [across, down] = size.map(|side| side.next_multiple_of(BLOCK));
+    let pixel = |x: u32, y: u32| &rgba[4 * (y.min(height - 1) * width + x.min(width - 1)) as usize..][..3];
+    let rgb: Vec<u8> = (0..down).flat_map(|y| (0..across).flat_map(move |x| pixel(x, y))).copied().collect();
+    let (mut file, mut params) = (Vec::new(), EncoderParams::default());
+    (params.use_lossy, params.lossy_quality) = (true, QUALITY);
+    let mut encoder = WebPEncoder::new(&mut file);
+    encoder.set_params(params);
+    encoder.encode(&rgb, across, down, ColorType::Rgb8)?;
+    file[SIZE_AT..][..4].copy_from_slice(size.map(|side| (side as u16).to_le_bytes()).as_flattened());
+    Ok(file)
 }
 
 /// Every chunk here has an even length, so none needs padding.
