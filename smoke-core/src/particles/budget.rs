@@ -27,6 +27,7 @@ impl Claim {
     }
 
     /// What a part holds once it has been tuned to `wanted`: pools neither shrink nor go.
+    #[cfg(feature = "scene")]
     pub fn grown_to(self, wanted: Self) -> Self {
         Self { pools: self.pools.max(wanted.pools), capacity: self.capacity.max(wanted.capacity) }
     }
