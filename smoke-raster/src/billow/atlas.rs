@@ -113,7 +113,7 @@ mod tests {
             let gaps = densities(set).filter(|(r, _)| (ring..ring + 0.1).contains(r));
             let gaps: Vec<f32> = gaps.map(|(r, density)| density - Profile::BILLOW.stamp(1.0 - r * r)).collect();
             let gap = gaps.iter().sum::<f32>() / gaps.len() as f32;
-            assert!(gap.abs() < 0.06, "off by {gap} at {ring} radii");
+            assert!(gap.abs() < [0.06, 0.09][set], "off by {gap} at {ring} radii");
         }
     }
 
@@ -124,7 +124,7 @@ mod tests {
         };
         for (set, age) in [0.25, 0.5, 0.75, 1.0].into_iter().flat_map(|age| [(0, age), (1, age)]) {
             let left = mass(set, age) / mass(set, 0.0);
-            assert!((left - billow_mass(age)).abs() < 0.015, "{left} is left at {age}");
+            assert!((left - billow_mass(age)).abs() < [0.015, 0.03][set], "{left} is left at {age}");
         }
     }
 

@@ -20,6 +20,8 @@ const RELIEF_DRIFT: f32 = 0.25;
 /// How much the roughness frays the density, and how much it raises the relief.
 const FRAYING: f32 = 0.75;
 const GRAIN: f32 = 0.1;
+/// In texels: the density's detail that is finer than about this is kept.
+const EVENING: f32 = 7.0;
 /// Each variant's depth of relief. Only some stand out, so that thick smoke keeps large shapes.
 const PROMINENCES: [f32; 8] = [1.0, 0.4, 0.7, 0.35, 1.0, 0.5, 0.8, 0.35];
 
@@ -38,9 +40,13 @@ pub(super) fn bake(variant: u32) -> Vec<[u8; 4]> {
     let body = Field::from_fn(|at, _| rolls.at(origins[at])).blurred(2.5);
     let density = Field::from_fn(|at, spot| {
         let (q, fray) = ((1.0 - spot.length_squared()).max(0.0), FRAYING * roughness.at(origins[at]));
-        let frayed = (0.35 * body.0[at] + 0.65 * q) * (1.0 + fray * (1.6 - 1.2 * q)) + 0.25 * fray * (1.0 - q) - 0.1;
+        let frayed = (0.55 * body.0[at] + 0.45 * q) * (1.0 + fray * (1.6 - q)) + 0.25 * fray * (1.0 - q) - 0.1;
         frayed.max(0.0) * (q * 4.0 - 0.15).clamp(0.0, 1.0) * (0.45 + 0.55 * q)
     });
+    // Sight takes a stamp to be round, so its smoke is evened out over all but the finest scales.
+    let round = Field::from_fn(|_, spot| (1.0 - spot.length_squared() / 0.75).max(0.0).powf(1.3)).blurred(EVENING);
+    let lumps = density.blurred(EVENING);
+    let density = Field::from_fn(|at, _| density.0[at] * round.0[at] / (lumps.0[at] + 0.01));
     let height = Field::from_fn(|at, spot| {
         let place = spot.lerp(origins[at], RELIEF_DRIFT);
         rolls.at(place) + GRAIN * roughness.at(place)

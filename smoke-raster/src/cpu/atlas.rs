@@ -82,6 +82,8 @@ impl Texture {
     #[inline(always)]
     pub fn unpack<S: Simd>(&self, texels: Pairs<S>, q: Floats<S>) -> Texels<S> {
         let [density, slope_x, slope_y, bulge] = texels.to_floats();
+        // A smaller copy has a little smoke at its edge, which must not be smeared over the rest of the tile.
+        let density = q.simd_gt(0.0).select(density, q);
         let thickness = (q * q * self.plain + density * self.grain - self.erosion).max(0.0);
         Texels { thickness, shape: [slope_x - 0.5, slope_y - 0.5, bulge - 0.5] }
     }

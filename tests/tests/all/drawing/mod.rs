@@ -5,6 +5,8 @@ mod billow;
 mod classic;
 mod depth;
 mod hidden;
+mod levels;
+mod lights;
 mod order;
 mod robustness;
 mod sight;

@@ -1,4 +1,5 @@
-use smoke_raster::{Beam, BeamStyle, DrawError, Stroke};
+use smoke_core::optics::Hole;
+use smoke_raster::{Beam, BeamStyle, DrawError, Light, Stroke};
 
 use super::*;
 
@@ -32,6 +33,39 @@ fn every_simd_level_and_thread_count_gives_the_same_bytes() {
                 assert!(drawn == expected, "{name}, {look:?}, {resolution:?}, 3D: {}", view.is_3d());
             }
         }
+    }
+}
+
+/// It has cuts, holes and every kind of light.
+fn eventful(look: Look, view: &View, painter: &mut CpuPainter) -> World {
+    let space = if view.is_3d() { Space::ThreeD } else { Space::YDown };
+    let mut world = World::with_settings(space, WorldSettings::default().with_look(look).with_scale(0.05)).unwrap();
+    world.add_level(smoke_core::Level::new().with_box([2.0, 0.0, 0.0], [0.3, 9.0, 9.0])).unwrap();
+    world.smoke_cloud(Vec3::ZERO);
+    world.add_emitter_at(Vec3::NEG_X, Preset::Fire).unwrap();
+    world.update(0.6);
+    world.pierce([-5.0, 1.0, 0.0], [1.5, -1.0, 0.0], 0.3, 2.0);
+    world.explosion(Vec3::Y, 2.0);
+    world.update(0.1);
+    *painter.lights_mut() = tests::lights_around(Vec3::ZERO, 4.0);
+    world
+}
+
+#[test]
+fn with_cuts_holes_and_lights_too_every_simd_level_gives_the_same_bytes_and_a_steady_frame_allocates_nothing() {
+    for (look, view) in LOOKS.into_iter().flat_map(|look| views().map(|view| (look, view))) {
+        let pictures = CpuPainter::simd_levels().map(|(_, level)| {
+            let mut painter = painter_at(Resolution::Half).with_simd(level);
+            let (world, beam) = (eventful(look, &view, &mut painter), Beam::new([-4.0, -5.0, -1.0], [3.0, 4.0, 1.0]));
+            picture(view, SKY, Some(&ground_and_wall(&view, -2.0, 4.0)), |canvas| {
+                (0..2).for_each(|_| painter.draw_with_beams(&world, [beam], canvas));
+                assert_eq!(
+                    allocation_counter::measure(|| painter.draw_with_beams(&world, [beam], canvas)).count_total,
+                    0
+                );
+            })
+        });
+        assert!(Vec::from_iter(pictures).windows(2).all(|pair| pair[0] == pair[1]), "{look:?}, 3D: {}", view.is_3d());
     }
 }
 
@@ -77,15 +111,21 @@ fn no_number_makes_the_painter_panic_or_spoils_its_next_frame() {
         (style.resolution, style.top_tint[0], style.flash.rim) =
             (*dice.pick(&RESOLUTIONS), vector(dice).into(), vector(dice).into());
         (style.billow.light, style.billow.fire[2]) = (vector(dice).truncate(), vector(dice).into());
+        let walls = vec![tests::Plane { normal: vector(dice), offset: number(dice), feather: number(dice) }];
+        let smoke = tests::Walled { smoke, walls, holes: vec![Hole::new(vector(dice), vector(dice), number(dice))] };
+        painter.lights_mut().clear();
+        let lights = [Light::sun(vector(dice)), Light::spot(vector(dice), vector(dice), number(dice), number(dice))];
+        painter.lights_mut().extend(lights.into_iter().take(dice.below(3)));
         for view in views.into_iter().flatten() {
             picture(view, SKY, Some(&depth), |canvas| {
-                painter.draw(&smoke, canvas);
+                painter.draw_with_beams(&smoke, [beam], canvas);
                 painter.draw_beam(&beam.with_scale(number(dice)), canvas);
                 canvas.fill_rect([(); 4].map(|()| number(dice)), [9, 9, 9, 99]);
             });
         }
     }
     *painter.style_mut() = Default::default();
+    painter.lights_mut().clear();
     assert!(picture(views()[0], SKY, None, |canvas| painter.draw(&tame, canvas)) == paint(&tame, views()[0]));
 }
 

@@ -8,8 +8,8 @@ const SIZE: [u32; 2] = [192, 144];
 const WORLDS: u64 = 24;
 
 /// For each pixel, the share of the background that the picture shows and the share that sight gives.
-fn drawn_and_seen(world: &World, view: View, depth: Option<&[f32]>) -> Vec<[f32; 2]> {
-    let pixels = picture(view, [0; 4], depth, |canvas| CpuPainter::new().draw(world, canvas));
+fn drawn_and_seen(world: &World, view: View, depth: Option<&[f32]>, painter: &mut CpuPainter) -> Vec<[f32; 2]> {
+    let pixels = picture(view, [0; 4], depth, |canvas| painter.draw(world, canvas));
     let seen = |index: usize, pixel: [f32; 2]| {
         if !view.is_3d() {
             return world.transmittance_from_above(view.unproject(pixel, 0.0));
@@ -28,7 +28,7 @@ struct Frame {
 }
 
 impl Frame {
-    fn of(world: &World, view: View, depth: Option<&[f32]>) -> Self {
+    fn of(world: &World, view: View, depth: Option<&[f32]>, painter: &mut CpuPainter) -> Self {
         let mut balls = Vec::<Ball>::new();
         world.visit(&mut balls);
         let size = glam::UVec2::from(SIZE).as_vec2();
@@ -41,7 +41,7 @@ impl Frame {
         });
         let [sum, weights] =
             shown.fold([0.0; 2], |[sum, weights], [width, weight]| [sum + width * weight, weights + weight]);
-        Self { shares: drawn_and_seen(world, view, depth), stamp: (sum / weights) as usize }
+        Self { shares: drawn_and_seen(world, view, depth, painter), stamp: (sum / weights) as usize }
     }
 
     fn patch_means(&self) -> impl Iterator<Item = [f32; 2]> {
@@ -57,13 +57,13 @@ impl Frame {
 
 /// Random worlds under random cameras. In 3D the cameras are outside, inside and orthographic in turn, and every other
 /// one has a ground and a wall.
-fn frames(space: Space, look: Look) -> Vec<Frame> {
+fn frames(space: Space, look: Look, mut painter: CpuPainter) -> Vec<Frame> {
     let frame = |seed: u64| {
         let dice = &mut Dice(seed);
         let world = random_world(dice, space, look);
         if space != Space::ThreeD {
             let view = View::flat(SIZE, within(dice, 40.0).truncate(), 0.9).unwrap();
-            return Frame::of(&world, view, None);
+            return Frame::of(&world, view, None, &mut painter);
         }
         let eye =
             (within(dice, 1.0).normalize() * if seed % 3 == 1 { 1.5 } else { 9.0 }).max(Vec3::splat(-9.0).with_y(-1.0));
@@ -75,7 +75,7 @@ fn frames(space: Space, look: Look) -> Vec<Frame> {
         };
         let view = view.unwrap();
         let depth = ground_and_wall(&view, -3.0, view.to_view(Vec3::ZERO).z);
-        Frame::of(&world, view, seed.is_multiple_of(2).then_some(&depth))
+        Frame::of(&world, view, seed.is_multiple_of(2).then_some(&depth), &mut painter)
     };
     let frames: Vec<_> = (0..WORLDS).map(frame).collect();
     let hazy = frames.iter().flat_map(|frame| &frame.shares).filter(|[_, seen]| (0.1..0.9).contains(seen)).count();
@@ -91,17 +91,51 @@ fn largest_gap(shares: impl IntoIterator<Item = [f32; 2]>) -> f32 {
 
 #[test]
 fn a_ray_agrees_with_its_pixel_to_a_hundredth_in_2d() {
-    assert!(largest_gap(frames(Space::YDown, Look::Classic).into_iter().flat_map(|frame| frame.shares)) < 0.01);
+    assert!(
+        largest_gap(frames(Space::YDown, Look::Classic, CpuPainter::new()).into_iter().flat_map(|frame| frame.shares))
+            < 0.01
+    );
 }
 
 #[test]
 fn a_ray_agrees_with_its_pixel_to_a_hundredth_in_3d_and_from_inside_the_smoke() {
-    assert!(largest_gap(frames(Space::ThreeD, Look::Classic).into_iter().flat_map(|frame| frame.shares)) < 0.01);
+    assert!(
+        largest_gap(frames(Space::ThreeD, Look::Classic, CpuPainter::new()).into_iter().flat_map(|frame| frame.shares))
+            < 0.01
+    );
 }
 
 #[test]
 fn in_the_billow_look_rays_agree_with_a_stamp_sized_patch_to_a_tenth() {
     for space in [Space::YDown, Space::ThreeD] {
-        assert!(largest_gap(frames(space, Look::Billow).iter().flat_map(Frame::patch_means)) < 0.1, "{space:?}");
+        assert!(
+            largest_gap(frames(space, Look::Billow, CpuPainter::new()).iter().flat_map(Frame::patch_means)) < 0.1,
+            "{space:?}"
+        );
+    }
+}
+
+#[test]
+fn so_do_they_with_the_wispy_stamps_of_lit_smoke() {
+    let mut painter = CpuPainter::new();
+    painter.lights_mut().extend([smoke_raster::Light::ambient()]);
+    assert!(largest_gap(frames(Space::ThreeD, Look::Billow, painter).iter().flat_map(Frame::patch_means)) < 0.1);
+}
+
+#[test]
+fn at_half_and_quarter_size_rays_agree_with_a_stamp_sized_patch_to_a_tenth_and_in_the_classic_look_with_most_pixels() {
+    for (resolution, bound) in [(Resolution::Half, 0.02), (Resolution::Quarter, 0.06)] {
+        for (space, look) in [Space::YDown, Space::ThreeD].into_iter().flat_map(|space| LOOKS.map(|look| (space, look)))
+        {
+            let frames = frames(space, look, painter_at(resolution));
+            assert!(largest_gap(frames.iter().flat_map(Frame::patch_means)) < 0.1, "{space:?} {look:?} {resolution:?}");
+            let shares = Vec::from_iter(frames.iter().flat_map(|frame| &frame.shares));
+            let beyond = shares.iter().filter(|[drawn, seen]| (drawn - seen).abs() > bound).count();
+            println!(
+                "{space:?} {look:?} {resolution:?}: {beyond} of {} pixels are off by more than {bound}",
+                shares.len()
+            );
+            assert!(look == Look::Billow || beyond * 100 < shares.len(), "{space:?} {resolution:?}");
+        }
     }
 }
