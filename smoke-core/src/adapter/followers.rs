@@ -38,7 +38,7 @@ pub trait Graph {
 }
 
 /// The nodes that a world follows. A node's entity is its own number, unless the game chooses another.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Followers<Given> {
     by_node: BTreeMap<u64, Follower<Given>>,
     nodes: BTreeMap<u64, u64>,
@@ -49,7 +49,7 @@ pub struct Followers<Given> {
     next_watches: Vec<(u64, u64)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Follower<Given> {
     entity: u64,
     /// The game holds its id, so it is followed whatever is on it.
@@ -73,6 +73,11 @@ impl<Given: Default> Followers<Given> {
     /// The node that an entity stands for.
     pub fn node(&self, entity: u64) -> Option<u64> {
         self.nodes.get(&entity).copied()
+    }
+
+    /// What the world was last given for a node.
+    pub fn given(&self, node: u64) -> Option<&Given> {
+        self.by_node.get(&node).map(|follower| &follower.given)
     }
 
     /// Follows a node in the next [`sync`](Self::sync).

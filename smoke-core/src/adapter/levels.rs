@@ -27,6 +27,11 @@ impl<Version: PartialEq> Levels<Version> {
         Self { by_node: BTreeMap::new(), orphans: world.levels().collect() }
     }
 
+    /// The version that a node last gave, and its level in the world.
+    pub fn get(&self, node: u64) -> Option<(&Version, Option<LevelId>)> {
+        self.by_node.get(&node).map(|given| (&given.version, given.id))
+    }
+
     /// Says that a node has a level in this tick. If that is refused, the node keeps its last good one.
     pub fn keep(
         &mut self,

@@ -6,12 +6,14 @@
 
 mod followers;
 mod levels;
+mod one;
 mod parts;
 mod scripts;
 mod snapshot;
 
 pub use followers::{Followers, Graph, Placement};
 pub use levels::Levels;
+pub use one::One;
 pub use parts::{Counted, Part};
 pub use scripts::{Many, Orphans, Running, Script, Single, Tuning};
 pub use snapshot::Snapshot;

@@ -17,6 +17,7 @@ pub trait Script: Clone + PartialEq {
 }
 
 /// A node's script of a kind of which only one counts.
+#[derive(Clone)]
 pub struct Single<S>(Option<S>);
 
 impl<S: Script<Settings: Part>> Single<S> {
@@ -146,6 +147,7 @@ impl<Id: Copy> PartialEq for Running<Id> {
 }
 
 /// The things of one kind in a restored world, by entity and then by age, until scripts take them over.
+#[derive(Clone)]
 pub struct Orphans<C: Counted>(BTreeSet<(u64, Option<C::Id>)>);
 
 impl<C: Counted> Orphans<C> {
@@ -154,7 +156,7 @@ impl<C: Counted> Orphans<C> {
         Self(C::all(world).map(|(entity, id)| (entity, Some(id))).collect())
     }
 
-    fn take(&mut self, entity: u64) -> Option<C::Id> {
+    pub(super) fn take(&mut self, entity: u64) -> Option<C::Id> {
         let after = self.0.range((Bound::Included((entity, None)), Bound::Unbounded));
         let oldest = after.copied().next().filter(|&(owner, _)| owner == entity)?;
         self.0.take(&oldest)?.1

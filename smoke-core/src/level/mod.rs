@@ -180,6 +180,15 @@ impl Level {
         Self { scale: Some(if N == 2 { factors.with_z(1.0) } else { factors }), ..self }
     }
 
+    /// Scales and then moves it once more, as the node that holds it does.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn on_node(self, position: [f32; 3], scale: [f32; 3]) -> Self {
+        let scale = Vec3::from(scale);
+        let position = self.position * scale + Vec3::from(position);
+        Self { position, scale: Some(self.scale.unwrap_or(Vec3::ONE) * scale), ..self }
+    }
+
     /// How tall its tiles and segments are in 3D, in world units. Default 3 m.
     #[must_use]
     pub fn with_height(self, height: f32) -> Self {

@@ -3,6 +3,7 @@
 mod glow;
 mod grid;
 mod lighting;
+mod photometric;
 mod shadow;
 #[cfg(test)]
 mod tests;

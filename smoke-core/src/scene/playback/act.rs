@@ -17,7 +17,7 @@ impl Playback {
             host.spawn(&mut self.world, actor.id, &entity.name, actor.motion.pose);
         }
         // Walls come first, so that smoke which starts early, as with `prewarm`, meets them.
-        entities.clone().try_for_each(|entity| self.build(entity.id, None, true))?;
+        entities.clone().try_for_each(|entity| self.build(entity.id, None, true, host))?;
         for entity in entities {
             if !entity.tags.is_empty() {
                 host.set_tags(&mut self.world, entity.id, &entity.tags);
@@ -111,7 +111,7 @@ impl Playback {
                 if self.cast.remove(remove.entity_id.0) {
                     host.remove(world, remove.entity_id.0);
                     if let Some(level) = self.progress.levels.remove(&remove.entity_id.0) {
-                        world.remove_level(level);
+                        host.remove_level(world, level);
                     }
                 }
             }
@@ -144,21 +144,32 @@ impl Playback {
             entity,
             old_level,
             components.iter().any(|it| matches!(it, Component::Mesh(_) | Component::Wall(_))),
+            host,
         )?;
         components.iter().try_for_each(|component| self.install(entity, component, host))
     }
 
     /// Brings an entity's level and wall in the world in line with the cast.
-    fn build(&mut self, entity: u64, old_level: Option<SceneLevel>, has_new_wall: bool) -> Result<(), Error> {
+    fn build(
+        &mut self,
+        entity: u64,
+        old_level: Option<SceneLevel>,
+        has_new_wall: bool,
+        host: &mut dyn Host,
+    ) -> Result<(), Error> {
         let Some(actor) = self.cast.get(entity) else { return Ok(()) };
         if let Some(level) = actor.scene_level().filter(|level| Some(level) != old_level.as_ref()) {
-            let added = self.world.add_level(level.to_level())?;
+            let added = host.add_level(&mut self.world, level.to_level())?;
             if let Some(old) = self.progress.levels.insert(entity, added) {
-                self.world.remove_level(old);
+                host.remove_level(&mut self.world, old);
             }
         }
         let Some(wall) = actor.wall.as_ref().filter(|_| has_new_wall) else { return Ok(()) };
-        self.world.add_wall(entity, WallSettings::cuboid(actor.size()).with_stops(wall.stops.unwrap_or_default()))
+        host.set_wall(
+            &mut self.world,
+            entity,
+            WallSettings::cuboid(actor.size()).with_stops(wall.stops.unwrap_or_default()),
+        )
     }
 
     /// Tells the world its part of a component that the cast already has.
@@ -174,13 +185,10 @@ impl Playback {
             }
             Component::Gas(changes) => {
                 let live = self.progress.gases.get(&entity).copied().filter(|&gas| world.gas(gas).is_some());
-                match (live, self.cast.get(entity).and_then(|actor| actor.gas.as_deref())) {
-                    (Some(gas), _) => world.tune_gas(gas, |settings| settings.overlay(changes)),
-                    (None, settings) => {
-                        self.progress.gases.insert(entity, world.add_gas(entity, settings.unwrap_or(changes).clone())?);
-                        Ok(())
-                    }
-                }
+                // A gas that starts again takes all that its entity has been given.
+                let all = self.cast.get(entity).and_then(|actor| actor.gas.as_deref()).filter(|_| live.is_none());
+                self.progress.gases.insert(entity, host.set_gas(world, entity, live, all.unwrap_or(changes))?);
+                Ok(())
             }
             Component::Watcher(_) => {
                 let watched = self.cast.get(entity).and_then(|actor| Some((actor.watching()?, actor.sight())));

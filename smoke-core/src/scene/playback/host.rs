@@ -1,7 +1,9 @@
 //! The seam between a playback and an engine.
 
 use crate::adapter::{Counted, Part};
-use crate::{EmitterSettings, Error, Key, Pose, ScreenSettings, World};
+use crate::{
+    EmitterSettings, Error, GasId, GasSettings, Key, Level, LevelId, Pose, ScreenSettings, WallSettings, World,
+};
 
 /// Carries a [`Playback`](super::Playback)'s poses, keys and steps to its world.
 ///
@@ -43,6 +45,32 @@ pub trait Host {
     fn set_emitter(&mut self, world: &mut World, entity: u64, changes: &EmitterSettings) -> Result<(), Error> {
         let emitter = super::emitter_of(world, entity);
         EmitterSettings::add_or_tune(world, entity, emitter, |settings| settings.overlay(changes)).map(drop)
+    }
+
+    /// Gives an entity a wall, in place of any that it has.
+    fn set_wall(&mut self, world: &mut World, entity: u64, settings: WallSettings) -> Result<(), Error> {
+        world.add_wall(entity, settings)
+    }
+
+    /// Gives an entity a new gas, or lays the changes over the one of its that is still `live`.
+    fn set_gas(
+        &mut self,
+        world: &mut World,
+        entity: u64,
+        live: Option<GasId>,
+        changes: &GasSettings,
+    ) -> Result<GasId, Error> {
+        GasSettings::add_or_tune(world, entity, live, |settings| settings.overlay(changes))
+    }
+
+    /// Adds a level.
+    fn add_level(&mut self, world: &mut World, level: Level) -> Result<LevelId, Error> {
+        world.add_level(level)
+    }
+
+    /// Takes a level away.
+    fn remove_level(&mut self, world: &mut World, level: LevelId) {
+        world.remove_level(level);
     }
 
     /// A key goes down, repeats, or comes up.

@@ -1,0 +1,45 @@
+//! Lights from an engine that has physical ones.
+
+use super::Light;
+
+/// An inverse-square light is taken to end where it has fallen to this.
+const FAINTEST: f32 = 0.12;
+/// The share of its range at which ours is as bright as it.
+const MATCHED_AT: f32 = 0.35;
+
+impl Light {
+    /// Sets the intensity and shortens the range, to come closest to a lamp of intensity `strength / distance²`.
+    #[must_use]
+    pub fn with_inverse_square(self, strength: f32) -> Self {
+        let range = self.range.min((strength / FAINTEST).sqrt());
+        let falloff = (1.0 - MATCHED_AT.powi(2)).powi(2);
+        Self { range, intensity: strength / (MATCHED_AT * range).powi(2) / falloff, ..self }
+    }
+
+    /// Squeezes the intensity as a tone mapper would, for smoke that none will see. Faint lights keep theirs, and the
+    /// strongest come to a little over daylight.
+    #[must_use]
+    pub fn tone_mapped(self) -> Self {
+        const BRIGHTEST: f32 = 1.4;
+        Self { intensity: self.intensity * BRIGHTEST / (self.intensity + BRIGHTEST), ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_inverse_square_lamp_is_matched_within_a_factor_of_two_over_its_middle_distances() {
+        let lamp = Light::point([0.0; 3], 100.0).with_inverse_square(25.0).ready(false).unwrap();
+        for distance in [4.0_f32, 6.0, 8.0, 10.0, 12.0] {
+            let ratio = lamp.color.x * lamp.falloff(distance.powi(2)) / (25.0 / distance.powi(2));
+            assert!((0.5..2.0).contains(&ratio), "{ratio} at {distance}");
+        }
+    }
+
+    #[test]
+    fn a_lamp_of_no_strength_gives_no_light() {
+        assert!(Light::point([0.0; 3], 10.0).with_inverse_square(0.0).ready(false).is_none());
+    }
+}
