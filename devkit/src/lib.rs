@@ -3,6 +3,7 @@
 //! A player only draws. It takes its orders from [`Play::from_args`], and runs a [`Trace`] or a [`Render`].
 
 mod bench;
+pub mod demo;
 mod display;
 pub mod files;
 mod frames;

@@ -38,6 +38,8 @@ pub enum Backend {
     Macroquad,
     /// The real Fyrox, through its adapter
     Fyrox,
+    /// The real Bevy, through its adapter
+    Bevy,
 }
 
 /// The options of `render`.

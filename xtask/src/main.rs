@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use commands::{bench, cpu, engine, gallery, new, outside, platforms, schema, semver, test};
+use commands::{bench, cpu, engine, gallery, new, outside, platforms, schema, semver, test, wgsl};
 use devkit::{Backend, Play};
 
 /// Smoke's workbench
@@ -25,6 +25,8 @@ enum Command {
     Web(xtask::web::Options),
     /// Write the JSON Schema of scene files
     Schema(schema::Options),
+    /// Write adapter-bevy's WGSL from the GLSL
+    Wgsl,
     /// Remake docs/gallery.md and its pictures
     Gallery,
     /// Build and play a game outside the checkout: from its folder, from its packages and from its last commit
@@ -49,6 +51,7 @@ fn run(command: Command) -> Result<()> {
         Command::Outside(options) => outside::run(&options),
         Command::Platforms(options) => platforms::run(&options),
         Command::Semver(options) => semver::run(&options),
+        Command::Wgsl => wgsl::run(),
         Command::Test => test::run(),
         Command::Bench(_) => bench::run(),
         Command::Web(options) => xtask::web::run(&options),

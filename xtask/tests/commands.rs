@@ -183,7 +183,7 @@ fn a_new_game_is_a_package_with_a_name_that_cargo_takes_and_a_scene_that_plays()
     // Windows allows no double quote in a name.
     let odd = if cfg!(windows) { "a/My_'Game'" } else { "a/My_\"Game\"" };
     let names = [(odd, "my-game"), ("empty", "empty"), ("3d", "game-3d"), ("fyrox", "game-fyrox"), ("煙", "game")];
-    for ((dir, name), engine) in names.into_iter().zip(["macroquad", "fyrox"].into_iter().cycle()) {
+    for ((dir, name), engine) in names.into_iter().zip(["macroquad", "fyrox", "bevy"].into_iter().cycle()) {
         folder.run(&format!("new {dir} --engine {engine}"));
         let mut cargo = Command::new(env!("CARGO"));
         let metadata =

@@ -13,7 +13,8 @@ pub fn play(play: &Play) -> Result<()> {
     let build: &[&str] = match backend {
         Backend::Macroquad => &["--package", "player-macroquad", "--release"],
         Backend::Fyrox => &["--package", "player-fyrox"],
-        Backend::Cpu => bail!("the demo needs a window: choose --backend macroquad or fyrox"),
+        Backend::Bevy => &["--package", "player-bevy"],
+        Backend::Cpu => bail!("the demo needs a window: choose --backend macroquad, fyrox or bevy"),
     };
     // A broken scene is refused now, and not after an engine has been built.
     if let Some(path) = file {

@@ -24,6 +24,7 @@ pub struct Options {
 pub enum Engine {
     Macroquad,
     Fyrox,
+    Bevy,
 }
 
 impl Engine {
@@ -31,6 +32,7 @@ impl Engine {
         match self {
             Self::Macroquad => "adapter-macroquad",
             Self::Fyrox => "adapter-fyrox",
+            Self::Bevy => "adapter-bevy",
         }
     }
 
@@ -38,22 +40,28 @@ impl Engine {
         self.adapter().trim_start_matches("adapter-")
     }
 
-    /// The engine's line of a manifest, as its adapter has it.
+    /// The engine's entry in a manifest, as its starter has it. It is the last of its table there.
     fn dependency(self) -> Result<String> {
-        let manifest = fs::read_to_string(workspace().join(self.adapter()).join("Cargo.toml"))?;
+        let manifest = fs::read_to_string(workspace().join("starters").join(self.name()).join("Cargo.toml"))?;
         let start = format!("{} = ", self.name());
-        Ok(manifest.lines().find(|line| line.starts_with(&start)).context("the adapter names no engine")?.into())
+        let lines = manifest.lines().skip_while(|line| !line.starts_with(&start)).take_while(|line| !line.is_empty());
+        Some(lines.collect::<Vec<_>>().join("\n"))
+            .filter(|entry| !entry.is_empty())
+            .context("the starter names no engine")
     }
 
     /// What makes a plain `cargo run` fast enough to play.
     fn profiles(self) -> Result<String> {
-        if self == Self::Macroquad {
-            return Ok("[profile.dev.package.\"*\"]\nopt-level = 3\ndebug = false\n".into());
-        }
+        let heading = match self {
+            Self::Macroquad => return Ok("[profile.dev.package.\"*\"]\nopt-level = 3\ndebug = false\n".into()),
+            Self::Fyrox => "# The few parts of Fyrox",
+            Self::Bevy => "# Bevy spends",
+        };
         let manifest = fs::read_to_string(workspace().join("Cargo.toml"))?;
-        let hot_parts = manifest.find("# The few parts of Fyrox").context("the workspace has no profile for Fyrox")?;
+        let paragraph = manifest.split("\n\n").find(|paragraph| paragraph.starts_with(heading));
+        let hot_parts = paragraph.context("the workspace has no profile for the engine")?.trim_end();
         let ours = "smoke-core.opt-level = 3\nsmoke-raster.opt-level = 3";
-        Ok(format!("[profile.dev]\ndebug = false\n\n[profile.dev.package]\n{ours}\n{}", &manifest[hot_parts..]))
+        Ok(format!("[profile.dev]\ndebug = false\n\n[profile.dev.package]\n{ours}\n{hot_parts}\n"))
     }
 }
 

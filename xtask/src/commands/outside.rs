@@ -14,7 +14,7 @@ use super::{LIBRARIES, cargo};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only this engine [default: both]
+    /// Only this engine [default: all]
     #[arg(long, value_enum)]
     engine: Option<Engine>,
 }

@@ -7,10 +7,10 @@ use devkit::say;
 
 use super::{cargo, run};
 
-/// To build both engines, run them with no screen, and press their keys. The names are Debian's.
+/// To build the engines, run them with no screen, and press their keys. The names are Debian's.
 const PACKAGES: &str = "libasound2-dev libegl-mesa0 libegl1 libgl1 libgl1-mesa-dri libgles2 libglx-mesa0 \
-    libx11-6 libxcursor1 libxi6 libxkbcommon-x11-0 libxkbcommon0 libxrandr2 pkg-config x11-apps x11-utils xauth \
-    xdotool xvfb";
+    libvulkan1 libx11-6 libxcursor1 libxi6 libxkbcommon-x11-0 libxkbcommon0 libxrandr2 mesa-vulkan-drivers pkg-config x11-apps \
+    x11-utils xauth xdotool xvfb";
 
 pub fn install_missing() -> Result<()> {
     install(PACKAGES)

@@ -9,7 +9,7 @@ use super::{LIBRARIES, cargo};
 pub struct Options {
     /// The release to compare with: a commit, a tag or a branch
     commit: String,
-    /// Only this library; may be repeated [default: all four]
+    /// Only this library; may be repeated [default: all]
     #[arg(short, long, value_parser = LIBRARIES)]
     package: Vec<String>,
 }

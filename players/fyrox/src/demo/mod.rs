@@ -2,14 +2,14 @@
 
 mod pace;
 
-use std::path::Path;
 use std::time::{Instant, SystemTime};
 
 use adapter_fyrox::raster::{View, stage};
 use adapter_fyrox::scene::{Playback, Scene};
-use adapter_fyrox::{Resolution, Space, Vec3, key_of};
+use adapter_fyrox::{Resolution, key_of};
 use anyhow::{Context as _, Result};
 use devkit::DemoOptions;
+use devkit::demo::{HELP, click, load, saved_at, start};
 use fyrox::core::pool::Handle;
 use fyrox::dpi::LogicalSize;
 use fyrox::event::{ElementState, MouseButton, WindowEvent};
@@ -29,15 +29,8 @@ use starter_fyrox::{
 use crate::host::{self, NodeHost};
 use pace::Pace;
 
-const HELP: &str = "WASD drives    Space lays smoke    Click: explosion    Right click: beam    R: again    Esc: quit";
 /// After a stall the scene goes on from where it was, rather than jump.
 const LONGEST_FRAME: f64 = 0.25;
-/// In metres.
-const BLAST_RADIUS: f32 = 3.5;
-const TUNNEL_RADIUS: f32 = 1.5;
-/// In seconds.
-const BEAM_FADES: f64 = 0.5;
-const HOLE_CLOSES: f64 = 2.5;
 
 pub fn run(options: &DemoOptions) -> Result<()> {
     let scene = load(options)?;
@@ -68,7 +61,7 @@ struct Demo<'a> {
 
 impl<'a> Demo<'a> {
     fn new(options: &'a DemoOptions, mut host: NodeHost, scene: &Scene) -> Result<Self> {
-        let playback = start(options, &mut host, scene)?;
+        let playback = start(options, scene, &mut host)?;
         let rig = &mut host.rig;
         rig.smoke.render_passes().into_iter().for_each(|pass| rig.renderer().add_render_pass(pass));
         rig.smoke.scene(rig.scene).style_mut().resolution = Resolution::Half;
@@ -79,7 +72,7 @@ impl<'a> Demo<'a> {
         let (pace, hud) = (Pace::new(&mut ui), Hud::new(&mut ui, HELP));
         rig.engine.user_interfaces.add(ui);
         let camera = CameraBuilder::new(BaseBuilder::new()).build(rig.graph());
-        let saved_at = options.scene.as_deref().and_then(saved_at);
+        let saved_at = saved_at(options);
         Ok(Self { options, host, playback, set, hud, pace, camera, cursor: [0.0; 2], saved_at, is_open: true })
     }
 
@@ -87,7 +80,7 @@ impl<'a> Demo<'a> {
         for event in self.host.rig.window_events() {
             self.handle(&event)?;
         }
-        let saved_at = self.options.scene.as_deref().and_then(saved_at);
+        let saved_at = saved_at(self.options);
         if std::mem::replace(&mut self.saved_at, saved_at) != saved_at {
             self.restart()?;
         }
@@ -130,23 +123,7 @@ impl<'a> Demo<'a> {
 
     fn click(&mut self, button: MouseButton) -> Result<()> {
         let view = self.view()?;
-        let player = self.playback.player().and_then(|player| self.playback.body(player));
-        let height = player.map_or(1.0, |body| body.pose.position.y);
-        let [eye, ahead] = [0.0, 1.0].map(|depth| view.unproject(self.cursor, depth));
-        let reach = (height - eye.y) / (ahead.y - eye.y);
-        if reach <= 0.0 {
-            return Ok(());
-        }
-        let spot = eye.lerp(ahead, reach);
-        if button == MouseButton::Left {
-            self.playback.world_mut().carve(spot, spot, BLAST_RADIUS, HOLE_CLOSES);
-            self.playback.world_mut().explosion(spot + Vec3::Y, BLAST_RADIUS);
-        } else {
-            let muzzle =
-                player.map_or(eye - Vec3::Y, |it| it.pose.position + it.pose.heading(Space::ThreeD) * it.size.z / 2.0);
-            self.playback.fire_beam(muzzle, spot, BEAM_FADES);
-            self.playback.world_mut().carve(muzzle, spot, TUNNEL_RADIUS, HOLE_CLOSES);
-        }
+        click(&mut self.playback, &view, self.cursor, button == MouseButton::Left);
         Ok(())
     }
 
@@ -158,31 +135,8 @@ impl<'a> Demo<'a> {
         self.hud.say(self.host.rig.engine.user_interfaces.first(), message);
         if let Ok(scene) = loaded {
             self.host.clear();
-            self.playback = start(self.options, &mut self.host, &scene)?;
+            self.playback = start(self.options, &scene, &mut self.host)?;
         }
         Ok(())
     }
-}
-
-fn load(options: &DemoOptions) -> Result<Scene> {
-    match &options.scene {
-        Some(path) => devkit::load_scene(path),
-        None => Ok(Scene::load(include_bytes!("../../../../scenes/getaway.json"), "getaway.json")?),
-    }
-}
-
-fn start(options: &DemoOptions, host: &mut NodeHost, scene: &Scene) -> Result<Playback> {
-    let mut playback = Playback::with_host(scene, host)?;
-    options.timing.press_keys(&mut playback);
-    if let Some(look) = options.look {
-        playback.world_mut().tune(|settings| settings.with_look(look))?;
-    }
-    if let Some(player) = playback.player() {
-        playback.follow(player);
-    }
-    Ok(playback)
-}
-
-fn saved_at(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|file| file.modified()).ok()
 }

@@ -1,0 +1,264 @@
+//! Shows Bevy's entities to `smoke-core`'s [`Followers`], which keeps the world in step with them.
+//!
+//! A node there is an entity's id in the world. So when rollback respawns an entity under its [`SmokeId`], the new one
+//! carries on where the old one was.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use smoke_core::__private::adapter::{Followers, Graph, Levels, One, Orphans, Placement, Single};
+use smoke_core::{EmitterSettings, Error, GasSettings, LevelId, Space, World};
+
+use crate::components::{Meshes, Plan};
+use crate::smoke::Order;
+use crate::*;
+
+/// Where entities are at this moment. Their `GlobalTransform` is a frame old until late in `PostUpdate`.
+#[derive(SystemParam)]
+struct Poses<'w, 's> {
+    transforms: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
+}
+
+impl Poses<'_, '_> {
+    fn get(&self, entity: Entity) -> Option<GlobalTransform> {
+        let (transform, child_of) = self.transforms.get(entity).ok()?;
+        Some(child_of.and_then(|it| self.get(it.parent())).map_or((*transform).into(), |parent| parent * *transform))
+    }
+
+    fn placement(&self, entity: Entity, space: Space) -> Option<Placement> {
+        let pose = self.get(entity)?.affine();
+        // The smoke's forward is +z in 3D, and Bevy's is -z: half a turn.
+        let turn = if space.is_2d() { 1.0 } else { -1.0 };
+        let axes = [pose.x_axis * turn, pose.y_axis, pose.z_axis * turn].map(Into::into);
+        Some(Placement { position: pose.translation.into(), axes, velocity: None })
+    }
+}
+
+#[derive(QueryData)]
+struct Parts {
+    entity: Entity,
+    id: Option<&'static SmokeId>,
+    name: Option<&'static Name>,
+    tags: Option<&'static SmokeTags>,
+    watcher: Option<&'static SmokeWatcher>,
+    screen: Option<&'static SmokeScreen>,
+    emitter: Option<&'static SmokeEmitter>,
+    gas: Option<&'static SmokeGas>,
+    collider: Option<&'static SmokeCollider>,
+    wall: Option<&'static SmokeWall>,
+}
+
+type WithAnyPart = Or<(
+    With<SmokeId>,
+    With<SmokeTags>,
+    With<SmokeWatcher>,
+    With<SmokeScreen>,
+    With<SmokeEmitter>,
+    With<SmokeGas>,
+    With<SmokeCollider>,
+    With<SmokeWall>,
+)>;
+
+/// All that [`sync`] reads.
+#[derive(SystemParam)]
+pub struct Sources<'w, 's> {
+    followed: Query<'w, 's, Entity, WithAnyPart>,
+    parts: Query<'w, 's, Parts>,
+    levels: Query<'w, 's, (Entity, &'static SmokeLevel)>,
+    children: Query<'w, 's, &'static Children>,
+    poses: Poses<'w, 's>,
+    meshes: Meshes<'w, 's>,
+}
+
+/// What the world was last given for one entity.
+#[derive(Clone, Default)]
+pub(crate) struct Given {
+    screen: Single<SmokeScreen>,
+    collider: Single<SmokeCollider>,
+    wall: Single<SmokeWall>,
+    pub emitter: One<SmokeEmitter>,
+    pub gas: One<SmokeGas>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Following {
+    followers: Followers<Given>,
+    levels: Levels<Plan>,
+    roll: Roll,
+    leftovers: Leftovers,
+}
+
+/// Which entity has which id. Those that have left stay on it until the events that name them are sent.
+#[derive(Clone, Default)]
+struct Roll {
+    entities: HashMap<u64, Entity>,
+    /// Of the entities that are followed now.
+    ids: EntityHashMap<u64>,
+}
+
+/// What a restored world has for components to take over.
+#[derive(Clone, Default)]
+struct Leftovers {
+    emitters: Orphans<EmitterSettings>,
+    gases: Orphans<GasSettings>,
+}
+
+impl Following {
+    pub fn id(&self, entity: Entity) -> u64 {
+        self.roll.id(entity)
+    }
+
+    pub fn entity(&self, id: u64) -> Option<Entity> {
+        self.roll.entities.get(&id).copied()
+    }
+
+    pub fn given(&self, entity: Entity) -> Option<&Given> {
+        self.followers.given(self.id(entity))
+    }
+
+    pub fn level(&self, entity: Entity) -> Option<LevelId> {
+        self.levels.get(self.id(entity))?.1
+    }
+
+    pub fn start_over(&mut self, world: &World) {
+        self.levels = Levels::restored(world);
+        self.followers.start_over(world.entities());
+        self.leftovers = Leftovers { emitters: Orphans::of(world), gases: Orphans::of(world) };
+    }
+
+    pub fn forget_released(&mut self) {
+        self.followers.forget_released();
+        self.roll.entities.retain(|&id, _| self.followers.node(id).is_some());
+    }
+
+    /// Finds the entities that the world must know of.
+    fn survey(&mut self, sources: &Sources) {
+        self.roll.ids.clear();
+        for parts in sources.parts.iter_many(&sources.followed) {
+            let targets = sources.parts.iter_many(parts.watcher.map_or(&[][..], |watcher| &watcher.targets));
+            for PartsItem { entity, id, .. } in targets.chain([parts]) {
+                let id = id.map_or(entity.to_bits(), |id| id.0);
+                if self.roll.live(id).is_some_and(|other| other != entity) {
+                    warn_once!("{entity} is left out of the smoke, as another entity has SmokeId({id}) too");
+                    continue;
+                }
+                self.roll.entities.insert(id, entity);
+                self.roll.ids.insert(entity, id);
+                self.followers.want(id);
+            }
+        }
+    }
+}
+
+impl Roll {
+    fn id(&self, entity: Entity) -> u64 {
+        self.ids.get(&entity).copied().unwrap_or(entity.to_bits())
+    }
+
+    fn live(&self, id: u64) -> Option<Entity> {
+        self.entities.get(&id).copied().filter(|entity| self.ids.get(entity) == Some(&id))
+    }
+}
+
+/// The system that gives the world what the components say now, as each step does first.
+///
+/// Run it with `commands.run_system_cached(sync.map(drop))` before despawning an entity that moved in this frame, such
+/// as a missile, so that its trail reaches it.
+///
+/// # Errors
+/// The first component whose new settings were refused. Each such one is logged, and keeps its last good settings.
+pub fn sync(mut smoke: ResMut<Smoke>, sources: Sources, mut in_order: Local<Vec<(u64, Entity)>>) -> Result<(), Error> {
+    let Smoke { world, following, orders } = &mut *smoke;
+    following.survey(&sources);
+    let Following { followers, levels, roll, leftovers } = following;
+    let (space, leftovers) = (world.space(), std::mem::take(leftovers));
+    let mut reading = Reading { sources: &sources, roll, leftovers, first_error: None };
+    reading.sync_levels(levels, &mut in_order, world);
+    followers.sync(&mut reading, world);
+    for order in orders.iter() {
+        let &Order::Teleport(root) = order else { continue };
+        for entity in [root].into_iter().chain(sources.children.iter_descendants(root)) {
+            if let Some(to) = sources.poses.placement(entity, space) {
+                followers.teleport(roll.id(entity), to, world);
+            }
+        }
+    }
+    for order in orders.drain(..) {
+        match order {
+            Order::Deploy(entity) => _ = world.deploy(roll.id(entity)),
+            Order::KeyDown(key) => world.key_down(key),
+            Order::KeyUp(key) => world.key_up(key),
+            Order::Teleport(_) => {}
+        }
+    }
+    reading.first_error.map_or(Ok(()), Err)
+}
+
+struct Reading<'a, 'w, 's> {
+    sources: &'a Sources<'w, 's>,
+    roll: &'a Roll,
+    leftovers: Leftovers,
+    first_error: Option<Error>,
+}
+
+impl<'a, 's> Reading<'a, '_, 's> {
+    fn parts(&self, id: u64) -> Option<PartsItem<'a, 's>> {
+        self.sources.parts.get(self.roll.live(id)?).ok()
+    }
+
+    /// Levels get their handles in the order of their ids, which a query's order after a rollback is not.
+    fn sync_levels(&mut self, levels: &mut Levels<Plan>, in_order: &mut Vec<(u64, Entity)>, world: &mut World) {
+        let (Sources { poses, meshes, levels: components, .. }, space) = (self.sources, world.space());
+        in_order.extend(components.iter().map(|(entity, _)| (self.roll.id(entity), entity)));
+        in_order.sort_unstable();
+        for (id, entity) in in_order.drain(..) {
+            let (Ok((_, level)), Some(pose)) = (components.get(entity), poses.get(entity)) else { continue };
+            let plan = Plan::new(level, levels.get(id).map(|(last, _)| last), entity, pose, meshes);
+            self.check(entity, levels.keep(id, plan.clone(), || plan.build(space, meshes).unwrap_or_default(), world));
+        }
+        levels.remove_the_rest(world);
+    }
+
+    fn check(&mut self, entity: Entity, result: Result<(), Error>) {
+        if let Err(error) = result {
+            let name = self.sources.parts.get(entity).ok().and_then(|parts| parts.name).map_or("entity", Name::as_str);
+            error!("The smoke settings of {name} {entity} are not used: {error}");
+            self.first_error.get_or_insert(error);
+        }
+    }
+}
+
+impl Graph for Reading<'_, '_, '_> {
+    type Given = Given;
+
+    fn contains(&self, id: u64) -> bool {
+        self.roll.live(id).is_some()
+    }
+
+    fn placement(&self, id: u64, space: Space) -> Option<Placement> {
+        self.sources.poses.placement(self.roll.live(id)?, space)
+    }
+
+    fn tags(&self, id: u64) -> impl Iterator<Item = &str> {
+        self.parts(id).and_then(|parts| parts.tags).into_iter().flat_map(|tags| tags.0.iter().map(String::as_str))
+    }
+
+    fn targets(&self, id: u64) -> impl Iterator<Item = u64> {
+        let watcher = self.parts(id).and_then(|parts| parts.watcher);
+        watcher.into_iter().flat_map(|watcher| watcher.targets.iter().map(|&target| self.roll.id(target)))
+    }
+
+    fn sync_scripts(&mut self, _: u64, given: &mut Given, id: u64, world: &mut World) {
+        let Some(parts) = self.parts(id) else { return };
+        let results = [
+            given.wall.sync(parts.wall, id, world),
+            given.collider.sync(parts.collider, id, world),
+            given.screen.sync(parts.screen, id, world),
+            given.emitter.sync(parts.emitter, id, world, &mut self.leftovers.emitters),
+            given.gas.sync(parts.gas, id, world, &mut self.leftovers.gases),
+        ];
+        results.into_iter().for_each(|result| self.check(parts.entity, result));
+    }
+}

@@ -1,0 +1,67 @@
+//! Smoke for [Bevy](https://bevy.org): explosions, beams, emitters, gas and smoke screens that follow a game's entities,
+//! and that block the sight of its AI.
+//!
+//! Add the [`SmokePlugin`], and put components on entities:
+//!
+//! ```no_run
+//! use adapter_bevy::prelude::*;
+//! use bevy::prelude::*;
+//!
+//! fn spawn_cars(mut commands: Commands) {
+//!     commands.spawn((SmokeScreen::default(), SmokeEmitter::new(Preset::Exhaust)));
+//!     commands.spawn(SmokeTags::enemy()).observe(|blinded: On<Blinded>| info!("{} is lost", blinded.entity));
+//! }
+//!
+//! App::new().add_plugins((DefaultPlugins, SmokePlugin::new_3d())).add_systems(Startup, spawn_cars).run();
+//! ```
+//!
+//! Everything else is a call on the [`Smoke`] resource, or a question to [`SmokeSight`]. All of `smoke-core` is here too,
+//! and `smoke-raster` is `raster`, so a game needs no other dependency.
+
+mod components;
+#[cfg(feature = "mesh")]
+mod edits;
+mod events;
+mod follow;
+mod input;
+mod plugin;
+#[cfg(feature = "render")]
+mod render;
+mod sight;
+mod smoke;
+
+/// The manual's code is compiled as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bevy.md")]
+mod manual {}
+
+pub use components::{
+    SmokeCollider, SmokeEmitter, SmokeGas, SmokeId, SmokeLevel, SmokeScreen, SmokeTags, SmokeWall, SmokeWatcher,
+};
+pub use events::{
+    Blinded, Cleared, Depleted, Deployed, Dropped, EmitterFinished, GasEntered, GasFinished, GasLeft, Recharged,
+    SightLost, SightRegained, SmokeMessage,
+};
+pub use follow::sync;
+pub use input::{key_code_of, key_of};
+pub use plugin::{SmokePlugin, SmokeSystems, device_settings};
+#[cfg(feature = "render")]
+pub use render::{SmokeLight, SmokePainter};
+pub use sight::SmokeSight;
+pub use smoke::Smoke;
+pub use smoke_core::*;
+#[cfg(feature = "render")]
+pub use smoke_raster::{self as raster, Beam, BeamStyle, Resolution, Stroke, Style, rgb};
+
+/// What most games use. No name in it is also in Bevy's prelude.
+pub mod prelude {
+    #[cfg(feature = "render")]
+    pub use crate::{Beam, SmokeLight, SmokePainter};
+    pub use crate::{
+        Blinded, BurstSettings, Cleared, ColliderSettings, Depleted, Deployed, Dropped, EmitterFinished,
+        EmitterSettings, GasEntered, GasFinished, GasLeft, GasSettings, Look, Preset, Recharged, ScreenSettings,
+        SightLost, SightRegained, Smoke, SmokeCollider, SmokeEmitter, SmokeGas, SmokeId, SmokeLevel, SmokeMessage,
+        SmokePlugin, SmokeScreen, SmokeSight, SmokeSystems, SmokeTags, SmokeWall, SmokeWatcher, Space, WallSettings,
+        WorldSettings,
+    };
+}

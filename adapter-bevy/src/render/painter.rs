@@ -1,0 +1,78 @@
+use bevy::camera::visibility::RenderLayers;
+use bevy::ecs::prelude::Resource;
+use smoke_core::__private::adapter::Snapshot;
+use smoke_core::optics::Source;
+use smoke_raster::{Beam, Light, Lights, Style};
+
+/// How the smoke is drawn. None of it is part of the game's state, or changes what the AI sees.
+///
+/// ```
+/// # use adapter_bevy::{Beam, Resolution, SmokePainter};
+/// # use bevy::prelude::*;
+/// fn fire_laser(mut painter: ResMut<SmokePainter>) {
+///     painter.style.resolution = Resolution::Half;
+///     painter.draw_beam(Beam::new(Vec3::ZERO, Vec3::X * 20.0));
+/// }
+/// ```
+#[derive(Resource, Debug)]
+pub struct SmokePainter {
+    /// The colours, and the size of the layers.
+    pub style: Style,
+    /// Only cameras that share one of these show the smoke.
+    pub render_layers: RenderLayers,
+    /// In 2D, the z of the bottom layer: -0.5 at first, just under the sprites at 0.
+    pub bottom_z: f32,
+    /// In 2D, the z of the beams and all other smoke: 100 at first.
+    pub top_z: f32,
+    /// Lights for the smoke alone, and the switches for its shadows.
+    pub lights: Lights,
+    /// Whether Bevy's own lights light the smoke under a 3D camera. True at first.
+    pub uses_scene_lights: bool,
+    /// Under `Hdr`, how many times as bright fire, flashes and beams are, in linear light: 3 at first.
+    pub hdr_glow: f32,
+    pub(super) beams: Vec<Beam<'static>>,
+    pub(super) shown: Option<Snapshot>,
+    pub(super) glows: Vec<Light>,
+}
+
+impl SmokePainter {
+    /// Draws a beam in this frame, as a gizmo is drawn. Unless it has a scale of its own, its widths follow the world's.
+    pub fn draw_beam(&mut self, beam: Beam<'static>) {
+        self.beams.push(beam);
+    }
+
+    /// Draws smoke that the game owns and steps by its own clock, as it is now, until the next call.
+    ///
+    /// The [`Smoke`](crate::Smoke) resource is drawn with it, in the same look, and can hold whatever is only for show.
+    pub fn draw(&mut self, smoke: &(impl Source + ?Sized)) {
+        self.shown.get_or_insert_default().copy(smoke);
+    }
+
+    /// Stops drawing what was given to [`draw`](Self::draw).
+    pub fn stop_drawing(&mut self) {
+        self.shown = None;
+    }
+
+    /// The fires and flashes of the last frame as a few point lights, for a game to light its own scene with. There
+    /// are none while the smoke has no lights.
+    pub fn glows(&self) -> &[Light] {
+        &self.glows
+    }
+}
+
+impl Default for SmokePainter {
+    fn default() -> Self {
+        Self {
+            style: Style::default(),
+            render_layers: RenderLayers::default(),
+            bottom_z: -0.5,
+            top_z: 100.0,
+            lights: Lights::new(),
+            uses_scene_lights: true,
+            hdr_glow: 3.0,
+            beams: Vec::new(),
+            shown: None,
+            glows: Vec::new(),
+        }
+    }
+}

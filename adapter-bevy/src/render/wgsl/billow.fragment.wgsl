@@ -1,0 +1,520 @@
+// Written by `cargo xtask wgsl` from smoke-raster's GLSL. Do not edit.
+struct SmokeUniforms {
+    smoke_uniforms: array<vec4<f32>, 41>,
+}
+
+struct SmokeHit {
+    spot: vec2<f32>,
+    q: f32,
+    share: f32,
+    ends: vec2<f32>,
+}
+
+struct SmokeTexel {
+    thickness: f32,
+    shape: vec3<f32>,
+    hollowness: f32,
+}
+
+struct FragmentOutput {
+    @location(0) color: vec4<f32>,
+}
+
+@group(0) @binding(0) 
+var<uniform> global: SmokeUniforms;
+var<private> clip_9: vec2<f32>;
+var<private> in0_1: vec4<f32>;
+var<private> in1_1: vec4<f32>;
+var<private> in2_1: vec4<f32>;
+var<private> color: vec4<f32>;
+@group(0) @binding(1) 
+var smoke_filter: sampler;
+@group(0) @binding(2) 
+var smoke_depth_buffer: texture_2d<f32>;
+@group(0) @binding(3) 
+var smoke_atlas: texture_2d<f32>;
+@group(0) @binding(8) 
+var smoke_fourth: texture_2d<f32>;
+
+fn smoke_flipped(uv: vec2<f32>) -> vec2<f32> {
+    var uv_1: vec2<f32>;
+
+    uv_1 = uv;
+    let _e2 = uv_1;
+    let _e5 = uv_1;
+    return vec2<f32>(_e2.x, (1f - _e5.y));
+}
+
+fn smoke_read_scratch3_(uv_2: vec2<f32>) -> vec4<f32> {
+    var uv_3: vec2<f32>;
+
+    uv_3 = uv_2;
+    let _e4 = uv_3;
+    let _e5 = smoke_flipped(_e4);
+    let _e7 = textureSampleLevel(smoke_fourth, smoke_filter, _e5, 0f);
+    return _e7;
+}
+
+fn smoke_read_atlas(uv_4: vec2<f32>) -> vec4<f32> {
+    var uv_5: vec2<f32>;
+
+    uv_5 = uv_4;
+    let _e4 = uv_5;
+    let _e6 = textureSampleLevel(smoke_atlas, smoke_filter, _e4, 0f);
+    return _e6;
+}
+
+fn smoke_read_depth(uv_6: vec2<f32>) -> f32 {
+    var uv_7: vec2<f32>;
+    var size: vec2<f32>;
+
+    uv_7 = uv_6;
+    let _e4 = textureDimensions(smoke_depth_buffer, 0i);
+    size = vec2<f32>(vec2<i32>(_e4));
+    let _e8 = uv_7;
+    let _e9 = smoke_flipped(_e8);
+    let _e10 = size;
+    let _e14 = size;
+    let _e21 = textureLoad(smoke_depth_buffer, vec2<i32>(clamp((_e9 * _e10), vec2(0f), (_e14 - vec2(1f)))), 0i);
+    return _e21.x;
+}
+
+fn smoke_ray(clip_1: vec2<f32>) -> vec2<f32> {
+    var clip_2: vec2<f32>;
+
+    clip_2 = clip_1;
+    let _e4 = clip_2;
+    let _e6 = global.smoke_uniforms[0];
+    let _e10 = global.smoke_uniforms[0];
+    return ((_e4 * _e6.xy) + _e10.zw);
+}
+
+fn smoke_spread(depth: f32) -> f32 {
+    var depth_1: f32;
+    var local: f32;
+
+    depth_1 = depth;
+    let _e5 = global.smoke_uniforms[1];
+    if (_e5.x > 0.5f) {
+        let _e9 = depth_1;
+        local = _e9;
+    } else {
+        local = 1f;
+    }
+    let _e12 = local;
+    return _e12;
+}
+
+fn smoke_pixel() -> f32 {
+    var size_1: vec2<f32>;
+
+    let _e4 = global.smoke_uniforms[0];
+    let _e9 = global.smoke_uniforms[3];
+    size_1 = ((2f * abs(_e4.xy)) / _e9.xy);
+    let _e13 = size_1;
+    let _e15 = size_1;
+    return min(_e13.x, _e15.y);
+}
+
+fn smoke_depth(uv_8: vec2<f32>) -> f32 {
+    var uv_9: vec2<f32>;
+    var value: f32;
+    var decoding: vec4<f32>;
+    var is_reversed: bool;
+    var local_1: bool;
+
+    uv_9 = uv_8;
+    let _e6 = global.smoke_uniforms[1];
+    if (_e6.w < 0.5f) {
+        return 1000000000000000000f;
+    }
+    let _e10 = uv_9;
+    let _e13 = global.smoke_uniforms[3];
+    let _e18 = smoke_read_depth((_e10 - (vec2(0.25f) / _e13.zw)));
+    value = _e18;
+    let _e21 = global.smoke_uniforms[2];
+    decoding = _e21.xyzw;
+    let _e24 = decoding;
+    let _e26 = decoding;
+    let _e29 = decoding;
+    let _e31 = decoding;
+    is_reversed = ((_e24.x * _e26.w) < (_e29.y * _e31.z));
+    let _e36 = is_reversed;
+    if _e36 {
+        let _e37 = value;
+        local_1 = (_e37 <= 0f);
+    } else {
+        let _e40 = value;
+        local_1 = (_e40 >= 1f);
+    }
+    let _e44 = local_1;
+    if _e44 {
+        return 1000000000000000000f;
+    }
+    let _e45 = decoding;
+    let _e47 = value;
+    let _e49 = decoding;
+    let _e52 = decoding;
+    let _e54 = value;
+    let _e56 = decoding;
+    return (((_e45.x * _e47) + _e49.y) / ((_e52.z * _e54) + _e56.w));
+}
+
+fn smoke_block_center(uv_10: vec2<f32>) -> vec2<f32> {
+    var uv_11: vec2<f32>;
+
+    uv_11 = uv_10;
+    let _e4 = uv_11;
+    let _e6 = global.smoke_uniforms[3];
+    let _e13 = global.smoke_uniforms[3];
+    let _e23 = global.smoke_uniforms[3];
+    return ((clamp(floor((_e4 * _e6.xy)), vec2(0f), (_e13.xy - vec2(1f))) + vec2(0.5f)) / _e23.xy);
+}
+
+fn smoke_depth_in_block(center: vec2<f32>, pixel: vec2<f32>) -> f32 {
+    var center_1: vec2<f32>;
+    var pixel_1: vec2<f32>;
+
+    center_1 = center;
+    pixel_1 = pixel;
+    let _e6 = center_1;
+    let _e7 = pixel_1;
+    let _e13 = global.smoke_uniforms[16];
+    let _e19 = global.smoke_uniforms[3];
+    let _e23 = smoke_depth((_e6 + (((_e7 + vec2(0.5f)) - vec2((0.5f * _e13.x))) / _e19.zw)));
+    return _e23;
+}
+
+fn smoke_layer_depth(uv_12: vec2<f32>) -> f32 {
+    var uv_13: vec2<f32>;
+    var center_2: vec2<f32>;
+
+    uv_13 = uv_12;
+    let _e5 = global.smoke_uniforms[16];
+    let _e8 = global.smoke_uniforms[1];
+    if ((_e5.x * _e8.w) > 1.5f) {
+        {
+            let _e13 = uv_13;
+            let _e14 = smoke_block_center(_e13);
+            center_2 = _e14;
+            let _e16 = center_2;
+            let _e17 = center_2;
+            let _e18 = smoke_read_scratch3_(_e17);
+            let _e26 = smoke_depth_in_block(_e16, floor(((_e18.xy * 3f) + vec2(0.5f))));
+            return _e26;
+        }
+    }
+    let _e27 = uv_13;
+    let _e28 = smoke_depth(_e27);
+    return _e28;
+}
+
+fn smoke_share(profile: vec4<f32>, places: vec2<f32>) -> f32 {
+    var profile_1: vec4<f32>;
+    var places_1: vec2<f32>;
+    var square: vec2<f32>;
+    var shares: vec2<f32>;
+
+    profile_1 = profile;
+    places_1 = places;
+    let _e4 = places_1;
+    let _e5 = places_1;
+    square = (_e4 * _e5);
+    let _e8 = places_1;
+    let _e9 = profile_1;
+    let _e11 = square;
+    let _e12 = profile_1;
+    let _e14 = square;
+    let _e15 = profile_1;
+    let _e17 = square;
+    let _e18 = profile_1;
+    shares = (_e8 * (vec2(_e9.x) + (_e11 * (vec2(_e12.y) + (_e14 * (vec2(_e15.z) + (_e17 * _e18.w)))))));
+    let _e31 = shares;
+    let _e33 = shares;
+    return (_e31.y - _e33.x);
+}
+
+fn smoke_flat_hit(clip_3: vec2<f32>, spot: vec2<f32>) -> SmokeHit {
+    var clip_4: vec2<f32>;
+    var spot_1: vec2<f32>;
+    var share: f32 = 1f;
+
+    clip_4 = clip_3;
+    spot_1 = spot;
+    let _e6 = spot_1;
+    let _e8 = spot_1;
+    let _e9 = spot_1;
+    let _e14 = share;
+    return SmokeHit(_e6, max((1f - dot(_e8, _e9)), 0f), _e14, vec2(0f));
+}
+
+fn smoke_hit(clip_5: vec2<f32>, ball: vec4<f32>, profile_2: vec4<f32>) -> SmokeHit {
+    var clip_6: vec2<f32>;
+    var ball_1: vec4<f32>;
+    var profile_3: vec4<f32>;
+    var ray: vec2<f32>;
+    var level: vec2<f32>;
+    var lean: vec2<f32>;
+    var secant: f32;
+    var past: f32;
+    var spot_2: vec2<f32>;
+    var q: f32;
+    var middle: f32;
+    var half_chord: f32;
+    var depth_per_half: f32;
+    var ends: vec2<f32> = vec2<f32>(-1f, 1f);
+    var weight: f32 = 1f;
+    var share_1: f32;
+
+    clip_6 = clip_5;
+    ball_1 = ball;
+    profile_3 = profile_2;
+    let _e8 = clip_6;
+    let _e9 = smoke_ray(_e8);
+    ray = _e9;
+    let _e11 = ray;
+    let _e12 = ball_1;
+    let _e14 = smoke_spread(_e12.z);
+    let _e16 = ball_1;
+    let _e19 = ball_1;
+    level = (((_e11 * _e14) - _e16.xy) / vec2(_e19.w));
+    let _e25 = global.smoke_uniforms[1];
+    if (_e25.z < 0.5f) {
+        let _e29 = clip_6;
+        let _e30 = level;
+        let _e31 = smoke_flat_hit(_e29, _e30);
+        return _e31;
+    }
+    let _e32 = ray;
+    let _e34 = global.smoke_uniforms[1];
+    lean = (_e32 * _e34.x);
+    let _e39 = lean;
+    let _e40 = lean;
+    secant = sqrt((1f + dot(_e39, _e40)));
+    let _e45 = level;
+    let _e46 = lean;
+    let _e48 = secant;
+    past = (dot(_e45, _e46) / _e48);
+    let _e51 = level;
+    let _e52 = lean;
+    let _e53 = past;
+    let _e54 = secant;
+    spot_2 = (_e51 - (_e52 * (_e53 / (_e54 + 1f))));
+    let _e62 = spot_2;
+    let _e63 = spot_2;
+    q = max((1f - dot(_e62, _e63)), 0f);
+    let _e69 = q;
+    if (_e69 <= 0f) {
+        let _e72 = spot_2;
+        return SmokeHit(_e72, 0f, 0f, vec2(0f));
+    }
+    let _e78 = ball_1;
+    let _e80 = ball_1;
+    let _e82 = past;
+    let _e84 = secant;
+    middle = (_e78.z - ((_e80.w * _e82) / _e84));
+    let _e88 = q;
+    half_chord = sqrt(max(_e88, 0.000000000001f));
+    let _e93 = ball_1;
+    let _e95 = half_chord;
+    let _e97 = secant;
+    depth_per_half = ((_e93.w * _e95) / _e97);
+    let _e107 = ends;
+    let _e110 = global.smoke_uniforms[1];
+    let _e112 = middle;
+    let _e114 = depth_per_half;
+    ends.x = min(max(_e107.x, ((_e110.y - _e112) / _e114)), 1f);
+    let _e120 = ends;
+    let _e122 = clip_6;
+    let _e128 = smoke_layer_depth(((_e122 * 0.5f) + vec2(0.5f)));
+    let _e129 = middle;
+    let _e131 = depth_per_half;
+    let _e134 = ends;
+    ends.y = max(min(_e120.y, ((_e128 - _e129) / _e131)), _e134.x);
+    let _e137 = profile_3;
+    let _e138 = ends;
+    let _e139 = smoke_share(_e137, _e138);
+    share_1 = _e139;
+    let _e141 = spot_2;
+    let _e142 = q;
+    let _e143 = share_1;
+    let _e144 = weight;
+    let _e148 = middle;
+    let _e149 = ends;
+    let _e150 = depth_per_half;
+    return SmokeHit(_e141, _e142, max((_e143 * _e144), 0f), (vec2(_e148) + (_e149 * _e150)));
+}
+
+fn smoke_texel(hit: SmokeHit, a: vec4<f32>, c: vec4<f32>) -> SmokeTexel {
+    var hit_1: SmokeHit;
+    var a_1: vec4<f32>;
+    var c_1: vec4<f32>;
+    var angle: f32;
+    var turn: mat2x2<f32>;
+    var cells: vec2<f32> = vec2<f32>(4f, 4f);
+    var variant: f32;
+    var row: f32;
+    var cell: vec2<f32>;
+    var texel: vec4<f32>;
+    var age: f32;
+    var radius: f32;
+    var grain: f32;
+    var thickness: f32;
+    var shape: vec3<f32>;
+
+    hit_1 = hit;
+    a_1 = a;
+    c_1 = c;
+    let _e14 = c_1;
+    angle = (6.2831855f * fract(_e14.x));
+    let _e19 = angle;
+    let _e21 = angle;
+    let _e23 = angle;
+    let _e26 = angle;
+    let _e32 = global.smoke_uniforms[10];
+    let _e33 = _e32.xy;
+    let _e35 = global.smoke_uniforms[10];
+    let _e36 = _e35.zw;
+    turn = (mat2x2<f32>(vec2<f32>(cos(_e19), sin(_e21)), vec2<f32>(-(sin(_e23)), cos(_e26))) * mat2x2<f32>(vec2<f32>(_e33.x, _e33.y), vec2<f32>(_e36.x, _e36.y)));
+    let _e50 = c_1;
+    variant = floor((_e50.y + 0.5f));
+    let _e56 = variant;
+    let _e59 = cells;
+    row = floor(((_e56 + 0.5f) / _e59.x));
+    let _e64 = variant;
+    let _e65 = row;
+    let _e66 = cells;
+    let _e70 = row;
+    cell = vec2<f32>((_e64 - (_e65 * _e66.x)), _e70);
+    let _e73 = cell;
+    let _e74 = turn;
+    let _e75 = hit_1;
+    let _e89 = cells;
+    let _e91 = smoke_read_atlas((((_e73 + (clamp((_e74 * _e75.spot), vec2(-1f), vec2(1f)) * 0.5f)) + vec2(0.5f)) / _e89));
+    texel = _e91;
+    let _e93 = c_1;
+    age = clamp(_e93.z, 0f, 1f);
+    let _e99 = a_1;
+    let _e101 = smoke_pixel();
+    let _e102 = a_1;
+    let _e105 = global.smoke_uniforms[1];
+    let _e108 = smoke_spread(max(_e102.z, _e105.y));
+    radius = (_e99.w / (_e101 * _e108));
+    let _e112 = radius;
+    grain = clamp(((_e112 - 2f) / 8f), 0f, 1f);
+    let _e120 = hit_1;
+    let _e123 = hit_1;
+    let _e126 = texel;
+    let _e128 = grain;
+    let _e130 = age;
+    let _e132 = age;
+    thickness = max((mix(((0.85f * _e120.q) * _e123.q), _e126.x, _e128) - ((0.35f * _e130) * _e132)), 0f);
+    let _e138 = texel;
+    let _e143 = turn;
+    let _e144 = ((_e138.yz - vec2(0.5f)) * _e143);
+    let _e145 = texel;
+    let _e152 = grain;
+    shape = (vec3<f32>(_e144.x, _e144.y, (_e145.w - 0.5f)) * _e152);
+    let _e155 = thickness;
+    let _e156 = shape;
+    let _e158 = age;
+    let _e163 = shape;
+    return SmokeTexel(_e155, (_e156 * (1f - (0.4f * _e158))), (1f - (_e163.z * 1.3f)));
+}
+
+fn smoke_facing(texel_1: SmokeTexel, spot_3: vec2<f32>, light: vec2<f32>) -> f32 {
+    var texel_2: SmokeTexel;
+    var spot_4: vec2<f32>;
+    var light_1: vec2<f32>;
+
+    texel_2 = texel_1;
+    spot_4 = spot_3;
+    light_1 = light;
+    let _e8 = texel_2;
+    let _e10 = light_1;
+    let _e12 = (_e10 * 2f);
+    let _e17 = spot_4;
+    let _e18 = light_1;
+    return (dot(_e8.shape, vec3<f32>(_e12.x, _e12.y, 0.6f)) + (0.3f * dot(_e17, _e18)));
+}
+
+fn smoke_fragment(clip_7: vec2<f32>, a_2: vec4<f32>, b: vec4<f32>, c_2: vec4<f32>) -> vec4<f32> {
+    var clip_8: vec2<f32>;
+    var a_3: vec4<f32>;
+    var b_1: vec4<f32>;
+    var c_3: vec4<f32>;
+    var hit_2: SmokeHit;
+    var texel_3: SmokeTexel;
+    var shown: f32;
+    var strength: f32;
+    var heat: f32;
+    var light_2: vec2<f32>;
+    var prominence: f32;
+    var relief: f32;
+
+    clip_8 = clip_7;
+    a_3 = a_2;
+    b_1 = b;
+    c_3 = c_2;
+    let _e11 = clip_8;
+    let _e12 = a_3;
+    let _e14 = global.smoke_uniforms[4];
+    let _e16 = smoke_hit(_e11, _e12, _e14.xyzw);
+    hit_2 = _e16;
+    let _e18 = hit_2;
+    let _e19 = a_3;
+    let _e20 = c_3;
+    let _e21 = smoke_texel(_e18, _e19, _e20);
+    texel_3 = _e21;
+    let _e23 = texel_3;
+    let _e25 = hit_2;
+    let _e29 = global.smoke_uniforms[5];
+    shown = ((_e23.thickness * _e25.share) / _e29.w);
+    let _e33 = b_1;
+    let _e36 = global.smoke_uniforms[7];
+    strength = (_e33.w * _e36.w);
+    let _e40 = c_3;
+    let _e45 = global.smoke_uniforms[6];
+    let _e48 = texel_3;
+    heat = ((max(_e40.w, 0f) * _e45.w) * _e48.hollowness);
+    let _e53 = global.smoke_uniforms[9];
+    light_2 = _e53.xy;
+    let _e57 = c_3;
+    prominence = mix(0.3f, 1f, (floor((_e57.y + 0.5f)) / 7f));
+    let _e66 = strength;
+    let _e67 = prominence;
+    let _e69 = prominence;
+    let _e71 = texel_3;
+    let _e72 = hit_2;
+    let _e74 = light_2;
+    let _e75 = smoke_facing(_e71, _e72.spot, _e74);
+    relief = (((_e66 * _e67) * _e69) * _e75);
+    let _e78 = strength;
+    let _e79 = heat;
+    let _e80 = texel_3;
+    let _e83 = relief;
+    let _e86 = relief;
+    let _e91 = shown;
+    return (vec4<f32>(_e78, (_e79 * _e80.thickness), max(_e83, 0f), max(-(_e86), 0f)) * _e91);
+}
+
+fn main_1() {
+    let _e5 = clip_9;
+    let _e6 = in0_1;
+    let _e7 = in1_1;
+    let _e8 = in2_1;
+    let _e9 = smoke_fragment(_e5, _e6, _e7, _e8);
+    color = _e9;
+    return;
+}
+
+@fragment 
+fn main(@location(0) clip: vec2<f32>, @location(1) in0_: vec4<f32>, @location(2) in1_: vec4<f32>, @location(3) in2_: vec4<f32>) -> FragmentOutput {
+    clip_9 = clip;
+    in0_1 = in0_;
+    in1_1 = in1_;
+    in2_1 = in2_;
+    main_1();
+    let _e9 = color;
+    return FragmentOutput(_e9);
+}

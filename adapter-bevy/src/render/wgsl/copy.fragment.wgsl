@@ -1,0 +1,322 @@
+// Written by `cargo xtask wgsl` from smoke-raster's GLSL. Do not edit.
+struct SmokeUniforms {
+    smoke_uniforms: array<vec4<f32>, 41>,
+}
+
+struct FragmentOutput {
+    @location(0) color: vec4<f32>,
+}
+
+@group(0) @binding(0) 
+var<uniform> global: SmokeUniforms;
+var<private> clip_3: vec2<f32>;
+var<private> in0_1: vec4<f32>;
+var<private> in1_1: vec4<f32>;
+var<private> in2_1: vec4<f32>;
+var<private> color: vec4<f32>;
+@group(0) @binding(1) 
+var smoke_filter: sampler;
+@group(0) @binding(2) 
+var smoke_depth_buffer: texture_2d<f32>;
+@group(0) @binding(5) 
+var smoke_first: texture_2d<f32>;
+@group(0) @binding(8) 
+var smoke_fourth: texture_2d<f32>;
+
+fn smoke_flipped(uv: vec2<f32>) -> vec2<f32> {
+    var uv_1: vec2<f32>;
+
+    uv_1 = uv;
+    let _e2 = uv_1;
+    let _e5 = uv_1;
+    return vec2<f32>(_e2.x, (1f - _e5.y));
+}
+
+fn smoke_read_scratch0_(uv_2: vec2<f32>) -> vec4<f32> {
+    var uv_3: vec2<f32>;
+
+    uv_3 = uv_2;
+    let _e4 = uv_3;
+    let _e5 = smoke_flipped(_e4);
+    let _e7 = textureSampleLevel(smoke_first, smoke_filter, _e5, 0f);
+    return _e7;
+}
+
+fn smoke_read_scratch3_(uv_4: vec2<f32>) -> vec4<f32> {
+    var uv_5: vec2<f32>;
+
+    uv_5 = uv_4;
+    let _e4 = uv_5;
+    let _e5 = smoke_flipped(_e4);
+    let _e7 = textureSampleLevel(smoke_fourth, smoke_filter, _e5, 0f);
+    return _e7;
+}
+
+fn smoke_read_depth(uv_6: vec2<f32>) -> f32 {
+    var uv_7: vec2<f32>;
+    var size: vec2<f32>;
+
+    uv_7 = uv_6;
+    let _e4 = textureDimensions(smoke_depth_buffer, 0i);
+    size = vec2<f32>(vec2<i32>(_e4));
+    let _e8 = uv_7;
+    let _e9 = smoke_flipped(_e8);
+    let _e10 = size;
+    let _e14 = size;
+    let _e21 = textureLoad(smoke_depth_buffer, vec2<i32>(clamp((_e9 * _e10), vec2(0f), (_e14 - vec2(1f)))), 0i);
+    return _e21.x;
+}
+
+fn smoke_depth(uv_8: vec2<f32>) -> f32 {
+    var uv_9: vec2<f32>;
+    var value: f32;
+    var decoding: vec4<f32>;
+    var is_reversed: bool;
+    var local: bool;
+
+    uv_9 = uv_8;
+    let _e6 = global.smoke_uniforms[1];
+    if (_e6.w < 0.5f) {
+        return 1000000000000000000f;
+    }
+    let _e10 = uv_9;
+    let _e13 = global.smoke_uniforms[3];
+    let _e18 = smoke_read_depth((_e10 - (vec2(0.25f) / _e13.zw)));
+    value = _e18;
+    let _e21 = global.smoke_uniforms[2];
+    decoding = _e21.xyzw;
+    let _e24 = decoding;
+    let _e26 = decoding;
+    let _e29 = decoding;
+    let _e31 = decoding;
+    is_reversed = ((_e24.x * _e26.w) < (_e29.y * _e31.z));
+    let _e36 = is_reversed;
+    if _e36 {
+        let _e37 = value;
+        local = (_e37 <= 0f);
+    } else {
+        let _e40 = value;
+        local = (_e40 >= 1f);
+    }
+    let _e44 = local;
+    if _e44 {
+        return 1000000000000000000f;
+    }
+    let _e45 = decoding;
+    let _e47 = value;
+    let _e49 = decoding;
+    let _e52 = decoding;
+    let _e54 = value;
+    let _e56 = decoding;
+    return (((_e45.x * _e47) + _e49.y) / ((_e52.z * _e54) + _e56.w));
+}
+
+fn smoke_block_center(uv_10: vec2<f32>) -> vec2<f32> {
+    var uv_11: vec2<f32>;
+
+    uv_11 = uv_10;
+    let _e4 = uv_11;
+    let _e6 = global.smoke_uniforms[3];
+    let _e13 = global.smoke_uniforms[3];
+    let _e23 = global.smoke_uniforms[3];
+    return ((clamp(floor((_e4 * _e6.xy)), vec2(0f), (_e13.xy - vec2(1f))) + vec2(0.5f)) / _e23.xy);
+}
+
+fn smoke_beside(side: i32) -> vec2<f32> {
+    var side_1: i32;
+    var local_1: vec2<f32>;
+
+    side_1 = side;
+    let _e4 = side_1;
+    if (_e4 < 2i) {
+        let _e8 = side_1;
+        local_1 = vec2<f32>(f32(((2i * _e8) - 1i)), 0f);
+    } else {
+        let _e17 = side_1;
+        local_1 = vec2<f32>(0f, f32(((2i * _e17) - 5i)));
+    }
+    let _e24 = local_1;
+    let _e26 = global.smoke_uniforms[3];
+    return (_e24 / _e26.xy);
+}
+
+fn smoke_depth_in_block(center: vec2<f32>, pixel: vec2<f32>) -> f32 {
+    var center_1: vec2<f32>;
+    var pixel_1: vec2<f32>;
+
+    center_1 = center;
+    pixel_1 = pixel;
+    let _e6 = center_1;
+    let _e7 = pixel_1;
+    let _e13 = global.smoke_uniforms[16];
+    let _e19 = global.smoke_uniforms[3];
+    let _e23 = smoke_depth((_e6 + (((_e7 + vec2(0.5f)) - vec2((0.5f * _e13.x))) / _e19.zw)));
+    return _e23;
+}
+
+fn smoke_layer_depth(uv_12: vec2<f32>) -> f32 {
+    var uv_13: vec2<f32>;
+    var center_2: vec2<f32>;
+
+    uv_13 = uv_12;
+    let _e5 = global.smoke_uniforms[16];
+    let _e8 = global.smoke_uniforms[1];
+    if ((_e5.x * _e8.w) > 1.5f) {
+        {
+            let _e13 = uv_13;
+            let _e14 = smoke_block_center(_e13);
+            center_2 = _e14;
+            let _e16 = center_2;
+            let _e17 = center_2;
+            let _e18 = smoke_read_scratch3_(_e17);
+            let _e26 = smoke_depth_in_block(_e16, floor(((_e18.xy * 3f) + vec2(0.5f))));
+            return _e26;
+        }
+    }
+    let _e27 = uv_13;
+    let _e28 = smoke_depth(_e27);
+    return _e28;
+}
+
+fn smoke_upscale(uv_14: vec2<f32>) -> vec2<f32> {
+    var uv_15: vec2<f32>;
+    var place: vec2<f32>;
+    var low: vec2<f32>;
+    var high: vec2<f32>;
+    var depth: f32;
+    var around: vec4<f32>;
+    var gap: vec4<f32>;
+    var center_3: vec2<f32>;
+    var best: vec3<f32>;
+    var side_2: i32 = 0i;
+    var other: vec2<f32>;
+    var off: f32;
+
+    uv_15 = uv_14;
+    let _e6 = global.smoke_uniforms[1];
+    let _e11 = global.smoke_uniforms[3];
+    let _e14 = global.smoke_uniforms[3];
+    let _e18 = global.smoke_uniforms[3];
+    let _e21 = global.smoke_uniforms[3];
+    if ((_e6.w < 0.5f) || ((_e11.x + _e14.y) == (_e18.z + _e21.w))) {
+        let _e26 = uv_15;
+        return _e26;
+    }
+    let _e27 = uv_15;
+    let _e29 = global.smoke_uniforms[3];
+    place = ((_e27 * _e29.xy) - vec2(0.5f));
+    let _e36 = place;
+    let _e42 = global.smoke_uniforms[3];
+    low = ((floor(_e36) + vec2(0.5f)) / _e42.xy);
+    let _e46 = low;
+    let _e49 = global.smoke_uniforms[3];
+    high = (_e46 + (vec2(1f) / _e49.xy));
+    let _e55 = uv_15;
+    let _e56 = smoke_depth(_e55);
+    depth = _e56;
+    let _e58 = low;
+    let _e59 = smoke_layer_depth(_e58);
+    let _e60 = high;
+    let _e62 = low;
+    let _e65 = smoke_layer_depth(vec2<f32>(_e60.x, _e62.y));
+    let _e66 = low;
+    let _e68 = high;
+    let _e71 = smoke_layer_depth(vec2<f32>(_e66.x, _e68.y));
+    let _e72 = high;
+    let _e73 = smoke_layer_depth(_e72);
+    around = vec4<f32>(_e59, _e65, _e71, _e73);
+    let _e76 = around;
+    let _e77 = depth;
+    gap = abs((_e76 - vec4(_e77)));
+    let _e82 = gap;
+    let _e84 = gap;
+    let _e87 = gap;
+    let _e89 = gap;
+    let _e93 = depth;
+    if (max(max(_e82.x, _e84.y), max(_e87.z, _e89.w)) <= (0.04f * _e93)) {
+        let _e96 = uv_15;
+        return _e96;
+    }
+    let _e97 = uv_15;
+    let _e98 = smoke_block_center(_e97);
+    center_3 = _e98;
+    let _e100 = center_3;
+    let _e101 = center_3;
+    let _e102 = smoke_layer_depth(_e101);
+    let _e103 = depth;
+    best = vec3<f32>(_e100.x, _e100.y, abs((_e102 - _e103)));
+    loop {
+        let _e112 = side_2;
+        if !((_e112 < 4i)) {
+            break;
+        }
+        {
+            let _e119 = center_3;
+            let _e120 = side_2;
+            let _e121 = smoke_beside(_e120);
+            other = (_e119 + _e121);
+            let _e124 = other;
+            let _e125 = smoke_layer_depth(_e124);
+            let _e126 = depth;
+            off = abs((_e125 - _e126));
+            let _e130 = off;
+            let _e131 = best;
+            if (_e130 < _e131.z) {
+                let _e134 = other;
+                let _e135 = off;
+                best = vec3<f32>(_e134.x, _e134.y, _e135);
+            }
+        }
+        continuing {
+            let _e116 = side_2;
+            side_2 = (_e116 + 1i);
+        }
+    }
+    let _e139 = best;
+    return _e139.xy;
+}
+
+fn smoke_fragment(clip_1: vec2<f32>, a: vec4<f32>, b: vec4<f32>, c: vec4<f32>) -> vec4<f32> {
+    var clip_2: vec2<f32>;
+    var a_1: vec4<f32>;
+    var b_1: vec4<f32>;
+    var c_1: vec4<f32>;
+    var uv_16: vec2<f32>;
+    var sums: vec4<f32>;
+
+    clip_2 = clip_1;
+    a_1 = a;
+    b_1 = b;
+    c_1 = c;
+    let _e10 = clip_2;
+    let _e16 = smoke_upscale(((_e10 * 0.5f) + vec2(0.5f)));
+    uv_16 = _e16;
+    let _e18 = uv_16;
+    let _e19 = smoke_read_scratch0_(_e18);
+    sums = _e19;
+    let _e21 = sums;
+    let _e23 = global.smoke_uniforms[16];
+    let _e27 = vec3(max(_e23.y, 1f));
+    return min(_e21, vec4<f32>(_e27.x, _e27.y, _e27.z, 1f));
+}
+
+fn main_1() {
+    let _e5 = clip_3;
+    let _e6 = in0_1;
+    let _e7 = in1_1;
+    let _e8 = in2_1;
+    let _e9 = smoke_fragment(_e5, _e6, _e7, _e8);
+    color = _e9;
+    return;
+}
+
+@fragment 
+fn main(@location(0) clip: vec2<f32>, @location(1) in0_: vec4<f32>, @location(2) in1_: vec4<f32>, @location(3) in2_: vec4<f32>) -> FragmentOutput {
+    clip_3 = clip;
+    in0_1 = in0_;
+    in1_1 = in1_;
+    in2_1 = in2_;
+    main_1();
+    let _e9 = color;
+    return FragmentOutput(_e9);
+}

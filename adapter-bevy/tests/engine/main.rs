@@ -1,0 +1,10 @@
+//! The adapter in the real engine. They are one program, as each would take long to link.
+
+mod drawing;
+mod entities;
+mod indoors;
+mod player;
+mod quick_starts;
+mod reflection;
+mod studio;
+mod support;

@@ -1,0 +1,3 @@
+//! What the player shares with the adapter's tests.
+
+pub mod rig;
