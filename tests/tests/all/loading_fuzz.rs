@@ -11,7 +11,7 @@ use smoke_core::scene::{Document, Host, Playback, Scene, json_schema};
 use smoke_raster::CpuPainter;
 use smoke_raster::stage::Stage;
 
-use crate::support::{Dice, scene_files};
+use crate::support::{Rng, scene_files};
 
 const ROUNDS: u64 = 600;
 /// A round takes milliseconds, and about a second if it fills a pool of a million. The rest is for a busy machine.
@@ -26,27 +26,26 @@ const VALUES: &str = r#"[0, 0, 1, -1, 0.5, 2, 1e-9, 1e-40, 0.001, 100, 1e5, 1e9,
 const SCRAPS: [&[u8]; 10] = [b"{", b"]", b",", b"'", b"\\", b"/*", b"NaN", b"\xff\xfe", b"\r", "é\u{2028}".as_bytes()];
 
 /// Changes one value somewhere, or gives a component one of the settings that the schema has for it.
-fn mutate(value: &mut Value, name: &str, dice: &mut Dice, values: &[Value], schema: &Value) {
+fn mutate(value: &mut Value, name: &str, rng: &mut Rng, values: &[Value], schema: &Value) {
     let reference = schema["Components"]["properties"][name]["anyOf"][0]["$ref"].as_str().unwrap_or_default();
     let settings = schema[reference.rsplit('/').next().unwrap()]["properties"].as_object();
-    match (value, settings.filter(|settings| !settings.is_empty() && dice.below(4) > 0)) {
+    match (value, settings.filter(|settings| !settings.is_empty() && rng.below(4) > 0)) {
         (Value::Object(members), Some(settings)) if !["Timeline", "Waypoints"].contains(&name) => {
             // Most settings take a number, and a mutant that is refused never reaches the playback.
-            let choices = if dice.below(3) > 0 { &values[..12] } else { values };
-            members
-                .insert(settings.keys().nth(dice.below(settings.len())).unwrap().clone(), dice.pick(choices).clone());
+            let choices = if rng.below(3) > 0 { &values[..12] } else { values };
+            members.insert(settings.keys().nth(rng.below(settings.len())).unwrap().clone(), rng.pick(choices).clone());
         }
-        (Value::Object(members), _) if !members.is_empty() && dice.below(30) > 0 => {
-            let index = dice.below(members.len());
+        (Value::Object(members), _) if !members.is_empty() && rng.below(30) > 0 => {
+            let index = rng.below(members.len());
             let (name, member) = members.iter_mut().nth(index).unwrap();
-            mutate(member, name, dice, values, schema);
+            mutate(member, name, rng, values, schema);
         }
-        (Value::Array(items), _) if !items.is_empty() && dice.below(30) > 0 => {
-            let index = dice.below(items.len());
-            mutate(&mut items[index], "", dice, values, schema);
+        (Value::Array(items), _) if !items.is_empty() && rng.below(30) > 0 => {
+            let index = rng.below(items.len());
+            mutate(&mut items[index], "", rng, values, schema);
         }
-        (value @ Value::Number(_), _) => *value = dice.pick(&values[..16]).clone(),
-        (value, _) => *value = dice.pick(values).clone(),
+        (value @ Value::Number(_), _) => *value = rng.pick(&values[..16]).clone(),
+        (value, _) => *value = rng.pick(values).clone(),
     }
 }
 
@@ -90,15 +89,15 @@ fn no_mutated_scene_panics_or_hangs() {
     let (values, schema) = (read(VALUES), read(&json_schema()));
     let mut accepted = 0;
     for round in 0..rounds {
-        let dice = &mut Dice(seed << 32 | round);
-        let mut scene = dice.pick(&scenes).clone();
-        for _ in 0..=dice.below(4) / 2 {
-            mutate(&mut scene, "", dice, values.as_array().unwrap(), &schema["definitions"]);
+        let rng = &mut Rng(seed << 32 | round);
+        let mut scene = rng.pick(&scenes).clone();
+        for _ in 0..=rng.below(4) / 2 {
+            mutate(&mut scene, "", rng, values.as_array().unwrap(), &schema["definitions"]);
         }
         let mut bytes = format!("{scene:#}").into_bytes();
-        if dice.below(5) == 0 {
-            let at = dice.below(bytes.len());
-            bytes.splice(at..(at + dice.below(9)).min(bytes.len()), dice.pick(&SCRAPS).iter().copied());
+        if rng.below(5) == 0 {
+            let at = rng.below(bytes.len());
+            bytes.splice(at..(at + rng.below(9)).min(bytes.len()), rng.pick(&SCRAPS).iter().copied());
         }
         let (report, outcome) = mpsc::channel();
         std::thread::spawn(move || report.send(try_out(&bytes)));

@@ -4,7 +4,7 @@ use serde_json::Value;
 use smoke_core::Key;
 use smoke_core::scene::{Direct, Document, Playback, ResumeError};
 
-use crate::support::{Dice, frames, load, play, scene_files, scene_text, start};
+use crate::support::{Rng, frames, load, play, scene_files, scene_text, start};
 
 fn assert_resumes(name: &str, text: &str, cuts: &[usize]) {
     let all = frames(6.0, 30.0);
@@ -26,9 +26,9 @@ fn assert_resumes(name: &str, text: &str, cuts: &[usize]) {
 
 #[test]
 fn every_scene_goes_on_from_a_random_frame_as_a_straight_run_does() {
-    let mut dice = Dice(5);
+    let mut rng = Rng(5);
     for (name, text) in scene_files() {
-        assert_resumes(&name, &text, &[0, dice.below(180), dice.below(180)]);
+        assert_resumes(&name, &text, &[0, rng.below(180), rng.below(180)]);
     }
 }
 

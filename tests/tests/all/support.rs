@@ -46,9 +46,9 @@ pub fn frames(seconds: f64, fps: f64) -> impl Iterator<Item = f64> + Clone {
 }
 
 /// SplitMix64: the same numbers on every run.
-pub struct Dice(pub u64);
+pub struct Rng(pub u64);
 
-impl Dice {
+impl Rng {
     pub fn below(&mut self, limit: usize) -> usize {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use smoke_core::scene::Playback;
 use smoke_core::{Event, Vec3};
 
-use crate::support::{Dice, frames, play, scene_text, start};
+use crate::support::{Rng, frames, play, scene_text, start};
 
 const SECONDS: f64 = 9.0;
 
@@ -44,7 +44,7 @@ fn story(mut playback: Playback, frames: impl IntoIterator<Item = f64>) -> Story
 
 #[test]
 fn any_way_of_cutting_time_into_frames_gives_the_same_events_and_places() {
-    let mut dice = Dice(1);
+    let mut rng = Rng(1);
     for name in ["chase", "leaving", "racks", "slide", "by-distance", "pursuit"] {
         let playback = start(&scene_text(name));
         let expected = story(playback.clone(), frames(SECONDS, 60.0));
@@ -52,7 +52,7 @@ fn any_way_of_cutting_time_into_frames_gives_the_same_events_and_places() {
         // Blinding is looked at once an update, so no frame is longer than a pursuer's shortest stay in the smoke.
         cuts.extend([2_000_000, 30_000_000, 100_000_000].map(|longest| {
             let mut left = (SECONDS * 1e9) as usize;
-            let mut next = || (left > 0).then(|| dice.below(longest).min(left)).inspect(|nanos| left -= nanos);
+            let mut next = || (left > 0).then(|| rng.below(longest).min(left)).inspect(|nanos| left -= nanos);
             std::iter::from_fn(&mut next).map(|nanos| nanos as f64 / 1e9).collect()
         }));
         for cut in cuts {

@@ -3,7 +3,7 @@ use glam::Mat4;
 use super::*;
 
 fn cloud() -> Balls {
-    let mut balls = random_balls(&mut Dice(5), 60, 50.0);
+    let mut balls = random_balls(&mut Rng(5), 60, 50.0);
     balls.iter_mut().for_each(|ball| ball.radius += 12.0);
     Balls(Look::Billow, balls)
 }

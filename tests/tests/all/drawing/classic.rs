@@ -40,7 +40,7 @@ fn every_pixel_is_within_rounding_of_the_plain_formulas() {
         ([41, 33], 900, 600.0),
     ];
     for (seed, (size, count, reach)) in (0..).zip(cases) {
-        let (view, balls) = (View::flat(size, [3.3, -1.7], 1.3).unwrap(), random_balls(&mut Dice(seed), count, reach));
+        let (view, balls) = (View::flat(size, [3.3, -1.7], 1.3).unwrap(), random_balls(&mut Rng(seed), count, reach));
         let levels =
             |pixel| plainly(&balls, &view, pixel).extend(1.0).to_array().map(|level| (level * 255.0).round() as u8);
         let expected: Vec<u8> = centers(&view).flat_map(levels).collect();
@@ -52,7 +52,7 @@ fn every_pixel_is_within_rounding_of_the_plain_formulas() {
 
 #[test]
 fn a_smaller_layer_gives_nearly_the_same_picture() {
-    let world = random_world(&mut Dice(4), Space::YDown, Look::Classic);
+    let world = random_world(&mut Rng(4), Space::YDown, Look::Classic);
     let view = View::flat([403, 301], [0.0; 2], 2.0).unwrap();
     let [full, half, quarter] =
         RESOLUTIONS.map(|resolution| picture(view, SKY, None, |canvas| painter_at(resolution).draw(&world, canvas)));

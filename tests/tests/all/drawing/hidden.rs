@@ -7,12 +7,12 @@ use super::*;
 const SIZE: [u32; 2] = [96, 72];
 
 /// Sprites of about one colour, within `reach` of a point.
-fn cloud(dice: &mut Dice, count: u64, center: Vec3, reach: f32, color: Vec3) -> Vec<Ball> {
-    let mut balls = random_balls(dice, count, reach);
+fn cloud(rng: &mut Rng, count: u64, center: Vec3, reach: f32, color: Vec3) -> Vec<Ball> {
+    let mut balls = random_balls(rng, count, reach);
     for ball in &mut balls {
-        (ball.layer, ball.center, ball.radius) = (Layer::Sprite, ball.center + center, between(dice, 0.5, 0.8) * reach);
-        (ball.color, ball.heat, ball.age) = ((color + within(dice, 0.05)).into(), 0.0, 0.3 * ball.age);
-        ball.order = 1 + dice.below(1 << 30) as u64;
+        (ball.layer, ball.center, ball.radius) = (Layer::Sprite, ball.center + center, between(rng, 0.5, 0.8) * reach);
+        (ball.color, ball.heat, ball.age) = ((color + within(rng, 0.05)).into(), 0.0, 0.3 * ball.age);
+        ball.order = 1 + rng.below(1 << 30) as u64;
     }
     balls
 }
@@ -29,15 +29,15 @@ fn a_thing_behind_or_inside_smoke_changes_the_picture_by_no_more_than_the_smoke_
     let view = View::look_at(SIZE, Vec3::Z * 14.0, Vec3::ZERO, 0.5).unwrap();
     let (mut hidden_pixels, mut seen_pixels) = (0, 0);
     for seed in 0..80 {
-        let (dice, look) = (&mut Dice(seed), LOOKS[seed as usize % 2]);
-        let (count, color) = (30 + dice.below(500) as u64, within(dice, 0.4) + 0.5);
-        let smoke = Balls(look, cloud(dice, count, Vec3::ZERO, 2.0, color));
-        let (place, kind) = (within(dice, 1.0).with_z(between(dice, -9.0, 0.0)), seed / 2 % 5);
+        let (rng, look) = (&mut Rng(seed), LOOKS[seed as usize % 2]);
+        let (count, color) = (30 + rng.below(500) as u64, within(rng, 0.4) + 0.5);
+        let smoke = Balls(look, cloud(rng, count, Vec3::ZERO, 2.0, color));
+        let (place, kind) = (within(rng, 1.0).with_z(between(rng, -9.0, 0.0)), seed / 2 % 5);
         let (mut thing, mut beams, mut depth) = (vec![], vec![], vec![f32::INFINITY; (SIZE[0] * SIZE[1]) as usize]);
         match kind {
-            0 => thing = cloud(dice, 30, place - Vec3::Z, 0.55, Vec3::new(0.1, 0.2, 1.0)),
+            0 => thing = cloud(rng, 30, place - Vec3::Z, 0.55, Vec3::new(0.1, 0.2, 1.0)),
             1 | 2 => {
-                thing = cloud(dice, if kind == 1 { 30 } else { 1 }, place - Vec3::Z, 0.55, Vec3::ONE);
+                thing = cloud(rng, if kind == 1 { 30 } else { 1 }, place - Vec3::Z, 0.55, Vec3::ONE);
                 let layer = if kind == 1 { Layer::Bottom } else { Layer::Flash };
                 thing.iter_mut().for_each(|ball| (ball.layer, ball.heat) = (layer, 2.0));
             }
@@ -67,7 +67,7 @@ fn a_beam_shows_in_front_of_smoke_and_not_behind_it() {
     let lens = glam::Mat4::orthographic_rh_gl(-4.0, 4.0, -3.0, 3.0, -14.0, 50.0).to_cols_array();
     let views = [View::look_at(SIZE, Vec3::Z * 14.0, Vec3::ZERO, 0.5), View::from_matrix_3d(SIZE, lens)];
     for (look, view) in LOOKS.into_iter().flat_map(|look| views.iter().flatten().map(move |&view| (look, view))) {
-        let smoke = Balls(look, cloud(&mut Dice(1), 900, Vec3::ZERO, 2.0, Vec3::splat(0.2)));
+        let smoke = Balls(look, cloud(&mut Rng(1), 900, Vec3::ZERO, 2.0, Vec3::splat(0.2)));
         let (near, far) = (Vec3::new(-1.0, 0.0, 6.0), Vec3::new(1.0, 0.0, -6.0));
         let with = picture(view, SKY, None, |canvas| {
             CpuPainter::new().draw_with_beams(&smoke, [Beam::new(far, near)], canvas)
@@ -84,7 +84,7 @@ fn a_beam_shows_in_front_of_smoke_and_not_behind_it() {
 #[test]
 fn under_a_3d_camera_the_bottom_and_then_the_top_give_the_picture_of_one_call() {
     let view = View::look_at(SIZE, Vec3::Z * 9.0, Vec3::ZERO, 0.9).unwrap();
-    for smoke in LOOKS.map(|look| Balls(look, random_balls(&mut Dice(2), 60, 4.0))) {
+    for smoke in LOOKS.map(|look| Balls(look, random_balls(&mut Rng(2), 60, 4.0))) {
         let in_two = picture(view, SKY, None, |canvas| {
             let mut painter = CpuPainter::new();
             painter.draw_bottom(&smoke, canvas);
@@ -115,14 +115,14 @@ fn assert_smooth([coarse, fine]: [u8; 2]) {
     assert!(coarse <= 24 && fine <= 4);
 }
 
-fn red_and_blue(dice: &mut Dice) -> [Vec<Ball>; 2] {
-    [Vec3::new(0.9, 0.1, 0.1), Vec3::new(0.1, 0.1, 0.9)].map(|color| cloud(dice, 40, Vec3::ZERO, 2.0, color))
+fn red_and_blue(rng: &mut Rng) -> [Vec<Ball>; 2] {
+    [Vec3::new(0.9, 0.1, 0.1), Vec3::new(0.1, 0.1, 0.9)].map(|color| cloud(rng, 40, Vec3::ZERO, 2.0, color))
 }
 
 #[test]
 fn nothing_pops_as_the_camera_goes_round_a_cloud_or_turns() {
     for (look, is_lit) in [(Look::Classic, false), (Look::Billow, false), (Look::Billow, true)] {
-        let smoke = Balls(look, red_and_blue(&mut Dice(3)).concat());
+        let smoke = Balls(look, red_and_blue(&mut Rng(3)).concat());
         let frame = |eye: Vec3, target: Vec3| {
             let mut painter = CpuPainter::new();
             if is_lit {
@@ -142,7 +142,7 @@ fn nothing_pops_as_two_clouds_pass_through_each_other() {
     let view = View::look_at(SIZE, Vec3::Z * 20.0, Vec3::ZERO, 0.35).unwrap();
     for look in LOOKS {
         let steps = largest_steps(400, |share| {
-            let [red, mut blue] = red_and_blue(&mut Dice(4));
+            let [red, mut blue] = red_and_blue(&mut Rng(4));
             blue.iter_mut().for_each(|ball| ball.center.z += 4.0 * share - 2.0);
             paint(&[Balls(look, red), Balls(look, blue)], view)
         });

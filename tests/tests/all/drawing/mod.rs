@@ -19,7 +19,7 @@ use smoke_core::optics::{Ball, Optics, Sink, Source};
 use smoke_core::{BurstSettings, EmitterSettings, Layer, Look, Preset, Space, Vec3, World, WorldSettings};
 use smoke_raster::{Canvas, CpuPainter, Resolution, View};
 
-use crate::support::Dice;
+use crate::support::Rng;
 
 const SKY: [u8; 4] = [84, 107, 135, 255];
 const RESOLUTIONS: [Resolution; 3] = [Resolution::Full, Resolution::Half, Resolution::Quarter];
@@ -39,45 +39,45 @@ impl Source for Balls {
     }
 }
 
-fn between(dice: &mut Dice, low: f32, high: f32) -> f32 {
-    low + (high - low) * dice.below(1 << 24) as f32 / (1 << 24) as f32
+fn between(rng: &mut Rng, low: f32, high: f32) -> f32 {
+    low + (high - low) * rng.below(1 << 24) as f32 / (1 << 24) as f32
 }
 
-fn within(dice: &mut Dice, reach: f32) -> Vec3 {
-    Vec3::from([(); 3].map(|()| between(dice, -reach, reach)))
+fn within(rng: &mut Rng, reach: f32) -> Vec3 {
+    Vec3::from([(); 3].map(|()| between(rng, -reach, reach)))
 }
 
 /// Balls of every layer, within `reach` of the origin, with radii up to about half of that.
-fn random_balls(dice: &mut Dice, count: u64, reach: f32) -> Vec<Ball> {
+fn random_balls(rng: &mut Rng, count: u64, reach: f32) -> Vec<Ball> {
     let ball = |order: u64| {
-        let (center, radius) = (within(dice, reach), reach * between(dice, 0.15, 0.75).powi(2));
-        let mut ball = Ball::new(*dice.pick(&Layer::ALL), center, radius, between(dice, 0.02, 1.0));
-        ball.color = (within(dice, 0.5) + 0.5).into();
-        (ball.turn, ball.age, ball.heat) = (between(dice, 0.0, 1.0), between(dice, 0.0, 1.0), between(dice, 0.0, 1.0));
-        (ball.variant, ball.order) = (dice.below(8) as u8, order);
+        let (center, radius) = (within(rng, reach), reach * between(rng, 0.15, 0.75).powi(2));
+        let mut ball = Ball::new(*rng.pick(&Layer::ALL), center, radius, between(rng, 0.02, 1.0));
+        ball.color = (within(rng, 0.5) + 0.5).into();
+        (ball.turn, ball.age, ball.heat) = (between(rng, 0.0, 1.0), between(rng, 0.0, 1.0), between(rng, 0.0, 1.0));
+        (ball.variant, ball.order) = (rng.below(8) as u8, order);
         ball
     };
     (0..count).map(ball).collect()
 }
 
 /// Every kind of burst, an emitter on every layer, a screen and a tunnel, within about 100 pixels of the origin.
-fn random_world(dice: &mut Dice, space: Space, look: Look) -> World {
-    let settings = WorldSettings::default().with_look(look).with_seed(dice.below(1 << 30) as u64);
+fn random_world(rng: &mut Rng, space: Space, look: Look) -> World {
+    let settings = WorldSettings::default().with_look(look).with_seed(rng.below(1 << 30) as u64);
     let mut world = World::with_settings(space, settings).unwrap();
     let (scale, flatten) = (space.default_scale(), Vec3::new(1.0, 1.0, f32::from(space == Space::ThreeD)));
-    let place = |dice: &mut Dice| within(dice, 90.0 * scale) * flatten;
+    let place = |rng: &mut Rng| within(rng, 90.0 * scale) * flatten;
     for layer in Layer::ALL {
-        world.add_emitter_at(place(dice), EmitterSettings::from(*dice.pick(Preset::ALL)).with_layer(layer)).unwrap();
+        world.add_emitter_at(place(rng), EmitterSettings::from(*rng.pick(Preset::ALL)).with_layer(layer)).unwrap();
     }
     world.add_screen(1, smoke_core::ScreenSettings::default().with_vent_seconds(0.1)).unwrap();
-    world.place(1, place(dice), 0.0);
+    world.place(1, place(rng), 0.0);
     world.deploy(1);
     for burst in [BurstSettings::smoke(), BurstSettings::smoke_cloud(), BurstSettings::explosion(50.0 * scale)] {
-        world.burst(place(dice), &burst);
-        world.update(between(dice, 0.05, 0.6));
+        world.burst(place(rng), &burst);
+        world.update(between(rng, 0.05, 0.6));
     }
-    world.carve(place(dice), place(dice), 12.0 * scale, 2.0);
-    world.update(between(dice, 0.01, 0.3));
+    world.carve(place(rng), place(rng), 12.0 * scale, 2.0);
+    world.update(between(rng, 0.01, 0.3));
     world
 }
 

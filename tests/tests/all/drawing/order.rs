@@ -78,12 +78,12 @@ fn what_is_too_small_too_faint_or_out_of_view_never_reaches_the_compositor() {
 
 #[test]
 fn in_2d_sprites_go_by_pool_and_then_by_birth_wherever_they_are_stored() {
-    let dice = &mut Dice(2);
+    let rng = &mut Rng(2);
     // Enough for the radix sort, and with births too far apart for its keys.
     for (count, step) in [(5, 1), (3000, 1), (3000, 1 << 40)] {
         let pools = [0, count].map(|first| {
             let mut balls: Vec<_> = (0..count).map(|birth| sprite(first + birth, birth * step, 0.0)).collect();
-            (1..balls.len()).for_each(|last| balls.swap(last, dice.below(last + 1)));
+            (1..balls.len()).for_each(|last| balls.swap(last, rng.below(last + 1)));
             Balls(Look::Classic, balls)
         });
         assert_eq!(names(&record(&pools, flat())), Vec::from_iter(0..2 * count));
@@ -95,8 +95,8 @@ fn in_3d_sprites_go_back_to_front_and_birth_settles_a_tie() {
     let balls = vec![sprite(3, 0, 2.0), sprite(2, 9, -5.0), sprite(0, 7, -20.0), sprite(1, 8, -5.0)];
     assert_eq!(names(&record(&Balls(Look::Classic, balls), ahead())), [0, 1, 2, 3]);
 
-    let dice = &mut Dice(3);
-    let many = (0..3000).map(|birth| sprite(0, birth, between(dice, -90.0, 4.0))).collect();
+    let rng = &mut Rng(3);
+    let many = (0..3000).map(|birth| sprite(0, birth, between(rng, -90.0, 4.0))).collect();
     let sprites = record(&Balls(Look::Classic, many), ahead()).sprites;
     assert_eq!(sprites.len(), 3000);
     assert!(sprites.is_sorted_by(|a, b| a.center.z >= b.center.z));

@@ -23,7 +23,7 @@ fn every_simd_level_and_thread_count_gives_the_same_bytes() {
         [2, 5].map(|threads| (format!("{threads} threads"), CpuPainter::new().with_threads(threads).unwrap()));
     let mut painters: Vec<_> = levels.chain(threads).collect();
     for (look, view) in LOOKS.into_iter().flat_map(|look| views().map(|view| (look, view))) {
-        let (smoke, depth) = (Balls(look, random_balls(&mut Dice(6), 80, 8.0)), ground_and_wall(&view, -2.0, 4.0));
+        let (smoke, depth) = (Balls(look, random_balls(&mut Rng(6), 80, 8.0)), ground_and_wall(&view, -2.0, 4.0));
         for resolution in RESOLUTIONS {
             let expected =
                 picture(view, SKY, Some(&depth), |canvas| frame(&mut painter_at(resolution), &smoke, canvas));
@@ -72,8 +72,8 @@ fn with_cuts_holes_and_lights_too_every_simd_level_gives_the_same_bytes_and_a_st
 #[test]
 fn a_steady_frame_allocates_nothing() {
     for (look, view) in LOOKS.into_iter().flat_map(|look| views().map(|view| (look, view))) {
-        let world = random_world(&mut Dice(7), Space::ThreeD, look);
-        let crowd = Balls(look, random_balls(&mut Dice(7), 2500, 1.0));
+        let world = random_world(&mut Rng(7), Space::ThreeD, look);
+        let crowd = Balls(look, random_balls(&mut Rng(7), 2500, 1.0));
         for mut painter in RESOLUTIONS.map(painter_at) {
             picture(view, SKY, Some(&ground_and_wall(&view, -2.0, 4.0)), |canvas| {
                 let smoke: [&dyn Source; 2] = [&world, &crowd];
@@ -88,39 +88,39 @@ fn a_steady_frame_allocates_nothing() {
 fn no_number_makes_the_painter_panic_or_spoils_its_next_frame() {
     const WILD: [f32; 12] =
         [f32::NAN, f32::INFINITY, -f32::INFINITY, f32::MAX, f32::MIN, 1e17, -1e17, 1e9, 1e-30, 0.0, -1.0, 300.0];
-    let dice = &mut Dice(8);
-    let number = |dice: &mut Dice| if dice.below(5) == 0 { *dice.pick(&WILD) } else { between(dice, 0.0, 3.0) };
-    let vector = |dice: &mut Dice| Vec3::from([(); 3].map(|()| number(dice)));
-    let (mut painter, tame) = (CpuPainter::new(), Balls(Look::Billow, random_balls(dice, 30, 5.0)));
+    let rng = &mut Rng(8);
+    let number = |rng: &mut Rng| if rng.below(5) == 0 { *rng.pick(&WILD) } else { between(rng, 0.0, 3.0) };
+    let vector = |rng: &mut Rng| Vec3::from([(); 3].map(|()| number(rng)));
+    let (mut painter, tame) = (CpuPainter::new(), Balls(Look::Billow, random_balls(rng, 30, 5.0)));
     for _ in 0..600 {
-        let size = [1 + dice.below(40) as u32, 1 + dice.below(40) as u32];
+        let size = [1 + rng.below(40) as u32, 1 + rng.below(40) as u32];
         let views = [
-            View::flat(size, vector(dice).truncate(), number(dice)),
-            View::look_at(size, vector(dice), vector(dice), number(dice)),
+            View::flat(size, vector(rng).truncate(), number(rng)),
+            View::look_at(size, vector(rng), vector(rng), number(rng)),
         ];
-        let mut balls = random_balls(dice, 24, 1.0);
+        let mut balls = random_balls(rng, 24, 1.0);
         for ball in &mut balls {
-            (ball.center, ball.color, ball.variant) = (vector(dice), vector(dice).into(), dice.below(256) as u8);
-            [ball.radius, ball.strength, ball.turn, ball.age, ball.heat] = [(); 5].map(|()| number(dice));
+            (ball.center, ball.color, ball.variant) = (vector(rng), vector(rng).into(), rng.below(256) as u8);
+            [ball.radius, ball.strength, ball.turn, ball.age, ball.heat] = [(); 5].map(|()| number(rng));
         }
         let (smoke, depth) =
-            (Balls(*dice.pick(&LOOKS), balls), Vec::from_iter((0..size[0] * size[1]).map(|_| number(dice))));
-        let strokes = [Stroke::new(vector(dice).into(), number(dice), number(dice))];
-        let beam = Beam::new(vector(dice), vector(dice)).with_style(BeamStyle::new(&strokes, strokes[0]));
+            (Balls(*rng.pick(&LOOKS), balls), Vec::from_iter((0..size[0] * size[1]).map(|_| number(rng))));
+        let strokes = [Stroke::new(vector(rng).into(), number(rng), number(rng))];
+        let beam = Beam::new(vector(rng), vector(rng)).with_style(BeamStyle::new(&strokes, strokes[0]));
         let style = painter.style_mut();
         (style.resolution, style.top_tint[0], style.flash.rim) =
-            (*dice.pick(&RESOLUTIONS), vector(dice).into(), vector(dice).into());
-        (style.billow.light, style.billow.fire[2]) = (vector(dice).truncate(), vector(dice).into());
-        let walls = vec![tests::Plane { normal: vector(dice), offset: number(dice), feather: number(dice) }];
-        let smoke = tests::Walled { smoke, walls, holes: vec![Hole::new(vector(dice), vector(dice), number(dice))] };
+            (*rng.pick(&RESOLUTIONS), vector(rng).into(), vector(rng).into());
+        (style.billow.light, style.billow.fire[2]) = (vector(rng).truncate(), vector(rng).into());
+        let walls = vec![tests::Plane { normal: vector(rng), offset: number(rng), feather: number(rng) }];
+        let smoke = tests::Walled { smoke, walls, holes: vec![Hole::new(vector(rng), vector(rng), number(rng))] };
         painter.lights_mut().clear();
-        let lights = [Light::sun(vector(dice)), Light::spot(vector(dice), vector(dice), number(dice), number(dice))];
-        painter.lights_mut().extend(lights.into_iter().take(dice.below(3)));
+        let lights = [Light::sun(vector(rng)), Light::spot(vector(rng), vector(rng), number(rng), number(rng))];
+        painter.lights_mut().extend(lights.into_iter().take(rng.below(3)));
         for view in views.into_iter().flatten() {
             picture(view, SKY, Some(&depth), |canvas| {
                 painter.draw_with_beams(&smoke, [beam], canvas);
-                painter.draw_beam(&beam.with_scale(number(dice)), canvas);
-                canvas.fill_rect([(); 4].map(|()| number(dice)), [9, 9, 9, 99]);
+                painter.draw_beam(&beam.with_scale(number(rng)), canvas);
+                canvas.fill_rect([(); 4].map(|()| number(rng)), [9, 9, 9, 99]);
             });
         }
     }
@@ -132,7 +132,7 @@ fn no_number_makes_the_painter_panic_or_spoils_its_next_frame() {
 #[test]
 fn a_ball_with_a_nan_in_it_leaves_its_neighbours_alone() {
     for (look, view) in LOOKS.into_iter().flat_map(|look| views().map(|view| (look, view))) {
-        let balls = random_balls(&mut Dice(9), 30, 4.0);
+        let balls = random_balls(&mut Rng(9), 30, 4.0);
         let spoilers: [fn(&mut Ball); 4] = [
             |ball| ball.center.x = f32::NAN,
             |ball| ball.center.y = f32::INFINITY,

@@ -59,19 +59,19 @@ impl Frame {
 /// one has a ground and a wall.
 fn frames(space: Space, look: Look, mut painter: CpuPainter) -> Vec<Frame> {
     let frame = |seed: u64| {
-        let dice = &mut Dice(seed);
-        let world = random_world(dice, space, look);
+        let rng = &mut Rng(seed);
+        let world = random_world(rng, space, look);
         if space != Space::ThreeD {
-            let view = View::flat(SIZE, within(dice, 40.0).truncate(), 0.9).unwrap();
+            let view = View::flat(SIZE, within(rng, 40.0).truncate(), 0.9).unwrap();
             return Frame::of(&world, view, None, &mut painter);
         }
         let eye =
-            (within(dice, 1.0).normalize() * if seed % 3 == 1 { 1.5 } else { 9.0 }).max(Vec3::splat(-9.0).with_y(-1.0));
+            (within(rng, 1.0).normalize() * if seed % 3 == 1 { 1.5 } else { 9.0 }).max(Vec3::splat(-9.0).with_y(-1.0));
         let view = if seed % 3 == 2 {
             let lens = Mat4::orthographic_rh_gl(-5.6, 5.6, -4.2, 4.2, 6.0, 50.0);
             View::from_matrix_3d(SIZE, (lens * Mat4::look_at_rh(eye, Vec3::ZERO, Vec3::Y)).to_cols_array())
         } else {
-            View::look_at(SIZE, eye, within(dice, 0.5), between(dice, 0.6, 1.2))
+            View::look_at(SIZE, eye, within(rng, 0.5), between(rng, 0.6, 1.2))
         };
         let view = view.unwrap();
         let depth = ground_and_wall(&view, -3.0, view.to_view(Vec3::ZERO).z);

@@ -9,13 +9,13 @@ const SIZE: [u32; 2] = [240, 135];
 
 /// A fireball with a flash, and a trail of sprites that leads away from it.
 fn fireball_and_trail(look: Look) -> Balls {
-    let dice = &mut Dice(10);
-    let mut balls = random_balls(dice, 90, 1.0);
+    let rng = &mut Rng(10);
+    let mut balls = random_balls(rng, 90, 1.0);
     for (index, ball) in balls.iter_mut().enumerate() {
         if index < 30 {
             ball.layer = [Layer::Bottom, Layer::Top, Layer::Bottom, Layer::Bottom, Layer::Flash][index % 5];
             ball.heat = 1.5 * (1.0 - ball.center.length() / 1.7).powi(2);
-            (ball.center, ball.radius) = (ball.center * 2.0 - Vec3::X * 4.5, between(dice, 1.2, 2.0));
+            (ball.center, ball.radius) = (ball.center * 2.0 - Vec3::X * 4.5, between(rng, 1.2, 2.0));
             (ball.strength, ball.age) = (0.4, 0.2);
         } else {
             let age = (index - 30) as f32 / 60.0;

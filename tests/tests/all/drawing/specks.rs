@@ -11,7 +11,7 @@ fn mean_alpha(pixels: &[u8]) -> f32 {
 #[test]
 fn particles_smaller_than_a_pixel_add_up_to_the_cloud_that_they_are() {
     for (look, layer) in LOOKS.into_iter().flat_map(|look| [Layer::Bottom, Layer::Sprite].map(|layer| (look, layer))) {
-        let mut balls = random_balls(&mut Dice(1), 30_000, 10.0);
+        let mut balls = random_balls(&mut Rng(1), 30_000, 10.0);
         balls.iter_mut().for_each(|ball| (ball.layer, ball.radius, ball.strength, ball.age) = (layer, 0.1, 0.5, 0.0));
         let smoke = Balls(look, balls);
         for is_3d in [false, true] {

@@ -19,10 +19,10 @@ fn pixel_of(matrix: Mat4, point: Vec3) -> Vec2 {
 
 #[test]
 fn a_view_from_a_3d_matrix_projects_as_the_matrix_does_and_keeps_lengths() {
-    let dice = &mut Dice(1);
+    let rng = &mut Rng(1);
     for matrix in cameras() {
         let view = View::from_matrix_3d(SIZE, matrix.to_cols_array()).unwrap();
-        for [point, other] in (0..50).map(|_| [within(dice, 6.0), within(dice, 6.0)]) {
+        for [point, other] in (0..50).map(|_| [within(rng, 6.0), within(rng, 6.0)]) {
             let pixel = view.project(point).unwrap();
             assert!(pixel.distance(pixel_of(matrix, point)) < 0.01);
             assert!(view.unproject(pixel, view.to_view(point).z).distance(point) < 1e-3);

@@ -8,19 +8,19 @@ use super::*;
 const SIZE: [u32; 2] = [120, 90];
 const CLEAR: [u8; 4] = [0; 4];
 
-fn random_walls_and_holes(dice: &mut Dice, look: Look, is_3d: bool) -> Walled<Balls> {
+fn random_walls_and_holes(rng: &mut Rng, look: Look, is_3d: bool) -> Walled<Balls> {
     let flatten = Vec3::new(1.0, 1.0, f32::from(is_3d));
-    let mut balls = random_balls(dice, 40, 4.0);
+    let mut balls = random_balls(rng, 40, 4.0);
     balls.iter_mut().for_each(|ball| (ball.center, ball.radius) = (ball.center * flatten, ball.radius + 0.6));
-    let wall = |dice: &mut Dice| Plane {
-        normal: (within(dice, 1.0) * flatten).normalize(),
-        offset: between(dice, 1.5, 3.5),
-        feather: *dice.pick(&[0.0, 0.5]),
+    let wall = |rng: &mut Rng| Plane {
+        normal: (within(rng, 1.0) * flatten).normalize(),
+        offset: between(rng, 1.5, 3.5),
+        feather: *rng.pick(&[0.0, 0.5]),
     };
     let hole =
-        |dice: &mut Dice| Hole::new(within(dice, 6.0) * flatten, within(dice, 6.0) * flatten, between(dice, 0.05, 0.5));
-    let walls = (0..4).map(|_| wall(dice)).collect();
-    Walled { smoke: Balls(look, balls), walls, holes: (0..12).map(|_| hole(dice)).collect() }
+        |rng: &mut Rng| Hole::new(within(rng, 6.0) * flatten, within(rng, 6.0) * flatten, between(rng, 0.05, 0.5));
+    let walls = (0..4).map(|_| wall(rng)).collect();
+    Walled { smoke: Balls(look, balls), walls, holes: (0..12).map(|_| hole(rng)).collect() }
 }
 
 /// For each pixel, how far the share of the background that it shows is from what is `seen` between the ends of its
@@ -50,11 +50,11 @@ pub(super) fn largest_but_a_few(gaps: impl IntoIterator<Item = f32>) -> f32 {
 #[test]
 fn a_ray_agrees_with_its_pixel_to_a_hundredth_among_cuts_and_holes() {
     for seed in 0..18 {
-        let (dice, is_3d) = (&mut Dice(seed), seed % 3 > 0);
-        let smoke = random_walls_and_holes(dice, Look::Classic, is_3d);
+        let (rng, is_3d) = (&mut Rng(seed), seed % 3 > 0);
+        let smoke = random_walls_and_holes(rng, Look::Classic, is_3d);
         let view = match seed % 3 {
             0 => View::flat(SIZE, [0.0; 2], 11.0),
-            1 => View::look_at(SIZE, within(dice, 1.0).normalize() * 11.0, Vec3::ZERO, 0.8),
+            1 => View::look_at(SIZE, within(rng, 1.0).normalize() * 11.0, Vec3::ZERO, 0.8),
             _ => View::look_at(SIZE, smoke.holes[0].from, smoke.holes[0].to, 1.2),
         };
         let view = view.unwrap();
@@ -110,7 +110,7 @@ fn holes_that_miss_the_smoke_change_nothing() {
     for (look, view) in
         LOOKS.into_iter().zip([View::flat(SIZE, [0.0; 2], 5.0), View::look_at(SIZE, Vec3::Z * 20.0, Vec3::ZERO, 0.9)])
     {
-        let smoke = || Balls(look, random_balls(&mut Dice(1), 40, 3.0));
+        let smoke = || Balls(look, random_balls(&mut Rng(1), 40, 3.0));
         let holes =
             (0..150).map(|row| Hole::new(Vec3::new(-9.0, 6.0, row as f32), Vec3::new(9.0, 7.0, 0.0), 0.2)).collect();
         let view = view.unwrap();

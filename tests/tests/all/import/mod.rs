@@ -8,7 +8,7 @@ use std::io;
 
 use smoke_core::{Level, Space, World};
 
-use crate::support::Dice;
+use crate::support::Rng;
 
 fn no_files(_: &str) -> io::Result<Vec<u8>> {
     Err(io::ErrorKind::NotFound.into())
@@ -28,15 +28,15 @@ fn resaved(text: &str) -> [Vec<u8>; 3] {
 
 /// Copies of a file that are cut off, or have a byte or a number changed. Each must be refused or give a level.
 fn assert_damage_is_survived(file: &[u8], load: impl Fn(&[u8]) -> Result<Level, smoke_core::ImportError>) {
-    let (mut dice, mut refused) = (Dice(7), 0);
+    let (mut rng, mut refused) = (Rng(7), 0);
     let digits: Vec<_> = (0..file.len()).filter(|&index| file[index].is_ascii_digit()).collect();
     for round in 0..1500 {
         let mut bytes = file.to_vec();
         match round % 3 {
-            0 => bytes.truncate(dice.below(file.len())),
-            1 => bytes[dice.below(file.len())] = dice.below(256) as u8,
+            0 => bytes.truncate(rng.below(file.len())),
+            1 => bytes[rng.below(file.len())] = rng.below(256) as u8,
             _ => {
-                let (at, number) = (*dice.pick(&digits), dice.pick(&["0", "1", "9", "-1", "4294967295", "1e39"]));
+                let (at, number) = (*rng.pick(&digits), rng.pick(&["0", "1", "9", "-1", "4294967295", "1e39"]));
                 bytes.splice(at..=at, number.bytes());
             }
         }
