@@ -1,6 +1,6 @@
 //! `semver`: checks that what compiled against an earlier commit still does.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use devkit::workspace;
 
 use super::{LIBRARIES, cargo};
@@ -23,7 +23,13 @@ pub fn run(Options { commit, package }: &Options) -> Result<()> {
         install.args(["install", "cargo-semver-checks", "--locked", "--debug", "--root"]).arg(&tools);
         super::run(install.env("CARGO_PROFILE_DEV_DEBUG", "false"))?;
     }
-    let chosen = LIBRARIES.into_iter().filter(|library| package.is_empty() || package.iter().any(|it| it == library));
+    let mut list = std::process::Command::new("git");
+    let released = list.current_dir(workspace()).args(["ls-tree", "--name-only", commit]).output()?;
+    ensure!(released.status.success(), "git does not know {commit:?}");
+    // A library that came later has nothing to be compared with.
+    let released = String::from_utf8_lossy(&released.stdout);
+    let chosen = LIBRARIES.into_iter().filter(|library| released.lines().any(|name| name == *library));
+    let chosen = chosen.filter(|library| package.is_empty() || package.iter().any(|it| it == library));
     let mut check = std::process::Command::new(checker);
     // No version number excuses a break.
     check.current_dir(workspace()).args(["semver-checks", "--all-features", "--release-type=minor"]);

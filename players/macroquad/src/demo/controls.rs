@@ -88,6 +88,7 @@ pub const EMITTER: Table = &[
     ("emitRadius", up_to(10.0, 0.05)),
     ("emitSize", up_to(20.0, 0.5)),
     ("offset", around(10.0, 0.5)),
+    ("normal", around(1.0, 0.1)),
     ("local", Toggle),
     ("direction", Choice(|| names(Direction::ALL))),
     ("aim", around(1.0, 0.1)),
@@ -115,6 +116,7 @@ pub const EMITTER: Table = &[
     ("bursts", Bursts),
     ("prewarm", up_to(20.0, 0.5)),
     ("clearBy", up_to(30.0, 0.5)),
+    ("removeWhenFinished", Toggle),
 ];
 
 pub const WORLD: Table = &[
@@ -130,6 +132,7 @@ pub const WORLD: Table = &[
     ("burstDrag", up_to(40.0, 0.5)),
     ("burstLift", around(10.0, 0.05)),
     ("scale", Numbers(range(0.01, 0.2, 0.005))),
+    ("topDown", Toggle),
     ("seed", up_to(100.0, 1.0)),
 ];
 
