@@ -44,6 +44,8 @@ mod manual {
     mod emitters {}
     #[doc = include_str!("../../docs/level-files.md")]
     mod level_files {}
+    #[doc = include_str!("../../docs/levels.md")]
+    mod levels {}
     #[doc = include_str!("../../docs/light.md")]
     mod light {}
     #[doc = include_str!("../../docs/limits.md")]
