@@ -43,6 +43,14 @@ pub enum Error {
     /// No setting has this name.
     #[error("there is no setting `{0}`")]
     UnknownSetting(String),
+    /// One part of an effect was refused.
+    #[error("in the part {part:?}, {cause}")]
+    Part {
+        /// Its name.
+        part: String,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
 }
 
 /// What became of a per-frame call. A game is free to ignore it.

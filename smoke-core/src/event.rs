@@ -1,7 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{GasId, GasKind};
+use crate::{EffectId, GasId, GasKind};
 
 /// The handle of an emitter in one world and its copies. That world never hands it out twice, so a stale one is harmless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -99,6 +99,13 @@ pub enum Event {
         /// The game's word for it.
         kind: GasKind,
     },
+    /// All the parts of an effect are gone.
+    EffectFinished {
+        /// Its owner, if any.
+        entity: Option<u64>,
+        /// Its handle, which is now stale.
+        effect: EffectId,
+    },
 }
 
 impl Event {
@@ -117,6 +124,7 @@ impl Event {
             Self::GasEntered { .. } => "gas.entered",
             Self::GasLeft { .. } => "gas.left",
             Self::GasFinished { .. } => "gas.finished",
+            Self::EffectFinished { .. } => "effect.finished",
         }
     }
 
@@ -133,7 +141,9 @@ impl Event {
             | Self::SightRegained { entity, .. }
             | Self::GasEntered { entity, .. }
             | Self::GasLeft { entity, .. } => Some(entity),
-            Self::EmitterFinished { entity, .. } | Self::GasFinished { entity, .. } => entity,
+            Self::EmitterFinished { entity, .. }
+            | Self::GasFinished { entity, .. }
+            | Self::EffectFinished { entity, .. } => entity,
         }
     }
 
@@ -149,7 +159,8 @@ impl Event {
             | Self::EmitterFinished { .. }
             | Self::GasEntered { .. }
             | Self::GasLeft { .. }
-            | Self::GasFinished { .. } => None,
+            | Self::GasFinished { .. }
+            | Self::EffectFinished { .. } => None,
         }
     }
 }

@@ -35,6 +35,7 @@ pub mod text;
 
 mod adapter;
 mod burst;
+mod effect;
 mod emitter;
 mod error;
 mod event;
@@ -56,7 +57,15 @@ mod step;
 mod world;
 
 pub use burst::{BurstKind, BurstRecipe, BurstSettings, Bursts};
-pub use emitter::{Direction, Emitter, EmitterRecipe, EmitterSettings, Preset, Shape, TimedBurst};
+#[cfg(feature = "text")]
+pub use effect::Stock;
+pub use effect::{
+    Effect, EffectId, EffectPart, HoleRecipe, HoleSettings, LightRecipe, LightSettings, PartKind, PartRecipe,
+    PartSettings, Play, RingPlane, RingRecipe, RingSettings, Trigger,
+};
+pub use emitter::{
+    Direction, Emitter, EmitterRecipe, EmitterSettings, Flipbook, Orientation, Preset, Shape, TimedBurst,
+};
 pub use error::{Error, Outcome};
 pub use event::{EmitterId, Event};
 pub use gas::{Gas, GasId, GasKind, GasRecipe, GasSample, GasSettings};

@@ -10,8 +10,10 @@ pub const MAX_SECONDS: f64 = 1e9;
 pub const MAX_CHARGES: u32 = 1_000_000;
 /// The puffs of one screen.
 pub const MAX_PUFFS: u32 = 100_000;
-/// The stops of one ramp, and the timed bursts of one emitter.
+/// The stops of one ramp, the timed bursts of one emitter, and the parts of one effect.
 pub const MAX_LIST: usize = 64;
+/// A line of an effect's parts, each of which is born of the one before.
+pub const MAX_GENERATIONS: usize = 4;
 /// The holes that are open at one time: this many carved, and as many pierced.
 pub const MAX_CARVES: usize = 4096;
 /// The levels in one world.

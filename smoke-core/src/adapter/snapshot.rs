@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Vec3;
 use crate::geometry::Layout;
-use crate::optics::{Ball, Cuts, Hole, Optics, Sink, Source, Surroundings};
+use crate::optics::{Ball, Cuts, Hole, Lamp, Material, Optics, Palette, Sink, Source, Sprite, Surroundings};
 
 /// Records a [`Source`]'s calls, and makes them again. Its buffers are used over and over.
 #[derive(Debug, Default)]
@@ -13,6 +13,9 @@ pub struct Snapshot {
     balls: Vec<Ball>,
     cuts: Vec<Cuts>,
     holes: Vec<Hole>,
+    sprites: Vec<Sprite>,
+    /// The names of images, back to back.
+    images: String,
     optics: Optics,
     surroundings: Option<Surroundings>,
     /// The walls that light meets.
@@ -25,6 +28,10 @@ enum Call {
     NextPool,
     Take { balls: Range<usize> },
     TakeCut { balls: Range<usize>, cuts: Range<usize> },
+    NextPalette(Palette),
+    NextSprites { image: Range<usize>, material: Material },
+    TakeSprites(Range<usize>),
+    TakeLamp(Lamp),
 }
 
 impl Snapshot {
@@ -34,6 +41,8 @@ impl Snapshot {
         self.balls.clear();
         self.cuts.clear();
         self.holes.clear();
+        self.sprites.clear();
+        self.images.clear();
         (self.optics, self.surroundings) = (source.optics(), source.surroundings());
         source.visit(self);
         let mut count = 0;
@@ -69,6 +78,23 @@ impl Sink for Snapshot {
     fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
         self.calls.push(Call::TakeCut { balls: keep(&mut self.balls, balls), cuts: keep(&mut self.cuts, cuts) });
     }
+
+    fn next_palette(&mut self, palette: &Palette) {
+        self.calls.push(Call::NextPalette(*palette));
+    }
+
+    fn next_sprites(&mut self, image: &str, material: Material) {
+        self.calls.push(Call::NextSprites { image: self.images.len()..self.images.len() + image.len(), material });
+        self.images += image;
+    }
+
+    fn take_sprites(&mut self, sprites: &[Sprite]) {
+        self.calls.push(Call::TakeSprites(keep(&mut self.sprites, sprites)));
+    }
+
+    fn take_lamp(&mut self, lamp: Lamp) {
+        self.calls.push(Call::TakeLamp(lamp));
+    }
 }
 
 impl Source for Snapshot {
@@ -79,6 +105,10 @@ impl Source for Snapshot {
                 Call::NextPool => sink.next_pool(),
                 Call::Take { balls } => sink.take(&self.balls[balls]),
                 Call::TakeCut { balls, cuts } => sink.take_cut(&self.balls[balls], &self.cuts[cuts]),
+                Call::NextPalette(palette) => sink.next_palette(&palette),
+                Call::NextSprites { image, material } => sink.next_sprites(&self.images[image], material),
+                Call::TakeSprites(sprites) => sink.take_sprites(&self.sprites[sprites]),
+                Call::TakeLamp(lamp) => sink.take_lamp(lamp),
             }
         }
     }

@@ -10,7 +10,7 @@ const SLOWEST: f32 = 30.0;
 /// The fastest particle adds this many spreads per second.
 const SPEED_PER_SPREAD: f32 = 2.5;
 /// What multiplies a size or a lifetime.
-const VARIATION: (f32, f32) = (0.7, 1.3);
+pub(super) const VARIATION: (f32, f32) = (0.7, 1.3);
 
 /// The particles that a burst makes on one layer.
 #[derive(Clone, Copy)]

@@ -2,8 +2,10 @@
 
 mod cloud;
 mod oldest;
+mod part;
 mod settings;
 
+pub(crate) use part::BurstPart;
 pub use settings::{BurstKind, BurstRecipe, BurstSettings};
 
 use serde::{Deserialize, Serialize};
@@ -98,7 +100,7 @@ impl Bursts {
     }
 
     pub(crate) fn visit_trimmed(&self, trim: &Trim, sink: &mut dyn Sink) {
-        self.particles.visit(self, trim, sink);
+        self.particles.visit(&Fading, trim, sink);
     }
 }
 
@@ -108,7 +110,10 @@ fn forces(environment: &Environment) -> Forces {
     Forces { air: world.wind, acceleration, drag: world.burst_drag, collides: true, ..Forces::default() }
 }
 
-impl Aging for Bursts {
+/// How the particles of every burst age.
+struct Fading;
+
+impl Aging for Fading {
     fn spin(&self) -> f32 {
         0.5
     }

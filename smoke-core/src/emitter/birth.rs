@@ -6,16 +6,23 @@ use glam::{Mat3, Vec2, Vec3};
 
 use crate::particles::Attributes;
 use crate::particles::random::{BIRTH_BATCH, Cone, Rng, in_balls, in_cones, well_spread};
+use crate::settings::ramp::sample;
 use crate::{Color, Direction, EmitterRecipe, Particle, Path, Pool, Pose, Shape, Space, Step};
 
 /// A particle's life and looks, which depend on nothing but its random numbers. `left` is the longest that it may live.
 #[inline(always)]
 pub(super) fn looks(recipe: &EmitterRecipe, number: u64, left: f32, rng: &mut Rng) -> Particle<Attributes> {
     let shade = 1.0 - recipe.mottle * rng.unit();
+    let mut tint = Color::new(shade, shade, shade, 1.0);
+    if !recipe.color_variation.is_empty() {
+        // It draws from a copy, so that giving it moves no particle.
+        let share = Rng::new({ *rng }.bits(), number).unit();
+        tint = tint.times(sample(&recipe.color_variation, share).unwrap_or(Color::WHITE));
+    }
     Particle {
         lifetime: rng.between(recipe.min_life_time, recipe.max_life_time).min(left),
         sizes: [0.5 * rng.between(recipe.min_size, recipe.max_size); 2],
-        colors: [recipe.color, recipe.end_color].map(|color| color.times(Color::new(shade, shade, shade, 1.0))),
+        colors: [recipe.color, recipe.end_color].map(|color| color.times(tint)),
         extra: Attributes::new(number, recipe.layer, recipe.heat, rng),
         ..Particle::default()
     }

@@ -4,12 +4,16 @@ mod birth;
 mod presets;
 mod schedule;
 mod settings;
+mod sprites;
 mod stream;
 
 pub use presets::Preset;
+pub(crate) use schedule::Schedule;
 pub(crate) use settings::AMPLE;
 pub use settings::{Direction, EmitterRecipe, EmitterSettings, Shape, TimedBurst};
-pub(crate) use stream::Stream;
+pub(crate) use sprites::BAND;
+pub use sprites::{Flipbook, Orientation};
+pub(crate) use stream::{Log, Spout, Stream};
 
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
@@ -67,8 +71,14 @@ impl Emitter {
     }
 
     pub(crate) fn resolved(key: u64, settings: EmitterSettings, recipe: EmitterRecipe) -> Self {
-        let mut stream = Stream::new(key);
-        stream.particles.pool.raise_capacity(recipe.capacity);
+        let mut emitter = Self::unreserved(key, settings, recipe);
+        emitter.stream.particles.pool.raise_capacity(emitter.recipe.capacity);
+        emitter
+    }
+
+    /// One whose pool has no room yet.
+    pub(crate) fn unreserved(key: u64, settings: EmitterSettings, recipe: EmitterRecipe) -> Self {
+        let stream = Stream::new(key);
         Self { settings, recipe, stream, clock: Ticks::ZERO, pose: None, is_starting: false, carried: DVec3::ZERO }
     }
 
@@ -142,6 +152,14 @@ impl Emitter {
         if !path.is_valid() {
             return Outcome::BAD_POINT;
         }
+        self.step_logged(step, path, None);
+        Outcome::Done
+    }
+
+    #[inline]
+    pub(crate) fn step_logged(&mut self, step: &Step, path: Path, log: Log) {
+        let act =
+            |stream: &mut Stream, recipe: &_, step: &Step, path, end| stream.step_logged(recipe, step, path, end, log);
         match self.pose {
             None => self.is_starting = true,
             Some(last) if self.recipe.local => self.carry(step, last, path.from),
@@ -157,12 +175,21 @@ impl Emitter {
         if self.recipe.local {
             let held = path.half_turned();
             self.carry(step, path.from, held);
-            self.run(step, path, Stream::step);
+            self.run(step, path, act);
             self.carry(&step.part(step.dt, step.dt), held, path.to);
         } else {
-            self.run(step, path, Stream::step);
+            self.run(step, path, act);
         }
-        Outcome::Done
+    }
+
+    /// Moves its particles, and makes none.
+    pub(crate) fn advance(&mut self, step: &Step, log: Log) {
+        self.run(step, Path::default(), |stream, recipe, step, _, end| stream.advance(recipe, step, end, log));
+    }
+
+    /// Adds the births of a copy, in the last part of the step that it has just [advanced](Self::advance) by.
+    pub(crate) fn emit_copy(&mut self, step: &Step, copy: Spout, log: Log) {
+        self.stream.emit_copy(&self.recipe, step, self.clock, copy, log);
     }
 
     fn run(&mut self, step: &Step, path: Path, act: impl FnOnce(&mut Stream, &EmitterRecipe, &Step, Path, Ticks)) {
@@ -201,8 +228,12 @@ impl Emitter {
     }
 
     pub(crate) fn visit_trimmed(&self, trim: &Trim, sink: &mut dyn Sink) {
-        if self.recipe.blocks_sight || !sink.is_sight() {
-            self.stream.particles.visit(&self.recipe, trim, sink);
+        let (recipe, particles) = (&self.recipe, &self.stream.particles);
+        match (sink.is_sight(), recipe.has_sprites()) {
+            (true, _) if !recipe.blocks_sight => {}
+            // One that has never been placed holds the particles of many copies.
+            (false, true) => recipe.visit_sprites(particles, self.pose.is_none(), trim, sink),
+            _ => particles.visit(recipe, trim, sink),
         }
     }
 }

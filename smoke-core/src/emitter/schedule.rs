@@ -46,6 +46,16 @@ impl Run {
         Self { count: self.count - skipped, first: self.first.wrapping_add(skipped), start: self.time(skipped), ..self }
     }
 
+    /// With the numbers of one of the copies that share a pool.
+    pub fn of_strand(self, strand: u32) -> Self {
+        Self { first: self.first.wrapping_add(u64::from(strand) << super::sprites::STRAND_SHIFT), ..self }
+    }
+
+    /// Without its births that fall later than `time`.
+    pub fn until(self, time: f64) -> Self {
+        Self { count: self.count_until(time), ..self }
+    }
+
     /// How many of its births fall no later than `time`.
     pub fn count_until(&self, time: f64) -> u64 {
         if time < self.start {
@@ -57,7 +67,7 @@ impl Run {
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(super) struct Schedule {
+pub(crate) struct Schedule {
     /// Since the start, less what [`rewind`](Self::rewind) has taken off.
     pub elapsed: Ticks,
     pub stopped: bool,
@@ -156,7 +166,7 @@ impl Schedule {
     }
 
     /// Hands over the births from now until just before `dt` later, in which time the emitter travels `distance`.
-    pub fn advance(&mut self, recipe: &EmitterRecipe, dt: Ticks, distance: f32, mut births: impl FnMut(Run)) {
+    pub(super) fn advance(&mut self, recipe: &EmitterRecipe, dt: Ticks, distance: f32, mut births: impl FnMut(Run)) {
         if self.stopped || recipe.paused || dt == Ticks::ZERO {
             return;
         }

@@ -1,9 +1,11 @@
+use std::sync::Arc;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{MAX_LIST, MAX_SECONDS};
 use crate::settings::{choice, rule, settings};
-use crate::{Color, Environment, Error, Layer, List, Preset, Stop};
+use crate::{Color, Environment, Error, Flipbook, Layer, List, Orientation, Preset, Stop};
 
 choice! {
     /// Where an emitter's particles are born. Shapes turn with the emitter.
@@ -167,29 +169,63 @@ settings! {
             turbulence_size, with_turbulence_size(value): f32 = 2.0 * environment.metre(), rule::POSITIVE;
             /// Whether colliders act on its particles. Default true.
             collides, with_collides(value): bool = true;
+            /// The share of its speed with which a particle comes back off a wall or a collider. Default 0.
+            bounce, with_bounce(value): f32 = 0.0, rule::SHARE;
+            /// How soon a particle that slides along one comes to rest; stone on stone is about 0.6. Default 0.
+            friction, with_friction(value): f32 = 0.0, rule::THICKNESS;
+            /// Whether a particle dies at the first one that it runs into, as rain does.
+            dies_on_hit, with_dies_on_hit(value): bool = false;
         }
         "Look" {
             /// What multiplies a particle's size over its life. Default nothing.
             size_over_life, with_size_over_life(into): List<Stop<f32>> = List::default(), rule::SIZE_RAMP;
             /// What multiplies its colour over its life. If it is given and `color` is not, these are the colours.
             color_over_life, with_color_over_life(into): List<Stop<Color>> = List::default(), rule::COLOR_RAMP;
+            /// Each particle takes a random colour from this ramp, which multiplies its own. Default nothing.
+            color_variation, with_color_variation(into): List<Stop<Color>> = List::default(), rule::COLOR_RAMP;
             /// Each sprite is darkened by a random share up to this, so that thick smoke is not flat. Default 0.
             mottle, with_mottle(value): f32 = 0.0, rule::SHARE;
             /// The share of a life in which a particle fades in. Default 0.15.
             fade_in, with_fade_in(value): f32 = 0.15, rule::SHARE;
             /// The share of a life in which it fades out. Default 0.6.
             fade_out, with_fade_out(value): f32 = 0.6, rule::SHARE;
-            /// The fastest that a billow stamp spins, either way, in radians per second. Default 0.5.
+            /// The fastest that a billow stamp or a picture spins, either way, in radians per second. Default 0.5.
             spin, with_spin(value): f32 = 0.5, rule::FACTOR;
             /// What the particles are drawn as. Default sprites.
             layer, with_layer(value): Layer = Layer::Sprite;
             /// Whether sight and density count its smoke. Turn it off for a trail that would hide its owner from
-            /// behind. Default true.
+            /// behind. Default true, but false for pictures and ribbons, which count as soft balls of their size.
             blocks_sight, with_blocks_sight(value): bool = true;
             /// How brightly a newborn burns in the billow look; 1 is a good flame. Default 0.
             heat, with_heat(value): f32 = 0.0, rule::AMOUNT;
             /// The share of a life after which all heat is gone. Default 0.45.
             cooling, with_cooling(value): f32 = 0.45, rule::SHARE;
+        }
+        "Picture" {
+            /// The name of a texture to draw each particle with, in place of smoke. Default none.
+            image, with_image(into): Arc<str> = Arc::default();
+            /// How many cells the image has from side to side. Default 1, or what a built-in image has.
+            columns, with_columns(value): u32 = 1, rule::CELLS;
+            /// How many it has from top to bottom.
+            rows, with_rows(value): u32 = 1, rule::CELLS;
+            /// Which cell a particle shows. Default a fixed one.
+            flipbook, with_flipbook(value): Flipbook = Flipbook::Fixed;
+            /// The first cell that is used, counted from 0 and row by row. Default 0.
+            cell, with_cell(value): u32 = 0, rule::CELL;
+            /// How many cells are used from there on. Default 0, which is all the rest.
+            frames, with_frames(value): u32 = 0, rule::CELL;
+            /// Cells per second, for a flipbook that runs at a rate. Default 12.
+            frame_rate, with_frame_rate(value): f32 = 12.0, rule::AMOUNT;
+            /// How pictures are turned, or that they are joined into a ribbon. Default by their `spin`.
+            orientation, with_orientation(value): Orientation = Orientation::Spin;
+            /// A picture along its velocity is longer by the way that it goes in this many seconds. Default 0.03.
+            stretch, with_stretch(value): f32 = 0.03, rule::THICKNESS;
+            /// Whether texels show as squares, as pixel art wants, rather than being smoothed.
+            nearest, with_nearest(value): bool = false;
+            /// Whether pictures add their light to what is behind them, as sparks do, rather than hiding it.
+            additive, with_additive(value): bool = false;
+            /// Whether lights shade the pictures. If not, they glow. Default true, unless they are additive.
+            lit, with_lit(value): bool = true;
         }
         "Surface" {
             /// The normal of the surface that its source hit, in the world's axes. With it, one that has sunk up to 10 cm into
@@ -212,7 +248,10 @@ impl EmitterSettings {
         if self.aim.is_some() {
             defaults.direction = Direction::World;
         }
+        [defaults.columns, defaults.rows] = self.image.as_deref().map_or([1; 2], super::sprites::grid_of);
         let mut recipe = self.over(defaults)?;
+        recipe.blocks_sight = self.blocks_sight.unwrap_or(!recipe.has_sprites());
+        recipe.lit = self.lit.unwrap_or(!recipe.additive);
         let EmitterRecipe { min_size, max_size, min_life_time, max_life_time, min_speed, max_speed, .. } = &mut recipe;
         rule::range("min_size", [self.min_size, self.max_size], min_size, max_size)?;
         rule::range("min_life_time", [self.min_life_time, self.max_life_time], min_life_time, max_life_time)?;
@@ -250,14 +289,19 @@ impl EmitterRecipe {
     fn ample_capacity(&self, environment: &Environment) -> u32 {
         /// In metres per second: the fastest that a trail is expected to be laid.
         const TOP_SPEED: f64 = 150.0;
+        (self.most_alive(f64::from(environment.metre()) * TOP_SPEED) as u32).clamp(64, AMPLE).next_power_of_two()
+    }
+
+    /// The most particles that it can have at once, if it goes no faster than this.
+    pub(crate) fn most_alive(&self, top_speed: f64) -> f64 {
         let life = f64::from(self.max_life_time);
         let (window, rounds) = match self.looping && self.duration > 0.0 {
             true => (life, (life / self.duration).ceil()),
             false => (life.min(self.duration), 1.0),
         };
-        let per_second = self.emit_rate + f64::from(self.emit_per_unit * environment.metre()) * TOP_SPEED;
+        let per_second = self.emit_rate + f64::from(self.emit_per_unit) * top_speed;
         let per_second = per_second * f64::from(self.intensity.max(1.0));
         let at_once: f64 = self.bursts.iter().map(|burst| f64::from(burst.count)).sum();
-        ((per_second * window + at_once * rounds + 2.0) as u32).clamp(64, AMPLE).next_power_of_two()
+        per_second * window + at_once * rounds + 2.0
     }
 }

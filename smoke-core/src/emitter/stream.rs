@@ -1,3 +1,4 @@
+use std::mem;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
@@ -5,14 +6,18 @@ use serde::{Deserialize, Serialize};
 
 use super::birth::{BirthBatch, Nozzle, looks};
 use super::schedule::{Run, Schedule};
+use crate::geometry::Rebound;
 use crate::limits::MAX_SECONDS;
 use crate::particles::random::{BIRTH_BATCH, Rng, join};
 use crate::particles::{Aging, Attributes, Particles};
-use crate::physics::{Forces, Mover};
+use crate::physics::{Flight, Forces, Mover};
 use crate::settings::ramp::ease;
 use crate::state::{checked, clone_by_field};
 use crate::step::Ticks;
 use crate::{Color, EmitterRecipe, Environment, Particle, Path, Pool, Step, Stop};
+
+/// Where to note what becomes of each particle, if anything is born of them.
+pub(crate) type Log<'a> = Option<&'a mut Vec<Flight>>;
 
 /// The running part of an emitter, without its recipe: all the puffs of a screen share one of those.
 #[derive(Debug, Serialize, Deserialize)]
@@ -26,6 +31,15 @@ pub(crate) struct Stream {
 }
 
 clone_by_field!(Stream { key, schedule, particles });
+
+/// One copy of a part, for one step.
+pub(crate) struct Spout<'a> {
+    pub schedule: &'a mut Schedule,
+    pub strand: u32,
+    pub path: Path,
+    /// It emits for this much of the step.
+    pub seconds: f64,
+}
 
 impl Stream {
     pub fn new(key: u64) -> Self {
@@ -51,6 +65,11 @@ impl Stream {
 
     /// `end` is the owner's clock when the step ends.
     pub fn step(&mut self, recipe: &EmitterRecipe, step: &Step, path: Path, end: Ticks) {
+        self.step_logged(recipe, step, path, end, None);
+    }
+
+    #[inline]
+    pub fn step_logged(&mut self, recipe: &EmitterRecipe, step: &Step, path: Path, end: Ticks, mut log: Log) {
         if step.dt == Ticks::ZERO {
             return;
         }
@@ -58,8 +77,22 @@ impl Stream {
             return self.schedule.advance(recipe, step.dt, 0.0, |_| ());
         }
         let mover = Mover::new(&forces(recipe, step.environment), step, end);
-        mover.advance(&mut self.particles.pool);
-        self.emit(recipe, step, path, &mover, |run| run);
+        mover.advance_with(&mut self.particles.pool, log.as_deref_mut());
+        self.emit(recipe, step, path, &mover, |run| run, log);
+    }
+
+    /// Moves the particles of a part whose births are all its [copies'](Self::emit_copy).
+    pub fn advance(&mut self, recipe: &EmitterRecipe, step: &Step, end: Ticks, log: Log) {
+        Mover::new(&forces(recipe, step.environment), step, end).advance_with(&mut self.particles.pool, log);
+    }
+
+    /// Adds the births of one of many sources that share this pool.
+    pub fn emit_copy(&mut self, recipe: &EmitterRecipe, step: &Step, end: Ticks, copy: Spout, log: Log) {
+        let (mover, Spout { schedule, strand, path, seconds }) =
+            (Mover::new(&forces(recipe, step.environment), step, end), copy);
+        mem::swap(&mut self.schedule, schedule);
+        self.emit(recipe, step, path, &mover, |run| run.until(seconds).of_strand(strand), log);
+        mem::swap(&mut self.schedule, schedule);
     }
 
     /// Adds what `step` would have left, and leaves the live particles as they are. A flow that is prewarmed is made
@@ -72,15 +105,23 @@ impl Stream {
         let youngest = self.particles.pool.ages.iter().copied().reduce(f32::min).filter(|_| flows);
         let last_birth = youngest.map_or(-1.0, |age| step.dt.seconds() - f64::from(age));
         let mover = Mover::new(&forces(recipe, step.environment), step, end);
-        self.emit(recipe, step, path, &mover, |run| run.steady_only_after(last_birth));
+        self.emit(recipe, step, path, &mover, |run| run.steady_only_after(last_birth), None);
     }
 
-    fn emit(&mut self, recipe: &EmitterRecipe, step: &Step, path: Path, mover: &Mover, trim: impl Fn(Run) -> Run) {
+    fn emit(
+        &mut self,
+        recipe: &EmitterRecipe,
+        step: &Step,
+        path: Path,
+        mover: &Mover,
+        trim: impl Fn(Run) -> Run,
+        mut log: Log,
+    ) {
         let (stream, elapsed) = (join(step.environment.recipe.seed, self.key), self.schedule.elapsed);
         self.schedule.advance(recipe, step.dt, path.travel().length(), |run| {
             let nozzle = Nozzle::new(recipe, stream, path, step);
             let births = Births { recipe, stream, elapsed, seconds: step.dt.seconds(), nozzle, mover };
-            births.spawn_run(step.simd, trim(run), &mut self.particles);
+            births.spawn_run(step.simd, trim(run), &mut self.particles, log.as_deref_mut());
         });
     }
 
@@ -113,6 +154,7 @@ fn forces(recipe: &EmitterRecipe, environment: &Environment) -> Forces {
         turbulence: recipe.turbulence,
         turbulence_size: recipe.turbulence_size,
         collides: recipe.collides,
+        rebound: Rebound { bounce: recipe.bounce, friction: recipe.friction, dies: recipe.dies_on_hit },
     }
 }
 
@@ -129,9 +171,11 @@ struct Births<'a> {
 
 impl Births<'_> {
     /// Takes time in proportion to the capacity, however many births there are.
-    fn spawn_run(&self, level: Level, run: Run, particles: &mut Particles) {
+    fn spawn_run(&self, level: Level, run: Run, particles: &mut Particles, mut log: Log) {
         let capacity = particles.pool.capacity().min(self.recipe.capacity as usize);
-        let long_dead = run.count_until(self.seconds - f64::from(self.recipe.max_life_time));
+        // Even those that are long dead may have had children.
+        let long_dead =
+            if log.is_some() { 0 } else { run.count_until(self.seconds - f64::from(self.recipe.max_life_time)) };
         particles.count_spawned(long_dead);
         // At least half of the rest are alive, so the last few capacities of them would fill the pool.
         let mut next = long_dead.max(run.count.saturating_sub(4 * capacity as u64 + 64));
@@ -144,14 +188,14 @@ impl Births<'_> {
             }
             let count = (run.count - next).min(room.min(BIRTH_BATCH) as u64);
             particles.count_spawned(count);
-            dispatch!(level, _ => self.spawn_batch(&run, next..next + count, &mut particles.pool));
+            dispatch!(level, _ => self.spawn_batch(&run, next..next + count, &mut particles.pool, log.as_deref_mut()));
             next += count;
         }
     }
 
     /// Adds a batch of a run's births as they are at the step's end, but for those that do not live so long.
     #[inline(always)]
-    fn spawn_batch(&self, run: &Run, births: Range<u64>, pool: &mut Pool<Attributes>) {
+    fn spawn_batch(&self, run: &Run, births: Range<u64>, pool: &mut Pool<Attributes>, log: Log) {
         let Self { recipe, seconds, .. } = *self;
         let (first, mut batch, mut ages) = (pool.len(), BirthBatch::default(), [0.0; BIRTH_BATCH]);
         for (number, time) in births.map(|index| (run.number(index), run.time(index))) {
@@ -161,14 +205,18 @@ impl Births<'_> {
             }
             let mut rng = Rng::new(self.stream, number);
             let (particle, age) = (looks(recipe, number, left, &mut rng), (seconds - time).max(0.0));
-            if (age as f32) < particle.lifetime {
+            if (age as f32) < particle.lifetime || log.is_some() {
                 let index = pool.len() - first;
                 (batch.rng[index], batch.shares[index], ages[index]) = (rng, (time / seconds) as f32, age);
-                pool.push(Particle { age: age as f32, ..particle });
+                pool.push(Particle { age: if log.is_some() { 0.0 } else { age as f32 }, ..particle });
             }
         }
         self.nozzle.launch(&mut batch, pool, first);
-        self.mover.catch_up(pool, &batch.sources, &ages[..pool.len() - first]);
+        let ages = &ages[..pool.len() - first];
+        match log {
+            Some(log) => self.mover.catch_up_logged(pool, &batch.sources, ages, |flight| log.push(flight)),
+            None => self.mover.catch_up(pool, &batch.sources, ages),
+        }
     }
 }
 

@@ -13,12 +13,14 @@ mod parcel;
 mod settings;
 
 pub use kind::GasKind;
+pub(crate) use settings::AREA_PER_VOLUME;
 pub use settings::{GasRecipe, GasSettings};
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::{Bounds, Geometry};
+use crate::optics::Palette;
 use crate::particles::random::join;
 use crate::settings::ramp::ease;
 use crate::space::in_range;
@@ -94,6 +96,9 @@ pub struct Gas {
     search: Search,
     #[serde(deserialize_with = "checked")]
     flood: Flood,
+    /// That of the effect which released it.
+    #[serde(default)]
+    pub(crate) palette: Palette,
 }
 
 clone_by_field!(Gas {
@@ -112,7 +117,8 @@ clone_by_field!(Gas {
     bounds,
     is_stale,
     search,
-    flood
+    flood,
+    palette
 });
 
 /// The last search, which may still be running.
@@ -130,8 +136,12 @@ struct Search {
 }
 
 impl Gas {
-    pub(crate) fn new(key: u64, settings: GasSettings, recipe: GasRecipe, environment: &Environment) -> Self {
-        let mut gas = Self {
+    /// It takes over the memory of one that is gone, if there is one. [`reserve`](Self::reserve) makes it ready.
+    pub(crate) fn new(key: u64, settings: GasSettings, recipe: GasRecipe, gone: Option<Self>) -> Self {
+        let (mut parcels, mut flood) = gone.map(|gone| (gone.parcels, gone.flood)).unwrap_or_default();
+        parcels.clear();
+        flood.end();
+        Self {
             settings,
             recipe,
             key,
@@ -143,14 +153,13 @@ impl Gas {
             fade: None,
             rim: 0,
             origin: Vec3::ZERO,
-            parcels: Vec::new(),
+            parcels,
             bounds: Bounds::EMPTY,
             is_stale: true,
             search: Search::default(),
-            flood: Flood::default(),
-        };
-        gas.reserve(environment);
-        gas
+            flood,
+            palette: Palette::default(),
+        }
     }
 
     /// The settings as they were given.

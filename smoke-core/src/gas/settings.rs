@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 
@@ -10,6 +10,10 @@ use crate::{Color, Environment, Error};
 /// In cubic metres, and in 2D in square metres.
 const DEFAULT_VOLUME: f32 = 150.0;
 const DEFAULT_AREA: f32 = 60.0;
+/// The area that a cubic metre comes to in 2D.
+pub(crate) const AREA_PER_VOLUME: f32 = DEFAULT_AREA / DEFAULT_VOLUME;
+/// The default kind and tag, which are shared so that a grenade allocates nothing.
+static WORDS: LazyLock<[Arc<str>; 2]> = LazyLock::new(|| ["smoke".into(), "enemy".into()]);
 
 settings! {
     /// Smoke with a volume, as a grenade's is. It takes the free space that is nearest by walking from its source.
@@ -50,9 +54,9 @@ settings! {
         }
         "Game" {
             /// The game's own word for it, of at most 31 bytes, such as `tear`. Default `smoke`.
-            kind, with_kind(into): Arc<str> = "smoke".into(), KIND;
+            kind, with_kind(into): Arc<str> = WORDS[0].clone(), KIND;
             /// The tag of the entities whose entering and leaving it reports. Default `enemy`.
-            affects, with_affects(into): Arc<str> = "enemy".into();
+            affects, with_affects(into): Arc<str> = WORDS[1].clone();
         }
     }
 }
@@ -88,7 +92,7 @@ impl GasRecipe {
         cells.max((self.volume > 0.0).into())
     }
 
-    pub(super) fn lasts_for_ever(&self) -> bool {
+    pub(crate) fn lasts_for_ever(&self) -> bool {
         self.duration >= MAX_SECONDS
     }
 }

@@ -18,7 +18,7 @@ pub(crate) use block::Block;
 pub(crate) use bounds::{Bounds, pace};
 pub use layout::Layout;
 pub(crate) use solid::{Nearest, Solid, Touch};
-pub(crate) use sweep::{Contact, Fate};
+pub(crate) use sweep::{Contact, Fate, Rebound};
 pub(crate) use tree::{BoxTree, Search};
 pub(crate) use triangle::Triangle;
 

@@ -21,6 +21,14 @@ pub(crate) struct Contact {
     pub skin: f32,
 }
 
+/// What a particle itself does at a surface.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Rebound {
+    pub bounce: f32,
+    pub friction: f32,
+    pub dies: bool,
+}
+
 /// What became of a particle on its way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Fate {
@@ -30,16 +38,33 @@ pub(crate) enum Fate {
 }
 
 impl<'a> Geometry<'a> {
-    /// Moves a particle by `travel` while the obstacles cover `span` of their paths, at `pace` paths a second.
+    /// Moves a particle by `travel` while the obstacles cover `span` of their paths, at `pace` paths a second. `struck` is
+    /// told of each surface that it runs into, and where.
     #[inline]
-    pub fn sweep(&self, position: &mut Vec3, travel: Vec3, velocity: &mut Vec3, span: Range<f32>, pace: f32) -> Fate {
-        self.advance(position, travel, span, |obstacle, normal| {
+    pub fn sweep(
+        &self,
+        (position, velocity): (&mut Vec3, &mut Vec3),
+        travel: Vec3,
+        (span, pace): (Range<f32>, f32),
+        rebound: Rebound,
+        mut struck: impl FnMut(Touch, Vec3),
+    ) -> Fate {
+        self.advance(position, travel, span, |obstacle, touch @ Touch { normal, .. }, place| {
             let (motion, bounce) = obstacle.map_or((Vec3::ZERO, 0.0), |it| (it.path().travel() * pace, it.bounce()));
-            let approach = (motion - *velocity).dot(normal);
+            let (approach, bounce) = ((motion - *velocity).dot(normal), bounce.max(rebound.bounce));
             if approach > 0.0 {
-                *velocity += normal * (approach * (1.0 + bounce));
+                let impulse = approach * (1.0 + bounce);
+                *velocity += normal * impulse;
+                // Friction follows the impulse, as Coulomb's does, so a resting particle slows alike at any frame rate.
+                if rebound.friction > 0.0 {
+                    *velocity -= (*velocity - motion)
+                        .reject_from_normalized(normal)
+                        .clamp_length_max(rebound.friction * impulse);
+                }
+                struck(touch, place);
             }
-            obstacle.is_none_or(|obstacle| obstacle.response() != Response::Kill).then_some(bounce)
+            let dies = (rebound.dies && approach > 0.0) || obstacle.is_some_and(|it| it.response() == Response::Kill);
+            (!dies).then_some(bounce)
         })
     }
 
@@ -50,7 +75,7 @@ impl<'a> Geometry<'a> {
             return to;
         }
         let (mut position, mut is_free) = (from, true);
-        let fate = self.advance(&mut position, to - from, self.share..self.share, |_, _| {
+        let fate = self.advance(&mut position, to - from, self.share..self.share, |_, _, _| {
             is_free = false;
             Some(0.0)
         });
@@ -58,14 +83,14 @@ impl<'a> Geometry<'a> {
         if is_free && fate == Fate::Arrived { to } else { position }
     }
 
-    /// `respond` is told what was met and its normal, and says how much of the move bounces, or that it ends there.
+    /// `respond` is told what was met, how and where, and says how much of the move bounces, or that it ends there.
     #[inline]
     fn advance(
         &self,
         position: &mut Vec3,
         mut travel: Vec3,
         mut span: Range<f32>,
-        mut respond: impl FnMut(Option<&Obstacle>, Vec3) -> Option<f32>,
+        mut respond: impl FnMut(Option<&Obstacle>, Touch, Vec3) -> Option<f32>,
     ) -> Fate {
         let mut is_pushed = false;
         for _ in 0..MOST_CONTACTS {
@@ -81,11 +106,11 @@ impl<'a> Geometry<'a> {
             if sweep.is_buried {
                 return Fate::Died;
             }
-            let Some((Contact { touch: Touch { share, normal }, depth, skin }, obstacle)) = sweep.first else {
+            let Some((Contact { touch: touch @ Touch { share, normal }, depth, skin }, obstacle)) = sweep.first else {
                 *position += travel;
                 return Fate::Arrived;
             };
-            let Some(bounce) = respond(obstacle, normal) else { return Fate::Died };
+            let Some(bounce) = respond(obstacle, touch, from + travel * share) else { return Fate::Died };
             is_pushed |= !span.is_empty() && obstacle.is_some_and(|it| it.stops().is_some() && it.moves());
             *position += travel * share;
             span.start += (span.end - span.start) * share;

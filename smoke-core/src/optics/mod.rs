@@ -6,6 +6,7 @@ mod hole;
 mod layers;
 mod profile;
 mod source;
+mod sprite;
 
 pub use billow::{BILLOW_VARIANTS, billow_mass};
 pub use cut::{Cut, Cuts};
@@ -13,6 +14,7 @@ pub use hole::Hole;
 pub use layers::{LayerOptics, Mixing};
 pub use profile::Profile;
 pub use source::{Sink, Source, Surroundings};
+pub use sprite::{Lamp, Material, Palette, Sprite};
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Ball, Cuts, Hole, Optics};
+use super::{Ball, Cuts, Hole, Lamp, Material, Optics, Palette, Sprite};
 use crate::Space;
 use crate::geometry::Layout;
 
@@ -29,6 +29,18 @@ pub trait Sink {
             self.take(&[Ball { radius: ball.radius.min(cuts.clear_radius()), ..*ball }]);
         }
     }
+
+    /// The pools that follow have these colours.
+    fn next_palette(&mut self, _palette: &Palette) {}
+
+    /// A pool of sprites begins, which show the image of this name.
+    fn next_sprites(&mut self, _image: &str, _material: Material) {}
+
+    /// Takes some sprites of that pool, in no particular order.
+    fn take_sprites(&mut self, _sprites: &[Sprite]) {}
+
+    /// Takes a light that an effect gives.
+    fn take_lamp(&mut self, _lamp: Lamp) {}
 }
 
 /// Anything that has smoke to draw.

@@ -19,7 +19,7 @@ use crate::{Color, Pool, Stop, Vec3};
 use random::Rng;
 
 /// Balls go to a sink in batches of this many, which stay in the nearest cache.
-const BATCH: usize = 32;
+pub(crate) const BATCH: usize = 32;
 
 /// How many particles there are, and have been.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -111,11 +111,16 @@ impl Particles {
     }
 
     pub fn visit(&self, aging: &impl Aging, trim: &Trim, sink: &mut dyn Sink) {
-        let pool = &self.pool;
-        if pool.is_empty() {
-            return;
+        if !self.pool.is_empty() {
+            sink.next_pool();
+            self.each_batch(aging, trim, |_, balls| trim.hand_over(keep_visible(balls), sink));
         }
-        sink.next_pool();
+    }
+
+    /// Hands over every particle as a ball, however faint, with the slot of each batch's first.
+    #[inline]
+    pub fn each_batch(&self, aging: &impl Aging, trim: &Trim, mut take: impl FnMut(usize, &mut [Ball])) {
+        let pool = &self.pool;
         let (spin, cooling) = (aging.spin() / TAU / 127.5, 1.0 / aging.cooling().max(1e-6));
         let ((swell, tint), mut balls) = (aging.ramps(), [Ball::default(); BATCH]);
         let [mut shares, mut fades, mut growths, mut turns, mut heats] = [[1.0; BATCH]; 5];
@@ -158,7 +163,7 @@ impl Particles {
                     ball.strength *= trim.spared(ball, (attributes[i].heat != 0.0).then_some(ages[i]));
                 }
             }
-            trim.hand_over(keep_visible(balls), sink);
+            take(first, balls);
         }
     }
 }

@@ -32,6 +32,12 @@ impl Trim<'_> {
         })
     }
 
+    /// The cuts of what reaches this far from a point. None if that is inside a wall.
+    #[inline]
+    pub fn cuts(&self, center: Vec3, reach: f32) -> Option<Cuts> {
+        if self.walls.has_walls() { Some(self.walls.cut(center, reach)?.0) } else { Some(Cuts::default()) }
+    }
+
     /// Hands balls over, with cuts where they reach a wall.
     #[inline]
     pub fn hand_over(&self, balls: &[Ball], sink: &mut dyn Sink) {

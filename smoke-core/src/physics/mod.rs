@@ -2,15 +2,17 @@
 
 mod collider;
 mod drift;
+mod flight;
 mod obstacle;
 mod turbulence;
 
 pub use collider::{ColliderRecipe, ColliderSettings, ColliderShape, Response};
+pub(crate) use flight::Flight;
 pub use obstacle::Obstacle;
 
 use glam::Vec3;
 
-use crate::geometry::{Bounds, Fate, Geometry};
+use crate::geometry::{Bounds, Fate, Geometry, Rebound, Touch};
 use crate::particles::random::BIRTH_BATCH;
 use crate::pool::Dither;
 use crate::step::Ticks;
@@ -39,6 +41,7 @@ pub(crate) struct Forces {
     pub turbulence: f32,
     pub turbulence_size: f32,
     pub collides: bool,
+    pub rebound: Rebound,
 }
 
 /// Moves particles through one step.
@@ -48,6 +51,7 @@ pub(crate) struct Mover<'a> {
     drift: Drift,
     turbulence: Option<Turbulence>,
     geometry: Geometry<'a>,
+    rebound: Rebound,
     /// The share of their paths that obstacles cover in a second.
     pace: f32,
     /// With a particle's own speed, these bound how fast it gets.
@@ -64,6 +68,7 @@ impl<'a> Mover<'a> {
             drift: Drift::new(forces, step.environment.space),
             turbulence: (forces.turbulence > 0.0).then(|| Turbulence::new(forces, step.environment, end)),
             geometry: if forces.collides { step.geometry } else { step.geometry.without_colliders() },
+            rebound: forces.rebound,
             pace: if step.dt > Ticks::ZERO {
                 (step.span.end - step.span.start) * (1.0 / step.dt.seconds() as f32)
             } else {
@@ -104,7 +109,7 @@ impl<'a> Mover<'a> {
         pool.age(self.step.simd, seconds, dither);
         let steps = Steps { dither, ..self.cut(self.seconds) };
         for slot in (0..pool.len()).rev() {
-            if !self.walk(&mut pool.positions[slot], &mut pool.velocities[slot], &steps) {
+            if !self.walk(&mut pool.positions[slot], &mut pool.velocities[slot], &steps, |_, _, _| ()) {
                 pool.kill(slot);
             }
         }
@@ -125,7 +130,7 @@ impl<'a> Mover<'a> {
         }
         for (slot, (&source, &age)) in (first..pool.len()).zip(sources.iter().zip(ages)).rev() {
             let (position, velocity) = (&mut pool.positions[slot], &mut pool.velocities[slot]);
-            if !(self.settle(source, position, age) && self.walk(position, velocity, &self.cut(age))) {
+            if !(self.settle(source, position, age) && self.walk(position, velocity, &self.cut(age), |_, _, _| ())) {
                 pool.remove(slot);
             }
         }
@@ -138,7 +143,8 @@ impl<'a> Mover<'a> {
         }
         let (reach, now) = (*position - source, self.span_at(age));
         *position = source;
-        self.geometry.sweep(position, reach, &mut Vec3::default(), now..now, 0.0) == Fate::Arrived
+        let particle = (&mut *position, &mut Vec3::default());
+        self.geometry.sweep(particle, reach, (now..now, 0.0), Rebound::default(), |_, _| ()) == Fate::Arrived
             && position.is_finite()
     }
 
@@ -146,13 +152,26 @@ impl<'a> Mover<'a> {
         // The margin keeps a frame of 1/30 s, rounded up to a tick, in one step.
         let count = (seconds / LONGEST_STEP - 1e-4).ceil();
         let count = count.clamp(1.0, if self.step.is_prewarm { MOST_PREWARM_STEPS } else { MOST_STEPS });
-        Steps { count: count as u32, seconds: seconds / count, factors: self.drift.over(seconds / count), dither: None }
+        Steps {
+            count: count as u32,
+            seconds: seconds / count,
+            factors: self.drift.over(seconds / count),
+            dither: None,
+            spare: 0.0,
+        }
     }
 
-    fn walk(&self, position: &mut Vec3, velocity: &mut Vec3, steps: &Steps) -> bool {
+    /// Returns whether it survives. `struck` is told the seconds before the step's end, the place and the normal of each hit.
+    fn walk(
+        &self,
+        position: &mut Vec3,
+        velocity: &mut Vec3,
+        steps: &Steps,
+        mut struck: impl FnMut(f64, Vec3, Vec3),
+    ) -> bool {
         let seconds = steps.seconds as f32;
         for left in (0..steps.count).rev() {
-            let after = f64::from(left) * steps.seconds;
+            let after = f64::from(left) * steps.seconds + steps.spare;
             let mut travel = Vec3::ZERO;
             match steps.dither {
                 None => steps.factors.apply(&mut travel, velocity),
@@ -170,7 +189,10 @@ impl<'a> Mover<'a> {
             }
             let span = self.span_at(after + steps.seconds)..self.span_at(after);
             self.geometry.stir(*position, velocity, span.start, seconds, self.pace);
-            if self.geometry.sweep(position, travel, velocity, span, self.pace) == Fate::Died {
+            let struck =
+                |Touch { share, normal }, place| struck(after + steps.seconds * f64::from(1.0 - share), place, normal);
+            if self.geometry.sweep((position, velocity), travel, (span, self.pace), self.rebound, struck) == Fate::Died
+            {
                 return false;
             }
         }
@@ -189,4 +211,6 @@ struct Steps {
     seconds: f64,
     factors: drift::Factors,
     dither: Option<Dither>,
+    /// The seconds from their end to that of the whole step.
+    spare: f64,
 }

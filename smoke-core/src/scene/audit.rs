@@ -9,12 +9,13 @@ use super::components::Component;
 use super::components::level::LevelSettings;
 use super::grammar::{Entity, Step, or_skipped};
 use super::timeline::{Action, Deploy};
+use crate::effect::Playing;
 use crate::limits::MAX_LEVELS;
 use crate::particles::budget::{Budget, Claim};
 use crate::settings::rule;
 use crate::space::in_range;
 use crate::text::problem::plain;
-use crate::text::{Problem, Reader, shown};
+use crate::text::{Problem, Reader, refusal, shown};
 use crate::*;
 
 /// What one entity has been given so far.
@@ -98,6 +99,7 @@ impl Audit {
         let removed = || Given { is_removed: true, ..Given::default() };
         match &mut entry.action {
             Action::Burst(_, settings) => _ = settings.resolve(&self.environment).map_err(|e| refusal(*source, e))?,
+            Action::Effect(_, play) => self.effect(play, false).map_err(|error| refusal(*source, error))?,
             Action::Deploy(Deploy { entity_id: Some(entity) }) if self.given(entity.0).screen.is_none() => {
                 idle("the entity has no SmokeScreen at that time");
             }
@@ -134,6 +136,7 @@ impl Audit {
             Component::Emitter(changes) => return self.tune_emitter(entity, changes).map_err(refused),
             Component::Collider(changes) => return changes.resolve(&self.environment).map(drop).map_err(refused),
             Component::Gas(changes) => self.tune_gas(entity, changes).map_err(refused),
+            Component::Effect(play) => self.effect(play, true).map_err(refused),
             Component::Level(changes) => {
                 check_color(changes.color, source).and_then(|()| self.tune_level(entity, changes, source))
             }
@@ -147,6 +150,14 @@ impl Audit {
         if let Err(problem) = skippable {
             *component = or_skipped(source, Err(problem));
         }
+        Ok(())
+    }
+
+    /// An entry's effect is taken to be over before the next. If it is not, playing leaves out what does not fit.
+    fn effect(&mut self, play: &Play, stays: bool) -> Result<(), Error> {
+        let room = Playing::of(play.effect.clone()).cue(0, play, &self.environment)?.room();
+        self.budget.exchange(0, room)?;
+        self.budget.give_back(if stays { 0 } else { room });
         Ok(())
     }
 
@@ -258,17 +269,5 @@ fn warn_of_what_is_idle(components: &[Component], sources: &[Reader]) {
             _ => continue,
         };
         source.warn(|| source.error(warning));
-    }
-}
-
-/// The world's refusal, in the file's own words and pinned on the setting that it names.
-fn refusal(source: Reader, error: Error) -> Problem {
-    let Error::Setting { name, value, expected } = &error else { return source.error(error) };
-    let mut words = name.split('_');
-    let first = words.next().unwrap_or_default().to_owned();
-    let name = words.fold(first, |name, word| name + &word[..1].to_uppercase() + &word[1..]);
-    match source.get(&name) {
-        Some(setting) => setting.error(format_args!("it is {setting}, but must be {expected}")),
-        None => source.error(format_args!("{name} comes to {value}, but must be {expected}")),
     }
 }

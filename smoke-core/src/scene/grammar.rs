@@ -11,6 +11,7 @@ use super::components::Component;
 use super::components::body::MeshPrimitive;
 use super::components::camera::Camera;
 use super::components::car_drive::CarDrive;
+use super::components::effect::{Choice, EffectEntry, EffectFiles, Venue};
 use super::components::level::{LevelSettings, ReadFile, Wall, read_mesh};
 use super::components::light::Light;
 use super::components::pursue::Pursue;
@@ -19,7 +20,9 @@ use super::components::waypoints::Waypoints;
 use super::timeline::{Action, Beam, Carve, Deploy, Entry, Keystroke, Pierce, Probe, Remove};
 use super::values::{Place, Reference, Time, id_of};
 use crate::text::{Problem, Reader, shown};
-use crate::{BurstKind, BurstSettings, ColliderSettings, EmitterSettings, GasSettings, ScreenSettings, WorldSettings};
+use crate::{
+    BurstKind, BurstSettings, ColliderSettings, EmitterSettings, GasSettings, Play, ScreenSettings, WorldSettings,
+};
 
 const MAX_ENTITIES: usize = 100_000;
 const MAX_TAGS: usize = 256;
@@ -37,6 +40,7 @@ pub const COMPONENTS: &[Rule<Component>] = &[
     Rule::of::<ScreenSettings>("SmokeScreen", |_, it| it.read().map(Component::Screen)),
     Rule::of::<EmitterSettings>("Emitter", |_, it| it.read().map(Component::Emitter)),
     Rule::of::<GasSettings>("Gas", |_, it| Ok(or_skipped(it, it.read().map(Component::Gas)))),
+    Rule::of::<Choice>("Effect", |file, it| Ok(or_skipped(it, file.effect(it).map(Component::Effect)))),
     Rule::of::<ColliderSettings>("Collider", |_, it| it.read().map(Component::Collider)),
     Rule::of::<Watcher>("Watcher", |file, it| file.referring(it, &["target"]).map(Component::Watcher)),
     Rule::of::<Light>("Light", |_, it| Ok(or_skipped(it, it.read().map(Component::Light)))),
@@ -52,6 +56,7 @@ pub const EVENTS: &[Rule<Action>] = &[
     Rule::of::<Burst>("smoke", |_, it| burst(it, BurstKind::Smoke)),
     Rule::of::<Burst>("smokeCloud", |_, it| burst(it, BurstKind::SmokeCloud)),
     Rule::of::<Burst>("explosion", |_, it| burst(it, BurstKind::Explosion)),
+    Rule::of::<EffectEntry>("effect", |file, it| file.effect_entry(it)),
     Rule::of::<Beam>("beam", |_, it| it.read().map(Action::Beam)),
     Rule::of::<Carve>("carve", |_, it| it.read().map(Action::Carve)),
     Rule::of::<Pierce>("pierce", |_, it| it.read().map(Action::Pierce)),
@@ -190,6 +195,7 @@ pub struct Reading<'a> {
     read_file: ReadFile<'a>,
     /// By path, so that each is read once.
     pub meshes: BTreeMap<String, Result<Triangles, String>>,
+    pub effects: EffectFiles,
     names: BTreeMap<u64, &'a str>,
     pub steps: Vec<Step<'a>>,
     /// Every list of tags in the file.
@@ -204,8 +210,8 @@ impl<'a> Reading<'a> {
         if root.members()?.count() > MAX_ENTITIES {
             return Err(root.error(format_args!("the scene has more than the limit of {MAX_ENTITIES} entities")));
         }
-        let (meshes, names, steps, tags, changed) = Default::default();
-        let mut reading = Self { read_file, meshes, names, steps, tags, changed };
+        let (meshes, effects, names, steps, tags, changed) = Default::default();
+        let mut reading = Self { read_file, meshes, effects, names, steps, tags, changed };
         for (name, entity) in root.members()? {
             if let Some(twin) = reading.names.insert(id_of(name), name) {
                 return Err(entity.error(format_args!("its id is also that of \"{}\": rename one", shown(twin))));
@@ -259,6 +265,20 @@ impl<'a> Reading<'a> {
             mesh.triangles = read.clone().map_err(|cause| name.error(format_args!("cannot load {name}: {cause}")))?;
         }
         Ok(Component::Level(level))
+    }
+
+    fn effect(&mut self, source: Reader) -> Result<Box<Play>, Problem> {
+        self.effects.play(source, self.read_file).map(Box::new)
+    }
+
+    fn effect_entry(&mut self, entry: Reader) -> Result<Action, Problem> {
+        let venue = entry.without(&["at", "event", "stock", "file", "parts", "size", "tint"]);
+        let play = self.effect(entry.without(&["at", "event", "position", "facing", "entityId"]))?;
+        let venue: Venue = self.referring(venue, &["entityId"])?;
+        if venue.position.is_none() && venue.entity_id.is_none() {
+            return Err(entry.error("it needs a \"position\" or an \"entityId\""));
+        }
+        Ok(Action::Effect(venue, play))
     }
 
     fn timeline(&mut self, timeline: Reader<'a>) -> Result<(), Problem> {

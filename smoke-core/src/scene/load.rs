@@ -1,5 +1,6 @@
 //! Turns a parsed file into a scene's entities and timeline.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
@@ -33,6 +34,7 @@ pub(super) struct Contents {
     pub fingerprint: u64,
     /// Of the triangles in its files, or 0 if it has none.
     pub mesh_digest: u64,
+    images: BTreeMap<String, Arc<[u8]>>,
     warnings: Vec<String>,
 }
 
@@ -47,7 +49,7 @@ impl Scene {
         Self::with_files(document, |_| Err(io::Error::other("only `Scene::with_files` reads other files")))
     }
 
-    /// Loads a scene with the meshes that it names. `read_file` gives a file's bytes, by its path from the scene's
+    /// Loads a scene with the meshes, effects and images that it names. `read_file` gives a file's bytes, by its path from the scene's
     /// folder. Meshes need the features `obj` and `gltf`.
     ///
     /// ```no_run
@@ -67,6 +69,11 @@ impl Scene {
     /// What was skipped, a line each, with the file and the path.
     pub fn warnings(&self) -> &[String] {
         &self.0.warnings
+    }
+
+    /// The name and the bytes of each image file that its effects show, for a painter's textures.
+    pub fn images(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.0.images.iter().map(|(name, bytes)| (&**name, &**bytes))
     }
 
     /// The id of the entity with this name. It depends on the name alone, so adding an entity changes no other's smoke.
@@ -97,7 +104,7 @@ fn read<'a>(root: Reader<'a>, read_file: ReadFile<'a>) -> Result<Contents, Probl
     let mut reading = Reading::of(root, read_file)?;
     let entities = root.members()?.map(|(name, entity)| reading.entity(name, entity));
     let (mut entities, sources): (Vec<_>, Vec<_>) = entities.collect::<Result<_, _>>()?;
-    let Reading { mut steps, tags, meshes, .. } = reading;
+    let Reading { mut steps, tags, meshes, effects, .. } = reading;
     steps.sort_by_key(|step| step.entry.at);
     let settings = Audit::run(&mut entities, &sources, &mut steps, &tags)?;
 
@@ -109,7 +116,16 @@ fn read<'a>(root: Reader<'a>, read_file: ReadFile<'a>) -> Result<Contents, Probl
     let digest = |seed, mesh: &[[Vec3; 3]]| xxh3_64_with_seed(bytemuck::cast_slice(mesh), seed);
     let mesh_digest = meshes.values().flatten().fold(0, |seed, mesh| digest(seed, mesh));
     let entries = steps.into_iter().map(|step| step.entry).collect();
-    Ok(Contents { entities, index, settings, entries, warnings: Vec::new(), fingerprint, mesh_digest })
+    Ok(Contents {
+        entities,
+        index,
+        settings,
+        entries,
+        images: effects.images,
+        warnings: Vec::new(),
+        fingerprint,
+        mesh_digest,
+    })
 }
 
 fn components_named<'a>(root: Reader<'a>, name: &'a str) -> impl Iterator<Item = Reader<'a>> {

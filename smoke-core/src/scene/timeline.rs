@@ -5,8 +5,9 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::components::Component;
+use super::components::effect::Venue;
 use super::values::{Amount, Nanos, Place, Reference, Time};
-use crate::{BurstSettings, Key};
+use crate::{BurstSettings, Key, Play};
 
 #[derive(Debug)]
 pub struct Entry {
@@ -20,6 +21,7 @@ pub enum Action {
     Key(Key, bool),
     Deploy(Deploy),
     Burst(Place, Box<BurstSettings>),
+    Effect(Venue, Box<Play>),
     Beam(Beam),
     Carve(Carve),
     Pierce(Pierce),

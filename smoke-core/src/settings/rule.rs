@@ -51,6 +51,8 @@ macro_rules! between {
     };
 }
 
+pub(crate) use between;
+
 const MOST: f64 = MAX_MAGNITUDE as f64;
 
 pub(crate) const AMOUNT: Rule<f32> = between!(0.0, MAX_MAGNITUDE, "from 0 to 1e9");
@@ -66,6 +68,8 @@ pub(crate) const RATE: Rule<f64> = between!(0.0, MOST, "from 0 to 1e9");
 pub(crate) const SECONDS: Rule<f64> = between!(0.0, MAX_SECONDS, "from 0 to 1e9 seconds");
 pub(crate) const SIGNED_SECONDS: Rule<f64> = between!(-MAX_SECONDS, MAX_SECONDS, "from -1e9 to 1e9 seconds");
 pub(crate) const CAPACITY: Rule<u32> = between!(0, MAX_PARTICLES, "at most 16 million");
+pub(crate) const CELLS: Rule<u32> = between!(1, 256, "from 1 to 256");
+pub(crate) const CELL: Rule<u32> = between!(0, 65_536, "at most 65,536");
 pub(crate) const CHARGES: Rule<u32> = between!(0, MAX_CHARGES, "at most 1 million");
 pub(crate) const PUFFS: Rule<u32> = between!(0, MAX_PUFFS, "at most 100,000");
 

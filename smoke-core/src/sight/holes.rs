@@ -23,25 +23,32 @@ struct Timer {
     lifetime: Ticks,
 }
 
+impl Timer {
+    /// It stays open for half its time, and then narrows evenly.
+    fn radius_now(&self) -> f32 {
+        self.radius * (2.0 - 2.0 * self.age.share_of(self.lifetime)).min(1.0)
+    }
+}
+
 impl Holes {
     pub fn open(&self) -> &[Hole] {
         &self.open
     }
 
-    pub fn add(&mut self, hole: Hole, lifetime: Ticks) {
-        if lifetime > Ticks::ZERO && hole.radius > 0.0 && hole.from.distance_squared(hole.to) >= f32::MIN_POSITIVE {
-            self.open.push(hole);
-            self.timers.push(Timer { radius: hole.radius, age: Ticks::ZERO, lifetime });
+    pub fn add(&mut self, hole: Hole, age: Ticks, lifetime: Ticks) {
+        if lifetime > age && hole.radius > 0.0 && hole.from.distance_squared(hole.to) >= f32::MIN_POSITIVE {
+            let timer = Timer { radius: hole.radius, age, lifetime };
+            self.open.push(Hole { radius: timer.radius_now(), ..hole });
+            self.timers.push(timer);
         }
     }
 
-    /// Each stays open for half its time, and then narrows evenly.
     pub fn step(&mut self, dt: Ticks) {
         self.timers.iter_mut().for_each(|timer| timer.age += dt);
         let mut timers = self.timers.iter();
         self.open.retain_mut(|hole| {
             timers.next().is_some_and(|timer| {
-                hole.radius = timer.radius * (2.0 - 2.0 * timer.age.share_of(timer.lifetime)).min(1.0);
+                hole.radius = timer.radius_now();
                 timer.age < timer.lifetime
             })
         });

@@ -2,9 +2,10 @@
 
 mod css;
 pub(crate) mod problem;
-#[cfg_attr(not(feature = "scene"), expect(dead_code, reason = "only scenes are read by hand"))]
+#[cfg_attr(not(feature = "scene"), expect(dead_code, reason = "only scenes need all of it"))]
 mod reader;
 mod value;
+pub(crate) mod write;
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -13,7 +14,7 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 
 pub(crate) use css::parse_color;
-pub(crate) use problem::Problem;
+pub(crate) use problem::{Problem, refusal};
 pub(crate) use reader::Reader;
 use value::Value;
 pub(crate) use value::{Kind, shown};

@@ -4,7 +4,10 @@ use std::fmt::Display;
 
 use serde::de::{self, Expected, Unexpected};
 
+use super::Reader;
 use super::value::shown;
+use super::write::camel_case;
+use crate::Error;
 
 /// An error or a warning about a value.
 #[derive(Debug, thiserror::Error)]
@@ -87,5 +90,15 @@ impl de::Error for Problem {
 
     fn missing_field(name: &'static str) -> Self {
         Self::custom(format_args!("\"{name}\" is missing"))
+    }
+}
+
+/// The world's refusal, in the file's own words and pinned on the setting that it names.
+pub fn refusal(source: Reader, error: Error) -> Problem {
+    let Error::Setting { name, value, expected } = &error else { return source.error(error) };
+    let name = camel_case(name);
+    match source.get(&name) {
+        Some(setting) => setting.error(format_args!("it is {setting}, but must be {expected}")),
+        None => source.error(format_args!("{name} comes to {value}, but must be {expected}")),
     }
 }

@@ -104,6 +104,7 @@ impl World {
         self.remove_collider(entity);
         self.remove_wall(entity);
         self.detach_gases_of(entity);
+        self.detach_effects_of(entity);
         self.unwatch_all(entity);
         self.release_from_screens(entity);
         self.state.entities.remove(entity);
@@ -115,6 +116,7 @@ impl World {
         let state = self.invalidate_scratch();
         let entities = state.entities.values().map(|entity| entity.path);
         let paths = entities.chain(state.emitters.values().map(|mounted| mounted.path));
+        let paths = paths.chain(state.stage.playing.iter().map(|playing| playing.path));
         let fixed =
             state.levels.iter().map(|level| level.origin).chain(state.gases.iter().map(|(_, gas)| gas.position));
         if !paths.flat_map(|path| [path.from.position, path.to.position]).chain(fixed).all(|at| in_range(at + offset)) {
@@ -130,6 +132,7 @@ impl World {
         }
         state.levels.iter_mut().for_each(|level| level.origin += offset);
         state.gases.values_mut().for_each(|gas| gas.shift(offset));
+        state.stage.playing.iter_mut().for_each(|playing| playing.shift(offset));
         state.holes.shift(offset);
         for carve in &mut state.carves {
             (carve.from, carve.to) = (carve.from + offset, carve.to + offset);

@@ -11,6 +11,9 @@ use crate::{Error, Event, Gas, GasId, GasKind, GasSample, GasSettings, Point, Po
 /// An entity enters a gas at the first concentration, and leaves it under the second.
 const ENTERS: f32 = 0.2;
 const LEAVES: f32 = 0.1;
+/// This many gases that are gone leave their memory to later ones, if each was no larger than a few grenades.
+const SPARE_GASES: usize = 16;
+const SPARE_ROOM: u64 = 1 << 14;
 
 /// An entity is in a gas. The kind is kept, so that its leaving is reported as its entering was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -36,7 +39,7 @@ impl World {
     /// # Errors
     /// Names the first setting that has an impossible value, or says that there would be too many particles.
     pub fn add_gas(&mut self, entity: u64, settings: GasSettings) -> Result<GasId, Error> {
-        let id = self.state.release(Some(entity), self.state.entities.path(entity).from.position, settings)?;
+        let id = self.state.release(Some(entity), self.state.entities.path(entity).from.position, settings, None)?;
         self.state.entity(entity);
         Ok(id)
     }
@@ -52,7 +55,7 @@ impl World {
     ) -> Result<GasId, Error> {
         let position = position.into_vec3();
         rule::VECTOR.check_setting("position", &position)?;
-        self.state.release(None, self.space().confine(position), settings)
+        self.state.release(None, self.space().confine(position), settings, None)
     }
 
     /// The gas, unless the handle is stale.
@@ -99,6 +102,9 @@ impl World {
             self.state.budget.give_back(gas.room);
             gas.entity.map(|entity| self.state.links.gases.remove((entity, id.0)));
             self.scratch.sight.forget_producer(Producer::Gas(id));
+            if self.state.spare_gases.len() < SPARE_GASES && gas.room <= SPARE_ROOM {
+                self.state.spare_gases.push(gas);
+            }
         }
     }
 
@@ -149,15 +155,15 @@ impl World {
             }
         };
         exposed.replace(list, |exposure, edge| events.push(exposure.event(edge)));
-        let State { gases, budget, links, .. } = &mut self.state;
-        gases.retain(|id, gas| {
-            if gas.is_finished() {
-                budget.give_back(gas.room);
-                gas.entity.map(|entity| links.gases.remove((entity, id)));
-                events.push(Event::GasFinished { entity: gas.owner, gas: GasId(id), kind: gas.kind() });
+        let first_finished = events.len();
+        for (id, gas) in self.gases().filter(|(_, gas)| gas.is_finished()) {
+            events.push(Event::GasFinished { entity: gas.owner, gas: id, kind: gas.kind() });
+        }
+        for event in &events[first_finished..] {
+            if let &Event::GasFinished { gas, .. } = event {
+                self.remove_gas(gas);
             }
-            !gas.is_finished()
-        });
+        }
         (self.state.exposed, self.events) = (exposed, events);
     }
 
@@ -175,11 +181,20 @@ impl World {
 }
 
 impl State {
-    fn release(&mut self, entity: Option<u64>, position: Vec3, settings: GasSettings) -> Result<GasId, Error> {
+    /// Without a key to its randomness, it takes one from its handle.
+    pub fn release(
+        &mut self,
+        entity: Option<u64>,
+        position: Vec3,
+        settings: GasSettings,
+        key: Option<u64>,
+    ) -> Result<GasId, Error> {
         let recipe = settings.resolve(&self.environment)?;
         self.budget.exchange(0, Gas::room_for(&recipe, &self.environment))?;
         let id = self.next_gas;
-        let mut gas = Gas::new(join(u64::from_le_bytes(*b"gas     "), id), settings, recipe, &self.environment);
+        let key = key.unwrap_or(join(u64::from_le_bytes(*b"gas     "), id));
+        let mut gas = Gas::new(key, settings, recipe, self.spare_gases.pop());
+        gas.reserve(&self.environment);
         (gas.entity, gas.owner, gas.position) = (entity, entity, position);
         self.gases.get_or_insert_with(id, || gas);
         self.next_gas += 1;

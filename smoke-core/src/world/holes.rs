@@ -1,4 +1,5 @@
 use super::World;
+use crate::geometry::Geometry;
 use crate::limits::MAX_CARVES;
 use crate::optics::Hole;
 use crate::settings::rule;
@@ -19,7 +20,7 @@ impl World {
     ) -> Outcome {
         let seconds = seconds.into();
         match self.hole(from, to, radius, [seconds, 0.0], self.state.holes.open().len()) {
-            Ok(hole) => self.state.holes.add(hole, Ticks::of_setting(seconds)),
+            Ok(hole) => self.state.holes.add(hole, Ticks::ZERO, Ticks::of_setting(seconds)),
             Err(outcome) => return outcome,
         }
         Outcome::Done
@@ -78,13 +79,7 @@ impl World {
         if open >= MAX_CARVES {
             return Err(Outcome::Ignored("too many holes are open"));
         }
-        // A shot from inside a truck is not stopped by the truck.
-        let walls = self.walls().at(1.0);
-        let walls = walls.ignoring((from != to).then(|| walls.wall_around(from)).flatten());
-        let start = walls.surface(from, Vec3::ZERO);
-        let end = if from == to { start } else { to };
-        let clearance = walls.clearance(start, end);
-        Ok(Hole::new(start, if clearance < 1.0 { start + (end - start) * clearance } else { end }, radius))
+        Ok(up_to_a_wall(Hole::new(from, to, radius), self.walls().at(1.0)))
     }
 
     pub(super) fn step_holes(&mut self, dt: Ticks) {
@@ -94,4 +89,13 @@ impl World {
             carve.is_open()
         });
     }
+}
+
+pub(super) fn up_to_a_wall(Hole { from, to, radius }: Hole, walls: Geometry) -> Hole {
+    // A shot from inside a truck is not stopped by the truck.
+    let walls = walls.ignoring((from != to).then(|| walls.wall_around(from)).flatten());
+    let start = walls.surface(from, Vec3::ZERO);
+    let end = if from == to { start } else { to };
+    let clearance = walls.clearance(start, end);
+    Hole::new(start, if clearance < 1.0 { start + (end - start) * clearance } else { end }, radius)
 }

@@ -7,16 +7,17 @@ use crate::state::{IdSet, clone_by_field};
 /// Each set holds pairs of an entity and something of its own. They follow from the state, and are not saved.
 #[derive(Debug, Default)]
 pub(super) struct Links {
-    /// The handles of the emitters and the gases that follow it.
+    /// The handles of the emitters, the gases and the effects that follow it.
     pub emitters: IdSet<(u64, u64)>,
     pub gases: IdSet<(u64, u64)>,
+    pub effects: IdSet<(u64, u64)>,
     /// The entities that watch it.
     pub watchers: IdSet<(u64, u64)>,
     /// The owners of the screens that blind it.
     pub blinders: IdSet<(u64, u64)>,
 }
 
-clone_by_field!(Links { emitters, gases, watchers, blinders });
+clone_by_field!(Links { emitters, gases, effects, watchers, blinders });
 
 impl Links {
     pub fn of(state: &State) -> Self {
@@ -25,6 +26,7 @@ impl Links {
         Self {
             emitters: state.emitters.iter().filter_map(|(id, mounted)| Some((mounted.entity?, id))).collect(),
             gases: state.gases.iter().filter_map(|(id, gas)| Some((gas.entity?, id))).collect(),
+            effects: state.stage.playing.iter().filter_map(|it| Some((it.entity?, it.id))).collect(),
             watchers: state.watched.iter().map(|(entity, target)| (target, entity)).collect(),
             blinders: blinded.collect(),
         }

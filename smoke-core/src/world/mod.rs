@@ -3,6 +3,7 @@
 mod bursts;
 mod colliders;
 mod corners;
+mod effects;
 mod emitters;
 mod entities;
 mod gas;
@@ -124,7 +125,8 @@ impl World {
         &self.state.environment
     }
 
-    /// Changes the world's settings while it runs. After a change of scale, every built-in length follows.
+    /// Changes the world's settings while it runs. After a change of scale, every built-in length follows, and effects
+    /// start again.
     ///
     /// ```
     /// # use smoke_core::*;
@@ -145,6 +147,7 @@ impl World {
         let mut scaled = self.clone();
         scaled.adopt(settings, recipe)?;
         scaled.resolve_parts()?;
+        scaled.rescale_effects()?;
         scaled.state.gases.values_mut().for_each(Gas::restart);
         *self.invalidate_scratch() = scaled.state;
         Ok(())
@@ -206,9 +209,10 @@ impl World {
         self.scratch.corners.sort();
         self.step_emitters(&step);
         self.step_screens(&step);
-        self.scratch.corners.clear();
         self.step_gases(&step);
         self.step_holes(dt);
+        self.step_effects(&step);
+        self.scratch.corners.clear();
         if dt > Ticks::ZERO {
             self.state.entities.values_mut().for_each(|entity| entity.path.from = entity.path.to);
             layout.get_mut().map(Layout::arrive);
@@ -218,6 +222,7 @@ impl World {
         self.scratch.tagged.rebuild(&self.state);
         self.blind();
         self.update_exposures();
+        self.finish_effects();
         self.update_watchers();
         Outcome::Done
     }
@@ -233,8 +238,9 @@ impl World {
         let state = &self.state;
         let emitters = state.emitters.values().map(|mounted| mounted.emitter.counts());
         let screens = state.screens.values().map(crate::Screen::counts);
+        let effects = state.stage.playing.iter().map(|playing| playing.counts());
         let gas = Counts { particles: self.gases().map(|(_, gas)| gas.particles()).sum(), ..Counts::default() };
-        [state.departed, state.bursts.counts(), gas].into_iter().chain(emitters).chain(screens).sum()
+        [state.departed, state.bursts.counts(), gas].into_iter().chain(emitters).chain(screens).chain(effects).sum()
     }
 
     /// Drops the sight index, and lends the state. Whatever may change a ball goes this way.

@@ -5,7 +5,7 @@ use crate::geometry::Layout;
 use crate::optics::{Optics, Sink, Source, Surroundings};
 use crate::particles::Trim;
 use crate::sight::Producers;
-use crate::{EmitterId, GasId, Vec3};
+use crate::{EffectId, EmitterId, GasId, Vec3};
 
 /// One of the things in a world that make smoke.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,6 +19,14 @@ pub enum Producer {
     Screen(u64),
     /// A gas.
     Gas(GasId),
+    /// An effect, without its gases.
+    Effect(EffectId),
+}
+
+impl From<EffectId> for Producer {
+    fn from(id: EffectId) -> Self {
+        Self::Effect(id)
+    }
 }
 
 impl From<EmitterId> for Producer {
@@ -59,7 +67,8 @@ impl Producers for World {
         let emitters = state.emitters.iter().map(|(id, _)| Producer::Emitter(EmitterId(id)));
         let screens = state.screens.iter().map(|(entity, _)| Producer::Screen(entity));
         let gases = state.gases.iter().map(|(id, _)| Producer::Gas(GasId(id)));
-        [Producer::Bursts].into_iter().chain(emitters).chain(screens).chain(gases)
+        let effects = self.effects().map(|(id, _)| Producer::Effect(id));
+        [Producer::Bursts].into_iter().chain(emitters).chain(screens).chain(gases).chain(effects)
     }
 
     fn visit_producer(&self, producer: Producer, sink: &mut dyn Sink) {
@@ -73,7 +82,16 @@ impl Producers for World {
                 state.screens.get(entity).into_iter().for_each(|it| it.visit_trimmed(&trim.of(Some(entity)), sink));
             }
             Producer::Gas(id) => {
-                state.gases.get(id.0).into_iter().for_each(|it| it.visit(&trim, &state.environment, sink))
+                if let Some(gas) = state.gases.get(id.0) {
+                    gas.palette.apply(sink, |sink| gas.visit(&trim, &state.environment, sink));
+                }
+            }
+            Producer::Effect(id) => {
+                state
+                    .stage
+                    .get(id.0)
+                    .into_iter()
+                    .for_each(|it| it.visit(&state.environment, &trim.of(it.entity), sink));
             }
         }
     }

@@ -60,6 +60,7 @@ impl TryFrom<Saved> for World {
         let recipe = settings.resolve(world.space())?;
         world.adopt(settings, recipe)?;
         world.resolve_parts()?;
+        world.state.stage.playing.iter_mut().for_each(|playing| playing.reserve_again());
         // A world that has run for a while has this room already.
         world.events.reserve(USUAL_LIST);
         world.state.pending.reserve(USUAL_LIST);

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::gas::Exposure;
 use super::links::Links;
 use super::walls::Wall;
+use crate::effect::Stage;
 use crate::level::PlacedLevel;
 use crate::limits::MAX_CARVES;
 use crate::particles::budget::{Budget, room_for};
@@ -60,8 +61,13 @@ pub(super) struct State {
     /// Of the watched pairs that have any, in their order.
     #[serde(default)]
     pub watch_settings: IdMap<WatchSettings, (u64, u64)>,
+    #[serde(default, deserialize_with = "checked")]
+    pub stage: Stage,
     #[serde(skip)]
     pub links: Links,
+    /// The memory of gases that are gone.
+    #[serde(skip)]
+    pub spare_gases: Vec<Gas>,
 }
 
 clone_by_field!(State {
@@ -88,7 +94,9 @@ clone_by_field!(State {
     exposed,
     holes,
     watch_settings,
-    links
+    stage,
+    links;
+    ..spare_gases
 });
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -154,7 +162,9 @@ impl State {
             exposed: Edges::default(),
             holes: Holes::default(),
             watch_settings: IdMap::default(),
+            stage: Stage::default(),
             links: Links::default(),
+            spare_gases: Vec::new(),
         }
     }
 
@@ -176,12 +186,14 @@ impl Invariants for State {
         let bursts = self.bursts.particles.pool.capacity() as u64;
         let emitters: u64 = self.emitters.values().map(Mounted::room).sum();
         let screens: u64 = self.screens.values().map(Screen::room).sum();
+        let effects: u64 = self.stage.playing.iter().map(|playing| playing.claims().room()).sum();
         let fits = |emitter: &Emitter| emitter.recipe().capacity as usize <= emitter.stream.particles.pool.capacity();
         let sound = |carve: &Carve| carve.from.is_finite() && carve.to.is_finite() && carve.radius.is_finite();
 
         self.gases.iter().all(|(id, gas)| id < self.next_gas && gas.is_sound(&self.environment))
-            && Budget::of(bursts + emitters + screens + self.gases.iter().map(|(_, gas)| gas.room).sum::<u64>())
-                == Ok(self.budget)
+            && Budget::of(
+                bursts + emitters + screens + effects + self.gases.iter().map(|(_, gas)| gas.room).sum::<u64>(),
+            ) == Ok(self.budget)
             && self.next_gas.max(self.next_level) < u64::MAX / 2
             && self.levels.is_sorted_by(|a, b| a.id < b.id)
             && self.levels.iter().all(|level| level.id.0 < self.next_level && space::in_range(level.origin))

@@ -3,13 +3,14 @@
 pub mod body;
 pub mod camera;
 pub mod car_drive;
+pub mod effect;
 pub mod level;
 pub mod light;
 pub mod pursue;
 pub mod watcher;
 pub mod waypoints;
 
-use crate::{ColliderSettings, EmitterSettings, GasSettings, ScreenSettings, WorldSettings};
+use crate::{ColliderSettings, EmitterSettings, GasSettings, Play, ScreenSettings, WorldSettings};
 use body::MeshPrimitive;
 use camera::Camera;
 use car_drive::CarDrive;
@@ -37,6 +38,7 @@ pub enum Component {
     Level(Box<LevelSettings>),
     Gas(Box<GasSettings>),
     Light(Box<Light>),
+    Effect(Box<Play>),
     /// A timeline, whose entries have been merged into the scene's, or a component that was skipped.
     Nothing,
 }

@@ -3,10 +3,11 @@
 use super::cast::Actor;
 use super::{FadingBeam, Host, Playback, Probe, Stroke};
 use crate::scene::components::Component;
+use crate::scene::components::effect::Venue;
 use crate::scene::components::level::SceneLevel;
 use crate::scene::timeline::Action;
 use crate::scene::values::seconds;
-use crate::{Error, Key, WallSettings};
+use crate::{Error, Key, Vec3, WallSettings};
 
 impl Playback {
     pub(super) fn set_up(&mut self, host: &mut dyn Host) -> Result<(), Error> {
@@ -95,6 +96,15 @@ impl Playback {
             Action::Key(key, down) => self.send_key(*key, *down, host),
             Action::Deploy(deploy) => host.deploy(world, deploy.entity_id.map(|entity| entity.0)),
             Action::Burst(position, settings) => _ = world.burst(position.0, settings.as_ref()),
+            Action::Effect(Venue { position, facing, entity_id }, play) => {
+                let mut play = play.as_ref().clone().with_facing(facing.map_or(Vec3::Z, |facing| facing.0));
+                play.owner = entity_id.map(|entity| entity.0);
+                match (position, play.owner.filter(|&entity| self.cast.get(entity).is_some())) {
+                    (Some(position), _) => _ = world.play_at(position.0, play)?,
+                    (None, Some(entity)) => _ = world.play(entity, play)?,
+                    (None, None) => {}
+                }
+            }
             Action::Carve(hole) => _ = world.carve(hole.from.0, hole.to.0, hole.radius.0, seconds(hole.seconds.0)),
             Action::Pierce(hole) => _ = world.pierce(hole.from.0, hole.to.0, hole.radius.0, seconds(hole.seconds.0)),
             Action::Probe(probe) => self.probes.push(Probe {
@@ -188,6 +198,11 @@ impl Playback {
                 // A gas that starts again takes all that its entity has been given.
                 let all = self.cast.get(entity).and_then(|actor| actor.gas.as_deref()).filter(|_| live.is_none());
                 self.progress.gases.insert(entity, host.set_gas(world, entity, live, all.unwrap_or(changes))?);
+                Ok(())
+            }
+            Component::Effect(play) => {
+                let id = world.play(entity, play.as_ref().clone())?;
+                self.progress.effects.insert(entity, id).into_iter().for_each(|old| world.stop_effect(old));
                 Ok(())
             }
             Component::Watcher(_) => {

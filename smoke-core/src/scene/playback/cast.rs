@@ -147,7 +147,11 @@ impl Cast {
                     actor.collider = Some(actor.collider.take().unwrap_or_default().overlay(collider).into());
                 }
                 Component::Camera(camera) => self.camera.change(camera),
-                Component::Screen(_) | Component::Emitter(_) | Component::Smoke(_) | Component::Nothing => {}
+                Component::Screen(_)
+                | Component::Emitter(_)
+                | Component::Effect(_)
+                | Component::Smoke(_)
+                | Component::Nothing => {}
             }
         }
         if let Some(waypoints) = waypoints {

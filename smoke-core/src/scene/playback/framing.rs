@@ -56,6 +56,7 @@ impl Playback {
         let coming = coming.take_while(|entry| entry.at <= self.progress.now + FORESIGHT);
         let places = coming.filter_map(|entry| match &entry.action {
             Action::Burst(place, _) => Some([place.0; 2]),
+            Action::Effect(venue, _) => Some([venue.position?.0; 2]),
             Action::Beam(beam) => Some([beam.from.0, beam.to.0]),
             _ => None,
         });

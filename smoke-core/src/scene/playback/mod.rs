@@ -21,7 +21,7 @@ use super::components::camera::{Camera, Rig};
 use super::load::Scene;
 use super::values::{self, Nanos, Reference, instant};
 use crate::limits::MAX_SECONDS;
-use crate::{EmitterId, Error, Event, GasId, Key, LevelId, Outcome, Point, Pose, Space, Vec3, World};
+use crate::{EffectId, EmitterId, Error, Event, GasId, Key, LevelId, Outcome, Point, Pose, Space, Vec3, World};
 use cast::Cast;
 
 /// The most steps that one frame spends on cars, pursuers and spins: half a minute of driving.
@@ -60,6 +60,9 @@ struct Progress {
     /// And of the gas that it was last given.
     #[serde(default)]
     gases: BTreeMap<u64, GasId>,
+    /// And of the effect that its `Effect` last played.
+    #[serde(default)]
+    effects: BTreeMap<u64, EffectId>,
     /// The scene's, so that a save is not played in a mesh that has changed.
     #[serde(default)]
     mesh_digest: u64,
@@ -139,7 +142,9 @@ impl Playback {
         self.progress.beams.retain(|beam| beam.end > end);
         self.list_hunted();
         self.aim(seconds as f32);
-        played.map_or(Outcome::Ignored("the world refused the settings of a `set` entry"), |()| Outcome::Done)
+        played.map_or(Outcome::Ignored("the world refused an effect, or the settings of a `set` entry"), |()| {
+            Outcome::Done
+        })
     }
 
     fn update(&mut self, host: &mut dyn Host, time: Nanos) {

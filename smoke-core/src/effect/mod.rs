@@ -1,0 +1,219 @@
+//! Effects: named parts that play together.
+
+mod body;
+#[cfg(feature = "text")]
+pub(crate) mod file;
+mod instance;
+mod light;
+mod part;
+mod play;
+mod playing;
+mod ring;
+mod stage;
+#[cfg(feature = "text")]
+mod stock;
+mod track;
+mod units;
+
+pub use light::{LightRecipe, LightSettings};
+pub use part::{EffectPart, HoleRecipe, HoleSettings, PartKind, PartRecipe, PartSettings, Trigger};
+pub use play::{EffectId, Play};
+pub(crate) use playing::Playing;
+pub use ring::{RingPlane, RingRecipe, RingSettings};
+pub(crate) use stage::Stage;
+#[cfg(feature = "text")]
+pub use stock::Stock;
+pub(crate) use track::{Deed, Release};
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::limits::{MAX_GENERATIONS, MAX_LIST};
+use crate::settings::rule::broken;
+use crate::{Environment, Error, Space};
+
+/// Parts that play together, such as the flash, the fireball, the sparks and the smoke of one blast.
+///
+/// It is plain data in metres, so one effect serves any world. It never changes, and a clone shares it.
+///
+/// ```
+/// # use smoke_core::*;
+/// let sparks = EmitterSettings::default().with_image("spark").with_additive(true).with_duration(0.2).with_max_speed(9.0);
+/// let effect = Effect::new([
+///     EffectPart::new("sparks", sparks),
+///     EffectPart::new("smoke", BurstSettings::smoke()).with_delay(0.1),
+/// ])?;
+///
+/// let mut world = World::new(Space::YDown);
+/// world.play_at([320.0, 180.0], &effect)?;
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "Vec<EffectPart>")]
+pub struct Effect(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    parts: Vec<EffectPart>,
+    /// One for each part, and parents before their children.
+    roles: Vec<Role>,
+    /// Each part's place among those.
+    places: Vec<usize>,
+    digest: u64,
+}
+
+/// A part's place among the others.
+#[derive(Debug)]
+struct Role {
+    part: usize,
+    parent: Option<usize>,
+    has_children: bool,
+    recipe: PartRecipe,
+    /// From its name, so that adding or moving a part changes no other's randomness.
+    key: u64,
+}
+
+/// What is wrong with one part: with its own settings, or with those of its kind.
+struct Fault {
+    part: usize,
+    #[cfg_attr(not(feature = "text"), expect(dead_code, reason = "only a file has places"))]
+    is_in_kind: bool,
+    error: Error,
+}
+
+impl Effect {
+    /// Checks some parts. Under a 2D camera, later ones lie over earlier ones.
+    ///
+    /// # Errors
+    /// Names the part that has an impossible setting, shares its name, or would spawn itself.
+    pub fn new(parts: impl IntoIterator<Item = EffectPart>) -> Result<Self, Error> {
+        let parts = Vec::from_iter(parts);
+        match cast(&parts) {
+            Ok(roles) => Ok(Self::of(parts, roles)),
+            Err(Fault { part, error, .. }) => Err(parts[part].blame(error)),
+        }
+    }
+
+    fn of(parts: Vec<EffectPart>, roles: Vec<Role>) -> Self {
+        let mut places = vec![0; parts.len()];
+        roles.iter().enumerate().for_each(|(place, role)| places[role.part] = place);
+        Self(Arc::new(Contents { digest: crate::save::hash(&parts), parts, roles, places }))
+    }
+
+    fn role(&self, part: usize) -> &Role {
+        &self.0.roles[self.0.places[part]]
+    }
+
+    /// Its parts.
+    pub fn parts(&self) -> &[EffectPart] {
+        &self.0.parts
+    }
+
+    /// The images that it names and that are files, each once. A name with no dot in it is not a file's.
+    pub fn image_files(&self) -> impl Iterator<Item = &str> {
+        let all = || self.parts().iter().filter_map(EffectPart::image_file);
+        all().enumerate().filter(move |&(index, name)| !all().take(index).any(|it| it == name)).map(|(_, name)| name)
+    }
+
+    /// The same effect, with its image files named from where the game's paths start. `path` is that of its own file.
+    ///
+    /// So two effects may each have a `sheet.png` beside them.
+    #[must_use]
+    pub fn located_at(&self, path: &str) -> Self {
+        let folder = path.trim_end_matches(|c| c != '/' && c != '\\');
+        let mut parts = self.parts().to_vec();
+        for part in parts.iter_mut().filter(|part| part.image_file().is_some()) {
+            part.image_mut().into_iter().for_each(|name| *name = joined(folder, name).into());
+        }
+        Self::new(parts).expect("any name will do for an image")
+    }
+
+    pub(crate) fn digest(&self) -> u64 {
+        self.0.digest
+    }
+}
+
+/// One spelling for each file, with the separator that every system takes.
+fn joined(folder: &str, name: &str) -> String {
+    let path = if name.starts_with('/') { name.into() } else { [folder, name].concat() };
+    let mut steps = Vec::new();
+    for step in path.split(['/', '\\']).filter(|&step| step != ".") {
+        if step != ".." || steps.pop_if(|last| !["..", ""].contains(last)).is_none() {
+            steps.push(step);
+        }
+    }
+    steps.join("/")
+}
+
+/// Checks each part, and finds its parent.
+fn cast(parts: &[EffectPart]) -> Result<Vec<Role>, Fault> {
+    let environment = Environment::new(Space::ThreeD);
+    let mut roles = Vec::new();
+    for (index, part) in parts.iter().enumerate() {
+        let fault = |error| Fault { part: index, is_in_kind: false, error };
+        if index == MAX_LIST {
+            return Err(fault(broken("parts", &parts.len(), "at most 64")));
+        }
+        if part.name.is_empty() || parts[..index].iter().any(|other| other.name == part.name) {
+            return Err(fault(broken("name", &part.name, "a name that no other part has")));
+        }
+        let recipe = part.settings.resolve(&environment).map_err(fault)?;
+        part.kind.in_force().map_err(|error| Fault { is_in_kind: true, ..fault(error) })?;
+        let parent = parts.iter().position(|other| other.name == recipe.parent && other.kind.has_particles());
+        if parent.is_none() && !recipe.parent.is_empty() {
+            return Err(fault(broken("parent", &recipe.parent, "the name of a part that is an emitter or a burst")));
+        }
+        let has_children = parts.iter().any(|other| other.settings.parent.as_ref() == Some(&part.name));
+        roles.push(Role { part: index, parent, has_children, recipe, key: crate::save::hash(&part.name) });
+    }
+    let parents: Vec<_> = roles.iter().map(|role| role.parent).collect();
+    let ancestors = |part: usize| std::iter::successors(parents[part], |&it| parents[it]).take(parts.len());
+    let refuse = |part: usize, expected| Fault {
+        part,
+        is_in_kind: false,
+        error: broken("parent", &roles[part].recipe.parent, expected),
+    };
+    if let Some(part) = (0..parts.len()).find(|&part| ancestors(part).any(|it| it == part)) {
+        return Err(refuse(part, "a part that is not born of this one, which would spawn itself"));
+    }
+    if let Some(part) = (0..parts.len()).find(|&part| ancestors(part).count() >= MAX_GENERATIONS) {
+        return Err(refuse(part, "a part that has at most two generations before it"));
+    }
+    roles.sort_by_key(|role| ancestors(role.part).count());
+    Ok(roles)
+}
+
+/// It has no parts, and finishes at once.
+impl Default for Effect {
+    fn default() -> Self {
+        Self::of(Vec::new(), Vec::new())
+    }
+}
+
+/// Takes the same time however many parts there are.
+impl PartialEq for Effect {
+    fn eq(&self, other: &Self) -> bool {
+        self.digest() == other.digest()
+    }
+}
+
+impl From<&Self> for Effect {
+    fn from(effect: &Self) -> Self {
+        effect.clone()
+    }
+}
+
+impl TryFrom<Vec<EffectPart>> for Effect {
+    type Error = Error;
+
+    fn try_from(parts: Vec<EffectPart>) -> Result<Self, Error> {
+        Self::new(parts)
+    }
+}
+
+impl Serialize for Effect {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.parts().serialize(serializer)
+    }
+}

@@ -1,0 +1,224 @@
+//! One part of a playing effect: all its copies, and the one pool that they share.
+
+use serde::{Deserialize, Serialize};
+
+use super::body::Body;
+use super::instance::Instance;
+use super::{HoleRecipe, Role};
+use crate::emitter::Spout;
+use crate::optics::{Palette, Sink};
+use crate::particles::Trim;
+use crate::particles::random::{Rng, join};
+use crate::physics::Flight;
+use crate::state::{checked, clone_by_field};
+use crate::step::Ticks;
+use crate::{GasRecipe, Path, Pose, Space, Step, Vec3};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Track {
+    pub body: Body,
+    pub key: u64,
+    #[serde(deserialize_with = "checked")]
+    pub instances: Vec<Instance>,
+    /// The numbers of its live particles that have hit something, in order.
+    struck: Vec<u64>,
+    /// What its particles did in the last step, in the order of their numbers, if it has children.
+    #[serde(skip)]
+    pub flights: Vec<Flight>,
+    #[serde(skip)]
+    newborn: Vec<Instance>,
+}
+
+clone_by_field!(Track { body, key, instances, struck; ..flights, newborn });
+
+/// What a part asks of the world. Its pose is that of the moment, which was `ago` before the update's end.
+pub(crate) enum Deed<'a> {
+    Gas(Release<'a>),
+    Hole { recipe: &'a HoleRecipe, pose: Pose, ago: Ticks },
+}
+
+pub(crate) struct Release<'a> {
+    pub recipe: &'a GasRecipe,
+    pub key: u64,
+    pub position: Vec3,
+    pub ago: Ticks,
+    pub palette: Palette,
+    /// Whether it stays where it is, rather than going with the effect's entity.
+    pub is_loose: bool,
+    /// Whether it is to thin at once.
+    pub is_stopped: bool,
+}
+
+/// One step of one part.
+pub(super) struct Cue<'a> {
+    pub role: &'a Role,
+    pub step: &'a Step<'a>,
+    /// The effect's own.
+    pub path: Path,
+    /// On the effect's clock.
+    pub now: Ticks,
+    pub parent_flights: &'a [Flight],
+    pub is_stopped: bool,
+}
+
+impl Track {
+    pub fn new(body: Body, key: u64) -> Self {
+        Self { body, key, instances: Vec::new(), struck: Vec::new(), flights: Vec::new(), newborn: Vec::new() }
+    }
+
+    /// Makes room for all that it can come to hold, so that no frame allocates.
+    pub fn reserve(&mut self, role: &Role, capacity: u32) {
+        self.body.particles_mut().into_iter().for_each(|particles| particles.pool.raise_capacity(capacity));
+        let copies = if role.parent.is_some() { 2 * role.recipe.limit as usize } else { 1 };
+        self.instances.reserve(copies.saturating_sub(self.instances.len()));
+        if role.parent.is_some() {
+            self.newborn.reserve(copies);
+        }
+        if role.has_children {
+            self.flights.clear();
+            self.flights.reserve(2 * capacity as usize);
+            self.struck.reserve((capacity as usize).saturating_sub(self.struck.len()));
+        }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.instances.is_empty() && self.body.particles().is_none_or(|particles| particles.pool.is_empty())
+    }
+
+    /// Ends its births now. Copies that go with a particle go on until that dies.
+    pub fn stop(&mut self, now: Ticks) {
+        self.instances.iter_mut().filter(|it| it.carrier.is_none()).for_each(|it| it.stop = it.stop.min(now));
+        if let Body::Emitter(emitter) = &mut self.body {
+            emitter.stop();
+        }
+    }
+
+    pub fn step(&mut self, cue: &Cue, deed: &mut dyn FnMut(Deed)) {
+        let (&Cue { role, step, now, parent_flights, .. }, end) = (cue, cue.now + cue.step.dt);
+        self.flights.clear();
+        if role.parent.is_some() {
+            self.instances.iter_mut().for_each(|instance| instance.mourn(parent_flights, end));
+            self.breed(cue);
+        }
+        let Self { body, instances, flights, .. } = self;
+        let mut log = role.has_children.then_some(flights);
+        match body {
+            Body::Emitter(emitter) if role.parent.is_some() => emitter.advance(step, log.as_deref_mut()),
+            Body::Burst(burst) => burst.advance(step, log.as_deref_mut()),
+            _ => {}
+        }
+        instances.retain_mut(|instance| {
+            let skipped = (instance.start - now).min(step.dt);
+            let (step, log) = (&step.part(skipped, step.dt), log.as_deref_mut());
+            let path = if role.parent.is_some() {
+                instance.travel(parent_flights, step.dt, step.environment.space)
+            } else {
+                instance.pose = cue.path.to;
+                let from =
+                    if skipped == Ticks::ZERO { cue.path.from } else { cue.path.at(skipped.share_of(cue.step.dt)) };
+                Path { from, to: cue.path.to }
+            };
+            if instance.start >= instance.stop || step.dt == Ticks::ZERO {
+                return instance.start < instance.stop;
+            }
+            let (begins, key, ago) = (instance.start >= now, instance.key, step.dt);
+            match &mut *body {
+                Body::Emitter(emitter) if role.parent.is_none() => {
+                    emitter.step_logged(step, path, log);
+                    return !emitter.is_finished();
+                }
+                Body::Emitter(emitter) if instance.stop > now => {
+                    let seconds = (instance.stop.min(end) - (now + skipped)).seconds();
+                    emitter.emit_copy(
+                        step,
+                        Spout { schedule: &mut instance.schedule, strand: key as u32, path, seconds },
+                        log,
+                    );
+                }
+                Body::Burst(burst) if begins => burst.add(step, path.from.position, key << 24, log),
+                Body::Gas(recipe) if begins => {
+                    let (position, palette, is_loose) = (path.from.position, Palette::default(), role.parent.is_some());
+                    deed(Deed::Gas(Release {
+                        recipe,
+                        key,
+                        position,
+                        ago,
+                        palette,
+                        is_loose,
+                        is_stopped: cue.is_stopped && recipe.lasts_for_ever(),
+                    }));
+                }
+                Body::Hole(recipe) if begins => deed(Deed::Hole { recipe, pose: path.from, ago }),
+                _ => {}
+            }
+            // The effect itself waits for a gas, which a game may stop early. A copy's still counts towards the limit.
+            let is_handed_over = matches!(body, Body::Gas(_)) && role.parent.is_none();
+            !is_handed_over && body.end(instance.start, instance.stop) > end
+        });
+        self.sort_flights();
+    }
+
+    /// Adds the copies that the parent's particles call for, in the order of their times, while there is room.
+    fn breed(&mut self, &Cue { role, step, now, parent_flights, is_stopped, .. }: &Cue) {
+        let (recipe, end, environment) = (&role.recipe, now + step.dt, step.environment);
+        let stream = join(environment.recipe.seed, self.key);
+        self.newborn.extend(parent_flights.iter().filter_map(|flight| {
+            let instance = Instance::born_of(flight, recipe.on, join(self.key, flight.number), end, environment.space)?;
+            (Rng::new(stream, flight.number).unit() < recipe.chance).then_some(instance)
+        }));
+        self.newborn.sort_unstable_by_key(|instance| (instance.start, instance.key));
+        for mut instance in self.newborn.drain(..) {
+            let lasting = self.instances.iter().filter(|other| self.body.end(other.start, other.stop) > instance.start);
+            if lasting.count() < recipe.limit as usize {
+                instance.start = instance.start.max(now) + Ticks::of_setting(recipe.delay);
+                instance.mourn(parent_flights, end);
+                if is_stopped && instance.carrier.is_none() && self.body.is_endless() {
+                    instance.stop = instance.start + Ticks(1);
+                }
+                self.instances.push(instance);
+            }
+        }
+    }
+
+    /// A particle that rolls along a floor touches it in every step, so only its first hit is kept.
+    fn sort_flights(&mut self) {
+        self.flights.sort_unstable_by_key(|flight| flight.number);
+        for flight in &mut self.flights {
+            match self.struck.binary_search(&flight.number) {
+                Ok(place) => {
+                    flight.hit = None;
+                    flight.has_died.then(|| self.struck.remove(place));
+                }
+                Err(place) if flight.hit.is_some() && !flight.has_died => self.struck.insert(place, flight.number),
+                Err(_) => {}
+            }
+        }
+    }
+
+    pub fn shift(&mut self, offset: Vec3) {
+        self.instances.iter_mut().for_each(|instance| instance.pose.position += offset);
+        match &mut self.body {
+            Body::Emitter(emitter) => emitter.shift(offset),
+            Body::Burst(burst) => burst.particles.shift(offset),
+            _ => {}
+        }
+    }
+
+    pub fn visit(&self, now: Ticks, space: Space, trim: &Trim, sink: &mut dyn Sink) {
+        let begun = self.instances.iter().filter(|instance| instance.start < now.min(instance.stop));
+        match &self.body {
+            Body::Emitter(emitter) => emitter.visit_trimmed(trim, sink),
+            Body::Burst(burst) => burst.visit(trim, sink),
+            Body::Ring(ring) if !sink.is_sight() => begun.for_each(|instance| {
+                let age = (now - instance.start).share_of(Ticks::of_span(ring.seconds));
+                ring.visit(&instance.pose, age.min(1.0), space, trim, sink);
+            }),
+            Body::Light(light) if !sink.is_sight() => begun.for_each(|&Instance { key, start, stop, pose, .. }| {
+                let position =
+                    trim.walls.place_source(pose.position, pose.position + pose.axes(space) * light.offset, Vec3::ZERO);
+                sink.take_lamp(light.lamp(position, key, now - start, now - stop));
+            }),
+            _ => {}
+        }
+    }
+}
