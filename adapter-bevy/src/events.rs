@@ -104,6 +104,11 @@ events! {
     }
     /// The entity's gas has faded away.
     GasFinished {}
+    /// An effect that the entity owns is over.
+    EffectFinished {
+        /// Which effect.
+        effect: smoke_core::EffectId = same,
+    }
 }
 
 #[derive(Clone, Copy)]

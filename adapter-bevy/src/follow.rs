@@ -46,6 +46,7 @@ struct Parts {
     screen: Option<&'static SmokeScreen>,
     emitter: Option<&'static SmokeEmitter>,
     gas: Option<&'static SmokeGas>,
+    effect: Option<&'static SmokeEffect>,
     collider: Option<&'static SmokeCollider>,
     wall: Option<&'static SmokeWall>,
 }
@@ -57,6 +58,7 @@ type WithAnyPart = Or<(
     With<SmokeScreen>,
     With<SmokeEmitter>,
     With<SmokeGas>,
+    With<SmokeEffect>,
     With<SmokeCollider>,
     With<SmokeWall>,
 )>;
@@ -70,6 +72,7 @@ pub struct Sources<'w, 's> {
     children: Query<'w, 's, &'static Children>,
     poses: Poses<'w, 's>,
     meshes: Meshes<'w, 's>,
+    files: Option<Res<'w, Assets<EffectFile>>>,
 }
 
 /// What the world was last given for one entity.
@@ -80,6 +83,7 @@ pub(crate) struct Given {
     wall: Single<SmokeWall>,
     pub emitter: One<SmokeEmitter>,
     pub gas: One<SmokeGas>,
+    pub effect: One<Play>,
 }
 
 #[derive(Clone, Default)]
@@ -103,6 +107,7 @@ struct Roll {
 struct Leftovers {
     emitters: Orphans<EmitterSettings>,
     gases: Orphans<GasSettings>,
+    effects: Orphans<Play>,
 }
 
 impl Following {
@@ -125,7 +130,8 @@ impl Following {
     pub fn start_over(&mut self, world: &World) {
         self.levels = Levels::restored(world);
         self.followers.start_over(world.entities());
-        self.leftovers = Leftovers { emitters: Orphans::of(world), gases: Orphans::of(world) };
+        self.leftovers =
+            Leftovers { emitters: Orphans::of(world), gases: Orphans::of(world), effects: Orphans::of(world) };
     }
 
     pub fn forget_released(&mut self) {
@@ -252,12 +258,14 @@ impl Graph for Reading<'_, '_, '_> {
 
     fn sync_scripts(&mut self, _: u64, given: &mut Given, id: u64, world: &mut World) {
         let Some(parts) = self.parts(id) else { return };
+        let play = parts.effect.and_then(|effect| effect.play(self.sources.files.as_deref()));
         let results = [
             given.wall.sync(parts.wall, id, world),
             given.collider.sync(parts.collider, id, world),
             given.screen.sync(parts.screen, id, world),
             given.emitter.sync(parts.emitter, id, world, &mut self.leftovers.emitters),
             given.gas.sync(parts.gas, id, world, &mut self.leftovers.gases),
+            given.effect.sync(play.as_ref(), id, world, &mut self.leftovers.effects),
         ];
         results.into_iter().for_each(|result| self.check(parts.entity, result));
     }

@@ -21,6 +21,7 @@
 mod components;
 #[cfg(feature = "mesh")]
 mod edits;
+mod effects;
 mod events;
 mod follow;
 mod input;
@@ -38,9 +39,10 @@ mod manual {}
 pub use components::{
     SmokeCollider, SmokeEmitter, SmokeGas, SmokeId, SmokeLevel, SmokeScreen, SmokeTags, SmokeWall, SmokeWatcher,
 };
+pub use effects::{EffectFile, SmokeEffect};
 pub use events::{
-    Blinded, Cleared, Depleted, Deployed, Dropped, EmitterFinished, GasEntered, GasFinished, GasLeft, Recharged,
-    SightLost, SightRegained, SmokeMessage,
+    Blinded, Cleared, Depleted, Deployed, Dropped, EffectFinished, EmitterFinished, GasEntered, GasFinished, GasLeft,
+    Recharged, SightLost, SightRegained, SmokeMessage,
 };
 pub use follow::sync;
 pub use input::{key_code_of, key_of};
@@ -51,17 +53,17 @@ pub use sight::SmokeSight;
 pub use smoke::Smoke;
 pub use smoke_core::*;
 #[cfg(feature = "render")]
-pub use smoke_raster::{self as raster, Beam, BeamStyle, Resolution, Stroke, Style, rgb};
+pub use smoke_raster::{self as raster, Beam, BeamStyle, PixelArt, PixelEdge, Resolution, Stroke, Style, rgb};
 
 /// What most games use. No name in it is also in Bevy's prelude.
 pub mod prelude {
     #[cfg(feature = "render")]
     pub use crate::{Beam, SmokeLight, SmokePainter};
     pub use crate::{
-        Blinded, BurstSettings, Cleared, ColliderSettings, Depleted, Deployed, Dropped, EmitterFinished,
-        EmitterSettings, GasEntered, GasFinished, GasLeft, GasSettings, Look, Preset, Recharged, ScreenSettings,
-        SightLost, SightRegained, Smoke, SmokeCollider, SmokeEmitter, SmokeGas, SmokeId, SmokeLevel, SmokeMessage,
-        SmokePlugin, SmokeScreen, SmokeSight, SmokeSystems, SmokeTags, SmokeWall, SmokeWatcher, Space, WallSettings,
-        WorldSettings,
+        Blinded, BurstSettings, Cleared, ColliderSettings, Depleted, Deployed, Dropped, EffectFile, EffectFinished,
+        EmitterFinished, EmitterSettings, GasEntered, GasFinished, GasLeft, GasSettings, Look, Play, Preset, Recharged,
+        ScreenSettings, SightLost, SightRegained, Smoke, SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeId,
+        SmokeLevel, SmokeMessage, SmokePlugin, SmokeScreen, SmokeSight, SmokeSystems, SmokeTags, SmokeWall,
+        SmokeWatcher, Space, Stock, WallSettings, WorldSettings,
     };
 }

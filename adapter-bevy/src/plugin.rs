@@ -4,7 +4,7 @@ use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
 use smoke_core::{Space, World, WorldSettings};
 
-use crate::{Smoke, components, events, follow, input};
+use crate::{Smoke, components, effects, events, follow, input};
 
 /// Adds the [`Smoke`] resource, steps it each frame, and draws it if the app has a renderer.
 ///
@@ -75,6 +75,7 @@ impl Plugin for SmokePlugin {
     fn build(&self, app: &mut App) {
         components::register(app);
         events::register(app);
+        effects::register(app);
         #[cfg(feature = "mesh")]
         crate::edits::Edits::<Mesh>::register(app);
         app.insert_resource(Smoke::new(self.world.clone()));
@@ -87,8 +88,9 @@ impl Plugin for SmokePlugin {
         crate::render::build(app);
     }
 
-    #[cfg(feature = "render")]
     fn finish(&self, app: &mut App) {
+        effects::register(app);
+        #[cfg(feature = "render")]
         crate::render::finish(app);
     }
 }

@@ -1,7 +1,7 @@
 use std::ops::{Deref, DerefMut};
 
 use bevy::ecs::prelude::{Entity, Resource};
-use smoke_core::{EmitterId, GasId, Key, LevelId, Screen, World};
+use smoke_core::{EffectId, EmitterId, GasId, Key, LevelId, Screen, World};
 
 use crate::follow::Following;
 
@@ -68,6 +68,11 @@ impl Smoke {
     /// The handle of an entity's [`SmokeGas`](crate::SmokeGas).
     pub fn gas_id(&self, entity: Entity) -> Option<GasId> {
         self.following.given(entity)?.gas.id()
+    }
+
+    /// The handle of an entity's [`SmokeEffect`](crate::SmokeEffect).
+    pub fn effect_id(&self, entity: Entity) -> Option<EffectId> {
+        self.following.given(entity)?.effect.id()
     }
 
     /// The handle of an entity's [`SmokeLevel`](crate::SmokeLevel), to change its tiles.

@@ -34,7 +34,7 @@ impl EmbeddedSmoke {
     /// For [`Plugin::register`]. The scripts and render passes count as `game`'s, and so are reloaded with it.
     pub fn register<Game: Plugin>(&self, game: &Game, context: &PluginRegistrationContext) {
         self.plugin.set_owner(TypeId::of::<Game>());
-        scripts::register(&context.serialization_context.script_constructors, game.assembly_name());
+        scripts::register(context, game.assembly_name());
     }
 
     /// For [`Plugin::register_property_editors`].

@@ -25,6 +25,7 @@
 //! [`raster`], so a game needs no other dependency.
 
 mod device;
+mod effect_file;
 mod embedded;
 mod event;
 mod input;
@@ -40,14 +41,17 @@ mod scripts;
 mod manual {}
 
 pub use device::device_settings;
+pub use effect_file::EffectFile;
 pub use embedded::EmbeddedSmoke;
 pub use event::SmokeEvent;
 pub use input::key_of;
 pub use plugin::SmokePlugin;
 pub use scene_smoke::SceneSmoke;
 pub use scripts::{
-    SmokeCollider, SmokeEmitter, SmokeGas, SmokeLevel, SmokeScreen, SmokeWall, SmokeWatcher, SmokeWorld,
+    SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeLevel, SmokeScreen, SmokeWall, SmokeWatcher, SmokeWorld,
 };
 pub use smoke_core::*;
 pub use smoke_raster as raster;
-pub use smoke_raster::{Beam, BeamStyle, Light, LightId, LightKind, Lights, Resolution, Stroke, Style, rgb};
+pub use smoke_raster::{
+    Beam, BeamStyle, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution, Stroke, Style, rgb,
+};

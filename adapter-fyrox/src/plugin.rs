@@ -186,7 +186,7 @@ impl fmt::Debug for SmokePlugin {
 
 impl Plugin for SmokePlugin {
     fn register(&self, ctx: PluginRegistrationContext) -> GameResult {
-        scripts::register(&ctx.serialization_context.script_constructors, self.assembly_name());
+        scripts::register(&ctx, self.assembly_name());
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 use std::{fmt, mem};
 
+use fyrox::asset::Resource;
 use fyrox::core::pool::{Handle, ObjectOrVariant};
 use fyrox::fxhash::FxHashMap;
 use fyrox::scene::Scene;
@@ -8,12 +9,13 @@ use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use smoke_core::__private::adapter::Snapshot;
 use smoke_core::optics::Source;
-use smoke_core::{Error, Screen, World};
-use smoke_raster::{Beam, Light, Lights, Style};
+use smoke_core::{Effect, Error, Screen, World};
+use smoke_raster::{Beam, Light, Lights, Style, Textures};
 
-use crate::SmokeEvent;
+use crate::effect_file::EffectFiles;
 use crate::nodes::Nodes;
 use crate::render::Targets;
+use crate::{EffectFile, SmokeEvent};
 
 /// The smoke of one scene: a [`World`] that follows the scene's nodes, and how it is drawn.
 ///
@@ -34,6 +36,7 @@ pub struct SceneSmoke {
     pub(crate) beams: Vec<Beam<'static>>,
     pub(crate) style: Style,
     pub(crate) lights: Lights,
+    pub(crate) files: EffectFiles,
     pub(crate) is_lit_by_scene: bool,
     pub(crate) glows: Vec<Light>,
     pub(crate) bottom_z: f32,
@@ -56,6 +59,12 @@ impl SceneSmoke {
     /// For bursts, carving and every other call. The plugin updates it.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
+    }
+
+    /// The effect in a file, to [play](World::play_at), once it has loaded. Its images are taken up, and from now on its
+    /// runs start again when the file is reloaded.
+    pub fn effect(&mut self, file: &Resource<EffectFile>) -> Option<Effect> {
+        self.files.effect(file)
     }
 
     /// Puts another world in place of this one, such as a saved game's. Scripts take over the screens and emitters that
@@ -137,7 +146,8 @@ impl SceneSmoke {
     ///
     /// The first script whose new settings were refused. Each such script is logged, and keeps its last good ones.
     pub fn sync(&mut self, graph: &Graph) -> Result<(), Error> {
-        let result = self.nodes.sync(graph, &mut self.world);
+        self.files.refresh(&mut self.world);
+        let result = self.nodes.sync(graph, &mut self.files, &mut self.world);
         if let Some(script) = self.nodes.world_script() {
             self.bottom_z = script.bottom_z.unwrap_or(self.bottom_z);
             self.is_lit_by_scene = script.lit_by_scene.unwrap_or(self.is_lit_by_scene);
@@ -196,6 +206,16 @@ impl SceneSmoke {
         &mut self.lights
     }
 
+    /// The pictures that particles show.
+    pub fn textures(&self) -> &Textures {
+        &self.files.textures
+    }
+
+    /// The same, to add, replace and remove.
+    pub fn textures_mut(&mut self) -> &mut Textures {
+        &mut self.files.textures
+    }
+
     /// The fire and flashes of the last frame as a few point lights, brightest first, for the game to light its own
     /// scene by. There are none until any light is given.
     pub fn glows(&self) -> &[Light] {
@@ -224,6 +244,7 @@ impl SceneSmoke {
             beams: Vec::new(),
             style: Style::default(),
             lights: Lights::default(),
+            files: EffectFiles::default(),
             is_lit_by_scene: false,
             glows: Vec::new(),
             bottom_z: Self::BOTTOM_Z,

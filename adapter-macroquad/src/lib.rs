@@ -9,6 +9,7 @@
 
 mod depth_target;
 mod device;
+mod effect_file;
 mod error;
 mod gpu;
 mod keys;
@@ -18,10 +19,17 @@ mod painter;
 
 pub use depth_target::DepthTarget;
 pub use device::device_settings;
+pub use effect_file::{EffectFile, LoadError};
 pub use error::GraphicsError;
 pub use keys::{key_changes, key_of, read_keys};
 pub use painter::Painter;
 pub use smoke_core::*;
 pub use smoke_raster::{
-    self as raster, Beam, BeamStyle, Light, LightId, LightKind, Lights, Resolution, Stroke, Style, rgb,
+    self as raster, Beam, BeamStyle, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution, Stroke, Style,
+    Texture, TextureId, Textures, rgb,
 };
+
+/// To standard error, or on the web to the console.
+fn log(message: &str) {
+    macroquad::logging::warn!("Smoke: {}", message);
+}

@@ -4,7 +4,7 @@ use std::fmt;
 
 use smoke_core::optics::Source;
 use smoke_raster::gpu::{Backend, Renderer};
-use smoke_raster::{Beam, Light, Lights, Style, View};
+use smoke_raster::{Beam, Light, Lights, Style, Textures, View};
 
 use crate::GraphicsError;
 use crate::gpu::Gpu;
@@ -61,6 +61,16 @@ impl Painter {
         self.renderer.lights_mut()
     }
 
+    /// The pictures that particles show.
+    pub fn textures(&self) -> &Textures {
+        self.renderer.textures()
+    }
+
+    /// The same, to add, replace and remove.
+    pub fn textures_mut(&mut self) -> &mut Textures {
+        self.renderer.textures_mut()
+    }
+
     /// The fire and flashes of the last frame as a few point lights, brightest first, for the game to light its own
     /// scene by. There are none until any light is given.
     pub fn glows(&self) -> &[Light] {
@@ -100,6 +110,7 @@ impl Painter {
 
     fn paint(&mut self, draw: impl FnOnce(&mut Renderer, &View, &mut dyn Backend)) {
         self.gpu.with_frame(|view, frame| draw(&mut self.renderer, view, frame));
+        self.textures().take_warnings().iter().for_each(|warning| crate::log(warning));
     }
 }
 

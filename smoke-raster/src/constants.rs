@@ -77,6 +77,18 @@ shared_constants! {
     /// Where a layer's own colour lies between its tint in shadow and in light.
     ALBEDO = 0.8;
 
+    /// Pixel art: with a hard edge, smoke shows from this opacity on.
+    HARD_EDGE = 0.35;
+    /// The most colours in its palette.
+    MOST_PIXEL_COLORS = 64.0;
+    /// Without one: how many steps of saturation there are, and how many of hue from one primary to the next mix.
+    SATURATIONS = 3.0;
+    HUES = 3.0;
+    /// What is added before a saturation is rounded down. Under a half, it keeps greys grey.
+    SATURATION_BIAS = 0.3;
+    /// The darkest tone, in steps.
+    DARKEST_TONE = 0.6;
+
     /// In a shadow map's depths: shade sets in over at least this much.
     THINNEST_SHADE = 0.004;
     /// Where classic smoke hides less than about this, its colour is not scaled to its total.
@@ -99,6 +111,9 @@ shared_constants! {
 
 const _: () = assert!(MIN_STRENGTH == optics::MIN_STRENGTH && MEAN_PEAK == optics::Profile::BILLOW.peak);
 const _: () = assert!(VARIANTS == optics::BILLOW_VARIANTS as f32 && ATLAS_COLUMNS * ATLAS_ROWS == 2.0 * VARIANTS);
+
+/// The share of the direct light that is taken by what has no relief.
+pub(crate) const FLAT_SHARE: f32 = 0.8;
 
 /// What multiplies a billow's heat. The top layer lies over the fire of the bottom one, and is lit by it.
 pub(crate) fn heat_gain(layer: Layer) -> f32 {

@@ -13,11 +13,13 @@ mod frame;
 pub mod gpu;
 mod light;
 mod list;
+mod pixel_art;
 #[cfg(feature = "scene")]
 pub mod stage;
 #[cfg(feature = "still")]
 pub mod still;
 mod style;
+mod texture;
 mod view;
 
 pub use beam::{Beam, BeamStyle, Capsule, Stroke};
@@ -26,7 +28,9 @@ pub use cpu::{Canvas, CpuPainter};
 pub use error::DrawError;
 pub use light::{Light, LightId, LightKind, Lights};
 pub use list::DrawList;
+pub use pixel_art::{PixelArt, PixelEdge};
 #[cfg(feature = "still")]
 pub use still::Still;
 pub use style::{BillowStyle, FlashStyle, Resolution, Rgb, Style, rgb};
+pub use texture::{Texture, TextureId, Textures};
 pub use view::{ClipDepth, View};

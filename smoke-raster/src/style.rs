@@ -3,6 +3,8 @@
 use glam::Vec2;
 use smoke_core::{Layer, Look};
 
+use crate::PixelArt;
+
 /// Red, green and blue in sRGB, from 0 to 1. Colours blend as they are, as in a browser.
 pub type Rgb = [f32; 3];
 
@@ -33,6 +35,8 @@ pub struct Style {
     pub flash: FlashStyle,
     /// The billow look.
     pub billow: BillowStyle,
+    /// Whole pixels in few colours, in either look. A [`DrawList`](crate::DrawList) does not heed it.
+    pub pixel_art: Option<PixelArt>,
 }
 
 impl Style {
@@ -59,6 +63,7 @@ impl Default for Style {
             top_tint: [rgb(0xf4f6fa), rgb(0xc9d0dc)],
             flash: FlashStyle { rim: rgb(0xff6414), body: rgb(0x007800), core: rgb(0x00008c) },
             billow: BillowStyle::default(),
+            pixel_art: None,
         }
     }
 }
@@ -127,4 +132,10 @@ impl Default for BillowStyle {
             flash: FlashStyle { rim: [0.3, 0.1, 0.0], body: [0.0, 0.06, 0.02], core: [0.0, 0.06, 0.16] },
         }
     }
+}
+
+/// The nearest byte to each channel, and an opaque alpha.
+pub(crate) fn texel(color: Rgb) -> [u8; 4] {
+    let [red, green, blue] = color.map(|channel| (channel * 255.0).round() as u8);
+    [red, green, blue, u8::MAX]
 }

@@ -6,6 +6,7 @@ layout(set = 0, binding = 5) uniform texture2D smoke_first;
 layout(set = 0, binding = 6) uniform texture2D smoke_second;
 layout(set = 0, binding = 7) uniform texture2D smoke_third;
 layout(set = 0, binding = 8) uniform texture2D smoke_fourth;
+layout(set = 0, binding = 9) uniform texture2D smoke_sheet;
 
 // Browsers refuse a plain `texture` after an early return.
 #define SMOKE_READ(name, uv) textureLod(sampler2D(name, smoke_filter), uv, 0.0)
@@ -19,6 +20,7 @@ vec4 smoke_read_scratch2(vec2 uv) { return SMOKE_READ(smoke_third, smoke_flipped
 vec4 smoke_read_scratch3(vec2 uv) { return SMOKE_READ(smoke_fourth, smoke_flipped(uv)); }
 vec4 smoke_read_atlas(vec2 uv) { return SMOKE_READ(smoke_atlas, uv); }
 vec4 smoke_read_image(vec2 uv) { return SMOKE_READ(smoke_image, uv); }
+vec4 smoke_read_sheet(vec2 uv) { return SMOKE_READ(smoke_sheet, uv); }
 
 float smoke_read_depth(vec2 uv) {
     vec2 size = vec2(textureSize(smoke_depth_buffer, 0));

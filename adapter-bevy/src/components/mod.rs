@@ -14,6 +14,7 @@ pub(crate) fn register(app: &mut App) {
     app.register_type::<SmokeScreen>()
         .register_type::<SmokeEmitter>()
         .register_type::<SmokeGas>()
+        .register_type::<crate::SmokeEffect>()
         .register_type::<SmokeCollider>()
         .register_type::<SmokeWall>()
         .register_type::<SmokeLevel>()

@@ -10,7 +10,7 @@ use bevy::render::render_resource::binding_types::{
 use bevy::render::render_resource::*;
 use bevy::render::renderer::{RenderAdapter, RenderDevice, RenderQueue};
 use bevy::render::settings::Backends;
-use smoke_raster::gpu::{Atlas, Blend, Device, Draw, Shader};
+use smoke_raster::gpu::{Atlas, Blend, Device, Draw, Shader, Sheet};
 
 /// The vertex and the fragment stage of each of [`Shader::ALL`].
 const WGSL: &[[&str; 2]] = &include!("wgsl/all.rs");
@@ -64,6 +64,7 @@ pub(super) struct Gpu {
     pub instances: RawBufferVec<[f32; 4]>,
     pub uniforms: RawBufferVec<[f32; 4]>,
     atlas: Option<TextureView>,
+    textures: Option<(Sheet, TextureView)>,
     pipelines: Vec<Option<RenderPipeline>>,
     /// Without MSAA, and with it.
     depth_copiers: [Option<(RenderPipeline, BindGroupLayout)>; 2],
@@ -75,7 +76,7 @@ impl FromWorld for Gpu {
         let [exact, smooth] = [false, true].map(|filterable| texture_2d(TextureSampleType::Float { filterable }));
         let uniforms = uniform_buffer_sized(true, UNIFORM_BYTES).visibility(ShaderStages::VERTEX_FRAGMENT);
         let filter = sampler(SamplerBindingType::Filtering);
-        let entries = (uniforms, filter, exact, smooth, smooth, smooth, smooth, smooth, smooth);
+        let entries = (uniforms, filter, exact, smooth, smooth, smooth, smooth, smooth, smooth, smooth);
         let linear = SamplerDescriptor { mag_filter: FilterMode::Linear, min_filter: FilterMode::Linear, ..default() };
         Self {
             format: world.resource::<Abilities>().format(),
@@ -88,6 +89,7 @@ impl FromWorld for Gpu {
             instances: RawBufferVec::new(BufferUsages::VERTEX),
             uniforms: RawBufferVec::new(BufferUsages::UNIFORM),
             atlas: None,
+            textures: None,
             pipelines: vec![None; Shader::ALL.len()],
             depth_copiers: [None, None],
             device,
@@ -101,6 +103,13 @@ impl Gpu {
         let bake =
             || self.device.create_texture_with_data(&self.queue, &upload(Atlas::SIZE), default(), Atlas::get().rgba());
         self.atlas.get_or_insert_with(|| bake().create_view(&default())).clone()
+    }
+
+    pub fn textures(&mut self, sheet: &Sheet) -> TextureView {
+        self.textures.take_if(|(uploaded, _)| uploaded != sheet);
+        let texture =
+            || self.device.create_texture_with_data(&self.queue, &upload(sheet.size()), default(), sheet.rgba());
+        self.textures.get_or_insert_with(|| (sheet.clone(), texture().create_view(&default()))).1.clone()
     }
 
     pub fn pipeline(&mut self, shader: Shader) -> RenderPipeline {

@@ -2,7 +2,7 @@ use bevy::camera::visibility::RenderLayers;
 use bevy::ecs::prelude::Resource;
 use smoke_core::__private::adapter::Snapshot;
 use smoke_core::optics::Source;
-use smoke_raster::{Beam, Light, Lights, Style};
+use smoke_raster::{Beam, Light, Lights, Style, Textures};
 
 /// How the smoke is drawn. None of it is part of the game's state, or changes what the AI sees.
 ///
@@ -26,6 +26,8 @@ pub struct SmokePainter {
     pub top_z: f32,
     /// Lights for the smoke alone, and the switches for its shadows.
     pub lights: Lights,
+    /// The pictures that particles show. Those of an effect that is an asset are put here when they have loaded.
+    pub textures: Textures,
     /// Whether Bevy's own lights light the smoke under a 3D camera. True at first.
     pub uses_scene_lights: bool,
     /// Under `Hdr`, how many times as bright fire, flashes and beams are, in linear light: 3 at first.
@@ -68,6 +70,7 @@ impl Default for SmokePainter {
             bottom_z: -0.5,
             top_z: 100.0,
             lights: Lights::new(),
+            textures: Textures::new(),
             uses_scene_lights: true,
             hdr_glow: 3.0,
             beams: Vec::new(),

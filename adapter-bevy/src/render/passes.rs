@@ -93,14 +93,24 @@ impl Planner<'_> {
         };
         let atlas = draw.reads_atlas.then(|| self.gpu.atlas());
         let image = draw.image.clone().map(|(size, bytes)| self.image(size, &tape.images[bytes]));
+        let textures = draw.textures.as_ref().map(|sheet| self.gpu.textures(sheet));
         let scratch = self.scratch.each_ref().map(|it| it.as_ref().map(|(_, texture)| texture));
         let Gpu { device, layout, sampler, blank, uniforms, .. } = &*self.gpu;
-        let [depth, atlas, image, first, second, third, fourth] =
-            [self.depth.as_ref(), atlas.as_ref(), image.as_ref(), scratch[0], scratch[1], scratch[2], scratch[3]]
-                .map(|texture| texture.filter(|texture| texture.id() != target.id()).unwrap_or(blank));
+        let [depth, atlas, image, first, second, third, fourth, textures] = [
+            self.depth.as_ref(),
+            atlas.as_ref(),
+            image.as_ref(),
+            scratch[0],
+            scratch[1],
+            scratch[2],
+            scratch[3],
+            textures.as_ref(),
+        ]
+        .map(|texture| texture.filter(|texture| texture.id() != target.id()).unwrap_or(blank));
         let uniforms = BufferBinding { buffer: uniforms.buffer()?, offset: 0, size: UNIFORM_BYTES };
-        let entries =
-            BindGroupEntries::sequential((uniforms, sampler, depth, atlas, image, first, second, third, fourth));
+        let entries = BindGroupEntries::sequential((
+            uniforms, sampler, depth, atlas, image, first, second, third, fourth, textures,
+        ));
         let bindings = device.create_bind_group("smoke", layout, &entries);
         Some(Pass {
             target,

@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use bevy::render::MainWorld;
 use bevy::render::render_resource::TextureUsages;
 use smoke_core::optics::Source;
-use smoke_raster::gpu::{Backend, Device, Draw, Renderer, Shader, Target};
+use smoke_raster::gpu::{self, Backend, Device, Draw, Renderer, Shader, Target};
 use smoke_raster::{ClipDepth, DrawError, View};
 
 use super::SmokePainter;
@@ -65,6 +65,7 @@ pub(super) struct Recorded {
     pub uniforms: usize,
     pub reads_atlas: bool,
     pub image: Option<([u32; 2], Range<usize>)>,
+    pub textures: Option<gpu::Sheet>,
 }
 
 impl Recordings {
@@ -102,6 +103,7 @@ impl Backend for Recorder<'_> {
             uniforms: append(uniforms, draw.uniforms).start,
             reads_atlas: draw.reads_atlas,
             image: draw.image.map(|image| (image.size, append(images, image.rgba))),
+            textures: draw.sheet.cloned(),
         });
         uniforms.resize(uniforms.len().next_multiple_of(UNIFORM_STRIDE), [0.0; 4]);
     }
@@ -171,6 +173,7 @@ pub(super) fn record(
 
         let renderer = renderers.entry(viewer.entity).or_default();
         renderer.style_mut().clone_from(&painter.style);
+        renderer.textures_mut().clone_from(&painter.textures);
         renderer.lights_mut().clone_from(&painter.lights);
         scene_lights.add_own(&eye, !smoke.space().is_2d(), renderer.lights_mut());
         if is_3d && painter.uses_scene_lights {
@@ -191,6 +194,7 @@ pub(super) fn record(
         let depth_origin = (has_depth && !draws.is_empty()).then(|| append(&mut tape.instances, &origin).start);
         tape.cameras.insert(viewer.entity, Recording { size, is_3d, draws, depth_origin });
     }
+    painter.textures.take_warnings().iter().for_each(|warning| warn!("{warning}"));
 }
 
 /// Lets shaders read each 3D camera's depth, where the GPU allows that.

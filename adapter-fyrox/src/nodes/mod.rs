@@ -14,6 +14,7 @@ use fyrox::scene::node::Node;
 use smoke_core::__private::adapter::{Followers, Levels, Tuning};
 use smoke_core::{Error, World, WorldSettings};
 
+use crate::effect_file::EffectFiles;
 use crate::scripts::{SmokeLevel, SmokeWatcher, SmokeWorld, enabled};
 use reading::{Given, Reading, Restored};
 
@@ -72,8 +73,8 @@ impl Nodes {
         self.tuning.unscripted(world)
     }
 
-    pub fn sync(&mut self, graph: &Graph, world: &mut World) -> Result<(), Error> {
-        let mut reading = Reading { graph, restored: mem::take(&mut self.restored), first_error: None };
+    pub fn sync(&mut self, graph: &Graph, files: &mut EffectFiles, world: &mut World) -> Result<(), Error> {
+        let mut reading = Reading { graph, files, restored: mem::take(&mut self.restored), first_error: None };
         let tuner = self.survey(graph);
         let tuned = self.tuning.sync(tuner.and_then(|node| enabled(node).next()), world);
         reading.check(tuner.unwrap_or(&graph[graph.get_root()]), tuned);

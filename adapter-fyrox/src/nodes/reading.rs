@@ -4,12 +4,15 @@ use fyrox::core::log::Log;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
-use smoke_core::__private::adapter::{self, Many, Orphans, Placement, Single};
-use smoke_core::{EmitterSettings, Error, GasSettings, Space, World};
+use smoke_core::__private::adapter::{self, Many, One, Orphans, Placement, Single};
+use smoke_core::{EmitterSettings, Error, GasSettings, Play, Space, World};
 
 use super::shapes::Fit;
 use super::{handle_of, key_of, pose};
-use crate::scripts::{SmokeCollider, SmokeEmitter, SmokeGas, SmokeScreen, SmokeWall, SmokeWatcher, Switched, enabled};
+use crate::effect_file::EffectFiles;
+use crate::scripts::{
+    SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeScreen, SmokeWall, SmokeWatcher, Switched, enabled,
+};
 
 /// What the world was last given by one node's scripts.
 #[derive(Default)]
@@ -18,6 +21,7 @@ pub(super) struct Given {
     collider: Single<SmokeCollider>,
     emitters: Many<SmokeEmitter>,
     gases: Many<SmokeGas>,
+    effect: One<Play>,
     wall: Single<SmokeWall>,
     /// The shape that the wall was fitted to.
     fit: Fit,
@@ -28,11 +32,12 @@ pub(super) struct Given {
 pub(super) struct Restored {
     emitters: Orphans<EmitterSettings>,
     gases: Orphans<GasSettings>,
+    effects: Orphans<Play>,
 }
 
 impl Restored {
     pub fn of(world: &World) -> Self {
-        Self { emitters: Orphans::of(world), gases: Orphans::of(world) }
+        Self { emitters: Orphans::of(world), gases: Orphans::of(world), effects: Orphans::of(world) }
     }
 }
 
@@ -45,6 +50,7 @@ pub(super) fn has_parts(node: &Node) -> bool {
         || has::<SmokeCollider>(node)
         || has::<SmokeEmitter>(node)
         || has::<SmokeGas>(node)
+        || has::<SmokeEffect>(node)
         || has::<SmokeWall>(node)
 }
 
@@ -52,6 +58,7 @@ pub(super) fn has_parts(node: &Node) -> bool {
 pub(super) struct Reading<'a> {
     pub graph: &'a Graph,
     pub restored: Restored,
+    pub files: &'a mut EffectFiles,
     pub first_error: Option<Error>,
 }
 
@@ -93,6 +100,7 @@ impl adapter::Graph for Reading<'_> {
             let restored = world.wall(entity).and_then(Fit::of_wall).filter(|restored| fit.is_near(*restored));
             (given.wall, given.fit) = (Single::default(), restored.unwrap_or(fit));
         }
+        let play = enabled::<SmokeEffect>(node).next().and_then(|effect| effect.play(self.files));
         // One script's bad settings must not hold up the others.
         let results = [
             given.screen.sync(enabled(node).next(), entity, world),
@@ -100,6 +108,7 @@ impl adapter::Graph for Reading<'_> {
             given.collider.sync(enabled(node).next(), entity, world),
             given.emitters.sync(|| switches(node), entity, world, &mut self.restored.emitters),
             given.gases.sync(|| switches(node), entity, world, &mut self.restored.gases),
+            given.effect.sync(play.as_ref(), entity, world, &mut self.restored.effects),
         ];
         self.check(node, results.into_iter().collect());
     }

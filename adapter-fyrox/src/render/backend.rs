@@ -77,6 +77,7 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
         };
         let atlas = draw.reads_atlas.then(|| self.shaders.atlas(server)).transpose()?;
         let image = draw.image.map(|image| self.shaders.image(server, image)).transpose()?;
+        let sheet = draw.sheet.map(|sheet| self.shaders.sheet(server, sheet)).transpose()?;
         let scratch = |index: usize| {
             self.targets
                 .filled_scratch(index)
@@ -97,6 +98,7 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
             Texture::Atlas.bind(atlas.as_ref(), stock),
             Texture::Depth.bind(depth, stock),
             Texture::Mask.bind(mask.as_ref(), stock),
+            Texture::Sheet.bind(sheet.as_ref(), stock),
             ResourceBinding::buffer(&self.ctx.uniform_buffer_cache.write(uniforms)?, 0, BufferDataUsage::UseEverything),
         ];
         self.statistics += target.draw_instances(

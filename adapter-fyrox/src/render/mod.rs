@@ -102,6 +102,7 @@ impl SceneRenderPass for SmokePass {
         let mut backend = GpuBackend::new(&mut ctx, shaders, targets, occlusion);
 
         renderer.style_mut().clone_from(&smoke.style);
+        renderer.textures_mut().clone_from(smoke.textures());
         let sources: &[&dyn Source] = match &smoke.shown {
             Some(shown) => &[shown, &smoke.world],
             None => &[&smoke.world],
@@ -114,6 +115,7 @@ impl SceneRenderPass for SmokePass {
                 smoke.glows.extend_from_slice(renderer.glows());
             }
         }
+        smoke.textures().take_warnings().into_iter().for_each(Log::warn);
         // The executor would end the game at an error.
         Ok(backend.finish().unwrap_or_else(|error| complaints.nothing_drawn(error)))
     }

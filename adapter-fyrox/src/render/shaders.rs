@@ -15,7 +15,7 @@ use fyrox::graphics::gpu_texture::{GpuTexture, GpuTextureDescriptor, GpuTextureK
 use fyrox::graphics::server::GraphicsServer;
 use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, DrawParameters};
 use fyrox::renderer::resources::RendererResources;
-use smoke_raster::gpu::{Atlas, Blend, CORNERS, Draw, Image, Shader};
+use smoke_raster::gpu::{Atlas, Blend, CORNERS, Draw, Image, Shader, Sheet};
 
 /// Fyrox declares the uniforms itself, as the fields of a block.
 const UNIFORMS: &str = "#define smoke_uniforms block.vectors\n";
@@ -38,11 +38,12 @@ pub(super) enum Texture {
     Atlas,
     Depth,
     Mask,
+    Sheet,
 }
 
 impl Texture {
-    const NAMES: [&str; 8] =
-        ["scratch0", "scratch1", "scratch2", "scratch3", "picture", "atlas", "scene_depth", "mask"];
+    const NAMES: [&str; 9] =
+        ["scratch0", "scratch1", "scratch2", "scratch3", "picture", "atlas", "scene_depth", "mask", "sheet"];
 
     pub fn bind(self, texture: Option<&GpuTexture>, stock: &RendererResources) -> ResourceBinding {
         let sampler = match self {
@@ -61,6 +62,7 @@ pub(super) struct Shaders {
     quads: [Option<GpuGeometryBuffer>; 16],
     image: Option<GpuTexture>,
     atlas: Option<GpuTexture>,
+    sheet: Option<(Sheet, GpuTexture)>,
 }
 
 impl Shaders {
@@ -94,16 +96,12 @@ impl Shaders {
     }
 
     pub fn atlas(&mut self, server: &dyn GraphicsServer) -> Result<GpuTexture, FrameworkError> {
-        once(&mut self.atlas, || {
-            let [width, height] = Atlas::SIZE.map(|side| side as usize);
-            server.create_texture(GpuTextureDescriptor {
-                name: "SmokeAtlas",
-                kind: GpuTextureKind::Rectangle { width, height },
-                pixel_kind: PixelKind::RGBA8,
-                data: Some(Atlas::get().rgba()),
-                ..GpuTextureDescriptor::default()
-            })
-        })
+        once(&mut self.atlas, || upload(server, "SmokeAtlas", Atlas::SIZE, Atlas::get().rgba()))
+    }
+
+    pub fn sheet(&mut self, server: &dyn GraphicsServer, sheet: &Sheet) -> Result<GpuTexture, FrameworkError> {
+        self.sheet.take_if(|(uploaded, _)| uploaded != sheet);
+        Ok(once(&mut self.sheet, || Ok((sheet.clone(), upload(server, "SmokeSheet", sheet.size(), sheet.rgba())?)))?.1)
     }
 
     pub fn image(&mut self, server: &dyn GraphicsServer, image: Image) -> Result<GpuTexture, FrameworkError> {
@@ -157,6 +155,12 @@ impl Shaders {
         quad.set_buffer_data(INSTANCES, bytemuck::cast_slice(instances));
         Ok(quad)
     }
+}
+
+fn upload(server: &dyn GraphicsServer, name: &str, size: [u32; 2], rgba: &[u8]) -> Result<GpuTexture, FrameworkError> {
+    let [width, height] = size.map(|side| side as usize);
+    let (kind, pixel_kind) = (GpuTextureKind::Rectangle { width, height }, PixelKind::RGBA8);
+    server.create_texture(GpuTextureDescriptor { name, kind, pixel_kind, data: Some(rgba), ..Default::default() })
 }
 
 /// The vertex stage's `main`, which passes this many details on.

@@ -13,7 +13,9 @@ use fyrox::core::visitor::prelude::*;
 use fyrox::gui::inspector::editors::PropertyEditorDefinitionContainer;
 use fyrox::gui::inspector::editors::enumeration::EnumPropertyEditorDefinition;
 use smoke_core::fields::{Kind, Value};
-use smoke_core::{ColliderShape, Direction, Key, Layer, Look, Preset, Response, Shape, Stops};
+use smoke_core::{
+    ColliderShape, Direction, Flipbook, Key, Layer, Look, Orientation, Preset, Response, Shape, Stock, Stops,
+};
 
 use super::fields::Slot;
 use super::mirror::{Mirror, slot_of};
@@ -43,12 +45,15 @@ macro_rules! listed {
 listed! {
     ColliderShape = "e1f0a6d2-4b73-4c58-9e21-7a3d5b8c0f61",
     Direction = "70b4e9c1-d26f-4835-a1b9-4c8e3f07d568",
+    Flipbook = "3a68d1f4-92c7-4b05-8e3d-c0b57a4e196f",
     Key = "2c7b5e19-a0d4-4f86-b351-98e6c2d7a462",
     Layer = "86d3c0ab-1f52-4a97-8d64-e5b70c39f163",
     Look = "4f9e27c5-b618-4d03-a7ec-31d8f6a05b64",
+    Orientation = "c95e07b2-4d1a-4e83-b6f9-28a3d70c5e70",
     Preset = "b05a8d3e-7c29-4e61-92f8-c64e1a7d3865",
     Response = "19c6f4b7-e385-4b2a-8f0d-52a9d7e61c66",
     Shape = "d7382e60-59af-4c14-b6a3-0e4c8f15d967",
+    Stock = "6f14b8a9-e073-42dc-95a6-b81d3c6f0271",
     Stops = "f5b1364c-8ad0-47e9-a2c7-6d90e4b83a6e",
 }
 

@@ -11,9 +11,7 @@ macro_rules! script {
 
         impl ScriptTrait for $Script {
             fn on_start(&mut self, ctx: &mut ScriptContext) -> GameResult {
-                // Fyrox warns of each message with no subscriber, and a game need not care for ours.
-                ctx.message_dispatcher.subscribe_to::<SmokeEvent>(ctx.scene.graph.get_root());
-                Ok(())
+                subscribe(ctx)
             }
         }
     };

@@ -2,6 +2,7 @@
 
 mod choice;
 mod declare;
+mod effect;
 mod fields;
 mod mirror;
 mod names;
@@ -13,6 +14,7 @@ use fyrox::core::variable::InheritableVariable;
 use fyrox::core::visitor::prelude::*;
 use fyrox::gui::inspector::editors::PropertyEditorDefinitionContainer;
 use fyrox::gui::inspector::editors::inherit::InheritablePropertyEditorDefinition;
+use fyrox::plugin::PluginRegistrationContext;
 use fyrox::plugin::error::GameResult;
 use fyrox::scene::node::Node;
 use fyrox::script::constructor::ScriptConstructorContainer;
@@ -20,14 +22,22 @@ use fyrox::script::{ScriptContext, ScriptTrait};
 use smoke_core::__private::adapter::{Running, Script};
 use smoke_core::fields::Settings;
 use smoke_core::{
-    ColliderSettings, EmitterId, EmitterSettings, GasId, GasSettings, ScreenSettings, Stops, WallSettings,
+    ColliderSettings, EmitterId, EmitterSettings, GasId, GasSettings, ScreenSettings, Stock, Stops, WallSettings,
     WorldSettings,
 };
 
 use crate::SmokeEvent;
 use choice::Choice;
 use declare::{plain_reflection, script, script_with_settings};
+pub use effect::SmokeEffect;
 use fields::Fields;
+use mirror::Mirror;
+
+/// Fyrox warns of each message with no subscriber, and a game need not care for ours.
+fn subscribe(ctx: &mut ScriptContext) -> GameResult {
+    ctx.message_dispatcher.subscribe_to::<SmokeEvent>(ctx.scene.graph.get_root());
+    Ok(())
+}
 
 /// A script that can be switched off.
 pub(crate) trait Switched: ScriptTrait {
@@ -40,16 +50,19 @@ pub(crate) fn enabled<T: Switched>(node: &Node) -> impl Iterator<Item = &T> {
 }
 
 /// Fyrox reloads a script together with the plugin whose assembly it names.
-pub(crate) fn register(scripts: &ScriptConstructorContainer, assembly: &'static str) {
+pub(crate) fn register(context: &PluginRegistrationContext, assembly: &'static str) {
     fn add<T: ScriptTrait + TypeUuidProvider + Default>(scripts: &ScriptConstructorContainer, name: &str) -> Uuid {
         scripts.add::<T>(name);
         T::type_uuid()
     }
+    context.resource_manager.add_loader(crate::effect_file::Loader);
+    let scripts = &context.serialization_context.script_constructors;
     let added = [
         add::<SmokeScreen>(scripts, "Smoke Screen"),
         add::<SmokeEmitter>(scripts, "Smoke Emitter"),
         add::<SmokeCollider>(scripts, "Smoke Collider"),
         add::<SmokeGas>(scripts, "Smoke Gas"),
+        add::<SmokeEffect>(scripts, "Smoke Effect"),
         add::<SmokeWall>(scripts, "Smoke Wall"),
         add::<SmokeLevel>(scripts, "Smoke Level"),
         add::<SmokeWatcher>(scripts, "Smoke Watcher"),
@@ -65,6 +78,8 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     SmokeGas::default().fields.register_editors(editors);
     SmokeWall::default().fields.register_editors(editors);
     editors.insert(InheritablePropertyEditorDefinition::<Choice<Stops>>::new());
+    Choice::<Stock>::register_editors(editors);
+    editors.insert(InheritablePropertyEditorDefinition::<Choice<Stock>>::new());
     SmokeWorld::default().fields.register_editors(editors);
 }
 

@@ -7,6 +7,7 @@ uniform highp sampler2D smoke_scratch3;
 uniform highp sampler2D smoke_depth_buffer;
 uniform highp sampler2D smoke_atlas;
 uniform highp sampler2D smoke_image;
+uniform highp sampler2D smoke_sheet;
 
 varying vec2 varying_clip;
 varying vec4 varying_a;
@@ -22,6 +23,7 @@ vec4 smoke_read_scratch3(vec2 uv) { return texture2D(smoke_scratch3, smoke_withi
 float smoke_read_depth(vec2 uv) { return texture2D(smoke_depth_buffer, uv * smoke_depth_window.xy + smoke_depth_window.zw).r; }
 vec4 smoke_read_atlas(vec2 uv) { return texture2D(smoke_atlas, uv); }
 vec4 smoke_read_image(vec2 uv) { return texture2D(smoke_image, uv); }
+vec4 smoke_read_sheet(vec2 uv) { return texture2D(smoke_sheet, uv); }
 
 #include <smoke>
 

@@ -32,6 +32,7 @@ impl<'a> Frame<'a> {
         let (depth, gpu) = (self.depth(context), &mut *self.gpu);
         let atlas = if draw.reads_atlas { gpu.atlas(context) } else { gpu.blank };
         let image = draw.image.map_or(gpu.blank, |image| gpu.upload(context, image));
+        let sheet = draw.sheet.map_or(gpu.blank, |sheet| gpu.sheet(context, sheet));
         let mut scratch = gpu.scratch.each_ref().map(|scratch| scratch.texture);
         // This also turns the scissor on, which the clearing below relies on.
         context.apply_pipeline(&gpu.shaders[draw.shader.index()].pipeline);
@@ -57,7 +58,7 @@ impl<'a> Frame<'a> {
             depth_window,
         }));
         let [first, second, third, fourth] = scratch;
-        let textures = [first, second, third, fourth, depth, atlas, image];
+        let textures = [first, second, third, fourth, depth, atlas, image, sheet];
         gpu.quads.draw(context, draw.instances, draw.shader.attributes(), &textures);
         context.end_render_pass();
     }

@@ -12,7 +12,7 @@ use std::marker::PhantomData;
 
 use macroquad::miniquad::{Backend, ContextInfo, FilterMode, TextureId};
 use smoke_raster::View;
-use smoke_raster::gpu::{self, Atlas, Draw, Image, Shader};
+use smoke_raster::gpu::{self, Atlas, Draw, Image, Shader, Sheet};
 
 use crate::GraphicsError;
 use camera::Camera;
@@ -31,6 +31,8 @@ pub(crate) struct Gpu {
     depth: DepthReader,
     atlas: Option<TextureId>,
     image: TextureId,
+    /// With what it holds.
+    sheet: (TextureId, Option<Sheet>),
     /// Fills the samplers that a draw does not read.
     blank: TextureId,
     /// OpenGL belongs to the window's thread.
@@ -57,6 +59,7 @@ impl Gpu {
                 depth: DepthReader::new(context),
                 atlas: None,
                 image: gl::new_texture(context, FilterMode::Linear),
+                sheet: (gl::new_texture(context, FilterMode::Linear), None),
                 blank: gl::new_texture(context, FilterMode::Nearest),
                 not_send: PhantomData,
             })
@@ -75,6 +78,13 @@ impl Gpu {
         self.image
     }
 
+    fn sheet(&mut self, context: &mut Context, sheet: &Sheet) -> TextureId {
+        if self.sheet.1.replace(sheet.clone()).as_ref() != Some(sheet) {
+            context.texture_resize(self.sheet.0, sheet.size()[0], sheet.size()[1], Some(sheet.rgba()));
+        }
+        self.sheet.0
+    }
+
     fn atlas(&mut self, context: &mut Context) -> TextureId {
         let [width, height] = Atlas::SIZE.map(|side| side as u16);
         *self.atlas.get_or_insert_with(|| context.new_texture_from_rgba8(width, height, Atlas::get().rgba()))
@@ -89,7 +99,10 @@ impl Drop for Gpu {
             self.quads.delete(context);
             self.scratch.iter().for_each(|scratch| scratch.delete(context));
             self.depth.delete(context);
-            self.atlas.into_iter().chain([self.image, self.blank]).for_each(|texture| context.delete_texture(texture));
+            self.atlas
+                .into_iter()
+                .chain([self.image, self.sheet.0, self.blank])
+                .for_each(|texture| context.delete_texture(texture));
         });
     }
 }

@@ -7,7 +7,7 @@ use super::gl::Context;
 use crate::GraphicsError;
 
 /// The samplers, in the order in which textures are bound.
-const IMAGES: [&str; 7] = [
+const IMAGES: [&str; 8] = [
     "smoke_scratch0",
     "smoke_scratch1",
     "smoke_scratch2",
@@ -15,6 +15,7 @@ const IMAGES: [&str; 7] = [
     "smoke_depth_buffer",
     "smoke_atlas",
     "smoke_image",
+    "smoke_sheet",
 ];
 /// miniquad keeps the names of attributes for good.
 const ATTRIBUTES: [&str; 15] = [

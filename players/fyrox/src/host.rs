@@ -131,6 +131,7 @@ impl Host for NodeHost {
 /// Hands a playback's smoke and beams to the plugin, which between calls of the host only draws.
 pub fn show(rig: &mut Rig, playback: &Playback) {
     let mut smoke = rig.smoke.scene(rig.scene);
+    stage::add_images(playback, smoke.textures_mut());
     smoke.draw(playback.world());
     smoke.draw_beams(stage::beams(playback));
     smoke.set_paused(true);

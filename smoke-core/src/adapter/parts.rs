@@ -1,7 +1,8 @@
 //! How each kind of settings is given to a world, changed there, and taken away.
 
 use crate::{
-    ColliderSettings, EmitterId, EmitterSettings, Error, GasId, GasSettings, ScreenSettings, WallSettings, World,
+    ColliderSettings, EffectId, EmitterId, EmitterSettings, Error, GasId, GasSettings, Play, ScreenSettings,
+    WallSettings, World,
 };
 
 /// The settings of something that an entity has at most one of.
@@ -113,5 +114,35 @@ impl Counted for GasSettings {
 
     fn all(world: &World) -> impl Iterator<Item = (u64, GasId)> {
         world.gases().filter_map(|(id, gas)| Some((gas.entity()?, id)))
+    }
+}
+
+impl Counted for Play {
+    type Id = EffectId;
+
+    fn add_or_tune(
+        world: &mut World,
+        entity: u64,
+        id: Option<EffectId>,
+        change: impl FnOnce(Self) -> Self,
+    ) -> Result<EffectId, Error> {
+        world.keep_playing(entity, id, change(Self::default()))
+    }
+
+    fn remove(world: &mut World, id: EffectId) {
+        world.stop_effect(id);
+    }
+
+    fn all(world: &World) -> impl Iterator<Item = (u64, EffectId)> {
+        world.effects().filter_map(|(id, entity)| Some((entity?, id)))
+    }
+}
+
+/// A script that names a file is compared by what the file holds now.
+impl super::Script for Play {
+    type Settings = Self;
+
+    fn settings(&self) -> Self {
+        self.clone()
     }
 }

@@ -15,8 +15,8 @@ impl Effect {
     ///
     /// ```
     /// # use smoke_core::Effect;
-    /// let effect = Effect::load(b"{ version: 1, parts: [{ name: 'wave', ring: { radius: 4 } }] }", "wave.json")?;
-    /// assert_eq!(Effect::load(effect.to_json().as_bytes(), "copy.json")?, effect);
+    /// let effect = Effect::load(b"{ version: 1, parts: [{ name: 'wave', ring: { radius: 4 } }] }", "wave.effect")?;
+    /// assert_eq!(Effect::load(effect.to_json().as_bytes(), "copy.effect")?, effect);
     /// # Ok::<(), smoke_core::text::FileError>(())
     /// ```
     ///

@@ -1,3 +1,5 @@
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::settings::rule::{self, between};
@@ -89,6 +91,14 @@ impl Play {
         rule::VECTOR.check_setting("normal", &self.normal)?;
         let pose = Pose { position: space.confine(position), ..self.facing[usize::from(!space.is_2d())] };
         if pose.is_valid() { Ok(pose) } else { Err(rule::broken("facing", &pose.yaw, "finite")) }
+    }
+}
+
+/// Of an effect with no parts.
+impl Default for Play {
+    fn default() -> Self {
+        static NOTHING: LazyLock<Effect> = LazyLock::new(Effect::default);
+        Self::new(&*NOTHING)
     }
 }
 

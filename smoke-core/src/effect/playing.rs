@@ -137,8 +137,9 @@ impl Playing {
         play
     }
 
-    pub fn is_stopped(&self) -> bool {
-        self.is_stopped
+    /// Whether it is more than playing out.
+    pub fn goes_on(&self) -> bool {
+        !(self.is_stopped || self.is_orphaned)
     }
 
     pub fn is_finished(&self) -> bool {

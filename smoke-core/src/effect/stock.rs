@@ -20,7 +20,7 @@ macro_rules! library {
         }
 
         /// Each one's name and text.
-        const FILES: &[[&str; 2]] = &[$([$file, include_str!(concat!("../../effects/", $file, ".json"))]),*];
+        const FILES: &[[&str; 2]] = &[$([$file, include_str!(concat!("../../effects/", $file, ".effect"))]),*];
     };
 }
 

@@ -82,25 +82,39 @@ impl World {
     pub fn reload_effect(&mut self, old: &Effect, new: &Effect) -> Result<(), Error> {
         let mut outcome = Ok(());
         for place in 0..self.state.stage.playing.len() {
-            if self.state.stage.playing[place].effect == *old && old != new {
-                outcome = outcome.and(self.restart_effect(place, new));
+            let playing = &self.state.stage.playing[place];
+            if playing.effect == *old && old != new && playing.goes_on() {
+                outcome = outcome.and(self.restart_effect(place, &playing.replay(new)));
             }
         }
         outcome
     }
 
-    pub(super) fn rescale_effects(&mut self) -> Result<(), Error> {
-        (0..self.state.stage.playing.len())
-            .try_for_each(|place| self.restart_effect(place, &self.state.stage.playing[place].effect.clone()))
+    /// Sees to it that this is playing on an entity, under the same handle if that is still good.
+    pub(crate) fn keep_playing(
+        &mut self,
+        entity: u64,
+        id: Option<EffectId>,
+        mut play: Play,
+    ) -> Result<EffectId, Error> {
+        let Some((id, place)) = id.and_then(|id| Some((id, self.state.stage.place_of(id.0)?))) else {
+            return self.play(entity, play);
+        };
+        let playing = &self.state.stage.playing[place];
+        play.owner = playing.owner;
+        if playing.replay(&playing.effect) == play { Ok(id) } else { self.restart_effect(place, &play).map(|()| id) }
     }
 
-    fn restart_effect(&mut self, place: usize, effect: &Effect) -> Result<(), Error> {
-        let old = &self.state.stage.playing[place];
-        if old.is_stopped() || old.is_orphaned {
-            return Ok(());
-        }
-        let (id, play, entity, path) = (old.id, old.replay(effect), old.entity, old.path);
-        let new = self.state.cue(id, &play, entity, path)?;
+    pub(super) fn rescale_effects(&mut self) -> Result<(), Error> {
+        (0..self.state.stage.playing.len()).try_for_each(|place| match &self.state.stage.playing[place] {
+            playing if playing.goes_on() => self.restart_effect(place, &playing.replay(&playing.effect)),
+            _ => Ok(()),
+        })
+    }
+
+    fn restart_effect(&mut self, place: usize, play: &Play) -> Result<(), Error> {
+        let Playing { id, entity, path, .. } = self.state.stage.playing[place];
+        let new = self.state.cue(id, play, entity, path)?;
         let mut old = mem::replace(&mut self.state.stage.playing[place], new);
         old.entity = None;
         self.strike(old);

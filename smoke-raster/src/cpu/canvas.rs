@@ -59,7 +59,7 @@ impl<'a> Canvas<'a> {
     }
 }
 
-pub(super) fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+pub(crate) fn premultiplied([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
     [scaled(red, alpha), scaled(green, alpha), scaled(blue, alpha), alpha]
 }
 

@@ -120,6 +120,15 @@ impl<S: Simd> Colors<S> {
         self.pairs.pack()
     }
 
+    /// Red, green, blue and alpha, in 256ths of a level.
+    #[inline(always)]
+    pub fn to_pixels(self) -> [[u16; 4]; 16] {
+        let (red_blue, green_alpha) = (self.pairs.red_blue.to_array(), self.pairs.green_alpha.to_array());
+        std::array::from_fn(|lane| {
+            [red_blue[2 * lane], green_alpha[2 * lane], red_blue[2 * lane + 1], green_alpha[2 * lane + 1]]
+        })
+    }
+
     /// Lays these over pixels of the frame.
     #[inline(always)]
     pub fn over(self, pixels: u8x64<S>) -> u8x64<S> {

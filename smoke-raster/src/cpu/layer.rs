@@ -12,10 +12,12 @@ use super::colors::Colors;
 use super::depth::{SceneDepth, SmallDepth};
 use super::lanes::{SIDE, VECTORS};
 use super::output::{FORESIGHT, FrameStrip, Output};
+use super::pixel_art::{FineLayer, FineStrip};
 use super::strip::{self, Strip, Tiles};
-use super::upscale::SmallLayer;
+use super::upscale::{SmallLayer, SmallStrip};
 use super::workers::Workers;
 use crate::View;
+use crate::pixel_art::PixelGrid;
 
 /// What is painted into a layer: the stamps of a flat one, or the pieces of a volume.
 pub(super) trait Content: Copy + Sync {
@@ -48,17 +50,18 @@ pub(super) struct LayerPainter {
     reaches: Vec<Reaches>,
     small: SmallLayer,
     small_depth: SmallDepth,
+    fine: FineLayer,
 }
 
 impl Default for LayerPainter {
     fn default() -> Self {
-        let (workers, reaches, small, small_depth) = Default::default();
-        Self { level: SimdLevel::new(), workers, reaches, small, small_depth }
+        let (workers, reaches, small, small_depth, fine) = Default::default();
+        Self { level: SimdLevel::new(), workers, reaches, small, small_depth, fine }
     }
 }
 
 impl LayerPainter {
-    pub fn paint<C: Content>(&mut self, content: C, divisor: u32, canvas: &mut Canvas) {
+    pub fn paint<C: Content>(&mut self, content: C, divisor: u32, grid: Option<PixelGrid>, canvas: &mut Canvas) {
         let size @ [width, _] = canvas.view.size().map(|side| side as usize);
         let depth = canvas.depth.map(|values| SceneDepth { values, size });
         self.reaches.clear();
@@ -67,24 +70,60 @@ impl LayerPainter {
 
         let (level, reaches) = (self.level, &self.reaches[..]);
         let frame = canvas.pixels.chunks_mut(width * strip::HEIGHT).map(|pixels| FrameStrip { pixels, width });
-        if divisor == 1 {
+        if divisor == 1 && grid.is_none() {
             let job = Job { content, reaches, scene: depth };
             return self.workers.share(frame.enumerate(), |strip, (index, mut output)| {
                 dispatch!(level, simd => job.paint(simd, strip, index, &mut output));
             });
         }
-        let scene =
-            depth.map(|depth| self.small_depth.of(depth, divisor, Reaches::around(reaches), level, &mut self.workers));
-        let job = Job { content, reaches, scene };
-        self.workers.share(self.small.strips(content.view().size()).enumerate(), |strip, (index, mut output)| {
-            dispatch!(level, simd => job.paint(simd, strip, index, &mut output));
+        let scene = depth.map(|depth| match divisor {
+            1 => depth,
+            _ => self.small_depth.of(depth, divisor, Reaches::around(reaches), level, &mut self.workers),
         });
+        let job = Job { content, reaches, scene };
+        if let Some(grid) = grid {
+            paint_offscreen(
+                &job,
+                level,
+                &mut self.workers,
+                self.fine.strips(content.view().size()).map(Offscreen::Fine),
+            );
+            return self.workers.share(frame.enumerate(), |_, (index, mut frame)| {
+                self.fine.composite(&mut frame, index * strip::HEIGHT, divisor, &grid);
+            });
+        }
+        paint_offscreen(&job, level, &mut self.workers, self.small.strips(content.view().size()).map(Offscreen::Small));
         self.small.extend_edges();
         let (small, depths) = (&self.small, depth.zip(scene).map(<[_; 2]>::from));
         self.workers.share(frame.enumerate(), |_, (index, mut frame)| {
             small.composite(level, &mut frame, index * strip::HEIGHT, divisor, depths.as_ref());
         });
     }
+}
+
+/// One type for both, so that each kind of layer is compiled once for them.
+enum Offscreen<'a> {
+    Small(SmallStrip<'a>),
+    Fine(FineStrip<'a>),
+}
+
+impl Output for Offscreen<'_> {
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize) {
+        match self {
+            Self::Small(strip) => strip.put(tile, x, y),
+            Self::Fine(strip) => strip.put(tile, x, y),
+        }
+    }
+}
+
+fn paint_offscreen<'a, C: Content>(
+    job: &Job<C>,
+    level: SimdLevel,
+    workers: &mut Workers,
+    strips: impl DoubleEndedIterator<Item = Offscreen<'a>> + ExactSizeIterator + Send,
+) {
+    workers.share(strips.enumerate(), |strip, (index, mut output)| job.paint_at(level, strip, index, &mut output));
 }
 
 /// The first and the last strip that each of some items reaches. A strip finds its own among them in one comparison,
@@ -128,6 +167,11 @@ struct Job<'a, C> {
 }
 
 impl<C: Content> Job<'_, C> {
+    #[inline(never)]
+    fn paint_at(&self, level: SimdLevel, strip: &mut Strip, index: usize, output: &mut Offscreen) {
+        dispatch!(level, simd => self.paint(simd, strip, index, output));
+    }
+
     #[inline(always)]
     fn paint<S: Simd>(&self, simd: S, strip: &mut Strip, index: usize, output: &mut impl Output) {
         let view = self.content.view();

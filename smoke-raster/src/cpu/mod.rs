@@ -16,6 +16,7 @@ mod intrinsics;
 mod lanes;
 mod layer;
 mod output;
+mod pixel_art;
 mod rays;
 mod shadow;
 mod spots;
@@ -28,8 +29,9 @@ use smoke_core::__private::SimdLevel;
 use smoke_core::optics::Source;
 
 use crate::frame::{FlatLayer, FrameBuilder, Painter, Part, Shadow, Volume};
-use crate::{Beam, Capsule, Light, Lights, Style, View};
+use crate::{Beam, Capsule, Light, Lights, Style, Textures, View};
 pub use canvas::Canvas;
+pub(crate) use canvas::premultiplied;
 use layer::LayerPainter;
 
 /// Draws smoke into your own pixels, with no GPU.
@@ -115,6 +117,16 @@ impl CpuPainter {
     /// The same, to add, change and remove.
     pub fn lights_mut(&mut self) -> &mut Lights {
         &mut self.frame.lights
+    }
+
+    /// The pictures that particles show.
+    pub fn textures(&self) -> &Textures {
+        &self.frame.textures
+    }
+
+    /// The same, to add, replace and remove.
+    pub fn textures_mut(&mut self) -> &mut Textures {
+        &mut self.frame.textures
     }
 
     /// The fire and flashes of the last frame as a few point lights, brightest first, for the game to light its own

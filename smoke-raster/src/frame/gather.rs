@@ -1,23 +1,30 @@
 //! Takes a source's balls, and keeps those in view as stamps.
 
 use glam::{Vec2, Vec3};
-use smoke_core::optics::{Ball, Cuts, Hole, Layer, Look, MIN_STRENGTH, Mixing, Optics, Profile, Sink, Source};
+use smoke_core::optics::{
+    self, Ball, Cuts, Hole, Lamp, Layer, Look, MIN_STRENGTH, Mixing, Optics, Palette, Profile, Sink, Source, Sprite,
+    Surroundings,
+};
 
 use super::heat::Embers;
+use super::palettes::{OwnColors, Palettes};
+use super::sprites::{Pool, Sprites};
 use super::stamps::Group;
 use super::{Details, HeatSpot, Holes, Material, Part, Spot, StampCuts, StampLight, Tag, specks};
 use crate::constants::{HEAT_FADE, VARIANTS, heat_gain};
-use crate::light::Lighting;
+use crate::light::{Firelight, Lighting};
 use crate::list::Frustum;
-use crate::{Stamp, Style, View};
+use crate::{Stamp, Style, Textures, View};
 
 const LOOKS: usize = 2;
 
 /// All of a source that is in view.
 #[derive(Debug, Default)]
 pub(super) struct Gathered {
-    /// For each layer, a group for each look. Under a 3D camera everything is in the first.
-    groups: [[Group; LOOKS]; Layer::ALL.len()],
+    /// For each look and then each palette, a group for each layer. Under a 3D camera everything is in the first.
+    groups: Vec<[Group; Layer::ALL.len()]>,
+    pub palettes: Palettes,
+    pub sprites: Sprites,
     /// Worlds of one look share their layers, with the numbers of the first.
     optics: [Option<Optics>; LOOKS],
     pub first_look: Look,
@@ -26,10 +33,22 @@ pub(super) struct Gathered {
     embers: Embers,
     /// With lights, every ball: one that is out of view may still shade or glow.
     pub balls: Vec<Ball>,
+    pub firelight: Firelight,
 }
 
 impl Gathered {
-    pub fn fill(&mut self, smoke: &dyn Source, part: Part, view: &View, style: &Style, is_lit: bool) {
+    pub fn fill(
+        &mut self,
+        smoke: &dyn Source,
+        part: Part,
+        view: &View,
+        (style, textures): (&Style, &Textures),
+        is_lit: bool,
+    ) {
+        self.groups.resize_with(self.groups.len().max(LOOKS), Default::default);
+        self.palettes.clear();
+        self.sprites.clear();
+        self.firelight.clear();
         self.groups.as_flattened_mut().iter_mut().for_each(Group::clear);
         self.cuts.clear();
         self.holes.clear();
@@ -41,6 +60,8 @@ impl Gathered {
             into: self,
             view,
             style,
+            textures,
+            surroundings: smoke.surroundings(),
             frustum: Frustum::of(&layer_view),
             bleed: if view.is_3d() || divisor == 1 { 0.0 } else { layer_view.focal.min_element().recip() },
             wanted: Layer::ALL.map(|layer| part.has(layer)),
@@ -48,15 +69,20 @@ impl Gathered {
             optics,
             has_holes: false,
             taken: 0,
+            palette: 0,
+            sprites: None,
         };
         smoke.visit(&mut gatherer);
         gatherer.end_pool();
+        self.sprites.finish();
         self.holes.trim(view);
         self.groups.as_flattened_mut().iter_mut().for_each(|group| group.finish(view));
     }
 
     pub fn light(&mut self, lighting: &Lighting, spots: &[Spot], view: &View) {
-        for Group { stamps, tags, lights, .. } in self.groups[..Layer::Flash as usize].as_flattened_mut() {
+        self.sprites.light(lighting, &self.balls);
+        for Group { stamps, tags, lights, .. } in self.groups.iter_mut().flat_map(|it| &mut it[..Layer::Flash as usize])
+        {
             lights.extend(stamps.iter().zip(tags).map(|(stamp, tag)| {
                 StampLight::seen(&lighting.ball(tag.ball as usize), stamp, tag.material, spots, view)
             }));
@@ -64,9 +90,12 @@ impl Gathered {
     }
 
     /// Under a 2D camera, the groups of a layer that hold anything.
-    pub fn groups_of(&self, layer: Layer) -> impl Iterator<Item = (Optics, &Group)> {
-        let groups = self.optics.iter().zip(&self.groups[layer as usize]);
-        groups.filter(|(_, group)| !group.stamps.is_empty()).filter_map(|(optics, group)| Some(((*optics)?, group)))
+    pub fn groups_of(&self, layer: Layer) -> impl Iterator<Item = (Optics, Option<&OwnColors>, &Group)> {
+        let groups = self.groups.iter().map(move |groups| &groups[layer as usize]).enumerate();
+        groups.filter(|(_, group)| !group.stamps.is_empty()).filter_map(|(place, group)| {
+            let own = place.checked_sub(LOOKS).map(|palette| &self.palettes.all[palette]);
+            Some((self.optics[own.map_or(place, |own| slot(own.look))]?, own, group))
+        })
     }
 
     /// Under a 3D camera, everything.
@@ -93,6 +122,8 @@ struct Gatherer<'a> {
     into: &'a mut Gathered,
     view: &'a View,
     style: &'a Style,
+    textures: &'a Textures,
+    surroundings: Option<Surroundings>,
     frustum: Frustum,
     /// As [`StampCuts::seen`] takes it.
     bleed: f32,
@@ -103,6 +134,10 @@ struct Gatherer<'a> {
     has_holes: bool,
     /// How many balls of the current pool have come before this batch.
     taken: u32,
+    /// The number of the current palette.
+    palette: u8,
+    /// The current pool, if it is of sprites that are wanted.
+    sprites: Option<Pool<'a>>,
 }
 
 impl Sink for Gatherer<'_> {
@@ -129,11 +164,40 @@ impl Sink for Gatherer<'_> {
     fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
         self.take_all::<true>(balls, cuts);
     }
+
+    fn next_palette(&mut self, palette: &Palette) {
+        let into = &mut *self.into;
+        self.palette = into.palettes.number(palette, self.optics.look, self.style);
+        into.groups.resize_with(into.groups.len().max(LOOKS + usize::from(self.palette)), Default::default);
+        into.firelight.next_palette(into.balls.len(), palette);
+    }
+
+    fn next_sprites(&mut self, image: &str, material: optics::Material) {
+        self.end_pool();
+        self.sprites = self.wanted[material.layer as usize].then(|| {
+            let (image, grid) = self.textures.find(image, material.grid);
+            let view = self.view.reduced(if self.view.is_3d() { self.style.resolution.divisor() } else { 1 });
+            Pool { material, image, grid, view, surroundings: self.surroundings, is_lit: self.is_lit && material.lit }
+        });
+    }
+
+    fn take_sprites(&mut self, sprites: &[Sprite]) {
+        if let Some(pool) = &self.sprites {
+            self.into.sprites.take(sprites, pool, &self.frustum, &mut self.into.balls);
+        }
+    }
+
+    fn take_lamp(&mut self, lamp: Lamp) {
+        self.into.firelight.lamps.push(lamp);
+    }
 }
 
 impl Gatherer<'_> {
     fn end_pool(&mut self) {
         self.into.embers.share_heat(&mut self.into.groups[0][0].tags);
+        if let Some(pool) = self.sprites.take() {
+            self.into.sprites.end_pool(&pool, &self.frustum, &mut self.into.balls);
+        }
     }
 
     /// Without tags this is the hot loop of a 2D game, so it is compiled by itself.
@@ -142,6 +206,10 @@ impl Gatherer<'_> {
         if !balls.is_empty() {
             self.into.optics[look].get_or_insert(self.optics);
         }
+        // Classic smoke has no fire, and its layers must stay whole to hide what sight says.
+        let own = if self.palette == 0 { look } else { LOOKS + usize::from(self.palette) - 1 };
+        let sets =
+            Layer::ALL.map(|layer| if self.optics.look == Look::Billow || layer == Layer::Flash { own } else { look });
         let has_heat = IS_TAGGED || self.optics.look == Look::Billow;
         for (index, ball) in balls.iter().enumerate().filter(|(_, ball)| ball.strength >= MIN_STRENGTH) {
             let mut stamp = Stamp::of(ball, self.view.to_view(ball.center));
@@ -170,8 +238,11 @@ impl Gatherer<'_> {
             } else if IS_TAGGED && ball.layer != Layer::Sprite {
                 stamp.color = [1.0; 3];
             }
-            let group =
-                if is_3d { &mut self.into.groups[0][0] } else { &mut self.into.groups[ball.layer as usize][look] };
+            let group = if is_3d {
+                &mut self.into.groups[0][0]
+            } else {
+                &mut self.into.groups[sets[ball.layer as usize]][ball.layer as usize]
+            };
             group.stamps.push(stamp);
             if let Some(tag) = tag {
                 group.tag(tag);
@@ -207,6 +278,7 @@ impl Gatherer<'_> {
             identity: self.identity(ball, index),
             surrounding_heat: HeatSpot::default(),
             material: Material::of(&self.optics, ball.layer),
+            palette: self.palette,
             is_pierced,
         }
     }

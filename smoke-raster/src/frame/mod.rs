@@ -6,19 +6,26 @@
 mod gather;
 mod heat;
 mod holes;
+mod palettes;
+mod quad;
 mod shading;
 mod specks;
+mod sprites;
 mod stamps;
 mod volume;
 
 use smoke_core::optics::{Layer, Source};
 
 use crate::light::{Light, Lighting, Lights};
-use crate::{Batch, Beam, Capsule, Style, View};
+use crate::pixel_art::PixelGrid;
+use crate::{Batch, Beam, Capsule, Style, Textures, View};
 use gather::Gathered;
 pub(crate) use heat::HeatSpot;
 pub(crate) use holes::Holes;
+pub(crate) use palettes::Palettes;
+pub(crate) use quad::Quad;
 pub(crate) use shading::{Shadow, Spot, StampLight};
+use stamps::Group;
 pub(crate) use stamps::{Details, Material, StampCuts, Tag};
 pub(crate) use volume::{Piece, Shape, Volume};
 
@@ -44,6 +51,10 @@ impl FlatLayer<'_> {
     pub fn has_colors(&self) -> bool {
         self.batch.layer == Layer::Sprite || self.details.is_lit()
     }
+
+    pub fn pixel_grid(&self) -> Option<PixelGrid<'_>> {
+        self.batch.style.pixel_art.as_ref()?.grid(self.batch.view, self.batch.layer as usize)
+    }
 }
 
 /// The side of the game's own drawing that a call draws.
@@ -65,6 +76,7 @@ impl Part {
 pub(crate) struct FrameBuilder {
     pub style: Style,
     pub lights: Lights,
+    pub textures: Textures,
     lighting: Lighting,
     gathered: Gathered,
     spots: Vec<Spot>,
@@ -95,10 +107,10 @@ impl FrameBuilder {
     }
 
     fn draw_part(&mut self, part: Part, smoke: &dyn Source, view: &View, painter: &mut dyn Painter) {
-        self.gathered.fill(smoke, part, view, &self.style, !self.lights.is_empty());
+        self.gathered.fill(smoke, part, view, (&self.style, &self.textures), !self.lights.is_empty());
         self.spots.clear();
         if !self.lights.is_empty() {
-            self.lighting.update(&self.lights, &self.gathered.balls, smoke, view);
+            self.lighting.update(&self.lights, (&self.gathered.balls, &self.gathered.firelight), smoke, view);
             self.spots.extend(self.lighting.spots().iter().map(|spot| Spot::seen(spot, view)));
             self.gathered.light(&self.lighting, &self.spots, view);
             if let Some(map) = self.lighting.shadow().filter(|_| part != Part::Top) {
@@ -121,8 +133,17 @@ impl FrameBuilder {
 
     fn draw_layers(&self, view: &View, painter: &mut dyn Painter) {
         for layer in Layer::ALL {
-            for (optics, group) in self.gathered.groups_of(layer) {
-                let batch = Batch { layer, stamps: &group.stamps, view, optics, style: &self.style };
+            let pieces = self.gathered.sprites.of_layer(layer);
+            if !pieces.is_empty() {
+                painter.volume(&Volume {
+                    is_under_game: layer == Layer::Bottom,
+                    ..self.volume(pieces, &Group::default(), view)
+                });
+            }
+            for (optics, own, group) in self.gathered.groups_of(layer) {
+                let own = own.map(|own| own.over(&self.style));
+                let batch =
+                    Batch { layer, stamps: &group.stamps, view, optics, style: own.as_ref().unwrap_or(&self.style) };
                 painter.layer(&FlatLayer { batch, details: self.gathered.details(group, &self.spots) });
             }
             if layer == Layer::Bottom {
@@ -134,22 +155,35 @@ impl FrameBuilder {
     fn draw_volume(&mut self, part: Part, view: &View, painter: &mut dyn Painter) {
         let (group, is_under_game) = (self.gathered.volume(), part == Part::Bottom);
         let strokes = if is_under_game { &[] } else { &self.strokes[..] };
-        if group.stamps.is_empty() {
+        let quads = &self.gathered.sprites.quads;
+        if group.stamps.is_empty() && quads.is_empty() {
             return draw_strokes(strokes, view, painter);
         }
+        let mut slicer = std::mem::take(&mut self.slicer);
+        let (pieces, divisor) = (slicer.slice(group, quads, strokes, view), self.style.resolution.divisor());
+        painter.volume(&Volume { strokes, is_under_game, divisor, ..self.volume(pieces, group, view) });
+        self.slicer = slicer;
+    }
+
+    fn volume<'a>(&'a self, pieces: &'a [Piece], group: &'a Group, view: &'a View) -> Volume<'a> {
         let holds = |wanted: fn(Material) -> bool| group.tags.iter().any(|tag| wanted(tag.material));
-        painter.volume(&Volume {
-            pieces: self.slicer.slice(group, strokes, view),
+        let quads = &self.gathered.sprites.quads;
+        Volume {
+            pieces,
             stamps: &group.stamps,
-            strokes,
-            is_under_game,
+            strokes: &[],
+            quads,
+            sheet: (!quads.is_empty()).then(|| self.textures.sheet()),
             details: self.gathered.details(group, &self.spots),
+            palettes: &self.gathered.palettes,
+            divisor: 1,
             view,
             style: &self.style,
             flash: self.style.flash_of(self.gathered.first_look),
             ceilings: holds(Material::is_coverage).then(|| self.gathered.ceilings()),
             has_billows: holds(Material::is_billow),
-        });
+            is_under_game: false,
+        }
     }
 }
 

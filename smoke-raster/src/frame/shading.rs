@@ -4,11 +4,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Quat, Vec3};
 
 use super::Material;
+use crate::constants::FLAT_SHARE;
 use crate::light::{self, BallLight, MAX_SPOTS, ShadowMap};
 use crate::{Stamp, View};
 
-/// The share of the direct light that smoke with no relief takes.
-const FLAT_SHARE: f32 = 0.8;
 /// A classic stamp with this much heat shines in its own colour, whatever the light.
 const GLOWING_HEAT: f32 = 0.25;
 /// The share of a spot's light that thick smoke scatters out of its cone.

@@ -19,6 +19,7 @@ pub(crate) enum Material {
     BillowSprite,
     BillowTop,
     Beam,
+    Quad,
 }
 
 impl Material {
@@ -56,6 +57,8 @@ pub(crate) struct Tag {
     /// What its neighbours add to its heat.
     pub surrounding_heat: HeatSpot,
     pub material: Material,
+    /// The number of its [own colours](super::Palettes), or 0.
+    pub palette: u8,
     /// Whether holes go through it.
     pub is_pierced: bool,
 }

@@ -6,9 +6,11 @@
 
 use glam::Vec3;
 
-use super::Details;
 use super::stamps::Group;
+use super::{Details, Palettes, Quad};
 use crate::list::{far_first, sort_from_bit};
+use crate::pixel_art::PixelGrid;
+use crate::texture::Sheet;
 use crate::{Capsule, FlashStyle, Stamp, Style, View};
 
 /// A ball's shells are a power of two apart, and at most this many radii. So they all pass through it, and two balls
@@ -21,6 +23,8 @@ const LEAD: f32 = 0.2;
 /// Up to the first radius in pixels a stamp jumps from shell to shell, which cannot be seen and halves the work. From the
 /// second on it is always flowing.
 const FLOWING_RADII: [f32; 2] = [1.5, 6.0];
+/// A quad has no depth, so it is shared out as a ball of this much of its radius would be.
+const FLAT_DEPTH: f32 = 0.35;
 /// A beam is cut at shells that are about this share of the picture's height apart.
 const BEAM_SPACING: f32 = 0.06;
 /// Or this share of their distance, if that is more, so that the pieces stay few.
@@ -30,14 +34,20 @@ const LEAST_BEAM_SPACING: f32 = 1.0 / 128.0;
 const INDEX_BITS: u32 = 26;
 const TIE_BITS: u32 = 14;
 
-/// All that a 3D camera sees.
+/// All that a 3D camera sees, or the sprites of one layer under a 2D one.
 pub(crate) struct Volume<'a> {
     /// The farthest first.
     pub pieces: &'a [Piece],
     /// Their strength, colour and heat hold those of their layer.
     pub stamps: &'a [Stamp],
     pub strokes: &'a [Capsule],
+    pub quads: &'a [Quad],
+    /// What they show, if there are any.
+    pub sheet: Option<&'a Sheet>,
     pub details: Details<'a>,
+    pub palettes: &'a Palettes,
+    /// How many times smaller than the picture it is drawn.
+    pub divisor: u32,
     pub view: &'a View,
     pub style: &'a Style,
     pub flash: FlashStyle,
@@ -49,7 +59,13 @@ pub(crate) struct Volume<'a> {
     pub is_under_game: bool,
 }
 
-/// The part of a stamp or a stroke that lies in one shell.
+impl Volume<'_> {
+    pub fn pixel_grid(&self) -> Option<PixelGrid<'_>> {
+        self.style.pixel_art.as_ref()?.grid(self.view, 0)
+    }
+}
+
+/// The part of a stamp, a quad or a stroke that lies in one shell.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Piece {
     pub shape: Shape,
@@ -61,6 +77,7 @@ pub(crate) struct Piece {
 pub(crate) enum Shape {
     Stamp(u32),
     Stroke(u32),
+    Quad(u32),
 }
 
 #[derive(Debug, Default)]
@@ -72,17 +89,21 @@ pub(super) struct Slicer {
 }
 
 impl Slicer {
-    pub fn slice(&mut self, group: &Group, strokes: &[Capsule], view: &View) -> &[Piece] {
+    pub fn slice(&mut self, group: &Group, quads: &[Quad], strokes: &[Capsule], view: &View) -> &[Piece] {
         self.pieces.clear();
         self.entries.clear();
         // Room for the most that there could be, since the number changes whenever anything moves.
-        self.pieces.reserve(3 * group.stamps.capacity());
+        self.pieces.reserve(3 * (group.stamps.capacity() + quads.len().next_power_of_two()));
         self.entries.reserve(self.pieces.capacity());
         for (index, (stamp, tag)) in (0..).zip(group.stamps.iter().zip(&group.tags)) {
-            let mut from = 0.0;
-            for (distance, to) in shells(stamp, view) {
-                self.push(distance, tag.identity, Piece { shape: Shape::Stamp(index), span: [from, to] });
-                from = to;
+            self.share(Shape::Stamp(index), (stamp.center, stamp.radius), tag.identity, view);
+        }
+        for (shape, quad) in (0..).map(Shape::Quad).zip(quads) {
+            match quad.ball() {
+                (center, radius) if quad.is_on_ground => {
+                    self.push(distance(center, view) + 2.0 * radius, quad.identity, Piece { shape, span: [0.0, 1.0] });
+                }
+                (center, radius) => self.share(shape, (center, FLAT_DEPTH * radius), quad.identity, view),
             }
         }
         (0..).zip(strokes).for_each(|(index, stroke)| self.cut_stroke(index, stroke, view));
@@ -94,6 +115,15 @@ impl Slicer {
         self.sorted.reserve(self.pieces.capacity());
         self.sorted.extend(self.entries.iter().map(|entry| self.pieces[(entry % (1 << INDEX_BITS)) as usize]));
         &self.sorted
+    }
+
+    #[inline]
+    fn share(&mut self, shape: Shape, (center, radius): (Vec3, f32), identity: u32, view: &View) {
+        let mut from = 0.0;
+        for (distance, to) in shells(center, radius, view) {
+            self.push(distance, identity, Piece { shape, span: [from, to] });
+            from = to;
+        }
     }
 
     #[inline]
@@ -150,13 +180,13 @@ fn power_of_two(number: f32) -> f32 {
 
 /// The distances of three shells, nearest first, each with the share of the stamp that lies in it or nearer.
 #[inline]
-fn shells(stamp: &Stamp, view: &View) -> [(f32, f32); 3] {
-    let (widest, distance) = (SPACING * stamp.radius, distance(stamp.center, view) - LEAD * stamp.radius);
+fn shells(center: Vec3, radius: f32, view: &View) -> [(f32, f32); 3] {
+    let (widest, distance) = (SPACING * radius, distance(center, view) - LEAD * radius);
     let step = power_of_two(widest);
     let first = (distance / (2.0 * step)).floor() * 2.0 * step;
     let steps = (distance - first) / step;
 
-    let pixels = stamp.radius * view.zoom_at(stamp.center.z.max(view.near()));
+    let pixels = radius * view.zoom_at(center.z.max(view.near()));
     let flowing = ((pixels - FLOWING_RADII[0]) / (FLOWING_RADII[1] - FLOWING_RADII[0])).clamp(1e-4, 1.0);
     let passed = |way: f32| ((way - 0.5) / flowing + 0.5).clamp(0.0, 1.0);
     let (regraded, coarse) = (passed((widest / step - REGRADING) / (2.0 - REGRADING)), passed(steps / 2.0));

@@ -2,7 +2,7 @@
 
 use bytemuck::cast;
 
-use crate::frame::{Details, FlatLayer, HeatSpot, Material, Piece, Shape, StampCuts, StampLight, Tag, Volume};
+use crate::frame::{Details, FlatLayer, HeatSpot, Material, Piece, Quad, Shape, StampCuts, StampLight, Tag, Volume};
 
 /// One attribute of an instance.
 pub(super) type Vector = [f32; 4];
@@ -30,6 +30,10 @@ pub(super) fn of_volume(volume: &Volume, is_detailed: bool, into: &mut Vec<Vecto
             Shape::Stroke(index) => {
                 (cast(volume.strokes[index as usize]), Tag { material: Material::Beam, ..Tag::default() }, usize::MAX)
             }
+            Shape::Quad(index) => {
+                into.extend(quad(&volume.quads[index as usize], span));
+                continue;
+            }
         };
         into.extend(vectors);
         into.extend(piece(span, &tag));
@@ -47,9 +51,22 @@ pub(super) fn of_holes(details: &Details, into: &mut Vec<Vector>) {
     }
 }
 
+/// `glsl/quad.glsl` names them.
+fn quad(quad: &Quad, span: [f32; 2]) -> [Vector; 3 + DETAILS] {
+    let Quad { ends, across, colors, patch, cuts: [first, second, third, fourth], .. } = *quad;
+    let [piece, _] = piece(span, &Tag { material: Material::Quad, ..Tag::default() });
+    let (from, to) = (ends[0].extend(quad.is_additive.into()), ends[1].extend(quad.is_nearest.into()));
+    let (start, end) = (across[0].extend(quad.lead), across[1].extend(quad.softness));
+    [from, colors[0], to, piece.into(), start, first, second, third, fourth, colors[1], end, patch.edges, patch.limits]
+        .map(Vector::from)
+}
+
 fn piece([from, to]: [f32; 2], tag: &Tag) -> [Vector; PIECE] {
     let HeatSpot { center, fading, peak } = tag.surrounding_heat;
-    [[from, to, f32::from(tag.material as u8), f32::from(tag.is_pierced)], [center.x, center.y, fading, peak]]
+    [
+        [from, to, f32::from(tag.material as u8), f32::from(2 * tag.palette + u8::from(tag.is_pierced))],
+        [center.x, center.y, fading, peak],
+    ]
 }
 
 fn cuts_and_light(details: &Details, tag: &Tag, index: usize) -> [Vector; DETAILS - PIECE] {

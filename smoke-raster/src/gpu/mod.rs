@@ -35,6 +35,7 @@ mod source;
 mod uniforms;
 
 pub use crate::billow::Atlas;
+pub use crate::texture::Sheet;
 pub use plain::{Instance, Pass, Program, SCRATCH_TARGETS, UNIFORM_VECTORS, Uniforms};
 pub use renderer::{Backend, Draw, Image, Renderer};
 pub use shader::Shader;

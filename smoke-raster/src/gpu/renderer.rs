@@ -5,9 +5,12 @@ use smoke_core::optics::{self, Layer, Mixing};
 use super::instances::{self, Vector};
 use super::source::Source;
 use super::uniforms::{self, Table};
-use super::{Device, Shader, Target};
+use super::{Device, Shader, Sheet, Target};
+use crate::constants::MOST_PIXEL_COLORS;
 use crate::frame::{Details, FlatLayer, FrameBuilder, Painter, Part, Shadow, Volume};
-use crate::{Beam, Capsule, Light, Lights, Style, View};
+use crate::pixel_art::PixelGrid;
+use crate::style::texel;
+use crate::{Beam, Capsule, Light, Lights, Style, Textures, View};
 
 /// What each scratch target holds.
 const SUMS: usize = 0;
@@ -43,6 +46,8 @@ pub struct Draw<'a> {
     pub reads_atlas: bool,
     /// What `smoke_read_image` reads, if it is called.
     pub image: Option<Image<'a>>,
+    /// What `smoke_read_sheet` reads, if it is called. It seldom changes.
+    pub sheet: Option<&'a Sheet>,
     /// Whether it goes onto the frame, and belongs under a 2D game's own drawing. An engine that has drawn the game
     /// already can mask it.
     pub is_under_game: bool,
@@ -103,6 +108,16 @@ impl Renderer {
     /// The same, to add, change and remove.
     pub fn lights_mut(&mut self) -> &mut Lights {
         &mut self.frame.lights
+    }
+
+    /// The pictures that particles show.
+    pub fn textures(&self) -> &Textures {
+        &self.frame.textures
+    }
+
+    /// The same, to add, replace and remove.
+    pub fn textures_mut(&mut self) -> &mut Textures {
+        &mut self.frame.textures
     }
 
     /// As [`CpuPainter::glows`](crate::CpuPainter::glows).
@@ -170,6 +185,14 @@ impl Gpu<'_> {
             self.has_drawn_holes = true;
         }
     }
+
+    fn composite(&mut self, source: Source, table: &Table, grid: Option<(PixelGrid, &View)>, is_under_game: bool) {
+        let Some((grid, view)) = grid else { return self.backend.run(&onto_frame(source, table, is_under_game)) };
+        let mut palette = [[0; 4]; MOST_PIXEL_COLORS as usize];
+        palette.iter_mut().zip(grid.palette).for_each(|(slot, &color)| *slot = texel(color));
+        let image = Some(Image { size: [palette.len() as u32, 1], rgba: palette.as_flattened() });
+        self.backend.run(&Draw { image, ..onto_frame(source, &table.with_pixel_grid(&grid, view), is_under_game) });
+    }
 }
 
 impl Painter for Gpu<'_> {
@@ -203,26 +226,30 @@ impl Painter for Gpu<'_> {
             let draw = into_scratch(Shader::new(source, is_detailed), index, size, instances, &table);
             self.backend.run(&Draw { reads_atlas: source.reads_atlas(), ..draw });
         }
-        self.backend.run(&onto_frame(composite, &table, batch.layer == Layer::Bottom));
+        self.composite(composite, &table, layer.pixel_grid().zip(Some(batch.view)), batch.layer == Layer::Bottom);
     }
 
     fn volume(&mut self, volume: &Volume) {
-        let (device, divisor) = (self.backend.device(), volume.style.resolution.divisor());
-        let (size, is_detailed) = (volume.view.reduced(divisor).size(), !volume.details.is_plain());
+        let (device, divisor) = (self.backend.device(), volume.divisor);
+        let (size, is_detailed) =
+            (volume.view.reduced(divisor).size(), !volume.details.is_plain() || volume.sheet.is_some());
         let table = Table::of_volume(device, volume).with_details(&volume.details);
         if device.has_depth && divisor > 1 {
             self.backend.run(&into_scratch(Shader::plain(Source::Picks), PICKS, size, WHOLE, &table));
         }
-        self.has_drawn_holes = false;
+        self.has_drawn_holes &= !volume.view.is_3d();
         self.draw_holes(&volume.details, &table, size);
         instances::of_volume(volume, is_detailed, self.instances);
+        let rows = &volume.palettes.rows;
+        let image =
+            (!rows.is_empty()).then(|| Image { size: [8, rows.len() as u32], rgba: bytemuck::cast_slice(rows) });
         let passes = [(Source::Volume, SUMS), (Source::Totals, COLORS_OR_TOTALS)];
         for &(source, index) in &passes[..if volume.ceilings.is_some() { 2 } else { 1 }] {
             let draw = into_scratch(Shader::new(source, is_detailed), index, size, self.instances, &table);
-            self.backend.run(&Draw { reads_atlas: volume.has_billows, ..draw });
+            self.backend.run(&Draw { reads_atlas: volume.has_billows, image, sheet: volume.sheet, ..draw });
         }
         let composite = if volume.ceilings.is_some() { Source::Scale } else { Source::Copy };
-        self.backend.run(&onto_frame(composite, &table, volume.is_under_game));
+        self.composite(composite, &table, volume.pixel_grid().zip(Some(volume.view)), volume.is_under_game);
     }
 
     fn beam(&mut self, view: &View, strokes: &[Capsule]) {
@@ -239,10 +266,28 @@ fn into_scratch<'a>(
     table: &'a Table,
 ) -> Draw<'a> {
     let target = Target::Scratch { index, size };
-    Draw { shader, target, instances, uniforms: &table.0, reads_atlas: false, image: None, is_under_game: false }
+    Draw {
+        shader,
+        target,
+        instances,
+        uniforms: &table.0,
+        reads_atlas: false,
+        image: None,
+        sheet: None,
+        is_under_game: false,
+    }
 }
 
 fn onto_frame(source: Source, table: &Table, is_under_game: bool) -> Draw<'_> {
     let (shader, target) = (Shader::plain(source), Target::Frame);
-    Draw { shader, target, instances: WHOLE, uniforms: &table.0, reads_atlas: false, image: None, is_under_game }
+    Draw {
+        shader,
+        target,
+        instances: WHOLE,
+        uniforms: &table.0,
+        reads_atlas: false,
+        image: None,
+        sheet: None,
+        is_under_game,
+    }
 }

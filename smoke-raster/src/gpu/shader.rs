@@ -89,7 +89,8 @@ impl Shader {
     ///   its own target, so bind any other texture in that one's place.
     /// - `float smoke_read_depth(vec2 uv)`, the unfiltered depth buffer, with the same `uv`. It is called only
     ///   [`with_depth`](super::Device::with_depth).
-    /// - `vec4 smoke_read_atlas(vec2 uv)` and `smoke_read_image`, the textures that a [`Draw`](super::Draw) names.
+    /// - `vec4 smoke_read_atlas(vec2 uv)`, `smoke_read_image` and `smoke_read_sheet`, the textures that a
+    ///   [`Draw`](super::Draw) names.
     pub fn fragment_glsl(self) -> String {
         self.with_features(self.source.fragment())
     }

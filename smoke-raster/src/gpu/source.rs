@@ -67,17 +67,17 @@ impl Source {
             Self::BillowColor => glsl!("SMOKE_COLOR" in ["details", "depth", "ball", "spots", "atlas", "billow"]),
             Self::BillowTinge => glsl!("SMOKE_TINGE" in ["details", "depth", "ball", "spots", "atlas", "billow"]),
             Self::Volume => {
-                glsl!(["details", "depth", "ball", "spots", "atlas", "fire", "stroke", "shading", "volume"])
+                glsl!(["details", "depth", "ball", "spots", "atlas", "fire", "stroke", "quad", "shading", "volume"])
             }
             Self::Totals => {
-                glsl!("SMOKE_TOTALS" in ["details", "depth", "ball", "spots", "atlas", "fire", "stroke", "shading", "volume"])
+                glsl!("SMOKE_TOTALS" in ["details", "depth", "ball", "spots", "atlas", "fire", "stroke", "quad", "shading", "volume"])
             }
             Self::Holes => glsl!(["holes"]),
             Self::Picks => glsl!(["depth", "picks"]),
-            Self::Tint => glsl!("SMOKE_TINT" in ["depth", "upscale", "composite"]),
-            Self::Copy => glsl!("SMOKE_COPY" in ["depth", "upscale", "composite"]),
-            Self::Scale => glsl!("SMOKE_SCALE" in ["depth", "upscale", "composite"]),
-            Self::Light => glsl!(["depth", "upscale", "fire", "light"]),
+            Self::Tint => glsl!("SMOKE_TINT" in ["depth", "upscale", "composite", "pixel_art"]),
+            Self::Copy => glsl!("SMOKE_COPY" in ["depth", "upscale", "composite", "pixel_art"]),
+            Self::Scale => glsl!("SMOKE_SCALE" in ["depth", "upscale", "composite", "pixel_art"]),
+            Self::Light => glsl!(["depth", "upscale", "fire", "light", "pixel_art"]),
             Self::Beam => glsl!(["depth", "stroke", "beam"]),
             Self::Shadow => glsl!(["depth", "shadow"]),
         }

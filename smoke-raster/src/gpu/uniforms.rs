@@ -1,11 +1,12 @@
 //! The one table of `smoke_uniforms`, from which both the names in GLSL and the places in Rust are made.
 
-use glam::{Mat4, Vec2};
+use glam::{Affine2, Mat3, Mat4, Vec2};
 use smoke_core::optics::{Layer, Look, Mixing, Profile};
 
 use super::{Device, UNIFORM_VECTORS, Uniforms};
-use crate::constants::heat_gain;
+use crate::constants::{HARD_EDGE, heat_gain};
 use crate::frame::{Details, Shadow, Volume};
+use crate::pixel_art::PixelGrid;
 use crate::{Batch, BillowStyle, FlashStyle, Rgb, View};
 
 /// The sums that fill a byte.
@@ -51,7 +52,7 @@ macro_rules! uniforms {
 }
 
 /// The length of the whole table.
-pub(super) const ROWS: usize = 41;
+pub(super) const ROWS: usize = 45;
 
 uniforms! {
     // The camera.
@@ -72,10 +73,15 @@ uniforms! {
     16: DIVISOR.x, GLOW_GAIN.y, IS_LIT.z, HAS_HOLES.w;
     17: HOLE_DEPTHS.xy, LONGEST_HOLE.z, DARKNESS.w;
     18: TIGHT_SHARE.xyzw;
-    19: CEILINGS.xy;
+    19: CEILINGS.xy, SHEET_SIDE.z, PALETTES.w;
     20: BILLOW_TINT[6];
     26: SPOTS[12];
     38: TO_SHADOW_MAP[3];
+    // Pixel art, which has tones if it is on. Its edge is that of its dither, if it has no other.
+    41: TO_GRID_X.xyz, TONES.w;
+    42: TO_GRID_Y.xyz, PIXEL_EDGE.w;
+    43: FROM_GRID.xyzw;
+    44: PIXEL_COLORS.x;
 }
 
 /// The values of `smoke_uniforms`.
@@ -128,8 +134,10 @@ impl Table {
 
     pub fn of_volume(device: Device, volume: &Volume) -> Self {
         let Volume { view, style, .. } = *volume;
-        let mut table = Self::of_view(device, view, view.reduced(style.resolution.divisor()).size());
-        table.set(DIVISOR, [style.resolution.divisor() as f32]);
+        let mut table = Self::of_view(device, view, view.reduced(volume.divisor).size());
+        table.set(DIVISOR, [volume.divisor as f32]);
+        table.set(SHEET_SIDE, [volume.sheet.map_or(1, |sheet| sheet.size()[0]) as f32]);
+        table.set(PALETTES, [volume.palettes.rows.len() as f32]);
         table.set(SHARE, Profile::WIDE.share);
         table.set(TIGHT_SHARE, Profile::TIGHT.share);
         table.set(AXES, [1.0, 0.0, 0.0, 1.0]);
@@ -157,6 +165,19 @@ impl Table {
             self.set(HOLE_DEPTHS, details.holes.bounds.map(|corner| corner.z));
             self.set(LONGEST_HOLE, [lengths.fold(0.0, f32::max)]);
         }
+        self
+    }
+
+    pub fn with_pixel_grid(mut self, grid: &PixelGrid, view: &View) -> Self {
+        let half = floats(view.size()) / 2.0;
+        let from_clip = Affine2::from_scale_angle_translation(half * Vec2::new(1.0, -view.clip_top), 0.0, half);
+        let [x, y, _] = Mat3::from(grid.to_grid * from_clip).transpose().to_cols_array_2d();
+        self.set(TO_GRID_X, x);
+        self.set(TO_GRID_Y, y);
+        self.set(FROM_GRID, (from_clip.matrix2.inverse() * grid.from_grid).to_cols_array());
+        self.set(TONES, [grid.tones]);
+        self.set(PIXEL_EDGE, [if grid.dithers { 0.0 } else { HARD_EDGE }]);
+        self.set(PIXEL_COLORS, [grid.palette.len() as f32]);
         self
     }
 

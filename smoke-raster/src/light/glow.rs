@@ -3,9 +3,9 @@
 //! Light is shared out in proportion to what burns, and dimmed by all that burns nearby. So it hardly matters how the
 //! balls fall into groups, and nothing blinks when two fires become one.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use smoke_core::Layer;
-use smoke_core::optics::Ball;
+use smoke_core::optics::{Ball, Lamp, Palette};
 
 use super::grid::CellMap;
 use super::{Light, smoothstep};
@@ -28,6 +28,35 @@ const BRIGHTEST: f32 = 4.5;
 const EMBERS: Vec3 = Vec3::new(1.0, 0.48, 0.18);
 const BLAZE: Vec3 = Vec3::new(1.0, 0.7, 0.38);
 
+/// What effects add to the light of a frame's balls.
+#[derive(Debug, Default)]
+pub struct Firelight {
+    pub lamps: Vec<Lamp>,
+    /// From each of these balls on, the colours of fire and of flashes, if they are not the usual.
+    hues: Vec<(usize, [Option<Vec3>; 2])>,
+}
+
+impl Firelight {
+    pub fn clear(&mut self) {
+        self.lamps.clear();
+        self.hues.clear();
+    }
+
+    pub fn next_palette(&mut self, first_ball: usize, palette: &Palette) {
+        let tint = palette.tint.map(Vec3::from);
+        let hue = |own: Option<[f32; 3]>| {
+            let own = own.map(|own| Vec3::from(own) / Vec3::from(own).max_element().max(1e-3));
+            (own.is_some() || tint.is_some()).then(|| own.unwrap_or(BLAZE) * tint.unwrap_or(Vec3::ONE))
+        };
+        self.hues.push((first_ball, [hue(palette.fire.map(|fire| fire[3])), hue(palette.flash)]));
+    }
+
+    fn hue(&self, index: usize, ball: &Ball) -> Option<Vec3> {
+        let (_, hues) = self.hues[..self.hues.partition_point(|&(first, _)| first <= index)].last()?;
+        hues[usize::from(ball.layer == Layer::Flash)]
+    }
+}
+
 /// Sums over some balls, each weighted by its power.
 #[derive(Clone, Copy, Debug, Default)]
 struct Fire {
@@ -35,15 +64,18 @@ struct Fire {
     center: Vec3,
     radius: f32,
     whiteness: f32,
+    /// The share of its light that has a colour of its own, in w, and that colour times the share.
+    hue: Vec4,
 }
 
 impl Fire {
-    fn of(ball: &Ball) -> Option<Self> {
+    fn of(ball: &Ball, hue: Option<Vec3>) -> Option<Self> {
         let heat = ball.heat * ball.heat;
         let whiteness = if ball.layer == Layer::Flash { 1.0 } else { heat / (heat + HALF_HEAT * HALF_HEAT) };
         let power = ball.strength.min(1.0) * if ball.layer == Layer::Flash { FLASH } else { whiteness };
         let is_sound = ball.center.is_finite() && ball.radius > 0.0 && ball.radius.is_finite();
-        (power > 1e-4 && is_sound).then_some(Self { power, center: ball.center, radius: ball.radius, whiteness })
+        let hue = hue.map_or(Vec4::ZERO, |hue| hue.extend(1.0));
+        (power > 1e-4 && is_sound).then_some(Self { power, center: ball.center, radius: ball.radius, whiteness, hue })
     }
 
     fn absorb(&mut self, other: &Self) {
@@ -52,6 +84,7 @@ impl Fire {
         self.center = self.center.lerp(other.center, share);
         self.radius += (other.radius - self.radius) * share;
         self.whiteness += (other.whiteness - self.whiteness) * share;
+        self.hue = self.hue.lerp(other.hue, share);
     }
 
     fn range(&self, metre: f32) -> f32 {
@@ -74,11 +107,12 @@ pub struct Glows {
 
 impl Glows {
     /// Finds the lights of these balls. `gain` multiplies their intensity.
-    pub fn find(&mut self, balls: &[Ball], metre: f32, gain: f32) {
+    pub fn find(&mut self, (balls, effects): (&[Ball], &Firelight), metre: f32, gain: f32) {
         self.by_cell.clear();
         self.cells.clear();
-        let burning = balls.iter().filter(|ball| gain > 0.0 && (ball.heat > 0.0 || ball.layer == Layer::Flash));
-        for fire in burning.filter_map(Fire::of) {
+        let burning =
+            balls.iter().enumerate().filter(|(_, ball)| gain > 0.0 && (ball.heat > 0.0 || ball.layer == Layer::Flash));
+        for fire in burning.filter_map(|(index, ball)| Fire::of(ball, effects.hue(index, ball))) {
             let cell = (fire.center / (CELL * metre)).floor().as_ivec3();
             match *self.by_cell.entry(cell).or_insert(self.cells.len()) {
                 index if index < self.cells.len() => self.cells[index].absorb(&fire),
@@ -97,8 +131,12 @@ impl Glows {
         self.lights.extend(self.fires.iter().map(|fire| {
             let nearby = self.fires.iter().map(|other| other.power * smoothstep(1.5 - 0.5 * fire.apart(other, metre)));
             let intensity = gain * BRIGHTEST * fire.power / (HALF_POWER + nearby.sum::<f32>());
-            let color = EMBERS.lerp(BLAZE, fire.whiteness * fire.whiteness).into();
+            let color =
+                (EMBERS.lerp(BLAZE, fire.whiteness * fire.whiteness) * (1.0 - fire.hue.w) + fire.hue.truncate()).into();
             Light::point(fire.center, fire.range(metre)).with_color(color).with_intensity(intensity)
+        }));
+        self.lights.extend(effects.lamps.iter().filter(|lamp| gain * lamp.intensity > 0.0).map(|lamp| {
+            Light::point(lamp.position, lamp.range).with_color(lamp.color).with_intensity(gain * lamp.intensity)
         }));
         self.lights.sort_unstable_by(|a, b| b.intensity.total_cmp(&a.intensity));
     }

@@ -6,12 +6,13 @@ use glam::{Mat3A, Vec2, Vec3, Vec3A};
 use smoke_core::Space;
 use smoke_core::optics::{Ball, Layer, Optics, Source};
 
-use super::glow::Glows;
+use super::glow::{Firelight, Glows};
 use super::grid::{Exposure, Grid, Site, seepage};
 use super::shadow::{Shadow, ShadowMap};
 use super::walls::WallShade;
 use super::{Lamp, Light, LightKind, Lights, smoothstep};
 use crate::View;
+use crate::constants::FLAT_SHARE;
 
 /// How many spots are left to the compositors, which work them out for each pixel.
 pub const MAX_SPOTS: usize = 4;
@@ -87,7 +88,13 @@ pub struct Lighting {
 
 impl Lighting {
     /// `balls` are all of the `smoke`'s, in view or not, since any may shade those that are.
-    pub fn update(&mut self, lights: &Lights, balls: &[Ball], smoke: &dyn Source, view: &View) {
+    pub fn update(
+        &mut self,
+        lights: &Lights,
+        (balls, effects): (&[Ball], &Firelight),
+        smoke: &dyn Source,
+        view: &View,
+    ) {
         let known = smoke.surroundings();
         let space = known.map_or(if view.is_3d() { Space::ThreeD } else { Space::YDown }, |it| it.space);
         let (is_2d, metre) = (space.is_2d(), known.map_or(20.0 * space.default_scale(), |it| it.metre));
@@ -95,7 +102,7 @@ impl Lighting {
         let middle = view.size().map(|side| side as f32 / 2.0);
         let focus = view.unproject(middle, if view.is_perspective() { 0.0 } else { mean_depth(balls, view) });
 
-        self.glows.find(balls, metre, lights.firelight);
+        self.glows.find((balls, effects), metre, lights.firelight);
         self.lamps.clear();
         let all = lights.iter().map(|(_, light)| light).chain(self.glows.lights());
         self.lamps.extend(all.filter_map(|light| light.ready(is_2d)));
@@ -280,6 +287,16 @@ impl Lighting {
             normal: (self.to_world * exposure.outwards().clamp_length_max(1.0)).into(),
             spots,
         }
+    }
+
+    /// All the light on one of them, for what is flat and small enough to take it alike all over.
+    pub fn all_on(&self, index: usize, ball: &Ball) -> Vec3 {
+        let light = self.ball(index);
+        let spots = self.spots.iter().zip(light.spots).map(|(spot, share)| {
+            let offset = Vec3A::from(spot.position - ball.center);
+            spot.color * (share * spot.falloff(offset.length_squared()) * cone_over(spot, ball, offset))
+        });
+        (light.ambient + FLAT_SHARE * (light.direct + spots.sum::<Vec3>())).max(Vec3::ZERO)
     }
 
     pub fn spots(&self) -> &[Spot] {

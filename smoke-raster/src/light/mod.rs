@@ -13,6 +13,7 @@ use glam::{Vec2, Vec3};
 use slotmap::SlotMap;
 use smoke_core::Point;
 
+pub(crate) use glow::Firelight;
 #[cfg(feature = "scene")]
 pub(crate) use glow::Glows;
 pub(crate) use lighting::{BallLight, Lighting, MAX_SPOTS, Spot};

@@ -51,7 +51,7 @@ fn lit(lights: &[Light], balls: &[Ball], place: &Place, view: &View) -> Lighting
     let (mut all, mut lighting) = (Lights::new(), Lighting::default());
     all.extend(lights.iter().copied());
     all.drop_shadow = Some(Vec2::new(100.0, 0.0));
-    lighting.update(&all, balls, place, view);
+    lighting.update(&all, (balls, &Default::default()), place, view);
     lighting
 }
 

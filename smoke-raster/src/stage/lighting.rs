@@ -1,11 +1,11 @@
 //! A scene's lights, and what they do to the stage.
 
 use glam::Vec3;
-use smoke_core::optics::{Ball, Source};
+use smoke_core::optics::{self, Ball, Palette, Sink, Source};
 use smoke_core::scene::{Playback, SceneLightKind};
 
 use super::{SHADOW, SKY, SUN};
-use crate::light::{Glows, Lamp};
+use crate::light::{Firelight, Glows, Lamp};
 use crate::{Light, LightKind, Rgb};
 
 /// How much of a sun's light the sky shows, at noon.
@@ -54,8 +54,29 @@ pub struct StageLight {
     sky: Vec3,
     lamps: Vec<Lamp>,
     has_walls: bool,
-    balls: Vec<Ball>,
+    fuel: Fuel,
     glows: Glows,
+}
+
+/// All that may give light.
+#[derive(Debug, Default)]
+struct Fuel {
+    balls: Vec<Ball>,
+    effects: Firelight,
+}
+
+impl Sink for Fuel {
+    fn take(&mut self, balls: &[Ball]) {
+        self.balls.take(balls);
+    }
+
+    fn next_palette(&mut self, palette: &Palette) {
+        self.effects.next_palette(self.balls.len(), palette);
+    }
+
+    fn take_lamp(&mut self, lamp: optics::Lamp) {
+        self.effects.lamps.push(lamp);
+    }
 }
 
 impl StageLight {
@@ -63,9 +84,10 @@ impl StageLight {
     pub fn update(&mut self, playback: &Playback) {
         self.is_lit = playback.lights().next().is_some();
         let Some(surroundings) = playback.world().surroundings().filter(|_| self.is_lit) else { return };
-        self.balls.clear();
-        playback.world().visit(&mut self.balls);
-        self.glows.find(&self.balls, surroundings.metre, 1.0);
+        self.fuel.balls.clear();
+        self.fuel.effects.clear();
+        playback.world().visit(&mut self.fuel);
+        self.glows.find((&self.fuel.balls, &self.fuel.effects), surroundings.metre, 1.0);
         self.lamps.clear();
         self.lamps.extend(lights(playback).chain(self.glows.lights().iter().copied()).filter_map(|it| it.ready(false)));
         (self.ambient, self.sky, self.has_walls) = (Vec3::ZERO, Vec3::ZERO, surroundings.has_walls);

@@ -3,6 +3,7 @@
 //! It is all plain data, for any back end to draw. [`Stage`] draws it on the CPU.
 
 mod ground;
+mod images;
 mod levels;
 mod lighting;
 mod models;
@@ -14,6 +15,7 @@ use smoke_core::optics::Source;
 use smoke_core::scene::{Body, Playback, Primitive};
 
 pub use ground::{GROUND_TILE, SKY, clearness, ground_color, ground_texture};
+pub use images::add_images;
 pub use levels::LevelFaces;
 pub use lighting::{StageLight, lights};
 pub use models::model;
@@ -174,6 +176,7 @@ impl Stage {
                 std::mem::swap(painter.lights_mut(), &mut self.lights);
             }
         };
+        add_images(playback, painter.textures_mut());
         trade_lights(painter);
         painter.draw_with_beams(playback.world(), beams(playback), &mut canvas);
         trade_lights(painter);

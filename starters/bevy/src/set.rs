@@ -89,6 +89,7 @@ pub fn camera(playback: &Playback, aspect: f32) -> (Transform, PerspectiveProjec
 
 /// Hands the scene's smoke and beams to the painter, for this frame.
 pub fn show_smoke(painter: &mut SmokePainter, playback: &Playback) {
+    stage::add_images(playback, &mut painter.textures);
     painter.draw(playback.world());
     stage::beams(playback).for_each(|beam| painter.draw_beam(beam));
 }

@@ -128,6 +128,7 @@ impl State {
         self.hud.show_marks(&mut ctx.user_interfaces[self.ui], stage::rack_marks(&self.playback, &view));
 
         let mut smoke = self.smoke.scene(self.scene);
+        stage::add_images(&self.playback, smoke.textures_mut());
         smoke.draw(self.playback.world());
         smoke.draw_beams(stage::beams(&self.playback));
     }

@@ -81,6 +81,7 @@ impl Stage {
         set_camera(camera);
         self.painter.lights_mut().clear();
         self.painter.lights_mut().extend(stage::lights(playback));
+        stage::add_images(playback, self.painter.textures_mut());
         self.painter.draw_with_beams(playback.world(), stage::beams(playback));
     }
 

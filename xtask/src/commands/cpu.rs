@@ -28,6 +28,7 @@ pub fn render(options: &RenderOptions) -> Result<()> {
             }
         };
         render.submit(picture)?;
+        painter.textures().take_warnings().iter().for_each(|it| devkit::say(format_args!("warning: {it}")));
     }
     render.finish()
 }

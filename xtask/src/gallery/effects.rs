@@ -74,7 +74,7 @@ pub const EXHIBITS: &[Exhibit] = &[
         seconds: 3.0, end: [4.5, 0.5], speed: 6.0, body: [3.0, 1.0], height: 16.0),
     exhibit!("missile-trail", |world, missile, _| world.add_emitter(missile, Preset::MissileTrail)?,
         seconds: 2.0, end: [6.0, 5.0], speed: 12.0, body: [1.8, 0.4], height: 16.0),
-    exhibit!("smoke-grenade", |world, _, point| world.add_emitter_at(point, Preset::SmokeGrenade)?,
+    exhibit!("coloured-smoke", |world, _, point| world.add_emitter_at(point, Preset::SmokeGrenade)?,
         seconds: 4.0, end: [-1.5, 0.3], wind: 0.7, body: [0.3, 0.3], height: 12.0),
 ];
 

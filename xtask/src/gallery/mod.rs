@@ -2,8 +2,10 @@
 
 mod effects;
 mod gas;
+mod library;
 
 use anyhow::Result;
+use smoke_core::Stock;
 
 use effects::EXHIBITS;
 
@@ -20,7 +22,11 @@ pub struct Picture {
 /// Draws them all, one at a time.
 pub fn pictures() -> impl Iterator<Item = Result<Picture>> {
     let effects = EXHIBITS.iter().map(|it| Ok(Picture { name: it.name, size: effects::SIZE, rgba: it.picture()? }));
-    effects.chain(gas::SHOTS.iter().map(|it| Ok(Picture { name: it.name, size: gas::SIZE, rgba: (it.draw)()? })))
+    let library =
+        Stock::ALL.iter().map(|&it| Ok(Picture { name: it.name(), size: library::SIZE, rgba: library::picture(it)? }));
+    library
+        .chain(effects)
+        .chain(gas::SHOTS.iter().map(|it| Ok(Picture { name: it.name, size: gas::SIZE, rgba: (it.draw)()? })))
 }
 
 /// The page, in Markdown.
@@ -28,10 +34,14 @@ pub fn page() -> String {
     let image = |name: &str| format!("![{name}](images/gallery/{name}.png)");
     let effects = EXHIBITS.iter().map(|it| format!("| `{};` | {} |\n", it.code, image(it.name)));
     let shots = gas::SHOTS.iter().map(|it| format!("\n## {}\n\n{}\n\n{}\n", it.title, it.caption, image(it.name)));
-    let head = "# Gallery\n\n`cargo xtask gallery` remakes this page and its pictures.\n\n## Effects\n\n\
-        Each effect is one line, with its default settings. From the left, a picture shows it in 2D in the classic and \
+    let library = Stock::ALL.iter().map(|&it| format!("\n`{};`\n\n{}\n", library::code(it), image(it.name())));
+    let head = "# Gallery\n\n`cargo xtask gallery` remakes this page and its pictures.\n\n## The library of effects\n\n\
+        From the left, a picture shows an [effect](effects.md) in 3D at three moments, and then at the second of them by night,\n\
+        in 2D from the side in the classic look, and from above as pixel art.\n";
+    let presets = "\n## Bursts, screens and presets\n\n\
+        Each is one line, with its default settings. From the left, a picture shows it in 2D in the classic and \
         billow looks,\nand then in 3D.\n\n| code | picture |\n| --- | --- |\n";
-    [head.into()].into_iter().chain(effects).chain(shots).collect()
+    [head.into()].into_iter().chain(library).chain([presets.into()]).chain(effects).chain(shots).collect()
 }
 
 fn side_by_side(panel_width: u32, panels: &[Vec<u8>]) -> Vec<u8> {

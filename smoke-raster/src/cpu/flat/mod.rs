@@ -33,12 +33,12 @@ pub(super) fn paint(painter: &mut LayerPainter, layer: &FlatLayer, canvas: &mut 
     fn with<K: Kernel>(
         kernel: K,
         painter: &mut LayerPainter,
-        FlatLayer { batch, details }: &FlatLayer,
+        layer @ FlatLayer { batch, details }: &FlatLayer,
         canvas: &mut Canvas,
     ) {
         let (view, has_holes) = (batch.layer_view(), details.is_pierced());
         let content = Flat { kernel, stamps: batch.stamps, details, view, has_holes };
-        painter.paint(content, batch.style.resolution.divisor(), canvas);
+        painter.paint(content, batch.style.resolution.divisor(), layer.pixel_grid(), canvas);
     }
 
     let batch = &layer.batch;

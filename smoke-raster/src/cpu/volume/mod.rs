@@ -2,6 +2,7 @@
 //! `glsl/volume.glsl` does the same on a GPU, from the back.
 
 mod chords;
+mod quads;
 mod shading;
 
 use fearless_simd::prelude::*;
@@ -31,9 +32,9 @@ const REST: usize = 6;
 type Tile = [Plane; 7];
 
 pub(super) fn paint(painter: &mut LayerPainter, volume: &Volume, canvas: &mut Canvas) {
-    let divisor = volume.style.resolution.divisor();
+    let divisor = volume.divisor;
     let content = Ordered { volume, view: volume.view.reduced(divisor), has_holes: volume.details.is_pierced() };
-    painter.paint(content, divisor, canvas);
+    painter.paint(content, divisor, volume.pixel_grid(), canvas);
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +67,7 @@ impl Content for Ordered<'_> {
                 let stamp = &self.volume.stamps[index as usize];
                 self.view.bounds(stamp.center, stamp.radius).map(|corner| corner.y)
             }
+            Shape::Quad(index) => self.volume.quads[index as usize].bounds(&self.view).map(|corner| corner.y),
             Shape::Stroke(index) => {
                 let rows = Outline::of(&[self.volume.strokes[index as usize].part(span)], &self.view)
                     .rows(self.view.size()[1] as usize);
@@ -79,6 +81,7 @@ impl Content for Ordered<'_> {
         let Piece { shape, span } = self.volume.pieces[index];
         match shape {
             Shape::Stamp(index) => self.add_stamp(simd, index as usize, span, scene, tiles),
+            Shape::Quad(index) => self.add_quad(simd, &self.volume.quads[index as usize], span, scene, tiles),
             Shape::Stroke(index) => self.add_stroke(simd, &self.volume.strokes[index as usize], span, scene, tiles),
         }
     }

@@ -11,7 +11,7 @@ use crate::cpu::lanes::{Floats, VECTORS, Vectors, dot, saturation, splat, splat3
 use crate::cpu::rays::Hit;
 use crate::cpu::spots::add_spots;
 use crate::frame::{HeatSpot, Material, StampLight, Tag, Volume};
-use crate::{Stamp, View};
+use crate::{FlashStyle, Rgb, Stamp, View};
 
 /// A stamp stands alone here, so it changes to a smaller copy only where it has too little grain for that to show.
 const TEXELS_PER_PIXEL: f32 = 6.0;
@@ -23,6 +23,8 @@ pub(super) struct Brush<'a> {
     tag: &'a Tag,
     light: Option<&'a StampLight>,
     has_spots: bool,
+    fire: &'a [Rgb; 5],
+    flash: &'a FlashStyle,
     billow: Option<Billow>,
 }
 
@@ -48,7 +50,9 @@ impl<'a> Brush<'a> {
                 volume.style.tint(Look::Billow, layer).map(|tint| Vec3::from(tint) * Vec3::from(stamp.color));
             Billow { texture, tint: [shaded, lit - shaded], facing: texture.facing(towards), dome: towards * DOME }
         });
-        Self { volume, stamp, tag, light, has_spots: light.is_some_and(StampLight::has_spots), billow }
+        let own = volume.palettes.get(tag.palette);
+        let (fire, flash) = own.map_or((&volume.style.billow.fire, &volume.flash), |own| (&own.fire, &own.flash));
+        Self { volume, stamp, tag, light, fire, flash, has_spots: light.is_some_and(StampLight::has_spots), billow }
     }
 
     /// If so, the chords need their ends.
@@ -83,7 +87,7 @@ impl<'a> Brush<'a> {
         let (simd, alpha) = (q.simd, stamp_of(self.tag.material.profile(), q) * share * self.stamp.strength);
         let (mut color, zero) = (splat3(simd, self.stamp.color.into()), splat(simd, 0.0));
         if self.tag.material == Material::Flash {
-            let (flash, square) = (&self.volume.flash, q * q);
+            let (flash, square) = (self.flash, q * q);
             for (channel, color) in color.iter_mut().enumerate() {
                 *color = (flash.rim[channel] + square * (flash.body[channel] + square * flash.core[channel])) * alpha;
             }
@@ -144,13 +148,7 @@ impl<'a> Brush<'a> {
             let near = (1.0 - ((x - center.x) * (x - center.x) + (y - center.y) * (y - center.y)) * fading).max(0.0);
             let all = own + (thickness * (1.0 - RIM_HEAT) + RIM_HEAT) * (near * near) * (near * near) * peak;
             let shine = own * share / all.max(1e-9);
-            burn(
-                &mut color,
-                &self.volume.style.billow.fire,
-                [alpha, shine],
-                all * billow.texture.hollowness(texels),
-                relief,
-            );
+            burn(&mut color, self.fire, [alpha, shine], all * billow.texture.hollowness(texels), relief);
         }
         (color, alpha)
     }

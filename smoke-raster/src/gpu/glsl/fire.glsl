@@ -4,7 +4,17 @@ float smoke_relief_light(float relief, float density) {
     return SMOKE_LEVEL_LIGHT + 0.5 * deepened * inversesqrt(deepened * deepened + density + SMOKE_LEAST_DENSITY);
 }
 
+#ifdef SMOKE_PALETTE
+// A stamp's own colours are a row of the image: five steps of fire, and a flash's rim, body and core.
+vec3 smoke_own(float column) {
+    return smoke_read_image(vec2((column + 0.5) / 8.0, (SMOKE_PALETTE - 0.5) / SMOKE_PALETTES)).rgb;
+}
+#endif
+
 vec3 smoke_fire(float glow) {
+#ifdef SMOKE_PALETTE
+    if (SMOKE_PALETTE > 0.5) return smoke_own(4.0 * glow);
+#endif
     vec4 steps = clamp(glow * 4.0 - vec4(0.0, 1.0, 2.0, 3.0), 0.0, 1.0);
     vec3 warm = mix(mix(SMOKE_FIRE(0).rgb, SMOKE_FIRE(1).rgb, steps.x), SMOKE_FIRE(2).rgb, steps.y);
     return mix(mix(warm, SMOKE_FIRE(3).rgb, steps.z), SMOKE_FIRE(4).rgb, steps.w);

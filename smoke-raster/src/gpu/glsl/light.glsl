@@ -1,4 +1,4 @@
-vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
+vec4 smoke_composite(vec2 clip) {
     vec2 uv = smoke_upscale(clip * 0.5 + 0.5);
     vec4 sums = smoke_read_scratch0(uv) * SMOKE_RANGE;
     float density = sums.x;

@@ -29,6 +29,27 @@ vec2 smoke_stroke_corner(vec2 corner, vec3 from, vec3 to, float radius) {
     return smoke_clip((corner.x < 0.0 ? start : end) + reach * (corner.x * along + corner.y * vec2(-along.y, along.x)));
 }
 
+#if defined(SMOKE_VOLUME) && defined(SMOKE_DETAILED)
+// A corner of a box along a quad, with a pixel to spare.
+vec2 smoke_quad_corner(vec2 corner, vec3 from, vec3 to) {
+    vec4 sides = vec4(-1.0, 1.0, -1.0, 1.0);
+    vec4 x = vec4(from.xx, to.xx) + sides * vec4(SMOKE_LEFT_ACROSS.xx, SMOKE_RIGHT_ACROSS.xx);
+    vec4 y = vec4(from.yy, to.yy) + sides * vec4(SMOKE_LEFT_ACROSS.yy, SMOKE_RIGHT_ACROSS.yy);
+    vec4 z = vec4(from.zz, to.zz) + sides * vec4(SMOKE_LEFT_ACROSS.zz, SMOKE_RIGHT_ACROSS.zz);
+    if (SMOKE_PERSPECTIVE > 0.5) {
+        if (min(min(z.x, z.y), min(z.z, z.w)) < SMOKE_NEAR) return corner;
+        x /= z;
+        y /= z;
+    }
+    vec2 run = vec2(x.z + x.w - x.x - x.y, y.z + y.w - y.x - y.y);
+    vec2 way = length(run) > 0.01 * smoke_pixel() ? normalize(run) : vec2(1.0, 0.0);
+    vec4 along = (x * way.x + y * way.y) * corner.x;
+    vec4 aside = (y * way.x - x * way.y) * corner.y;
+    vec2 reach = (vec2(max(max(along.x, along.y), max(along.z, along.w)), max(max(aside.x, aside.y), max(aside.z, aside.w))) + smoke_pixel()) * corner;
+    return smoke_clip(way * reach.x + vec2(-way.y, way.x) * reach.y);
+}
+#endif
+
 vec2 smoke_vertex(vec2 corner, vec4 a, vec4 b, vec4 c) {
 #if defined(SMOKE_FRAME)
     return corner;
@@ -36,6 +57,9 @@ vec2 smoke_vertex(vec2 corner, vec4 a, vec4 b, vec4 c) {
     return smoke_stroke_corner(corner, a.xyz, c.xyz, a.w);
 #else
 #ifdef SMOKE_VOLUME
+#ifdef SMOKE_DETAILED
+    if (SMOKE_MATERIAL > SMOKE_QUAD_MATERIAL) return smoke_quad_corner(corner, a.xyz, c.xyz);
+#endif
     if (SMOKE_MATERIAL > SMOKE_BEAM_MATERIAL) {
         return smoke_stroke_corner(corner, mix(a.xyz, c.xyz, SMOKE_SPAN.x), mix(a.xyz, c.xyz, SMOKE_SPAN.y), a.w);
     }

@@ -1,3 +1,8 @@
+vec3 smoke_own_flash(float q) {
+    if (SMOKE_PALETTE < 0.5) return smoke_flash(q);
+    return (smoke_own(5.0) + q * q * (smoke_own(6.0) + q * q * smoke_own(7.0))) * SMOKE_GLOW;
+}
+
 // The premultiplied colour of a whole stamp, whose strength, colour and heat hold those of its layer.
 vec4 smoke_stamp(vec2 clip, vec4 a, vec4 b, vec4 c) {
     float material = SMOKE_MATERIAL;
@@ -7,7 +12,7 @@ vec4 smoke_stamp(vec2 clip, vec4 a, vec4 b, vec4 c) {
     if (material > SMOKE_BILLOW_BOTTOM) return smoke_billow(clip, hit, a, b, c);
 
     float alpha = b.a * hit.q * hit.q * (is_tight ? hit.q : 1.0) * hit.share;
-    if (material > SMOKE_FLASH_MATERIAL) return vec4(smoke_flash(hit.q), 0.0) * alpha;
+    if (material > SMOKE_FLASH_MATERIAL) return vec4(smoke_own_flash(hit.q), 0.0) * alpha;
     return vec4(min(b.rgb * smoke_flat_light(clip, hit), 1.0), 1.0) * alpha;
 }
 
@@ -15,6 +20,11 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     float material = SMOKE_MATERIAL;
     vec2 span = SMOKE_SPAN;
     vec4 whole;
+#ifdef SMOKE_DETAILED
+    if (material > SMOKE_QUAD_MATERIAL) {
+        whole = smoke_quad(clip, a, b, c);
+    } else
+#endif
     if (material > SMOKE_BEAM_MATERIAL) {
         vec2 stroke = smoke_stroke(clip, a, b, c, smoke_layer_depth(clip * 0.5 + 0.5));
         bool is_here = stroke.x >= span.x && (stroke.x < span.y || span.y > 0.999999);

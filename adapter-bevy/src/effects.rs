@@ -1,0 +1,191 @@
+//! Effects as assets, and on entities.
+
+use bevy::asset::io::Reader;
+use bevy::asset::{AssetEventSystems, AssetLoader, LoadContext};
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use smoke_core::{Effect, Play, Stock};
+
+use crate::{Smoke, SmokeSystems};
+
+/// An effect file, with the images that it names. `asset_server.load("blast.effect")` loads one.
+///
+/// When Bevy watches its files, saving the effect or an image starts its runs again. A broken file is logged, and the
+/// last good one goes on.
+///
+/// ```
+/// # use adapter_bevy::prelude::*;
+/// # use bevy::prelude::*;
+/// # #[derive(Resource)] struct Blast(Handle<EffectFile>);
+/// fn blow_up(blast: Res<Blast>, files: Res<Assets<EffectFile>>, mut smoke: ResMut<Smoke>) -> Result {
+///     if let Some(blast) = files.get(&blast.0) {
+///         smoke.play_at(Vec3::ZERO, blast)?;
+///     }
+///     Ok(())
+/// }
+/// ```
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct EffectFile {
+    effect: Effect,
+    #[cfg(feature = "render")]
+    images: Vec<(String, Vec<u8>)>,
+}
+
+impl EffectFile {
+    /// What the file holds.
+    pub fn effect(&self) -> &Effect {
+        &self.effect
+    }
+}
+
+impl From<&EffectFile> for Effect {
+    fn from(file: &EffectFile) -> Self {
+        file.effect.clone()
+    }
+}
+
+#[derive(TypePath)]
+struct Loader;
+
+impl AssetLoader for Loader {
+    type Asset = EffectFile;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(&self, reader: &mut dyn Reader, (): &(), context: &mut LoadContext<'_>) -> Result<EffectFile> {
+        let (mut bytes, path) = (Vec::new(), context.path().to_string());
+        reader.read_to_end(&mut bytes).await?;
+        let effect = Effect::load(&bytes, &path)?.located_at(&path);
+        // Read in here, they are there for its first frame, and saving one loads the effect again.
+        #[cfg(feature = "render")]
+        let mut images = Vec::new();
+        #[cfg(feature = "render")]
+        for name in effect.image_files() {
+            // One that is missing is logged when it is drawn.
+            let Ok(path) = bevy::asset::AssetPath::try_parse(name) else { continue };
+            images.extend(context.read_asset_bytes(path).await.ok().map(|bytes| (name.to_owned(), bytes)));
+        }
+        Ok(EffectFile {
+            effect,
+            #[cfg(feature = "render")]
+            images,
+        })
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["effect"]
+    }
+}
+
+/// Plays an effect on its entity, from when the component is added or its file has loaded.
+///
+/// Changing it plays it again, and removing it stops it. [`EffectFinished`](crate::EffectFinished) says when it is over.
+///
+/// ```
+/// # use adapter_bevy::prelude::*;
+/// # use bevy::prelude::*;
+/// fn set_up(mut commands: Commands, assets: Res<AssetServer>) {
+///     commands.spawn(SmokeEffect::stock(Stock::Campfire));
+///     commands.spawn(SmokeEffect::file(assets.load("beacon.effect")).with_size(2.0));
+/// }
+/// ```
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[require(Transform)]
+#[non_exhaustive]
+pub struct SmokeEffect {
+    /// The file that it plays, if any.
+    pub file: Option<Handle<EffectFile>>,
+    /// Or else the [name](Stock::name) of an effect of the library.
+    pub stock: Option<String>,
+    /// What multiplies its lengths. The entity's scale does not.
+    pub size: f32,
+    /// What multiplies its colours.
+    pub tint: Color,
+    #[reflect(ignore, clone)]
+    built: Option<Effect>,
+}
+
+impl SmokeEffect {
+    /// Plays an effect that was built in code. A scene that is saved through reflection does not keep that.
+    pub fn new(effect: Effect) -> Self {
+        Self { built: Some(effect), ..default() }
+    }
+
+    /// Plays a file.
+    pub fn file(file: Handle<EffectFile>) -> Self {
+        Self { file: Some(file), ..default() }
+    }
+
+    /// Plays an effect of the library.
+    pub fn stock(stock: Stock) -> Self {
+        Self { stock: Some(stock.name().into()), ..default() }
+    }
+
+    /// Sets [`size`](Self::size).
+    #[must_use]
+    pub fn with_size(self, size: f32) -> Self {
+        Self { size, ..self }
+    }
+
+    /// Sets [`tint`](Self::tint).
+    #[must_use]
+    pub fn with_tint(self, tint: impl Into<Color>) -> Self {
+        Self { tint: tint.into(), ..self }
+    }
+
+    /// None while there is nothing to play.
+    pub(crate) fn play(&self, files: Option<&Assets<EffectFile>>) -> Option<Play> {
+        let effect = match (&self.file, &self.stock) {
+            (Some(file), _) => files?.get(file)?.effect.clone(),
+            (None, Some(name)) => {
+                let stock = Stock::ALL.iter().find(|stock| stock.name() == name);
+                if stock.is_none() {
+                    warn_once!("The library has no effect {name:?}");
+                }
+                stock?.effect()
+            }
+            (None, None) => self.built.clone()?,
+        };
+        Some(Play::new(effect).with_size(self.size).with_tint(self.tint.to_srgba().to_f32_array()))
+    }
+}
+
+impl Default for SmokeEffect {
+    fn default() -> Self {
+        Self { file: None, stock: None, size: 1.0, tint: Color::WHITE, built: None }
+    }
+}
+
+/// A server may have no assets at all, and `AssetPlugin` may come after ours.
+pub(crate) fn register(app: &mut App) {
+    if app.world().contains_resource::<AssetServer>() && !app.world().contains_resource::<Assets<EffectFile>>() {
+        app.init_asset::<EffectFile>().register_asset_loader(Loader);
+        app.add_systems(PostUpdate, follow_files.after(AssetEventSystems).before(SmokeSystems::Step));
+    }
+}
+
+fn follow_files(
+    mut events: MessageReader<AssetEvent<EffectFile>>,
+    files: Res<Assets<EffectFile>>,
+    mut last: Local<HashMap<AssetId<EffectFile>, Effect>>,
+    mut smoke: ResMut<Smoke>,
+    #[cfg(feature = "render")] mut painter: ResMut<crate::SmokePainter>,
+) {
+    for event in events.read() {
+        match *event {
+            AssetEvent::Added { id } | AssetEvent::Modified { id } => {
+                let Some(file) = files.get(id) else { continue };
+                #[cfg(feature = "render")]
+                file.images.iter().for_each(|(name, bytes)| painter.textures.insert_png(name, bytes));
+                if let Some(Err(error)) =
+                    last.insert(id, file.effect.clone()).map(|old| smoke.reload_effect(&old, &file.effect))
+                {
+                    error!("An effect goes on as it was: {error}");
+                }
+            }
+            AssetEvent::Removed { id } => _ = last.remove(&id),
+            _ => {}
+        }
+    }
+}

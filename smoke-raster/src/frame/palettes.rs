@@ -1,0 +1,80 @@
+//! The fire and flash colours that parts of effects have of their own.
+
+use glam::Vec3;
+use smoke_core::Look;
+use smoke_core::optics::Palette;
+
+use crate::style::texel;
+use crate::{FlashStyle, Rgb, Style};
+
+/// Each is a layer of its own in 2D. Any more take the likest of these.
+const MOST: usize = 14;
+/// The share of the way from a flash's colour to white that its body adds, and that its core does.
+const WHITENING: [f32; 2] = [0.35, 0.45];
+
+/// Five steps of fire, and a flash's rim, body and core. A GPU reads them as one row of an image.
+pub(crate) type Row = [[u8; 4]; 8];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct OwnColors {
+    pub look: Look,
+    pub fire: [Rgb; 5],
+    pub flash: FlashStyle,
+}
+
+/// Those of one frame. They are numbered from 1, since 0 stands for the style's.
+#[derive(Debug, Default)]
+pub(crate) struct Palettes {
+    pub all: Vec<OwnColors>,
+    pub rows: Vec<Row>,
+}
+
+impl Palettes {
+    pub fn clear(&mut self) {
+        self.all.clear();
+        self.rows.clear();
+    }
+
+    pub fn get(&self, number: u8) -> Option<&OwnColors> {
+        self.all.get(usize::from(number).checked_sub(1)?)
+    }
+
+    pub fn number(&mut self, palette: &Palette, look: Look, style: &Style) -> u8 {
+        if *palette == Palette::default() {
+            return 0;
+        }
+        let row = row(palette, look, style);
+        let apart = |other: &Row| -> u32 {
+            row.as_flattened().iter().zip(other.as_flattened()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
+        };
+        let known = (1..).zip(&self.rows).zip(&self.all).filter(|(_, own)| own.look == look);
+        match known.map(|((number, other), _)| (apart(other), number)).min() {
+            Some((0, number)) => number,
+            likest if self.all.len() == MOST => likest.map_or(0, |(_, number)| number),
+            _ => {
+                let [fire @ .., rim, body, core] = row.map(|[rgb @ .., _]| rgb.map(|level| f32::from(level) / 255.0));
+                self.all.push(OwnColors { look, fire, flash: FlashStyle { rim, body, core } });
+                self.rows.push(row);
+                self.all.len() as u8
+            }
+        }
+    }
+}
+
+fn row(palette: &Palette, look: Look, style: &Style) -> Row {
+    let FlashStyle { rim, body, core } = style.flash_of(look);
+    let [rim, body, core] = palette.flash.map(Vec3::from).map_or([rim, body, core].map(Vec3::from), |color| {
+        [color, (1.0 - color) * WHITENING[0], (1.0 - color) * WHITENING[1]]
+            .map(|part| part * Vec3::from(rim).max_element())
+    });
+    let [a, b, c, d, e] = palette.fire.unwrap_or(style.billow.fire).map(Vec3::from);
+    [a, b, c, d, e, rim, body, core].map(|color| texel((color * palette.tint.map_or(Vec3::ONE, Vec3::from)).into()))
+}
+
+impl OwnColors {
+    pub fn over(&self, style: &Style) -> Style {
+        let mut style = Style { flash: self.flash, ..style.clone() };
+        (style.billow.fire, style.billow.flash) = (self.fire, self.flash);
+        style
+    }
+}

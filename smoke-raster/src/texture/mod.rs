@@ -1,0 +1,202 @@
+//! The pictures that particles show. They belong to a painter: a world knows them only by name.
+
+mod built_in;
+mod png;
+mod sheet;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use slotmap::SlotMap;
+
+use crate::DrawError;
+pub use sheet::Sheet;
+pub(crate) use sheet::{Patch, Placed};
+
+/// One picture, or a sheet of cells. A clone shares it.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Texture {
+    size: [u32; 2],
+    /// Premultiplied, so that no colour under a clear pixel is ever filtered in.
+    texels: Arc<[[u8; 4]]>,
+}
+
+impl Texture {
+    /// The images that every painter has. `debris` and `petal` have 2 by 2 cells, and `flame` is a flipbook of 4 by 4.
+    pub const BUILT_IN: &[&str] = &["band", "debris", "flame", "flare", "glow", "petal", "ring", "scorch", "spark"];
+    /// The most pixels that one may have: 8192 by 8192.
+    pub const MAX_PIXELS: u64 = 1 << 26;
+
+    /// From straight sRGB and alpha, with the top row first.
+    ///
+    /// # Errors
+    /// If it has no pixels or too many, or the bytes are not as many as the size calls for.
+    pub fn from_rgba(size: [u32; 2], rgba: &[u8]) -> Result<Self, DrawError> {
+        let needed = 4 * Self::area(size)?;
+        if rgba.len() != needed {
+            return Err(DrawError::Texture(format!("it has {} bytes, and its size calls for {needed}", rgba.len())));
+        }
+        Ok(Self::of(size, rgba.as_chunks().0.iter().copied()))
+    }
+
+    fn area([width, height]: [u32; 2]) -> Result<usize, DrawError> {
+        match u64::from(width) * u64::from(height) {
+            area @ 1..=Self::MAX_PIXELS => Ok(area as usize),
+            _ => Err(DrawError::Texture(format!(
+                "it is {width}x{height}, and may have from 1 pixel to as many as 8192x8192"
+            ))),
+        }
+    }
+
+    fn of(size: [u32; 2], straight: impl Iterator<Item = [u8; 4]>) -> Self {
+        Self { size, texels: straight.map(crate::cpu::premultiplied).collect() }
+    }
+
+    /// Its width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+}
+
+impl fmt::Debug for Texture {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Texture").field("size", &self.size).finish_non_exhaustive()
+    }
+}
+
+slotmap::new_key_type! {
+    /// The handle of a texture in one [`Textures`]. A stale one is harmless.
+    pub struct TextureId;
+}
+
+/// A painter's textures, under the names by which emitters and effects ask for them. A clone is cheap.
+///
+/// ```
+/// use smoke_raster::{CpuPainter, Texture};
+///
+/// let mut painter = CpuPainter::new();
+/// let leaf = painter.textures_mut().insert("leaf.png", Texture::from_rgba([1, 1], &[40, 160, 60, 255])?);
+/// assert_eq!(painter.textures().id("leaf.png"), Some(leaf));
+/// # Ok::<(), smoke_raster::DrawError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Textures {
+    shelf: Arc<Shelf>,
+    /// Clones share them, so that several cameras report a thing once.
+    warnings: Arc<Mutex<Warnings>>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Shelf {
+    all: SlotMap<TextureId, (Arc<str>, Texture)>,
+    /// The PNG file that each name was last given.
+    files: BTreeMap<Box<str>, Arc<[u8]>>,
+    /// Packed when it is first drawn.
+    sheet: OnceLock<Sheet>,
+}
+
+#[derive(Debug, Default)]
+struct Warnings {
+    /// The names that have been reported.
+    known: BTreeSet<Box<str>>,
+    unread: Vec<String>,
+}
+
+impl Textures {
+    /// None but the [built-in](Texture::BUILT_IN) ones.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a texture. It takes the place and the handle of any that has this name, and hides a built-in one.
+    pub fn insert(&mut self, name: &str, texture: Texture) -> TextureId {
+        match self.id(name) {
+            Some(id) if self.get(id) == Some(&texture) => id,
+            Some(id) => {
+                self.all_mut(name)[id].1 = texture;
+                id
+            }
+            None => {
+                self.warnings().known.remove(name);
+                self.all_mut(name).insert((name.into(), texture))
+            }
+        }
+    }
+
+    /// [`insert`](Self::insert) for a PNG file, unless this name was last given the same bytes. If it cannot be read, any
+    /// texture of this name stays, and the cause is among the [warnings](Self::take_warnings).
+    pub fn insert_png(&mut self, name: &str, bytes: &[u8]) {
+        if self.shelf.files.get(name).is_some_and(|last| **last == *bytes) {
+            return;
+        }
+        match Texture::from_png(bytes) {
+            Ok(texture) => _ = self.insert(name, texture),
+            Err(error) => self.warnings().unread.push(format!("{name}: {error}")),
+        }
+        Arc::make_mut(&mut self.shelf).files.insert(name.into(), bytes.into());
+    }
+
+    /// The handle of the texture with this name.
+    pub fn id(&self, name: &str) -> Option<TextureId> {
+        self.shelf.all.iter().find(|(_, (other, _))| **other == *name).map(|(id, _)| id)
+    }
+
+    /// A texture, unless it has been removed.
+    pub fn get(&self, id: TextureId) -> Option<&Texture> {
+        self.shelf.all.get(id).map(|(_, texture)| texture)
+    }
+
+    /// Takes a texture away.
+    pub fn remove(&mut self, id: TextureId) -> Option<Texture> {
+        let name = self.shelf.all.get(id)?.0.clone();
+        self.all_mut(&name).remove(id).map(|(_, texture)| texture)
+    }
+
+    /// What drawing has found since the last call, for the game's log: each texture that was missing or had to be scaled
+    /// down, once.
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings().unread)
+    }
+
+    fn all_mut(&mut self, changed: &str) -> &mut SlotMap<TextureId, (Arc<str>, Texture)> {
+        let shelf = Arc::make_mut(&mut self.shelf);
+        shelf.sheet.take();
+        shelf.files.remove(changed);
+        &mut shelf.all
+    }
+
+    fn warnings(&self) -> MutexGuard<'_, Warnings> {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn warn(&self, name: &str, what: fmt::Arguments) {
+        let mut warnings = self.warnings();
+        if !warnings.known.contains(name) {
+            warnings.known.insert(name.into());
+            warnings.unread.push(format!("the texture {name:?} {what}"));
+        }
+    }
+
+    pub(crate) fn sheet(&self) -> &Sheet {
+        self.shelf.sheet.get_or_init(|| {
+            let own = self.shelf.all.values().map(|(name, texture)| (&**name, texture));
+            let sheet = Sheet::pack(built_in::all().filter(|(name, _)| self.id(name).is_none()).chain(own));
+            for (name, [width, height]) in sheet.scaled_down() {
+                self.warn(
+                    name,
+                    format_args!("is scaled down to {width}x{height}, since all must fit one sheet of 2048x2048"),
+                );
+            }
+            sheet
+        })
+    }
+
+    /// Where an image is on the [`sheet`](Self::sheet). For one that is missing, that is the placeholder, with one cell.
+    pub(crate) fn find(&self, name: &str, grid: [u32; 2]) -> (&Placed, [u32; 2]) {
+        self.sheet().get(name).map(|placed| (placed, grid)).unwrap_or_else(|| {
+            self.warn(name, format_args!("is missing, and is drawn as a pink chessboard"));
+            (self.sheet().get(built_in::PLACEHOLDER).expect("it is built in"), [1; 2])
+        })
+    }
+}

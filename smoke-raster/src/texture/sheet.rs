@@ -1,0 +1,169 @@
+//! All of a painter's textures in one, so that any number of them take one draw.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
+
+use super::Texture;
+
+/// The last is what every WebGL has.
+const SIDES: [u32; 3] = [512, 1024, 2048];
+/// A cell's smallest copy is about this many texels across.
+const LEAST_CELL: f32 = 4.0;
+
+/// A painter's textures, packed into one. Two are equal if they are the same packing, so an adapter keeps a clone of the
+/// one that it has uploaded. Sample it linearly, with clamped edges, no mipmaps and no sRGB.
+#[derive(Clone)]
+pub struct Sheet(Arc<Packed>);
+
+struct Packed {
+    side: u32,
+    texels: Vec<[u8; 4]>,
+    placed: BTreeMap<Box<str>, Placed>,
+}
+
+/// One texture on the sheet. Each level is half the size of the one before, and those before the first did not fit.
+#[derive(Debug)]
+pub(crate) struct Placed {
+    size: UVec2,
+    first_level: u32,
+    corners: Vec<UVec2>,
+}
+
+/// One cell, in the sheet's texels: its left, top, right and bottom.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Patch {
+    pub edges: Vec4,
+    /// The centres of the outermost texels that hold nothing of a neighbour. No sample goes beyond them.
+    pub limits: Vec4,
+}
+
+impl Placed {
+    fn size_at(&self, level: u32) -> UVec2 {
+        (self.size + ((1 << level) - 1)) >> level
+    }
+
+    fn levels(&self) -> impl Iterator<Item = u32> {
+        (self.first_level..).take_while(|&level| level == self.first_level || self.size_at(level).max_element() >= 4)
+    }
+
+    pub fn cell_size(&self, grid: [u32; 2]) -> Vec2 {
+        self.size.as_vec2() / UVec2::from(grid).as_vec2()
+    }
+
+    /// A cell, from the smallest copy that has a texel for each of the `pixels` that it is high.
+    pub fn patch(&self, grid: [u32; 2], cell: u32, pixels: f32) -> Patch {
+        let cell_size = self.cell_size(grid);
+        let wanted = ((cell_size.y / pixels).min(cell_size.min_element() / LEAST_CELL) as u32).max(1).ilog2();
+        let index = (wanted.saturating_sub(self.first_level) as usize).min(self.corners.len() - 1);
+        let (level, place) = (self.first_level + index as u32, UVec2::new(cell % grid[0], cell / grid[0] % grid[1]));
+        let edge = |place: UVec2| (place * self.size).as_vec2() / (UVec2::from(grid) << level).as_vec2();
+        let (low, high, whole) = (edge(place), edge(place + 1), self.size_at(level).as_vec2());
+        let last = Vec2::select((place + 1).cmpeq(grid.into()), whole, high.floor()).max(Vec2::ONE) - 0.5;
+        let first = (low.ceil() + 0.5).min(last);
+        let corner = self.corners[index].as_vec2().extend(0.0).extend(0.0).xyxy();
+        Patch { edges: corner + Vec4::from((low, high)), limits: corner + Vec4::from((first, last)) }
+    }
+}
+
+impl Sheet {
+    /// Halves the largest texture until all fit.
+    pub(super) fn pack<'a>(textures: impl Iterator<Item = (&'a str, &'a Texture)>) -> Self {
+        let textures: Vec<_> = textures.collect();
+        let unplaced =
+            |(_, texture): &(&str, &Texture)| Placed { size: texture.size.into(), first_level: 0, corners: Vec::new() };
+        let mut placed: Vec<_> = textures.iter().map(unplaced).collect();
+        let side = loop {
+            if let Some(side) = SIDES.into_iter().find(|&side| shelve(&mut placed, side)) {
+                break side;
+            }
+            let largest = placed.iter().map(|it| it.size_at(it.first_level).max_element()).max().unwrap_or(0);
+            placed
+                .iter_mut()
+                .filter(|it| it.size_at(it.first_level).max_element() == largest)
+                .for_each(|it| it.first_level += 1);
+        };
+        let mut texels = vec![[0; 4]; (side * side) as usize];
+        for (placed, (_, texture)) in placed.iter().zip(&textures) {
+            let mut copy = (0..placed.first_level).fold(Texture::clone(texture), |copy, _| halved(&copy));
+            for corner in &placed.corners {
+                for (y, row) in (corner.y..).zip(copy.texels.chunks(copy.size[0] as usize)) {
+                    texels[(y * side + corner.x) as usize..][..row.len()].copy_from_slice(row);
+                }
+                copy = halved(&copy);
+            }
+        }
+        let placed = textures.iter().map(|&(name, _)| name.into()).zip(placed).collect();
+        Self(Arc::new(Packed { side, texels, placed }))
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> [u32; 2] {
+        [self.0.side; 2]
+    }
+
+    /// Premultiplied RGBA8, from the row at v = 0.
+    pub fn rgba(&self) -> &[u8] {
+        self.0.texels.as_flattened()
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&Placed> {
+        self.0.placed.get(name)
+    }
+
+    pub(super) fn scaled_down(&self) -> impl Iterator<Item = (&str, [u32; 2])> {
+        let scaled = self.0.placed.iter().filter(|(_, placed)| placed.first_level > 0);
+        scaled.map(|(name, placed)| (&**name, placed.size_at(placed.first_level).into()))
+    }
+}
+
+/// Lays every level out in rows, the tallest first, and says whether they fit.
+fn shelve(placed: &mut [Placed], side: u32) -> bool {
+    let levels =
+        placed.iter().enumerate().flat_map(|(index, it)| it.levels().map(move |level| (it.size_at(level), index)));
+    let mut boxes: Vec<_> = levels.collect();
+    boxes.sort_by_key(|(size, _)| std::cmp::Reverse((size.y, size.x)));
+    placed.iter_mut().for_each(|placed| placed.corners.clear());
+    // The first free corner of each row.
+    let (mut rows, mut bottom) = (Vec::<UVec2>::new(), 0);
+    for (size, index) in boxes {
+        let row = rows.iter().position(|row| row.x + size.x <= side).unwrap_or_else(|| {
+            rows.push(UVec2::new(0, bottom));
+            bottom += size.y;
+            rows.len() - 1
+        });
+        if size.x > side || bottom > side {
+            return false;
+        }
+        placed[index].corners.push(rows[row]);
+        rows[row].x += size.x;
+    }
+    true
+}
+
+fn halved(texture: &Texture) -> Texture {
+    let ([width, height], size) = (texture.size.map(|side| side as usize), texture.size.map(|side| side.div_ceil(2)));
+    let texel = |x: usize, y: usize| texture.texels[y.min(height - 1) * width + x.min(width - 1)];
+    let mean = |x: usize, y: usize| {
+        let four = [texel(x, y), texel(x + 1, y), texel(x, y + 1), texel(x + 1, y + 1)];
+        std::array::from_fn(|channel| ((four.iter().map(|it| u16::from(it[channel])).sum::<u16>() + 2) / 4) as u8)
+    };
+    Texture {
+        size,
+        texels: (0..height).step_by(2).flat_map(|y| (0..width).step_by(2).map(move |x| mean(x, y))).collect(),
+    }
+}
+
+impl PartialEq for Sheet {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl fmt::Debug for Sheet {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.debug_struct("Sheet").field("side", &self.0.side).finish_non_exhaustive()
+    }
+}
