@@ -3,11 +3,13 @@
 //! A picture that differs leaves `NAME.snap.new.png` and `NAME.diff.png` beside the snapshot. Look at both; to accept
 //! the new one, run the test again with `INSTA_UPDATE=always`.
 
+mod effects;
 mod examples;
 mod isolated;
 mod pictures;
 mod walled;
 
+pub use effects::{play_at_its_best, sprite_sheet};
 pub use examples::Example;
 #[doc(hidden)]
 pub use insta;
@@ -40,6 +42,10 @@ mod manual {
     mod adapters {}
     #[doc = include_str!("../../docs/bursts.md")]
     mod bursts {}
+    #[doc = include_str!("../../docs/effects.md")]
+    mod effects {}
+    #[doc = include_str!("../../docs/pictures.md")]
+    mod pictures {}
     #[doc = include_str!("../../docs/emitters.md")]
     mod emitters {}
     #[doc = include_str!("../../docs/level-files.md")]

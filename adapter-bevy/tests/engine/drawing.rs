@@ -23,7 +23,7 @@ fn assert_snapshot(name: &str, picture: &Picture) {
 }
 
 /// A 3D camera whose colours are not tone-mapped.
-fn plain_3d() -> impl Bundle {
+pub fn plain_3d() -> impl Bundle {
     (Camera3d::default(), Tonemapping::None, DebandDither::Disabled, looking())
 }
 
@@ -62,7 +62,7 @@ fn sun(studio: &mut Studio, from: Vec3) -> Entity {
     studio.spawn((DirectionalLight::default(), Transform::from_translation(from).looking_at(Vec3::ZERO, Vec3::Y)))
 }
 
-fn on_the_cpu(studio: &mut Studio) -> Picture {
+pub fn on_the_cpu(studio: &mut Studio) -> Picture {
     let view = match studio.smoke().space() {
         Space::ThreeD => View::look_at(SIZE, EYE, MIDDLE, FOV).unwrap(),
         _ => View::flat(SIZE, [0.0; 2], 1.0).unwrap().upside_down(),

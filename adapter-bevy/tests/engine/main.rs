@@ -1,6 +1,7 @@
 //! The adapter in the real engine. They are one program, as each would take long to link.
 
 mod drawing;
+mod effects;
 mod entities;
 mod indoors;
 mod player;

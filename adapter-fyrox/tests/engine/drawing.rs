@@ -22,12 +22,12 @@ use tests::{Plane, Tolerance, Walled, assert_picture, distance, lights_around};
 use crate::support::{Game, TICK};
 use crate::window::{alone_on_screen, event_loop};
 
-const SIZE: [u32; 2] = [320, 200];
+pub const SIZE: [u32; 2] = [320, 200];
 /// Room for another OpenGL's lighting and edges.
 const ANY_DRIVER: Tolerance = Tolerance { mean: 1.0, block: 8.0 };
 
 /// A game with a picture of [`SIZE`], and a camera that looks at the origin.
-fn studio(space: Space) -> (Game, Handle<Camera>) {
+pub fn studio(space: Space) -> (Game, Handle<Camera>) {
     let mut game = Game::with(SmokePlugin::new(space));
     let rig = &mut game.rig;
     rig.open_window(event_loop(), WindowAttributes::default().with_visible(false)).unwrap();
@@ -87,7 +87,7 @@ fn add_sprite(game: &mut Game, center: [f32; 3], color: Color) {
     game.graph()[sprite].local_transform_mut().set_position(center.into()).set_scale(Vector3::repeat(3.0));
 }
 
-fn picture(game: &mut Game) -> Vec<u8> {
+pub fn picture(game: &mut Game) -> Vec<u8> {
     game.rig.tick(0.0);
     game.rig.picture().unwrap()
 }
@@ -130,7 +130,7 @@ fn busy_world(space: Space, look: Look) -> World {
 }
 
 /// What the CPU draws over the engine's own picture, through the same camera.
-fn on_the_cpu(camera: &Camera, size: [u32; 2], mut picture: Vec<u8>, smoke: &impl Source) -> Vec<u8> {
+pub fn on_the_cpu(camera: &Camera, size: [u32; 2], mut picture: Vec<u8>, smoke: &impl Source) -> Vec<u8> {
     let matrix = camera.view_projection_matrix().as_slice().try_into().unwrap();
     let is_2d = camera.projection().is_orthographic();
     let view = if is_2d { View::from_matrix_2d(size, matrix) } else { View::from_matrix_3d(size, matrix) };

@@ -2,6 +2,8 @@
 
 #[cfg(not(target_os = "macos"))]
 mod drawing;
+#[cfg(not(target_os = "macos"))]
+mod effects;
 mod embedded;
 mod executor;
 mod levels;

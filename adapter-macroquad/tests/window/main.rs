@@ -4,6 +4,7 @@
 mod cameras;
 mod depth;
 mod details;
+mod effects;
 mod harness;
 mod keys;
 mod limits;

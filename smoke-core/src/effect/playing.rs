@@ -201,6 +201,8 @@ impl Playing {
     }
 
     pub fn visit(&self, environment: &Environment, trim: &Trim, sink: &mut dyn Sink) {
+        let trim =
+            &Trim { is_of_a_blast: self.tracks.iter().any(|track| matches!(track.body, Body::Hole(_))), ..*trim };
         for (index, track) in self.tracks.iter().enumerate().filter(|(_, track)| !track.is_finished()) {
             let recipe = &self.effect.role(index).recipe;
             if !recipe.hidden {

@@ -160,7 +160,8 @@ impl Particles {
             }
             if !trim.carves.is_empty() {
                 for (i, ball) in balls.iter_mut().enumerate() {
-                    ball.strength *= trim.spared(ball, (attributes[i].heat != 0.0).then_some(ages[i]));
+                    let is_hot = attributes[i].heat != 0.0 || trim.is_of_a_blast;
+                    ball.strength *= trim.spared(ball, is_hot.then_some(ages[i]));
                 }
             }
             take(first, balls);

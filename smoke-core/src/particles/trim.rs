@@ -9,12 +9,14 @@ use crate::{Space, Vec3};
 pub(crate) struct Trim<'a> {
     pub carves: &'a [Carve],
     pub walls: Geometry<'a>,
+    /// Whether the smoke belongs to a blast, and so is spared as fire is.
+    pub is_of_a_blast: bool,
 }
 
 impl Trim<'_> {
     /// For smoke that is kept outside a world.
     pub fn none() -> Self {
-        Self { carves: &[], walls: Geometry::of_colliders(Space::ThreeD, 1.0, &[]) }
+        Self { carves: &[], walls: Geometry::of_colliders(Space::ThreeD, 1.0, &[]), is_of_a_blast: false }
     }
 
     /// For the smoke of an entity, which its own wall leaves alone.

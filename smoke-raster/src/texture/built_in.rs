@@ -112,7 +112,7 @@ fn flare(point: Vec2, _: u32) -> Vec4 {
 fn ring(point: Vec2, _: u32) -> Vec4 {
     let radius = point.length();
     let veil = step(0.3, 1.0, radius).powi(3) * (0.45 + 0.5 * noise(point.normalize_or_zero() * 5.0 + radius, 3));
-    white((veil + 0.55 * bell(radius - 0.92, 0.03)) * step(0.99, 0.93, radius))
+    white((veil + 0.55 * bell(radius - 0.89, 0.03)) * step(0.96, 0.9, radius))
 }
 
 /// Soot, in streaks from the middle.

@@ -2,6 +2,7 @@
 
 mod drawing;
 mod driving;
+mod effects;
 mod frames;
 mod import;
 mod indoors;

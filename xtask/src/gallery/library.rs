@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::json;
 use smoke_core::scene::{Playback, Scene};
-use smoke_core::{ColliderSettings, Look, Space, Stock, Vec3, World, WorldSettings};
+use smoke_core::{Look, Space, Stock, Vec3, WallSettings, World, WorldSettings};
 use smoke_raster::stage::Stage;
 use smoke_raster::{Canvas, CpuPainter, PixelArt, View};
 
@@ -38,7 +38,7 @@ fn setting(stock: Stock) -> Setting {
         Stock::Campfire => still(2.6, [0.3, 1.0, 2.0]),
         Stock::Rocket => Setting { start: Vec3::new(-9.0, 3.0, 0.0), speed: 20.0, ..still(8.0, [0.4, 0.62, 1.4]) },
         Stock::TyreSmoke => Setting { start: Vec3::new(-3.0, 0.0, 0.0), speed: 3.0, ..still(6.0, [0.6, 1.8, 3.0]) },
-        Stock::Firework => still(22.0, [0.9, 1.6, 2.4]),
+        Stock::Firework => still(24.0, [0.9, 1.6, 2.4]),
         _ => still(14.0, [0.12, 0.5, 1.8]),
     }
 }
@@ -73,7 +73,7 @@ fn in_3d(stock: Stock, seconds: f64, is_night: bool) -> Result<Vec<u8>> {
     let sun = json!({ "kind": "sun", "intensity": if is_night { 0.0 } else { 1.0 }, "direction": [0.7, -0.6, -0.4] });
     let scene = json!({
         "Director": { "components": { "Smoke": { "look": "billow" }, "Camera": camera, "Light": light } },
-        "Sun": { "components": { "Light": sun, "Collider": { "shape": "plane" } } },
+        "Sun": { "components": { "Light": sun, "Level": { "tiles": ["."] } } },
     });
     let mut playback = Playback::new(&Scene::load(scene.to_string().as_bytes(), stock.name())?)?;
     playback.world_mut().place(1, start, Vec3::X);
@@ -94,14 +94,15 @@ const FRAMES: u32 = 60;
 /// From the side in the classic look, or with a size of pixels from above in the billow look.
 fn in_2d(stock: Stock, seconds: f64, pixel: Option<f32>) -> Result<Vec<u8>> {
     let Setting { height, start, speed, .. } = setting(stock);
-    let (metre, is_from_above) = (PANEL[1] as f32 / height, pixel.is_some());
-    let look = if is_from_above { Look::Billow } else { Look::Classic };
+    let (metre, is_from_above) = (PANEL[1] as f32 / height, pixel.is_some() && stock != Stock::Firework);
+    let look = if pixel.is_some() { Look::Billow } else { Look::Classic };
     let settings = WorldSettings::default().with_scale(metre / 20.0).with_look(look).with_top_down(is_from_above);
     let mut world = World::with_settings(Space::YDown, settings)?;
     let place =
-        |time: f32| [(start.x + speed * time) * metre, if is_from_above { 0.0 } else { -start.y * metre - 0.01 }];
+        |time: f32| [(start.x + speed * time) * metre, if is_from_above { 0.0 } else { -(start.y + 0.01) * metre }];
     if !is_from_above {
-        world.add_collider(2, ColliderSettings::plane([0.0, -1.0]))?;
+        world.add_wall(2, WallSettings::cuboid([1e4, 100.0]))?;
+        world.place(2, [0.0, 50.0], 0.0);
     }
     world.place(1, place(0.0), 0.0);
     world.play(1, stock)?;

@@ -8,10 +8,13 @@ mod hidden;
 mod levels;
 mod lights;
 mod order;
+mod pixel_art;
 mod robustness;
 mod sight;
 mod snapshots;
 mod specks;
+mod sprites;
+mod textures;
 mod views;
 mod walls;
 

@@ -1,0 +1,103 @@
+//! Effects on entities, as assets, and in pixels.
+
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use adapter_bevy::prelude::*;
+use adapter_bevy::raster::Texture;
+use adapter_bevy::{Effect, PartKind};
+use bevy::camera::CompositingSpace;
+use bevy::prelude::*;
+use player_bevy::rig::Rig;
+use tests::{play_at_its_best, sprite_sheet};
+
+use crate::drawing::{on_the_cpu, plain_3d};
+use crate::studio::{SKY, in_studio};
+use crate::support::{Game, at, server};
+
+#[test]
+fn each_effect_of_the_library_is_drawn_as_on_the_cpu() {
+    for space in [Space::YUp, Space::ThreeD] {
+        in_studio(space, Look::Billow, move |studio| {
+            match space.is_2d() {
+                true => studio.camera((Camera2d, CompositingSpace::Srgb)),
+                false => studio.camera((plain_3d(), CompositingSpace::Srgb)),
+            };
+            for &stock in Stock::ALL {
+                studio.smoke().clear();
+                play_at_its_best(studio.smoke(), stock, [0.0, if space.is_2d() { -30.0 } else { 0.5 }, 0.0].into());
+                let drawn = studio.picture();
+                let off = drawn.distance(&on_the_cpu(studio));
+                assert!(
+                    off < 1.0 && drawn.pixels().filter(|&pixel| pixel != SKY).count() > 200,
+                    "{stock:?} in {space:?}: {off}"
+                );
+            }
+        });
+    }
+}
+
+#[test]
+fn an_effect_follows_its_entity_and_ends_with_it() {
+    let mut game = server(SmokePlugin::new_3d());
+    let shot = game.spawn(SmokeEffect::stock(Stock::MuzzleFlash));
+    let fire = game.spawn((SmokeEffect::stock(Stock::Campfire).with_size(3.0), at(20.0, 0.0, 0.0)));
+    game.play(2.0);
+    assert_eq!(game.heard("effect.finished"), [(Some(shot), None)]);
+    assert!(
+        game.smoke().transmittance([20.0, 4.0, -5.0], [20.0, 4.0, 5.0]) < 0.9 && game.smoke().effect_id(fire).is_some()
+    );
+    game.entity(fire).despawn();
+    game.play(5.0);
+    assert_eq!((game.smoke().effects().count(), game.smoke().counts().particles), (0, 0));
+}
+
+#[test]
+fn a_file_and_its_image_are_loaded_again_when_saved_and_a_broken_one_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name: &str, bytes: &[u8]| fs::write(folder.path().join("fx").join(name), bytes).unwrap();
+    let text = |rate: u32| {
+        format!("{{ version: 1, parts: [{{ name: 'flow', emitter: {{ image: 'sheet.png', emitRate: {rate} }} }}] }}")
+    };
+    let [red, blue] = [[255, 0, 0, 255], [0, 0, 255, 255]].map(|color| sprite_sheet(color, color));
+    fs::create_dir(folder.path().join("fx")).unwrap();
+    save("sign.effect", text(5).as_bytes());
+    save("sheet.png", &red);
+    let assets = AssetPlugin {
+        file_path: folder.path().to_str().unwrap().into(),
+        watch_for_changes_override: Some(true),
+        ..default()
+    };
+    let mut game = Rig::new((MinimalPlugins, SmokePlugin::new_3d().without_keyboard(), assets));
+    let file = game.world().resource::<AssetServer>().load("fx/sign.effect");
+    game.spawn(SmokeEffect::file(file));
+
+    let rate =
+        |effect: &Effect| if let PartKind::Emitter(flow) = &effect.parts()[0].kind { flow.emit_rate } else { None };
+    let mut wait_for = |wanted: f64, image: &[u8], seconds: f64| {
+        let start = Instant::now();
+        loop {
+            game.tick(0.01);
+            let (smoke, textures) =
+                (game.world().resource::<Smoke>(), &game.world().resource::<SmokePainter>().textures);
+            let rates: Vec<_> = smoke.effects().filter_map(|(id, _)| rate(smoke.effect(id)?)).collect();
+            let is_there = rates == [wanted]
+                && textures.id("fx/sheet.png").and_then(|id| textures.get(id))
+                    == Texture::from_png(image).ok().as_ref();
+            if is_there && start.elapsed().as_secs_f64() >= seconds {
+                return;
+            }
+            assert!(start.elapsed() < Duration::from_secs(30), "{rates:?} is playing");
+            thread::sleep(Duration::from_millis(10));
+        }
+    };
+    wait_for(5.0, &red, 0.0);
+    save("sign.effect", text(9).as_bytes());
+    wait_for(9.0, &red, 0.0);
+    save("sheet.png", &blue);
+    wait_for(9.0, &blue, 0.0);
+    save("sign.effect", b"{ version: 1, par");
+    wait_for(9.0, &blue, 1.5);
+    save("sign.effect", text(2).as_bytes());
+    wait_for(2.0, &blue, 0.0);
+}

@@ -1,0 +1,117 @@
+//! Effects come out as on the CPU, and follow their files.
+
+use std::time::Duration;
+use std::{fs, thread};
+
+use adapter_macroquad::raster::{Canvas, CpuPainter};
+use adapter_macroquad::{
+    EffectFile, Light, Look, Painter, PixelArt, PixelEdge, Space, Stock, World, WorldSettings, rgb,
+};
+use macroquad::prelude::*;
+use tests::{Tolerance, play_at_its_best, sprite_sheet};
+
+use crate::depth;
+use crate::harness::{in_window, screenshot};
+use crate::scenery::*;
+
+/// The thinnest sparks fall on other pixels.
+const WITH_SPARKS: Tolerance = Tolerance { mean: 1.0, block: 12.0 };
+
+fn world(space: Space, look: Look, stock: Stock, at: Vec3) -> World {
+    let mut world = World::with_settings(space, WorldSettings::default().with_look(look)).unwrap();
+    play_at_its_best(&mut world, stock, at);
+    world
+}
+
+/// Both pictures of a flat world.
+fn flat(world: &World, painter: &mut Painter, cpu: &mut CpuPainter) -> [Vec<u8>; 2] {
+    set_default_camera();
+    clear_background(BACKGROUND.into());
+    painter.draw(world);
+    let mut expected = BACKGROUND.repeat((SIZE[0] * SIZE[1]) as usize);
+    cpu.draw(world, &mut Canvas::new(&mut expected, pixel_view(SIZE, 1.0)).unwrap());
+    [screenshot().1, expected]
+}
+
+#[test]
+fn each_effect_of_the_library_matches_the_cpu_in_2d_and_3d() {
+    in_window(window(), async {
+        let (mut painter, mut cpu, camera) = (Painter::new().unwrap(), CpuPainter::new(), depth::camera());
+        for look in [Look::Classic, Look::Billow] {
+            for &stock in Stock::ALL {
+                let [drawn, expected] =
+                    flat(&world(Space::YDown, look, stock, vec3(128.0, 110.0, 0.0)), &mut painter, &mut cpu);
+                assert_within(WITH_SPARKS, SIZE, &drawn, &expected);
+
+                let world = world(Space::ThreeD, look, stock, vec3(0.0, 1.5, 0.3));
+                depth::draw_wall(&camera);
+                painter.draw(&world);
+                let (view, mut expected, depth) = depth::wall(&camera, SIZE);
+                cpu.draw(&world, &mut Canvas::new(&mut expected, view).unwrap().with_depth(&depth).unwrap());
+                assert_within(WITH_SPARKS, SIZE, &screenshot().1, &expected);
+            }
+            [painter.lights_mut(), cpu.lights_mut()].map(|lights| lights.add(Light::ambient().with_intensity(0.2)));
+        }
+    });
+}
+
+#[test]
+fn pixel_art_matches_the_cpu() {
+    in_window(window(), async {
+        let (mut painter, mut cpu) = (Painter::new().unwrap(), CpuPainter::new());
+        let world = world(Space::YDown, Look::Billow, Stock::FuelExplosion, vec3(128.0, 110.0, 0.0));
+        let palette = [0x1a1c2c, 0x94b0c2, 0xb13e53, 0xef7d57, 0xffcd75].map(rgb);
+        for art in [PixelArt::new(1.0), PixelArt::new(3.0).with_palette(palette).with_edge(PixelEdge::Hard)] {
+            (painter.style_mut().pixel_art, cpu.style_mut().pixel_art) = (Some(art.clone()), Some(art));
+            let [drawn, expected] = flat(&world, &mut painter, &mut cpu);
+            let differing = drawn
+                .chunks(4)
+                .zip(expected.chunks(4))
+                .filter(|(a, b)| (0..3).any(|it| a[it].abs_diff(b[it]) > 1))
+                .count();
+            let covered = expected.chunks(4).filter(|pixel| *pixel != BACKGROUND).count();
+            assert!(covered > 3000 && differing < covered / 12, "{differing} of {covered}");
+        }
+    });
+}
+
+#[test]
+fn a_file_and_its_image_are_loaded_again_when_saved_and_a_broken_one_goes_on() {
+    in_window(window(), async {
+        let text = |cell: u32| {
+            let flow =
+                "shape: 'point', rise: 0, maxSpeed: 0, color: 'white', image: 'sheet.png', columns: 2, nearest: true";
+            format!("{{ version: 1, parts: [{{ name: 'flow', emitter: {{ {flow}, cell: {cell} }} }}] }}")
+        };
+        let ([red, green, blue], mut painter) =
+            ([[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255]], Painter::new().unwrap());
+        let missing = EffectFile::load("fx/sign.effect", &mut painter).await.unwrap_err();
+        assert!(missing.to_string().starts_with("cannot read fx/sign.effect: No such file"), "{missing}");
+        fs::create_dir("fx").unwrap();
+        fs::write("fx/sign.effect", text(0)).unwrap();
+        fs::write("fx/sheet.png", sprite_sheet(red, green)).unwrap();
+        let (mut file, mut world) =
+            (EffectFile::load("fx/sign.effect", &mut painter).await.unwrap(), World::new(Space::YDown));
+        world.play_at([128.0, 80.0], &file).unwrap();
+
+        let saves = [
+            ("fx/sign.effect", text(0).into_bytes(), red, false),
+            ("fx/sign.effect", text(1).into_bytes(), green, false),
+            ("fx/sheet.png", sprite_sheet(red, blue), blue, false),
+            ("fx/sign.effect", b"{ version: 1, par".to_vec(), blue, true),
+            ("fx/sign.effect", text(0).into_bytes(), red, false),
+        ];
+        for (path, bytes, color, is_broken) in saves {
+            fs::write(path, bytes).unwrap();
+            thread::sleep(Duration::from_millis(520));
+            file.refresh(&mut world, &mut painter).await;
+            world.update(1.0);
+            clear_background(BLACK);
+            painter.draw(&world);
+            assert_eq!(
+                (&screenshot().1[4 * (80 * 256 + 128)..][..3], file.error().is_some()),
+                (&color[..3], is_broken)
+            );
+        }
+    });
+}
