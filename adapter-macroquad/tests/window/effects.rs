@@ -50,7 +50,9 @@ fn each_effect_of_the_library_matches_the_cpu_in_2d_and_3d() {
                 cpu.draw(&world, &mut Canvas::new(&mut expected, view).unwrap().with_depth(&depth).unwrap());
                 assert_within(WITH_SPARKS, SIZE, &screenshot().1, &expected);
             }
-            [painter.lights_mut(), cpu.lights_mut()].map(|lights| lights.add(Light::ambient().with_intensity(0.2)));
+            for lights in [painter.lights_mut(), cpu.lights_mut()] {
+                lights.add(Light::ambient().with_intensity(0.2));
+            }
         }
     });
 }

@@ -1,6 +1,6 @@
 // Written by `cargo xtask wgsl` from smoke-raster's GLSL. Do not edit.
 struct SmokeUniforms {
-    smoke_uniforms: array<vec4<f32>, 41>,
+    smoke_uniforms: array<vec4<f32>, 45>,
 }
 
 struct SmokeHit {
@@ -304,12 +304,13 @@ fn smoke_holes(clip_3: vec2<f32>) -> vec3<f32> {
     clip_4 = clip_3;
     let _e6 = global.smoke_uniforms[16];
     let _e11 = smoke_details[0];
-    if ((_e6.w < 0.5f) || !((_e11.w > 0.5f))) {
+    let _e16 = smoke_details[0];
+    if ((_e6.w < 0.5f) || !(((_e11.w - (2f * floor(((0.5f * _e16.w) + 0.25f)))) > 0.5f))) {
         return vec3(0f);
     }
-    let _e19 = clip_4;
-    let _e25 = smoke_read_scratch2_(((_e19 * 0.5f) + vec2(0.5f)));
-    return _e25.xyz;
+    let _e30 = clip_4;
+    let _e36 = smoke_read_scratch2_(((_e30 * 0.5f) + vec2(0.5f)));
+    return _e36.xyz;
 }
 
 fn smoke_flat_hit(clip_5: vec2<f32>, spot: vec2<f32>) -> SmokeHit {

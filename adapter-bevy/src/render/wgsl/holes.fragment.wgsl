@@ -1,6 +1,6 @@
 // Written by `cargo xtask wgsl` from smoke-raster's GLSL. Do not edit.
 struct SmokeUniforms {
-    smoke_uniforms: array<vec4<f32>, 41>,
+    smoke_uniforms: array<vec4<f32>, 45>,
 }
 
 struct FragmentOutput {

@@ -1,6 +1,6 @@
 // Written by `cargo xtask wgsl` from smoke-raster's GLSL. Do not edit.
 struct SmokeUniforms {
-    smoke_uniforms: array<vec4<f32>, 41>,
+    smoke_uniforms: array<vec4<f32>, 45>,
 }
 
 struct FragmentOutput {
@@ -9,15 +9,17 @@ struct FragmentOutput {
 
 @group(0) @binding(0) 
 var<uniform> global: SmokeUniforms;
-var<private> clip_3: vec2<f32>;
+var<private> clip_5: vec2<f32>;
 var<private> in0_1: vec4<f32>;
 var<private> in1_1: vec4<f32>;
 var<private> in2_1: vec4<f32>;
-var<private> color: vec4<f32>;
+var<private> color_7: vec4<f32>;
 @group(0) @binding(1) 
 var smoke_filter: sampler;
 @group(0) @binding(2) 
 var smoke_depth_buffer: texture_2d<f32>;
+@group(0) @binding(4) 
+var smoke_image: texture_2d<f32>;
 @group(0) @binding(5) 
 var smoke_first: texture_2d<f32>;
 @group(0) @binding(6) 
@@ -64,14 +66,23 @@ fn smoke_read_scratch3_(uv_6: vec2<f32>) -> vec4<f32> {
     return _e7;
 }
 
-fn smoke_read_depth(uv_8: vec2<f32>) -> f32 {
+fn smoke_read_image(uv_8: vec2<f32>) -> vec4<f32> {
     var uv_9: vec2<f32>;
-    var size: vec2<f32>;
 
     uv_9 = uv_8;
+    let _e4 = uv_9;
+    let _e6 = textureSampleLevel(smoke_image, smoke_filter, _e4, 0f);
+    return _e6;
+}
+
+fn smoke_read_depth(uv_10: vec2<f32>) -> f32 {
+    var uv_11: vec2<f32>;
+    var size: vec2<f32>;
+
+    uv_11 = uv_10;
     let _e4 = textureDimensions(smoke_depth_buffer, 0i);
     size = vec2<f32>(vec2<i32>(_e4));
-    let _e8 = uv_9;
+    let _e8 = uv_11;
     let _e9 = smoke_flipped(_e8);
     let _e10 = size;
     let _e14 = size;
@@ -79,19 +90,19 @@ fn smoke_read_depth(uv_8: vec2<f32>) -> f32 {
     return _e21.x;
 }
 
-fn smoke_depth(uv_10: vec2<f32>) -> f32 {
-    var uv_11: vec2<f32>;
+fn smoke_depth(uv_12: vec2<f32>) -> f32 {
+    var uv_13: vec2<f32>;
     var value: f32;
     var decoding: vec4<f32>;
     var is_reversed: bool;
     var local: bool;
 
-    uv_11 = uv_10;
+    uv_13 = uv_12;
     let _e6 = global.smoke_uniforms[1];
     if (_e6.w < 0.5f) {
         return 1000000000000000000f;
     }
-    let _e10 = uv_11;
+    let _e10 = uv_13;
     let _e13 = global.smoke_uniforms[3];
     let _e18 = smoke_read_depth((_e10 - (vec2(0.25f) / _e13.zw)));
     value = _e18;
@@ -123,11 +134,11 @@ fn smoke_depth(uv_10: vec2<f32>) -> f32 {
     return (((_e45.x * _e47) + _e49.y) / ((_e52.z * _e54) + _e56.w));
 }
 
-fn smoke_block_center(uv_12: vec2<f32>) -> vec2<f32> {
-    var uv_13: vec2<f32>;
+fn smoke_block_center(uv_14: vec2<f32>) -> vec2<f32> {
+    var uv_15: vec2<f32>;
 
-    uv_13 = uv_12;
-    let _e4 = uv_13;
+    uv_15 = uv_14;
+    let _e4 = uv_15;
     let _e6 = global.smoke_uniforms[3];
     let _e13 = global.smoke_uniforms[3];
     let _e23 = global.smoke_uniforms[3];
@@ -166,16 +177,16 @@ fn smoke_depth_in_block(center: vec2<f32>, pixel: vec2<f32>) -> f32 {
     return _e23;
 }
 
-fn smoke_layer_depth(uv_14: vec2<f32>) -> f32 {
-    var uv_15: vec2<f32>;
+fn smoke_layer_depth(uv_16: vec2<f32>) -> f32 {
+    var uv_17: vec2<f32>;
     var center_2: vec2<f32>;
 
-    uv_15 = uv_14;
+    uv_17 = uv_16;
     let _e5 = global.smoke_uniforms[16];
     let _e8 = global.smoke_uniforms[1];
     if ((_e5.x * _e8.w) > 1.5f) {
         {
-            let _e13 = uv_15;
+            let _e13 = uv_17;
             let _e14 = smoke_block_center(_e13);
             center_2 = _e14;
             let _e16 = center_2;
@@ -185,13 +196,13 @@ fn smoke_layer_depth(uv_14: vec2<f32>) -> f32 {
             return _e26;
         }
     }
-    let _e27 = uv_15;
+    let _e27 = uv_17;
     let _e28 = smoke_depth(_e27);
     return _e28;
 }
 
-fn smoke_upscale(uv_16: vec2<f32>) -> vec2<f32> {
-    var uv_17: vec2<f32>;
+fn smoke_upscale(uv_18: vec2<f32>) -> vec2<f32> {
+    var uv_19: vec2<f32>;
     var place: vec2<f32>;
     var low: vec2<f32>;
     var high: vec2<f32>;
@@ -204,17 +215,17 @@ fn smoke_upscale(uv_16: vec2<f32>) -> vec2<f32> {
     var other: vec2<f32>;
     var off: f32;
 
-    uv_17 = uv_16;
+    uv_19 = uv_18;
     let _e6 = global.smoke_uniforms[1];
     let _e11 = global.smoke_uniforms[3];
     let _e14 = global.smoke_uniforms[3];
     let _e18 = global.smoke_uniforms[3];
     let _e21 = global.smoke_uniforms[3];
     if ((_e6.w < 0.5f) || ((_e11.x + _e14.y) == (_e18.z + _e21.w))) {
-        let _e26 = uv_17;
+        let _e26 = uv_19;
         return _e26;
     }
-    let _e27 = uv_17;
+    let _e27 = uv_19;
     let _e29 = global.smoke_uniforms[3];
     place = ((_e27 * _e29.xy) - vec2(0.5f));
     let _e36 = place;
@@ -223,7 +234,7 @@ fn smoke_upscale(uv_16: vec2<f32>) -> vec2<f32> {
     let _e46 = low;
     let _e49 = global.smoke_uniforms[3];
     high = (_e46 + (vec2(1f) / _e49.xy));
-    let _e55 = uv_17;
+    let _e55 = uv_19;
     let _e56 = smoke_depth(_e55);
     depth = _e56;
     let _e58 = low;
@@ -246,10 +257,10 @@ fn smoke_upscale(uv_16: vec2<f32>) -> vec2<f32> {
     let _e89 = gap;
     let _e93 = depth;
     if (max(max(_e82.x, _e84.y), max(_e87.z, _e89.w)) <= (0.04f * _e93)) {
-        let _e96 = uv_17;
+        let _e96 = uv_19;
         return _e96;
     }
-    let _e97 = uv_17;
+    let _e97 = uv_19;
     let _e98 = smoke_block_center(_e97);
     center_3 = _e98;
     let _e100 = center_3;
@@ -288,67 +299,246 @@ fn smoke_upscale(uv_16: vec2<f32>) -> vec2<f32> {
     return _e139.xy;
 }
 
-fn smoke_fragment(clip_1: vec2<f32>, a: vec4<f32>, b: vec4<f32>, c: vec4<f32>) -> vec4<f32> {
+fn smoke_composite(clip_1: vec2<f32>) -> vec4<f32> {
     var clip_2: vec2<f32>;
-    var a_1: vec4<f32>;
-    var b_1: vec4<f32>;
-    var c_1: vec4<f32>;
-    var uv_18: vec2<f32>;
+    var uv_20: vec2<f32>;
     var sums: vec4<f32>;
     var totals: vec3<f32>;
     var clear: vec2<f32>;
     var total: f32;
 
     clip_2 = clip_1;
+    let _e5 = clip_2;
+    let _e11 = smoke_upscale(((_e5 * 0.5f) + vec2(0.5f)));
+    uv_20 = _e11;
+    let _e13 = uv_20;
+    let _e14 = smoke_read_scratch0_(_e13);
+    sums = _e14;
+    let _e16 = uv_20;
+    let _e17 = smoke_read_scratch1_(_e16);
+    let _e22 = global.smoke_uniforms[5];
+    totals = (_e17.xyz * vec3<f32>(1f, 1f, _e22.w));
+    let _e28 = totals;
+    let _e31 = global.smoke_uniforms[19];
+    clear = (vec2(1f) - min(_e28.xy, _e31.xy));
+    let _e38 = clear;
+    let _e40 = clear;
+    let _e43 = totals;
+    total = (1f - ((_e38.x * _e40.y) * exp(-(_e43.z))));
+    let _e50 = sums;
+    let _e52 = total;
+    let _e54 = sums;
+    let _e58 = (_e50.xyz * ((_e52 + 0.01f) / (_e54.w + 0.01f)));
+    let _e59 = total;
+    sums = vec4<f32>(_e58.x, _e58.y, _e58.z, _e59);
+    let _e64 = sums;
+    let _e66 = global.smoke_uniforms[16];
+    let _e70 = vec3(max(_e66.y, 1f));
+    return min(_e64, vec4<f32>(_e70.x, _e70.y, _e70.z, 1f));
+}
+
+fn smoke_bayer(cell: vec2<f32>) -> f32 {
+    var cell_1: vec2<f32>;
+    var odd: vec2<f32>;
+
+    cell_1 = cell;
+    let _e4 = cell_1;
+    odd = floor((2f * fract(((0.5f * _e4) + vec2(0.25f)))));
+    let _e14 = odd;
+    let _e18 = odd;
+    let _e23 = odd;
+    let _e26 = odd;
+    return (((2f * _e14.x) + (3f * _e18.y)) - ((4f * _e23.x) * _e26.y));
+}
+
+fn smoke_flat_tone(color: vec3<f32>) -> vec3<f32> {
+    var color_1: vec3<f32>;
+    var least: f32;
+    var most: f32;
+    var value_1: f32;
+    var saturation: f32;
+    var hue: vec3<f32>;
+
+    color_1 = color;
+    let _e8 = color_1;
+    let _e10 = color_1;
+    let _e12 = color_1;
+    least = min(_e8.x, min(_e10.y, _e12.z));
+    let _e17 = color_1;
+    let _e19 = color_1;
+    let _e21 = color_1;
+    most = max(_e17.x, max(_e19.y, _e21.z));
+    let _e26 = most;
+    let _e28 = global.smoke_uniforms[41];
+    let _e33 = global.smoke_uniforms[41];
+    let _e40 = global.smoke_uniforms[41];
+    value_1 = ((min(floor((_e26 * _e28.w)), (_e33.w - 1f)) + 0.6f) / ((_e40.w - 1f) + 0.6f));
+    let _e47 = most;
+    let _e48 = least;
+    let _e50 = most;
+    saturation = (floor(((((_e47 - _e48) / max(_e50, 0.000001f)) * 3f) + 0.3f)) / 3f);
+    let _e59 = color_1;
+    let _e60 = least;
+    let _e63 = most;
+    let _e64 = least;
+    hue = (floor(((((_e59 - vec3(_e60)) / vec3(max((_e63 - _e64), 0.000001f))) * 3f) + vec3(0.5f))) / vec3(3f));
+    let _e80 = saturation;
+    let _e82 = hue;
+    let _e88 = value_1;
+    return ((vec3(1f) - (_e80 * (vec3(1f) - _e82))) * _e88);
+}
+
+fn smoke_nearest_color(color_2: vec3<f32>) -> vec3<f32> {
+    var color_3: vec3<f32>;
+    var nearest: vec4<f32>;
+    var index: i32 = 0i;
+    var other_1: vec3<f32>;
+    var apart: f32;
+
+    color_3 = color_2;
+    let _e6 = color_3;
+    nearest = vec4<f32>(_e6.x, _e6.y, _e6.z, 1000000000000000000f);
+    loop {
+        let _e14 = index;
+        if !((_e14 < 64i)) {
+            break;
+        }
+        {
+            let _e21 = index;
+            let _e24 = global.smoke_uniforms[44];
+            if (f32(_e21) > (_e24.x - 0.5f)) {
+                break;
+            }
+            let _e29 = index;
+            let _e36 = smoke_read_image(vec2<f32>(((f32(_e29) + 0.5f) / 64f), 0.5f));
+            other_1 = _e36.xyz;
+            let _e39 = other_1;
+            let _e40 = color_3;
+            let _e42 = other_1;
+            let _e43 = color_3;
+            apart = dot((_e39 - _e40), (_e42 - _e43));
+            let _e47 = apart;
+            let _e48 = nearest;
+            if (_e47 < _e48.w) {
+                let _e51 = other_1;
+                let _e52 = apart;
+                nearest = vec4<f32>(_e51.x, _e51.y, _e51.z, _e52);
+            }
+        }
+        continuing {
+            let _e18 = index;
+            index = (_e18 + 1i);
+        }
+    }
+    let _e57 = nearest;
+    return _e57.xyz;
+}
+
+fn smoke_flatten(color_4: vec4<f32>, cell_2: vec2<f32>) -> vec4<f32> {
+    var color_5: vec4<f32>;
+    var cell_3: vec2<f32>;
+    var cover: f32;
+    var dither: f32;
+    var local_2: f32;
+    var local_3: vec3<f32>;
+
+    color_5 = color_4;
+    cell_3 = cell_2;
+    let _e6 = color_5;
+    let _e8 = color_5;
+    let _e11 = color_5;
+    let _e13 = color_5;
+    cover = max(max(_e6.x, _e8.y), max(_e11.z, _e13.w));
+    let _e19 = cell_3;
+    let _e20 = smoke_bayer(_e19);
+    let _e23 = cell_3;
+    let _e29 = smoke_bayer(floor(((0.5f * _e23) + vec2(0.25f))));
+    dither = ((((4f * _e20) + _e29) + 0.5f) / 16f);
+    let _e36 = cover;
+    let _e38 = global.smoke_uniforms[42];
+    if (_e38.w > 0f) {
+        let _e43 = global.smoke_uniforms[42];
+        local_2 = _e43.w;
+    } else {
+        let _e45 = dither;
+        local_2 = _e45;
+    }
+    let _e47 = local_2;
+    if (_e36 < _e47) {
+        return vec4(0f);
+    }
+    let _e52 = global.smoke_uniforms[44];
+    if (_e52.x > 0.5f) {
+        let _e56 = color_5;
+        let _e58 = cover;
+        let _e61 = smoke_nearest_color((_e56.xyz / vec3(_e58)));
+        local_3 = _e61;
+    } else {
+        let _e62 = color_5;
+        let _e64 = cover;
+        let _e67 = smoke_flat_tone((_e62.xyz / vec3(_e64)));
+        local_3 = _e67;
+    }
+    let _e69 = local_3;
+    return vec4<f32>(_e69.x, _e69.y, _e69.z, 1f);
+}
+
+fn smoke_fragment(clip_3: vec2<f32>, a: vec4<f32>, b: vec4<f32>, c: vec4<f32>) -> vec4<f32> {
+    var clip_4: vec2<f32>;
+    var a_1: vec4<f32>;
+    var b_1: vec4<f32>;
+    var c_1: vec4<f32>;
+    var place_1: vec2<f32>;
+    var aside: vec2<f32>;
+    var color_6: vec4<f32>;
+
+    clip_4 = clip_3;
     a_1 = a;
     b_1 = b;
     c_1 = c;
-    let _e11 = clip_2;
-    let _e17 = smoke_upscale(((_e11 * 0.5f) + vec2(0.5f)));
-    uv_18 = _e17;
-    let _e19 = uv_18;
-    let _e20 = smoke_read_scratch0_(_e19);
-    sums = _e20;
-    let _e22 = uv_18;
-    let _e23 = smoke_read_scratch1_(_e22);
-    let _e28 = global.smoke_uniforms[5];
-    totals = (_e23.xyz * vec3<f32>(1f, 1f, _e28.w));
-    let _e34 = totals;
-    let _e37 = global.smoke_uniforms[19];
-    clear = (vec2(1f) - min(_e34.xy, _e37.xy));
-    let _e44 = clear;
-    let _e46 = clear;
-    let _e49 = totals;
-    total = (1f - ((_e44.x * _e46.y) * exp(-(_e49.z))));
-    let _e56 = sums;
-    let _e58 = total;
-    let _e60 = sums;
-    let _e64 = (_e56.xyz * ((_e58 + 0.01f) / (_e60.w + 0.01f)));
-    let _e65 = total;
-    sums = vec4<f32>(_e64.x, _e64.y, _e64.z, _e65);
-    let _e70 = sums;
-    let _e72 = global.smoke_uniforms[16];
-    let _e76 = vec3(max(_e72.y, 1f));
-    return min(_e70, vec4<f32>(_e76.x, _e76.y, _e76.z, 1f));
+    let _e11 = global.smoke_uniforms[41];
+    let _e13 = clip_4;
+    let _e20 = global.smoke_uniforms[42];
+    let _e22 = clip_4;
+    place_1 = vec2<f32>(dot(_e11.xyz, vec3<f32>(_e13.x, _e13.y, 1f)), dot(_e20.xyz, vec3<f32>(_e22.x, _e22.y, 1f)));
+    let _e30 = place_1;
+    let _e35 = place_1;
+    aside = ((floor(_e30) + vec2(0.5f)) - _e35);
+    let _e38 = clip_4;
+    let _e40 = global.smoke_uniforms[43];
+    let _e42 = aside;
+    let _e47 = global.smoke_uniforms[43];
+    let _e49 = aside;
+    let _e53 = smoke_composite(((_e38 + (_e40.xy * _e42.x)) + (_e47.zw * _e49.y)));
+    color_6 = _e53;
+    let _e56 = global.smoke_uniforms[41];
+    if (_e56.w > 0.5f) {
+        let _e60 = color_6;
+        let _e61 = place_1;
+        let _e63 = smoke_flatten(_e60, floor(_e61));
+        return _e63;
+    }
+    let _e64 = color_6;
+    return _e64;
 }
 
 fn main_1() {
-    let _e5 = clip_3;
+    let _e5 = clip_5;
     let _e6 = in0_1;
     let _e7 = in1_1;
     let _e8 = in2_1;
     let _e9 = smoke_fragment(_e5, _e6, _e7, _e8);
-    color = _e9;
+    color_7 = _e9;
     return;
 }
 
 @fragment 
 fn main(@location(0) clip: vec2<f32>, @location(1) in0_: vec4<f32>, @location(2) in1_: vec4<f32>, @location(3) in2_: vec4<f32>) -> FragmentOutput {
-    clip_3 = clip;
+    clip_5 = clip;
     in0_1 = in0_;
     in1_1 = in1_;
     in2_1 = in2_;
     main_1();
-    let _e9 = color;
+    let _e9 = color_7;
     return FragmentOutput(_e9);
 }

@@ -1,6 +1,6 @@
 // Written by `cargo xtask wgsl` from smoke-raster's GLSL. Do not edit.
 struct SmokeUniforms {
-    smoke_uniforms: array<vec4<f32>, 41>,
+    smoke_uniforms: array<vec4<f32>, 45>,
 }
 
 struct SmokeHit {
@@ -36,6 +36,8 @@ var smoke_filter: sampler;
 var smoke_depth_buffer: texture_2d<f32>;
 @group(0) @binding(3) 
 var smoke_atlas: texture_2d<f32>;
+@group(0) @binding(4) 
+var smoke_image: texture_2d<f32>;
 @group(0) @binding(8) 
 var smoke_fourth: texture_2d<f32>;
 
@@ -67,14 +69,23 @@ fn smoke_read_atlas(uv_4: vec2<f32>) -> vec4<f32> {
     return _e6;
 }
 
-fn smoke_read_depth(uv_6: vec2<f32>) -> f32 {
+fn smoke_read_image(uv_6: vec2<f32>) -> vec4<f32> {
     var uv_7: vec2<f32>;
-    var size: vec2<f32>;
 
     uv_7 = uv_6;
+    let _e4 = uv_7;
+    let _e6 = textureSampleLevel(smoke_image, smoke_filter, _e4, 0f);
+    return _e6;
+}
+
+fn smoke_read_depth(uv_8: vec2<f32>) -> f32 {
+    var uv_9: vec2<f32>;
+    var size: vec2<f32>;
+
+    uv_9 = uv_8;
     let _e4 = textureDimensions(smoke_depth_buffer, 0i);
     size = vec2<f32>(vec2<i32>(_e4));
-    let _e8 = uv_7;
+    let _e8 = uv_9;
     let _e9 = smoke_flipped(_e8);
     let _e10 = size;
     let _e14 = size;
@@ -136,19 +147,19 @@ fn smoke_flash(q: f32) -> vec3<f32> {
     return ((_e9.xyz + (_e11 * (_e13.xyz + (_e15 * _e17.xyz)))) * _e24.y);
 }
 
-fn smoke_depth(uv_8: vec2<f32>) -> f32 {
-    var uv_9: vec2<f32>;
+fn smoke_depth(uv_10: vec2<f32>) -> f32 {
+    var uv_11: vec2<f32>;
     var value: f32;
     var decoding: vec4<f32>;
     var is_reversed: bool;
     var local_1: bool;
 
-    uv_9 = uv_8;
+    uv_11 = uv_10;
     let _e6 = global.smoke_uniforms[1];
     if (_e6.w < 0.5f) {
         return 1000000000000000000f;
     }
-    let _e10 = uv_9;
+    let _e10 = uv_11;
     let _e13 = global.smoke_uniforms[3];
     let _e18 = smoke_read_depth((_e10 - (vec2(0.25f) / _e13.zw)));
     value = _e18;
@@ -180,11 +191,11 @@ fn smoke_depth(uv_8: vec2<f32>) -> f32 {
     return (((_e45.x * _e47) + _e49.y) / ((_e52.z * _e54) + _e56.w));
 }
 
-fn smoke_block_center(uv_10: vec2<f32>) -> vec2<f32> {
-    var uv_11: vec2<f32>;
+fn smoke_block_center(uv_12: vec2<f32>) -> vec2<f32> {
+    var uv_13: vec2<f32>;
 
-    uv_11 = uv_10;
-    let _e4 = uv_11;
+    uv_13 = uv_12;
+    let _e4 = uv_13;
     let _e6 = global.smoke_uniforms[3];
     let _e13 = global.smoke_uniforms[3];
     let _e23 = global.smoke_uniforms[3];
@@ -205,16 +216,16 @@ fn smoke_depth_in_block(center: vec2<f32>, pixel: vec2<f32>) -> f32 {
     return _e23;
 }
 
-fn smoke_layer_depth(uv_12: vec2<f32>) -> f32 {
-    var uv_13: vec2<f32>;
+fn smoke_layer_depth(uv_14: vec2<f32>) -> f32 {
+    var uv_15: vec2<f32>;
     var center_2: vec2<f32>;
 
-    uv_13 = uv_12;
+    uv_15 = uv_14;
     let _e5 = global.smoke_uniforms[16];
     let _e8 = global.smoke_uniforms[1];
     if ((_e5.x * _e8.w) > 1.5f) {
         {
-            let _e13 = uv_13;
+            let _e13 = uv_15;
             let _e14 = smoke_block_center(_e13);
             center_2 = _e14;
             let _e16 = center_2;
@@ -224,7 +235,7 @@ fn smoke_layer_depth(uv_12: vec2<f32>) -> f32 {
             return _e26;
         }
     }
-    let _e27 = uv_13;
+    let _e27 = uv_15;
     let _e28 = smoke_depth(_e27);
     return _e28;
 }
@@ -483,26 +494,43 @@ fn smoke_relief_light(relief: f32, density: f32) -> f32 {
     return (0.53f + ((0.5f * _e11) * inverseSqrt((((_e13 * _e14) + _e16) + 0.05f))));
 }
 
+fn smoke_own(column: f32) -> vec3<f32> {
+    var column_1: f32;
+
+    column_1 = column;
+    let _e5 = column_1;
+    let _e12 = smoke_details[0];
+    let _e21 = global.smoke_uniforms[19];
+    let _e25 = smoke_read_image(vec2<f32>(((_e5 + 0.5f) / 8f), ((floor(((0.5f * _e12.w) + 0.25f)) - 0.5f) / _e21.w)));
+    return _e25.xyz;
+}
+
 fn smoke_fire(glow: f32) -> vec3<f32> {
     var glow_1: f32;
     var steps: vec4<f32>;
     var warm: vec3<f32>;
 
     glow_1 = glow;
-    let _e4 = glow_1;
-    steps = clamp((vec4((_e4 * 4f)) - vec4<f32>(0f, 1f, 2f, 3f)), vec4(0f), vec4(1f));
-    let _e21 = global.smoke_uniforms[11];
-    let _e24 = global.smoke_uniforms[12];
-    let _e26 = steps;
-    let _e31 = global.smoke_uniforms[13];
-    let _e33 = steps;
-    warm = mix(mix(_e21.xyz, _e24.xyz, vec3(_e26.x)), _e31.xyz, vec3(_e33.y));
-    let _e38 = warm;
-    let _e40 = global.smoke_uniforms[14];
-    let _e42 = steps;
-    let _e47 = global.smoke_uniforms[15];
-    let _e49 = steps;
-    return mix(mix(_e38, _e40.xyz, vec3(_e42.z)), _e47.xyz, vec3(_e49.w));
+    let _e7 = smoke_details[0];
+    if (floor(((0.5f * _e7.w) + 0.25f)) > 0.5f) {
+        let _e16 = glow_1;
+        let _e18 = smoke_own((4f * _e16));
+        return _e18;
+    }
+    let _e19 = glow_1;
+    steps = clamp((vec4((_e19 * 4f)) - vec4<f32>(0f, 1f, 2f, 3f)), vec4(0f), vec4(1f));
+    let _e36 = global.smoke_uniforms[11];
+    let _e39 = global.smoke_uniforms[12];
+    let _e41 = steps;
+    let _e46 = global.smoke_uniforms[13];
+    let _e48 = steps;
+    warm = mix(mix(_e36.xyz, _e39.xyz, vec3(_e41.x)), _e46.xyz, vec3(_e48.y));
+    let _e53 = warm;
+    let _e55 = global.smoke_uniforms[14];
+    let _e57 = steps;
+    let _e62 = global.smoke_uniforms[15];
+    let _e64 = steps;
+    return mix(mix(_e53, _e55.xyz, vec3(_e57.z)), _e62.xyz, vec3(_e64.w));
 }
 
 fn smoke_burn(color: vec4<f32>, own: f32, heat: f32, light_2: f32) -> vec4<f32> {
@@ -737,6 +765,27 @@ fn smoke_billow(clip_11: vec2<f32>, hit_4: SmokeHit, a_4: vec4<f32>, b_2: vec4<f
     return _e153;
 }
 
+fn smoke_own_flash(q_3: f32) -> vec3<f32> {
+    var q_4: f32;
+
+    q_4 = q_3;
+    let _e7 = smoke_details[0];
+    if (floor(((0.5f * _e7.w) + 0.25f)) < 0.5f) {
+        let _e15 = q_4;
+        let _e16 = smoke_flash(_e15);
+        return _e16;
+    }
+    let _e18 = smoke_own(5f);
+    let _e19 = q_4;
+    let _e20 = q_4;
+    let _e23 = smoke_own(6f);
+    let _e24 = q_4;
+    let _e25 = q_4;
+    let _e28 = smoke_own(7f);
+    let _e34 = global.smoke_uniforms[16];
+    return ((_e18 + ((_e19 * _e20) * (_e23 + ((_e24 * _e25) * _e28)))) * _e34.y);
+}
+
 fn smoke_stamp(clip_13: vec2<f32>, a_6: vec4<f32>, b_4: vec4<f32>, c_6: vec4<f32>) -> vec4<f32> {
     var clip_14: vec2<f32>;
     var a_7: vec4<f32>;
@@ -802,7 +851,7 @@ fn smoke_stamp(clip_13: vec2<f32>, a_6: vec4<f32>, b_4: vec4<f32>, c_6: vec4<f32
     let _e75 = material;
     if (_e75 > 3f) {
         let _e77 = hit_6;
-        let _e79 = smoke_flash(_e77.q);
+        let _e79 = smoke_own_flash(_e77.q);
         let _e85 = alpha_1;
         return (vec4<f32>(_e79.x, _e79.y, _e79.z, 0f) * _e85);
     }

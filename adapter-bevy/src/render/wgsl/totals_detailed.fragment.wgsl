@@ -1,6 +1,6 @@
 // Written by `cargo xtask wgsl` from smoke-raster's GLSL. Do not edit.
 struct SmokeUniforms {
-    smoke_uniforms: array<vec4<f32>, 41>,
+    smoke_uniforms: array<vec4<f32>, 45>,
 }
 
 struct SmokeHit {
@@ -23,7 +23,7 @@ struct FragmentOutput {
 @group(0) @binding(0) 
 var<uniform> global: SmokeUniforms;
 var<private> smoke_details: array<vec4<f32>, 10>;
-var<private> clip_23: vec2<f32>;
+var<private> clip_25: vec2<f32>;
 var<private> in0_1: vec4<f32>;
 var<private> in1_1: vec4<f32>;
 var<private> in2_1: vec4<f32>;
@@ -37,17 +37,21 @@ var<private> in9_1: vec4<f32>;
 var<private> in10_1: vec4<f32>;
 var<private> in11_1: vec4<f32>;
 var<private> in12_1: vec4<f32>;
-var<private> color_5: vec4<f32>;
+var<private> color_6: vec4<f32>;
 @group(0) @binding(1) 
 var smoke_filter: sampler;
 @group(0) @binding(2) 
 var smoke_depth_buffer: texture_2d<f32>;
 @group(0) @binding(3) 
 var smoke_atlas: texture_2d<f32>;
+@group(0) @binding(4) 
+var smoke_image: texture_2d<f32>;
 @group(0) @binding(7) 
 var smoke_third: texture_2d<f32>;
 @group(0) @binding(8) 
 var smoke_fourth: texture_2d<f32>;
+@group(0) @binding(9) 
+var smoke_sheet: texture_2d<f32>;
 
 fn smoke_flipped(uv: vec2<f32>) -> vec2<f32> {
     var uv_1: vec2<f32>;
@@ -87,14 +91,32 @@ fn smoke_read_atlas(uv_6: vec2<f32>) -> vec4<f32> {
     return _e6;
 }
 
-fn smoke_read_depth(uv_8: vec2<f32>) -> f32 {
+fn smoke_read_image(uv_8: vec2<f32>) -> vec4<f32> {
     var uv_9: vec2<f32>;
-    var size: vec2<f32>;
 
     uv_9 = uv_8;
+    let _e4 = uv_9;
+    let _e6 = textureSampleLevel(smoke_image, smoke_filter, _e4, 0f);
+    return _e6;
+}
+
+fn smoke_read_sheet(uv_10: vec2<f32>) -> vec4<f32> {
+    var uv_11: vec2<f32>;
+
+    uv_11 = uv_10;
+    let _e4 = uv_11;
+    let _e6 = textureSampleLevel(smoke_sheet, smoke_filter, _e4, 0f);
+    return _e6;
+}
+
+fn smoke_read_depth(uv_12: vec2<f32>) -> f32 {
+    var uv_13: vec2<f32>;
+    var size: vec2<f32>;
+
+    uv_13 = uv_12;
     let _e4 = textureDimensions(smoke_depth_buffer, 0i);
     size = vec2<f32>(vec2<i32>(_e4));
-    let _e8 = uv_9;
+    let _e8 = uv_13;
     let _e9 = smoke_flipped(_e8);
     let _e10 = size;
     let _e14 = size;
@@ -164,19 +186,19 @@ fn smoke_flash(q: f32) -> vec3<f32> {
     return ((_e9.xyz + (_e11 * (_e13.xyz + (_e15 * _e17.xyz)))) * _e24.y);
 }
 
-fn smoke_depth(uv_10: vec2<f32>) -> f32 {
-    var uv_11: vec2<f32>;
+fn smoke_depth(uv_14: vec2<f32>) -> f32 {
+    var uv_15: vec2<f32>;
     var value: f32;
     var decoding: vec4<f32>;
     var is_reversed: bool;
     var local_1: bool;
 
-    uv_11 = uv_10;
+    uv_15 = uv_14;
     let _e6 = global.smoke_uniforms[1];
     if (_e6.w < 0.5f) {
         return 1000000000000000000f;
     }
-    let _e10 = uv_11;
+    let _e10 = uv_15;
     let _e13 = global.smoke_uniforms[3];
     let _e18 = smoke_read_depth((_e10 - (vec2(0.25f) / _e13.zw)));
     value = _e18;
@@ -208,11 +230,11 @@ fn smoke_depth(uv_10: vec2<f32>) -> f32 {
     return (((_e45.x * _e47) + _e49.y) / ((_e52.z * _e54) + _e56.w));
 }
 
-fn smoke_block_center(uv_12: vec2<f32>) -> vec2<f32> {
-    var uv_13: vec2<f32>;
+fn smoke_block_center(uv_16: vec2<f32>) -> vec2<f32> {
+    var uv_17: vec2<f32>;
 
-    uv_13 = uv_12;
-    let _e4 = uv_13;
+    uv_17 = uv_16;
+    let _e4 = uv_17;
     let _e6 = global.smoke_uniforms[3];
     let _e13 = global.smoke_uniforms[3];
     let _e23 = global.smoke_uniforms[3];
@@ -233,16 +255,16 @@ fn smoke_depth_in_block(center: vec2<f32>, pixel: vec2<f32>) -> f32 {
     return _e23;
 }
 
-fn smoke_layer_depth(uv_14: vec2<f32>) -> f32 {
-    var uv_15: vec2<f32>;
+fn smoke_layer_depth(uv_18: vec2<f32>) -> f32 {
+    var uv_19: vec2<f32>;
     var center_2: vec2<f32>;
 
-    uv_15 = uv_14;
+    uv_19 = uv_18;
     let _e5 = global.smoke_uniforms[16];
     let _e8 = global.smoke_uniforms[1];
     if ((_e5.x * _e8.w) > 1.5f) {
         {
-            let _e13 = uv_15;
+            let _e13 = uv_19;
             let _e14 = smoke_block_center(_e13);
             center_2 = _e14;
             let _e16 = center_2;
@@ -252,7 +274,7 @@ fn smoke_layer_depth(uv_14: vec2<f32>) -> f32 {
             return _e26;
         }
     }
-    let _e27 = uv_15;
+    let _e27 = uv_19;
     let _e28 = smoke_depth(_e27);
     return _e28;
 }
@@ -321,12 +343,13 @@ fn smoke_holes(clip_3: vec2<f32>) -> vec3<f32> {
     clip_4 = clip_3;
     let _e6 = global.smoke_uniforms[16];
     let _e11 = smoke_details[0];
-    if ((_e6.w < 0.5f) || !((_e11.w > 0.5f))) {
+    let _e16 = smoke_details[0];
+    if ((_e6.w < 0.5f) || !(((_e11.w - (2f * floor(((0.5f * _e16.w) + 0.25f)))) > 0.5f))) {
         return vec3(0f);
     }
-    let _e19 = clip_4;
-    let _e25 = smoke_read_scratch2_(((_e19 * 0.5f) + vec2(0.5f)));
-    return _e25.xyz;
+    let _e30 = clip_4;
+    let _e36 = smoke_read_scratch2_(((_e30 * 0.5f) + vec2(0.5f)));
+    return _e36.xyz;
 }
 
 fn smoke_flat_hit(clip_5: vec2<f32>, spot: vec2<f32>) -> SmokeHit {
@@ -807,26 +830,43 @@ fn smoke_relief_light(relief: f32, density: f32) -> f32 {
     return (0.53f + ((0.5f * _e11) * inverseSqrt((((_e13 * _e14) + _e16) + 0.05f))));
 }
 
+fn smoke_own(column: f32) -> vec3<f32> {
+    var column_1: f32;
+
+    column_1 = column;
+    let _e5 = column_1;
+    let _e12 = smoke_details[0];
+    let _e21 = global.smoke_uniforms[19];
+    let _e25 = smoke_read_image(vec2<f32>(((_e5 + 0.5f) / 8f), ((floor(((0.5f * _e12.w) + 0.25f)) - 0.5f) / _e21.w)));
+    return _e25.xyz;
+}
+
 fn smoke_fire(glow: f32) -> vec3<f32> {
     var glow_1: f32;
     var steps: vec4<f32>;
     var warm: vec3<f32>;
 
     glow_1 = glow;
-    let _e4 = glow_1;
-    steps = clamp((vec4((_e4 * 4f)) - vec4<f32>(0f, 1f, 2f, 3f)), vec4(0f), vec4(1f));
-    let _e21 = global.smoke_uniforms[11];
-    let _e24 = global.smoke_uniforms[12];
-    let _e26 = steps;
-    let _e31 = global.smoke_uniforms[13];
-    let _e33 = steps;
-    warm = mix(mix(_e21.xyz, _e24.xyz, vec3(_e26.x)), _e31.xyz, vec3(_e33.y));
-    let _e38 = warm;
-    let _e40 = global.smoke_uniforms[14];
-    let _e42 = steps;
-    let _e47 = global.smoke_uniforms[15];
-    let _e49 = steps;
-    return mix(mix(_e38, _e40.xyz, vec3(_e42.z)), _e47.xyz, vec3(_e49.w));
+    let _e7 = smoke_details[0];
+    if (floor(((0.5f * _e7.w) + 0.25f)) > 0.5f) {
+        let _e16 = glow_1;
+        let _e18 = smoke_own((4f * _e16));
+        return _e18;
+    }
+    let _e19 = glow_1;
+    steps = clamp((vec4((_e19 * 4f)) - vec4<f32>(0f, 1f, 2f, 3f)), vec4(0f), vec4(1f));
+    let _e36 = global.smoke_uniforms[11];
+    let _e39 = global.smoke_uniforms[12];
+    let _e41 = steps;
+    let _e46 = global.smoke_uniforms[13];
+    let _e48 = steps;
+    warm = mix(mix(_e36.xyz, _e39.xyz, vec3(_e41.x)), _e46.xyz, vec3(_e48.y));
+    let _e53 = warm;
+    let _e55 = global.smoke_uniforms[14];
+    let _e57 = steps;
+    let _e62 = global.smoke_uniforms[15];
+    let _e64 = steps;
+    return mix(mix(_e53, _e55.xyz, vec3(_e57.z)), _e62.xyz, vec3(_e64.w));
 }
 
 fn smoke_burn(color_2: vec4<f32>, own: f32, heat: f32, light_2: f32) -> vec4<f32> {
@@ -937,10 +977,173 @@ fn smoke_stroke(clip_13: vec2<f32>, a_2: vec4<f32>, b: vec4<f32>, c_2: vec4<f32>
     return vec2<f32>(_e102, (_e103.w * max(_e105, 0f)));
 }
 
-fn smoke_billow_light(clip_15: vec2<f32>, hit_4: SmokeHit, texel_3: SmokeTexel, alpha: f32) -> vec3<f32> {
+fn smoke_end(ray_3: vec2<f32>, middle_4: vec3<f32>, across: vec3<f32>) -> vec4<f32> {
+    var ray_4: vec2<f32>;
+    var middle_5: vec3<f32>;
+    var across_1: vec3<f32>;
+
+    ray_4 = ray_3;
+    middle_5 = middle_4;
+    across_1 = across;
+    let _e8 = ray_4;
+    let _e9 = middle_5;
+    let _e11 = smoke_spread(_e9.z);
+    let _e13 = middle_5;
+    let _e15 = ((_e8 * _e11) - _e13.xy);
+    let _e16 = across_1;
+    let _e18 = ray_4;
+    let _e20 = global.smoke_uniforms[1];
+    let _e22 = across_1;
+    let _e26 = (_e16.xy - (_e18 * (_e20.x * _e22.z)));
+    return vec4<f32>(_e15.x, _e15.y, _e26.x, _e26.y);
+}
+
+fn smoke_quad(clip_15: vec2<f32>, a_4: vec4<f32>, b_2: vec4<f32>, c_4: vec4<f32>) -> vec4<f32> {
     var clip_16: vec2<f32>;
+    var a_5: vec4<f32>;
+    var b_3: vec4<f32>;
+    var c_5: vec4<f32>;
+    var ray_5: vec2<f32>;
+    var first: vec4<f32>;
+    var last: vec4<f32>;
+    var before: f32;
+    var after: f32;
+    var along_1: f32;
+    var line: vec4<f32>;
+    var across_2: f32;
+    var depth_4: f32;
+    var gaps_3: vec4<f32>;
+    var kept_1: vec4<f32>;
+    var room: f32;
+    var share_6: f32;
+    var texel_3: vec2<f32>;
+    var color_4: vec4<f32>;
+    var local_3: f32;
+
+    clip_16 = clip_15;
+    a_5 = a_4;
+    b_3 = b_2;
+    c_5 = c_4;
+    let _e11 = clip_16;
+    let _e12 = smoke_ray(_e11);
+    ray_5 = _e12;
+    let _e14 = ray_5;
+    let _e15 = a_5;
+    let _e18 = smoke_details[1];
+    let _e20 = smoke_end(_e14, _e15.xyz, _e18.xyz);
+    first = _e20;
+    let _e22 = ray_5;
+    let _e23 = c_5;
+    let _e26 = smoke_details[7];
+    let _e28 = smoke_end(_e22, _e23.xyz, _e26.xyz);
+    last = _e28;
+    let _e30 = first;
+    let _e32 = first;
+    let _e35 = first;
+    let _e37 = first;
+    before = ((_e30.x * _e32.w) - (_e35.y * _e37.z));
+    let _e42 = last;
+    let _e44 = last;
+    let _e47 = last;
+    let _e49 = last;
+    after = ((_e42.x * _e44.w) - (_e47.y * _e49.z));
+    let _e54 = before;
+    let _e57 = after;
+    if ((_e54 >= 0f) == (_e57 >= 0f)) {
+        return vec4(0f);
+    }
+    let _e63 = before;
+    let _e64 = before;
+    let _e65 = after;
+    along_1 = (_e63 / (_e64 - _e65));
+    let _e69 = first;
+    let _e70 = last;
+    let _e71 = along_1;
+    line = mix(_e69, _e70, vec4(_e71));
+    let _e75 = line;
+    let _e77 = line;
+    let _e80 = line;
+    let _e82 = line;
+    across_2 = (dot(_e75.xy, _e77.zw) / max(dot(_e80.zw, _e82.zw), 0.000000000000000000000000000001f));
+    let _e89 = a_5;
+    let _e91 = c_5;
+    let _e93 = along_1;
+    let _e95 = across_2;
+    let _e97 = smoke_details[1];
+    let _e100 = smoke_details[7];
+    let _e102 = along_1;
+    depth_4 = (mix(_e89.z, _e91.z, _e93) + (_e95 * mix(_e97.z, _e100.z, _e102)));
+    let _e107 = across_2;
+    let _e112 = global.smoke_uniforms[1];
+    let _e116 = depth_4;
+    let _e118 = global.smoke_uniforms[1];
+    if ((abs(_e107) >= 1f) || ((_e112.z > 0.5f) && (_e116 < _e118.y))) {
+        return vec4(0f);
+    }
+    let _e126 = smoke_details[2];
+    let _e129 = smoke_details[3];
+    let _e132 = smoke_details[4];
+    let _e135 = smoke_details[5];
+    let _e138 = ray_5;
+    let _e139 = depth_4;
+    let _e140 = smoke_spread(_e139);
+    let _e141 = (_e138 * _e140);
+    let _e142 = depth_4;
+    let _e146 = smoke_across_cuts(vec3<f32>(_e141.x, _e141.y, _e142));
+    gaps_3 = (vec4<f32>(_e126.w, _e129.w, _e132.w, _e135.w) - _e146);
+    let _e153 = gaps_3;
+    kept_1 = smoothstep(vec4(0f), vec4(1f), _e153);
+    let _e156 = clip_16;
+    let _e162 = smoke_layer_depth(((_e156 * 0.5f) + vec2(0.5f)));
+    let _e163 = depth_4;
+    let _e166 = smoke_details[1];
+    let _e170 = smoke_details[7];
+    room = min(((_e162 - _e163) + _e166.w), _e170.w);
+    let _e174 = kept_1;
+    let _e176 = kept_1;
+    let _e179 = kept_1;
+    let _e182 = kept_1;
+    let _e185 = room;
+    let _e190 = smoke_details[7];
+    share_6 = (((((_e174.x * _e176.y) * _e179.z) * _e182.w) * max(_e185, 0f)) / _e190.w);
+    let _e195 = smoke_details[8];
+    let _e198 = smoke_details[8];
+    let _e200 = along_1;
+    let _e202 = across_2;
+    let _e209 = smoke_details[9];
+    let _e212 = smoke_details[9];
+    texel_3 = clamp(mix(_e195.xy, _e198.zw, vec2<f32>(_e200, ((0.5f * _e202) + 0.5f))), _e209.xy, _e212.zw);
+    let _e216 = c_5;
+    if (_e216.w > 0.5f) {
+        let _e220 = texel_3;
+        texel_3 = (floor(_e220) + vec2(0.5f));
+    }
+    let _e225 = texel_3;
+    let _e227 = global.smoke_uniforms[19];
+    let _e231 = smoke_read_sheet((_e225 / vec2(_e227.z)));
+    let _e232 = b_3;
+    let _e234 = smoke_details[6];
+    let _e235 = along_1;
+    let _e239 = share_6;
+    color_4 = ((_e231 * mix(_e232, _e234, vec4(_e235))) * _e239);
+    let _e242 = color_4;
+    let _e244 = a_5;
+    if (_e244.w > 0.5f) {
+        let _e249 = global.smoke_uniforms[16];
+        local_3 = _e249.y;
+    } else {
+        local_3 = 1f;
+    }
+    let _e253 = local_3;
+    let _e254 = (_e242.xyz * _e253);
+    let _e255 = color_4;
+    return vec4<f32>(_e254.x, _e254.y, _e254.z, _e255.w);
+}
+
+fn smoke_billow_light(clip_17: vec2<f32>, hit_4: SmokeHit, texel_4: SmokeTexel, alpha: f32) -> vec3<f32> {
+    var clip_18: vec2<f32>;
     var hit_5: SmokeHit;
-    var texel_4: SmokeTexel;
+    var texel_5: SmokeTexel;
     var alpha_1: f32;
     var bend: vec2<f32>;
     var normal_6: vec3<f32>;
@@ -948,11 +1151,11 @@ fn smoke_billow_light(clip_15: vec2<f32>, hit_4: SmokeHit, texel_3: SmokeTexel, 
     var rim: f32;
     var direct: vec3<f32>;
 
-    clip_16 = clip_15;
+    clip_18 = clip_17;
     hit_5 = hit_4;
-    texel_4 = texel_3;
+    texel_5 = texel_4;
     alpha_1 = alpha;
-    let _e14 = texel_4;
+    let _e14 = texel_5;
     let _e19 = hit_5;
     let _e24 = smoke_details[6];
     let _e27 = smoke_details[7];
@@ -973,12 +1176,12 @@ fn smoke_billow_light(clip_15: vec2<f32>, hit_4: SmokeHit, texel_3: SmokeTexel, 
     direct = (_e61.xyz * (((_e63 * _e64) * 1.25f) + ((_e67 * _e68) * 2.5f)));
     let _e75 = smoke_details[6];
     let _e77 = direct;
-    let _e79 = clip_16;
+    let _e79 = clip_18;
     let _e80 = hit_5;
     let _e82 = normal_6;
     let _e84 = alpha_1;
     let _e89 = smoke_spots(_e79, _e80.ends, (_e82 * min((2f * _e84), 1f)));
-    let _e92 = texel_4;
+    let _e92 = texel_5;
     return (((_e75.xyz + _e77) + _e89) * (1f + (_e92.shape.z * 1.4f)));
 }
 
@@ -986,8 +1189,8 @@ fn smoke_by_layer(bottom: vec4<f32>, sprite: vec4<f32>, top: vec4<f32>) -> vec3<
     var bottom_1: vec4<f32>;
     var sprite_1: vec4<f32>;
     var top_1: vec4<f32>;
-    var local_3: vec3<f32>;
     var local_4: vec3<f32>;
+    var local_5: vec3<f32>;
 
     bottom_1 = bottom;
     sprite_1 = sprite;
@@ -995,101 +1198,101 @@ fn smoke_by_layer(bottom: vec4<f32>, sprite: vec4<f32>, top: vec4<f32>) -> vec3<
     let _e10 = smoke_details[0];
     if ((_e10.z + 0.5f) < 5f) {
         let _e15 = bottom_1;
-        local_4 = _e15.xyz;
+        local_5 = _e15.xyz;
     } else {
         let _e18 = smoke_details[0];
         if ((_e18.z + 0.5f) < 6f) {
             let _e23 = sprite_1;
-            local_3 = _e23.xyz;
+            local_4 = _e23.xyz;
         } else {
             let _e25 = top_1;
-            local_3 = _e25.xyz;
+            local_4 = _e25.xyz;
         }
-        let _e28 = local_3;
-        local_4 = _e28;
+        let _e28 = local_4;
+        local_5 = _e28;
     }
-    let _e30 = local_4;
+    let _e30 = local_5;
     return _e30;
 }
 
-fn smoke_billow(clip_17: vec2<f32>, hit_6: SmokeHit, a_4: vec4<f32>, b_2: vec4<f32>, c_4: vec4<f32>) -> vec4<f32> {
-    var clip_18: vec2<f32>;
+fn smoke_billow(clip_19: vec2<f32>, hit_6: SmokeHit, a_6: vec4<f32>, b_4: vec4<f32>, c_6: vec4<f32>) -> vec4<f32> {
+    var clip_20: vec2<f32>;
     var hit_7: SmokeHit;
-    var a_5: vec4<f32>;
-    var b_3: vec4<f32>;
-    var c_5: vec4<f32>;
-    var texel_5: SmokeTexel;
+    var a_7: vec4<f32>;
+    var b_5: vec4<f32>;
+    var c_7: vec4<f32>;
+    var texel_6: SmokeTexel;
     var alpha_2: f32;
     var shaded: vec3<f32>;
     var lit: vec3<f32>;
     var relief_2: f32;
-    var color_4: vec3<f32>;
+    var color_5: vec3<f32>;
     var smoke_1: vec4<f32>;
     var own_2: f32;
     var aside: vec2<f32>;
     var near: f32;
     var heat_2: f32;
 
-    clip_18 = clip_17;
+    clip_20 = clip_19;
     hit_7 = hit_6;
-    a_5 = a_4;
-    b_3 = b_2;
-    c_5 = c_4;
+    a_7 = a_6;
+    b_5 = b_4;
+    c_7 = c_6;
     let _e15 = hit_7;
-    let _e16 = a_5;
-    let _e17 = c_5;
+    let _e16 = a_7;
+    let _e17 = c_7;
     let _e18 = smoke_texel(_e15, _e16, _e17);
-    texel_5 = _e18;
-    let _e21 = texel_5;
+    texel_6 = _e18;
+    let _e21 = texel_6;
     let _e24 = hit_7;
-    let _e27 = b_3;
+    let _e27 = b_5;
     alpha_2 = (1f - exp(((-(_e21.thickness) * _e24.share) * _e27.w)));
     let _e34 = global.smoke_uniforms[20];
     let _e36 = global.smoke_uniforms[22];
     let _e38 = global.smoke_uniforms[24];
     let _e39 = smoke_by_layer(_e34, _e36, _e38);
-    let _e40 = b_3;
+    let _e40 = b_5;
     shaded = (_e39 * _e40.xyz);
     let _e45 = global.smoke_uniforms[21];
     let _e47 = global.smoke_uniforms[23];
     let _e49 = global.smoke_uniforms[25];
     let _e50 = smoke_by_layer(_e45, _e47, _e49);
-    let _e51 = b_3;
+    let _e51 = b_5;
     lit = (_e50 * _e51.xyz);
-    let _e55 = texel_5;
+    let _e55 = texel_6;
     let _e56 = hit_7;
     let _e59 = global.smoke_uniforms[9];
     let _e61 = smoke_facing(_e55, _e56.spot, _e59.xy);
-    let _e62 = texel_5;
+    let _e62 = texel_6;
     let _e65 = smoke_relief_light((_e61 * _e62.thickness), 0.35f);
     relief_2 = _e65;
     let _e67 = shaded;
     let _e68 = lit;
     let _e69 = relief_2;
-    color_4 = mix(_e67, _e68, vec3(_e69));
+    color_5 = mix(_e67, _e68, vec3(_e69));
     let _e74 = global.smoke_uniforms[16];
     if (_e74.z > 0.5f) {
         let _e78 = shaded;
         let _e79 = lit;
-        let _e83 = clip_18;
+        let _e83 = clip_20;
         let _e84 = hit_7;
-        let _e85 = texel_5;
+        let _e85 = texel_6;
         let _e86 = alpha_2;
         let _e87 = smoke_billow_light(_e83, _e84, _e85, _e86);
-        color_4 = (mix(_e78, _e79, vec3(0.8f)) * sqrt(max(_e87, vec3(0f))));
+        color_5 = (mix(_e78, _e79, vec3(0.8f)) * sqrt(max(_e87, vec3(0f))));
     }
-    let _e93 = color_4;
+    let _e93 = color_5;
     let _e98 = clamp(_e93, vec3(0f), vec3(1f));
     let _e104 = alpha_2;
     smoke_1 = (vec4<f32>(_e98.x, _e98.y, _e98.z, 1f) * _e104);
-    let _e107 = c_5;
+    let _e107 = c_7;
     if (_e107.w <= 0f) {
         let _e111 = smoke_1;
         return _e111;
     }
-    let _e112 = texel_5;
-    let _e114 = texel_5;
-    let _e117 = c_5;
+    let _e112 = texel_6;
+    let _e114 = texel_6;
+    let _e117 = c_7;
     own_2 = ((_e112.thickness * _e114.thickness) * _e117.w);
     let _e121 = hit_7;
     let _e124 = smoke_details[1];
@@ -1099,7 +1302,7 @@ fn smoke_billow(clip_17: vec2<f32>, hit_6: SmokeHit, a_4: vec4<f32>, b_2: vec4<f
     let _e133 = smoke_details[1];
     near = max((1f - (dot(_e129, _e130) * _e133.z)), 0f);
     let _e140 = own_2;
-    let _e142 = texel_5;
+    let _e142 = texel_6;
     let _e145 = near;
     let _e147 = near;
     let _e149 = near;
@@ -1111,44 +1314,65 @@ fn smoke_billow(clip_17: vec2<f32>, hit_6: SmokeHit, a_4: vec4<f32>, b_2: vec4<f
     let _e161 = hit_7;
     let _e164 = heat_2;
     let _e168 = heat_2;
-    let _e169 = texel_5;
+    let _e169 = texel_6;
     let _e172 = relief_2;
     let _e173 = smoke_burn(_e159, ((_e160 * _e161.share) / max(_e164, 0.000000001f)), (_e168 * _e169.hollowness), _e172);
     return _e173;
 }
 
-fn smoke_stamp(clip_19: vec2<f32>, a_6: vec4<f32>, b_4: vec4<f32>, c_6: vec4<f32>) -> vec4<f32> {
-    var clip_20: vec2<f32>;
-    var a_7: vec4<f32>;
-    var b_5: vec4<f32>;
-    var c_7: vec4<f32>;
+fn smoke_own_flash(q_3: f32) -> vec3<f32> {
+    var q_4: f32;
+
+    q_4 = q_3;
+    let _e7 = smoke_details[0];
+    if (floor(((0.5f * _e7.w) + 0.25f)) < 0.5f) {
+        let _e15 = q_4;
+        let _e16 = smoke_flash(_e15);
+        return _e16;
+    }
+    let _e18 = smoke_own(5f);
+    let _e19 = q_4;
+    let _e20 = q_4;
+    let _e23 = smoke_own(6f);
+    let _e24 = q_4;
+    let _e25 = q_4;
+    let _e28 = smoke_own(7f);
+    let _e34 = global.smoke_uniforms[16];
+    return ((_e18 + ((_e19 * _e20) * (_e23 + ((_e24 * _e25) * _e28)))) * _e34.y);
+}
+
+fn smoke_stamp(clip_21: vec2<f32>, a_8: vec4<f32>, b_6: vec4<f32>, c_8: vec4<f32>) -> vec4<f32> {
+    var clip_22: vec2<f32>;
+    var a_9: vec4<f32>;
+    var b_7: vec4<f32>;
+    var c_9: vec4<f32>;
     var material: f32;
     var is_tight: bool;
-    var local_5: vec4<f32>;
+    var local_6: vec4<f32>;
     var hit_8: SmokeHit;
-    var local_6: f32;
+    var local_7: f32;
     var alpha_3: f32;
 
-    clip_20 = clip_19;
-    a_7 = a_6;
-    b_5 = b_4;
-    c_7 = c_6;
+    clip_22 = clip_21;
+    a_9 = a_8;
+    b_7 = b_6;
+    c_9 = c_8;
     let _e15 = smoke_details[0];
     material = (_e15.z + 0.5f);
     let _e20 = material;
     let _e22 = material;
     is_tight = ((_e20 > 1f) && (_e22 < 4f));
-    let _e26 = clip_20;
-    let _e27 = a_7;
+    let _e26 = clip_22;
+    let _e27 = a_9;
     let _e28 = is_tight;
     if _e28 {
         let _e30 = global.smoke_uniforms[18];
-        local_5 = _e30.xyzw;
+        local_6 = _e30.xyzw;
     } else {
         let _e33 = global.smoke_uniforms[4];
-        local_5 = _e33.xyzw;
+        local_6 = _e33.xyzw;
     }
-    let _e36 = local_5;
+    let _e36 = local_6;
     let _e37 = smoke_hit(_e26, _e27, _e36);
     hit_8 = _e37;
     let _e39 = hit_8;
@@ -1158,36 +1382,36 @@ fn smoke_stamp(clip_19: vec2<f32>, a_6: vec4<f32>, b_4: vec4<f32>, c_6: vec4<f32
     }
     let _e48 = material;
     if (_e48 > 4f) {
-        let _e50 = clip_20;
+        let _e50 = clip_22;
         let _e51 = hit_8;
-        let _e52 = a_7;
-        let _e53 = b_5;
-        let _e54 = c_7;
+        let _e52 = a_9;
+        let _e53 = b_7;
+        let _e54 = c_9;
         let _e55 = smoke_billow(_e50, _e51, _e52, _e53, _e54);
         return _e55;
     }
-    let _e56 = b_5;
+    let _e56 = b_7;
     let _e58 = hit_8;
     let _e61 = hit_8;
     let _e64 = is_tight;
     if _e64 {
         let _e65 = hit_8;
-        local_6 = _e65.q;
+        local_7 = _e65.q;
     } else {
-        local_6 = 1f;
+        local_7 = 1f;
     }
-    let _e69 = local_6;
+    let _e69 = local_7;
     let _e71 = hit_8;
     alpha_3 = ((((_e56.w * _e58.q) * _e61.q) * _e69) * _e71.share);
     let _e75 = material;
     if (_e75 > 3f) {
         let _e77 = hit_8;
-        let _e79 = smoke_flash(_e77.q);
+        let _e79 = smoke_own_flash(_e77.q);
         let _e85 = alpha_3;
         return (vec4<f32>(_e79.x, _e79.y, _e79.z, 0f) * _e85);
     }
-    let _e87 = b_5;
-    let _e89 = clip_20;
+    let _e87 = b_7;
+    let _e89 = clip_22;
     let _e90 = hit_8;
     let _e91 = smoke_flat_light(_e89, _e90);
     let _e95 = min((_e87.xyz * _e91), vec3(1f));
@@ -1195,93 +1419,105 @@ fn smoke_stamp(clip_19: vec2<f32>, a_6: vec4<f32>, b_4: vec4<f32>, c_6: vec4<f32
     return (vec4<f32>(_e95.x, _e95.y, _e95.z, 1f) * _e101);
 }
 
-fn smoke_fragment(clip_21: vec2<f32>, a_8: vec4<f32>, b_6: vec4<f32>, c_8: vec4<f32>) -> vec4<f32> {
-    var clip_22: vec2<f32>;
-    var a_9: vec4<f32>;
-    var b_7: vec4<f32>;
-    var c_9: vec4<f32>;
+fn smoke_fragment(clip_23: vec2<f32>, a_10: vec4<f32>, b_8: vec4<f32>, c_10: vec4<f32>) -> vec4<f32> {
+    var clip_24: vec2<f32>;
+    var a_11: vec4<f32>;
+    var b_9: vec4<f32>;
+    var c_11: vec4<f32>;
     var material_1: f32;
     var span: vec2<f32>;
     var whole: vec4<f32>;
     var stroke: vec2<f32>;
     var is_here: bool;
-    var local_7: f32;
+    var local_8: f32;
     var part: vec4<f32>;
     var added: f32;
 
-    clip_22 = clip_21;
-    a_9 = a_8;
-    b_7 = b_6;
-    c_9 = c_8;
-    let _e16 = smoke_details[0];
-    material_1 = (_e16.z + 0.5f);
-    let _e22 = smoke_details[0];
-    span = _e22.xy;
-    let _e26 = material_1;
-    if (_e26 > 7f) {
+    clip_24 = clip_23;
+    a_11 = a_10;
+    b_9 = b_8;
+    c_11 = c_10;
+    let _e17 = smoke_details[0];
+    material_1 = (_e17.z + 0.5f);
+    let _e23 = smoke_details[0];
+    span = _e23.xy;
+    let _e27 = material_1;
+    if (_e27 > 8f) {
         {
-            let _e28 = clip_22;
-            let _e29 = a_9;
-            let _e30 = b_7;
-            let _e31 = c_9;
-            let _e32 = clip_22;
-            let _e38 = smoke_layer_depth(((_e32 * 0.5f) + vec2(0.5f)));
-            let _e39 = smoke_stroke(_e28, _e29, _e30, _e31, _e38);
-            stroke = _e39;
-            let _e41 = stroke;
-            let _e43 = span;
-            let _e46 = stroke;
-            let _e48 = span;
-            let _e51 = span;
-            is_here = ((_e41.x >= _e43.x) && ((_e46.x < _e48.y) || (_e51.y > 0.999999f)));
-            let _e58 = b_7;
-            let _e61 = global.smoke_uniforms[16];
-            let _e63 = (_e58.xyz * _e61.y);
-            let _e69 = is_here;
-            if _e69 {
-                let _e70 = stroke;
-                local_7 = _e70.y;
-            } else {
-                local_7 = 0f;
-            }
-            let _e74 = local_7;
-            whole = (vec4<f32>(_e63.x, _e63.y, _e63.z, 1f) * _e74);
-            span = vec2<f32>(0f, 1f);
+            let _e29 = clip_24;
+            let _e30 = a_11;
+            let _e31 = b_9;
+            let _e32 = c_11;
+            let _e33 = smoke_quad(_e29, _e30, _e31, _e32);
+            whole = _e33;
         }
     } else {
-        {
-            let _e79 = clip_22;
-            let _e80 = a_9;
-            let _e81 = b_7;
-            let _e82 = c_9;
-            let _e83 = smoke_stamp(_e79, _e80, _e81, _e82);
-            whole = _e83;
+        let _e34 = material_1;
+        if (_e34 > 7f) {
+            {
+                let _e36 = clip_24;
+                let _e37 = a_11;
+                let _e38 = b_9;
+                let _e39 = c_11;
+                let _e40 = clip_24;
+                let _e46 = smoke_layer_depth(((_e40 * 0.5f) + vec2(0.5f)));
+                let _e47 = smoke_stroke(_e36, _e37, _e38, _e39, _e46);
+                stroke = _e47;
+                let _e49 = stroke;
+                let _e51 = span;
+                let _e54 = stroke;
+                let _e56 = span;
+                let _e59 = span;
+                is_here = ((_e49.x >= _e51.x) && ((_e54.x < _e56.y) || (_e59.y > 0.999999f)));
+                let _e66 = b_9;
+                let _e69 = global.smoke_uniforms[16];
+                let _e71 = (_e66.xyz * _e69.y);
+                let _e77 = is_here;
+                if _e77 {
+                    let _e78 = stroke;
+                    local_8 = _e78.y;
+                } else {
+                    local_8 = 0f;
+                }
+                let _e82 = local_8;
+                whole = (vec4<f32>(_e71.x, _e71.y, _e71.z, 1f) * _e82);
+                span = vec2<f32>(0f, 1f);
+            }
+        } else {
+            {
+                let _e87 = clip_24;
+                let _e88 = a_11;
+                let _e89 = b_9;
+                let _e90 = c_11;
+                let _e91 = smoke_stamp(_e87, _e88, _e89, _e90);
+                whole = _e91;
+            }
         }
     }
-    let _e84 = whole;
-    let _e85 = span;
-    let _e87 = span;
-    let _e91 = whole;
+    let _e92 = whole;
     let _e93 = span;
-    part = (_e84 * ((_e85.y - _e87.x) / max((1f - (_e91.w * _e93.x)), 0.000001f)));
-    let _e102 = whole;
-    let _e104 = span;
-    let _e106 = span;
-    added = (_e102.w * (_e104.y - _e106.x));
-    let _e111 = material_1;
-    if (_e111 < 1f) {
-        let _e113 = added;
-        return vec4<f32>(_e113, 0f, 0f, 0f);
+    let _e95 = span;
+    let _e99 = whole;
+    let _e101 = span;
+    part = (_e92 * ((_e93.y - _e95.x) / max((1f - (_e99.w * _e101.x)), 0.000001f)));
+    let _e110 = whole;
+    let _e112 = span;
+    let _e114 = span;
+    added = (_e110.w * (_e112.y - _e114.x));
+    let _e119 = material_1;
+    if (_e119 < 1f) {
+        let _e121 = added;
+        return vec4<f32>(_e121, 0f, 0f, 0f);
     }
-    let _e118 = material_1;
-    let _e120 = material_1;
-    if ((_e118 > 2f) && (_e120 < 3f)) {
-        let _e124 = added;
-        return vec4<f32>(0f, _e124, 0f, 0f);
+    let _e126 = material_1;
+    let _e128 = material_1;
+    if ((_e126 > 2f) && (_e128 < 3f)) {
+        let _e132 = added;
+        return vec4<f32>(0f, _e132, 0f, 0f);
     }
-    let _e131 = part;
-    let _e139 = global.smoke_uniforms[5];
-    return vec4<f32>(0f, 0f, (-(log(max((1f - _e131.w), 0.0001f))) / _e139.w), 0f);
+    let _e139 = part;
+    let _e147 = global.smoke_uniforms[5];
+    return vec4<f32>(0f, 0f, (-(log(max((1f - _e139.w), 0.0001f))) / _e147.w), 0f);
 }
 
 fn main_1() {
@@ -1305,18 +1541,18 @@ fn main_1() {
     smoke_details[8i] = _e42;
     let _e45 = in12_1;
     smoke_details[9i] = _e45;
-    let _e46 = clip_23;
+    let _e46 = clip_25;
     let _e47 = in0_1;
     let _e48 = in1_1;
     let _e49 = in2_1;
     let _e50 = smoke_fragment(_e46, _e47, _e48, _e49);
-    color_5 = _e50;
+    color_6 = _e50;
     return;
 }
 
 @fragment 
 fn main(@location(0) clip: vec2<f32>, @location(1) in0_: vec4<f32>, @location(2) in1_: vec4<f32>, @location(3) in2_: vec4<f32>, @location(4) in3_: vec4<f32>, @location(5) in4_: vec4<f32>, @location(6) in5_: vec4<f32>, @location(7) in6_: vec4<f32>, @location(8) in7_: vec4<f32>, @location(9) in8_: vec4<f32>, @location(10) in9_: vec4<f32>, @location(11) in10_: vec4<f32>, @location(12) in11_: vec4<f32>, @location(13) in12_: vec4<f32>) -> FragmentOutput {
-    clip_23 = clip;
+    clip_25 = clip;
     in0_1 = in0_;
     in1_1 = in1_;
     in2_1 = in2_;
@@ -1331,6 +1567,6 @@ fn main(@location(0) clip: vec2<f32>, @location(1) in0_: vec4<f32>, @location(2)
     in11_1 = in11_;
     in12_1 = in12_;
     main_1();
-    let _e29 = color_5;
+    let _e29 = color_6;
     return FragmentOutput(_e29);
 }

@@ -1,6 +1,6 @@
 // Written by `cargo xtask wgsl` from smoke-raster's GLSL. Do not edit.
 struct SmokeUniforms {
-    smoke_uniforms: array<vec4<f32>, 41>,
+    smoke_uniforms: array<vec4<f32>, 45>,
 }
 
 struct VertexOutput {
@@ -228,37 +228,164 @@ fn smoke_stroke_corner(corner_2: vec2<f32>, from_: vec3<f32>, to: vec3<f32>, rad
     return _e125;
 }
 
-fn smoke_vertex(corner_4: vec2<f32>, a: vec4<f32>, b: vec4<f32>, c: vec4<f32>) -> vec2<f32> {
+fn smoke_quad_corner(corner_4: vec2<f32>, from_2: vec3<f32>, to_2: vec3<f32>) -> vec2<f32> {
     var corner_5: vec2<f32>;
+    var from_3: vec3<f32>;
+    var to_3: vec3<f32>;
+    var sides: vec4<f32> = vec4<f32>(-1f, 1f, -1f, 1f);
+    var x: vec4<f32>;
+    var y: vec4<f32>;
+    var z: vec4<f32>;
+    var run_1: vec2<f32>;
+    var local_3: vec2<f32>;
+    var way: vec2<f32>;
+    var along_1: vec4<f32>;
+    var aside: vec4<f32>;
+    var reach_2: vec2<f32>;
+
+    corner_5 = corner_4;
+    from_3 = from_2;
+    to_3 = to_2;
+    let _e15 = from_3;
+    let _e16 = _e15.xx;
+    let _e17 = to_3;
+    let _e18 = _e17.xx;
+    let _e24 = sides;
+    let _e26 = smoke_details[1];
+    let _e27 = _e26.xx;
+    let _e29 = smoke_details[7];
+    let _e30 = _e29.xx;
+    x = (vec4<f32>(_e16.x, _e16.y, _e18.x, _e18.y) + (_e24 * vec4<f32>(_e27.x, _e27.y, _e30.x, _e30.y)));
+    let _e39 = from_3;
+    let _e40 = _e39.yy;
+    let _e41 = to_3;
+    let _e42 = _e41.yy;
+    let _e48 = sides;
+    let _e50 = smoke_details[1];
+    let _e51 = _e50.yy;
+    let _e53 = smoke_details[7];
+    let _e54 = _e53.yy;
+    y = (vec4<f32>(_e40.x, _e40.y, _e42.x, _e42.y) + (_e48 * vec4<f32>(_e51.x, _e51.y, _e54.x, _e54.y)));
+    let _e63 = from_3;
+    let _e64 = _e63.zz;
+    let _e65 = to_3;
+    let _e66 = _e65.zz;
+    let _e72 = sides;
+    let _e74 = smoke_details[1];
+    let _e75 = _e74.zz;
+    let _e77 = smoke_details[7];
+    let _e78 = _e77.zz;
+    z = (vec4<f32>(_e64.x, _e64.y, _e66.x, _e66.y) + (_e72 * vec4<f32>(_e75.x, _e75.y, _e78.x, _e78.y)));
+    let _e88 = global.smoke_uniforms[1];
+    if (_e88.x > 0.5f) {
+        {
+            let _e92 = z;
+            let _e94 = z;
+            let _e97 = z;
+            let _e99 = z;
+            let _e104 = global.smoke_uniforms[1];
+            if (min(min(_e92.x, _e94.y), min(_e97.z, _e99.w)) < _e104.y) {
+                let _e107 = corner_5;
+                return _e107;
+            }
+            let _e108 = x;
+            let _e109 = z;
+            x = (_e108 / _e109);
+            let _e111 = y;
+            let _e112 = z;
+            y = (_e111 / _e112);
+        }
+    }
+    let _e114 = x;
+    let _e116 = x;
+    let _e119 = x;
+    let _e122 = x;
+    let _e125 = y;
+    let _e127 = y;
+    let _e130 = y;
+    let _e133 = y;
+    run_1 = vec2<f32>((((_e114.z + _e116.w) - _e119.x) - _e122.y), (((_e125.z + _e127.w) - _e130.x) - _e133.y));
+    let _e138 = run_1;
+    let _e141 = smoke_pixel();
+    if (length(_e138) > (0.01f * _e141)) {
+        let _e144 = run_1;
+        local_3 = normalize(_e144);
+    } else {
+        local_3 = vec2<f32>(1f, 0f);
+    }
+    let _e150 = local_3;
+    way = _e150;
+    let _e152 = x;
+    let _e153 = way;
+    let _e156 = y;
+    let _e157 = way;
+    let _e161 = corner_5;
+    along_1 = (((_e152 * _e153.x) + (_e156 * _e157.y)) * _e161.x);
+    let _e165 = y;
+    let _e166 = way;
+    let _e169 = x;
+    let _e170 = way;
+    let _e174 = corner_5;
+    aside = (((_e165 * _e166.x) - (_e169 * _e170.y)) * _e174.y);
+    let _e178 = along_1;
+    let _e180 = along_1;
+    let _e183 = along_1;
+    let _e185 = along_1;
+    let _e189 = aside;
+    let _e191 = aside;
+    let _e194 = aside;
+    let _e196 = aside;
+    let _e201 = smoke_pixel();
+    let _e204 = corner_5;
+    reach_2 = ((vec2<f32>(max(max(_e178.x, _e180.y), max(_e183.z, _e185.w)), max(max(_e189.x, _e191.y), max(_e194.z, _e196.w))) + vec2(_e201)) * _e204);
+    let _e207 = way;
+    let _e208 = reach_2;
+    let _e211 = way;
+    let _e214 = way;
+    let _e217 = reach_2;
+    let _e221 = smoke_clip(((_e207 * _e208.x) + (vec2<f32>(-(_e211.y), _e214.x) * _e217.y)));
+    return _e221;
+}
+
+fn smoke_vertex(corner_6: vec2<f32>, a: vec4<f32>, b: vec4<f32>, c: vec4<f32>) -> vec2<f32> {
+    var corner_7: vec2<f32>;
     var a_1: vec4<f32>;
     var b_1: vec4<f32>;
     var c_1: vec4<f32>;
 
-    corner_5 = corner_4;
+    corner_7 = corner_6;
     a_1 = a;
     b_1 = b;
     c_1 = c;
-    let _e11 = smoke_details[0];
-    if ((_e11.z + 0.5f) > 7f) {
+    let _e12 = smoke_details[0];
+    if ((_e12.z + 0.5f) > 8f) {
+        let _e17 = corner_7;
+        let _e18 = a_1;
+        let _e20 = c_1;
+        let _e22 = smoke_quad_corner(_e17, _e18.xyz, _e20.xyz);
+        return _e22;
+    }
+    let _e24 = smoke_details[0];
+    if ((_e24.z + 0.5f) > 7f) {
         {
-            let _e16 = corner_5;
-            let _e17 = a_1;
-            let _e19 = c_1;
-            let _e22 = smoke_details[0];
-            let _e26 = a_1;
-            let _e28 = c_1;
-            let _e31 = smoke_details[0];
-            let _e35 = a_1;
-            let _e37 = smoke_stroke_corner(_e16, mix(_e17.xyz, _e19.xyz, vec3(_e22.x)), mix(_e26.xyz, _e28.xyz, vec3(_e31.y)), _e35.w);
-            return _e37;
+            let _e29 = corner_7;
+            let _e30 = a_1;
+            let _e32 = c_1;
+            let _e35 = smoke_details[0];
+            let _e39 = a_1;
+            let _e41 = c_1;
+            let _e44 = smoke_details[0];
+            let _e48 = a_1;
+            let _e50 = smoke_stroke_corner(_e29, mix(_e30.xyz, _e32.xyz, vec3(_e35.x)), mix(_e39.xyz, _e41.xyz, vec3(_e44.y)), _e48.w);
+            return _e50;
         }
     }
-    let _e38 = corner_5;
-    let _e39 = a_1;
-    let _e41 = a_1;
-    let _e43 = smoke_corner(_e38, _e39.xyz, _e41.w);
-    let _e44 = smoke_clip(_e43);
-    return clamp(_e44, vec2(-1f), vec2(1f));
+    let _e51 = corner_7;
+    let _e52 = a_1;
+    let _e54 = a_1;
+    let _e56 = smoke_corner(_e51, _e52.xyz, _e54.w);
+    let _e57 = smoke_clip(_e56);
+    return clamp(_e57, vec2(-1f), vec2(1f));
 }
 
 fn main_1() {
