@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use commands::{bench, cpu, engine, gallery, new, outside, platforms, schema, semver, test, wgsl};
+use commands::{bench, cpu, edit, engine, gallery, new, outside, platforms, schema, semver, test, wgsl};
 use devkit::{Backend, Play};
 
 /// Smoke's workbench
@@ -15,13 +15,15 @@ use devkit::{Backend, Play};
 enum Command {
     #[command(flatten)]
     Play(Play),
+    /// Open an effect in the editor, or start one from the library
+    Edit(edit::Options),
     /// Make a stand-alone game with a car and a smoke screen in it
     New(new::Options),
     /// Install what is missing, then check the formatting, the lints, the docs and every test
     Test,
     /// Time Smoke beside its peers
     Bench(devkit::BenchOptions),
-    /// Build the demo for the browser, into a folder of static files
+    /// Build the demo and the editor for the browser, into a folder of static files
     Web(xtask::web::Options),
     /// Write the JSON Schema of scene files
     Schema(schema::Options),
@@ -46,6 +48,7 @@ fn run(command: Command) -> Result<()> {
         Command::Play(Play::Render(options)) if options.backend == Backend::Cpu => cpu::render(&options),
         Command::Play(Play::Trace(options)) if options.backend == Backend::Cpu => cpu::trace(&options),
         Command::Play(play) => engine::play(&play),
+        Command::Edit(options) => edit::run(&options),
         Command::Gallery => gallery::run(),
         Command::New(options) => new::run(&options),
         Command::Outside(options) => outside::run(&options),

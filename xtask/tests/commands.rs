@@ -132,6 +132,10 @@ fn bad_input_is_named_and_leaves_the_old_output_alone() {
         ("trace room.json --save saves/", "it is a folder"),
         ("render room.json -o out.gif", "PNG"),
         ("demo --backend cpu", "needs a window"),
+        ("edit room.json", "room.json:1"),
+        ("edit room.json --from molotov", "exists already"),
+        ("edit new.json --from molotow", "molotov"),
+        ("edit nowhere/new.json", "no folder"),
     ] {
         let output = folder.command(line).output().unwrap();
         let stderr = String::from_utf8_lossy(&output.stderr);

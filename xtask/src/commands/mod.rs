@@ -2,6 +2,7 @@
 
 pub mod bench;
 pub mod cpu;
+pub mod edit;
 pub mod engine;
 pub mod gallery;
 pub mod new;

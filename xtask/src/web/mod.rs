@@ -1,4 +1,4 @@
-//! `cargo xtask web`: the macroquad demo as a folder of static files.
+//! `cargo xtask web`: the macroquad demo and the editor, as a folder of static files.
 
 mod server;
 
@@ -28,26 +28,28 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let folder = options.out.clone().unwrap_or_else(|| workspace().join("target/web"));
     build_site(&folder)?;
-    say(format_args!("Wrote the demo to {}", folder.display()));
+    say(format_args!("Wrote the demo and the editor to {}", folder.display()));
     if let Some(port) = options.serve {
         let server = Server::bind(&folder, port)?;
-        say(format_args!("Serving it at {} (Ctrl+C stops)", server.url()));
+        say(format_args!("Serving them at {0} and {0}editor.html (Ctrl+C stops)", server.url()));
         server.run();
     }
     Ok(())
 }
 
-/// Fills `folder` with the demo's page, scripts and WebAssembly.
+/// Fills `folder` with the two pages, and the scripts and WebAssembly that they share.
 pub fn build_site(folder: &Path) -> Result<()> {
     let build = Build::run(&["--package", "player-macroquad"], Simd::On)?;
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    for (source, name) in [
-        (build.wasm()?, "demo.wasm"),
+    let pages = ["index.html", "editor.html", "page.css", "page.js", "touch.js"];
+    let pages = pages.map(|name| (workspace().join("players/macroquad/web").join(name), name));
+    let program = [
+        (build.wasm()?, "player.wasm"),
         // The loader must be the one that came with the crate.
         (build.package_folder("miniquad")?.join("js/gl.js"), "gl.js"),
         (workspace().join("adapter-macroquad/js/smoke.js"), "smoke.js"),
-        (workspace().join("players/macroquad/index.html"), "index.html"),
-    ] {
+    ];
+    for (source, name) in program.into_iter().chain(pages) {
         let content = fs::read(&source).with_context(|| format!("cannot read {}", source.display()))?;
         files::replace(&folder.join(name), &content)?;
     }
@@ -106,7 +108,8 @@ impl Build {
             .args(arguments)
             .arg("--target-dir")
             .arg(cache.join(folder))
-            .env("CARGO_ENCODED_RUSTFLAGS", flags)
+            // egui-macroquad's imports do not say that they are imports, which later compilers ask for.
+            .env("CARGO_ENCODED_RUSTFLAGS", format!("{flags}\x1f-Clink-arg=--allow-undefined"))
             .env("CARGO_PROFILE_RELEASE_STRIP", "true")
             .stderr(Stdio::inherit())
             .output()

@@ -1,53 +1,63 @@
 //! Serves a folder to this machine alone.
 
-use std::fs::File;
-use std::net::Ipv4Addr;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
+use std::{fs, thread};
 
-use anyhow::{Result, anyhow};
-use tiny_http::{Header, Request, Response};
+use anyhow::{Context, Result};
+
+const MAX_REQUEST_BYTES: u64 = 64 << 10;
 
 /// A web server for the files of one flat folder.
 pub struct Server {
-    http: tiny_http::Server,
+    listener: TcpListener,
+    address: SocketAddr,
     folder: PathBuf,
 }
 
 impl Server {
     /// Listens on localhost. Port 0 takes any free one.
     pub fn bind(folder: &Path, port: u16) -> Result<Self> {
-        let http = tiny_http::Server::http((Ipv4Addr::LOCALHOST, port))
-            .map_err(|error| anyhow!("cannot listen on port {port}: {error}"))?;
-        Ok(Self { http, folder: folder.into() })
+        let listener =
+            TcpListener::bind((Ipv4Addr::LOCALHOST, port)).with_context(|| format!("cannot listen on port {port}"))?;
+        Ok(Self { address: listener.local_addr()?, listener, folder: folder.into() })
     }
 
     /// The address of the folder's `index.html`.
     pub fn url(&self) -> String {
-        format!("http://{}/", self.http.server_addr())
+        format!("http://{}/", self.address)
     }
 
     /// Answers requests for good.
     pub fn run(self) {
-        for request in self.http.incoming_requests() {
-            // A browser that hangs up is no reason to stop.
-            let _ = self.answer(request);
+        for connection in self.listener.incoming().flatten() {
+            let folder = self.folder.clone();
+            // A browser opens several connections at once, leaves some idle, and may hang up on any.
+            thread::spawn(move || answer(&connection, &folder));
         }
     }
+}
 
-    fn answer(&self, request: Request) -> std::io::Result<()> {
-        let path = request.url().split('?').next().unwrap_or_default();
-        // Only the last part of the path is used, so nothing outside the folder can be named.
-        let file = self.folder.join(Path::new(path).file_name().unwrap_or("index.html".as_ref()));
-        let kind = match file.extension().and_then(|extension| extension.to_str()) {
-            Some("html") => "text/html; charset=utf-8",
-            Some("js") => "text/javascript",
-            Some("wasm") => "application/wasm",
-            _ => "application/octet-stream",
-        };
-        let kind = Header::from_bytes("Content-Type", kind).expect("the header is ASCII");
-        match File::open(&file) {
-            Ok(content) if file.is_file() => request.respond(Response::from_file(content).with_header(kind)),
-            _ => request.respond(Response::from_string("not found").with_status_code(404)),
-        }
-    }
+fn answer(mut connection: &TcpStream, folder: &Path) -> io::Result<()> {
+    let lines = BufReader::new(connection.take(MAX_REQUEST_BYTES)).lines().map_while(Result::ok);
+    let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+    let Some(path) = request.first().and_then(|line| line.split([' ', '?']).nth(1)) else { return Ok(()) };
+    // Only the last part of the path is used, so nothing outside the folder can be named.
+    let file = folder.join(Path::new(path).file_name().unwrap_or("index.html".as_ref()));
+    let kind = match file.extension().and_then(|extension| extension.to_str()) {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css",
+        Some("js") => "text/javascript",
+        Some("wasm") => "application/wasm",
+        _ => "application/octet-stream",
+    };
+    let (status, kind, body) = match fs::read(file) {
+        Ok(content) => ("200 OK", kind, content),
+        Err(_) => ("404 Not Found", "text/plain", b"not found".into()),
+    };
+    let length = body.len();
+    let head =
+        format!("HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n");
+    connection.write_all(&[head.into_bytes(), body].concat())
 }

@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 use std::{fs, thread};
 
 use base64::prelude::*;
@@ -34,6 +34,8 @@ pub struct Browser {
     profile: TempDir,
     /// What the page has logged, as `level: text`.
     pub console: Vec<String>,
+    /// The other events that have not been waited for yet.
+    events: Vec<Value>,
 }
 
 impl Browser {
@@ -61,7 +63,8 @@ impl Browser {
             messages.try_for_each(|message| sender.send(message))
         });
 
-        let mut browser = Self { process, messages, session: None, calls: 0, profile, console: Vec::new() };
+        let mut browser =
+            Self { process, messages, session: None, calls: 0, profile, console: Vec::new(), events: Vec::new() };
         let tab = browser.call("Target.createTarget", json!({ "url": "about:blank" }));
         let mut attached =
             browser.call("Target.attachToTarget", json!({ "targetId": tab["targetId"], "flatten": true }));
@@ -82,8 +85,13 @@ impl Browser {
 
     /// Serves `folder` on localhost, and opens its index.
     pub fn open(&mut self, folder: &Path) {
+        self.open_page(folder, "");
+    }
+
+    /// The same for another of its pages.
+    pub fn open_page(&mut self, folder: &Path, page: &str) {
         let server = xtask::web::Server::bind(folder, 0).unwrap();
-        self.send("Page.navigate", json!({ "url": server.url() }));
+        self.send("Page.navigate", json!({ "url": server.url() + page }));
         thread::spawn(|| server.run());
         self.wait_for(|message| message["method"] == "Page.loadEventFired");
     }
@@ -113,13 +121,87 @@ impl Browser {
         }
     }
 
+    /// Waits for an event, which may have come already, and returns its parameters.
+    pub fn wait_for_event(&mut self, method: &str) -> Value {
+        loop {
+            if let Some(place) = self.events.iter().position(|event| event["method"] == method) {
+                return self.events.remove(place)["params"].take();
+            }
+            self.receive();
+        }
+    }
+
+    /// Lets the page draw a few frames.
+    pub fn settle(&mut self) {
+        self.evaluate(
+            "(async () => { for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame); })()",
+        );
+    }
+
+    /// Waits until a script's value passes a test, and returns it.
+    pub fn until(&mut self, script: &str, is_done: impl Fn(&Value) -> bool) -> Value {
+        let start = Instant::now();
+        loop {
+            let value = self.evaluate(script);
+            if is_done(&value) {
+                return value;
+            }
+            assert!(start.elapsed() < PATIENCE, "{script} is still {value}\n{:#?}", self.console);
+            self.settle();
+        }
+    }
+
+    /// Clicks the left button.
+    pub fn click(&mut self, [x, y]: [u32; 2]) {
+        for (kind, button) in [("mouseMoved", "none"), ("mousePressed", "left"), ("mouseReleased", "left")] {
+            let event = json!({ "type": kind, "x": x, "y": y, "button": button, "clickCount": 1 });
+            self.call("Input.dispatchMouseEvent", event);
+        }
+        self.settle();
+    }
+
+    /// Clicks a field, types into it, and presses Enter.
+    pub fn enter(&mut self, field: [u32; 2], text: &str) {
+        self.click(field);
+        for letter in text.chars() {
+            self.call("Input.dispatchKeyEvent", json!({ "type": "char", "text": letter }));
+        }
+        self.settle();
+        self.tap("Enter");
+        self.settle();
+    }
+
+    /// Presses a key with Ctrl.
+    pub fn shortcut(&mut self, code: &str) {
+        for (kind, code, modifiers) in
+            [("rawKeyDown", "ControlLeft", 2), ("rawKeyDown", code, 2), ("keyUp", code, 2), ("keyUp", "ControlLeft", 0)]
+        {
+            self.call("Input.dispatchKeyEvent", json!({ "type": kind, "code": code, "modifiers": modifiers }));
+        }
+        self.settle();
+    }
+
+    /// Puts a finger down, moves it through some points, and lifts it. To the page that takes a moment, however slowly it draws.
+    pub fn stroke(&mut self, points: &[[u32; 2]]) {
+        let timestamp = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs_f64();
+        for (index, [x, y]) in points.iter().enumerate() {
+            let kind = if index == 0 { "touchStart" } else { "touchMove" };
+            let event = json!({ "type": kind, "touchPoints": [{ "x": x, "y": y }], "timestamp": timestamp });
+            self.call("Input.dispatchTouchEvent", event);
+            self.settle();
+        }
+        self.call("Input.dispatchTouchEvent", json!({ "type": "touchEnd", "touchPoints": [] }));
+        self.settle();
+    }
+
     /// Writes a PNG of the tab.
     pub fn screenshot(&mut self, path: &Path) {
         let shot = self.call("Page.captureScreenshot", json!({}));
         fs::write(path, BASE64_STANDARD.decode(shot["data"].as_str().unwrap()).unwrap()).unwrap();
     }
 
-    fn send(&mut self, method: &str, params: Value) -> u64 {
+    /// Sends a command, and does not wait for its result.
+    pub fn send(&mut self, method: &str, params: Value) -> u64 {
         self.calls += 1;
         let mut message = json!({ "id": self.calls, "method": method, "params": params });
         if let Some(session) = &self.session {
@@ -144,7 +226,11 @@ impl Browser {
             Some("Runtime.consoleAPICalled") => (params["type"].as_str(), &params["args"][0]),
             Some("Runtime.exceptionThrown") => (Some("error"), &params["exceptionDetails"]),
             Some("Log.entryAdded") => (params["entry"]["level"].as_str(), &params["entry"]["text"]),
-            _ => return message,
+            Some(_) => {
+                self.events.push(message.clone());
+                return message;
+            }
+            None => return message,
         };
         self.console.push(format!("{}: {text}", level.unwrap_or_default()));
         message

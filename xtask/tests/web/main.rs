@@ -2,6 +2,9 @@
 #![cfg(unix)]
 
 mod browser;
+mod editor;
+mod failures;
+mod panel;
 
 use std::fs;
 use std::path::Path;
@@ -32,14 +35,19 @@ fn set_screen(browser: &mut Browser, [width, height]: [u32; 2], mobile: bool) {
     browser.call("Emulation.setDeviceMetricsOverride", metrics);
 }
 
+/// The tab's size and pixels. The picture is kept, to be looked at if the test fails.
+fn look(browser: &mut Browser, name: &str) -> ([u32; 2], Vec<u8>) {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name).with_extension("png");
+    browser.screenshot(&path);
+    devkit::picture::read_png(&path).unwrap()
+}
+
 /// The share of the ground behind the car that is a pale grey. Paving is dark blue, and the car is yellow.
 fn smoke_behind_the_car(browser: &mut Browser, name: &str) -> f64 {
     browser.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))");
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name).with_extension("png");
-    browser.screenshot(&path);
-    let ([width, height], pixels) = devkit::picture::read_png(&path).unwrap();
-    let behind =
-        (height / 2..height / 2 + 50).flat_map(|y| (width / 2 - 50..width / 2 + 50).map(move |x| y * width + x));
+    let ([width, _], pixels) = look(browser, name);
+    let middle = browser.evaluate("canvas.clientHeight").as_u64().unwrap() as u32 / 2;
+    let behind = (middle..middle + 50).flat_map(|y| (width / 2 - 50..width / 2 + 50).map(move |x| y * width + x));
     let is_smoke = |&index: &u32| pixels[4 * index as usize..][..3].iter().all(|&channel| channel > 135);
     behind.filter(is_smoke).count() as f64 / 5000.0
 }

@@ -4,8 +4,10 @@ mod render;
 pub mod watch;
 
 use std::cell::Cell;
+use std::path::PathBuf;
 use std::rc::Rc;
 
+use adapter_macroquad::Stock;
 use adapter_macroquad::raster::stage::view;
 use adapter_macroquad::scene::Direct;
 use anyhow::{Result, anyhow};
@@ -14,12 +16,35 @@ use macroquad::miniquad::conf::Platform;
 use macroquad::prelude::*;
 use starter_macroquad::stage::Stage;
 
-use crate::demo;
+use crate::{demo, editor};
 
 /// A trace runs as fast as it can, and shows where it is this often.
 const GLIMPSE_SECONDS: f64 = 0.1;
 
-pub fn run(play: Play) -> Result<()> {
+/// The part of `cargo xtask`'s command line that is handed on, once that has checked it.
+#[derive(clap::Parser)]
+pub enum Command {
+    #[command(flatten)]
+    Play(Play),
+    Edit {
+        file: Option<PathBuf>,
+        #[arg(long)]
+        from: Option<String>,
+    },
+}
+
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Play(options) => play(options),
+        Command::Edit { file, from } => {
+            let stock = Stock::ALL.iter().copied().find(|stock| Some(stock.name()) == from.as_deref());
+            let start = editor::Start::new(file, stock).map_err(|error| anyhow!(error))?;
+            in_window(editor::window(), async { Ok(editor::run(start).await?) })
+        }
+    }
+}
+
+fn play(play: Play) -> Result<()> {
     let small = Conf {
         window_title: "Smoke".into(),
         window_width: 320,

@@ -7,7 +7,7 @@ use adapter_macroquad::scene::{Playback, Rack};
 use macroquad::prelude::*;
 
 use super::heist::{Heist, Phase};
-use super::ui::{self, ACCENT, FAINT, INK, PAPER};
+use super::ink::{self, ACCENT, FAINT, INK, PAPER};
 use super::weapons::Weapons;
 
 const READY: Color = Color::new(0.47, 0.94, 1.0, 1.0);
@@ -18,7 +18,12 @@ const LINE: f32 = 18.0;
 /// A rack that holds more shows as one bar.
 const MAX_CELLS: u32 = 12;
 
-pub fn controls(playback: &Playback, weapons: &Weapons) {
+/// Whether the game has so little room that the middle must be kept clear of everything.
+pub fn is_cramped(size: Vec2) -> bool {
+    size.x < 740.0 || size.y < 480.0
+}
+
+pub fn controls(playback: &Playback, weapons: &Weapons, size: Vec2) {
     let screen = playback.player().and_then(|car| playback.world().screen(car)).or(playback.world().screens().next());
     let keys = screen.map_or(Vec::new(), |screen| screen.recipe().deploy_keys.iter().map(|key| key.code()).collect());
     let rows = [
@@ -29,25 +34,26 @@ pub fn controls(playback: &Playback, weapons: &Weapons) {
         ("R", "start again", 1.0),
     ];
     let height = rows.len() as f32 * LINE + MARGIN;
-    let plate = Rect::new(MARGIN, screen_height() - MARGIN - height, 216.0, height);
-    ui::fill(plate, PAPER);
+    let plate = Rect::new(MARGIN, size.y - MARGIN - height, 216.0, height);
+    ink::fill(plate, PAPER);
     for (row, (key, action, progress)) in rows.into_iter().enumerate() {
         let at = plate.point() + vec2(8.0, 7.0 + row as f32 * LINE);
         if progress < 1.0 {
-            ui::fill(Rect::new(at.x + 110.0, at.y, 92.0 * progress, LINE - 2.0), WELL);
+            ink::fill(Rect::new(at.x + 110.0, at.y, 92.0 * progress, LINE - 2.0), WELL);
         }
-        ui::text(key, at, 1, ACCENT);
-        ui::text(action, at + vec2(112.0, 0.0), 1, INK);
+        ink::text(key, at, 1, ACCENT);
+        ink::text(action, at + vec2(112.0, 0.0), 1, INK);
     }
 }
 
 /// The player's charges, and how far the next has come.
-pub fn rack(rack: Rack, has_buttons: bool) {
-    let (width, height) = (240.0, 16.0);
-    // On a narrow screen it moves up, clear of the controls.
-    let lift = if has_buttons || screen_width() < 740.0 { 160.0 } else { 44.0 };
-    let area = Rect::new((screen_width() - width) / 2.0, screen_height() - lift + 10.0, width, height);
-    ui::fill(Rect::new(area.x - 6.0, area.y - 24.0, width + 12.0, height + 30.0), PAPER);
+pub fn rack(rack: Rack, size: Vec2, is_under_score: bool) {
+    let (width, height) = (if is_cramped(size) { 204.0 } else { 240.0 }, 16.0);
+    let area = match is_cramped(size) {
+        true => Rect::new(MARGIN + 6.0, MARGIN + if is_under_score { 104.0 } else { 24.0 }, width, height),
+        false => Rect::new((size.x - width) / 2.0, size.y - 34.0, width, height),
+    };
+    ink::fill(Rect::new(area.x - 6.0, area.y - 24.0, width + 12.0, height + 30.0), PAPER);
     let state = if rack.venting {
         "  venting"
     } else if rack.charges < rack.max_charges {
@@ -56,13 +62,13 @@ pub fn rack(rack: Rack, has_buttons: bool) {
         ""
     };
     let label = format!("Smoke {}/{}{state}", rack.charges, rack.max_charges);
-    ui::text(&label, area.point() - vec2(0.0, 20.0), 1, if rack.venting { ACCENT } else { INK });
+    ink::text(&label, area.point() - vec2(0.0, 20.0), 1, if rack.venting { ACCENT } else { INK });
     let cells = if rack.max_charges > MAX_CELLS { 1 } else { rack.max_charges };
     let held = (rack.charges as f32 + rack.recharge) * cells as f32 / rack.max_charges as f32;
-    for (index, cell) in ui::cells(area, cells as usize).enumerate() {
+    for (index, cell) in ink::cells(area, cells as usize).enumerate() {
         let share = (held - index as f32).clamp(0.0, 1.0);
-        ui::fill(cell, WELL);
-        ui::fill(Rect { w: cell.w * share, ..cell }, if share == 1.0 { READY } else { READY.with_alpha(0.45) });
+        ink::fill(cell, WELL);
+        ink::fill(Rect { w: cell.w * share, ..cell }, if share == 1.0 { READY } else { READY.with_alpha(0.45) });
     }
 }
 
@@ -75,8 +81,13 @@ pub fn lost_police(playback: &Playback, view: &View) {
     }
 }
 
+/// While the panel is open nothing counts, so the score gives up its room.
+pub fn shows_score(heist: &Heist, size: Vec2) -> bool {
+    !(heist.is_practice && is_cramped(size)) || matches!(heist.phase, Phase::Busted | Phase::Escaped)
+}
+
 pub fn heist(heist: &Heist, best: u32, playback: &Playback, view: &View) {
-    let size = vec2(screen_width(), screen_height());
+    let size = UVec2::from(view.size()).as_vec2();
     heist.loot(playback).for_each(|loot| point_at(loot, view, size));
     for cheer in &heist.cheers {
         if let Some(at) = view.project(cheer.position + Vec3::Y * (3.0 + 4.0 * cheer.age)) {
@@ -84,31 +95,37 @@ pub fn heist(heist: &Heist, best: u32, playback: &Playback, view: &View) {
         }
     }
 
-    ui::fill(Rect::new(MARGIN, MARGIN, 216.0, 76.0), PAPER);
+    if !shows_score(heist, size) {
+        return;
+    }
+    ink::fill(Rect::new(MARGIN, MARGIN, 216.0, 76.0), PAPER);
     let hurry = if heist.seconds_left < 10.0 { ALARM } else { INK };
-    ui::text(&format!("{:2.0}s", heist.seconds_left.ceil()), vec2(20.0, 16.0), 2, hurry);
-    ui::text(&format!("{:>9}", heist.score), vec2(92.0, 16.0), 2, ACCENT);
+    ink::text(&format!("{:2.0}s", heist.seconds_left.ceil()), vec2(20.0, 16.0), 2, hurry);
+    ink::text(&format!("{:>9}", heist.score), vec2(92.0, 16.0), 2, ACCENT);
     let (state, color) = match heist.phase {
         Phase::Running if heist.is_practice => ("Practice while you tune", FAINT),
         Phase::Running if heist.is_unseen() => ("Unseen: gold counts triple", READY),
         Phase::Running => ("The police can see you", ALARM),
         _ => (&*format!("Best {best}"), FAINT),
     };
-    ui::text(state, vec2(20.0, 48.0), 1, color);
-    ui::fill(Rect::new(20.0, 70.0, 200.0, 10.0), WELL);
-    ui::fill(Rect::new(20.0, 70.0, 200.0 * heist.arrest, 10.0), ALARM);
+    ink::text(state, vec2(20.0, 48.0), 1, color);
+    ink::fill(Rect::new(20.0, 70.0, 200.0, 10.0), WELL);
+    ink::fill(Rect::new(20.0, 70.0, 200.0 * heist.arrest, 10.0), ALARM);
     if heist.arrest > 0.0 {
         draw_rectangle_lines(0.0, 0.0, size.x, size.y, 36.0 * heist.arrest, ALARM.with_alpha(0.6));
     }
 
+    let again = if crate::host::is_touched() { "A tap" } else { "R or a click" };
     let (title, hint) = match heist.phase {
+        Phase::Ready if heist.is_practice => return,
         Phase::Ready => ("GETAWAY", "Take the gold. Lose the police. Drive to start.".into()),
-        Phase::Busted => ("BUSTED", format!("{} points. R or a tap starts again.", heist.score)),
-        Phase::Escaped => ("GOT AWAY", format!("{} points. R or a tap starts again.", heist.score)),
+        Phase::Busted => ("BUSTED", format!("{} points. {again} starts again.", heist.score)),
+        Phase::Escaped => ("GOT AWAY", format!("{} points. {again} starts again.", heist.score)),
         Phase::Running => return,
     };
-    let middle = vec2(size.x / 2.0, (size.y / 5.0).max(166.0));
-    ui::fill(Rect::new(0.0, middle.y - 34.0, size.x, 100.0), PAPER.with_alpha(0.6));
+    // Clear of the score and the rack, and of the car in the middle.
+    let middle = vec2(size.x / 2.0, if size.y < 560.0 { size.y - 66.0 } else { (size.y / 5.0).max(184.0) });
+    ink::fill(Rect::new(0.0, middle.y - 34.0, size.x, 100.0), PAPER.with_alpha(0.6));
     shout(title, middle, 4, if heist.phase == Phase::Busted { ALARM } else { ACCENT });
     shout(&hint, middle + vec2(0.0, 44.0), if size.x < 740.0 { 1 } else { 2 }, INK);
 }
@@ -158,21 +175,21 @@ fn line(view: &View, ends: [Vec3; 2], width: f32, color: Color) {
 }
 
 /// A message across the middle of the window.
-pub fn problem(message: &str) {
-    let width = (screen_width() - 4.0 * MARGIN).min(760.0);
-    let lines = ui::wrap(message, width);
-    let corner = vec2((screen_width() - width) / 2.0, screen_height() * 0.62);
+pub fn problem(message: &str, size: Vec2) {
+    let width = (size.x - 4.0 * MARGIN).min(760.0);
+    let lines = ink::wrap(message, width);
+    let corner = vec2((size.x - width) / 2.0, size.y * 0.62);
     let plate =
         Rect::new(corner.x - MARGIN, corner.y - MARGIN, width + 2.0 * MARGIN, lines.len() as f32 * LINE + 2.0 * MARGIN);
-    ui::fill(plate, Color::new(0.42, 0.05, 0.07, 0.94));
+    ink::fill(plate, Color::new(0.42, 0.05, 0.07, 0.94));
     for (row, line) in lines.iter().enumerate() {
-        ui::text(line, corner + vec2(0.0, row as f32 * LINE), 1, INK);
+        ink::text(line, corner + vec2(0.0, row as f32 * LINE), 1, INK);
     }
 }
 
 /// Centred text, with a shadow that keeps it legible over smoke.
 fn shout(text: &str, center: Vec2, scale: u16, color: Color) {
-    let corner = center - vec2(ui::text_width(text, scale), 16.0 * f32::from(scale)) / 2.0;
-    ui::text(text, corner + f32::from(scale), scale, BLACK.with_alpha(0.8 * color.a));
-    ui::text(text, corner, scale, color);
+    let corner = center - vec2(ink::text_width(text, scale), 16.0 * f32::from(scale)) / 2.0;
+    ink::text(text, corner + f32::from(scale), scale, BLACK.with_alpha(0.8 * color.a));
+    ink::text(text, corner, scale, color);
 }

@@ -1,27 +1,27 @@
 //! `demo`: a scene to drive in, with weapons and a tuning panel. The built-in scene is a game.
 
-mod controls;
 mod heist;
 mod hud;
+mod ink;
 mod panel;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
-mod touch;
 mod traffic;
-mod ui;
+mod tuning;
 mod weapons;
 
 use std::error::Error;
 
 use adapter_macroquad::raster::{View, stage};
 use adapter_macroquad::scene::{Playback, Scene};
-use adapter_macroquad::{self as smoke, DepthTarget, GraphicsError, Pose};
+use adapter_macroquad::{self as smoke, GraphicsError, Pose, Style};
 use macroquad::prelude::*;
 use starter_macroquad::stage::{Stage, draw_racks};
 
+use crate::gui::{self, Gui, Viewport, egui};
+use crate::host;
 use heist::{Heist, Phase};
 use panel::Panel;
-use touch::TouchPad;
 use traffic::Traffic;
 use weapons::Weapons;
 
@@ -67,7 +67,13 @@ pub fn built_in_scene() -> Scene {
 }
 
 pub fn window() -> Conf {
-    Conf { window_title: "Smoke".into(), window_width: 1280, window_height: 720, ..Default::default() }
+    Conf { window_title: "Smoke".into(), window_width: 1280, window_height: 720, high_dpi: true, ..Default::default() }
+}
+
+fn style() -> Style {
+    let mut style = Style::default();
+    style.resolution = smoke::Resolution::Half;
+    style
 }
 
 pub async fn play(mut script: impl Script) -> Result<(), Box<dyn Error>> {
@@ -89,17 +95,17 @@ struct Round {
 }
 
 impl Round {
-    fn new(mut playback: Playback) -> Self {
+    fn new(mut playback: Playback, held: impl IntoIterator<Item = KeyCode>) -> Self {
         if let Some(car) = playback.player() {
             playback.follow(car);
         }
+        // A key that is held goes on driving. One that deploys waits for a fresh press.
+        for key in held.into_iter().filter_map(smoke::key_of) {
+            if !playback.world().screens().any(|screen| screen.listens_to(key)) {
+                playback.key(key, true);
+            }
+        }
         Self { heist: Heist::of(&playback), playback, traffic: Traffic::default(), weapons: Weapons::new() }
-    }
-
-    /// A new round that keeps what was tuned.
-    fn again(&self, mut playback: Playback) -> Self {
-        panel::carry_over(self.playback.world(), playback.world_mut());
-        Self::new(playback)
     }
 
     fn is_over(&self) -> bool {
@@ -125,15 +131,15 @@ impl Round {
         }
     }
 
-    fn shoot(&mut self, view: &View, is_pointing: bool) {
-        let fires_ahead = self.is_pressed(KeyCode::F);
+    fn shoot(&mut self, view: &View, is_pointing: bool, has_keys: bool) {
+        let fires_ahead = has_keys && self.is_pressed(KeyCode::F);
         let Self { playback, traffic, weapons, .. } = self;
-        let aim = weapons::ground_under(view, ui::mouse()).filter(|_| is_pointing);
+        let aim = weapons::ground_under(view, mouse_position().into()).filter(|_| is_pointing);
         if let Some(place) = aim.filter(|_| is_mouse_button_pressed(MouseButton::Left)) {
             weapons.blast(playback, traffic, place);
         }
-        // With no car, the beam starts at the bottom of the window.
-        let edge = weapons::ground_under(view, vec2(screen_width() / 2.0, screen_height())).unwrap_or_default();
+        // With no car, the beam starts at the bottom of the view.
+        let edge = weapons::ground_under(view, UVec2::from(view.size()).as_vec2() * vec2(0.5, 1.0)).unwrap_or_default();
         let car = playback.player().and_then(|car| playback.world().pose(car));
         let gun = car.unwrap_or(Pose::new(smoke::Space::ThreeD, edge, 0.0));
         if aim.is_some() && is_mouse_button_pressed(MouseButton::Right) {
@@ -147,10 +153,9 @@ impl Round {
 struct Demo {
     round: Round,
     stage: Stage,
-    /// A browser does not let the window's own depth be read.
-    offscreen: Option<DepthTarget>,
+    viewport: Viewport,
+    gui: Gui,
     panel: Panel,
-    pad: TouchPad,
     best_score: u32,
     problem: Option<String>,
 }
@@ -158,64 +163,57 @@ struct Demo {
 impl Demo {
     fn new(playback: Playback) -> Result<Self, GraphicsError> {
         let mut stage = Stage::new()?;
-        stage.painter.style_mut().resolution = smoke::Resolution::Half;
-        Ok(Self {
-            round: Round::new(playback),
-            stage,
-            offscreen: None,
-            panel: Panel::default(),
-            pad: TouchPad::default(),
-            best_score: 0,
-            problem: None,
-        })
+        *stage.painter.style_mut() = style();
+        let (viewport, gui, panel) = Default::default();
+        Ok(Self { round: Round::new(playback, []), stage, viewport, gui, panel, best_score: 0, problem: None })
     }
 
     fn frame(&mut self, script: &mut impl Script) -> Result<(), Box<dyn Error>> {
+        // The panel has the first claim on each click and key.
+        let (area, is_pointing, has_keys) = self.gui.run(|context| {
+            let was_busy = context.memory(|memory| memory.any_popup_open()) || context.wants_keyboard_input();
+            let area = self.panel.show(context, &mut self.round.playback, self.stage.painter.style_mut());
+            let pointer = egui::Pos2::from(mouse_position());
+            let is_covered = context.layer_id_at(pointer).is_some_and(|it| it.order != egui::Order::Background);
+            (area, area.contains(pointer) && !is_covered && !was_busy, !was_busy && !gui::is_command_down())
+        });
+        let is_dismissed = self.round.is_over() && is_pointing && is_mouse_button_pressed(MouseButton::Left);
+        let wants_restart = std::mem::take(&mut self.panel.wants_restart) || is_dismissed;
         match script.reload() {
-            Some(Ok(playback)) => (self.round, self.problem) = (Round::new(playback), None),
+            Some(Ok(playback)) => {
+                self.panel.tuning.start_over();
+                (self.round, self.problem) = (Round::new(playback, get_keys_down()), None);
+            }
             Some(Err(problem)) => self.problem = Some(problem),
-            None if self.round.is_pressed(KeyCode::R) || (self.round.is_over() && self.pad.is_tapped()) => {
-                self.round = self.round.again(script.start()?)
+            None if wants_restart || (has_keys && self.round.is_pressed(KeyCode::R)) => {
+                let mut playback = script.start()?;
+                self.panel.tuning.carry_over(&mut playback);
+                self.round = Round::new(playback, get_keys_down());
             }
             None => {}
         }
-        for (key, down) in smoke::key_changes().chain(self.pad.key_changes()) {
+        for (key, down) in smoke::key_changes().filter(|&(_, down)| has_keys || !down) {
             self.round.playback.key(key, down);
         }
         if let Some(heist) = &mut self.round.heist {
-            heist.is_practice = self.panel.is_open();
+            heist.is_practice = self.panel.is_open;
             self.best_score = self.best_score.max(heist.score);
         }
         self.round.advance(script.frame_seconds().unwrap_or(f64::from(get_frame_time()).min(LONGEST_FRAME)));
 
         // A minimized window has no view.
-        let Ok(view) = stage::view(&self.round.playback, [screen_width() as u32, screen_height() as u32]) else {
-            return Ok(());
-        };
-        self.draw_scene(&view)?;
-        self.draw_hud(&view);
-        let has_mouse = self.panel.show(&mut self.round.playback, self.stage.painter.style_mut());
-        self.round.shoot(&view, !has_mouse && !self.pad.has_mouse());
-        Ok(())
-    }
-
-    fn draw_scene(&mut self, view: &View) -> Result<(), GraphicsError> {
-        let size = UVec2::from(view.size());
-        if cfg!(target_arch = "wasm32") && self.offscreen.as_ref().is_none_or(|it| it.texture.size() != size.as_vec2())
-        {
-            self.offscreen = Some(DepthTarget::new(size.x, size.y)?);
+        if let Ok(view) = stage::view(&self.round.playback, [area.width() as u32, area.height() as u32]) {
+            self.stage.draw(&self.round.playback, &view, Some(self.viewport.target(area)?));
+            self.viewport.present(area, self.stage.sky(), true);
+            self.draw_hud(&view);
+            self.round.shoot(&view, is_pointing && !is_dismissed, has_keys);
         }
-        self.stage.draw(&self.round.playback, view, self.offscreen.as_deref());
-        set_default_camera();
-        if let Some(target) = &self.offscreen {
-            clear_background(self.stage.sky());
-            draw_texture_ex(&target.texture, 0.0, 0.0, WHITE, DrawTextureParams { flip_y: true, ..Default::default() });
-        }
+        self.gui.draw();
         Ok(())
     }
 
     fn draw_hud(&self, view: &View) {
-        let Round { playback, heist, weapons, .. } = &self.round;
+        let (Round { playback, heist, weapons, .. }, size) = (&self.round, UVec2::from(view.size()).as_vec2());
         if self.panel.shows_blind_radius {
             hud::blind_radii(playback, view);
         }
@@ -229,16 +227,14 @@ impl Demo {
         if let Some(heist) = heist {
             hud::heist(heist, self.best_score, playback, view);
         }
-        if self.pad.is_shown() {
-            self.pad.draw();
-        } else {
-            hud::controls(playback, weapons);
+        if !(host::is_touched() || self.panel.is_open && hud::is_cramped(size)) {
+            hud::controls(playback, weapons, size);
         }
         if let Some(rack) = playback.racks().find(|rack| playback.player().is_none_or(|car| car == rack.entity)) {
-            hud::rack(rack, self.pad.is_shown());
+            hud::rack(rack, size, heist.as_ref().is_some_and(|heist| hud::shows_score(heist, size)));
         }
         if let Some(problem) = &self.problem {
-            hud::problem(&format!("{problem}\nThe last good scene goes on."));
+            hud::problem(&format!("{problem}\nThe last good scene goes on."), size);
         }
     }
 }

@@ -1,229 +1,204 @@
-//! The tuning panel: an index to click, and a page of settings that act at once.
+//! The tuning panel. It lies beside the game or under it, and every change acts at once.
 
-use std::error::Error;
+use adapter_macroquad::scene::Playback;
+use adapter_macroquad::{Error, Preset, Resolution, Style, Texture};
+use macroquad::time::get_fps;
 
-use adapter_macroquad::scene::{Playback, settings_json};
-use adapter_macroquad::{EmitterId, EmitterSettings, Preset, Resolution, Style, World};
-use macroquad::prelude::*;
-use serde_json::{Value, from_value, json};
+use super::tuning::{Mount, Setup, Subject, Tuning};
+use crate::gui::egui::{
+    self, Align, Align2, Area, Button, ComboBox, Context, Frame, Layout, Rect, RichText, ScrollArea, SidePanel, Slider,
+    TopBottomPanel, Ui, vec2,
+};
+use crate::gui::{self, ACCENT, ALARM, Filter, Form, Travel, words};
+use crate::host;
 
-use super::controls::{self, Table};
-use super::ui::{self, ACCENT, Column, FAINT, INK, Range};
+const WIDTH: f32 = 370.0;
 
-const WIDTH: f32 = 380.0;
-const MARGIN: f32 = 12.0;
-const INDEX_HEIGHT: f32 = 26.0;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Page {
+    #[default]
     Screen,
-    Puffs,
     Emitters,
     World,
     View,
 }
 
-const PAGES: [Page; 5] = [Page::Screen, Page::Puffs, Page::Emitters, Page::World, Page::View];
-
-/// Something with settings.
-#[derive(Clone, Copy)]
-enum Subject {
-    Screen(u64),
-    Emitter(EmitterId, Option<u64>),
-    World,
-}
+const PAGES: [(Page, &str); 4] =
+    [(Page::Screen, "Screen"), (Page::Emitters, "Emitters"), (Page::World, "World"), (Page::View, "View")];
 
 #[derive(Default)]
 pub struct Panel {
+    pub is_open: bool,
+    pub wants_restart: bool,
     pub shows_blind_radius: bool,
     pub shows_sight_lines: bool,
-    page: Option<Page>,
-    memory: ui::Memory,
-    /// Which screen or emitter.
-    chosen: usize,
-    shows_json: bool,
-    refusal: Option<String>,
+    pub tuning: Tuning,
+    page: Page,
+    /// For each page.
+    chosen: [Option<Subject>; PAGES.len()],
+    filter: Filter,
+    copied: Option<String>,
+    refusal: Option<Error>,
 }
 
 impl Panel {
-    pub fn is_open(&self) -> bool {
-        self.page.is_some()
+    /// Returns the room that is left for the game, which begins at the window's top left corner.
+    pub fn show(&mut self, context: &Context, playback: &mut Playback, style: &mut Style) -> Rect {
+        let screen = context.screen_rect().size();
+        let frame = Frame::side_top_panel(&context.style()).inner_margin(8.0);
+        let is_open = self.is_open;
+        let contents = |ui: &mut Ui| self.contents(ui, playback, style);
+        if !is_open {
+            Area::new("opener".into()).anchor(Align2::RIGHT_TOP, [-12.0, 12.0]).show(context, |ui| {
+                self.is_open = ui.add_sized(vec2(72.0, 32.0), Button::new("⚙ Tune")).clicked();
+            });
+        } else if screen.x > screen.y {
+            let width = WIDTH.min(screen.x / 2.0);
+            SidePanel::right("beside").frame(frame).resizable(false).exact_width(width).show(context, contents);
+        } else {
+            TopBottomPanel::bottom("under").frame(frame).exact_height(0.56 * screen.y).show(context, contents);
+        }
+        if gui::is_at_rest(context) {
+            self.tuning.settle();
+        }
+        context.available_rect()
     }
 
-    /// Draws the panel and acts on it. Returns whether the mouse is over it.
-    pub fn show(&mut self, playback: &mut Playback, style: &mut Style) -> bool {
-        let width = WIDTH.min(screen_width() - 2.0 * MARGIN);
-        // On a narrow screen it moves down, clear of the score.
-        let top = if screen_width() < 640.0 { 96.0 } else { MARGIN };
-        let index = Rect::new(screen_width() - MARGIN - width, top, width, INDEX_HEIGHT);
-        for (cell, page) in ui::cells(index, PAGES.len()).zip(PAGES) {
-            if ui::button(cell, &format!("{page:?}"), self.page == Some(page)) {
-                let page = Some(page).filter(|_| self.page != Some(page));
-                (self.page, self.memory, self.refusal, self.shows_json) = (page, ui::Memory::default(), None, false);
+    fn contents(&mut self, ui: &mut Ui, playback: &mut Playback, style: &mut Style) {
+        let mut page = self.page;
+        ui.horizontal(|ui| {
+            ui.heading("Tuning");
+            if let Some(travel) = self.tuning.history.buttons(ui).or_else(|| Travel::by_keys(ui.ctx())) {
+                self.tuning.travel(travel, playback);
+                self.refusal = None;
             }
-        }
-        let Some(page) = self.page else { return index.contains(ui::mouse()) };
-
-        let mut memory = std::mem::take(&mut self.memory);
-        let room = Rect { y: index.bottom() + 2.0, h: screen_height() - index.bottom() - MARGIN, ..index };
-        let mut column = Column::begin(&mut memory, room);
-        let world = playback.world();
-        let screens = || world.screens().map(|screen| Subject::Screen(screen.entity())).collect();
-        match page {
-            Page::Screen => self.settings(&mut column, screens(), controls::SCREEN, playback),
-            Page::Puffs => self.settings(&mut column, screens(), controls::PUFFS, playback),
-            Page::World => self.settings(&mut column, vec![Subject::World], controls::WORLD, playback),
-            Page::Emitters => self.emitters(&mut column, playback),
-            Page::View => self.view(&mut column, style, world),
-        }
-        let area = column.end();
-        self.memory = memory;
+            self.wants_restart = ui.button("Restart").on_hover_text("Starts again, and keeps the tuning (R)").clicked();
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.is_open = !ui.button("🗙").on_hover_text("Close").clicked();
+            });
+        });
+        ui.horizontal(|ui| PAGES.into_iter().for_each(|(it, name)| _ = ui.selectable_value(&mut page, it, name)));
+        ui.separator();
+        ScrollArea::vertical().id_salt(self.page as usize).auto_shrink(false).show(ui, |ui| match self.page {
+            Page::Screen => {
+                let screens = playback.world().screens().map(|screen| Subject::Screen(screen.entity())).collect();
+                self.subjects(ui, screens, playback);
+            }
+            Page::Emitters => {
+                ui.horizontal(|ui| self.adders(ui, playback));
+                self.subjects(ui, self.tuning.emitters(playback), playback);
+            }
+            Page::World => self.subjects(ui, vec![Subject::World], playback),
+            Page::View => self.view(ui, style, playback),
+        });
         if let Some(refusal) = &self.refusal {
-            super::hud::problem(refusal);
+            let foot = Area::new("refusal".into()).pivot(Align2::LEFT_BOTTOM).fixed_pos(ui.max_rect().left_bottom());
+            let width = ui.max_rect().width();
+            foot.interactable(false).show(ui.ctx(), |ui| {
+                ui.set_width(width);
+                gui::complaint(ui, &words::error(refusal));
+            });
         }
-        index.combine_with(area).contains(ui::mouse())
+        if std::mem::replace(&mut self.page, page) != page {
+            self.refusal = None;
+        }
     }
 
-    fn emitters(&mut self, column: &mut Column, playback: &mut Playback) {
-        let all = |world: &World| world.emitters().map(|(id, entity)| Subject::Emitter(id, entity)).collect::<Vec<_>>();
-        let (car, middle) = (playback.player(), playback.camera(1.0).target.with_y(0.0));
-        let world = playback.world_mut();
-        let added = match (column.buttons("", &[("Add one here", false), ("Add one to the car", false)]), car) {
-            (Some(1), Some(car)) => world.add_emitter(car, Preset::MissileTrail).ok(),
-            (Some(_), _) => world.add_emitter_at(middle, Preset::Fire).ok(),
-            (None, _) => None,
+    fn adders(&mut self, ui: &mut Ui, playback: &mut Playback) {
+        let here = Mount::Point(playback.camera(1.0).target.with_y(0.0));
+        let on_car = playback.player().map(|car| ("Add one to the car", Mount::Entity(car), Preset::MissileTrail));
+        for (name, mount, preset) in [("Add one here", here, Preset::Fire)].into_iter().chain(on_car) {
+            if ui.button(name).clicked() {
+                let added = self.tuning.add(mount, preset.into(), playback);
+                self.chosen[self.page as usize] = added.clone().ok();
+                self.refusal = added.err();
+            }
+        }
+    }
+
+    fn subjects(&mut self, ui: &mut Ui, all: Vec<Subject>, playback: &mut Playback) {
+        let chosen = &mut self.chosen[self.page as usize];
+        let Some(subject) = chosen.filter(|it| all.contains(it)).or(all.last().copied()) else {
+            ui.weak("The scene has none.");
+            return;
         };
-        self.chosen = world.emitters().position(|(id, _)| Some(id) == added).unwrap_or(self.chosen);
-        self.settings(column, all(playback.world()), controls::EMITTER, playback);
+        if subject != Subject::World {
+            let name = |subject| self.tuning.name(subject, playback);
+            ComboBox::from_id_salt("of").width(ui.available_width()).selected_text(name(subject)).show_ui(ui, |ui| {
+                all.iter().for_each(|&it| _ = ui.selectable_value(chosen, Some(it), name(it)));
+            });
+        }
+        let Some(old) = self.tuning.read(subject, playback) else { return };
+        let mut new = Some(old.clone());
+        let mut wants_copy = ui.input(|it| it.events.contains(&egui::Event::Copy)) && !ui.ctx().wants_keyboard_input();
+        let actions = ui.horizontal_wrapped(|ui| {
+            if ui.button("Try it").clicked() {
+                self.tuning.try_out(subject, playback);
+            }
+            let original = self.tuning.original(subject).filter(|it| *it != old);
+            if ui.add_enabled(original.is_some(), Button::new("Reset")).on_hover_text("Drops its tuning").clicked() {
+                new = original;
+            }
+            if matches!(old, Setup::Emitter(_)) && ui.button("Remove").clicked() {
+                new = None;
+            }
+            ui.button("Copy scene JSON").on_hover_text("Ctrl+C").clicked()
+        });
+        wants_copy |= actions.inner;
+        self.copy_notice(ui, &self.tuning.scene_json(subject, &old, playback));
+        self.filter.show(ui);
+        if let Some(new) = &mut new {
+            self.form(ui, new, playback);
+        }
+        if new.as_ref() != Some(&old) {
+            self.refusal = self.tuning.write(subject, new, playback).err();
+        }
+        if let Some(setup) = self.tuning.read(subject, playback).filter(|_| wants_copy) {
+            host::copy(self.copied.insert(self.tuning.scene_json(subject, &setup, playback)));
+        }
     }
 
-    fn settings(&mut self, column: &mut Column, subjects: Vec<Subject>, table: Table, playback: &mut Playback) {
-        if subjects.is_empty() {
-            return column.note("The scene has none.", FAINT);
-        }
-        self.chosen = if self.chosen < subjects.len() { self.chosen } else { 0 };
-        if subjects.len() > 1 {
-            let names: Vec<_> =
-                (1..).zip(&subjects).map(|(place, it)| format!("{place}. {}", it.name(playback))).collect();
-            self.chosen = column.choice("of", &names, &names[self.chosen]).unwrap_or(self.chosen);
-        }
-        let subject = subjects[self.chosen];
-        let Some((recipe, json)) = subject.read(playback.world()) else { return };
-        match column.buttons("", &[("Copy scene JSON", self.shows_json), ("Try it", false)]) {
-            Some(0) => {
-                self.shows_json = !self.shows_json;
-                hand_over(&json);
-            }
-            Some(_) => subject.try_out(playback),
-            None => {}
-        }
-        if self.shows_json {
-            column.note("Copied and printed:", ACCENT);
-            column.note(&json, INK);
-        }
+    /// Shows what was copied, for as long as that is what the panel holds.
+    fn copy_notice(&mut self, ui: &mut Ui, json: &str) {
+        self.copied.take_if(|copied| copied != json);
+        match self.copied.as_ref().and_then(|_| host::was_copied()) {
+            Some(true) => ui.colored_label(ACCENT, "Copied:"),
+            Some(false) => ui.colored_label(ALARM, "The browser did not let this be copied:"),
+            None => return,
+        };
+        ui.label(RichText::new(json).monospace());
+    }
 
+    fn form(&self, ui: &mut Ui, setup: &mut Setup, playback: &Playback) {
         let world = playback.world();
-        let mut tags: Vec<_> = playback.bodies().flat_map(|body| world.tags(body.entity)).map(String::from).collect();
-        tags.sort();
-        tags.dedup();
-        for (name, control) in table {
-            if let Some(value) = control.show(column, name, &recipe[name], &tags) {
-                self.refusal =
-                    subject.write(json!({ *name: value }), playback.world_mut()).err().map(|it| it.to_string());
+        let suggest = |field: &str| {
+            let names: std::collections::BTreeSet<_> = match field {
+                "image" => Texture::BUILT_IN.iter().copied().collect(),
+                _ => world.entities().flat_map(|entity| world.tags(entity)).collect(),
+            };
+            names.into_iter().map(String::from).collect()
+        };
+        let (environment, filter) = (world.environment(), &self.filter);
+        Form { environment, filter, suggest: &suggest, introduce: &|_, _| {} }.show(ui, setup);
+    }
+
+    fn view(&mut self, ui: &mut Ui, style: &mut Style, playback: &Playback) {
+        ui.checkbox(&mut self.shows_blind_radius, "Blind radius");
+        ui.checkbox(&mut self.shows_sight_lines, "Lines of sight");
+        ui.horizontal(|ui| {
+            ui.label("Layer size");
+            for (size, name) in
+                [(Resolution::Full, "Full"), (Resolution::Half, "Half"), (Resolution::Quarter, "Quarter")]
+            {
+                ui.selectable_value(&mut style.resolution, size, name);
             }
+        });
+        ui.add(Slider::new(&mut style.billow.light.x, -2.0..=2.0).text("Light from the right"));
+        ui.add(Slider::new(&mut style.billow.light.y, -2.0..=2.0).text("Light from below"));
+        let fresh = super::style();
+        if ui.add_enabled(*style != fresh, Button::new("Reset")).clicked() {
+            *style = fresh;
         }
-    }
-
-    fn view(&mut self, column: &mut Column, style: &mut Style, world: &World) {
-        for (name, shown) in
-            [("blind radius", &mut self.shows_blind_radius), ("lines of sight", &mut self.shows_sight_lines)]
-        {
-            *shown = column.buttons(name, &[("off", !*shown), ("on", *shown)]).map_or(*shown, |on| on == 1);
-        }
-        let sizes = [("full", Resolution::Full), ("half", Resolution::Half), ("quarter", Resolution::Quarter)];
-        if let Some(size) = column.buttons("layer size", &sizes.map(|(name, size)| (name, size == style.resolution))) {
-            style.resolution = sizes[size].1;
-        }
-        let mut light = style.billow.light.as_dvec2().to_array();
-        if column.sliders("billow light", &mut light, Range { min: -2.0, max: 2.0, step: 0.05 }) {
-            style.billow.light = DVec2::from(light).as_vec2();
-        }
-        column.note(&format!("{} particles, {} frames a second", world.counts().particles, get_fps()), FAINT);
-    }
-}
-
-impl Subject {
-    fn name(self, playback: &Playback) -> &str {
-        let (Self::Screen(entity) | Self::Emitter(_, Some(entity))) = self else { return "added" };
-        playback.scene().name(entity).unwrap_or_default()
-    }
-
-    /// The settings in force, and those that were given as scene JSON.
-    fn read(self, world: &World) -> Option<(Value, String)> {
-        match self {
-            Self::Screen(id) => {
-                world.screen(id).map(|it| (json!(it.recipe()), settings_json("SmokeScreen", it.settings())))
-            }
-            Self::Emitter(id, _) => {
-                world.emitter(id).map(|it| (json!(it.recipe()), settings_json("Emitter", it.settings())))
-            }
-            Self::World => Some((json!(world.recipe()), settings_json("Smoke", world.settings()))),
-        }
-    }
-
-    fn write(self, changes: Value, world: &mut World) -> Result<(), Box<dyn Error>> {
-        match self {
-            Self::Screen(id) => {
-                from_value(changes).map(|changes| world.tune_screen(id, |it| it.overlay(&changes)))??
-            }
-            Self::World => from_value(changes).map(|changes| world.tune(|it| it.overlay(&changes)))??,
-            Self::Emitter(id, _) => {
-                let mut changes: EmitterSettings = from_value(changes)?;
-                if changes.preset.is_none() {
-                    return Ok(world.tune_emitter(id, |settings| settings.overlay(&changes))?);
-                }
-                // A preset is seen as it was designed, not through what was tuned for the last one.
-                world.tune_emitter(id, |settings| {
-                    changes.offset = settings.offset;
-                    changes
-                })?;
-                world.restart_emitter(id);
-            }
-        }
-        Ok(())
-    }
-
-    fn try_out(self, playback: &mut Playback) {
-        let middle = playback.camera(1.0).target;
-        let world = playback.world_mut();
-        match self {
-            Self::Screen(id) => _ = world.deploy(id),
-            Self::Emitter(id, _) => world.restart_emitter(id),
-            Self::World => _ = world.explosion(middle, 5.0),
-        }
-    }
-}
-
-/// A browser takes the clipboard's text at the next Ctrl+C.
-fn hand_over(json: &str) {
-    miniquad::window::clipboard_set(json);
-    #[cfg(target_arch = "wasm32")]
-    info!("{}", json);
-    #[cfg(not(target_arch = "wasm32"))]
-    {
-        use std::io::Write;
-        _ = writeln!(std::io::stdout(), "{json}");
-    }
-}
-
-/// Gives a fresh start of a scene the settings that were tuned in the last.
-pub fn carry_over(old: &World, new: &mut World) {
-    // What the new world does not have yet is left to its timeline.
-    _ = new.tune(|_| old.settings().clone());
-    for screen in old.screens() {
-        _ = new.tune_screen(screen.entity(), |_| screen.settings().clone());
-    }
-    for (id, emitter) in old.emitters().filter_map(|(id, _)| Some((id, old.emitter(id)?))) {
-        _ = new.tune_emitter(id, |_| emitter.settings().clone());
+        ui.weak(format!("{} particles, {} frames a second", playback.world().counts().particles, get_fps()));
     }
 }

@@ -1,0 +1,44 @@
+//! The chosen part's settings.
+
+use adapter_macroquad::{EffectPart, Environment, PartKind, Space};
+
+use super::document::Document;
+use super::sheets::{self, Sheets};
+use crate::gui::egui::Ui;
+use crate::gui::{Filter, Form, text_field, words};
+
+/// The part's name, and the filter. Returns why a name was refused.
+pub fn heading(ui: &mut Ui, document: &mut Document, filter: &mut Filter) -> Result<(), String> {
+    let Some(place) = document.place_of_chosen() else { return Ok(()) };
+    let entry = &document.entries[place];
+    let row = |ui: &mut Ui| {
+        ui.strong(format!("{} name", words::label(entry.part.kind.name())));
+        text_field(ui, ui.available_width(), &entry.part.name)
+    };
+    let name = ui.push_id(entry.id, |ui| ui.horizontal(row).inner).inner;
+    filter.show(ui);
+    name.map_or(Ok(()), |name| document.rename(place, &name))
+}
+
+pub fn settings(ui: &mut Ui, document: &mut Document, filter: &Filter, sheets: &Sheets) {
+    let Some(place) = document.place_of_chosen() else { return };
+    let old = &document.entries[place].part;
+    let can_be_parent =
+        |it: &&EffectPart| it.name != old.name && matches!(it.kind, PartKind::Emitter(_) | PartKind::Burst(_));
+    let suggest = |field: &str| match field {
+        "parent" => document.parts().filter(can_be_parent).map(|part| part.name.to_string()).collect(),
+        "image" => sheets::offers(document.folder()),
+        _ => Vec::new(),
+    };
+    let introduce = |ui: &mut Ui, group: &str| {
+        if let (PartKind::Emitter(it), "Picture") = (&old.kind, group) {
+            let grid = [it.columns, it.rows].map(|cells| cells.unwrap_or(1));
+            sheets.show(ui, it.image.as_deref().unwrap_or_default(), grid);
+        }
+    };
+    let form = Form { environment: &Environment::new(Space::ThreeD), filter, suggest: &suggest, introduce: &introduce };
+    let mut new = old.clone();
+    form.show(ui, &mut new.kind);
+    form.show(ui, &mut new.settings);
+    document.entries[place].part = new;
+}

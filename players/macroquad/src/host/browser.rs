@@ -1,0 +1,93 @@
+//! The other side of `web/page.js`. The only files are those that the visitor has dropped or picked.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+// SAFETY: these are the signatures that `web/page.js` defines, and it only reads the texts.
+#[expect(unsafe_code, reason = "only an import reaches JavaScript")]
+#[link(wasm_import_module = "env")]
+unsafe extern "C" {
+    safe fn page_is_editor() -> bool;
+    safe fn page_is_touched() -> bool;
+    safe fn page_was_copied() -> i32;
+    safe fn page_pick_files();
+    safe fn page_download(name: *const u8, name_length: usize, text: *const u8, text_length: usize);
+    safe fn page_report_unsaved(name: *const u8, name_length: usize, text: *const u8, text_length: usize);
+    safe fn page_fail(text: *const u8, length: usize);
+}
+
+/// Changes whenever a file does.
+pub type Version = u64;
+
+thread_local! {
+    static FILES: RefCell<BTreeMap<String, (Version, Vec<u8>)>> = RefCell::default();
+}
+
+/// A browser tells nothing of a file's folder.
+fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+pub fn version(path: &Path) -> Option<Version> {
+    FILES.with_borrow(|files| Some(files.get(name_of(path))?.0))
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>, String> {
+    let bytes = FILES.with_borrow(|files| Some(files.get(name_of(path))?.1.clone()));
+    bytes.ok_or_else(|| format!("{} is not here yet: drop it on this page", name_of(path)))
+}
+
+pub fn write(path: &Path, text: &str) -> Result<(), String> {
+    let name = name_of(path);
+    page_download(name.as_ptr(), name.len(), text.as_ptr(), text.len());
+    Ok(())
+}
+
+pub fn list(_folder: &Path) -> Vec<String> {
+    FILES.with_borrow(|files| files.keys().cloned().collect())
+}
+
+/// The files that were dropped or picked in this frame.
+pub fn arrivals() -> Vec<PathBuf> {
+    let keep = |file: macroquad::DroppedFile| {
+        let (path, bytes) = (file.path?, file.bytes?);
+        let version = version(&path).map_or(0, |last| last + 1);
+        FILES.with_borrow_mut(|files| files.insert(name_of(&path).into(), (version, bytes)));
+        Some(path)
+    };
+    macroquad::input::get_dropped_files().into_iter().filter_map(keep).collect()
+}
+
+/// Asks for files, which come as [`arrivals`].
+pub fn pick_files() -> bool {
+    page_pick_files();
+    true
+}
+
+/// While the text is not empty, the page asks before it is left, and offers the text if the editor dies.
+pub fn report_unsaved(name: &str, text: &str) {
+    page_report_unsaved(name.as_ptr(), name.len(), text.as_ptr(), text.len());
+}
+
+pub fn copy(text: &str) {
+    macroquad::miniquad::window::clipboard_set(text);
+}
+
+/// Whether the last [`copy`] reached the clipboard, once that is known.
+pub fn was_copied() -> Option<bool> {
+    Some(page_was_copied()).filter(|&answer| answer >= 0).map(|answer| answer == 1)
+}
+
+pub fn is_touched() -> bool {
+    page_is_touched()
+}
+
+pub fn is_editor_page() -> bool {
+    page_is_editor()
+}
+
+/// Covers the page with the reason why nothing more will be drawn.
+pub fn fail(reason: &str) {
+    page_fail(reason.as_ptr(), reason.len());
+}
