@@ -41,6 +41,14 @@ fn scene_of(document: &Document, path: &Path) -> Result<Scene> {
     Ok(scene)
 }
 
+/// The workspace, as the arguments of three runs of cargo. Fyrox and Bevy stand apart, so that the dependencies of each
+/// have the same features as for its player, and it is built only once.
+pub const PARTS: [&[&str]; 3] = [
+    &["--workspace", "--exclude", "*-fyrox", "--exclude", "*-bevy"],
+    &["--package", "*-fyrox"],
+    &["--package", "*-bevy"],
+];
+
 /// The root of the checkout.
 pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("devkit lies in the workspace")

@@ -1,6 +1,6 @@
 //! Plays a program as its user would: sends real input to its window, and looks at the screen. It needs X11.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -28,6 +28,11 @@ pub struct Screenshot {
 }
 
 impl Screenshot {
+    /// From a PNG file.
+    pub fn open(path: &Path) -> Result<Self> {
+        picture::read_png(path).map(|(size, rgba)| Self { size, rgba })
+    }
+
     /// The share of a rectangle whose colour passes a test. The rectangle is left, top, right and bottom, from 0 to 1.
     pub fn share(&self, [left, top, right, bottom]: [f32; 4], test: impl Fn([u8; 3]) -> bool) -> f32 {
         let [width, height] = self.size.map(|side| side as usize);

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use devkit::{Playtest, workspace};
+use devkit::{PARTS, Playtest, workspace};
 
 /// One of a package's examples.
 pub struct Example {
@@ -29,7 +29,10 @@ impl Example {
     /// Builds and starts it. It runs in `folder`, where its last screen is kept.
     pub fn start(&self, title: &str, folder: &str) -> Playtest {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["build", "--quiet", "--message-format=json", "--package", self.package, "--example", self.name]);
+        // Among the packages that it is tested with, its dependencies have the features that they were built with.
+        let engine = self.package.replace("adapter", "*");
+        let part = PARTS.into_iter().find(|part| *part == ["--package", &engine]).unwrap_or(PARTS[0]);
+        cargo.args(["build", "--quiet", "--message-format=json", "--example", self.name]).args(part);
         let built = cargo.current_dir(workspace()).stderr(Stdio::inherit()).output().unwrap();
         assert!(built.status.success(), "the example {} does not build", self.name);
         let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<serde_json::Value>();

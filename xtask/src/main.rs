@@ -33,7 +33,7 @@ enum Command {
     Gallery,
     /// Build and play a game outside the checkout: from its folder, from its packages and from its last commit
     Outside(outside::Options),
-    /// Check that all compiles for Windows and macOS, and that the pinned hash holds on Arm
+    /// Check that all compiles for Windows and macOS, that the pinned hash holds on Arm, and Bevy on the web
     Platforms(platforms::Options),
     /// Check that the API has kept all that it had at a commit
     Semver(semver::Options),

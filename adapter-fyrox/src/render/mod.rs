@@ -92,17 +92,16 @@ impl SceneRenderPass for SmokePass {
         // Cameras with no render target of their own share the scene's, and so its size.
         let owner = if observer.render_target.is_some() { observer.handle } else { Handle::NONE };
         smoke.targets.retain(|&owner, _| owner.is_none() || graph.is_valid_handle(owner));
-        let targets = smoke.targets.entry(owner).or_default();
         let occlusion = if is_2d { Occlusion::Sandwich { bottom_z: smoke.bottom_z } } else { Occlusion::Depth };
         let Painter { renderer, shaders, complaints } = &mut *self.painter.borrow_mut();
         renderer.lights_mut().clone_from(&smoke.lights);
         if smoke.is_lit_by_scene {
             renderer.lights_mut().extend(lights::of_scene(ctx.scene, &ctx.bundle_storage.light_sources));
         }
-        let mut backend = GpuBackend::new(&mut ctx, shaders, targets, occlusion);
-
         renderer.style_mut().clone_from(&smoke.style);
         renderer.textures_mut().clone_from(smoke.textures());
+
+        let mut backend = GpuBackend::new(&mut ctx, shaders, smoke.targets.entry(owner).or_default(), occlusion);
         let sources: &[&dyn Source] = match &smoke.shown {
             Some(shown) => &[shown, &smoke.world],
             None => &[&smoke.world],
@@ -115,7 +114,7 @@ impl SceneRenderPass for SmokePass {
                 smoke.glows.extend_from_slice(renderer.glows());
             }
         }
-        smoke.textures().take_warnings().into_iter().for_each(Log::warn);
+        renderer.textures().take_warnings().into_iter().for_each(Log::warn);
         // The executor would end the game at an error.
         Ok(backend.finish().unwrap_or_else(|error| complaints.nothing_drawn(error)))
     }

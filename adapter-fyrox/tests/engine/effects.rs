@@ -5,6 +5,7 @@ use std::{fs, thread};
 
 use adapter_fyrox::*;
 use fyrox::core::futures::executor::block_on;
+use fyrox::graph::SceneGraph;
 use fyrox::scene::base::BaseBuilder;
 use tests::{distance, play_at_its_best, sprite_sheet};
 

@@ -5,15 +5,15 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
 
-fn main() -> AppExit {
+fn main() -> Result<AppExit> {
     let window = Window { resolution: (256, 256).into(), ..default() };
-    App::new()
+    Ok(App::new()
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
-        .add_plugins(SmokePlugin::with_settings(Space::ThreeD, WorldSettings::default().with_look(Look::Billow)))
+        .add_plugins(SmokePlugin::with_settings(Space::ThreeD, WorldSettings::default().with_look(Look::Billow))?)
         .insert_resource(ClearColor(Color::srgb(0.0, 0.0, 0.3)))
         .add_systems(Startup, (build_set, make_smoke))
         .add_systems(Last, (|| info!("twenty frames are drawn")).run_if(|frames: Res<FrameCount>| frames.0 == 20))
-        .run()
+        .run())
 }
 
 fn build_set(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut paints: ResMut<Assets<StandardMaterial>>) {

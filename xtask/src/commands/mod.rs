@@ -21,14 +21,6 @@ use anyhow::{Context, Result, ensure};
 /// The crates that users depend on.
 const LIBRARIES: [&str; 5] = ["smoke-core", "smoke-raster", "adapter-macroquad", "adapter-fyrox", "adapter-bevy"];
 
-/// The workspace, as the arguments of three runs of cargo. Fyrox and Bevy stand apart, so that the dependencies of each
-/// have the same features as for its player, and it is built only once.
-const PARTS: [&[&str]; 3] = [
-    &["--workspace", "--exclude", "*-fyrox", "--exclude", "*-bevy"],
-    &["--package", "*-fyrox"],
-    &["--package", "*-bevy"],
-];
-
 /// The cargo that started us, in the root of the checkout.
 pub fn cargo() -> Command {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use clap::ValueEnum;
-use devkit::{say, workspace};
+use devkit::{PARTS, say, workspace};
 use xtask::toolchain::cargo_for;
 
-use super::{PARTS, packages};
+use super::packages;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -22,6 +22,8 @@ enum Platform {
     Windows,
     /// The same for macOS
     Macos,
+    /// A Bevy game draws smoke in Chromium
+    Web,
 }
 
 pub fn run(Options { platforms }: &Options) -> Result<()> {
@@ -30,6 +32,7 @@ pub fn run(Options { platforms }: &Options) -> Result<()> {
             Platform::Aarch64 => hash_on_arm()?,
             Platform::Windows => check("x86_64-pc-windows-msvc")?,
             Platform::Macos => check("aarch64-apple-darwin")?,
+            Platform::Web => bevy_in_a_browser()?,
         }
     }
     say("All platforms passed.");
@@ -52,6 +55,11 @@ fn hash_on_arm() -> Result<()> {
     cargo.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu");
     // conda-forge's Rust for this target may be a version behind.
     super::run(cargo.args(["test", "--release", "--ignore-rust-version", "--package", "wasm-probe", "--lib"]))
+}
+
+fn bevy_in_a_browser() -> Result<()> {
+    packages::install_missing_browser();
+    super::run(super::cargo().arg("test").args(PARTS[0]).args(["--test", "web", "--", "--ignored"]))
 }
 
 /// Each target may have a compiler of its own, and so has a folder of its own.

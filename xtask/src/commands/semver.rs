@@ -18,9 +18,10 @@ pub fn run(Options { commit, package }: &Options) -> Result<()> {
     let tools = workspace().join("target/tools");
     let checker = tools.join("bin/cargo-semver-checks").with_extension(std::env::consts::EXE_EXTENSION);
     if !checker.exists() {
-        // Unoptimized, it builds in a third of the time and is still quick on crates of this size.
+        // Unoptimized, it builds in a fraction of the time and is still quick on crates of this size.
         let mut install = cargo();
         install.args(["install", "cargo-semver-checks", "--locked", "--debug", "--root"]).arg(&tools);
+        install.args(["--config", r#"profile.dev.package."*".opt-level=0"#]);
         super::run(install.env("CARGO_PROFILE_DEV_DEBUG", "false"))?;
     }
     let mut list = std::process::Command::new("git");

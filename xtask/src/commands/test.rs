@@ -1,9 +1,9 @@
 //! `test`: everything that a change must pass, from a bare machine.
 
 use anyhow::Result;
-use devkit::Display;
+use devkit::{Display, PARTS};
 
-use super::{PARTS, cargo, packages};
+use super::{cargo, packages};
 
 pub fn run() -> Result<()> {
     packages::install_missing()?;
