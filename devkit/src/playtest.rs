@@ -52,14 +52,14 @@ impl Playtest {
     }
 
     /// Sends `input`, which is xdotool's commands, again and again until the window shows `sight`. That must not be
-    /// there at first. In the commands, `%1` is the window.
+    /// there at first, unless there is no input. In the commands, `%1` is the window.
     pub fn repeat_until(
         &mut self,
         input: &str,
         sight: &str,
         is_seen: impl Fn(&Screenshot) -> bool,
     ) -> Result<Screenshot> {
-        let (start, mut was_absent) = (Instant::now(), false);
+        let (start, mut was_absent) = (Instant::now(), input.is_empty());
         while start.elapsed() < PATIENCE {
             sleep(BETWEEN_LOOKS);
             ensure!(self.process.try_wait()?.is_none(), "the program ended");

@@ -5,7 +5,8 @@ use std::{fs, thread};
 
 use adapter_macroquad::raster::{Canvas, CpuPainter};
 use adapter_macroquad::{
-    EffectFile, Light, Look, Painter, PixelArt, PixelEdge, Space, Stock, World, WorldSettings, rgb,
+    Effect, EffectFile, EffectPart, Light, Look, Painter, PixelArt, PixelEdge, RingSettings, Space, Stock, World,
+    WorldSettings, rgb,
 };
 use macroquad::prelude::*;
 use tests::{Tolerance, play_at_its_best, sprite_sheet};
@@ -53,6 +54,23 @@ fn each_effect_of_the_library_matches_the_cpu_in_2d_and_3d() {
             for lights in [painter.lights_mut(), cpu.lights_mut()] {
                 lights.add(Light::ambient().with_intensity(0.2));
             }
+        }
+    });
+}
+
+#[test]
+fn a_ring_has_no_crack_where_its_seams_run_through_the_middles_of_pixels() {
+    in_window(window(), async {
+        let (mut painter, mut cpu) = (Painter::new().unwrap(), CpuPainter::new());
+        let ring = RingSettings::default().with_start_radius(3.0).with_radius(3.0).with_fade_out(0.0);
+        let effect = Effect::new([EffectPart::new("ring", ring)]).unwrap();
+        for center in [[128.0, 96.0], [128.5, 96.5], [127.3, 95.9]] {
+            let mut world = World::new(Space::YDown);
+            world.play_at(center, &effect).unwrap();
+            world.update(0.1);
+            let [drawn, expected] = flat(&world, &mut painter, &mut cpu);
+            let worst = drawn.iter().zip(&expected).map(|(a, b)| a.abs_diff(*b)).max();
+            assert!(worst < Some(12) && expected.iter().step_by(4).any(|&red| red > 240), "{center:?}: {worst:?}");
         }
     });
 }

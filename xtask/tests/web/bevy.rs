@@ -49,5 +49,9 @@ fn bevy_draws_lit_smoke_and_fire_behind_a_post() {
     let post = shot.share([0.48, 0.4, 0.52, 0.6], |[r, g, b]| r > 200 && g.max(b) < 40);
     let fire = shot.share([0.6, 0.7, 0.95, 1.0], |[r, g, b]| r > 200 && g > 90 && b < 110);
     assert!(smoke > 0.95 && post > 0.95 && fire > 0.01, "{smoke}, {post} and {fire} in {}", path.display());
-    assert!(!browser.console.iter().any(|line| line.contains("ERROR") || line.starts_with("error")), "{:#?}", browser.console);
+    assert!(
+        !browser.console.iter().any(|line| line.contains("ERROR") || line.starts_with("error")),
+        "{:#?}",
+        browser.console
+    );
 }

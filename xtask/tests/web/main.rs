@@ -1,6 +1,7 @@
 //! The web build, in headless Chromium.
 #![cfg(unix)]
 
+mod bevy;
 mod browser;
 mod editor;
 mod failures;

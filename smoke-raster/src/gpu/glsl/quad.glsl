@@ -7,7 +7,8 @@ vec4 smoke_end(vec2 ray, vec3 middle, vec3 across) {
 // The premultiplied colour of a sprite, or of a piece of a ribbon.
 // a: its left end, and whether it glows. b: its colour there. c: its right end, and whether texels are squares.
 vec4 smoke_quad(vec2 clip, vec4 a, vec4 b, vec4 c) {
-    vec2 ray = smoke_ray(clip);
+    // Neighbours must agree to the bit on where a pixel is, and each interpolates `clip` in its own way.
+    vec2 ray = smoke_ray(smoke_block_center(clip * 0.5 + 0.5) * 2.0 - 1.0);
     vec4 first = smoke_end(ray, a.xyz, SMOKE_LEFT_ACROSS);
     vec4 last = smoke_end(ray, c.xyz, SMOKE_RIGHT_ACROSS);
     float before = first.x * first.w - first.y * first.z;
