@@ -19,5 +19,10 @@ pub fn play_at_its_best(world: &mut World, stock: Stock, at: Vec3) {
 
 /// A PNG file of two cells side by side, each 4 by 4 pixels of one colour.
 pub fn sprite_sheet(left: [u8; 4], right: [u8; 4]) -> Vec<u8> {
-    crate::encode([8, 4], &[left.repeat(4), right.repeat(4)].concat().repeat(4))
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 8, 4);
+    encoder.set_color(png::ColorType::Rgba);
+    let pixels = [left.repeat(4), right.repeat(4)].concat().repeat(4);
+    encoder.write_header().and_then(|mut image| image.write_image_data(&pixels)).expect("the pixels fit the size");
+    file
 }
