@@ -6,3 +6,8 @@ pub mod adapter {
     //! The half of an adapter that no engine's types come into.
     pub use crate::adapter::*;
 }
+
+pub mod lanes {
+    //! Sixteen particles at a time.
+    pub use crate::lanes::{Floats, LANES, each, rows};
+}

@@ -43,6 +43,7 @@ mod gas;
 mod geometry;
 #[cfg(any(feature = "gltf", feature = "obj", feature = "tiled"))]
 mod import;
+mod lanes;
 mod level;
 mod particles;
 mod physics;

@@ -2,15 +2,20 @@
 
 use std::ops::Range;
 
+use fearless_simd::Level;
+
 use crate::Vec3;
 use crate::geometry::Layout;
-use crate::optics::{Ball, Cuts, Hole, Lamp, Material, Optics, Palette, Sink, Source, Sprite, Surroundings};
+use crate::optics::{
+    Ball, BallColumns, Cuts, Hole, Lamp, Material, Optics, Palette, Sink, Source, Sprite, Surroundings,
+};
 
 /// Records a [`Source`]'s calls, and makes them again. Its buffers are used over and over.
 #[derive(Debug, Default)]
 pub struct Snapshot {
     calls: Vec<Call>,
     balls: Vec<Ball>,
+    columns: Vec<BallColumns>,
     cuts: Vec<Cuts>,
     holes: Vec<Hole>,
     sprites: Vec<Sprite>,
@@ -27,6 +32,7 @@ enum Call {
     NextWorld { optics: Optics, holes: Range<usize> },
     NextPool,
     Take { balls: Range<usize> },
+    TakeColumns(Level, Range<usize>),
     TakeCut { balls: Range<usize>, cuts: Range<usize> },
     NextPalette(Palette),
     NextSprites { image: Range<usize>, material: Material },
@@ -39,6 +45,7 @@ impl Snapshot {
     pub fn copy(&mut self, source: &(impl Source + ?Sized)) {
         self.calls.clear();
         self.balls.clear();
+        self.columns.clear();
         self.cuts.clear();
         self.holes.clear();
         self.sprites.clear();
@@ -75,6 +82,10 @@ impl Sink for Snapshot {
         self.calls.push(Call::Take { balls: keep(&mut self.balls, balls) });
     }
 
+    fn take_columns(&mut self, simd: Level, groups: &[BallColumns]) {
+        self.calls.push(Call::TakeColumns(simd, keep(&mut self.columns, groups)));
+    }
+
     fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
         self.calls.push(Call::TakeCut { balls: keep(&mut self.balls, balls), cuts: keep(&mut self.cuts, cuts) });
     }
@@ -104,6 +115,7 @@ impl Source for Snapshot {
                 Call::NextWorld { optics, holes } => sink.next_world(optics, &self.holes[holes]),
                 Call::NextPool => sink.next_pool(),
                 Call::Take { balls } => sink.take(&self.balls[balls]),
+                Call::TakeColumns(simd, groups) => sink.take_columns(simd, &self.columns[groups]),
                 Call::TakeCut { balls, cuts } => sink.take_cut(&self.balls[balls], &self.cuts[cuts]),
                 Call::NextPalette(palette) => sink.next_palette(&palette),
                 Call::NextSprites { image, material } => sink.next_sprites(&self.images[image], material),
@@ -123,5 +135,9 @@ impl Source for Snapshot {
 
     fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
         self.layouts.iter().map(|layout| layout.clearance(from, to)).fold(1.0, f32::min)
+    }
+
+    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.layouts.iter().for_each(|layout| layout.trace(lines, are_clear));
     }
 }

@@ -25,6 +25,8 @@ const SCATTER: f32 = 0.16;
 /// In metres: how far the churning takes it, and how far apart those waves are.
 const WANDER: f32 = 0.3;
 const WAVELENGTH: f32 = 7.0;
+/// In metres: about as far as a ball reaches from its cell.
+const FARTHEST: f32 = 1.06 * RADII[1] + SCATTER + WANDER;
 /// In rounds a second: the waves along each axis, and the slowest and fastest that a ball swells and wears.
 const CHURN: Vec3 = Vec3::new(0.11, 0.14, 0.09);
 const PULSE: [f32; 2] = [0.07, 0.17];
@@ -42,11 +44,21 @@ impl Gas {
             return;
         }
         sink.next_pool();
-        let (optics, trim) = (Optics::new(environment.recipe.look), trim.of(self.entity));
+        let (trim, reach) = (trim.of(self.entity), self.bounds.grown(FARTHEST * environment.metre()));
+        trim.walls.without_colliders().focus(reach, self.parcels.len(), |&walls| {
+            self.visit_parcels(strength, &Trim { walls, ..trim }, environment, sink);
+        });
+    }
+
+    fn visit_parcels(&self, strength: f32, trim: &Trim, environment: &Environment, sink: &mut dyn Sink) {
+        let optics = Optics::new(environment.recipe.look);
         let (lattice, seed) = (Lattice::new(self.origin, environment), self.seed(environment));
         let mut out = CutBalls::new(sink);
         for parcel in &self.parcels {
-            let Some(mut ball) = self.ball(parcel, lattice, seed, trim.walls, environment) else { continue };
+            let Some(mut ball) = self.ball(parcel, lattice, seed, &trim.walls, environment) else { continue };
+            if !out.wants(ball.center, ball.radius) {
+                continue;
+            }
             let Some((cuts, radius)) = trim.walls.cut(ball.center, ball.radius) else { continue };
             // Erosion changes how a stamp looks, but not how much it hides.
             let (height, area) = optics.weight_and_reach(&Ball { strength: 1.0, radius: 1.0, ..ball });
@@ -68,7 +80,7 @@ impl Gas {
         parcel: &Parcel,
         lattice: Lattice,
         seed: u64,
-        walls: Geometry,
+        walls: &Geometry,
         environment: &Environment,
     ) -> Option<Ball> {
         let (presence, unfaded) = (ease(parcel.presence(self.age)), self.unfaded(parcel));
@@ -79,13 +91,17 @@ impl Gas {
         let mut rng = Rng::new(order, 0);
         let round = |start: f32, per_second: f32| {
             let rounds = f64::from(start) + f64::from(per_second) * seconds;
-            (rounds - rounds.floor()) as f32
+            // Without SSE4, `floor` is a call.
+            let whole = rounds as i64 as f64;
+            (rounds - if whole > rounds { whole - 1.0 } else { whole }) as f32
         };
-        let [swell, wear] = [(); 2].map(|()| wave(round(rng.unit(), rng.between(PULSE[0], PULSE[1]))));
+        let mut pulse = || wave(round(rng.unit(), rng.between(PULSE[0], PULSE[1])));
+        let (swell, wear) = (pulse(), pulse());
         // Each axis moves by where the parcel is along the other two. That shears the gas, and opens no gaps in it.
         let place = parcel.cell.as_vec3() * (super::CELL / WAVELENGTH);
         let phases = place.yzx() - place.zxy();
-        let churn = Vec3::from([0, 1, 2].map(|axis| wave(round(phases[axis], CHURN[axis]))));
+        let along = |axis: usize| wave(round(phases[axis], CHURN[axis]));
+        let churn = Vec3::new(along(0), along(1), along(2));
         let wander = environment.space.confine(churn) * WANDER + rng.in_box(environment.space) * SCATTER;
         let (home, lag) = (lattice.center(parcel.cell), parcel.lag(self.age));
         // One that rests against a wall rolls along it.
@@ -98,7 +114,7 @@ impl Gas {
         Some(Ball {
             center: home + travel * walls.free_share(home, travel),
             radius: radius * growth * metre,
-            color: [color.r, color.g, color.b].map(|channel| channel * shade),
+            color: [color.r * shade, color.g * shade, color.b * shade],
             // A small ball is stronger, so that a few of them together leave no thin spot.
             strength: presence * unfaded * unfaded * MEAN_RADIUS / radius,
             layer: Layer::Sprite,

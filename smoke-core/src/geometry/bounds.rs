@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
 /// A box along the world's axes.
@@ -24,7 +24,10 @@ impl Bounds {
 
     #[inline]
     pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { low: point, high: point }))
+        let (low, high) = points.into_iter().map(Vec3A::from).fold((Vec3A::MAX, Vec3A::MIN), |(low, high), at| {
+            (Vec3A::select(low.cmplt(at), low, at), Vec3A::select(high.cmpgt(at), high, at))
+        });
+        Self { low: low.into(), high: high.into() }
     }
 
     #[inline]
@@ -55,6 +58,11 @@ impl Bounds {
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
         (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
+    }
+
+    #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        (Vec3A::from(self.low).cmple(other.low.into()) & Vec3A::from(other.high).cmple(self.high.into())).all()
     }
 
     #[inline]

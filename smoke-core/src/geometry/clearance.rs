@@ -3,25 +3,82 @@
 //! Touching a wall is not crossing it, but a line along the seam of two walls, or between a wall and its floor, must not
 //! slip through. So walls count with their surfaces, and a line that meets one is tried again a hair to each side.
 
+use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 
 use super::{Bounds, Geometry, Query, Search, Solid, pace};
+use crate::lanes::{self, LANES, by_axis};
+
+/// In metres from their middle. Lines that reach further pass too many solids for a focus.
+const WIDEST_FOCUS: f32 = 20.0;
+
+/// The walls that stopped the last few lines, and so are likely to stop the next.
+type Suspects = [Option<Solid>; 4];
+
+struct Trimmed {
+    start: Vec3,
+    travel: Vec3,
+    hair: f32,
+    /// What is gone from each end.
+    share: f32,
+}
 
 impl Geometry<'_> {
     #[inline]
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        self.clearance(from, to) >= 1.0
+        self.has_no_wall(from, to, &mut Suspects::default())
+    }
+
+    /// Clears the flag of each line that is not [clear](Self::is_clear). It is fastest if they lie close together.
+    pub fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        let mut suspects = Suspects::default();
+        let region = Bounds::of(lines.as_flattened().iter().map(|&point| self.space.confine(point)));
+        let questions = if region.half().max_element() < WIDEST_FOCUS * self.metre { lines.len() } else { 0 };
+        let (level, mut ends) = (Level::new(), [[Vec3::ZERO; LANES]; 2]);
+        self.without_colliders().focus(region, questions, |walls| {
+            for (lines, are_clear) in lines.chunks(LANES).zip(are_clear.chunks_mut(LANES)) {
+                for (lane, &[from, to]) in lines.iter().enumerate() {
+                    (ends[0][lane], ends[1][lane]) = (self.space.confine(from), self.space.confine(to));
+                }
+                let near = dispatch!(level, simd => walls.near_lanes(by_axis(simd, &ends[0]), by_axis(simd, &ends[1])));
+                for lane in lanes::each(near & lanes::first(lines.len().min(are_clear.len()))) {
+                    are_clear[lane] = are_clear[lane] && walls.has_no_wall(ends[0][lane], ends[1][lane], &mut suspects);
+                }
+            }
+        });
+    }
+
+    /// Any wall that the line goes well through settles it. Only a line that grazes one needs its whole clearance.
+    fn has_no_wall(&self, from: Vec3, to: Vec3, suspects: &mut Suspects) -> bool {
+        let Some(Trimmed { start, travel, hair, .. }) = self.trimmed(from, to) else { return true };
+        let (margin, slack) = (0.125 * hair, 4.0 * hair);
+        if suspects.iter().flatten().any(|solid| solid.is_pierced_by(start, travel, slack)) {
+            return false;
+        }
+        let mut probe =
+            Probe { line: Line::new(start, travel, 2.0 * margin), margin, slack, grazes: false, wall: None };
+        self.search(&mut probe);
+        if probe.wall.is_some() {
+            suspects.rotate_right(1);
+            suspects[0] = probe.wall;
+            return false;
+        }
+        !probe.grazes || self.clearance(from, to) >= 1.0
+    }
+
+    /// A line without its very ends, which may rest on a wall. None if nothing can be in its way.
+    #[inline]
+    fn trimmed(&self, from: Vec3, to: Vec3) -> Option<Trimmed> {
+        let (hair, length) = (0.5 * self.skin_at(from.abs().max(to.abs())), from.distance(to));
+        let share = hair / length;
+        let (start, travel) = (from + (to - from) * share, (to - from) * (1.0 - 2.0 * share));
+        (self.has_walls && length > 2.0 * hair && length.is_finite()).then_some(Trimmed { start, travel, hair, share })
     }
 
     /// The share of the way from one point to another that lies before the first wall.
     pub fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
-        let (hair, length) = (0.5 * self.skin_at(from.abs().max(to.abs())), from.distance(to));
-        if !(self.has_walls && length > 2.0 * hair && length.is_finite()) {
-            return 1.0;
-        }
-        // Its ends may rest on a wall.
-        let trimmed = hair / length;
-        let (start, travel, margin) = (from + (to - from) * trimmed, (to - from) * (1.0 - 2.0 * trimmed), 0.125 * hair);
+        let Some(Trimmed { start, travel, hair, share: trimmed }) = self.trimmed(from, to) else { return 1.0 };
+        let margin = 0.125 * hair;
         let Some((mut best, met)) = self.cast(start, travel, margin) else { return 1.0 };
 
         let hit = |start: Vec3| met.hit(start, travel, margin);
@@ -104,6 +161,39 @@ impl Search<Solid> for Cast {
 }
 
 impl Query for Cast {
+    #[inline]
+    fn region(&self) -> Bounds {
+        self.line.region()
+    }
+}
+
+/// Looks for any solid that a line goes well through.
+struct Probe {
+    line: Line,
+    margin: f32,
+    slack: f32,
+    /// Whether it has met one that does not settle the matter.
+    grazes: bool,
+    wall: Option<Solid>,
+}
+
+impl Search<Solid> for Probe {
+    #[inline]
+    fn rank(&self, bounds: &Bounds) -> Option<f32> {
+        if self.wall.is_some() { None } else { self.line.enters(bounds, 1.0) }
+    }
+
+    #[inline]
+    fn meet(&mut self, solid: &Solid) {
+        if solid.is_pierced_by(self.line.from, self.line.travel, self.slack) {
+            self.wall = Some(*solid);
+        } else {
+            self.grazes = self.grazes || solid.hit(self.line.from, self.line.travel, self.margin).is_some();
+        }
+    }
+}
+
+impl Query for Probe {
     #[inline]
     fn region(&self) -> Bounds {
         self.line.region()

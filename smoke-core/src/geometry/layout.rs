@@ -111,6 +111,11 @@ impl Layout {
         }
     }
 
+    /// Finds the lines that light does not get along.
+    pub(crate) fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.geometry().for_sight().at(0.0).trace(lines, are_clear);
+    }
+
     /// How far light gets, among the walls as the last update left them.
     pub(crate) fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
         self.geometry().for_sight().at(0.0).clearance(self.space.confine(from), self.space.confine(to))

@@ -8,6 +8,7 @@ mod bounds;
 mod clearance;
 mod cutting;
 mod layout;
+mod nearby;
 mod solid;
 mod surfacing;
 mod sweep;
@@ -26,6 +27,7 @@ use glam::Vec3;
 
 use crate::level::PlacedLevel;
 use crate::{Obstacle, Space, Stops};
+use nearby::Nearby;
 
 /// Particles keep this many metres off a surface, so that rounding cannot take them through it.
 const SKIN: f32 = 0.002;
@@ -51,6 +53,8 @@ pub(crate) struct Geometry<'a> {
     levels: &'a [PlacedLevel],
     /// Over the obstacles and then the levels. A game that steps its own emitters has only a list.
     tree: Option<&'a BoxTree>,
+    /// What [`focus`](Self::focus) has gathered.
+    nearby: Option<&'a Nearby<'a>>,
     has_walls: bool,
     has_colliders: bool,
     /// Walls that stop only the other thing are left out.
@@ -71,6 +75,7 @@ impl<'a> Geometry<'a> {
             obstacles,
             levels: &[],
             tree: None,
+            nearby: None,
             has_walls: false,
             has_colliders: !obstacles.is_empty(),
             stopping: Stops::Smoke,
@@ -82,16 +87,16 @@ impl<'a> Geometry<'a> {
 
     /// The walls that stop sight, where they were last placed.
     pub fn for_sight(self) -> Self {
-        Self { stopping: Stops::Sight, share: 1.0, ..self }
+        Self { stopping: Stops::Sight, share: 1.0, nearby: None, ..self }
     }
 
     pub fn at(self, share: f32) -> Self {
-        Self { share, ..self }
+        Self { share, nearby: None, ..self }
     }
 
     /// Leaves out an entity's wall, as well as that of the last one named.
     pub fn ignoring(self, entity: Option<u64>) -> Self {
-        Self { ignored: [entity, self.ignored[0]], ..self }
+        Self { ignored: [entity, self.ignored[0]], nearby: None, ..self }
     }
 
     /// For the moves that an entity makes together with its smoke.
@@ -135,7 +140,8 @@ impl<'a> Geometry<'a> {
 
     #[inline]
     fn skin_at(&self, point: Vec3) -> f32 {
-        skin(self.metre, point.abs().max_element())
+        let (Vec3 { x, y, z }, larger) = (point.abs(), |a: f32, b: f32| if a > b { a } else { b });
+        skin(self.metre, larger(larger(x, y), z))
     }
 
     /// Shows the query the levels' solids and the walls, as they stand.
@@ -152,7 +158,20 @@ impl<'a> Geometry<'a> {
 
     /// Shows the query the levels' solids, and hands walls and colliders to `moving`.
     #[inline]
-    fn search_apart<Q: Query>(&self, query: &mut Q, moving: impl FnMut(&mut Q, &'a Obstacle)) {
+    fn search_apart<Q: Query>(&self, query: &mut Q, mut moving: impl FnMut(&mut Q, &'a Obstacle)) {
+        let Some((nearby, near)) = self.nearby.and_then(|it| Some((it, it.overlapping(&query.region())?))) else {
+            return self.search_trees(query, moving);
+        };
+        for (_, item) in nearby.items(near) {
+            match item.obstacle {
+                Some(obstacle) if self.counts(obstacle) => moving(query, obstacle),
+                None if !self.levels.is_empty() && query.rank(&item.bounds).is_some() => query.meet(&item.solid),
+                _ => {}
+            }
+        }
+    }
+
+    fn search_trees<Q: Query>(&self, query: &mut Q, moving: impl FnMut(&mut Q, &'a Obstacle)) {
         let mut top = Top { geometry: self, query, moving };
         match self.tree {
             Some(tree) => tree.search(&mut top),

@@ -64,8 +64,24 @@ impl Solid {
     /// The share of a segment at which it first meets the solid, grown by `margin`.
     #[inline]
     pub fn hit(&self, from: Vec3, travel: Vec3, margin: f32) -> Option<f32> {
+        if matches!(self, Self::Triangle(triangle) if triangle.is_passed_by(from, travel, 4.0 * margin)) {
+            return None;
+        }
         let [enters, leaves] = self.span(from, travel, margin)?;
         (enters <= 1.0 && leaves >= 0.0).then_some(if enters > 0.0 { enters } else { 0.0 })
+    }
+
+    /// Whether a segment goes through it, and would still if it were moved by `slack` in any direction.
+    #[inline]
+    pub fn is_pierced_by(&self, from: Vec3, travel: Vec3, slack: f32) -> bool {
+        match self {
+            Self::Block(block) if block.half.min_element() > slack => {
+                let [enters, leaves] = block.span(from, travel, -slack);
+                enters <= leaves && enters <= 1.0 && leaves >= 0.0
+            }
+            Self::Block(_) => false,
+            Self::Triangle(triangle) => triangle.is_pierced_by(from, travel, slack),
+        }
     }
 
     /// A move that does not touch it never gets nearer than `skin`, or than it began.
@@ -84,7 +100,7 @@ impl Solid {
     }
 
     /// A point within `margin` of being over a face counts as over it, since a face's normal is exact.
-    #[inline]
+    #[inline(always)]
     pub fn nearest(&self, point: Vec3, margin: f32) -> Nearest {
         match self {
             Self::Block(block) => block.nearest(point, THIN * margin),
@@ -93,7 +109,7 @@ impl Solid {
     }
 
     /// No more than the least that any part of it within `reach` of `point` lies along a unit vector from there.
-    #[inline]
+    #[inline(always)]
     pub fn least_along(&self, direction: Vec3, point: Vec3, reach: f32) -> f32 {
         match self {
             Self::Block(block) => block.least_along(direction, point, reach),

@@ -18,7 +18,8 @@ impl Triangle {
 
     #[inline]
     pub fn shifted(self, by: Vec3) -> Self {
-        Self { corners: self.corners.map(|corner| corner + by), ..self }
+        let [a, b, c] = self.corners;
+        Self { corners: [a + by, b + by, c + by], ..self }
     }
 
     #[inline]
@@ -28,10 +29,11 @@ impl Triangle {
     }
 
     /// Each edge's start, the way along it, and the way out across it, which is as long.
-    #[inline]
+    #[inline(always)]
     fn edges(&self) -> [(Vec3, Vec3, Vec3); 3] {
         let [a, b, c] = self.corners;
-        [(a, b - a), (b, c - b), (c, a - c)].map(|(start, along)| (start, along, along.cross(self.normal)))
+        let edge = |start: Vec3, end: Vec3| (start, end - start, (end - start).cross(self.normal));
+        [edge(a, b), edge(b, c), edge(c, a)]
     }
 
     /// Where a line enters and leaves the triangle, made `thick` on each side and `wide` past each edge. The width closes
@@ -57,6 +59,31 @@ impl Triangle {
         [enters, leaves]
     }
 
+    /// Whether a segment stays further than `gap` from the triangle's plane.
+    #[inline]
+    pub fn is_passed_by(&self, from: Vec3, travel: Vec3, gap: f32) -> bool {
+        let start = (from - self.corners[0]).dot(self.normal);
+        let end = start + travel.dot(self.normal);
+        (start > gap) & (end > gap) | (start < -gap) & (end < -gap)
+    }
+
+    /// Whether a segment goes through it, and would still if it were moved by `slack` in any direction.
+    #[inline]
+    pub fn is_pierced_by(&self, from: Vec3, travel: Vec3, slack: f32) -> bool {
+        let (start, approach) = ((from - self.corners[0]).dot(self.normal), travel.dot(self.normal));
+        let end = start + approach;
+        if !((start > slack) & (end < -slack) | (start < -slack) & (end > slack)) {
+            return false;
+        }
+        let point = from - travel * (start / approach);
+        // A glancing line's crossing moves further than the line does.
+        let room = slack * slack * travel.length_squared() / (approach * approach);
+        self.edges().iter().all(|&(start, along, out)| {
+            let beyond = (point - start).dot(out);
+            beyond < 0.0 && beyond * beyond > room * along.length_squared()
+        })
+    }
+
     #[inline]
     pub fn touch(&self, from: Vec3, travel: Vec3, skin: f32) -> Option<Touch> {
         let height = (from - self.corners[0]).dot(self.normal);
@@ -77,26 +104,30 @@ impl Triangle {
     #[inline]
     pub fn nearest(&self, point: Vec3, margin: f32) -> Nearest {
         let height = (self.corners[0] - point).dot(self.normal);
-        let (mut way, mut is_over) = (Vec3::MAX, true);
-        for (start, along, out) in self.edges() {
-            let (offset, squared) = (point - start, along.length_squared());
-            let beyond = offset.dot(out);
-            is_over &= beyond <= 0.0 || beyond * beyond <= margin * margin * squared;
-            let to_edge = along * (offset.dot(along) / squared).clamp(0.0, 1.0) - offset;
-            if to_edge.length_squared() < way.length_squared() {
-                way = to_edge;
-            }
+        let (edges, mut is_over) = (self.edges(), true);
+        for &(start, along, out) in &edges {
+            let beyond = (point - start).dot(out);
+            is_over &= (beyond <= 0.0) | (beyond * beyond <= margin * margin * along.length_squared());
         }
         if is_over && self.bounds().distance_squared(point + self.normal * height) <= margin * margin {
             return Nearest { distance: height.abs(), direction: self.normal * height.signum(), squareness: 1.0 };
+        }
+        let mut way = Vec3::MAX;
+        for &(start, along, _) in &edges {
+            let offset = point - start;
+            let to_edge = along * (offset.dot(along) / along.length_squared()).clamp(0.0, 1.0) - offset;
+            if to_edge.length_squared() < way.length_squared() {
+                way = to_edge;
+            }
         }
         let direction = way.normalize_or_zero();
         Nearest { distance: way.length(), direction, squareness: direction.dot(self.normal).abs() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn least_along(&self, direction: Vec3, point: Vec3) -> f32 {
-        let [a, b, c] = self.corners.map(|corner| (corner - point).dot(direction));
-        a.min(b).min(c)
+        let (along, lesser) =
+            (|corner: Vec3| (corner - point).dot(direction), |a: f32, b: f32| if a < b { a } else { b });
+        lesser(lesser(along(self.corners[0]), along(self.corners[1])), along(self.corners[2]))
     }
 }

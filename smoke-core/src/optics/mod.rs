@@ -1,6 +1,7 @@
 //! How a particle meets light. Sight and every compositor read this one place, which is why they agree.
 
 mod billow;
+mod columns;
 mod cut;
 mod hole;
 mod layers;
@@ -9,6 +10,8 @@ mod source;
 mod sprite;
 
 pub use billow::{BILLOW_VARIANTS, billow_mass};
+#[doc(hidden)]
+pub use columns::BallColumns;
 pub use cut::{Cut, Cuts};
 pub use hole::Hole;
 pub use layers::{LayerOptics, Mixing};

@@ -1,8 +1,9 @@
 //! The one way from the simulation to all that reads its smoke.
 
+use fearless_simd::Level;
 use glam::Vec3;
 
-use super::{Ball, Cuts, Hole, Lamp, Material, Optics, Palette, Sprite};
+use super::{Ball, BallColumns, Cuts, Hole, Lamp, Material, Optics, Palette, Sprite};
 use crate::Space;
 use crate::geometry::Layout;
 
@@ -20,8 +21,21 @@ pub trait Sink {
         false
     }
 
+    /// Whether it has any use for a ball. One that it has none for need not be cut, and may be left out.
+    #[doc(hidden)]
+    fn wants(&self, _center: Vec3, _radius: f32) -> bool {
+        true
+    }
+
     /// Takes some balls of the current pool, in no particular order.
     fn take(&mut self, balls: &[Ball]);
+
+    /// The same side by side, with the SIMD level that their world runs at.
+    #[doc(hidden)]
+    fn take_columns(&mut self, _simd: Level, groups: &[BallColumns]) {
+        let mut balls = Default::default();
+        groups.iter().for_each(|group| self.take(group.unpack(group.lanes, &mut balls)));
+    }
 
     /// Takes some that reach a wall, each with its cuts. A sink that cannot cut takes them shrunk to fit.
     fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
@@ -63,6 +77,12 @@ pub trait Source {
         1.0
     }
 
+    /// Clears the flag of each line whose [`clearance`](Self::clearance) is below 1. Neighbours should lie close.
+    #[doc(hidden)]
+    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        lines.iter().zip(are_clear).for_each(|(&[from, to], is_clear)| *is_clear &= self.clearance(from, to) >= 1.0);
+    }
+
     /// Lends the walls that [`clearance`](Self::clearance) reads, for an adapter to copy.
     #[doc(hidden)]
     fn each_layout(&self, _visit: &mut dyn FnMut(&Layout)) {}
@@ -97,6 +117,10 @@ impl<T: Source + ?Sized> Source for &T {
         (**self).clearance(from, to)
     }
 
+    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        (**self).trace(lines, are_clear);
+    }
+
     fn each_layout(&self, visit: &mut dyn FnMut(&Layout)) {
         (**self).each_layout(visit);
     }
@@ -124,6 +148,10 @@ impl<T: Source> Source for [T] {
         self.iter().map(|source| source.clearance(from, to)).fold(1.0, f32::min)
     }
 
+    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.iter().for_each(|source| source.trace(lines, are_clear));
+    }
+
     fn each_layout(&self, visit: &mut dyn FnMut(&Layout)) {
         self.iter().for_each(|source| source.each_layout(visit));
     }
@@ -144,6 +172,10 @@ impl<T: Source, const N: usize> Source for [T; N] {
 
     fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
         self.as_slice().clearance(from, to)
+    }
+
+    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.as_slice().trace(lines, are_clear);
     }
 
     fn each_layout(&self, visit: &mut dyn FnMut(&Layout)) {

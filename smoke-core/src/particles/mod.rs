@@ -1,25 +1,23 @@
 //! The pools that bursts and emitters keep, and how their particles become balls.
 
+mod balls;
 pub(crate) mod budget;
 pub(crate) mod random;
 mod trim;
 
 pub(crate) use trim::{CutBalls, Trim};
 
-use std::f32::consts::TAU;
 use std::iter::Sum;
 
 use serde::{Deserialize, Serialize};
 
-use crate::optics::{BILLOW_VARIANTS, Ball, Layer, MIN_STRENGTH, Sink};
-use crate::pool::life_share;
-use crate::settings::ramp::{Mix, sample, sample_all};
+use crate::optics::{BILLOW_VARIANTS, Layer};
 use crate::state::{Invariants, clone_by_field};
 use crate::{Color, Pool, Stop, Vec3};
 use random::Rng;
 
-/// Balls go to a sink in batches of this many, which stay in the nearest cache.
-pub(crate) const BATCH: usize = 32;
+/// The most balls in one of [`Particles::each_batch`].
+pub(crate) const BATCH: usize = crate::lanes::LANES;
 
 /// How many particles there are, and have been.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -109,82 +107,6 @@ impl Particles {
     pub fn shift(&mut self, offset: Vec3) {
         self.pool.positions.iter_mut().for_each(|position| *position += offset);
     }
-
-    pub fn visit(&self, aging: &impl Aging, trim: &Trim, sink: &mut dyn Sink) {
-        if !self.pool.is_empty() {
-            sink.next_pool();
-            self.each_batch(aging, trim, |_, balls| trim.hand_over(keep_visible(balls), sink));
-        }
-    }
-
-    /// Hands over every particle as a ball, however faint, with the slot of each batch's first.
-    #[inline]
-    pub fn each_batch(&self, aging: &impl Aging, trim: &Trim, mut take: impl FnMut(usize, &mut [Ball])) {
-        let pool = &self.pool;
-        let (spin, cooling) = (aging.spin() / TAU / 127.5, 1.0 / aging.cooling().max(1e-6));
-        let ((swell, tint), mut balls) = (aging.ramps(), [Ball::default(); BATCH]);
-        let [mut shares, mut fades, mut growths, mut turns, mut heats] = [[1.0; BATCH]; 5];
-        for first in (0..pool.len()).step_by(BATCH) {
-            let count = BATCH.min(pool.len() - first);
-            let slots = first..first + count;
-            let (ages, lifetimes) = (&pool.ages[slots.clone()], &pool.lifetimes[slots.clone()]);
-            let (positions, sizes) = (&pool.positions[slots.clone()], &pool.sizes[slots.clone()]);
-            let (colors, attributes) = (&pool.colors[slots.clone()], &pool.extras[slots]);
-            // Loops of their own, which the compiler runs in SIMD lanes.
-            for i in 0..count {
-                let (t, turn) = (life_share(ages[i], lifetimes[i]), attributes[i].turn);
-                let warmth = (1.0 - t * cooling).max(0.0);
-                (shares[i], fades[i], heats[i]) = (t, aging.fade(t), attributes[i].heat * warmth * warmth);
-                turns[i] = f32::from(turn) / 65536.0 + (f32::from(turn as u8) - 127.5) * spin * ages[i];
-            }
-            sample_all(swell, &shares[..count], &mut growths[..count]);
-            let balls = &mut balls[..count];
-            for (i, ball) in balls.iter_mut().enumerate() {
-                let (t, attributes) = (shares[i], &attributes[i]);
-                let color = colors[i][0].mix(colors[i][1], t);
-                *ball = Ball {
-                    center: positions[i],
-                    radius: sizes[i][0].mix(sizes[i][1], t) * growths[i],
-                    color: [color.r, color.g, color.b],
-                    strength: color.a * fades[i],
-                    layer: attributes.layer,
-                    variant: attributes.variant,
-                    turn: turns[i],
-                    age: t,
-                    heat: heats[i],
-                    order: attributes.number,
-                };
-            }
-            if !tint.is_empty() {
-                balls.iter_mut().for_each(|ball| dye(ball, tint));
-            }
-            if !trim.carves.is_empty() {
-                for (i, ball) in balls.iter_mut().enumerate() {
-                    let is_hot = attributes[i].heat != 0.0 || trim.is_of_a_blast;
-                    ball.strength *= trim.spared(ball, is_hot.then_some(ages[i]));
-                }
-            }
-            take(first, balls);
-        }
-    }
-}
-
-fn dye(ball: &mut Ball, ramp: &[Stop<Color>]) {
-    let ([r, g, b], tint) = (ball.color, sample(ramp, ball.age).unwrap_or(Color::WHITE));
-    let Color { r, g, b, a } = Color::new(r, g, b, ball.strength).times(tint);
-    (ball.color, ball.strength) = ([r, g, b], a);
-}
-
-/// Fills each gap from the end.
-fn keep_visible(balls: &mut [Ball]) -> &[Ball] {
-    let mut visible = balls.len();
-    for index in (0..balls.len()).rev() {
-        if !(balls[index].strength >= MIN_STRENGTH && balls[index].radius > 0.0) {
-            visible -= 1;
-            balls[index] = balls[visible];
-        }
-    }
-    &balls[..visible]
 }
 
 impl Invariants for Particles {

@@ -1,7 +1,11 @@
 //! What carves and walls leave of a ball. Every ball passes through here, so the picture and sight agree on it.
 
-use crate::geometry::{Bounds, Geometry};
-use crate::optics::{Ball, Cuts, Sink};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use crate::geometry::Geometry;
+use crate::lanes::{self, Floats};
+use crate::optics::{Ball, BallColumns, Cuts, Sink};
 use crate::sight::Carve;
 use crate::{Space, Vec3};
 
@@ -11,12 +15,18 @@ pub(crate) struct Trim<'a> {
     pub walls: Geometry<'a>,
     /// Whether the smoke belongs to a blast, and so is spared as fire is.
     pub is_of_a_blast: bool,
+    pub simd: Level,
 }
 
 impl Trim<'_> {
     /// For smoke that is kept outside a world.
     pub fn none() -> Self {
-        Self { carves: &[], walls: Geometry::of_colliders(Space::ThreeD, 1.0, &[]), is_of_a_blast: false }
+        Self {
+            carves: &[],
+            walls: Geometry::of_colliders(Space::ThreeD, 1.0, &[]),
+            is_of_a_blast: false,
+            simd: Level::new(),
+        }
     }
 
     /// For the smoke of an entity, which its own wall leaves alone.
@@ -38,22 +48,6 @@ impl Trim<'_> {
     #[inline]
     pub fn cuts(&self, center: Vec3, reach: f32) -> Option<Cuts> {
         if self.walls.has_walls() { Some(self.walls.cut(center, reach)?.0) } else { Some(Cuts::default()) }
-    }
-
-    /// Hands balls over, with cuts where they reach a wall.
-    #[inline]
-    pub fn hand_over(&self, balls: &[Ball], sink: &mut dyn Sink) {
-        let around = |all: Bounds, ball: &Ball| all.union(Bounds::around(ball.center, Vec3::splat(ball.radius)));
-        if !(self.walls.has_walls() && self.walls.comes_near(balls.iter().fold(Bounds::EMPTY, around))) {
-            return sink.take(balls);
-        }
-        let mut out = CutBalls::new(sink);
-        for ball in balls {
-            if let Some((cuts, radius)) = self.walls.cut(ball.center, ball.radius) {
-                out.push(Ball { radius, ..*ball }, cuts);
-            }
-        }
-        out.flush();
     }
 }
 
@@ -86,6 +80,40 @@ impl<'a> CutBalls<'a> {
         if self.counts.contains(&BATCH) {
             self.flush();
         }
+    }
+
+    /// As [`Sink::wants`].
+    #[inline]
+    pub fn wants(&self, center: Vec3, radius: f32) -> bool {
+        self.sink.wants(center, radius)
+    }
+
+    /// Takes the balls that reach a wall out of their columns, and hands the rest on as they are.
+    pub fn cut_columns(&mut self, walls: &Geometry, simd: Level, groups: &mut [BallColumns]) {
+        for group in &mut *groups {
+            let near = dispatch!(simd, simd => {
+                let radius = Floats::load_array(simd, group.radius);
+                let (mut low, mut high) = ([radius; 3], [radius; 3]);
+                for axis in 0..3 {
+                    let center = Floats::load_array(simd, group.center[axis]);
+                    (low[axis], high[axis]) = (center - radius, center + radius);
+                }
+                walls.near_lanes(low, high)
+            });
+            for lane in lanes::each(group.lanes & near) {
+                if !self.wants(group.center(lane), group.radius[lane]) {
+                    group.lanes ^= 1 << lane;
+                    continue;
+                }
+                match walls.cut(group.center(lane), group.radius[lane]) {
+                    Some((cuts, _)) if cuts.as_slice().is_empty() => continue,
+                    Some((cuts, radius)) => self.push(Ball { radius, ..group.ball(lane) }, cuts),
+                    None => {}
+                }
+                group.lanes ^= 1 << lane;
+            }
+        }
+        self.sink.take_columns(simd, groups);
     }
 
     pub fn flush(&mut self) {

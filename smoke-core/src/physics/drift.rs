@@ -81,12 +81,43 @@ impl Factors {
         *velocity = *velocity * self.kept + self.push;
     }
 
-    /// Changes a velocity by a step that rounding cannot lose, and returns how far it went.
+    /// Changes a velocity, and returns how far it went.
     #[inline(always)]
-    pub fn travel_dithered(&self, velocity: &mut Vec3, dither: Dither) -> Vec3 {
+    pub fn travel(&self, velocity: &mut Vec3, dither: Option<Dither>) -> Vec3 {
         let travel = *velocity * self.carry + self.shift;
-        *velocity += dither.steps(*velocity, self.push - *velocity * self.lost);
+        (0..3).for_each(|axis| velocity[axis] = self.next_speed(velocity[axis], self.push[axis], dither));
         travel
+    }
+
+    /// The same for many.
+    #[inline(always)]
+    pub fn travel_all(&self, velocities: &mut [Vec3], travels: &mut [Vec3], dither: Option<Dither>) {
+        let [shift, push]: [[f32; 3 * GROUP]; 2] = bytemuck::cast([[self.shift; GROUP], [self.push; GROUP]]);
+        let (groups, rest) = velocities.as_chunks_mut::<GROUP>();
+        let (whole, last) = travels.split_at_mut(groups.len() * GROUP);
+        for (speeds, travels) in groups.iter_mut().zip(whole.as_chunks_mut::<GROUP>().0) {
+            let (speeds, travels): (&mut [f32; 3 * GROUP], &mut [f32; 3 * GROUP]) =
+                (bytemuck::cast_mut(speeds), bytemuck::cast_mut(travels));
+            let mut v = *speeds;
+            for lane in 0..3 * GROUP {
+                travels[lane] = v[lane] * self.carry + shift[lane];
+            }
+            for lane in 0..3 * GROUP {
+                v[lane] = self.next_speed(v[lane], push[lane], dither);
+            }
+            *speeds = v;
+        }
+        for (velocity, travel) in rest.iter_mut().zip(last) {
+            *travel = self.travel(velocity, dither);
+        }
+    }
+
+    #[inline(always)]
+    fn next_speed(&self, speed: f32, push: f32, dither: Option<Dither>) -> f32 {
+        match dither {
+            None => speed * self.kept + push,
+            Some(dither) => speed + dither.step(speed, push - speed * self.lost),
+        }
     }
 
     /// [`advance`](Self::advance) for a pool whose steps are small beside its positions or ages.

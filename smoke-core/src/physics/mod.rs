@@ -4,11 +4,14 @@ mod collider;
 mod drift;
 mod flight;
 mod obstacle;
+mod stepping;
 mod turbulence;
 
 pub use collider::{ColliderRecipe, ColliderSettings, ColliderShape, Response};
 pub(crate) use flight::Flight;
 pub use obstacle::Obstacle;
+
+use std::ops::Range;
 
 use glam::Vec3;
 
@@ -57,6 +60,8 @@ pub(crate) struct Mover<'a> {
     /// With a particle's own speed, these bound how fast it gets.
     air_speed: f32,
     acceleration: f32,
+    /// Eddies are seldom faster.
+    eddy_speed: f32,
 }
 
 impl<'a> Mover<'a> {
@@ -76,6 +81,7 @@ impl<'a> Mover<'a> {
             },
             air_speed: forces.air.abs().max_element(),
             acceleration: forces.acceleration.abs().max_element(),
+            eddy_speed: 2.0 * forces.turbulence,
         }
     }
 
@@ -83,13 +89,16 @@ impl<'a> Mover<'a> {
     #[inline]
     fn has_closed_form(&self, starts: [&[Vec3]; 2], velocities: &[Vec3]) -> bool {
         self.turbulence.is_none()
-            && (self.geometry.is_empty() || {
-                let (seconds, Bounds { low, high }) = (self.seconds as f32, Bounds::of(velocities.iter().copied()));
-                let own_speed = low.abs().max(high.abs()).max_element();
-                let speed = own_speed + self.air_speed + self.acceleration * (seconds + 0.02);
-                let bounds = Bounds::of(starts.into_iter().flatten().copied());
-                !self.geometry.comes_near(bounds.grown(speed * (seconds + 0.02)))
-            })
+            && (self.geometry.is_empty() || !self.geometry.comes_near(self.reach(starts, velocities)))
+    }
+
+    /// All that such particles can get to, with no eddies.
+    #[inline]
+    fn reach(&self, starts: [&[Vec3]; 2], velocities: &[Vec3]) -> Bounds {
+        let (seconds, Bounds { low, high }) = (self.seconds as f32, Bounds::of(velocities.iter().copied()));
+        let own_speed = low.abs().max(high.abs()).max_element();
+        let speed = own_speed + self.air_speed + self.acceleration * (seconds + 0.02);
+        Bounds::of(starts.into_iter().flatten().copied()).grown(speed * (seconds + 0.02))
     }
 
     /// Ages and moves a whole pool, and removes the dead.
@@ -99,7 +108,8 @@ impl<'a> Mover<'a> {
         }
         let seconds = self.seconds as f32;
         let dither = pool.next_dither(seconds, ROUNDING_DRIFT * self.step.environment.metre());
-        if self.has_closed_form([&pool.positions, &[]], &pool.velocities) {
+        let reach = (!self.geometry.is_empty()).then(|| self.reach([&pool.positions, &[]], &pool.velocities));
+        if self.turbulence.is_none() && !reach.is_some_and(|reach| self.geometry.comes_near(reach)) {
             let factors = self.drift.over(self.seconds);
             return match dither {
                 None => factors.advance(self.step.simd, seconds, pool),
@@ -108,11 +118,8 @@ impl<'a> Mover<'a> {
         }
         pool.age(self.step.simd, seconds, dither);
         let steps = Steps { dither, ..self.cut(self.seconds) };
-        for slot in (0..pool.len()).rev() {
-            if !self.walk(&mut pool.positions[slot], &mut pool.velocities[slot], &steps, |_, _, _| ()) {
-                pool.kill(slot);
-            }
-        }
+        let reach = reach.unwrap_or(Bounds::EMPTY).grown(self.eddy_speed * seconds);
+        self.geometry.focus(reach, pool.len(), |geometry| self.walk_all(pool, &steps, geometry));
     }
 
     /// Moves the last few particles of a pool, which were born `ages` seconds before the step's end, near `sources`.
@@ -171,12 +178,8 @@ impl<'a> Mover<'a> {
     ) -> bool {
         let seconds = steps.seconds as f32;
         for left in (0..steps.count).rev() {
-            let after = f64::from(left) * steps.seconds + steps.spare;
-            let mut travel = Vec3::ZERO;
-            match steps.dither {
-                None => steps.factors.apply(&mut travel, velocity),
-                Some(dither) => travel = steps.factors.travel_dithered(velocity, dither),
-            }
+            let after = steps.after(left);
+            let mut travel = steps.factors.travel(velocity, steps.dither);
             if let Some(turbulence) = &self.turbulence {
                 travel += turbulence.carry(*position, travel, seconds, after as f32);
             }
@@ -187,17 +190,35 @@ impl<'a> Mover<'a> {
                 *position += travel;
                 continue;
             }
-            let span = self.span_at(after + steps.seconds)..self.span_at(after);
-            self.geometry.stir(*position, velocity, span.start, seconds, self.pace);
             let struck =
                 |Touch { share, normal }, place| struck(after + steps.seconds * f64::from(1.0 - share), place, normal);
-            if self.geometry.sweep((position, velocity), travel, (span, self.pace), self.rebound, struck) == Fate::Died
-            {
+            if !self.collide(&self.geometry, (position, velocity), travel, steps, self.span_of(steps, after), struck) {
                 return false;
             }
         }
         // A NaN has other bits on other platforms, so none may stay in the state.
         position.is_finite() && velocity.is_finite()
+    }
+
+    /// Takes a particle through one step among solids. Returns whether it survives.
+    #[inline(always)]
+    fn collide(
+        &self,
+        geometry: &Geometry,
+        (position, velocity): (&mut Vec3, &mut Vec3),
+        travel: Vec3,
+        steps: &Steps,
+        span: Range<f32>,
+        struck: impl FnMut(Touch, Vec3),
+    ) -> bool {
+        geometry.stir(*position, velocity, span.start, steps.seconds as f32, self.pace);
+        geometry.sweep((position, velocity), travel, (span, self.pace), self.rebound, struck) == Fate::Arrived
+    }
+
+    /// The part of their paths that obstacles cover in the step that ends `after` seconds before the whole one.
+    #[inline]
+    fn span_of(&self, steps: &Steps, after: f64) -> Range<f32> {
+        self.span_at(after + steps.seconds)..self.span_at(after)
     }
 
     /// Where the obstacles are along their paths, `before_end` seconds before the step ends.
@@ -213,4 +234,12 @@ struct Steps {
     dither: Option<Dither>,
     /// The seconds from their end to that of the whole step.
     spare: f64,
+}
+
+impl Steps {
+    /// The seconds from the end of the one that has `left` after it, to that of the whole step.
+    #[inline]
+    fn after(&self, left: u32) -> f64 {
+        f64::from(left) * self.seconds + self.spare
+    }
 }

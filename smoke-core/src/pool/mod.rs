@@ -2,7 +2,6 @@ pub(crate) mod as_bytes;
 mod particle;
 mod rounding;
 
-pub(crate) use particle::life_share;
 pub use particle::{Particle, ParticleMut};
 pub(crate) use rounding::Dither;
 

@@ -59,7 +59,7 @@ pub struct ParticleMut<'a, T = ()> {
 }
 
 #[inline(always)]
-pub(crate) fn life_share(age: f32, lifetime: f32) -> f32 {
+fn life_share(age: f32, lifetime: f32) -> f32 {
     let share = age / lifetime;
     if lifetime > 0.0 && share < 1.0 { share.max(0.0) } else { 1.0 }
 }

@@ -1,7 +1,9 @@
+use fearless_simd::prelude::*;
 use glam::Vec4;
 use serde::{Deserialize, Serialize};
 
 use crate::Color;
+use crate::lanes::Floats;
 
 /// One stop of a ramp over a particle's life. Between stops a ramp is linear; outside them it is level.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,18 +53,35 @@ pub(crate) fn sample<T: Mix>(stops: &[Stop<T>], t: f32) -> Option<T> {
     })
 }
 
-/// [`sample`] at each of `shares`, with no branch, so that it runs in SIMD lanes. With no stops it does nothing.
+/// [`Mix::mix`] in lanes.
 #[inline(always)]
-pub(crate) fn sample_all(stops: &[Stop<f32>], shares: &[f32], values: &mut [f32]) {
-    let (Some(first), Some(last)) = (stops.first(), stops.last()) else { return };
-    values.fill(first.value);
+pub(crate) fn mix_lanes<S: Simd>(start: Floats<S>, end: Floats<S>, t: Floats<S>) -> Floats<S> {
+    start * (1.0 - t) + end * t
+}
+
+/// [`sample`] in lanes, for each of a value's `channels`.
+#[inline(always)]
+pub(crate) fn sample_lanes<S: Simd, T: Copy, const N: usize>(
+    stops: &[Stop<T>],
+    channels: impl Fn(T) -> [f32; N],
+    t: Floats<S>,
+) -> Option<[Floats<S>; N]> {
+    let (first, last, mut values) = (channels(stops.first()?.value), stops.last()?, [t; N]);
+    for channel in 0..N {
+        values[channel] = Floats::splat(t.simd, first[channel]);
+    }
     for [before, after] in stops.array_windows() {
-        for (value, &t) in values.iter_mut().zip(shares) {
-            let between = before.value.mix(after.value, (t - before.at) / (after.at - before.at));
-            *value = if before.at <= t { between } else { *value };
+        let (has_passed, share) = (t.simd_ge(before.at), (t - before.at) / (after.at - before.at));
+        let (start, end) = (channels(before.value), channels(after.value));
+        for channel in 0..N {
+            values[channel] = has_passed.select((1.0 - share) * start[channel] + share * end[channel], values[channel]);
         }
     }
-    values.iter_mut().zip(shares).for_each(|(value, &t)| *value = if last.at <= t { last.value } else { *value });
+    let (has_ended, end) = (t.simd_ge(last.at), channels(last.value));
+    for channel in 0..N {
+        values[channel] = has_ended.select(Floats::splat(t.simd, end[channel]), values[channel]);
+    }
+    Some(values)
 }
 
 /// Rises smoothly from 0 to 1 as `x` does.

@@ -31,6 +31,23 @@ impl Segment {
         offset.distance(self.direction * offset.dot(self.direction).max(self.ends[0]).min(self.ends[1]))
     }
 
+    /// Whether it touches a ball, or nearly. One that is not finite may touch anything.
+    #[inline]
+    pub fn may_touch(&self, center: Vec3, radius: f32) -> bool {
+        let offset = center - self.start;
+        let (along, [near, far]) = (offset.dot(self.direction), self.ends);
+        let along = if along < near {
+            near
+        } else if along > far {
+            far
+        } else {
+            along
+        };
+        let misses = (offset - self.direction * along).length_squared()
+            > 1.01 * radius * radius + 1e-8 * offset.length_squared();
+        !misses
+    }
+
     /// The whole line through a point, along one of the world's axes.
     pub fn line(start: Vec3, axis: Vec3) -> Self {
         Self { start, direction: axis, ends: [f32::NEG_INFINITY, f32::INFINITY] }

@@ -1,6 +1,7 @@
 //! The smoke of one ball along one line, less what walls and holes take out of it.
 
 use super::Segment;
+use crate::Vec3;
 use crate::optics::{Ball, Cuts, Hole, Optics, Profile};
 
 /// A line with more stretches inside holes than this keeps the longest.
@@ -53,6 +54,19 @@ impl Chord {
     }
 }
 
+/// Whether a line passes well clear of a hole, which a plane that holds the line and misses the hole shows.
+#[inline(always)]
+fn is_far_from(hole: &Hole, start: Vec3, direction: Vec3, is_2d: bool) -> bool {
+    let (from, to) = (hole.from - start, hole.to - start);
+    let axis = if is_2d { Vec3::Z } else { to - from };
+    let across = direction.cross(axis);
+    let (first, second) = (from.dot(across), to.dot(across));
+    // Along a hole, `across` is all rounding.
+    let rounding = 1e-10 * (from.length_squared() + to.length_squared()) * axis.length_squared();
+    let gap = 2.0 * hole.radius * hole.radius * across.length_squared() + rounding;
+    (first * second > 0.0) & (first * first > gap) & (second * second > gap)
+}
+
 /// The stretches of a line that lie inside holes. None overlaps another.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Gaps {
@@ -64,7 +78,10 @@ impl Gaps {
     /// In 2D a hole is open at every depth.
     pub fn of(holes: &[Hole], line: &Segment, is_2d: bool) -> Self {
         let [start, direction] = [line.start, line.direction].map(|it| if is_2d { it.with_z(0.0) } else { it });
-        let stretches = holes.iter().filter_map(|hole| hole.stretch(start, direction));
+        let stretches = holes
+            .iter()
+            .filter(|hole| !is_far_from(hole, start, direction, is_2d))
+            .filter_map(|hole| hole.stretch(start, direction));
         let mut gaps = Self::default();
         stretches
             .filter(|[from, to]| *to >= line.ends[0] && *from <= line.ends[1])

@@ -54,6 +54,10 @@ impl Probe for DensityGrid<'_> {
         Segment::between(self.corner, self.corner)
     }
 
+    fn wants(&self, _: Vec3, _: f32) -> bool {
+        true
+    }
+
     #[inline]
     fn meet(&mut self, ball: &Ball, cuts: Option<&Cuts>) {
         let (medium, metre) = (self.medium, self.metre);

@@ -2,11 +2,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::Level;
 
-use super::BallTree;
 use super::probe::{Probe, Scan};
-use crate::Producer;
+use super::{BallTree, Lines, Segment};
 use crate::optics::{Ball, Cuts, Sink};
 use crate::state::Lazy;
+use crate::{Producer, Vec3};
 
 /// Building the index costs about as much as this many scans.
 const SCANS_BEFORE_INDEX: usize = 2;
@@ -33,6 +33,8 @@ pub(crate) struct SightIndex {
     recent: Lazy<Index>,
     /// How many balls have gone into the second index. Past the size of the first, a fresh start is cheaper.
     spent: usize,
+    /// While there are any, no question strays from them.
+    pub only_along: Lines,
 }
 
 #[derive(Debug, Default)]
@@ -44,6 +46,8 @@ struct Index {
     places: Vec<[u32; 2]>,
     cuts: Vec<Cuts>,
     tree: BallTree,
+    /// If there are such lines, it may lack the balls that touch none.
+    only_along: Option<(Lines, Level)>,
 }
 
 impl SightIndex {
@@ -51,6 +55,7 @@ impl SightIndex {
     pub fn forget(&mut self) {
         (*self.asked.get_mut(), self.spent) = (0, 0);
         self.changed.clear();
+        self.only_along.clear();
         self.all.forget();
         self.recent.forget();
     }
@@ -72,7 +77,7 @@ impl SightIndex {
     }
 
     /// The balls within `reach` of a segment have changed.
-    pub fn forget_near(&mut self, simd: Level, segment: &super::Segment, reach: f32) {
+    pub fn forget_near(&mut self, simd: Level, segment: &Segment, reach: f32) {
         let Some(all) = self.all.get_mut() else { return };
         let Index { producers, places, tree, .. } = all;
         tree.search(simd, segment, reach, |ball| {
@@ -96,7 +101,11 @@ impl SightIndex {
         if !self.all.is_built() && self.asked.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_INDEX {
             return scan(smoke, probe);
         }
-        self.all.get_or_rebuild(|index| index.rebuild(smoke, smoke.producers())).gather(simd, probe);
+        let rebuild = |index: &mut Index| {
+            index.only_along = (!self.only_along.is_empty()).then_some((self.only_along, simd));
+            index.rebuild(smoke, smoke.producers());
+        };
+        self.all.get_or_rebuild(rebuild).gather(simd, probe);
         if !self.changed.is_empty() {
             self.recent.get_or_rebuild(|index| index.rebuild(smoke, self.changed.iter().copied())).gather(simd, probe);
         }
@@ -137,6 +146,10 @@ impl Index {
 impl Sink for Index {
     fn is_sight(&self) -> bool {
         true
+    }
+
+    fn wants(&self, center: Vec3, radius: f32) -> bool {
+        self.only_along.as_ref().is_none_or(|(lines, simd)| lines.may_touch(*simd, center, radius))
     }
 
     fn take(&mut self, balls: &[Ball]) {

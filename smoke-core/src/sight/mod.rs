@@ -7,6 +7,7 @@ mod distance;
 mod grid;
 mod holes;
 mod index;
+mod lines;
 mod probe;
 
 pub(crate) use ball_tree::{BallTree, Segment};
@@ -15,6 +16,7 @@ pub(crate) use distance::distance;
 pub(crate) use grid::DensityGrid;
 pub(crate) use holes::Holes;
 pub(crate) use index::{Producers, SightIndex, scan};
+pub(crate) use lines::Lines;
 pub(crate) use probe::{Medium, Probe, Ray, Spot};
 
 use crate::Point;

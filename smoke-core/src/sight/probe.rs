@@ -12,6 +12,11 @@ pub(crate) trait Probe {
     /// A ball that does not touch this adds nothing.
     fn segment(&self) -> Segment;
 
+    /// As [`Sink::wants`].
+    fn wants(&self, center: Vec3, radius: f32) -> bool {
+        self.segment().may_touch(center, radius)
+    }
+
     fn meet(&mut self, ball: &Ball, cuts: Option<&Cuts>);
 }
 
@@ -21,6 +26,10 @@ pub(super) struct Scan<'a, P>(pub &'a mut P);
 impl<P: Probe> Sink for Scan<'_, P> {
     fn is_sight(&self) -> bool {
         true
+    }
+
+    fn wants(&self, center: Vec3, radius: f32) -> bool {
+        self.0.wants(center, radius)
     }
 
     fn take(&mut self, balls: &[Ball]) {

@@ -7,26 +7,19 @@ use std::iter;
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::page::{PAGE, Page};
 use crate::state::ascending;
 
-/// The most entries in a page.
-const PAGE: usize = 64;
-
 #[derive(Debug)]
+#[allow(clippy::vec_box, reason = "a new page shifts those after it, so they are kept small")]
 pub(crate) struct IdMap<T, K = u64> {
     /// None is empty. Neighbours that would fit in half a page are joined.
-    pages: Vec<Page<T, K>>,
+    pages: Vec<Box<Page<T, K>>>,
     /// Each page's last key, close together for searching.
     lasts: Vec<K>,
     /// Pages that were emptied, kept so that comings and goings do not allocate.
-    spare: Vec<Page<T, K>>,
+    spare: Vec<Box<Page<T, K>>>,
     len: usize,
-}
-
-#[derive(Clone, Debug)]
-struct Page<T, K> {
-    ids: Vec<K>,
-    values: Vec<T>,
 }
 
 impl<T, K> Default for IdMap<T, K> {
@@ -56,12 +49,12 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
 
     pub fn get(&self, id: K) -> Option<&T> {
         let (page, place) = self.search(id);
-        place.ok().map(|place| &self.pages[page].values[place])
+        place.ok().map(|place| self.pages[page].value(place))
     }
 
     pub fn get_mut(&mut self, id: K) -> Option<&mut T> {
         let (page, place) = self.search(id);
-        place.ok().map(|place| &mut self.pages[page].values[place])
+        place.ok().map(|place| self.pages[page].value_mut(place))
     }
 
     pub fn get_or_insert_with(&mut self, id: K, make: impl FnOnce() -> T) -> &mut T {
@@ -69,7 +62,7 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
             (page, Ok(place)) => (page, place),
             (page, Err(place)) => self.insert_at(page, place, id, make()),
         };
-        &mut self.pages[page].values[place]
+        self.pages[page].value_mut(place)
     }
 
     /// Returns where the entry ended up.
@@ -81,16 +74,14 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
             let kept = if place == PAGE { PAGE } else { PAGE / 2 };
             self.add_page(index + 1, self.lasts[index]);
             let [full, new] = self.pages.get_disjoint_mut([index, index + 1]).expect("both pages are there");
-            new.ids.extend(full.ids.drain(kept..));
-            new.values.extend(full.values.drain(kept..));
+            full.hand_over(kept, new);
             self.lasts[index] = full.ids[kept - 1];
             if place >= kept {
                 (index, place) = (index + 1, place - kept);
             }
         }
         let page = &mut self.pages[index];
-        page.ids.insert(place, id);
-        page.values.insert(place, value);
+        page.insert(place, id, value);
         self.lasts[index] = page.ids[page.ids.len() - 1];
         self.len += 1;
         (index, place)
@@ -99,7 +90,7 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
     fn add_page(&mut self, index: usize, last: K) {
         // Most maps are small, so the first page grows as it fills.
         let room = if self.pages.is_empty() { 0 } else { PAGE };
-        let new = || Page { ids: Vec::with_capacity(room), values: Vec::with_capacity(room) };
+        let new = || Box::new(Page::with_capacity(room));
         self.pages.insert(index, self.spare.pop().unwrap_or_else(new));
         self.lasts.insert(index, last);
         self.spare.reserve(self.pages.len());
@@ -107,8 +98,7 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
 
     pub fn remove(&mut self, id: K) -> Option<T> {
         let (index, Ok(place)) = self.search(id) else { return None };
-        self.pages[index].ids.remove(place);
-        let value = self.pages[index].values.remove(place);
+        let value = self.pages[index].remove(place);
         self.len -= 1;
         self.mend(index + 1);
         self.mend(index);
@@ -118,7 +108,7 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
     /// Visits every entry in order, and drops those that are not kept.
     pub fn retain(&mut self, mut keep: impl FnMut(K, &mut T) -> bool) {
         let before = self.len;
-        for Page { ids, values } in &mut self.pages {
+        for (ids, values) in self.pages.iter_mut().map(|page| page.tidied()) {
             let (mut seen, mut kept) = (0, 0);
             values.retain_mut(|value| {
                 let id = ids[seen];
@@ -140,8 +130,7 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
     fn mend(&mut self, index: usize) {
         let Some(([earlier @ .., page], _)) = self.pages.split_at_mut_checked(index + 1) else { return };
         if let Some(before) = earlier.last_mut().filter(|before| before.ids.len() + page.ids.len() <= PAGE / 2) {
-            before.ids.append(&mut page.ids);
-            before.values.append(&mut page.values);
+            page.hand_over(0, before);
         }
         match page.ids.last() {
             Some(&last) => self.lasts[index] = last,
@@ -167,15 +156,15 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
     }
 
     pub fn values(&self) -> impl Iterator<Item = &T> + Clone {
-        self.pages.iter().flat_map(|page| &page.values)
+        self.pages.iter().flat_map(|page| page.values())
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.pages.iter_mut().flat_map(|page| &mut page.values)
+        self.pages.iter_mut().flat_map(|page| page.tidied().1)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (K, &T)> + Clone {
-        self.pages.iter().flat_map(|page| page.ids.iter().copied().zip(&page.values))
+        self.pages.iter().flat_map(|page| page.ids.iter().copied().zip(page.values()))
     }
 }
 
@@ -189,8 +178,7 @@ impl<T: Clone, K: Copy + Ord> Clone for IdMap<T, K> {
     fn clone_from(&mut self, source: &Self) {
         let pages = || self.pages.iter().zip(&source.pages);
         if self.pages.len() == source.pages.len() && pages().all(|(mine, theirs)| mine.ids == theirs.ids) {
-            let pages = self.pages.iter_mut().zip(&source.pages);
-            return pages.for_each(|(mine, theirs)| mine.values.clone_from_slice(&theirs.values));
+            return self.values_mut().zip(source.values()).for_each(|(mine, theirs)| mine.clone_from(theirs));
         }
         let mut theirs = source.iter().peekable();
         self.retain(|id, mine| {

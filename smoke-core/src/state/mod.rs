@@ -4,6 +4,7 @@ mod edges;
 mod id_map;
 mod id_set;
 mod lazy;
+mod page;
 
 pub(crate) use edges::{Edge, Edges};
 pub(crate) use id_map::IdMap;

@@ -57,7 +57,7 @@ impl World {
     }
 
     fn trim(&self) -> Trim<'_> {
-        Trim { carves: &self.state.carves, walls: self.walls(), is_of_a_blast: false }
+        Trim { carves: &self.state.carves, walls: self.walls(), is_of_a_blast: false, simd: self.scratch.simd }
     }
 }
 
@@ -116,6 +116,10 @@ impl Source for World {
         self.layout().clearance(from, to)
     }
 
+    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.layout().trace(lines, are_clear);
+    }
+
     fn each_layout(&self, visit: &mut dyn FnMut(&Layout)) {
         visit(self.layout());
     }
@@ -142,6 +146,10 @@ impl Source for SmokeOf<'_> {
 
     fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
         self.world.clearance(from, to)
+    }
+
+    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.world.trace(lines, are_clear);
     }
 
     fn each_layout(&self, visit: &mut dyn FnMut(&Layout)) {

@@ -2,8 +2,12 @@ use std::mem;
 
 use super::World;
 use crate::settings::{rule, settings};
+use crate::sight::Lines;
 use crate::state::Edge;
 use crate::{Environment, Error, Event, Layer, Vec3};
+
+/// With more pairs than this, the watchers share an index of all the smoke.
+const MOST_NARROWED_PAIRS: usize = 512;
 
 settings! {
     /// How one entity looks at another.
@@ -88,16 +92,25 @@ impl World {
 
     /// The one rule for whether an entity has lost sight of another, given whether it had.
     pub(crate) fn is_hidden(&self, entity: u64, target: u64, was_hidden: bool) -> bool {
-        let given = self.state.watch_settings.get((entity, target));
-        let recipe = given.cloned().unwrap_or_default().with_defaults(self.environment());
-        self.is_hidden_with(entity, target, &recipe, was_hidden)
+        self.is_hidden_with(entity, target, &self.watch_recipe(entity, target), was_hidden)
+    }
+
+    fn watch_recipe(&self, entity: u64, target: u64) -> WatchRecipe {
+        self.state.watch_settings.get((entity, target)).cloned().unwrap_or_default().with_defaults(self.environment())
+    }
+
+    /// The watcher's eye, and the point that it looks at.
+    fn line_of_sight(&self, entity: u64, target: u64, recipe: &WatchRecipe) -> [Vec3; 2] {
+        [(entity, recipe.eye_offset), (target, recipe.target_offset)].map(|(end, offset)| {
+            let pose = self.state.entities.path(end).to;
+            let point =
+                if offset == Vec3::ZERO { pose.position } else { pose.position + pose.axes(self.space()) * offset };
+            self.space().confine(point)
+        })
     }
 
     pub(crate) fn is_hidden_with(&self, entity: u64, target: u64, recipe: &WatchRecipe, was_hidden: bool) -> bool {
-        let [from, to] = [(entity, recipe.eye_offset), (target, recipe.target_offset)].map(|(end, offset)| {
-            let pose = self.state.entities.path(end).to;
-            if offset == Vec3::ZERO { pose.position } else { pose.position + pose.axes(self.space()) * offset }
-        });
+        let [from, to] = self.line_of_sight(entity, target, recipe);
         let sight = self.sight().with_lowest_layer(recipe.lowest_layer).ignoring(entity).ignoring(target);
         let (seen, limits) = (sight.visibility(from, to), self.recipe());
         if was_hidden { seen <= limits.sight_regained_above } else { seen < limits.sight_lost_below }
@@ -113,7 +126,24 @@ impl World {
         }
     }
 
+    /// Indoors, most of an index's cost is in cutting balls that no watcher's line touches. This has it leave them out.
+    fn narrow_sight_to_watchers(&mut self) {
+        if !self.walls().has_walls() || !(1..=MOST_NARROWED_PAIRS).contains(&self.state.watched.len()) {
+            return;
+        }
+        let mut lines = Lines::default();
+        for (entity, target) in self.watchers() {
+            let [from, to] = self.line_of_sight(entity, target, &self.watch_recipe(entity, target));
+            let walls = self.walls().for_sight().ignoring(Some(entity)).ignoring(Some(target));
+            if walls.is_clear(from, to) && !lines.push(from, to) {
+                return;
+            }
+        }
+        self.scratch.sight.only_along = lines;
+    }
+
     pub(super) fn update_watchers(&mut self) {
+        self.narrow_sight_to_watchers();
         self.scratch.sight.expect(self.state.watched.len());
         let (mut lost, mut events) = (mem::take(&mut self.state.lost), mem::take(&mut self.events));
         lost.replace(
@@ -128,5 +158,8 @@ impl World {
             },
         );
         (self.state.lost, self.events) = (lost, events);
+        if !self.scratch.sight.only_along.is_empty() {
+            self.scratch.sight.forget();
+        }
     }
 }
