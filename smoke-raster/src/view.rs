@@ -1,4 +1,6 @@
+use fearless_simd::Simd;
 use glam::{Affine3A, Mat2, Mat4, Vec2, Vec3, Vec4};
+use smoke_core::__private::lanes::Floats;
 
 use crate::DrawError;
 
@@ -191,6 +193,16 @@ impl View {
         self.to_view.transform_point3(point.into().into())
     }
 
+    /// The same for sixteen points.
+    #[inline(always)]
+    pub(crate) fn lanes_to_view<S: Simd>(&self, [x, y, z]: [Floats<S>; 3]) -> [Floats<S>; 3] {
+        let (Mat4 { x_axis, y_axis, z_axis, w_axis }, mut seen) = (&self.to_view, [x; 3]);
+        for (axis, seen) in seen.iter_mut().enumerate() {
+            *seen = x * x_axis[axis] + y * y_axis[axis] + z * z_axis[axis] + w_axis[axis];
+        }
+        seen
+    }
+
     /// A direction of the world in view space.
     #[inline]
     pub(crate) fn turn(&self, direction: Vec3) -> Vec3 {
@@ -247,14 +259,14 @@ impl View {
     /// The top left and bottom right corners, in pixels, of the box around a ball in view space. They may be infinite.
     #[inline]
     pub(crate) fn bounds(&self, center: Vec3, radius: f32) -> [Vec2; 2] {
-        let corners = if self.is_perspective() {
+        let [low, high] = if self.is_perspective() {
             let ([left, right], [top, bottom]) =
                 (tangents(center.x, center.z, radius), tangents(center.y, center.z, radius));
             [Vec2::new(left, top), Vec2::new(right, bottom)]
         } else {
             [center.truncate() - radius, center.truncate() + radius]
         };
-        corners.map(|corner| corner * self.focal + self.principal)
+        [low * self.focal + self.principal, high * self.focal + self.principal]
     }
 
     /// The same camera, with each pixel standing for `divisor` by `divisor` of these.
@@ -334,8 +346,9 @@ fn from_rows([x, y, z]: [Vec4; 3]) -> Mat4 {
 fn tangents(across: f32, ahead: f32, radius: f32) -> [f32; 2] {
     // NaN from inside the circle, which fails the comparison below.
     let reach = (across * across + ahead * ahead - radius * radius).sqrt();
-    [-radius, radius].map(|side| {
+    let slope = |side: f32| {
         let run = ahead * reach - across * side;
         if run > 0.0 { (across * reach + ahead * side) / run } else { f32::INFINITY.copysign(side) }
-    })
+    };
+    [slope(-radius), slope(radius)]
 }

@@ -140,7 +140,8 @@ impl Reaches {
     fn of(content: &impl Content, start: usize) -> Self {
         let mut reaches = Self { first: [i16::MAX; Self::ITEMS], last: [0; Self::ITEMS] };
         for ((index, first), last) in (start..content.count()).zip(&mut reaches.first).zip(&mut reaches.last) {
-            [*first, *last] = content.rows(index).map(|y| (y / strip::HEIGHT as f32) as i16);
+            let [top, bottom] = content.rows(index);
+            (*first, *last) = ((top / strip::HEIGHT as f32) as i16, (bottom / strip::HEIGHT as f32) as i16);
         }
         reaches
     }

@@ -52,10 +52,12 @@ impl SmallLayer {
         &mut self,
         size: [u32; 2],
     ) -> impl DoubleEndedIterator<Item = SmallStrip<'_>> + ExactSizeIterator + Send {
+        // Only the bands that were drawn in are not clear.
+        let bands = self.pixels.chunks_mut(SIDE * stride(self.columns)).zip(self.touched.chunks(self.columns.max(1)));
+        bands.filter(|(_, touched)| touched.contains(&true)).for_each(|(pixels, _)| pixels.fill(0));
         self.size = size.map(|side| side as usize);
         self.columns = self.size[0].div_ceil(SIDE);
         let (columns, strips) = (self.columns, self.size[1].div_ceil(strip::HEIGHT));
-        self.pixels.clear();
         self.pixels.resize(strips * strip::HEIGHT * stride(columns), 0);
         self.touched.clear();
         self.touched.resize(strips * BANDS * columns, false);
@@ -105,6 +107,9 @@ impl SmallLayer {
             let rows: [usize; SPAN] = std::array::from_fn(|row| ((top + y) / BY + row).clamp(1, self.size[1]) - 1);
             let lines = rows.map(|row| &self.pixels[row * stride(self.columns) + MARGIN - 1..]);
             let touched = [rows[0], rows[SPAN - 1]].map(|row| &self.touched[row / SIDE * self.columns..]);
+            if !touched.iter().any(|band| band[..self.columns].contains(&true)) {
+                continue;
+            }
             for x in (0..frame.width).step_by(SIDE) {
                 let left = x / BY;
                 let [first, last] = [left, left + SPAN - 1].map(|at| (at.clamp(1, self.size[0]) - 1) / SIDE);

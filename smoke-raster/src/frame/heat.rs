@@ -1,7 +1,10 @@
 //! Fire is brightest where many flames overlap. Under a 3D camera each is drawn by itself, so that smoke can hide it, and
 //! is told here how much heat lies around it.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use glam::{Vec2, Vec3};
+use smoke_core::__private::lanes::{Floats, LANES};
 
 use super::Tag;
 use crate::Stamp;
@@ -34,11 +37,21 @@ struct Ember {
     place: Option<usize>,
 }
 
+/// Sixteen embers that stand for others. An empty lane has no heat.
+#[derive(Clone, Copy, Debug, Default)]
+struct Samples {
+    center: [[f32; LANES]; 3],
+    radius: [f32; LANES],
+    heat: [f32; LANES],
+    /// Their places among all.
+    number: [f32; LANES],
+}
+
 /// The hot balls of one pool.
 #[derive(Debug, Default)]
 pub(super) struct Embers {
     all: Vec<Ember>,
-    samples: Vec<Ember>,
+    samples: Vec<Samples>,
 }
 
 impl Embers {
@@ -49,26 +62,26 @@ impl Embers {
 
     /// Fills in their tags, and forgets them.
     pub fn share_heat(&mut self, tags: &mut [Tag]) {
+        if self.all.is_empty() {
+            return;
+        }
         // A sample's weight fades as the pool grows, so that none comes or goes at once.
         let count = self.all.len() as f32;
         let weight = |ember: &Ember| (2.0 - 2.0 * ember.rank * count / SAMPLES).clamp(0.0, 1.0);
         let scale = count / self.all.iter().map(weight).sum::<f32>().max(1.0);
-        let samples = self.all.iter().map(|ember| Ember { heat: ember.heat * weight(ember) * scale, ..*ember });
+        let heats = self.all.iter().enumerate().map(|(number, ember)| (number, ember.heat * weight(ember) * scale));
         self.samples.clear();
-        self.samples.reserve(self.all.capacity());
-        self.samples.extend(samples.filter(|sample| sample.heat > 0.0));
-        for ember in &self.all {
+        self.samples.reserve(self.all.capacity().div_ceil(LANES));
+        for (slot, (number, heat)) in heats.filter(|&(_, heat)| heat > 0.0).enumerate() {
+            self.samples.resize(slot / LANES + 1, Samples::default());
+            let (samples, lane, ember) = (&mut self.samples[slot / LANES], slot % LANES, &self.all[number]);
+            (0..3).for_each(|axis| samples.center[axis][lane] = ember.center[axis]);
+            (samples.radius[lane], samples.heat[lane], samples.number[lane]) = (ember.radius, heat, number as f32);
+        }
+        let level = Level::new();
+        for (number, ember) in self.all.iter().enumerate() {
             let Some(place) = ember.place else { continue };
-            // The sum of the others' heat over the picture, and that times their offset and its square, in radii.
-            let (mut sum, mut offsets, mut squares) = (0.0, Vec2::ZERO, 0.0);
-            for other in self.samples.iter().filter(|other| other.place != ember.place) {
-                let offset = other.center - ember.center;
-                let nearness = (1.0 - offset.length_squared() / (other.radius + ember.radius).powi(2)).max(0.0);
-                let (aside, area) = (offset.truncate() / ember.radius, (other.radius / ember.radius).powi(2));
-                let heat = other.heat * area * nearness;
-                (sum, offsets) = (sum + heat, offsets + aside * heat);
-                squares += (aside.length_squared() + area / SPREAD) * heat;
-            }
+            let (sum, offsets, squares) = dispatch!(level, simd => moments(simd, ember, number, &self.samples));
             let center = offsets / sum;
             let fading = 1.0 / (SPREAD * (squares / sum - center.length_squared()));
             let peak = OVERLAP * sum * fading * (ember.heat / WARM).sqrt().min(1.0);
@@ -78,4 +91,23 @@ impl Embers {
         }
         self.all.clear();
     }
+}
+
+/// The sum of the others' heat over an ember's picture, and that times their offset and its square, in radii.
+#[inline(always)]
+fn moments<S: Simd>(simd: S, ember: &Ember, number: usize, samples: &[Samples]) -> (f32, Vec2, f32) {
+    let (zero, per_radius) = (Floats::splat(simd, 0.0), 1.0 / ember.radius);
+    let [mut sum, mut across, mut down, mut squares] = [zero; 4];
+    for Samples { center: [x, y, z], radius, heat, number: numbers } in samples {
+        let x = (Floats::load_array_ref(simd, x) - ember.center.x) * per_radius;
+        let y = (Floats::load_array_ref(simd, y) - ember.center.y) * per_radius;
+        let z = (Floats::load_array_ref(simd, z) - ember.center.z) * per_radius;
+        let (radius, aside) = (Floats::load_array_ref(simd, radius) * per_radius, x * x + y * y);
+        let nearness = (1.0 - (aside + z * z) / ((radius + 1.0) * (radius + 1.0))).max(0.0);
+        let heat = Floats::load_array_ref(simd, heat) * (radius * radius) * nearness;
+        let heat = Floats::load_array_ref(simd, numbers).simd_eq(number as f32).select(zero, heat);
+        (sum, across, down) = (sum + heat, across + x * heat, down + y * heat);
+        squares += (aside + radius * radius * (1.0 / SPREAD)) * heat;
+    }
+    (sum.reduce_sum(), Vec2::new(across.reduce_sum(), down.reduce_sum()), squares.reduce_sum())
 }

@@ -1,7 +1,7 @@
 //! The light on each stamp, the spots and the sun's shadow, in view space.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 
 use super::Material;
 use crate::constants::FLAT_SHARE;
@@ -32,20 +32,21 @@ pub(crate) struct StampLight {
 }
 
 impl StampLight {
+    #[inline]
     pub(super) fn seen(light: &BallLight, stamp: &Stamp, material: Material, spots: &[Spot], view: &View) -> Self {
-        let [ambient, direct] = [light.ambient, light.direct].map(tamed);
-        let spills = spots.iter().zip(light.spots).map(|(spot, share)| spot.spill(stamp) * share);
-        let ambient = ambient + spills.sum::<Vec3>();
-        let [direction, normal] = [light.direction, light.normal].map(|way| view.turn(way));
+        let (mut ambient, direct) = (tamed(light.ambient), tamed(light.direct));
+        spots.iter().zip(light.spots).for_each(|(spot, share)| ambient += spot.spill(stamp) * share);
+        let (direction, normal) = (view.turn(light.direction), view.turn(light.normal));
         if material.is_billow() && view.is_3d() {
             // A stamp faces the eye wherever it is in the picture, so its light stays as the camera turns.
             let seen_along = stamp.center.with_z(stamp.center.z.max(stamp.radius)).normalize_or_zero();
-            let turn = if view.is_perspective() && seen_along.z > 0.0 {
-                Quat::from_rotation_arc(seen_along, Vec3::Z)
-            } else {
-                Quat::IDENTITY
+            let seen_along = if view.is_perspective() && seen_along.z > 0.0 { seen_along } else { Vec3::Z };
+            // The shortest turn that takes that to the z axis.
+            let (aside, scale) = (seen_along.truncate(), 1.0 / (1.0 + seen_along.z));
+            let turn = |way: Vec3| {
+                (way.truncate() - aside * (aside.dot(way.truncate()) * scale + way.z)).extend(seen_along.dot(way))
             };
-            let (direction, normal) = (turn * direction, turn * normal);
+            let (direction, normal) = (turn(direction), turn(normal));
             return Self { ambient, direct, direction, normal, spots: light.spots };
         }
         let all = ambient + direct * FLAT_SHARE;
@@ -64,8 +65,10 @@ impl StampLight {
     }
 }
 
+#[inline]
 fn tamed(light: Vec3) -> Vec3 {
-    light.max(Vec3::ZERO).min(Vec3::splat(BRIGHTEST))
+    let light = Vec3::select(light.cmpgt(Vec3::ZERO), light, Vec3::ZERO);
+    Vec3::select(light.cmplt(Vec3::splat(BRIGHTEST)), light, Vec3::splat(BRIGHTEST))
 }
 
 /// A spot that is worked out for each pixel: three `vec4`s.

@@ -4,7 +4,10 @@
 //! distance. Each is shared between the two or three shells around the eye that are nearest to it, and flows from one to
 //! the next as it moves. The shells stand still, and within one the order is random but lifelong.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u32x16};
 use glam::Vec3;
+use smoke_core::__private::lanes::{Floats, LANES};
 
 use super::stamps::Group;
 use super::{Details, Palettes, Quad};
@@ -95,17 +98,27 @@ impl Slicer {
         // Room for the most that there could be, since the number changes whenever anything moves.
         self.pieces.reserve(3 * (group.stamps.capacity() + quads.len().next_power_of_two()));
         self.entries.reserve(self.pieces.capacity());
-        for (index, (stamp, tag)) in (0..).zip(group.stamps.iter().zip(&group.tags)) {
-            self.share(Shape::Stamp(index), (stamp.center, stamp.radius), tag.identity, view);
+        let (level, mut batch) = (Level::new(), Sharing::EMPTY);
+        for (first, (stamps, tags)) in
+            (0..).step_by(LANES).zip(group.stamps.chunks(LANES).zip(group.tags.chunks(LANES)))
+        {
+            for (index, (stamp, tag)) in (first..).zip(stamps.iter().zip(tags)) {
+                batch.add(Shape::Stamp(index), stamp.center, stamp.radius, tag.identity);
+            }
+            self.share(level, &mut batch, view);
         }
         for (shape, quad) in (0..).map(Shape::Quad).zip(quads) {
             match quad.ball() {
                 (center, radius) if quad.is_on_ground => {
                     self.push(distance(center, view) + 2.0 * radius, quad.identity, Piece { shape, span: [0.0, 1.0] });
                 }
-                (center, radius) => self.share(shape, (center, FLAT_DEPTH * radius), quad.identity, view),
+                (center, radius) => batch.add(shape, center, FLAT_DEPTH * radius, quad.identity),
+            }
+            if batch.count == LANES {
+                self.share(level, &mut batch, view);
             }
         }
+        self.share(level, &mut batch, view);
         (0..).zip(strokes).for_each(|(index, stroke)| self.cut_stroke(index, stroke, view));
 
         self.spare_entries.resize(self.entries.capacity(), 0);
@@ -117,21 +130,32 @@ impl Slicer {
         &self.sorted
     }
 
-    #[inline]
-    fn share(&mut self, shape: Shape, (center, radius): (Vec3, f32), identity: u32, view: &View) {
-        let mut from = 0.0;
-        for (distance, to) in shells(center, radius, view) {
-            self.push(distance, identity, Piece { shape, span: [from, to] });
-            from = to;
+    /// Shares each of a batch between its shells, and empties it.
+    fn share(&mut self, level: Level, batch: &mut Sharing, view: &View) {
+        let count = std::mem::take(&mut batch.count);
+        if count == 0 || self.pieces.len() + 3 * LANES > 1 << INDEX_BITS {
+            return;
         }
+        let (distances, [near, middle]) = dispatch!(level, simd => batch.shells(simd, view));
+        let mut pieces = [Piece { shape: Shape::Stamp(0), span: [0.0; 2] }; 3 * LANES];
+        let (mut entries, mut kept, first) = ([0; 3 * LANES], 0, self.pieces.len());
+        for lane in 0..count.min(LANES) {
+            let ends = [0.0, near[lane], middle[lane], 1.0];
+            // With no branch, since nothing foretells which shells are empty.
+            for shell in 0..3 {
+                pieces[kept] = Piece { shape: batch.shapes[lane], span: [ends[shell], ends[shell + 1]] };
+                entries[kept] = entry(distances[shell][lane], batch.identities[lane], first + kept);
+                kept += usize::from(ends[shell] < ends[shell + 1]);
+            }
+        }
+        self.pieces.extend_from_slice(&pieces[..kept]);
+        self.entries.extend_from_slice(&entries[..kept]);
     }
 
     #[inline]
     fn push(&mut self, distance: f32, identity: u32, piece: Piece) {
         if piece.span[0] < piece.span[1] && self.pieces.len() < 1 << INDEX_BITS {
-            let shell = u64::from(far_first(distance)) >> (TIE_BITS + INDEX_BITS - 32);
-            let tie = u64::from(identity >> (32 - TIE_BITS));
-            self.entries.push((shell << TIE_BITS | tie) << INDEX_BITS | self.pieces.len() as u64);
+            self.entries.push(entry(far_first(distance), identity, self.pieces.len()));
             self.pieces.push(piece);
         }
     }
@@ -178,18 +202,72 @@ fn power_of_two(number: f32) -> f32 {
     f32::from_bits(number.to_bits() & f32::INFINITY.to_bits()).max(f32::MIN_POSITIVE)
 }
 
-/// The distances of three shells, nearest first, each with the share of the stamp that lies in it or nearer.
-#[inline]
-fn shells(center: Vec3, radius: f32, view: &View) -> [(f32, f32); 3] {
-    let (widest, distance) = (SPACING * radius, distance(center, view) - LEAD * radius);
-    let step = power_of_two(widest);
-    let first = (distance / (2.0 * step)).floor() * 2.0 * step;
-    let steps = (distance - first) / step;
+/// `distance` is as [`far_first`] gives it.
+#[inline(always)]
+fn entry(distance: u32, identity: u32, index: usize) -> u64 {
+    let (shell, tie) = (distance >> (TIE_BITS + INDEX_BITS - 32), identity >> (32 - TIE_BITS));
+    (u64::from(shell) << TIE_BITS | u64::from(tie)) << INDEX_BITS | index as u64
+}
 
-    let pixels = radius * view.zoom_at(center.z.max(view.near()));
-    let flowing = ((pixels - FLOWING_RADII[0]) / (FLOWING_RADII[1] - FLOWING_RADII[0])).clamp(1e-4, 1.0);
-    let passed = |way: f32| ((way - 0.5) / flowing + 0.5).clamp(0.0, 1.0);
-    let (regraded, coarse) = (passed((widest / step - REGRADING) / (2.0 - REGRADING)), passed(steps / 2.0));
-    let before = |fine: f32| 1.0 - (fine * (1.0 - regraded) + coarse * regraded);
-    [(first, before(passed(steps))), (first + step, before(passed(steps - 1.0))), (first + 2.0 * step, 1.0)]
+/// Up to sixteen balls that wait to be shared between shells.
+struct Sharing {
+    /// Their x, y, z and radius.
+    balls: [[f32; LANES]; 4],
+    shapes: [Shape; LANES],
+    identities: [u32; LANES],
+    count: usize,
+}
+
+impl Sharing {
+    const EMPTY: Self = Self { balls: [[1.0; _]; _], shapes: [Shape::Stamp(0); _], identities: [0; _], count: 0 };
+
+    #[inline(always)]
+    fn add(&mut self, shape: Shape, center: Vec3, radius: f32, identity: u32) {
+        let ([x, y, z, radii], lane) = (&mut self.balls, self.count % LANES);
+        (x[lane], y[lane], z[lane], radii[lane]) = (center.x, center.y, center.z, radius);
+        (self.shapes[lane], self.identities[lane]) = (shape, identity);
+        self.count += 1;
+    }
+
+    /// The distances of each one's three shells, nearest first and as [`far_first`] gives them. With them, the share of
+    /// it that lies in the first, and in the first two.
+    #[inline(always)]
+    fn shells<S: Simd>(&self, simd: S, view: &View) -> ([[u32; LANES]; 3], [[f32; LANES]; 2]) {
+        let [x, y, z, radius] = &self.balls;
+        let (x, y) = (Floats::load_array_ref(simd, x), Floats::load_array_ref(simd, y));
+        let (z, radius) = (Floats::load_array_ref(simd, z), Floats::load_array_ref(simd, radius));
+        let (distance, zoom) = match view.is_perspective() {
+            true => ((x * x + y * y + z * z).sqrt(), view.zoom_at(1.0) / z.max(view.near())),
+            false => (z, Floats::splat(simd, view.zoom_at(1.0))),
+        };
+        let (widest, distance) = (radius * SPACING, distance - radius * LEAD);
+        let exponent = widest.bitcast::<u32x16<S>>() & f32::INFINITY.to_bits();
+        let step = exponent.bitcast::<Floats<S>>().max(f32::MIN_POSITIVE);
+        let per_step = 1.0 / step;
+        let first = (distance * per_step * 0.5).floor() * 2.0 * step;
+        let steps = (distance - first) * per_step;
+
+        let flowing = (radius * zoom - FLOWING_RADII[0]) * (1.0 / (FLOWING_RADII[1] - FLOWING_RADII[0]));
+        let haste = 1.0 / flowing.max(1e-4).min(1.0);
+        let regraded = passed((widest * per_step - REGRADING) * (1.0 / (2.0 - REGRADING)), haste);
+        let coarse = passed(steps * 0.5, haste) * regraded;
+        let near = 1.0 - (passed(steps, haste) * (1.0 - regraded) + coarse);
+        let middle = 1.0 - (passed(steps - 1.0, haste) * (1.0 - regraded) + coarse);
+
+        let mut distances = [
+            first.to_bits().to_array(),
+            (first + step).to_bits().to_array(),
+            (first + step * 2.0).to_bits().to_array(),
+        ];
+        for distance in distances.as_flattened_mut() {
+            *distance = far_first(f32::from_bits(*distance));
+        }
+        (distances, [near.to_array(), middle.to_array()])
+    }
+}
+
+/// How much of a ball has flowed on, at a share of the `way` from one shell to the next.
+#[inline(always)]
+fn passed<S: Simd>(way: Floats<S>, haste: Floats<S>) -> Floats<S> {
+    ((way - 0.5) * haste + 0.5).max(0.0).min(1.0)
 }

@@ -1,6 +1,7 @@
 //! Lays stamps out as a GPU's instances. `glsl/details.glsl` names the vectors, in the same order.
 
 use bytemuck::cast;
+use glam::Vec3;
 
 use crate::frame::{Details, FlatLayer, HeatSpot, Material, Piece, Quad, Shape, StampCuts, StampLight, Tag, Volume};
 
@@ -13,33 +14,52 @@ pub(super) const PIECE: usize = 2;
 pub(super) const DETAILS: usize = PIECE + 4 + 4;
 
 pub(super) fn of_layer(FlatLayer { batch, details }: &FlatLayer, into: &mut Vec<Vector>) {
-    into.clear();
-    for (index, (&stamp, tag)) in batch.stamps.iter().zip(details.tags).enumerate() {
-        into.extend(cast::<_, [Vector; 3]>(stamp));
-        into.extend(piece([0.0, 1.0], tag));
-        into.extend(cuts_and_light(details, tag, index));
+    let stamps = batch.stamps.iter().zip(details.tags).enumerate();
+    for (instance, (index, (&stamp, tag))) in slots::<{ 3 + DETAILS }>(into, stamps.len()).iter_mut().zip(stamps) {
+        write(instance, cast(stamp), [0.0, 1.0], tag, details, index);
     }
 }
 
 pub(super) fn of_volume(volume: &Volume, is_detailed: bool, into: &mut Vec<Vector>) {
-    into.clear();
-    let details = &volume.details;
-    for &Piece { shape, span } in volume.pieces {
-        let (vectors, tag, index): ([Vector; 3], _, _) = match shape {
-            Shape::Stamp(index) => (cast(volume.stamps[index as usize]), details.tags[index as usize], index as usize),
+    if is_detailed { of_pieces::<{ 3 + DETAILS }>(volume, into) } else { of_pieces::<{ 3 + PIECE }>(volume, into) }
+}
+
+fn of_pieces<const N: usize>(volume: &Volume, into: &mut Vec<Vector>) {
+    let (details, beam) = (&volume.details, &Tag { material: Material::Beam, ..Tag::default() });
+    for (instance, &Piece { shape, span }) in slots::<N>(into, volume.pieces.len()).iter_mut().zip(volume.pieces) {
+        match shape {
+            Shape::Stamp(index) => {
+                let index = index as usize;
+                write(instance, cast(volume.stamps[index]), span, &details.tags[index], details, index);
+            }
             Shape::Stroke(index) => {
-                (cast(volume.strokes[index as usize]), Tag { material: Material::Beam, ..Tag::default() }, usize::MAX)
+                write(instance, cast(volume.strokes[index as usize]), span, beam, details, usize::MAX)
             }
-            Shape::Quad(index) => {
-                into.extend(quad(&volume.quads[index as usize], span));
-                continue;
-            }
-        };
-        into.extend(vectors);
-        into.extend(piece(span, &tag));
-        if is_detailed {
-            into.extend(cuts_and_light(details, &tag, index));
+            Shape::Quad(index) => instance.copy_from_slice(&quad(&volume.quads[index as usize], span)[..N]),
         }
+    }
+}
+
+/// Room for this many instances, which still holds what it did.
+fn slots<const N: usize>(vectors: &mut Vec<Vector>, count: usize) -> &mut [[Vector; N]] {
+    vectors.resize(N * count, [0.0; 4]);
+    vectors.as_chunks_mut().0
+}
+
+/// Fills in as much as an instance has room for.
+#[inline(always)]
+fn write<const N: usize>(
+    instance: &mut [Vector; N],
+    shape: [Vector; 3],
+    span: [f32; 2],
+    tag: &Tag,
+    details: &Details,
+    index: usize,
+) {
+    instance[..3].copy_from_slice(&shape);
+    instance[3..3 + PIECE].copy_from_slice(&piece(span, tag));
+    if N > 3 + PIECE {
+        instance[3 + PIECE..].copy_from_slice(&cuts_and_light(details, tag, index));
     }
 }
 
@@ -61,6 +81,7 @@ fn quad(quad: &Quad, span: [f32; 2]) -> [Vector; 3 + DETAILS] {
         .map(Vector::from)
 }
 
+#[inline(always)]
 fn piece([from, to]: [f32; 2], tag: &Tag) -> [Vector; PIECE] {
     let HeatSpot { center, fading, peak } = tag.surrounding_heat;
     [
@@ -69,11 +90,11 @@ fn piece([from, to]: [f32; 2], tag: &Tag) -> [Vector; PIECE] {
     ]
 }
 
+#[inline(always)]
 fn cuts_and_light(details: &Details, tag: &Tag, index: usize) -> [Vector; DETAILS - PIECE] {
-    let [first, second, third, fourth] = details.cuts_of(tag).unwrap_or(&StampCuts::NONE).planes.map(Vector::from);
+    let [first, second, third, fourth] = cast(details.cuts_of(tag).unwrap_or(&StampCuts::NONE).planes);
     let StampLight { ambient, direct, direction, normal, spots } =
         details.lights.get(index).copied().unwrap_or_default();
-    let [ambient, direct, direction] =
-        [ambient.extend(normal.x), direct.extend(normal.y), direction.extend(0.0)].map(Vector::from);
-    [first, second, third, fourth, ambient, direct, direction, spots]
+    let with = |vector: Vec3, last: f32| [vector.x, vector.y, vector.z, last];
+    [first, second, third, fourth, with(ambient, normal.x), with(direct, normal.y), with(direction, 0.0), spots]
 }

@@ -61,7 +61,7 @@ impl Hasher for CellHasher {
 
 /// The light that gets through an optical depth. It falls more slowly than `exp`, for what has scattered many times.
 #[inline]
-pub fn seepage(depth: f32) -> f32 {
+fn seepage(depth: f32) -> f32 {
     1.0 / (1.0 + depth * (0.6 + 0.1 * depth))
 }
 
@@ -87,33 +87,8 @@ impl Site {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Exposure {
     /// Its last lane is the optical depth of one cell here.
-    ahead: Vec4,
-    behind: Vec4,
-}
-
-impl Exposure {
-    /// From a direction of length 1, in the grid's axes.
-    #[inline]
-    pub fn towards(&self, direction: Vec3A) -> f32 {
-        let (ahead, behind) = (direction.max(Vec3A::ZERO), direction.min(Vec3A::ZERO));
-        (ahead * ahead).dot(self.ahead.into()) + (behind * behind).dot(self.behind.into())
-    }
-
-    #[inline]
-    pub fn all_round(&self) -> Vec3A {
-        0.5 * Vec3A::from(self.ahead + self.behind)
-    }
-
-    /// Points out of the cloud, in the grid's axes. It is about 1 long at the surface, and 0 deep inside.
-    #[inline]
-    pub fn outwards(&self) -> Vec3A {
-        (self.ahead - self.behind).into()
-    }
-
-    #[inline]
-    pub fn depth_per_cell(&self) -> f32 {
-        self.ahead.w
-    }
+    pub ahead: Vec4,
+    pub behind: Vec4,
 }
 
 #[derive(Debug)]
@@ -176,7 +151,9 @@ impl Grid {
     fn splat(&mut self, at: Vec3A, depth: f32) -> Site {
         let at = at.max(Vec3A::splat(-FARTHEST)).min(Vec3A::splat(FARTHEST));
         let floor = at.floor();
-        let cell = floor.as_ivec3();
+        // Within 2²² of 1.5 × 2²³, a float's bits count whole numbers. A cast would check each for overflow.
+        let whole = |along: f32| (along + 12_582_912.0).to_bits() as i32 - 12_582_912_f32.to_bits() as i32;
+        let cell = IVec3::new(whole(floor.x), whole(floor.y), whole(floor.z));
         let node = ((cell.x & 3) + (cell.y & 3) * 4 + (cell.z & 3) * 16) as usize;
         let key = cell >> 2;
         if self.bricks.get(self.last_found).is_none_or(|brick| brick.key != key) {
@@ -212,9 +189,12 @@ impl Grid {
 
     /// Carries the shade along every row of nodes, both ways.
     pub fn sweep(&mut self) {
-        let open = |depth| Exposure { ahead: Vec3::ONE.extend(depth), behind: Vec4::ONE };
-        self.exposures.clear();
-        self.exposures.extend(self.bricks.iter().map(|brick| brick.depths.map(open)));
+        self.exposures.resize(self.bricks.len(), [Exposure::default(); NODES]);
+        for (exposures, brick) in self.exposures.iter_mut().zip(&self.bricks) {
+            for (exposure, &depth) in exposures.iter_mut().zip(&brick.depths) {
+                *exposure = Exposure { ahead: Vec3::ONE.extend(depth), behind: Vec4::ONE };
+            }
+        }
         self.sweep_axis::<0>();
         self.sweep_axis::<1>();
         if !self.is_2d {
@@ -247,8 +227,20 @@ impl Grid {
     #[inline]
     pub fn corners(&self, site: &Site) -> [(usize, usize); 8] {
         let neighbours = &self.bricks[site.brick as usize].neighbours;
-        CORNERS[usize::from(site.node) % NODES]
-            .map(|(side, node)| (neighbours[usize::from(side & 7)] as usize, node.into()))
+        let mut corners = [(0, 0); 8];
+        for (corner, &(side, node)) in corners.iter_mut().zip(&CORNERS[usize::from(site.node) % NODES]) {
+            *corner = (neighbours[usize::from(side & 7)] as usize, node.into());
+        }
+        corners
+    }
+
+    /// Where those are in the world.
+    #[inline]
+    pub fn corner_positions(&self, site: &Site) -> [Vec3; 8] {
+        let (first, axes) = (self.position((site.brick as usize, site.node.into())), self.turn.transpose() * self.cell);
+        let (x, y, z) = (Vec3::from(axes.x_axis), Vec3::from(axes.y_axis), Vec3::from(axes.z_axis));
+        let [a, b, c, d] = [first, first + x, first + y, first + x + y];
+        [a, b, c, d, a + z, b + z, c + z, d + z]
     }
 
     /// Where a node is in the world.
@@ -259,13 +251,6 @@ impl Grid {
 
     pub fn bricks(&self) -> usize {
         self.bricks.len()
-    }
-
-    /// The bricks whose cells come within `reach` of a point.
-    pub fn bricks_near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = usize> {
-        let (at, reach) = (self.to_cells * Vec3A::from(point), reach / self.cell);
-        let gap = move |brick: &Brick| (((brick.key * 4 + 2).as_vec3a() - at).abs() - 2.0).max(Vec3A::ZERO);
-        (0..self.bricks.len()).filter(move |&index| gap(&self.bricks[index]).length_squared() < reach * reach)
     }
 }
 
@@ -286,11 +271,15 @@ fn sweep_row<'a, const AXIS: usize, const AHEAD: bool>(
         for step in 0..4 {
             let start = if AHEAD { 3 - step } else { step } * STRIDES[AXIS];
             let node = |lane: usize| start + lane % 4 * STRIDES[(AXIS + 1) % 3] + lane / 4 * STRIDES[(AXIS + 2) % 3];
-            let lit: [f32; 16] = std::array::from_fn(|lane| seepage(far[lane] + NEAR_SHADE * near[lane]));
+            let mut lit = [0.0; 16];
+            for lane in 0..16 {
+                lit[lane] = seepage(far[lane] + NEAR_SHADE * near[lane]);
+                far[lane] = (far[lane] + near[lane]) * PERSISTENCE[AXIS];
+            }
             for lane in 0..16 {
                 let exposure = &mut exposures[node(lane)];
                 (if AHEAD { &mut exposure.ahead } else { &mut exposure.behind })[AXIS] = lit[lane];
-                (far[lane], near[lane]) = ((far[lane] + near[lane]) * PERSISTENCE[AXIS], depths[node(lane)]);
+                near[lane] = depths[node(lane)];
             }
         }
     }

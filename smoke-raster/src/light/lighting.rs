@@ -2,14 +2,18 @@
 
 use std::f32::consts::PI;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use glam::{Mat3A, Vec2, Vec3, Vec3A};
+use smoke_core::__private::lanes::{self, Floats, LANES};
 use smoke_core::Space;
 use smoke_core::optics::{Ball, Layer, Optics, Source};
 
 use super::glow::{Firelight, Glows};
-use super::grid::{Exposure, Grid, Site, seepage};
+use super::grid::{Grid, Site};
+use super::receivers::{Receivers, splat, turned};
 use super::shadow::{Shadow, ShadowMap};
-use super::walls::WallShade;
+use super::walls::{Shining, WallShade};
 use super::{Lamp, Light, LightKind, Lights, smoothstep};
 use crate::View;
 use crate::constants::FLAT_SHARE;
@@ -17,8 +21,6 @@ use crate::constants::FLAT_SHARE;
 /// How many spots are left to the compositors, which work them out for each pixel.
 pub const MAX_SPOTS: usize = 4;
 
-/// The share of the ambient light that reaches the deepest smoke.
-const LEAST_AMBIENT: f32 = 0.35;
 /// A flat game's smoke is open to the viewer's side, so only this share of it shades.
 const FLAT_SHADE: f32 = 0.3;
 /// Smoke that is not at the ball itself may lie before a lamp: this optical depth, for each metre squared.
@@ -29,7 +31,6 @@ const SHADOW_REACH: f32 = 160.0;
 const BOUNCE: f32 = 0.12;
 /// What multiplies a pixel in a 2D shadow.
 const DROP_SHADE: f32 = 0.6;
-const END: u32 = u32::MAX;
 
 /// Colours are linear, and 1 is daylight.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -56,17 +57,13 @@ struct Setting<'a> {
     is_2d: bool,
 }
 
-/// A ball's place in the grid, and the light that it has gathered.
-#[derive(Clone, Copy, Debug, Default)]
-struct Receiver {
-    exposure: Exposure,
-    direct: Vec3A,
-    /// In the grid's axes, weighted by brightness.
-    direction: Vec3A,
-    spots: [f32; MAX_SPOTS],
-    site: Site,
-    /// The next ball in its brick.
-    next: u32,
+/// Where a lamp's light goes.
+#[derive(Clone, Copy, PartialEq)]
+enum Account {
+    /// To each ball's direct light.
+    Direct,
+    /// To its share of this spot, whose cone and range are left to the compositors.
+    Spot(usize),
 }
 
 #[derive(Debug, Default)]
@@ -74,12 +71,9 @@ pub struct Lighting {
     lamps: Vec<Lamp>,
     spots: Vec<Spot>,
     ambient: Vec3,
-    /// How much each of the grid's axes counts for the ambient light, and where its sky is.
-    sky: (Vec3A, Vec3A),
-    to_world: Mat3A,
-    receivers: Vec<Receiver>,
-    /// By brick.
-    first_balls: Vec<u32>,
+    /// By ball.
+    sites: Vec<Site>,
+    receivers: Vec<Receivers>,
     grid: Grid,
     walls: WallShade,
     glows: Glows,
@@ -131,10 +125,15 @@ impl Lighting {
                 sun @ Lamp { kind: LightKind::Sun, .. } => {
                     self.add_sun(&sun, setting, (casts && main_sun == Some(index)).then_some(&masses));
                 }
-                lamp => self.add_lamp(&lamp, setting),
+                lamp => self.shine(&lamp, lamp.range, setting, Account::Direct),
             }
         }
-        (0..self.spots.len()).for_each(|slot| self.add_spot(slot, setting));
+        for slot in 0..self.spots.len() {
+            let widest = balls.iter().filter(|ball| is_sound(ball)).fold(0.0, |widest, it| it.radius.max(widest));
+            let spot = self.spots[slot];
+            self.shine(&spot, spot.range + widest, setting, Account::Spot(slot));
+        }
+        self.finish(is_2d);
 
         if let Some(sun) = sun.filter(|_| casts) {
             let (unlit, lit) = (self.ambient + BOUNCE * sun.color + 1e-6, self.ambient + sun.color + 1e-6);
@@ -166,127 +165,117 @@ impl Lighting {
     fn fill_grid(&mut self, Setting { balls, metre, is_2d, walls }: Setting, masses: &Masses, towards_sun: Vec3) {
         self.grid.reset(towards_sun, metre, is_2d);
         let per_cell = self.grid.cell.recip();
-        self.receivers.clear();
-        self.receivers.extend(balls.iter().map(|ball| {
+        self.sites.clear();
+        self.sites.extend(balls.iter().map(|ball| {
             let depth = match is_2d {
                 true => FLAT_SHADE * masses.along_diameter(ball) * per_cell,
                 false => masses.over_disc(ball) * per_cell * per_cell,
             };
             let (center, radius) = if is_sound(ball) { (ball.center, ball.radius) } else { (Vec3::ZERO, 0.0) };
-            Receiver { site: self.grid.add(center, radius, depth.min(1e4)), ..Receiver::default() }
+            self.grid.add(center, radius, depth.min(1e4))
         }));
         self.grid.sweep();
-        self.first_balls.clear();
-        self.first_balls.resize(self.grid.bricks(), END);
-        for (receiver, index) in self.receivers.iter_mut().zip(0..) {
-            receiver.exposure = self.grid.exposure(&receiver.site);
-            receiver.next = std::mem::replace(&mut self.first_balls[receiver.site.brick as usize], index);
+        self.receivers.resize(balls.len().div_ceil(LANES), Receivers::default());
+        for ((receivers, balls), sites) in
+            self.receivers.iter_mut().zip(balls.chunks(LANES)).zip(self.sites.chunks(LANES))
+        {
+            receivers.clear();
+            for (lane, (ball, site)) in (0..LANES).zip(balls.iter().zip(sites)) {
+                receivers.set(
+                    lane,
+                    ball.center,
+                    if is_sound(ball) { ball.radius } else { 0.0 },
+                    self.grid.exposure(site),
+                );
+            }
         }
-        self.walls.next_frame(if walls.is_some() { balls.len() } else { 0 });
-        self.to_world = self.grid.turn.transpose();
-        self.sky = match is_2d {
-            true => (Vec3A::new(0.25, 0.25, 0.0), Vec3A::Z * 0.5_f32.sqrt()),
-            false => (Vec3A::splat(0.4 / 3.0), self.grid.turn * Vec3A::Y * 0.6_f32.sqrt()),
-        };
+        let has_direct_light = !self.spots.is_empty() || self.lamps.iter().any(|lamp| lamp.kind != LightKind::Ambient);
+        if let Some(walls) = walls.filter(|_| has_direct_light) {
+            self.walls.next_frame(balls, &self.sites, &self.grid, walls);
+        }
     }
 
     /// With `masses`, what it reaches casts the shadow.
     fn add_sun(&mut self, sun: &Lamp, setting: Setting, masses: Option<&Masses>) {
         // In 2D a sun may shine straight onto the plane.
-        let towards = (self.grid.turn * Vec3A::from(-sun.direction)).try_normalize().unwrap_or(Vec3A::Z);
-        let (color, pull) = (Vec3A::from(sun.color), towards * brightness(sun.color) * sun.direction.length());
-        self.walls.next_light(&self.grid);
-        for (index, (receiver, ball)) in self.receivers.iter_mut().zip(setting.balls).enumerate() {
-            let past_walls = setting
-                .walls
-                .map_or(1.0, |walls| self.walls.share(sun, index, ball.center, &receiver.site, &self.grid, walls));
-            let share = past_walls * receiver.exposure.towards(towards);
-            receiver.direct += color * share;
-            receiver.direction += pull * share;
-            if let Some(masses) = masses {
-                self.shadow.add(ball.center, ball.radius, past_walls * masses.over_disc(ball));
+        let towards = (self.grid.turn * -sun.direction).try_normalize().unwrap_or(Vec3::Z);
+        let pull = towards * brightness(sun.color) * sun.direction.length();
+        let shining = setting.walls.map(|walls| Shining { lamp: sun, reach: f32::INFINITY, grid: &self.grid, walls });
+        let level = Level::new();
+        self.walls.next_light();
+        for ((receivers, balls), first) in
+            self.receivers.iter_mut().zip(setting.balls.chunks(LANES)).zip((0..).step_by(LANES))
+        {
+            let mut past_walls = [1.0; LANES];
+            for ((ball, share), index) in balls.iter().zip(&mut past_walls).zip(first..) {
+                if let Some(shining) = &shining {
+                    *share = self.walls.share(shining, index, ball.center, &self.sites[index]);
+                }
+                if let Some(masses) = masses {
+                    self.shadow.add(ball.center, ball.radius, *share * masses.over_disc(ball));
+                }
             }
+            dispatch!(level, simd => {
+                let share = Floats::load_array(simd, past_walls) * receivers.exposure(splat(simd, towards));
+                receivers.add(u16::MAX, share, sun.color, splat(simd, pull));
+            });
         }
     }
 
-    fn add_lamp(&mut self, lamp: &Lamp, setting: Setting) {
-        let (color, weight) = (Vec3A::from(lamp.color), brightness(lamp.color));
-        let strength = |ball: &Ball, offset: Vec3A| {
-            let falloff = lamp.falloff(offset.length_squared());
-            let is_cone = falloff > 0.0 && lamp.kind == LightKind::Spot;
-            if is_cone { falloff * cone_over(lamp, ball, offset) } else { falloff }
+    /// Hands each ball within `reach` its share of a lamp's light.
+    fn shine(&mut self, lamp: &Lamp, reach: f32, Setting { balls, walls, metre, .. }: Setting, account: Account) {
+        let (grid, is_spot) = (&self.grid, lamp.kind == LightKind::Spot);
+        let shining = walls.map(|walls| Shining { lamp, reach, grid, walls });
+        self.walls.next_light();
+        // What a cone and walls leave of it.
+        let mut left_to = |index: usize| {
+            let (ball, offset) = (&balls[index], Vec3A::from(lamp.position - balls[index].center));
+            let share = match account {
+                Account::Spot(_) => f32::from(touches(lamp, ball, offset)),
+                Account::Direct if is_spot => cone_over(lamp, ball, offset),
+                Account::Direct => 1.0,
+            };
+            let shining = shining.as_ref().filter(|_| share > 0.0);
+            shining.map_or(share, |shining| share * self.walls.share(shining, index, ball.center, &self.sites[index]))
         };
-        self.shine(lamp, lamp.range, setting, strength, |receiver, share, towards| {
-            receiver.direct += color * share;
-            receiver.direction += towards * (weight * share);
+        let left_to: &mut dyn FnMut(usize) -> f32 = &mut left_to;
+        let (per_cell, distant_smoke) = (grid.cell.recip(), DISTANT_SMOKE / (metre * metre));
+        let (weight, fading) = (brightness(lamp.color), 1.0 / (lamp.range * lamp.range));
+        dispatch!(Level::new(), simd => for (group, receivers) in self.receivers.iter_mut().enumerate() {
+            let (offset, squared, near) = receivers.way_to(simd, lamp.position, reach);
+            if near == 0 {
+                continue;
+            }
+            let mut left = [1.0; LANES];
+            if is_spot || walls.is_some() {
+                lanes::each(near).for_each(|lane| left[lane] = left_to(group * LANES + lane));
+            }
+            let (open, [x, y, z]) = receivers.exposure_to_lamp(turned(&grid.turn, offset), squared, per_cell, distant_smoke);
+            let (share, falloff) = (Floats::load_array(simd, left) * open, (1.0 - squared * fading).max(0.0));
+            match account {
+                Account::Direct => {
+                    receivers.add(near, share * falloff * falloff, lamp.color, [x * weight, y * weight, z * weight]);
+                }
+                Account::Spot(slot) => lanes::each(near).for_each(|lane| receivers.spots[slot][lane] = share[lane]),
+            }
         });
     }
 
-    fn add_spot(&mut self, slot: usize, setting: Setting) {
-        let spot = self.spots[slot];
-        let widest = setting.balls.iter().filter(|ball| is_sound(ball)).fold(0.0, |widest, it| it.radius.max(widest));
-        let sin_outer = (1.0 - spot.cos_outer * spot.cos_outer).max(0.0).sqrt();
-        let touches = |ball: &Ball, offset: Vec3A| {
-            let along = -offset.dot(spot.direction.into());
-            let aside = (offset.length_squared() - along * along).max(0.0).sqrt();
-            let outside_cone = aside * spot.cos_outer - along * sin_outer;
-            f32::from(offset.length() < spot.range + ball.radius && outside_cone < ball.radius)
+    fn finish(&mut self, is_2d: bool) {
+        let to_world = self.grid.turn.transpose();
+        let sky = match is_2d {
+            true => (Vec3::new(0.25, 0.25, 0.0), Vec3::Z * 0.5_f32.sqrt()),
+            false => (Vec3::splat(0.4 / 3.0), self.grid.turn * Vec3::Y * 0.6_f32.sqrt()),
         };
-        self.shine(&spot, spot.range + widest, setting, touches, |receiver, share, _| receiver.spots[slot] = share);
-    }
-
-    /// Hands each ball within `reach` its share of a lamp's light, and the way to the lamp. `strength` gives the share
-    /// in clear air, from the ball and the lamp's offset from it.
-    #[inline]
-    fn shine(
-        &mut self,
-        lamp: &Lamp,
-        reach: f32,
-        Setting { balls, walls, metre, .. }: Setting,
-        strength: impl Fn(&Ball, Vec3A) -> f32,
-        mut take: impl FnMut(&mut Receiver, f32, Vec3A),
-    ) {
-        if walls.is_some() {
-            self.walls.next_light(&self.grid);
-        }
-        let (per_cell, distant_smoke) = (self.grid.cell.recip(), DISTANT_SMOKE / (metre * metre));
-        for brick in self.grid.bricks_near(lamp.position, reach) {
-            let mut next = self.first_balls[brick];
-            while let Some(receiver) = self.receivers.get_mut(next as usize) {
-                let index = std::mem::replace(&mut next, receiver.next) as usize;
-                let ball = &balls[index];
-                let offset = Vec3A::from(lamp.position) - Vec3A::from(ball.center);
-                let mut share = strength(ball, offset);
-                if !(share > 0.0 && is_sound(ball)) {
-                    continue;
-                }
-                if let Some(walls) = walls {
-                    share *= self.walls.share(lamp, index, ball.center, &receiver.site, &self.grid, walls);
-                }
-                // A lamp inside the ball lights it from all round.
-                let squared = offset.length_squared();
-                let softened = (squared + 0.25 * ball.radius * ball.radius).sqrt();
-                let towards = self.grid.turn * offset / softened;
-                // The grid's shade runs on past the lamp, so the smoke between the two sets a bound on it.
-                let between = receiver.exposure.depth_per_cell() * per_cell * softened + distant_smoke * squared;
-                let open = receiver.exposure.towards(towards) + (1.0 - squared / (softened * softened)) * 0.5;
-                take(receiver, share * open.min(1.0).max(seepage(between)), towards);
-            }
-        }
+        dispatch!(Level::new(), simd => for receivers in &mut self.receivers {
+            receivers.finish(simd, sky, &to_world);
+        });
     }
 
     /// The light on one of the balls of the last update.
     #[inline]
     pub fn ball(&self, index: usize) -> BallLight {
-        let Receiver { exposure, direct, direction, spots, .. } = self.receivers[index];
-        let open = exposure.all_round().dot(self.sky.0) + exposure.towards(self.sky.1);
-        BallLight {
-            ambient: self.ambient * (LEAST_AMBIENT + (1.0 - LEAST_AMBIENT) * open.sqrt()),
-            direct: direct.into(),
-            direction: (self.to_world * direction / (brightness(direct.into()) + 1e-6)).into(),
-            normal: (self.to_world * exposure.outwards().clamp_length_max(1.0)).into(),
-            spots,
-        }
+        self.receivers[index / LANES].light(index % LANES, self.ambient)
     }
 
     /// All the light on one of them, for what is flat and small enough to take it alike all over.
@@ -348,6 +337,14 @@ fn is_sound(ball: &Ball) -> bool {
 #[inline]
 fn brightness(color: Vec3) -> f32 {
     color.element_sum()
+}
+
+/// Whether a spot's cone reaches any of a ball. `offset` is the spot's, from the ball.
+fn touches(spot: &Lamp, ball: &Ball, offset: Vec3A) -> bool {
+    let (along, sin_outer) =
+        (-offset.dot(spot.direction.into()), (1.0 - spot.cos_outer * spot.cos_outer).max(0.0).sqrt());
+    let aside = (offset.length_squared() - along * along).max(0.0).sqrt();
+    offset.length() < spot.range + ball.radius && aside * spot.cos_outer - along * sin_outer < ball.radius
 }
 
 /// The mean of a spot's cone over a ball, near enough: at its centre, and at its point that is nearest the axis.

@@ -4,6 +4,7 @@ mod glow;
 mod grid;
 mod lighting;
 mod photometric;
+mod receivers;
 mod shadow;
 #[cfg(test)]
 mod tests;

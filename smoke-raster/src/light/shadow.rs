@@ -133,11 +133,14 @@ impl Shadow {
         self.texels.resize(SIDE * SIDE, [0; 4]);
         for (sums, texels) in self.levels[0].chunks(width).zip(self.texels.chunks_mut(SIDE)) {
             for (sum, texel) in sums.iter().zip(texels).filter(|(sum, _)| sum.x > 0.0) {
-                let (depth, mean) = (DEPTH_SHARE * sum.x, sum.y / sum.x);
-                let spread = 1.7 * (sum.z / sum.x - mean * mean).max(0.0).sqrt();
+                let (depth, per_sum) = (DEPTH_SHARE * sum.x, 1.0 / sum.x);
+                let (mean, square) = (sum.y * per_sum, sum.z * per_sum);
+                let spread = 1.7 * (square - mean * mean).max(0.0).sqrt();
                 let hidden = 1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.25 * depth)));
                 let [start, end] = if has_depth { [mean - spread, mean + spread] } else { [0.0; 2] };
-                *texel = [hidden, start, end, 0.0].map(|share| (share * 255.0 + 0.5) as u8);
+                // From 2²³ on a float is a whole number, which is in its lowest bits.
+                let levels = Vec4::new(hidden, start, end, 0.0).max(Vec4::ZERO).min(Vec4::ONE) * 255.0 + 8_388_608.0;
+                *texel = [levels.x.to_bits() as u8, levels.y.to_bits() as u8, levels.z.to_bits() as u8, 0];
             }
         }
     }
@@ -162,9 +165,11 @@ fn splat(texels: &mut [Vec4], [width, height]: [usize; 2], at: Vec2, value: Vec4
 fn add_enlarged(fine: &mut [Vec4], width: usize, coarse: &[Vec4], coarse_width: usize) {
     for (y, row) in fine.chunks_mut(width).enumerate() {
         let [above, below] = [y / 2, y.div_ceil(2)].map(|y| &coarse[y * coarse_width..][..coarse_width]);
-        for (x, texel) in row.iter_mut().enumerate() {
-            let (left, right) = (x / 2, x.div_ceil(2));
-            *texel += 0.25 * (above[left] + above[right] + below[left] + below[right]);
+        let (mut left, (pairs, last)) = (above[0] + below[0], row.as_chunks_mut::<2>());
+        for ([even, odd], (above, below)) in pairs.iter_mut().zip(above[1..].iter().zip(&below[1..])) {
+            let right = *above + *below;
+            (*even, *odd, left) = (*even + 0.5 * left, *odd + 0.25 * (left + right), right);
         }
+        last.iter_mut().for_each(|texel| *texel += 0.5 * left);
     }
 }

@@ -1,4 +1,6 @@
+use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3, Vec4};
+use smoke_core::__private::lanes::Floats;
 
 use crate::View;
 
@@ -43,6 +45,23 @@ impl Frustum {
     #[inline]
     pub fn least_radius(&self, depth: f32) -> f32 {
         self.smallest[0] + self.smallest[1] * depth.max(self.near).max(0.0)
+    }
+
+    /// The same at sixteen depths.
+    #[inline(always)]
+    pub fn least_radii<S: Simd>(&self, depths: Floats<S>) -> Floats<S> {
+        depths.max(self.near.max(0.0)) * self.smallest[1] + self.smallest[0]
+    }
+
+    /// A bit for each of sixteen finite balls that it [holds](Self::holds).
+    #[inline(always)]
+    pub fn holds_lanes<S: Simd>(&self, [x, y, z]: [Floats<S>; 3], radius: Floats<S>) -> u16 {
+        let mut holds = (z + radius).simd_gt(self.near) & radius.simd_lt(MAX_RADIUS);
+        for plane in 0..4 {
+            let across = if plane < 2 { x * self.normal_x[plane] } else { y * self.normal_y[plane] };
+            holds &= (across + z * self.normal_z[plane] + self.offset[plane]).simd_gt(-radius);
+        }
+        holds.to_bitmask() as u16
     }
 
     /// Whether a ball is in the picture. One with a NaN or an infinity never is.

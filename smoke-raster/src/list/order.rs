@@ -1,5 +1,7 @@
 use std::mem;
 
+use fearless_simd::{Level, dispatch};
+
 use crate::{Stamp, View};
 
 /// A pool is sorted by [`seat`] if its births span at most this many numbers for each sprite.
@@ -41,9 +43,14 @@ impl BirthOrder {
         self.births.push(birth);
     }
 
+    #[inline]
+    pub fn extend(&mut self, births: impl Iterator<Item = u64>) {
+        self.births.extend(births);
+    }
+
     pub fn sort(&mut self, sprites: &mut Vec<Stamp>, view: &View) {
         self.entries.clear();
-        self.entries.reserve(sprites.capacity());
+        self.entries.reserve(sprites.capacity() + 1);
         self.spare_entries.resize(sprites.capacity(), 0);
         self.seats.resize(SEATS_EACH * sprites.capacity(), 0);
         if view.is_3d() {
@@ -93,7 +100,10 @@ impl BirthOrder {
 /// `entries` in order, unless they lie too far apart or two are the same.
 fn seat(births: &[u64], start: usize, seats: &mut [u32], entries: &mut Vec<u64>) -> bool {
     const FREE: u32 = u32::MAX;
-    let (first, last) = births.iter().fold((u64::MAX, 0), |(first, last), &birth| (first.min(birth), last.max(birth)));
+    let (mut first, mut last) = (u64::MAX, 0);
+    dispatch!(Level::new(), _ => for &birth in births {
+        (first, last) = (first.min(birth), last.max(birth));
+    });
     if last.saturating_sub(first) >= (SEATS_EACH * births.len()) as u64 {
         return births.is_empty();
     }
@@ -101,15 +111,13 @@ fn seat(births: &[u64], start: usize, seats: &mut [u32], entries: &mut Vec<u64>)
     seats.fill(FREE);
     births.iter().zip(start as u32..).for_each(|(birth, index)| seats[(birth - first) as usize] = index);
     // With no branch, since the free seats fall at random.
-    let mut taken = 0;
-    for place in 0..seats.len() {
-        let index = seats[place];
-        seats[taken] = index;
+    entries.resize(start + births.len() + 1, 0);
+    let (sorted, mut taken) = (&mut entries[start..], 0);
+    for &index in &*seats {
+        sorted[taken] = index.into();
         taken += usize::from(index != FREE);
     }
-    if taken == births.len() {
-        entries.extend(seats[..taken].iter().copied().map(u64::from));
-    }
+    entries.truncate(if taken == births.len() { start + taken } else { start });
     taken == births.len()
 }
 
@@ -128,20 +136,19 @@ pub(crate) fn far_first(depth: f32) -> u32 {
     if depth.is_sign_negative() { bits } else { !bits & u32::MAX >> 1 }
 }
 
-/// A radix sort of entries whose lower bits are in order already. It skips the digits that all of them share.
+/// A radix sort of entries whose lower bits are in order already. It skips the bits that all of them share.
 pub(crate) fn sort_from_bit(entries: &mut [u64], spare: &mut [u64], lowest_bit: u32) {
-    const DIGIT_BITS: usize = 9;
-    const WORTH_COUNTING: usize = 512;
+    const DIGIT_BITS: u32 = 11;
+    const WORTH_COUNTING: usize = 768;
     if entries.len() < WORTH_COUNTING {
         return entries.sort_unstable();
     }
-    let differing = entries.iter().fold(0, |bits, entry| bits | (entry ^ entries[0]));
+    let mut differing = entries.iter().fold(0, |bits, entry| bits | (entry ^ entries[0])) >> lowest_bit << lowest_bit;
     let (mut from, mut to, mut is_in_spare) = (entries, spare, false);
-    for shift in (lowest_bit..64).step_by(DIGIT_BITS) {
+    while differing != 0 {
+        let shift = differing.trailing_zeros();
+        differing &= !(((1 << DIGIT_BITS) - 1) << shift);
         let digit = |entry: u64| (entry >> shift) as usize % (1 << DIGIT_BITS);
-        if digit(differing) == 0 {
-            continue;
-        }
         let mut places = [0_u32; 1 << DIGIT_BITS];
         from.iter().for_each(|&entry| places[digit(entry)] += 1);
         places.iter_mut().fold(0, |start, count| start + mem::replace(count, start));

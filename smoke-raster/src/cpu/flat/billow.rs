@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 use fearless_simd::prelude::*;
 use glam::{Mat2, Vec2, Vec3};
+use smoke_core::Layer;
 
 use super::{Kernel, OwnColors, Tinge};
 use crate::constants::*;
@@ -18,6 +19,9 @@ const HEAT: usize = 1;
 const RELIEF: usize = 2;
 /// The first of the four that hold [`OwnColors`].
 const COLORS: usize = 3;
+/// Sprites under the first density begin to lose their relief, and from the second on they add nothing but heat. Far
+/// less than that is opaque. They come from the top in a lifelong order, so none is dropped at once.
+const BURIED: [f32; 2] = [7.0, 10.0];
 
 /// A layer with 3 channels, or with 7 if its stamps differ in colour.
 #[derive(Clone, Copy)]
@@ -30,6 +34,8 @@ pub(super) struct Billows<const N: usize> {
     extinction: f32,
     thickness: f32,
     heat_gain: f32,
+    /// The most density that counts.
+    deepest: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +51,8 @@ pub(super) struct Brush {
 
 impl<const N: usize> Billows<N> {
     pub fn new(batch: &Batch) -> Self {
+        // A style may make smoke so thin that it takes more to hide what lies under it.
+        let buries = batch.layer == Layer::Sprite && batch.layer_optics().opacity >= 1.0;
         Self {
             axes: batch.view.plane_axes().transpose(),
             light: batch.style.billow.light,
@@ -53,6 +61,7 @@ impl<const N: usize> Billows<N> {
             extinction: batch.layer_optics().opacity,
             thickness: batch.thickness(),
             heat_gain: heat_gain(batch.layer),
+            deepest: if buries { BURIED[1] } else { f32::MAX },
         }
     }
 }
@@ -83,8 +92,12 @@ where
             let ([slope_x, slope_y, bulge], shown) = (texels.shape, texels.thickness * share);
             let facing = slope_x * brush.facing.x + slope_y * brush.facing.y + bulge * brush.facing.z;
             let density = shown * brush.strength;
+            let mut relief = shown * (facing + x * brush.dome.x + y * brush.dome.y);
+            if N > COLORS {
+                relief *= unit((self.deepest - sums[DENSITY].get(q.simd, vector)) * (1.0 / (BURIED[1] - BURIED[0])));
+            }
             sums[DENSITY].add(vector, density);
-            sums[RELIEF].add(vector, shown * (facing + x * brush.dome.x + y * brush.dome.y));
+            sums[RELIEF].add(vector, relief);
             if brush.heat > 0.0 {
                 sums[HEAT].add(vector, shown * texels.thickness * brush.heat * brush.texture.hollowness(&texels));
             }
@@ -95,10 +108,20 @@ where
     }
 
     #[inline(always)]
+    fn is_saturated<S: Simd>(&self, simd: S, tile: &[Plane; N]) -> bool {
+        N > COLORS && tile[DENSITY].is_at_least(simd, self.deepest)
+    }
+
+    #[inline(always)]
+    fn shines_through(brush: &Brush) -> bool {
+        brush.heat > 0.0
+    }
+
+    #[inline(always)]
     fn shade<S: Simd>(&self, simd: S, tile: &[Plane; N], _: [usize; 2]) -> [Colors<S>; VECTORS] {
         let mut lit = [[splat(simd, 0.0); 2]; VECTORS];
         for (vector, lit) in lit.iter_mut().enumerate() {
-            let density = tile[DENSITY].get(simd, vector);
+            let density = tile[DENSITY].get(simd, vector).min(self.deepest);
             let light = relief_light(tile[RELIEF].get(simd, vector), density);
             *lit = [light, saturation(density * self.extinction).max(0.0)];
         }

@@ -82,6 +82,12 @@ trait Kernel: Copy + Sync {
         false
     }
 
+    /// Whether a stamp changes even such a tile.
+    #[inline(always)]
+    fn shines_through(_brush: &Self::Brush) -> bool {
+        false
+    }
+
     /// The colours of a tile. `corner` is the tile's first pixel in the layer.
     fn shade<S: Simd>(&self, simd: S, tile: &Self::Tile, corner: [usize; 2]) -> [Colors<S>; VECTORS];
 }
@@ -137,7 +143,8 @@ impl<K: Kernel> Content for Flat<'_, K> {
     #[inline]
     fn rows(&self, index: usize) -> [f32; 2] {
         let Stamp { center, radius, .. } = self.stamps[index];
-        [center.y - radius, center.y + radius].map(|y| y * self.view.focal.y + self.view.principal.y)
+        let row = |y: f32| y * self.view.focal.y + self.view.principal.y;
+        [row(center.y - radius), row(center.y + radius)]
     }
 
     #[inline(always)]
@@ -177,7 +184,7 @@ impl<K: Kernel> Content for Flat<'_, K> {
             for ((tile, state), place) in sums.zip(span.start..) {
                 let x = (xs - center.x) * step.x;
                 xs += SIDE as f32;
-                if *state == TileState::Saturated {
+                if *state == TileState::Saturated && !K::shines_through(&brush) {
                     continue;
                 }
                 let stretches =
