@@ -1,6 +1,7 @@
 //! The inner loops, for daily work: `cargo bench --package bench [FILTER]`.
 
-use bench::work::{self, Balls, Chase, FRAME, Flow, Manhunt};
+use bench::firefight::{self, BUSIEST};
+use bench::work::{self, Balls, FRAME, Flow, Manhunt};
 use criterion::Criterion;
 use smoke_core::{Look, Preset, Space, Vec3, World};
 use smoke_raster::{Canvas, CpuPainter};
@@ -45,12 +46,12 @@ fn queries(criterion: &mut Criterion) -> anyhow::Result<()> {
 }
 
 fn rollback(criterion: &mut Criterion) -> anyhow::Result<()> {
-    let world = Chase::world_at(Chase::THICKEST)?;
+    let world = firefight::world_at(BUSIEST)?;
     let mut copy = world.clone();
     criterion.bench_function("rollback/clone", |bencher| bencher.iter(|| copy.clone_from(&world)));
     criterion.bench_function("rollback/hash", |bencher| bencher.iter(|| world.hash()));
     criterion.bench_function("rollback/clone-and-update", |bencher| {
-        bencher.iter(|| (copy.clone_from(&world), Chase::play(&mut copy, Chase::THICKEST)));
+        bencher.iter(|| (copy.clone_from(&world), firefight::play(&mut copy, BUSIEST)));
     });
     Ok(())
 }

@@ -9,13 +9,13 @@ const WIDTH: f64 = 860.0;
 const TOP: f64 = 52.0;
 const PITCH: f64 = 28.0;
 /// Where a ratio of 1 lies, and how far each factor of ten takes a bar.
-const EVEN: f64 = 190.0;
-const DECADE: f64 = 190.0;
+const EVEN: f64 = 270.0;
+const DECADE: f64 = 160.0;
 
 pub fn draw(results: &[(&Row, Race)]) -> String {
     let bottom = TOP + PITCH * results.len() as f64;
     let height = bottom + 30.0;
-    let x = |ratio: f64| (EVEN + DECADE * ratio.clamp(0.5, 1000.0).log10()).round();
+    let x = |ratio: f64| (EVEN + DECADE * ratio.clamp(0.1, 1000.0).log10()).round();
     let mut lines = vec![
         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}">"#),
         r#"<rect width="100%" height="100%" fill="white"/>"#.into(),

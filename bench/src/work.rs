@@ -1,10 +1,10 @@
 //! The work that is timed. All of it is seeded, so every run does the same.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use anyhow::Result;
 use smoke_core::optics::{Ball, Optics, Sink, Source};
-use smoke_core::{EmitterSettings, Look, ScreenSettings, Shape, Space, Vec2, Vec3, World};
+use smoke_core::{EmitterSettings, Look, ScreenSettings, Shape, Space, Vec3, World};
 use smoke_raster::Still;
 
 /// One frame, in seconds.
@@ -83,15 +83,21 @@ impl Flow {
 
     /// A world with that emitter.
     pub fn world(self, space: Space) -> Result<World> {
+        self.world_with(space, |same| same)
+    }
+
+    /// The same, with a change to the emitter.
+    pub fn world_with(self, space: Space, change: impl FnOnce(EmitterSettings) -> EmitterSettings) -> Result<World> {
         let mut world = World::new(space);
-        world.add_emitter_at(Vec3::ZERO, self.emitter(20.0 * space.default_scale()))?;
+        world.add_emitter_at(Vec3::ZERO, change(self.emitter(20.0 * space.default_scale())))?;
         // Deaths shuffle a pool, so it is timed only after a whole life.
         run(&mut world, self.life[1]);
         Ok(world)
     }
 }
 
-fn run(world: &mut World, seconds: f32) {
+/// Updates a world for this long.
+pub fn run(world: &mut World, seconds: f32) {
     (0..(seconds / FRAME) as u32).for_each(|_| _ = world.update(FRAME));
 }
 
@@ -164,50 +170,5 @@ impl Manhunt {
             *at += Space::ThreeD.heading(yaw) * 20.0 * FRAME;
             self.world.place(*entity, *at, yaw);
         }
-    }
-}
-
-/// Eight cars that weave along a road and vent all the time, each with a pursuer that watches it from 25 metres back.
-#[derive(Debug)]
-pub struct Chase;
-
-impl Chase {
-    const CARS: u64 = 8;
-    /// By this frame both charges are nearly spent, and every puff is in use.
-    pub const THICKEST: u32 = 180;
-
-    /// The world as this frame begins.
-    pub fn world_at(frame: u32) -> Result<World> {
-        let mut world = World::new(Space::ThreeD);
-        for car in 0..Self::CARS {
-            world.add_screen(car, ScreenSettings::default())?;
-            world.tag(Self::CARS + car, "enemy");
-            world.watch(Self::CARS + car, car);
-        }
-        (0..frame).for_each(|frame| Self::play(&mut world, frame));
-        Ok(world)
-    }
-
-    /// Does what a game does in one frame.
-    pub fn play(world: &mut World, frame: u32) {
-        for car in 0..Self::CARS {
-            let (at, yaw) = Self::pose(car, frame);
-            world.place(car, at, yaw);
-            world.place(Self::CARS + car, at - Vec3::Z * 25.0, yaw);
-        }
-        world.deploy_all();
-        world.update(FRAME);
-    }
-
-    /// The eye and the target of a camera that follows the first car, from over its own smoke.
-    pub fn camera(frame: u32) -> [Vec3; 2] {
-        let (car, _) = Self::pose(0, frame);
-        [car + Vec3::new(0.0, 7.0, -14.0), car + Vec3::Z * 6.0]
-    }
-
-    fn pose(car: u64, frame: u32) -> (Vec3, f32) {
-        let (time, lane) = (frame as f32 * FRAME, [0.0, -9.0, 9.0, 0.0][car as usize % 4]);
-        let swerve = Vec2::from_angle(time + car as f32 * PI / 3.0);
-        (Vec3::new(lane + 3.0 * swerve.y, 0.5, 20.0 * time + 12.0 * car as f32), 0.15 * swerve.x)
     }
 }

@@ -5,7 +5,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bench::race::Race;
+use bench::race::{Race, Runner};
 use bench::work::Flow;
 use devkit::Display;
 
@@ -31,34 +31,54 @@ pub fn macroquad(row: &str) -> Result<Race> {
     Ok(serde_json::from_slice(&run(row, &[("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")])?)?)
 }
 
-/// Fyrox's `ParticleSystem`, in a process that updates it when asked.
-pub struct Fyrox {
+/// A peer in a process of its own, which times a frame whenever it is asked.
+///
+/// It shares the build of its adapter's tests, whose profile optimizes the crates that it spends its time in.
+pub struct Engine {
+    name: &'static str,
     process: Child,
     answers: BufReader<ChildStdout>,
 }
 
-impl Fyrox {
-    /// It shares the build of the adapter's tests, whose profile optimizes the crates that this runs.
-    pub fn start(flow: Flow) -> Result<Self> {
-        let mut command = cargo_run(&["--package", "player-fyrox", "--bin", "bench_peer"]);
-        command.args([flow.alive as f32, flow.life[0], flow.life[1]].map(|number| number.to_string()));
-        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let answers = BufReader::new(process.stdout.take().context("Fyrox has no output")?);
-        let mut fyrox = Self { process, answers };
-        fyrox.update()?;
-        Ok(fyrox)
+impl Engine {
+    /// The `task` is `update` or `frame`.
+    pub fn fyrox(task: &str, flow: Flow) -> Result<Self> {
+        Self::start("Fyrox's ParticleSystem", &["--package", "player-fyrox", "--bin", "bench_peer"], task, flow)
     }
 
-    /// How long an update takes.
-    pub fn update(&mut self) -> Result<Duration> {
-        let mut answer = String::new();
-        writeln!(self.process.stdin.as_mut().context("Fyrox has no input")?).ok().context("Fyrox has stopped")?;
+    pub fn bevy(name: &'static str, flow: Flow) -> Result<Self> {
+        Self::start(name, &["--package", "bench-bevy"], name, flow)
+    }
+
+    fn start(name: &'static str, program: &[&str], task: &str, flow: Flow) -> Result<Self> {
+        let mut command = cargo_run(program);
+        command.arg(task).args([flow.alive as f32, flow.life[0], flow.life[1]].map(|number| number.to_string()));
+        let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let answers = BufReader::new(process.stdout.take().with_context(|| format!("{name} has no output"))?);
+        let mut engine = Self { name, process, answers };
+        engine.lap()?;
+        Ok(engine)
+    }
+
+    fn lap(&mut self) -> Result<Duration> {
+        let (mut answer, stopped) = (String::new(), || format!("{} has stopped", self.name));
+        writeln!(self.process.stdin.as_mut().with_context(stopped)?).ok().with_context(stopped)?;
         self.answers.read_line(&mut answer)?;
-        Ok(Duration::from_nanos(answer.trim().parse().context("Fyrox has stopped")?))
+        Ok(Duration::from_nanos(answer.trim().parse().with_context(stopped)?))
+    }
+
+    /// Fails if a peer stops on the way.
+    pub fn race<const N: usize>(ours: impl Iterator<Item = Runner<'static>>, peers: [Self; N]) -> Result<Race> {
+        let mut peers = peers.map(|peer| (peer, Ok(())));
+        let runners = peers.iter_mut().map(|(peer, outcome)| {
+            Runner::timing_itself(peer.name, || peer.lap().map_err(|error| *outcome = Err(error)).unwrap_or_default())
+        });
+        let race = Race::run(ours.collect::<Vec<Runner>>(), runners);
+        peers.into_iter().try_for_each(|(_, outcome)| outcome).map(|()| race)
     }
 }
 
-impl Drop for Fyrox {
+impl Drop for Engine {
     fn drop(&mut self) {
         // Waiting closes its standard input, which ends it.
         _ = self.process.wait();

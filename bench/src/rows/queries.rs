@@ -1,10 +1,12 @@
 //! What the AI asks, beside the way with no index. Both must give the same answers.
 
 use anyhow::{Result, ensure};
-use bench::Simd;
 use bench::race::{Race, Runner, time};
 use bench::work::{self, Balls, Manhunt};
+use bench::{Idle, Simd};
 use smoke_core::{Vec2, Vec3, World};
+use smoke_raster::View;
+use smoke_raster::gpu::Renderer;
 
 pub fn sight() -> Result<Race> {
     let (world, rays) = (work::wrecks(100)?, &work::rays(100));
@@ -28,6 +30,29 @@ pub fn sight() -> Result<Race> {
         })
     });
     Ok(Race::run(ours, [Runner::new("testing every particle", || scan(&mut scanned))]))
+}
+
+/// Listing the wrecks' smoke and casting 10 rays, each of which 15 bullets have followed.
+pub fn holes() -> Result<Race> {
+    let (whole, rays) = (work::wrecks(100)?, work::rays(100));
+    let rays: Vec<_> = rays.into_iter().filter(|&(from, to)| whole.transmittance(from, to) < 0.5).take(10).collect();
+    let mut holed = whole.clone();
+    for (shot, &(from, to)) in (0..150).zip(rays.iter().cycle()) {
+        let miss = Vec3::from([0, 1, 2].map(|axis| work::roll(shot, axis) - 0.5));
+        holed.pierce(from, to + 2.0 * miss, 0.1, 10.0);
+    }
+    let clearer = |&(from, to): &(Vec3, Vec3)| holed.transmittance(from, to) > whole.transmittance(from, to);
+    ensure!(rays.len() == 10 && rays.iter().any(clearer), "the rays miss the holes");
+
+    let (view, rays) = (View::look_at([1280, 720], [150.0, 200.0, -120.0], [150.0, 0.0, 120.0], 1.0)?, &rays);
+    let listing = |name: &str, mut world: World| {
+        let (mut renderer, mut answers) = (Renderer::new(), [0.0; 10]);
+        Runner::timing_itself(name, move || {
+            world.update(0.0);
+            time(|| (renderer.draw(&world, [], &view, &mut Idle), world.transmittances(rays, &mut answers)))
+        })
+    };
+    Ok(Race::run(Simd::all().map(|simd| listing(simd.name, simd.world(&holed))), [listing("no holes", whole)]))
 }
 
 pub fn blinding() -> Result<Race> {

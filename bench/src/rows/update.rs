@@ -1,30 +1,31 @@
 //! One frame of a large emitter in a steady state, with its births and deaths.
 
-use std::time::Duration;
-
 use anyhow::Result;
 use bench::Simd;
 use bench::race::{Race, Runner};
 use bench::work::{FRAME, Flow};
 use fearless_simd::{Level, dispatch};
-use smoke_core::Space;
+use smoke_core::{Space, World};
 
-use super::engines::Fyrox;
+use super::engines::Engine;
 
-fn ours<'a>(flow: Flow) -> Result<impl Iterator<Item = Runner<'a>>> {
-    let world = flow.world(Space::ThreeD)?;
-    Ok(Simd::all().map(move |simd| {
+fn ours<'a>(world: World) -> impl Iterator<Item = Runner<'a>> {
+    Simd::all().map(move |simd| {
         let mut world = simd.world(&world);
         Runner::new(simd.name, move || world.update(FRAME))
-    }))
+    })
+}
+
+pub fn turbulent() -> Result<Race> {
+    let flow = Flow::of(100_000);
+    let turbulent = flow.world_with(Space::ThreeD, |smoke| smoke.with_turbulence(0.7).with_turbulence_size(1.3))?;
+    let mut calm = flow.world(Space::ThreeD)?;
+    Ok(Race::run(ours(turbulent), [Runner::new("no turbulence", || calm.update(FRAME))]))
 }
 
 pub fn beside_fyrox() -> Result<Race> {
     let flow = Flow::of(100_000);
-    let (mut fyrox, mut outcome) = (Fyrox::start(flow)?, Ok(()));
-    let update = || fyrox.update().map_err(|error| outcome = Err(error)).unwrap_or(Duration::ZERO);
-    let race = Race::run(ours(flow)?, [Runner::timing_itself("Fyrox's ParticleSystem", update)]);
-    outcome.map(|()| race)
+    Engine::race(ours(flow.world(Space::ThreeD)?), [Engine::fyrox("update", flow)?])
 }
 
 /// The least that any update could do: read and write each value once, at the best SIMD level, with no births or deaths.
@@ -34,7 +35,7 @@ pub fn beside_a_plain_pass() -> Result<Race> {
     let (mut positions, mut velocities) = (channel(3, 1.0), channel(3, 1.0));
     let (mut ages, lifetimes) = (channel(1, 1.0), channel(1, 3.0));
     let pass = move || dispatch!(Level::new(), _ => plain_pass(&mut positions, &mut velocities, &mut ages, &lifetimes));
-    Ok(Race::run(ours(flow)?, [Runner::new("one plain pass", pass)]))
+    Ok(Race::run(ours(flow.world(Space::ThreeD)?), [Runner::new("one plain pass", pass)]))
 }
 
 #[inline(always)]

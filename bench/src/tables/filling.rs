@@ -1,7 +1,8 @@
 //! Smoke that fills the screen: stamps that are each about as tall as the picture.
 
 use anyhow::Result;
-use bench::race::{Runner, in_turns};
+use bench::Simd;
+use bench::race::{Race, Runner, in_turns};
 use bench::work::{Balls, roll};
 use smoke_core::optics::Ball;
 use smoke_core::{Layer, Look, Vec3};
@@ -18,21 +19,31 @@ const KINDS: [(&str, Look, Layer); 3] = [
 
 pub fn run() -> Result<Sheet> {
     let mut sheet = Sheet::new(["1280×720, filled with", "stamps", "full size, ms", "half, ms", "quarter, ms"]);
-    let view = View::flat(SIZE, [0.0, 0.0], 1.0)?;
     for (name, look, layer) in KINDS {
-        for count in [100, 1000] {
-            let smoke = &Balls { balls: (0..count).map(|index| ball(layer, index)).collect(), look };
-            let times = in_turns([Resolution::Full, Resolution::Half, Resolution::Quarter].map(|resolution| {
-                let (mut painter, mut pixels) = (CpuPainter::new(), vec![255; (SIZE[0] * SIZE[1] * 4) as usize]);
+        for count in [1, 100, 1000] {
+            let sizes = [Resolution::Full, Resolution::Half, Resolution::Quarter].map(|resolution| {
+                let mut painter = CpuPainter::new();
                 painter.style_mut().resolution = resolution;
-                Runner::new(name, move || {
-                    Canvas::new(&mut pixels, view).map(|mut canvas| painter.draw(smoke, &mut canvas))
-                })
-            }));
+                drawing(name, look, layer, count, painter)
+            });
+            let times = in_turns(sizes.into_iter().collect::<Result<Vec<_>>>()?);
             sheet.add([name.into(), count.to_string()].into_iter().chain(times.iter().map(with_spread)));
         }
     }
     Ok(sheet)
+}
+
+/// 1,000 billow stamps, beside 100.
+pub fn race() -> Result<Race> {
+    let billows = |name, count, painter| drawing(name, Look::Billow, Layer::Sprite, count, painter);
+    let ours = Simd::all().map(|simd| billows(simd.name, 1000, simd.painter())).collect::<Result<Vec<_>>>()?;
+    Ok(Race::run(ours, [billows("100 of them", 100, CpuPainter::new())?]))
+}
+
+fn drawing(name: &str, look: Look, layer: Layer, count: u32, mut painter: CpuPainter) -> Result<Runner<'static>> {
+    let smoke = Balls { balls: (0..count).map(|index| ball(layer, index)).collect(), look };
+    let (view, mut pixels) = (View::flat(SIZE, [0.0, 0.0], 1.0)?, vec![255; (SIZE[0] * SIZE[1] * 4) as usize]);
+    Ok(Runner::new(name, move || Canvas::new(&mut pixels, view).map(|mut canvas| painter.draw(&smoke, &mut canvas))))
 }
 
 fn ball(layer: Layer, index: u32) -> Ball {

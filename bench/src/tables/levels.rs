@@ -4,14 +4,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 use bench::race::{Runner, in_turns, time};
+use bench::rooms::{mesh, tiles};
 use bench::work::{Balls, FRAME, roll};
 use smoke_core::{GasSettings, Level, Look, Preset, Space, Vec3, World, WorldSettings};
 use smoke_raster::{Canvas, CpuPainter, Resolution, View};
 
 use crate::report::{Sheet, figure, with_spread};
 
-/// A room's side, in tiles of a metre.
-const ROOM: u32 = 8;
 /// In the second room along both axes, so that it has doors on every side.
 const GRENADE: Vec3 = Vec3::new(12.5, 0.2, 12.5);
 const RAYS: u32 = 1000;
@@ -20,37 +19,6 @@ const HOLES: u32 = 150;
 /// What is counted, and a level with about that many.
 type Kind = (&'static str, fn(u32) -> Level);
 const KINDS: [Kind; 2] = [("tiles", tiles), ("triangles", |count| mesh(count).level())];
-
-/// Roofed rooms, with a doorway in the middle of each wall.
-fn tiles(count: u32) -> Level {
-    let is_wall = |across: u32, along: u32| across.is_multiple_of(ROOM) && along % ROOM != ROOM / 2;
-    Level::from_tiles([count.isqrt(); 2], 1.0, |x, z| is_wall(x, z) || is_wall(z, x)).with_roof(true)
-}
-
-struct Mesh {
-    positions: Vec<Vec3>,
-    indices: Vec<[u32; 3]>,
-}
-
-impl Mesh {
-    fn level(&self) -> Level {
-        Level::from_triangles(&self.positions, &self.indices)
-    }
-}
-
-/// Such rooms with walls of no thickness: six quads each.
-fn mesh(count: u32) -> Mesh {
-    let (side, up) = (ROOM as f32, Vec3::Y * 3.0);
-    let floors = [Vec3::ZERO, up].map(|corner| [corner, Vec3::X * side, Vec3::Z * side]);
-    let walls = [Vec3::X, Vec3::Z].map(|way| [0.0, 4.5].map(|start| [way * start, way * 3.5, up]));
-    let across = (count / 12).isqrt();
-    let rooms = (0..count / 12).map(|room| Vec3::new((room % across) as f32, 0.0, (room / across) as f32) * side);
-    let quads =
-        rooms.flat_map(|room| floors.iter().chain(walls.as_flattened()).map(move |&[at, u, v]| [room + at, u, v]));
-    let positions: Vec<_> = quads.flat_map(|[at, u, v]| [at, at + u, at + u + v, at + v]).collect();
-    let firsts = (0..positions.len() as u32).step_by(4);
-    Mesh { indices: firsts.flat_map(|at| [[at, at + 1, at + 2], [at, at + 2, at + 3]]).collect(), positions }
-}
 
 fn world_with(level: Level) -> Result<World> {
     let mut world = World::with_settings(Space::ThreeD, WorldSettings::default().with_look(Look::Billow))?;

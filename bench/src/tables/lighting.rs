@@ -1,13 +1,12 @@
 //! What lights add to the work of getting a frame ready for the GPU: gathering, sorting, lighting and packing.
 
-use std::hint::black_box;
-
 use anyhow::Result;
-use bench::race::{Runner, in_turns};
+use bench::Idle;
+use bench::race::{Race, Runner, in_turns};
 use bench::work::{Balls, roll};
 use smoke_core::optics::Ball;
 use smoke_core::{Layer, Look, Vec3};
-use smoke_raster::gpu::{Backend, Device, Draw, Renderer};
+use smoke_raster::gpu::Renderer;
 use smoke_raster::{Light, View};
 
 use crate::report::{Sheet, with_spread};
@@ -15,37 +14,32 @@ use crate::report::{Sheet, with_spread};
 const BALLS: u32 = 5000;
 const CLOUDS: u32 = 10;
 /// What is lit, whether there is a sun with its shadow, and the lamps with their range.
-const CASES: [(&str, bool, u32, f32); 4] = [
+type Case = (&'static str, bool, u32, f32);
+const CASES: [Case; 4] = [
     ("no lights", false, 0, 0.0),
     ("a sun", true, 0, 0.0),
     ("a sun and 8 lamps of 12 m", true, 8, 12.0),
     ("60 lamps of 4 m", false, 60, 4.0),
 ];
 
-/// Draws nothing.
-struct Idle;
+/// A sun and 8 lamps, beside no lights.
+pub fn race() -> Result<Race> {
+    Ok(Race::run([listing(CASES[2])?], [listing(CASES[0])?]))
+}
 
-impl Backend for Idle {
-    fn device(&mut self) -> Device {
-        Device::new().with_depth(true)
-    }
-
-    fn run(&mut self, draw: &Draw) {
-        black_box(draw);
-    }
+fn listing((name, has_sun, lamps, range): Case) -> Result<Runner<'static>> {
+    let smoke = Balls { balls: (0..BALLS).map(ball).collect(), look: Look::Billow };
+    let view = View::look_at([1280, 720], [0.0, 25.0, -60.0], [0.0; 3], 0.8)?;
+    let mut renderer = Renderer::new();
+    let lights = renderer.lights_mut();
+    lights.extend((has_sun || lamps > 0).then(Light::ambient));
+    lights.extend(has_sun.then(|| Light::sun([-1.0, -2.0, 0.5])));
+    lights.extend((0..lamps).map(|lamp| Light::point(ball(lamp * 83).center + Vec3::Y, range)));
+    Ok(Runner::new(name, move || renderer.draw(&smoke, [], &view, &mut Idle)))
 }
 
 pub fn run() -> Result<Sheet> {
-    let smoke = &Balls { balls: (0..BALLS).map(ball).collect(), look: Look::Billow };
-    let view = &View::look_at([1280, 720], [0.0, 25.0, -60.0], [0.0; 3], 0.8)?;
-    let times = in_turns(CASES.map(|(name, has_sun, lamps, range)| {
-        let mut renderer = Renderer::new();
-        let lights = renderer.lights_mut();
-        lights.extend((has_sun || lamps > 0).then(Light::ambient));
-        lights.extend(has_sun.then(|| Light::sun([-1.0, -2.0, 0.5])));
-        lights.extend((0..lamps).map(|lamp| Light::point(ball(lamp * 83).center + Vec3::Y, range)));
-        Runner::new(name, move || renderer.draw(smoke, [], view, &mut Idle))
-    }));
+    let times = in_turns(CASES.into_iter().map(listing).collect::<Result<Vec<_>>>()?);
     let mut sheet = Sheet::new(["5,000 balls in 10 clouds, under", "ms", "against no lights"]);
     for ((name, ..), time) in CASES.into_iter().zip(&times) {
         sheet.add([name.into(), with_spread(time), format!("×{:.1}", time.milliseconds / times[0].milliseconds)]);

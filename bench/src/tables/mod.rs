@@ -1,10 +1,10 @@
 //! Measurements that have no peer.
 
 mod calls;
-mod chase;
-mod filling;
+pub mod filling;
+mod firefight;
 mod levels;
-mod lighting;
+pub mod lighting;
 mod scaling;
 mod scenes;
 
@@ -21,7 +21,7 @@ pub const TABLES: [Table; 8] = [
     Table { name: "scaling", run: scaling::run },
     Table { name: "filling", run: filling::run },
     Table { name: "lighting", run: lighting::run },
-    Table { name: "chase", run: chase::run },
+    Table { name: "firefight", run: firefight::run },
     Table { name: "level-sizes", run: levels::sizes },
     Table { name: "level-loading", run: levels::loading },
     Table { name: "level-grenade", run: levels::grenade },
