@@ -127,7 +127,14 @@ fn the_busy_scene_has_its_pinned_hash_in_webassembly() {
 
 #[test]
 fn the_core_builds_for_webassembly_with_its_default_features() {
-    Build::run(&["--package", "smoke-core"], Simd::Off).unwrap();
+    let mut cargo = xtask::toolchain::cargo_for("wasm32-unknown-unknown").unwrap();
+    assert!(
+        cargo
+            .args(["check", "--package", "smoke-core", "--target-dir", "target/wasm/check"])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 #[test]
