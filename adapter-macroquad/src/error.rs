@@ -13,6 +13,12 @@ pub enum GraphicsError {
         /// As the driver gives it.
         version: String,
     },
+    /// The driver refused a shader.
+    #[error("the driver refused a smoke shader: {log}")]
+    Shader {
+        /// The driver's words.
+        log: String,
+    },
     /// The driver cannot make a [`DepthTarget`](crate::DepthTarget): it has no depth textures, or none of that size.
     #[error("the driver cannot draw into a depth texture of {width}x{height} pixels")]
     NoDepthTexture {
@@ -20,11 +26,5 @@ pub enum GraphicsError {
         width: u32,
         /// In pixels.
         height: u32,
-    },
-    /// The driver refused a shader.
-    #[error("the driver refused a smoke shader: {log}")]
-    Shader {
-        /// The driver's words.
-        log: String,
     },
 }

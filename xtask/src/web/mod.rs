@@ -44,7 +44,7 @@ pub fn build_site(folder: &Path) -> Result<()> {
     let pages = ["index.html", "editor.html", "page.css", "page.js", "touch.js"];
     let pages = pages.map(|name| (workspace().join("players/macroquad/web").join(name), name));
     let program = [
-        (build.wasm()?, "player.wasm"),
+        (build.wasm("player-macroquad")?, "player.wasm"),
         // The loader must be the one that came with the crate.
         (build.package_folder("miniquad")?.join("js/gl.js"), "gl.js"),
         (workspace().join("adapter-macroquad/js/smoke.js"), "smoke.js"),
@@ -119,9 +119,10 @@ impl Build {
         Ok(Self(messages.filter_map(|message| serde_json::from_slice(message).ok()).collect()))
     }
 
-    /// The module.
-    pub fn wasm(&self) -> Result<PathBuf> {
-        let mut files = self.0.iter().flat_map(|artifact| &artifact.filenames);
+    /// The module of the library or the program with this name.
+    pub fn wasm(&self, name: &str) -> Result<PathBuf> {
+        let mut files =
+            self.0.iter().filter(|artifact| artifact.target.name == name).flat_map(|artifact| &artifact.filenames);
         files.rfind(|file| file.extension() == Some("wasm".as_ref())).cloned().context("the build made no .wasm file")
     }
 

@@ -110,9 +110,11 @@ fn a_phones_browser_gets_the_smaller_budget() {
 #[test]
 fn the_busy_scene_has_its_pinned_hash_in_webassembly() {
     let pinned = include_str!("../../../tests/scenes/busy.hash").trim();
-    for simd in [Simd::Off, Simd::On] {
+    // Beside the player, the probe shares the core that the other tests build.
+    for (simd, beside) in [(Simd::Off, "wasm-probe"), (Simd::On, "player-macroquad")] {
         let site = TempDir::new().unwrap();
-        let probe = Build::run(&["--package", "wasm-probe"], simd).unwrap().wasm().unwrap();
+        let build = Build::run(&["--package", "wasm-probe", "--package", beside], simd).unwrap();
+        let probe = build.wasm("wasm_probe").unwrap();
         fs::copy(probe, site.path().join("probe.wasm")).unwrap();
         fs::write(site.path().join("index.html"), "<!DOCTYPE html>").unwrap();
         let mut browser = Browser::start();
