@@ -43,8 +43,11 @@ fn check(target: &str) -> Result<()> {
     say(format_args!("Checking for {target}"));
     PARTS.into_iter().try_for_each(|part| {
         let mut cargo = cargo(target)?;
+        cargo.args(["check", "--all-targets", "--keep-going"]).args(part);
+        // There is no C compiler for these systems. Criterion needs one, and Bevy's blake3 does unless it is told.
+        cargo.args(part.contains(&"--workspace").then_some("--exclude=bench")).env("CARGO_FEATURE_PURE", "1");
         // An import that only Linux uses is a warning, and would fail `cargo xtask test` there.
-        super::run(cargo.args(["check", "--all-targets", "--keep-going"]).args(part).env("RUSTFLAGS", "-D warnings"))
+        super::run(cargo.env("RUSTFLAGS", "-D warnings"))
     })
 }
 
