@@ -18,7 +18,7 @@ fn frame(world: &mut World, now: u32) {
         31 => Some(Stock::FragGrenade),
         53 => Some(Stock::PlasmaBlast),
         77 => Some(Stock::Flashbang),
-        _ => (now % 3 == 0).then_some(Stock::BulletImpact),
+        _ => now.is_multiple_of(3).then_some(Stock::BulletImpact),
     };
     if let Some(stock) = stock {
         world.play_at(place, Play::new(stock).on_surface(Vec3::Y)).unwrap();
