@@ -48,7 +48,7 @@ pub use follow::sync;
 pub use input::{key_code_of, key_of};
 pub use plugin::{SmokePlugin, SmokeSystems, device_settings};
 #[cfg(feature = "render")]
-pub use render::{SmokeLight, SmokePainter};
+pub use render::{SmokeGlow, SmokeLight, SmokePainter};
 pub use sight::SmokeSight;
 pub use smoke::Smoke;
 pub use smoke_core::*;
@@ -58,7 +58,7 @@ pub use smoke_raster::{self as raster, Beam, BeamStyle, PixelArt, PixelEdge, Res
 /// What most games use. No name in it is also in Bevy's prelude.
 pub mod prelude {
     #[cfg(feature = "render")]
-    pub use crate::{Beam, SmokeLight, SmokePainter};
+    pub use crate::{Beam, SmokeGlow, SmokeLight, SmokePainter};
     pub use crate::{
         Blinded, BurstSettings, Cleared, ColliderSettings, Depleted, Deployed, Dropped, EffectFile, EffectFinished,
         EmitterFinished, EmitterSettings, GasEntered, GasFinished, GasLeft, GasSettings, Look, Play, Preset, Recharged,

@@ -24,7 +24,7 @@ use smoke_core::scene::{Document, Scene};
 
 pub use bench::BenchOptions;
 pub use display::Display;
-pub use options::{Backend, DemoOptions, Play, Press, RenderOptions, Timing, TraceOptions};
+pub use options::{Backend, DemoOptions, Game, Play, Press, RenderOptions, Timing, TraceOptions};
 pub use playtest::{Playtest, Screenshot};
 pub use render::{Frame, Render};
 pub use trace::{Trace, event_line, probe_line};

@@ -18,7 +18,7 @@ pub enum Play {
     Render(RenderOptions),
     /// Print a scene's events as JSON lines
     Trace(TraceOptions),
-    /// Play a scene in a window. With no scene: a small game
+    /// Play a scene in a window. With no scene: a choice of small games
     Demo(DemoOptions),
 }
 
@@ -106,6 +106,33 @@ pub struct DemoOptions {
     /// The engine
     #[arg(long, value_enum, default_value = "macroquad")]
     pub backend: Backend,
+    /// One of the built-in games, in its own engine
+    #[arg(long, value_enum, conflicts_with_all = ["scene", "backend", "look", "seconds", "fps", "presses"])]
+    pub game: Option<Game>,
+}
+
+impl DemoOptions {
+    /// The engine that plays it.
+    pub fn engine(&self) -> Backend {
+        if self.game == Some(Game::Walk) { Backend::Bevy } else { self.backend }
+    }
+
+    /// Whether nothing says what to play, so that the player is asked.
+    pub fn is_open_ended(&self) -> bool {
+        let Timing { seconds, fps, presses } = &self.timing;
+        self.game.is_none() && self.scene.is_none() && self.look.is_none() && seconds.or(*fps).is_none() && presses.is_empty()
+    }
+}
+
+/// The built-in games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Game {
+    /// A car chase with smoke screens, and a panel that tunes them
+    Getaway,
+    /// A stealth game, seen from above
+    BreakIn,
+    /// A first-person walk through a lit building, in Bevy
+    Walk,
 }
 
 /// How long and how finely a scene is played, and which keys are pressed.

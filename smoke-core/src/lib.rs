@@ -70,6 +70,7 @@ pub use emitter::{
 pub use error::{Error, Outcome};
 pub use event::{EmitterId, Event};
 pub use gas::{Gas, GasId, GasKind, GasRecipe, GasSample, GasSettings};
+pub use geometry::Hit;
 pub use glam::{Vec2, Vec3};
 #[cfg(any(feature = "gltf", feature = "obj", feature = "tiled"))]
 pub use import::ImportError;

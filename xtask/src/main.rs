@@ -23,7 +23,7 @@ enum Command {
     Test,
     /// Time Smoke beside its peers
     Bench(devkit::BenchOptions),
-    /// Build the demo and the editor for the browser, into a folder of static files
+    /// Build the games and the editor for the browser, into a folder of static files
     Web(xtask::web::Options),
     /// Write the JSON Schema of scene files
     Schema(schema::Options),

@@ -7,6 +7,8 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use smoke_raster::{Light, LightKind, Lights};
 
+use super::SmokeGlow;
+
 /// A light for the smoke alone, as a 2D game needs, since Bevy has none there. It follows its entity, and a sun or a
 /// spot shines where that faces: along -z in 3D, and along x in 2D.
 ///
@@ -102,8 +104,9 @@ impl From<Light> for SmokeLight {
     }
 }
 
+/// Fire lights the smoke by itself, so the lamps that follow it are left out.
 type Placed<'w, 's, L> =
-    Query<'w, 's, (&'static L, &'static GlobalTransform, &'static InheritedVisibility, Option<&'static RenderLayers>)>;
+    Query<'w, 's, (&'static L, &'static GlobalTransform, &'static InheritedVisibility, Option<&'static RenderLayers>), Without<SmokeGlow>>;
 
 #[derive(SystemParam)]
 pub(super) struct SceneLights<'w, 's> {

@@ -4,6 +4,7 @@
 //! [runs](passes) them into one or two sheets of that camera's size, and [lays](lay) those on its target. So the smoke's
 //! own shaders know nothing of MSAA, HDR or colour spaces, and in 2D each sheet is one item among the sprites.
 
+mod glows;
 mod gpu;
 mod lay;
 mod lights;
@@ -21,6 +22,7 @@ use bevy::render::render_resource::SpecializedRenderPipelines;
 use bevy::render::renderer::RenderAdapter;
 use bevy::render::{GpuResourceAppExt, Render, RenderApp, RenderSystems};
 
+pub use glows::SmokeGlow;
 pub use lights::SmokeLight;
 pub use painter::SmokePainter;
 
@@ -33,7 +35,8 @@ use record::Recordings;
 /// A game's drawing calls work with no renderer too, so that a server can run the same systems.
 pub(crate) fn build(app: &mut App) {
     let forget_beams = |mut painter: ResMut<SmokePainter>| painter.beams.clear();
-    app.register_type::<SmokeLight>().init_resource::<SmokePainter>();
+    app.register_type::<SmokeLight>().register_type::<SmokeGlow>().init_resource::<SmokePainter>();
+    app.add_systems(PreUpdate, glows::shine);
     app.add_systems(Last, forget_beams.after(SmokeSystems::Draw));
 }
 

@@ -1,11 +1,13 @@
-//! The player behind `cargo xtask render`, `trace`, `demo` and `edit`. On the web it is the demo and the editor.
+//! The player behind `cargo xtask render`, `trace`, `demo` and `edit`. On the web it is the games and the editor.
 
+mod break_in;
 #[cfg(not(target_arch = "wasm32"))]
 mod commands;
 mod demo;
 mod editor;
 mod gui;
 mod host;
+mod ink;
 
 #[cfg(not(target_arch = "wasm32"))]
 fn main() -> std::process::ExitCode {
@@ -15,10 +17,10 @@ fn main() -> std::process::ExitCode {
 #[cfg(target_arch = "wasm32")]
 fn main() {
     macroquad::Window::from_config(demo::window(), async {
-        let outcome = if host::is_editor_page() {
-            editor::run(editor::Start::default()).await.map_err(Into::into)
-        } else {
-            demo::play(demo::BuiltIn).await
+        let outcome = match host::page() {
+            host::Page::Getaway => demo::play(demo::BuiltIn).await,
+            host::Page::BreakIn => break_in::play().await,
+            host::Page::Editor => editor::run(editor::Start::default()).await.map_err(Into::into),
         };
         if let Err(error) = outcome {
             host::fail(&error.to_string());

@@ -1,9 +1,10 @@
-// Starts the demo or the editor, says what is wrong if it cannot go on, and is the other side of src/host/browser.rs.
+// Starts a game or the editor, says what is wrong if it cannot go on, and is the other side of src/host/browser.rs.
 "use strict";
 
 {
     const PROGRAM = "player.wasm";
     const notice = document.querySelector("#notice");
+    const kind = ["getaway", "break-in", "editor"].findIndex((name) => document.body.classList.contains(name));
     const isEditor = document.body.classList.contains("editor");
     let [hasFailed, unsaved, wasCopied] = [false, { name: "", text: "" }, -1];
 
@@ -67,8 +68,8 @@
     document.body.append(picker);
 
     const imports = {
-        page_is_editor: () => isEditor,
-        page_is_touched: isTouched,
+        page_kind: () => kind,
+        page_is_touched: () => document.body.classList.contains("touched"),
         page_was_copied: () => wasCopied,
         page_pick_files: () => picker.click(),
         page_download: (name, nameLength, text, length) => download(textAt(name, nameLength), textAt(text, length)),
@@ -132,5 +133,6 @@
         };
         addEventListener(type, onKey, { capture: true });
     }
+    document.body.classList.toggle("touched", matchMedia("(pointer: coarse)").matches);
     start().catch((error) => fail(`${PROGRAM} could not be started: ${error.message}`));
 }

@@ -1,11 +1,6 @@
 // Fingers. The driving buttons act as keys, and on the canvas one finger acts as the mouse or as its wheel.
 "use strict";
 
-/** Whether the visitor works the page by touch. */
-function isTouched() {
-    return document.body.classList.contains("touched");
-}
-
 {
     /** In CSS pixels: a finger that has moved less has not moved. */
     const SLOP = 8;
@@ -84,7 +79,7 @@ function isTouched() {
         if (event.cancelable) {
             event.preventDefault();
         }
-        if (!isTouched()) {
+        if (!document.body.classList.contains("touched")) {
             document.body.classList.add("touched");
             dispatchEvent(new Event("resize"));
         }
@@ -92,7 +87,6 @@ function isTouched() {
         pressButtons(event.touches);
     }
 
-    document.body.classList.toggle("touched", matchMedia("(pointer: coarse)").matches);
     for (const type of ["touchstart", "touchmove", "touchend", "touchcancel"]) {
         addEventListener(type, onTouch, { capture: true, passive: false });
     }

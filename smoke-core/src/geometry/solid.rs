@@ -93,6 +93,14 @@ impl Solid {
         }
     }
 
+    /// The normal of the face through which a line goes in.
+    pub fn normal_against(&self, from: Vec3, travel: Vec3) -> Vec3 {
+        match self {
+            Self::Block(block) => block.normal_against(from, travel),
+            Self::Triangle(triangle) => triangle.normal * -triangle.normal.dot(travel).signum(),
+        }
+    }
+
     /// Whether a point is inside it. A triangle has no inside.
     #[inline]
     pub fn encloses(&self, point: Vec3) -> bool {

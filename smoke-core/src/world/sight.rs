@@ -123,6 +123,24 @@ impl<'a> Sight<'a> {
         if self.walls().is_clear(from, to) { self.transmittance(from, to) } else { 0.0 }
     }
 
+    /// The [`visibility`](Self::visibility) of a point that is in a vision cone, and 0 outside it.
+    ///
+    /// The cone is `angle` radians wide, with `facing` in its middle, as a [`polygon`](Self::polygon) is. In 3D it is round.
+    pub fn visibility_in_cone<const N: usize, const M: usize>(
+        &self,
+        from: impl Point<N>,
+        facing: impl Facing<M>,
+        angle: f32,
+        range: f32,
+        to: impl Point<N>,
+    ) -> f32 {
+        let (space, to) = (self.world.space(), self.point(to));
+        let eye = Pose::new(space, from, facing);
+        let (way, least) = (to - eye.position, libm::cosf(0.5 * angle));
+        let is_ahead = angle >= std::f32::consts::TAU || way.dot(eye.heading(space)) >= least * way.length();
+        if is_ahead && way.length() <= range { self.visibility(eye.position, to) } else { 0.0 }
+    }
+
     /// How far one can see: the distance at which the visibility falls below `threshold`, or `range` if it never does.
     pub fn distance<const N: usize, const M: usize>(
         &self,

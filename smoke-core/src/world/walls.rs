@@ -7,7 +7,7 @@ use crate::level::PlacedLevel;
 use crate::limits::MAX_LEVELS;
 use crate::settings::rule;
 use crate::state::checked;
-use crate::{Error, Level, LevelId, Obstacle, Outcome, Path, Stops, WallRecipe, WallSettings};
+use crate::{Error, Hit, Level, LevelId, Obstacle, Outcome, Path, Point, Stops, WallRecipe, WallSettings};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Wall {
@@ -112,6 +112,26 @@ impl World {
     /// The entity's wall, as it was given.
     pub fn wall(&self, entity: u64) -> Option<&WallSettings> {
         self.state.walls.get(entity).map(|wall| &wall.settings)
+    }
+
+    /// The first wall between two points that stops smoke, as glass does and a hedge does not: where a bullet ends, or a
+    /// grenade bounces. A ray that starts in an entity's wall passes out of that, and one that is not finite hits nothing.
+    ///
+    /// ```
+    /// # use smoke_core::*;
+    /// # let mut world = World::new(Space::ThreeD);
+    /// # world.add_level(Level::new().with_box([0.0, 1.0, 5.0], [4.0, 2.0, 1.0]))?;
+    /// let (muzzle, far) = ([0.0, 1.5, 0.0], [0.0, 1.5, 100.0]);
+    /// world.pierce(muzzle, far, 0.1, 2.0);
+    /// if let Some(hit) = world.raycast(muzzle, far) {
+    ///     world.burst(hit.point, BurstSettings::default().with_radius(0.3).with_normal(hit.normal));
+    /// }
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn raycast<const N: usize>(&self, from: impl Point<N>, to: impl Point<N>) -> Option<Hit> {
+        let (from, to) = self.space().admit(from).zip(self.space().admit(to))?;
+        let walls = self.walls().at(1.0);
+        walls.ignoring(walls.wall_around(from)).raycast(from, to)
     }
 
     pub(super) fn rescale_walls(&mut self) -> Result<(), Error> {

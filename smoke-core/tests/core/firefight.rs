@@ -206,6 +206,9 @@ proptest! {
             prop_assert!((0.0..=1.0).contains(&through) && (seen == through || seen == 0.0));
             prop_assert!(world.gases_at([x, y, z]).all(|gas| gas.concentration <= 1.0));
             prop_assert!((0.0..=a.max(0.0)).contains(&world.sight().distance([x, y, z], b, a, c)));
+            prop_assert!([0.0, seen].contains(&world.sight().visibility_in_cone([x, y, z], c, b, a, [a, b, c])));
+            let hit = world.raycast([x, y, z], [a, b, c]);
+            prop_assert!(hit.is_none_or(|hit| hit.point.is_finite() && hit.normal.is_normalized()), "{:?}", hit);
             let mut grid = [0.0; 9];
             world.density_grid([x, y, z], a, 3, &mut grid);
             prop_assert!(grid.iter().all(|density| *density >= 0.0));

@@ -13,6 +13,7 @@ mod holes;
 mod memory;
 mod pool;
 mod poses;
+mod raycasts;
 mod rollback;
 mod rooms;
 mod rounding;

@@ -12,8 +12,12 @@ impl Light {
     #[must_use]
     pub fn with_inverse_square(self, strength: f32) -> Self {
         let range = self.range.min((strength / FAINTEST).sqrt());
-        let falloff = (1.0 - MATCHED_AT.powi(2)).powi(2);
-        Self { range, intensity: strength / (MATCHED_AT * range).powi(2) / falloff, ..self }
+        Self { range, intensity: strength / strength_per_intensity(range), ..self }
+    }
+
+    /// The other way round: the `strength` of the inverse-square lamp that comes closest to it.
+    pub fn inverse_square(&self) -> f32 {
+        self.intensity * strength_per_intensity(self.range)
     }
 
     /// Squeezes the intensity as a tone mapper would, for smoke that none will see. Faint lights keep theirs, and the
@@ -23,6 +27,10 @@ impl Light {
         const BRIGHTEST: f32 = 1.4;
         Self { intensity: self.intensity * BRIGHTEST / (self.intensity + BRIGHTEST), ..self }
     }
+}
+
+fn strength_per_intensity(range: f32) -> f32 {
+    (MATCHED_AT * range * (1.0 - MATCHED_AT.powi(2))).powi(2)
 }
 
 #[cfg(test)]

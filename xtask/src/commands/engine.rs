@@ -8,7 +8,7 @@ pub fn play(play: &Play) -> Result<()> {
     let (backend, file) = match play {
         Play::Render(options) => (options.backend, options.file.as_ref()),
         Play::Trace(options) => (options.backend, Some(&options.scene)),
-        Play::Demo(options) => (options.backend, options.scene.as_ref()),
+        Play::Demo(options) => (options.engine(), options.scene.as_ref()),
     };
     let build: &[&str] = match backend {
         Backend::Macroquad => &["--package", "player-macroquad", "--release"],

@@ -1,4 +1,4 @@
-//! `cargo xtask web`: the macroquad demo and the editor, as a folder of static files.
+//! `cargo xtask web`: the macroquad games and the editor, as a folder of static files.
 
 mod server;
 
@@ -28,20 +28,20 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     let folder = options.out.clone().unwrap_or_else(|| workspace().join("target/web"));
     build_site(&folder)?;
-    say(format_args!("Wrote the demo and the editor to {}", folder.display()));
+    say(format_args!("Wrote the games and the editor to {}", folder.display()));
     if let Some(port) = options.serve {
         let server = Server::bind(&folder, port)?;
-        say(format_args!("Serving them at {0} and {0}editor.html (Ctrl+C stops)", server.url()));
+        say(format_args!("Serving them at {} (Ctrl+C stops)", server.url()));
         server.run();
     }
     Ok(())
 }
 
-/// Fills `folder` with the two pages, and the scripts and WebAssembly that they share.
+/// Fills `folder` with the pages, and the scripts and WebAssembly that they share.
 pub fn build_site(folder: &Path) -> Result<()> {
     let build = Build::run(&["--package", "player-macroquad"], Simd::On)?;
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    let pages = ["index.html", "editor.html", "page.css", "page.js", "touch.js"];
+    let pages = ["index.html", "break-in.html", "getaway.html", "editor.html", "page.css", "page.js", "touch.js"];
     let pages = pages.map(|name| (workspace().join("players/macroquad/web").join(name), name));
     let program = [
         (build.wasm("player-macroquad")?, "player.wasm"),

@@ -21,11 +21,11 @@ fn no_webgl_a_lost_context_and_a_missing_or_broken_program_are_each_explained() 
     set_screen(&mut browser, [480, 320], false);
     let source = "HTMLCanvasElement.prototype.getContext = () => null";
     let no_webgl = browser.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }));
-    browser.open(site.path());
+    browser.open_page(site.path(), "getaway.html");
     wait_for_notice(&mut browser, "needs WebGL");
     browser.call("Page.removeScriptToEvaluateOnNewDocument", no_webgl);
 
-    browser.open(site.path());
+    browser.open_page(site.path(), "getaway.html");
     browser.wait_for_log("smoke: ready");
     browser.evaluate(LOSE_THE_CONTEXT);
     wait_for_notice(&mut browser, "WebGL context");
@@ -33,7 +33,7 @@ fn no_webgl_a_lost_context_and_a_missing_or_broken_program_are_each_explained() 
 
     let program = site.path().join("player.wasm");
     fs::write(&program, "<html>not found</html>").unwrap();
-    browser.open(site.path());
+    browser.open_page(site.path(), "getaway.html");
     wait_for_notice(&mut browser, "player.wasm could not be started");
     fs::remove_file(program).unwrap();
     browser.open_page(site.path(), "editor.html");

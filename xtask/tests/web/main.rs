@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod bevy;
+mod break_in;
 mod browser;
 mod editor;
 mod failures;
@@ -56,7 +57,7 @@ fn smoke_behind_the_car(browser: &mut Browser, name: &str) -> f64 {
 fn press_space_and_find_smoke(site: &Path, name: &str) {
     let mut browser = Browser::start();
     set_screen(&mut browser, [800, 560], false);
-    browser.open(site);
+    browser.open_page(site, "getaway.html");
     assert!(browser.wait_for_log("smoke: ready").contains("400 burst particles"));
     assert!(smoke_behind_the_car(&mut browser, name) < 0.05);
 
@@ -102,7 +103,7 @@ fn a_phones_browser_gets_the_smaller_budget() {
         let mut browser = Browser::start();
         set_screen(&mut browser, screen, true);
         browser.call("Emulation.setUserAgentOverride", json!({ "userAgent": PHONE }));
-        browser.open(site.path());
+        browser.open_page(site.path(), "getaway.html");
         assert!(browser.wait_for_log("smoke: ready").contains("150 burst particles"));
     }
 }
@@ -145,7 +146,7 @@ fn a_finger_lays_smoke_on_a_phone() {
     let mut browser = Browser::start();
     set_screen(&mut browser, [390, 700], true);
     browser.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
-    browser.open(site.path());
+    browser.open_page(site.path(), "getaway.html");
     browser.wait_for_log("smoke: ready");
     browser.call("Input.dispatchTouchEvent", json!({ "type": "touchStart", "touchPoints": [{ "x": 195, "y": 660 }] }));
     wait_for_smoke(&mut browser, "web-phone");

@@ -10,7 +10,7 @@ fn open(screen: [u32; 2], is_phone: bool) -> (Browser, tempfile::TempDir) {
     set_screen(&mut browser, screen, is_phone);
     browser.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": is_phone }));
     browser.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
-    browser.open(site.path());
+    browser.open_page(site.path(), "getaway.html");
     browser.wait_for_log("smoke: ready");
     browser.settle();
     (browser, site)

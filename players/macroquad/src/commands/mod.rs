@@ -1,5 +1,6 @@
 //! The command line's side of the player.
 
+mod menu;
 mod render;
 pub mod watch;
 
@@ -11,12 +12,12 @@ use adapter_macroquad::Stock;
 use adapter_macroquad::raster::stage::view;
 use adapter_macroquad::scene::Direct;
 use anyhow::{Result, anyhow};
-use devkit::{Play, Render, Trace};
+use devkit::{Game, Play, Render, Trace};
 use macroquad::miniquad::conf::Platform;
 use macroquad::prelude::*;
 use starter_macroquad::stage::Stage;
 
-use crate::{demo, editor};
+use crate::{break_in, demo, editor};
 
 /// A trace runs as fast as it can, and shows where it is this often.
 const GLIMPSE_SECONDS: f64 = 0.1;
@@ -56,8 +57,17 @@ fn play(play: Play) -> Result<()> {
         Play::Render(options) => in_window(small, render::run(Render::open(&options, &mut Direct)?)),
         Play::Trace(options) => in_window(small, trace(Trace::open(&options, &mut Direct)?)),
         Play::Demo(options) => {
+            let (game, asks) = (options.game, options.is_open_ended());
             let script = watch::Watched::open(options)?;
-            in_window(demo::window(), async { demo::play(script).await.map_err(|error| anyhow!("{error}")) })
+            in_window(demo::window(), async move {
+                prevent_quit();
+                let outcome = match if asks { menu::ask().await } else { game.or(Some(Game::Getaway)) } {
+                    Some(Game::BreakIn) => break_in::play().await,
+                    Some(_) => demo::play(script).await,
+                    None => Ok(()),
+                };
+                outcome.map_err(|error| anyhow!("{error}"))
+            })
         }
     }
 }

@@ -7,12 +7,9 @@ use adapter_macroquad::scene::{Playback, Rack};
 use macroquad::prelude::*;
 
 use super::heist::{Heist, Phase};
-use super::ink::{self, ACCENT, FAINT, INK, PAPER};
 use super::weapons::Weapons;
+use crate::ink::{self, ACCENT, ALARM, FAINT, INK, PAPER, READY, WELL, shout};
 
-const READY: Color = Color::new(0.47, 0.94, 1.0, 1.0);
-const ALARM: Color = Color::new(1.0, 0.3, 0.28, 1.0);
-const WELL: Color = Color::new(0.27, 0.31, 0.38, 1.0);
 const MARGIN: f32 = 12.0;
 const LINE: f32 = 18.0;
 /// A rack that holds more shows as one bar.
@@ -185,11 +182,4 @@ pub fn problem(message: &str, size: Vec2) {
     for (row, line) in lines.iter().enumerate() {
         ink::text(line, corner + vec2(0.0, row as f32 * LINE), 1, INK);
     }
-}
-
-/// Centred text, with a shadow that keeps it legible over smoke.
-fn shout(text: &str, center: Vec2, scale: u16, color: Color) {
-    let corner = center - vec2(ink::text_width(text, scale), 16.0 * f32::from(scale)) / 2.0;
-    ink::text(text, corner + f32::from(scale), scale, BLACK.with_alpha(0.8 * color.a));
-    ink::text(text, corner, scale, color);
 }

@@ -2,7 +2,6 @@
 
 mod heist;
 mod hud;
-mod ink;
 mod panel;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
@@ -78,7 +77,6 @@ fn style() -> Style {
 
 pub async fn play(mut script: impl Script) -> Result<(), Box<dyn Error>> {
     let mut demo = Demo::new(script.start()?)?;
-    prevent_quit();
     while !is_quit_requested() && !script.is_over(&demo.round.playback) {
         demo.frame(&mut script)?;
         next_frame().await;

@@ -23,7 +23,7 @@ impl Session {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, CAR.replace("SETTINGS", screen)).unwrap();
         let timing = Timing { fps: Some(20.0), ..Timing::default() };
-        let options = DemoOptions { scene: Some(file.path().into()), timing, look: None, backend: Backend::Macroquad };
+        let options = DemoOptions { scene: Some(file.path().into()), timing, look: None, backend: Backend::Macroquad, game: None };
         let script = Watched::open(options).unwrap();
         Self { demo: Demo::new(script.start().unwrap()).unwrap(), script, file }
     }

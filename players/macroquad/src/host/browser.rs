@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 #[expect(unsafe_code, reason = "only an import reaches JavaScript")]
 #[link(wasm_import_module = "env")]
 unsafe extern "C" {
-    safe fn page_is_editor() -> bool;
+    safe fn page_kind() -> usize;
     safe fn page_is_touched() -> bool;
     safe fn page_was_copied() -> i32;
     safe fn page_pick_files();
@@ -83,8 +83,16 @@ pub fn is_touched() -> bool {
     page_is_touched()
 }
 
-pub fn is_editor_page() -> bool {
-    page_is_editor()
+/// What a page shows, in the order of `web/page.js`.
+#[derive(Clone, Copy)]
+pub enum Page {
+    Getaway,
+    BreakIn,
+    Editor,
+}
+
+pub fn page() -> Page {
+    [Page::Getaway, Page::BreakIn, Page::Editor][page_kind()]
 }
 
 /// Covers the page with the reason why nothing more will be drawn.

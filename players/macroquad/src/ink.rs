@@ -1,10 +1,13 @@
-//! Plain text and plates, for the HUD.
+//! Plain text and plates, for the games.
 
 use macroquad::prelude::*;
 
 pub const INK: Color = Color::new(0.93, 0.95, 0.98, 1.0);
 pub const FAINT: Color = Color::new(0.62, 0.67, 0.75, 1.0);
 pub const ACCENT: Color = Color::new(1.0, 0.76, 0.22, 1.0);
+pub const READY: Color = Color::new(0.47, 0.94, 1.0, 1.0);
+pub const ALARM: Color = Color::new(1.0, 0.3, 0.28, 1.0);
+pub const WELL: Color = Color::new(0.27, 0.31, 0.38, 1.0);
 pub const PAPER: Color = Color::new(0.05, 0.06, 0.09, 0.86);
 /// The advance of macroquad's built-in font at its own size.
 const LETTER: f32 = 7.0;
@@ -20,11 +23,26 @@ pub fn text_width(line: &str, scale: u16) -> f32 {
     line.chars().count() as f32 * LETTER * f32::from(scale)
 }
 
-/// Cuts a text into lines that fit `width`.
+/// Centred text, with a shadow that keeps it legible over smoke.
+pub fn shout(line: &str, center: Vec2, scale: u16, color: Color) {
+    let corner = center - vec2(text_width(line, scale), 16.0 * f32::from(scale)) / 2.0;
+    text(line, corner + f32::from(scale), scale, BLACK.with_alpha(0.8 * color.a));
+    text(line, corner, scale, color);
+}
+
+/// Cuts a text into lines that fit `width` at a scale of 1, between words where it can.
 pub fn wrap(text: &str, width: f32) -> Vec<String> {
-    let letters = ((width / LETTER) as usize).max(1);
-    let lines = text.lines().map(|line| line.chars().collect::<Vec<_>>());
-    lines.flat_map(|line| line.chunks(letters).map(String::from_iter).collect::<Vec<_>>()).collect()
+    let (letters, mut lines) = (((width / LETTER) as usize).max(1), Vec::new());
+    for paragraph in text.lines() {
+        let mut rest: &[char] = &paragraph.chars().collect::<Vec<_>>();
+        while rest.len() > letters {
+            let end = rest[..=letters].iter().rposition(|&letter| letter == ' ').map_or(letters, |space| space + 1);
+            lines.push(String::from_iter(&rest[..end]).trim_end().into());
+            rest = &rest[end..];
+        }
+        lines.push(rest.iter().collect());
+    }
+    lines
 }
 
 pub fn fill(area: Rect, color: Color) {

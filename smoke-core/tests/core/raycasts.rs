@@ -1,0 +1,56 @@
+//! Shots and vision cones.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use smoke_core::*;
+
+use crate::rooms::*;
+use crate::support::*;
+
+proptest! {
+    #![proptest_config(cases(200))]
+
+    #[test]
+    fn a_shot_in_a_room_ends_on_its_wall_and_the_normal_points_back_in(
+        space in select(&SPACES[..]),
+        how in select(&BUILDS[..]),
+        from in [1.1..6.9_f32, 1.1..6.9],
+        yaw in -3.2..3.2_f32,
+    ) {
+        let mut world = world(space, Look::Classic);
+        build(&mut world, &TWO_ROOMS, how);
+        let (from, way) = (at(space, from, 1.5), space.heading(yaw));
+        let Hit { point, normal, entity, .. } = world.raycast(from, from + 50.0 * way).unwrap();
+        let offset = point - at(space, [4.0, 4.0], 1.5);
+        prop_assert!((2.98..3.0).contains(&offset.abs().max_element()), "{}", point);
+        prop_assert!((offset.dot(normal) + 3.0).abs() < 0.02 && normal.dot(way) < 0.0, "{} at {}", normal, point);
+        prop_assert_eq!(entity.is_some(), how == Build::Walls);
+        prop_assert_eq!(world.raycast(point, from), None);
+        prop_assert!(world.raycast(point, point + way).is_some(), "a second shot gets no further");
+    }
+
+    #[test]
+    fn a_point_is_in_a_cone_if_it_is_in_its_polygon(space in select(&SPACES[..]), yaw in -3.2..3.2_f32, angle in 0.3..6.0_f32) {
+        let (mut world, eye) = (world(space, Look::Classic), at(space, [3.0, 4.0], 1.5));
+        build(&mut world, &TWO_ROOMS, Build::Tiles);
+        let seen = |point| world.sight().visibility_in_cone(eye, yaw, angle, 3.5, point);
+        let corners: Vec<Vec3> = world.sight().polygon(eye, yaw, angle, 3.5, 0.3, 9).collect();
+        for &corner in &corners[2..9] {
+            prop_assert_eq!([0.98, 1.02].map(|share| seen(eye.lerp(corner, share))), [1.0, 0.0]);
+        }
+        prop_assert_eq!([0.49, 0.51].map(|share| seen(eye + space.heading(yaw + share * angle))), [1.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_shot_leaves_its_own_truck_passes_a_hedge_and_ends_at_glass() {
+    let mut world = World::new(Space::ThreeD);
+    for (entity, z, stops) in [(1, 0.0, Stops::All), (2, 5.0, Stops::Sight), (3, 10.0, Stops::Smoke)] {
+        world.add_wall(entity, WallSettings::default().with_stops(stops)).unwrap();
+        world.place(entity, [0.0, 0.0, z], 0.3);
+    }
+    let hit = world.raycast(Vec3::ZERO, Vec3::Z * 20.0).unwrap();
+    assert_eq!(hit.entity, Some(3));
+    assert!(hit.normal.distance(-Space::ThreeD.heading(0.3)) < 1e-5);
+    assert_eq!(world.raycast(Vec3::ZERO, Vec3::NAN), None);
+}
