@@ -1,10 +1,10 @@
-//! Effects as assets, and on entities.
+//! Effects as assets.
 
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetEventSystems, AssetLoader, LoadContext};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use smoke_core::{Effect, Play, Stock};
+use smoke_core::Effect;
 
 use crate::{Smoke, SmokeSystems};
 
@@ -25,6 +25,7 @@ use crate::{Smoke, SmokeSystems};
 /// }
 /// ```
 #[derive(Asset, TypePath, Clone, Debug)]
+#[type_path = "adapter_bevy"]
 pub struct EffectFile {
     effect: Effect,
     #[cfg(feature = "render")]
@@ -74,86 +75,6 @@ impl AssetLoader for Loader {
 
     fn extensions(&self) -> &[&str] {
         &["effect"]
-    }
-}
-
-/// Plays an effect on its entity, from when the component is added or its file has loaded.
-///
-/// Changing it plays it again, and removing it stops it. [`EffectFinished`](crate::EffectFinished) says when it is over.
-///
-/// ```
-/// # use adapter_bevy::prelude::*;
-/// # use bevy::prelude::*;
-/// fn set_up(mut commands: Commands, assets: Res<AssetServer>) {
-///     commands.spawn(SmokeEffect::stock(Stock::Campfire));
-///     commands.spawn(SmokeEffect::file(assets.load("beacon.effect")).with_size(2.0));
-/// }
-/// ```
-#[derive(Component, Clone, Debug, PartialEq, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[require(Transform)]
-#[non_exhaustive]
-pub struct SmokeEffect {
-    /// The file that it plays, if any.
-    pub file: Option<Handle<EffectFile>>,
-    /// Or else the [name](Stock::name) of an effect of the library.
-    pub stock: Option<String>,
-    /// What multiplies its lengths. The entity's scale does not.
-    pub size: f32,
-    /// What multiplies its colours.
-    pub tint: Color,
-    #[reflect(ignore, clone)]
-    built: Option<Effect>,
-}
-
-impl SmokeEffect {
-    /// Plays an effect that was built in code. A scene that is saved through reflection does not keep that.
-    pub fn new(effect: Effect) -> Self {
-        Self { built: Some(effect), ..default() }
-    }
-
-    /// Plays a file.
-    pub fn file(file: Handle<EffectFile>) -> Self {
-        Self { file: Some(file), ..default() }
-    }
-
-    /// Plays an effect of the library.
-    pub fn stock(stock: Stock) -> Self {
-        Self { stock: Some(stock.name().into()), ..default() }
-    }
-
-    /// Sets [`size`](Self::size).
-    #[must_use]
-    pub fn with_size(self, size: f32) -> Self {
-        Self { size, ..self }
-    }
-
-    /// Sets [`tint`](Self::tint).
-    #[must_use]
-    pub fn with_tint(self, tint: impl Into<Color>) -> Self {
-        Self { tint: tint.into(), ..self }
-    }
-
-    /// None while there is nothing to play.
-    pub(crate) fn play(&self, files: Option<&Assets<EffectFile>>) -> Option<Play> {
-        let effect = match (&self.file, &self.stock) {
-            (Some(file), _) => files?.get(file)?.effect.clone(),
-            (None, Some(name)) => {
-                let stock = Stock::ALL.iter().find(|stock| stock.name() == name);
-                if stock.is_none() {
-                    warn_once!("The library has no effect {name:?}");
-                }
-                stock?.effect()
-            }
-            (None, None) => self.built.clone()?,
-        };
-        Some(Play::new(effect).with_size(self.size).with_tint(self.tint.to_srgba().to_f32_array()))
-    }
-}
-
-impl Default for SmokeEffect {
-    fn default() -> Self {
-        Self { file: None, stock: None, size: 1.0, tint: Color::WHITE, built: None }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::Smoke;
 
 /// Any [`Event`](CoreEvent), with the entities that its ids stand for. These messages are in the order in which things
 /// happened, and include those about smoke that is on no entity.
-#[derive(Message, Clone, Debug, PartialEq)]
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SmokeMessage {
     /// The entity that it is about, which may just have been despawned.
@@ -87,7 +87,10 @@ events! {
         target: Entity = entity,
     }
     /// The entity's emitter has ended, and its last particle has died.
-    EmitterFinished {}
+    EmitterFinished {
+        /// Which emitter.
+        emitter: smoke_core::EmitterId = same,
+    }
     /// The entity entered a gas that affects one of its tags. Exactly one [`GasLeft`] follows.
     GasEntered {
         /// Which gas.
@@ -102,8 +105,13 @@ events! {
         /// The game's own word for it.
         kind: smoke_core::GasKind = same,
     }
-    /// The entity's gas has faded away.
-    GasFinished {}
+    /// A gas that the entity owns has faded away.
+    GasFinished {
+        /// Which gas.
+        gas: smoke_core::GasId = same,
+        /// The game's own word for it.
+        kind: smoke_core::GasKind = same,
+    }
     /// An effect that the entity owns is over.
     EffectFinished {
         /// Which effect.

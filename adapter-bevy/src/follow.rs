@@ -8,7 +8,7 @@ use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use smoke_core::__private::adapter::{Followers, Graph, Levels, One, Orphans, Placement, Single};
+use smoke_core::__private::adapter::{Followers, Graph, Levels, One, Placement, Restored, Single};
 use smoke_core::{EmitterSettings, Error, GasSettings, LevelId, Space, World};
 
 use crate::components::{Meshes, Plan};
@@ -64,6 +64,7 @@ type WithAnyPart = Or<(
 )>;
 
 /// All that [`sync`] reads.
+#[doc(hidden)]
 #[derive(SystemParam)]
 pub struct Sources<'w, 's> {
     followed: Query<'w, 's, Entity, WithAnyPart>,
@@ -91,7 +92,9 @@ pub(crate) struct Following {
     followers: Followers<Given>,
     levels: Levels<Plan>,
     roll: Roll,
-    leftovers: Leftovers,
+    restored: Restored,
+    /// Scratch, for the ids of levels.
+    in_order: Vec<(u64, Entity)>,
 }
 
 /// Which entity has which id. Those that have left stay on it until the events that name them are sent.
@@ -100,14 +103,6 @@ struct Roll {
     entities: HashMap<u64, Entity>,
     /// Of the entities that are followed now.
     ids: EntityHashMap<u64>,
-}
-
-/// What a restored world has for components to take over.
-#[derive(Clone, Default)]
-struct Leftovers {
-    emitters: Orphans<EmitterSettings>,
-    gases: Orphans<GasSettings>,
-    effects: Orphans<Play>,
 }
 
 impl Following {
@@ -130,8 +125,7 @@ impl Following {
     pub fn start_over(&mut self, world: &World) {
         self.levels = Levels::restored(world);
         self.followers.start_over(world.entities());
-        self.leftovers =
-            Leftovers { emitters: Orphans::of(world), gases: Orphans::of(world), effects: Orphans::of(world) };
+        self.restored = Restored::of(world);
     }
 
     pub fn forget_released(&mut self) {
@@ -175,13 +169,13 @@ impl Roll {
 ///
 /// # Errors
 /// The first component whose new settings were refused. Each such one is logged, and keeps its last good settings.
-pub fn sync(mut smoke: ResMut<Smoke>, sources: Sources, mut in_order: Local<Vec<(u64, Entity)>>) -> Result<(), Error> {
+pub fn sync(mut smoke: ResMut<Smoke>, sources: Sources) -> Result<(), Error> {
     let Smoke { world, following, orders } = &mut *smoke;
     following.survey(&sources);
-    let Following { followers, levels, roll, leftovers } = following;
-    let (space, leftovers) = (world.space(), std::mem::take(leftovers));
-    let mut reading = Reading { sources: &sources, roll, leftovers, first_error: None };
-    reading.sync_levels(levels, &mut in_order, world);
+    let Following { followers, levels, roll, restored, in_order } = following;
+    let (space, restored) = (world.space(), std::mem::take(restored));
+    let mut reading = Reading { sources: &sources, roll, restored, first_error: None };
+    reading.sync_levels(levels, in_order, world);
     followers.sync(&mut reading, world);
     for order in orders.iter() {
         let &Order::Teleport(root) = order else { continue };
@@ -205,7 +199,7 @@ pub fn sync(mut smoke: ResMut<Smoke>, sources: Sources, mut in_order: Local<Vec<
 struct Reading<'a, 'w, 's> {
     sources: &'a Sources<'w, 's>,
     roll: &'a Roll,
-    leftovers: Leftovers,
+    restored: Restored,
     first_error: Option<Error>,
 }
 
@@ -263,9 +257,9 @@ impl Graph for Reading<'_, '_, '_> {
             given.wall.sync(parts.wall, id, world),
             given.collider.sync(parts.collider, id, world),
             given.screen.sync(parts.screen, id, world),
-            given.emitter.sync(parts.emitter, id, world, &mut self.leftovers.emitters),
-            given.gas.sync(parts.gas, id, world, &mut self.leftovers.gases),
-            given.effect.sync(play.as_ref(), id, world, &mut self.leftovers.effects),
+            given.emitter.sync(parts.emitter, id, world, &mut self.restored.emitters),
+            given.gas.sync(parts.gas, id, world, &mut self.restored.gases),
+            given.effect.sync(play.as_ref(), id, world, &mut self.restored.effects),
         ];
         results.into_iter().for_each(|result| self.check(parts.entity, result));
     }

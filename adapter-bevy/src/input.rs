@@ -13,7 +13,7 @@ pub fn key_of(code: KeyCode) -> Option<Key> {
     Key::ALL.iter().copied().find(|&key| bevy_name(key) == code.variant_name())
 }
 
-/// The other way round.
+/// Bevy's code for one of the settings' keys, if it has one.
 pub fn key_code_of(key: Key) -> Option<KeyCode> {
     KeyCode::from_reflect(&DynamicEnum::new(bevy_name(key), ()))
 }

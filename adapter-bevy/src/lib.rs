@@ -37,9 +37,10 @@ mod smoke;
 mod manual {}
 
 pub use components::{
-    SmokeCollider, SmokeEmitter, SmokeGas, SmokeId, SmokeLevel, SmokeScreen, SmokeTags, SmokeWall, SmokeWatcher,
+    SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeId, SmokeLevel, SmokeScreen, SmokeTags, SmokeWall,
+    SmokeWatcher,
 };
-pub use effects::{EffectFile, SmokeEffect};
+pub use effects::EffectFile;
 pub use events::{
     Blinded, Cleared, Depleted, Deployed, Dropped, EffectFinished, EmitterFinished, GasEntered, GasFinished, GasLeft,
     Recharged, SightLost, SightRegained, SmokeMessage,
@@ -53,7 +54,10 @@ pub use sight::SmokeSight;
 pub use smoke::Smoke;
 pub use smoke_core::*;
 #[cfg(feature = "render")]
-pub use smoke_raster::{self as raster, Beam, BeamStyle, PixelArt, PixelEdge, Resolution, Stroke, Style, rgb};
+pub use smoke_raster::{
+    self as raster, Beam, BeamStyle, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution, Stroke, Style,
+    Texture, TextureId, Textures, rgb,
+};
 
 /// What most games use. No name in it is also in Bevy's prelude.
 pub mod prelude {

@@ -29,7 +29,7 @@ pub enum SmokeSystems {
     /// Reads the keyboard, in `PreUpdate`. Give it a run condition to keep a chat box's keys from deploying screens.
     Input,
     /// Reads the components, moves the smoke on and sends its events. It runs in `PostUpdate`, or the
-    /// [schedule](SmokePlugin::in_schedule) of the game's choosing.
+    /// [schedule](SmokePlugin::in_schedule) of the game's choosing. If you give it a run condition, give `Input` the same one.
     Step,
     /// Works out what each camera sees, in `Last`.
     Draw,

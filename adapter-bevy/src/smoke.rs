@@ -60,6 +60,11 @@ impl Smoke {
         self.world.is_blinded(self.id(entity))
     }
 
+    /// Whether an entity's [`SmokeWatcher`](crate::SmokeWatcher) has sight of a target.
+    pub fn sees(&self, watcher: Entity, target: Entity) -> bool {
+        self.world.sees(self.id(watcher), self.id(target))
+    }
+
     /// The handle of an entity's [`SmokeEmitter`](crate::SmokeEmitter), to stop or restart it.
     pub fn emitter_id(&self, entity: Entity) -> Option<EmitterId> {
         self.following.given(entity)?.emitter.id()
@@ -94,6 +99,7 @@ impl Smoke {
     /// entities' [ids](crate::SmokeId), and what it has under other ids dies out.
     ///
     /// As with [`World::replace`], events report the difference in who is blinded or has lost sight.
+    #[doc(alias = "set_world")]
     pub fn replace(&mut self, world: World) {
         self.world.replace(world);
         self.following.start_over(&self.world);
@@ -103,6 +109,12 @@ impl Smoke {
     /// Takes all smoke away, for a restart that keeps the entities. Components start afresh, with full racks.
     pub fn clear(&mut self) {
         self.replace(World::with_settings(self.space(), self.settings().clone()).expect("these settings are in use"));
+    }
+}
+
+impl std::fmt::Debug for Smoke {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.debug_struct("Smoke").field("world", &self.world).finish_non_exhaustive()
     }
 }
 

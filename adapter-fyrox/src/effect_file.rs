@@ -18,7 +18,7 @@ use smoke_raster::Textures;
 
 /// An effect file, with the images that it names. Its name must end in `.effect`.
 ///
-/// Request one from the resource manager, and play it through [`SceneSmoke::effect`](crate::SceneSmoke::effect) or a
+/// Request one from the resource manager, and play it through [`SceneSmoke::load_effect`](crate::SceneSmoke::load_effect) or a
 /// [`SmokeEffect`](crate::SmokeEffect). When Fyrox reloads it, its runs start again. A broken file is logged, and the last
 /// good one goes on.
 #[derive(Clone, Debug, Default, TypeUuidProvider)]
@@ -32,7 +32,7 @@ struct Contents {
 }
 
 impl EffectFile {
-    /// What the file holds.
+    /// What the file holds. To play it with its images, use [`load_effect`](crate::SceneSmoke::load_effect).
     pub fn effect(&self) -> &Effect {
         &self.0.effect
     }

@@ -53,5 +53,6 @@ pub use scripts::{
 pub use smoke_core::*;
 pub use smoke_raster as raster;
 pub use smoke_raster::{
-    Beam, BeamStyle, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution, Stroke, Style, rgb,
+    Beam, BeamStyle, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution, Stroke, Style, Texture,
+    TextureId, Textures, rgb,
 };

@@ -63,7 +63,7 @@ impl SceneSmoke {
 
     /// The effect in a file, to [play](World::play_at), once it has loaded. Its images are taken up, and from now on its
     /// runs start again when the file is reloaded.
-    pub fn effect(&mut self, file: &Resource<EffectFile>) -> Option<Effect> {
+    pub fn load_effect(&mut self, file: &Resource<EffectFile>) -> Option<Effect> {
         self.files.effect(file)
     }
 
@@ -170,7 +170,7 @@ impl SceneSmoke {
 
     /// Draws smoke that the game owns and steps by its own clock, as it is now, until the next call.
     ///
-    /// The scene's own world is drawn with it, in the same look, and can hold whatever is only for show.
+    /// The scene's own world is drawn with it, in its own look, and can hold whatever is only for show.
     pub fn draw(&mut self, smoke: &(impl Source + ?Sized)) {
         self.shown.get_or_insert_default().copy(smoke);
     }

@@ -33,6 +33,7 @@ pub struct EffectFile {
 pub enum LoadError {
     /// There is no such file, or it is closed to us.
     #[error("cannot read {path}: {cause}")]
+    #[non_exhaustive]
     Read {
         /// As it was given.
         path: String,

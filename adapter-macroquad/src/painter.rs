@@ -77,12 +77,12 @@ impl Painter {
         self.renderer.glows()
     }
 
-    /// Draws what lies under the game's own drawing: the bottom layer. Under a `Camera3D` that is nothing.
+    /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
     pub fn draw_bottom(&mut self, smoke: &(impl Source + ?Sized)) {
         self.paint(|renderer, view, frame| renderer.draw_bottom(smoke, view, frame));
     }
 
-    /// Draws what lies over it: sprites, the top layer and flashes. Under a `Camera3D` that is all of the smoke.
+    /// Draws what lies over it: sprites, the top layer and flashes. In a 3D world that is all of the smoke.
     pub fn draw_top(&mut self, smoke: &(impl Source + ?Sized)) {
         self.paint(|renderer, view, frame| renderer.draw_top(smoke, [], view, frame));
     }

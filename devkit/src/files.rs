@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use smoke_core::limits::MAX_LEVEL_FILE_BYTES;
 use smoke_core::scene::MAX_FILE_BYTES;
 
-/// The most particles that a world can have come to less than this.
+/// A save of the largest world is smaller than this.
 const MAX_SAVE_BYTES: u64 = 2 << 30;
 
 /// Reads a scene or a still. Of a file that is too large it reads just enough for the loader to refuse it.
@@ -16,8 +16,8 @@ pub fn read_scene(path: &Path) -> Result<Vec<u8>> {
     read(path, MAX_FILE_BYTES as u64 + 1)
 }
 
-/// The same for a level's mesh, which must be a plain file: a scene must not be able to wait on a pipe.
-pub(crate) fn read_mesh(path: &Path) -> io::Result<Vec<u8>> {
+/// The same for a file that a scene names, which must be a plain file: a scene must not be able to wait on a pipe.
+pub(crate) fn read_named(path: &Path) -> io::Result<Vec<u8>> {
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a file"));
     }

@@ -34,9 +34,13 @@ pub fn load_scene(path: &Path) -> Result<Scene> {
     scene_of(&Document::parse(&files::read_scene(path)?, &path.display().to_string())?, path)
 }
 
-/// The scene in a file that is parsed already, with the meshes beside it.
+/// The scene in a file that is parsed already, with the files beside it.
+pub fn scene_beside(document: &Document, path: &Path) -> Result<Scene> {
+    Ok(Scene::with_files(document, |name| files::read_named(&path.with_file_name("").join(name)))?)
+}
+
 fn scene_of(document: &Document, path: &Path) -> Result<Scene> {
-    let scene = Scene::with_files(document, |name| files::read_mesh(&path.with_file_name("").join(name)))?;
+    let scene = scene_beside(document, path)?;
     scene.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
     Ok(scene)
 }

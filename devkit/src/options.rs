@@ -66,7 +66,7 @@ pub struct RenderOptions {
     #[arg(long, value_name = "N")]
     pub time: Option<NonZero<u32>>,
     /// How many threads paint on the CPU [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,
     /// What draws it
     #[arg(long, value_enum, default_value = "cpu")]
@@ -120,7 +120,11 @@ impl DemoOptions {
     /// Whether nothing says what to play, so that the player is asked.
     pub fn is_open_ended(&self) -> bool {
         let Timing { seconds, fps, presses } = &self.timing;
-        self.game.is_none() && self.scene.is_none() && self.look.is_none() && seconds.or(*fps).is_none() && presses.is_empty()
+        self.game.is_none()
+            && self.scene.is_none()
+            && self.look.is_none()
+            && seconds.or(*fps).is_none()
+            && presses.is_empty()
     }
 }
 

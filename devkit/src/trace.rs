@@ -26,6 +26,13 @@ pub struct Trace {
 }
 
 impl Trace {
+    /// Plays it all in one go.
+    pub fn run(options: &TraceOptions, host: &mut dyn Host) -> Result<()> {
+        let mut trace = Self::open(options, host)?;
+        while trace.step(host)? {}
+        trace.finish()
+    }
+
     /// Loads the scene, and the save to go on from, if any.
     pub fn open(options: &TraceOptions, host: &mut dyn Host) -> Result<Self> {
         let scene = load_scene(&options.scene)?;

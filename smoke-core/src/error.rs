@@ -45,6 +45,7 @@ pub enum Error {
     UnknownSetting(String),
     /// One part of an effect was refused.
     #[error("in the part {part:?}, {cause}")]
+    #[non_exhaustive]
     Part {
         /// Its name.
         part: String,

@@ -73,6 +73,7 @@ pub enum Event {
         emitter: EmitterId,
     },
     /// An entity with the tag that a gas `affects` entered it. Exactly one [`GasLeft`](Self::GasLeft) follows.
+    #[non_exhaustive]
     GasEntered {
         /// Who entered.
         entity: u64,
@@ -82,6 +83,7 @@ pub enum Event {
         kind: GasKind,
     },
     /// An entity is no longer in a gas.
+    #[non_exhaustive]
     GasLeft {
         /// Who left.
         entity: u64,
@@ -91,6 +93,7 @@ pub enum Event {
         kind: GasKind,
     },
     /// A gas has thinned away, and is gone.
+    #[non_exhaustive]
     GasFinished {
         /// Its owner, if any.
         entity: Option<u64>,
@@ -100,6 +103,7 @@ pub enum Event {
         kind: GasKind,
     },
     /// All the parts of an effect are gone.
+    #[non_exhaustive]
     EffectFinished {
         /// Its owner, if any.
         entity: Option<u64>,

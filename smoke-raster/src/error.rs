@@ -25,9 +25,6 @@ pub enum DrawError {
         /// The length that the view's size calls for.
         needed: usize,
     },
-    /// A picture cannot be a texture, for this reason.
-    #[error("the texture cannot be used: {0}")]
-    Texture(String),
     /// The threads could not be started.
     #[error("cannot paint on {threads} threads: {reason}")]
     Threads {
@@ -36,4 +33,7 @@ pub enum DrawError {
         /// What stood in the way.
         reason: String,
     },
+    /// A picture cannot be a texture, for this reason.
+    #[error("the texture cannot be used: {0}")]
+    Texture(String),
 }

@@ -11,6 +11,7 @@ use smoke_core::{Level, Space, Stops};
 /// A mesh takes its entity's whole transform. Any other level takes the position and the scale, and does not turn. Each
 /// move builds the level anew, so what moves is better a [`SmokeWall`](crate::SmokeWall).
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[type_path = "adapter_bevy"]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform)]
 pub struct SmokeLevel {
@@ -19,6 +20,7 @@ pub struct SmokeLevel {
 }
 
 #[derive(Clone, Debug, PartialEq, Reflect)]
+#[type_path = "adapter_bevy"]
 enum Form {
     Rows {
         rows: Vec<String>,
@@ -41,6 +43,7 @@ impl Default for Form {
 
 /// What gets through.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[type_path = "adapter_bevy"]
 enum Passes {
     Nothing,
     Sight,
@@ -48,6 +51,7 @@ enum Passes {
 }
 
 #[derive(Clone, Debug, Reflect)]
+#[type_path = "adapter_bevy"]
 #[reflect(opaque, Clone, Debug, PartialEq)]
 struct Built(Arc<Level>);
 
@@ -82,11 +86,20 @@ impl SmokeLevel {
         Self { form: Form::OwnMesh, passes: None }
     }
 
-    /// How tall its rows of tiles are in 3D, and whether a roof covers them. By default they are 3 m tall, with none.
+    /// How tall its [rows](Self::from_rows) of tiles are in 3D. Default 3 m. Other levels ignore it.
     #[must_use]
-    pub fn with_height(mut self, tiles_height: f32, is_roofed: bool) -> Self {
-        if let Form::Rows { height, has_roof, .. } = &mut self.form {
-            (*height, *has_roof) = (Some(tiles_height), is_roofed);
+    pub fn with_height(mut self, tiles_height: f32) -> Self {
+        if let Form::Rows { height, .. } = &mut self.form {
+            *height = Some(tiles_height);
+        }
+        self
+    }
+
+    /// Whether a roof covers its [rows](Self::from_rows) of tiles in 3D. Default no. Other levels ignore it.
+    #[must_use]
+    pub fn with_roof(mut self, is_roofed: bool) -> Self {
+        if let Form::Rows { has_roof, .. } = &mut self.form {
+            *has_roof = is_roofed;
         }
         self
     }

@@ -1,11 +1,13 @@
 //! The components. They only hold data: each step compares them with what the world was last given.
 
+mod effect;
 mod level;
 mod settings;
 mod slots;
 
 use bevy::prelude::*;
 
+pub use effect::SmokeEffect;
 pub use level::SmokeLevel;
 pub(crate) use level::{Meshes, Plan};
 pub use settings::{SmokeCollider, SmokeEmitter, SmokeGas, SmokeScreen, SmokeWall};
@@ -14,7 +16,7 @@ pub(crate) fn register(app: &mut App) {
     app.register_type::<SmokeScreen>()
         .register_type::<SmokeEmitter>()
         .register_type::<SmokeGas>()
-        .register_type::<crate::SmokeEffect>()
+        .register_type::<SmokeEffect>()
         .register_type::<SmokeCollider>()
         .register_type::<SmokeWall>()
         .register_type::<SmokeLevel>()
@@ -26,6 +28,7 @@ pub(crate) fn register(app: &mut App) {
 /// Reports when smoke or a wall hides a target from its entity, as [`SightLost`](crate::SightLost) and
 /// [`SightRegained`](crate::SightRegained).
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[type_path = "adapter_bevy"]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform)]
 #[non_exhaustive]
@@ -44,6 +47,7 @@ impl SmokeWatcher {
 
 /// The tags by which screens and gases know whom they affect.
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[type_path = "adapter_bevy"]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform)]
 pub struct SmokeTags(pub Vec<String>);
@@ -65,6 +69,7 @@ impl SmokeTags {
 /// An emitter's randomness comes from its id. An entity without this goes by its `to_bits`, which is above two billion,
 /// so choose a smaller number, and another for each entity.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
+#[type_path = "adapter_bevy"]
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[require(Transform)]
 pub struct SmokeId(pub u64);

@@ -46,6 +46,7 @@ impl PartialEq for Slots {
 
 /// A stop of a ramp, or a timed burst.
 #[derive(Clone, Debug, Default, PartialEq, Reflect)]
+#[type_path = "adapter_bevy"]
 struct Timed<At, Value> {
     at: At,
     value: Value,
@@ -53,6 +54,7 @@ struct Timed<At, Value> {
 
 /// A value of a kind that Bevy has no type for. It is kept, though an inspector cannot look into it.
 #[derive(Clone, Debug, PartialEq, Reflect)]
+#[type_path = "adapter_bevy"]
 #[reflect(opaque, Clone, Debug, PartialEq)]
 struct Opaque(Value);
 

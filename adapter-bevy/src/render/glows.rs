@@ -20,6 +20,7 @@ use super::SmokePainter;
 /// }
 /// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[type_path = "adapter_bevy"]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(PointLight)]
 pub struct SmokeGlow;

@@ -11,6 +11,7 @@ mod lights;
 mod painter;
 mod passes;
 mod record;
+mod smoke_light;
 
 use bevy::asset::embedded_asset;
 use bevy::core_pipeline::core_2d::Transparent2d;
@@ -23,8 +24,8 @@ use bevy::render::renderer::RenderAdapter;
 use bevy::render::{GpuResourceAppExt, Render, RenderApp, RenderSystems};
 
 pub use glows::SmokeGlow;
-pub use lights::SmokeLight;
 pub use painter::SmokePainter;
+pub use smoke_light::SmokeLight;
 
 use crate::SmokeSystems;
 use gpu::{Abilities, Gpu};

@@ -11,7 +11,7 @@ use smoke_raster::{Beam, Light, Lights, Style, Textures};
 /// # use bevy::prelude::*;
 /// fn fire_laser(mut painter: ResMut<SmokePainter>) {
 ///     painter.style.resolution = Resolution::Half;
-///     painter.draw_beam(Beam::new(Vec3::ZERO, Vec3::X * 20.0));
+///     painter.draw_beam(&Beam::new(Vec3::ZERO, Vec3::X * 20.0));
 /// }
 /// ```
 #[derive(Resource, Debug)]
@@ -29,9 +29,9 @@ pub struct SmokePainter {
     /// The pictures that particles show. Those of an effect that is an asset are put here when they have loaded.
     pub textures: Textures,
     /// Whether Bevy's own lights light the smoke under a 3D camera. True at first.
-    pub uses_scene_lights: bool,
+    pub lit_by_scene: bool,
     /// Under `Hdr`, how many times as bright fire, flashes and beams are, in linear light: 3 at first.
-    pub hdr_glow: f32,
+    pub hdr_gain: f32,
     pub(super) beams: Vec<Beam<'static>>,
     pub(super) shown: Option<Snapshot>,
     pub(super) glows: Vec<Light>,
@@ -39,13 +39,18 @@ pub struct SmokePainter {
 
 impl SmokePainter {
     /// Draws a beam in this frame, as a gizmo is drawn. Unless it has a scale of its own, its widths follow the world's.
-    pub fn draw_beam(&mut self, beam: Beam<'static>) {
-        self.beams.push(beam);
+    pub fn draw_beam(&mut self, beam: &Beam<'static>) {
+        self.beams.push(*beam);
+    }
+
+    /// Draws several.
+    pub fn draw_beams(&mut self, beams: impl IntoIterator<Item = Beam<'static>>) {
+        self.beams.extend(beams);
     }
 
     /// Draws smoke that the game owns and steps by its own clock, as it is now, until the next call.
     ///
-    /// The [`Smoke`](crate::Smoke) resource is drawn with it, in the same look, and can hold whatever is only for show.
+    /// The [`Smoke`](crate::Smoke) resource is drawn with it, in its own look, and can hold whatever is only for show.
     pub fn draw(&mut self, smoke: &(impl Source + ?Sized)) {
         self.shown.get_or_insert_default().copy(smoke);
     }
@@ -71,8 +76,8 @@ impl Default for SmokePainter {
             top_z: 100.0,
             lights: Lights::new(),
             textures: Textures::new(),
-            uses_scene_lights: true,
-            hdr_glow: 3.0,
+            lit_by_scene: true,
+            hdr_gain: 3.0,
             beams: Vec::new(),
             shown: None,
             glows: Vec::new(),

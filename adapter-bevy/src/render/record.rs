@@ -176,13 +176,13 @@ pub(super) fn record(
         renderer.textures_mut().clone_from(&painter.textures);
         renderer.lights_mut().clone_from(&painter.lights);
         scene_lights.add_own(&eye, !smoke.space().is_2d(), renderer.lights_mut());
-        if is_3d && painter.uses_scene_lights {
+        if is_3d && painter.lit_by_scene {
             scene_lights.add_bevys(&eye, renderer.lights_mut());
         }
 
         let has_depth = is_3d && abilities.can_read_depth(*viewer.msaa);
-        let glow = if eye.is_hdr { Srgba::gamma_function_inverse(painter.hdr_glow) } else { 1.0 };
-        let device = abilities.device().with_depth(has_depth).with_glow(glow);
+        let glow = if eye.is_hdr { Srgba::gamma_function_inverse(painter.hdr_gain) } else { 1.0 };
+        let device = abilities.device().with_depth(has_depth).with_hdr_gain(glow);
         let first = tape.draws.len();
         renderer.draw(sources, beams.clone(), &view, &mut Recorder { tape, device, is_3d });
         if renderer.glows().len() > painter.glows.len() {
@@ -212,5 +212,7 @@ pub(super) fn expose_depth(mut cameras: Query<(&mut Camera3d, &Msaa)>, abilities
 }
 
 pub(super) fn extract(mut main_world: ResMut<MainWorld>, mut tape: ResMut<Recordings>) {
+    // Emptied first, or a frame in which a game skips the recording would show an earlier one.
+    tape.clear();
     mem::swap(&mut *main_world.resource_mut::<Recordings>(), &mut *tape);
 }

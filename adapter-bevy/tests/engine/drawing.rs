@@ -148,7 +148,7 @@ fn a_sunlit_blast_among_meshes_looks_as_it_did() {
             sun(studio, vec3(-1.0, 1.2, 0.6));
             blast(studio, 0.5);
             studio.settle().unwrap();
-            studio.painter().draw_beam(Beam::new([-9.0, 1.0, 2.0], [9.0, 3.0, -3.0]));
+            studio.painter().draw_beam(&Beam::new([-9.0, 1.0, 2.0], [9.0, 3.0, -3.0]));
             studio.tick(0.0);
             studio.last_picture()
         });
@@ -310,7 +310,7 @@ fn paused_smoke_stays_on_screen_a_beam_lasts_one_frame_and_despawned_smoke_clear
         studio.play(1.5);
         let smoky = studio.last_picture();
         studio.world_mut().resource_mut::<Time<Virtual>>().pause();
-        studio.painter().draw_beam(Beam::new([-100.0, 0.0], [100.0, 0.0]));
+        studio.painter().draw_beam(&Beam::new([-100.0, 0.0], [100.0, 0.0]));
         studio.tick(1.0);
         assert!(smoky != bare && studio.last_picture() != smoky);
         studio.tick(1.0);

@@ -16,7 +16,8 @@ use smoke_core::{Error, World, WorldSettings};
 
 use crate::effect_file::EffectFiles;
 use crate::scripts::{SmokeLevel, SmokeWatcher, SmokeWorld, enabled};
-use reading::{Given, Reading, Restored};
+use reading::{Given, Reading};
+use smoke_core::__private::adapter::Restored;
 
 #[derive(Default)]
 pub(crate) struct Nodes {

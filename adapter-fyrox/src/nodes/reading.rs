@@ -4,7 +4,7 @@ use fyrox::core::log::Log;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
-use smoke_core::__private::adapter::{self, Many, One, Orphans, Placement, Single};
+use smoke_core::__private::adapter::{self, Many, One, Placement, Restored, Single};
 use smoke_core::{EmitterSettings, Error, GasSettings, Play, Space, World};
 
 use super::shapes::Fit;
@@ -25,20 +25,6 @@ pub(super) struct Given {
     wall: Single<SmokeWall>,
     /// The shape that the wall was fitted to.
     fit: Fit,
-}
-
-/// What a restored world holds for scripts to take over.
-#[derive(Default)]
-pub(super) struct Restored {
-    emitters: Orphans<EmitterSettings>,
-    gases: Orphans<GasSettings>,
-    effects: Orphans<Play>,
-}
-
-impl Restored {
-    pub fn of(world: &World) -> Self {
-        Self { emitters: Orphans::of(world), gases: Orphans::of(world), effects: Orphans::of(world) }
-    }
 }
 
 /// Whether a node has a script that [`Given`] keeps track of.

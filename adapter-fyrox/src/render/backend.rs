@@ -77,7 +77,7 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
         };
         let atlas = draw.reads_atlas.then(|| self.shaders.atlas(server)).transpose()?;
         let image = draw.image.map(|image| self.shaders.image(server, image)).transpose()?;
-        let sheet = draw.sheet.map(|sheet| self.shaders.sheet(server, sheet)).transpose()?;
+        let sheet = draw.sheet.map(|sheet| self.targets.sheet(server, sheet)).transpose()?;
         let scratch = |index: usize| {
             self.targets
                 .filled_scratch(index)

@@ -15,7 +15,7 @@ use fyrox::graphics::gpu_texture::{GpuTexture, GpuTextureDescriptor, GpuTextureK
 use fyrox::graphics::server::GraphicsServer;
 use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, DrawParameters};
 use fyrox::renderer::resources::RendererResources;
-use smoke_raster::gpu::{Atlas, Blend, CORNERS, Draw, Image, Shader, Sheet};
+use smoke_raster::gpu::{Atlas, Blend, CORNERS, Draw, Image, Shader};
 
 /// Fyrox declares the uniforms itself, as the fields of a block.
 const UNIFORMS: &str = "#define smoke_uniforms block.vectors\n";
@@ -62,7 +62,6 @@ pub(super) struct Shaders {
     quads: [Option<GpuGeometryBuffer>; 16],
     image: Option<GpuTexture>,
     atlas: Option<GpuTexture>,
-    sheet: Option<(Sheet, GpuTexture)>,
 }
 
 impl Shaders {
@@ -97,11 +96,6 @@ impl Shaders {
 
     pub fn atlas(&mut self, server: &dyn GraphicsServer) -> Result<GpuTexture, FrameworkError> {
         once(&mut self.atlas, || upload(server, "SmokeAtlas", Atlas::SIZE, Atlas::get().rgba()))
-    }
-
-    pub fn sheet(&mut self, server: &dyn GraphicsServer, sheet: &Sheet) -> Result<GpuTexture, FrameworkError> {
-        self.sheet.take_if(|(uploaded, _)| uploaded != sheet);
-        Ok(once(&mut self.sheet, || Ok((sheet.clone(), upload(server, "SmokeSheet", sheet.size(), sheet.rgba())?)))?.1)
     }
 
     pub fn image(&mut self, server: &dyn GraphicsServer, image: Image) -> Result<GpuTexture, FrameworkError> {
@@ -157,7 +151,12 @@ impl Shaders {
     }
 }
 
-fn upload(server: &dyn GraphicsServer, name: &str, size: [u32; 2], rgba: &[u8]) -> Result<GpuTexture, FrameworkError> {
+pub(super) fn upload(
+    server: &dyn GraphicsServer,
+    name: &str,
+    size: [u32; 2],
+    rgba: &[u8],
+) -> Result<GpuTexture, FrameworkError> {
     let [width, height] = size.map(|side| side as usize);
     let (kind, pixel_kind) = (GpuTextureKind::Rectangle { width, height }, PixelKind::RGBA8);
     server.create_texture(GpuTextureDescriptor { name, kind, pixel_kind, data: Some(rgba), ..Default::default() })

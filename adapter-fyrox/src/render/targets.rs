@@ -6,9 +6,9 @@ use fyrox::graphics::error::FrameworkError;
 use fyrox::graphics::framebuffer::{Attachment, GpuFrameBuffer};
 use fyrox::graphics::gpu_texture::{GpuTexture, GpuTextureKind, PixelKind};
 use fyrox::graphics::server::GraphicsServer;
-use smoke_raster::gpu::Draw;
+use smoke_raster::gpu::{Draw, Sheet};
 
-use super::shaders::once;
+use super::shaders::{once, upload};
 
 type Made = Result<GpuFrameBuffer, FrameworkError>;
 
@@ -17,6 +17,8 @@ pub(crate) struct Targets {
     scratch: [Option<GpuFrameBuffer>; Draw::SCRATCH_TARGETS],
     mask: Option<GpuFrameBuffer>,
     frame: Option<GpuFrameBuffer>,
+    /// Each scene has textures of its own.
+    sheet: Option<(Sheet, GpuTexture)>,
 }
 
 impl Targets {
@@ -29,6 +31,11 @@ impl Targets {
 
     pub(super) fn filled_scratch(&self, index: usize) -> Option<&GpuTexture> {
         self.scratch[index].as_ref().map(color_of)
+    }
+
+    pub(super) fn sheet(&mut self, server: &dyn GraphicsServer, sheet: &Sheet) -> Result<GpuTexture, FrameworkError> {
+        self.sheet.take_if(|(uploaded, _)| uploaded != sheet);
+        Ok(once(&mut self.sheet, || Ok((sheet.clone(), upload(server, "SmokeSheet", sheet.size(), sheet.rgba())?)))?.1)
     }
 
     pub(super) fn mask(&mut self, server: &dyn GraphicsServer, size: [u32; 2]) -> Made {

@@ -92,6 +92,7 @@ impl SmokeEffect {
     }
 }
 
+/// It plays the first effect of the library, so that a script that is added in the editor shows something.
 impl Default for SmokeEffect {
     fn default() -> Self {
         Self::stock(Stock::default())

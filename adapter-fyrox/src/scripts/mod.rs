@@ -163,9 +163,10 @@ pub struct SmokeLevel {
 }
 
 impl SmokeLevel {
-    /// A script whose walls stop this. The default is [`Stops::All`].
-    pub fn new(stops: Stops) -> Self {
-        Self { enabled: true.into(), stops: Choice(stops).into(), rebuilds: 0 }
+    /// Sets what its walls stop. The default is [`Stops::All`].
+    #[must_use]
+    pub fn with_stops(self, stops: Stops) -> Self {
+        Self { stops: Choice(stops).into(), ..self }
     }
 
     /// What its walls stop.
@@ -181,13 +182,13 @@ impl SmokeLevel {
 
 impl Default for SmokeLevel {
     fn default() -> Self {
-        Self::new(Stops::All)
+        Self { enabled: true.into(), stops: Choice(Stops::All).into(), rebuilds: 0 }
     }
 }
 
 script!(SmokeLevel);
 
-/// Reports when smoke hides another node from this one, and when it shows again. A node can have several.
+/// Reports when smoke or a wall hides another node from this one, and when it shows again. A node can have several.
 #[derive(Clone, Debug, PartialEq, Visit, Reflect, TypeUuidProvider, ComponentProvider)]
 #[type_uuid(id = "3e9b0f71-d8c4-42a6-85e3-a17c6d92b0f5")]
 #[visit(optional)]

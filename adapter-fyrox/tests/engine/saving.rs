@@ -77,7 +77,8 @@ fn a_scene_that_fyrox_saved_and_loaded_keeps_every_setting_and_runs() {
 #[test]
 fn gas_walls_and_levels_are_saved_too() {
     alone(|| {
-        let (mut game, (gas, wall), level) = (Game::new(), full_level_scripts(), SmokeLevel::new(Stops::Sight));
+        let (mut game, (gas, wall), level) =
+            (Game::new(), full_level_scripts(), SmokeLevel::default().with_stops(Stops::Sight));
         let base = BaseBuilder::new().with_script(gas.clone()).with_script(wall.clone()).with_script(level.clone());
         let node = game.add(base, [0.0; 3]);
         save_and_load(&mut game);

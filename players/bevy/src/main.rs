@@ -4,11 +4,12 @@ mod backdrop;
 mod demo;
 mod host;
 mod render;
+mod walk;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
-use devkit::{Play, Trace};
+use devkit::{Game, Play, Trace};
 
 use host::EntityHost;
 
@@ -19,12 +20,8 @@ fn main() -> ExitCode {
 fn run() -> Result<()> {
     match Play::from_args() {
         Play::Render(options) => render::run(&options),
+        Play::Demo(options) if options.game == Some(Game::Walk) => walk::run(),
         Play::Demo(options) => demo::run(&options),
-        Play::Trace(options) => {
-            let mut host = EntityHost::new();
-            let mut trace = Trace::open(&options, &mut host)?;
-            while trace.step(&mut host)? {}
-            trace.finish()
-        }
+        Play::Trace(options) => Trace::run(&options, &mut EntityHost::new()),
     }
 }

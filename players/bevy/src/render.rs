@@ -57,7 +57,7 @@ impl Studio {
         match frame {
             Frame::Still(still) => self.shoot(|painter| {
                 painter.draw(still);
-                still.beams().for_each(|beam| painter.draw_beam(beam));
+                painter.draw_beams(still.beams());
             }),
             Frame::Scene(playback) => self.scene(playback),
         }

@@ -20,11 +20,6 @@ fn run() -> Result<()> {
     match Play::from_args() {
         Play::Render(options) => render::run(&options),
         Play::Demo(options) => demo::run(&options),
-        Play::Trace(options) => {
-            let mut host = NodeHost::new()?;
-            let mut trace = Trace::open(&options, &mut host)?;
-            while trace.step(&mut host)? {}
-            trace.finish()
-        }
+        Play::Trace(options) => Trace::run(&options, &mut NodeHost::new()?),
     }
 }

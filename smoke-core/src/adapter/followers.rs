@@ -99,6 +99,7 @@ impl<Given: Default> Followers<Given> {
             for old in [Some(node), self.node(entity)].into_iter().flatten() {
                 if let Some(mut follower) = self.by_node.remove(&old) {
                     self.nodes.remove(&follower.entity);
+                    self.watches.retain(|&(watcher, target)| ![watcher, target].contains(&follower.entity));
                     follower.release(world);
                 }
             }

@@ -18,7 +18,25 @@ pub use parts::{Counted, Part};
 pub use scripts::{Many, Orphans, Running, Script, Single, Tuning};
 pub use snapshot::Snapshot;
 
-use crate::{Error, Space, World, WorldSettings};
+use crate::{EmitterSettings, Error, GasSettings, Play, Space, World, WorldSettings};
+
+/// What a restored world holds for scripts to take over.
+#[derive(Clone, Default)]
+pub struct Restored {
+    /// Its emitters.
+    pub emitters: Orphans<EmitterSettings>,
+    /// Its gases.
+    pub gases: Orphans<GasSettings>,
+    /// Its effects.
+    pub effects: Orphans<Play>,
+}
+
+impl Restored {
+    /// All that a world has.
+    pub fn of(world: &World) -> Self {
+        Self { emitters: Orphans::of(world), gases: Orphans::of(world), effects: Orphans::of(world) }
+    }
+}
 
 /// A world for an engine that measures in metres in 2D as well. Unless it is given, the scale is that of 3D.
 pub fn metric_world(space: Space, mut settings: WorldSettings) -> Result<World, Error> {

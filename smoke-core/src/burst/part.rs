@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cloud::{Cloud, VARIATION};
 use super::{Fading, forces};
-use crate::emitter::Log;
+use crate::emitter::{Log, most_births};
 use crate::optics::Sink;
 use crate::particles::{Particles, Trim};
 use crate::physics::Mover;
@@ -44,10 +44,12 @@ impl BurstPart {
     /// Makes a burst as the step begins, and moves it to the step's end. Its particles are numbered from `first`.
     pub fn add(&mut self, step: &Step, center: Vec3, mut first: u64, mut log: Log) {
         let mover = Mover::new(&forces(step.environment), step, Ticks::ZERO);
+        let leaves_no_trace = log.is_none() && f64::from(self.longest_life()) < step.dt.seconds();
         let (center, particles) = (step.geometry_at(0.0).surface(center, self.recipe.normal), &mut self.particles);
         for cloud in Cloud::parts_of(&self.recipe) {
-            let born = cloud.count.min((particles.pool.capacity() - particles.pool.len()) as u64);
-            for number in (0..born).map(|index| first.wrapping_add(index)) {
+            let (capacity, alive) = (particles.pool.capacity(), particles.pool.len());
+            let born = cloud.count.min((capacity - alive) as u64).min(most_births(capacity, &log));
+            for number in (0..if leaves_no_trace { 0 } else { born }).map(|index| first.wrapping_add(index)) {
                 particles.pool.push(cloud.particle(step.environment, center, number));
                 mover.catch_up_logged(&mut particles.pool, &[center], &[step.dt.seconds()], |flight| {
                     log.iter_mut().for_each(|log| log.push(flight));

@@ -1,7 +1,7 @@
 use glam::Vec3;
 
 use crate::settings::{choice, rule, settings};
-use crate::{Environment, Error, Layer};
+use crate::{Environment, Layer};
 
 choice! {
     /// What a burst is made of.
@@ -34,7 +34,7 @@ settings! {
     /// # let mut world = World::new(Space::YDown);
     /// world.burst([400.0, 300.0], BurstSettings::explosion(80.0).with_count(30).with_velocity([200.0, 0.0]));
     /// ```
-    BurstSettings => BurstRecipe, |_, environment: &Environment| {
+    plain BurstSettings => BurstRecipe, |_, environment: &Environment| {
         "Basics" {
             /// Default smoke.
             kind, with_kind(value): BurstKind = BurstKind::Smoke;
@@ -99,13 +99,5 @@ impl BurstSettings {
     /// Growing flashes and a hot smoke cloud.
     pub fn explosion(radius: f32) -> Self {
         Self::default().with_kind(BurstKind::Explosion).with_radius(radius)
-    }
-
-    /// Checks the settings and fills in the defaults.
-    ///
-    /// # Errors
-    /// Names the first setting that has an impossible value.
-    pub fn resolve(&self, environment: &Environment) -> Result<BurstRecipe, Error> {
-        self.over(self.with_defaults(environment))
     }
 }

@@ -43,7 +43,7 @@ impl Body {
         let scaled = &units.environment;
         Ok(match kind {
             PartKind::Emitter(given) => {
-                let mut recipe = units.emitter(given.clone()).resolve(scaled)?;
+                let mut recipe = in_range(units.emitter(given.clone()).resolve(scaled)?, units)?;
                 (recipe.color, recipe.end_color) = (recipe.color.times(tint), recipe.end_color.times(tint));
                 if let Some(copies) = copies {
                     let each = recipe.most_alive(f64::from(TOP_SPEED * scaled.metre()));
@@ -55,9 +55,8 @@ impl Body {
                 (Self::Emitter(Emitter::unreserved(key, Default::default(), recipe)), capacity)
             }
             PartKind::Burst(given) => {
-                let mut recipe = units.burst(given.clone()).resolve(scaled)?;
+                let mut recipe = in_range(units.burst(given.clone()).resolve(scaled)?, units)?;
                 (recipe.alpha, recipe.flash_alpha) = (recipe.alpha * tint.a, recipe.flash_alpha * tint.a);
-                rule::require(recipe.hold(), "smaller").map_err(|it| rule::broken("radius", &recipe.radius, it))?;
                 let burst = BurstPart::new(recipe);
                 let capacity = burst.count().saturating_mul(copies.unwrap_or(1).into()).min(AMPLE.into());
                 (Self::Burst(burst), capacity as u32)
@@ -67,14 +66,14 @@ impl Body {
                 (Self::Gas(GasRecipe { color: recipe.color.times(tint), ..recipe }), 0)
             }
             PartKind::Ring(given) => {
-                let recipe = units.ring(given.clone()).resolve(scaled)?;
+                let recipe = in_range(units.ring(given.clone()).resolve(scaled)?, units)?;
                 (Self::Ring(RingRecipe { color: recipe.color.times(tint), ..recipe }), 0)
             }
             PartKind::Light(given) => {
-                let recipe = units.light(given.clone()).resolve(scaled)?;
+                let recipe = in_range(units.light(given.clone()).resolve(scaled)?, units)?;
                 (Self::Light(LightRecipe { color: recipe.color.times(tint), ..recipe }), 0)
             }
-            PartKind::Hole(given) => (Self::Hole(units.hole(given.clone()).resolve(scaled)?), 0),
+            PartKind::Hole(given) => (Self::Hole(in_range(units.hole(given.clone()).resolve(scaled)?, units)?), 0),
         })
     }
 
@@ -97,10 +96,15 @@ impl Body {
     /// Whether only stopping ends it.
     pub fn is_endless(&self) -> bool {
         match self {
-            Self::Emitter(emitter) => emitter.recipe().looping || emitter.recipe().duration >= MAX_SECONDS,
+            Self::Emitter(emitter) => {
+                let recipe = emitter.recipe();
+                recipe.looping || recipe.paused || recipe.duration >= MAX_SECONDS
+            }
+            Self::Ring(ring) => ring.seconds >= MAX_SECONDS,
+            Self::Hole(hole) => hole.hold + hole.seconds >= MAX_SECONDS,
             Self::Gas(gas) => gas.lasts_for_ever(),
             Self::Light(light) => light.is_endless(),
-            _ => false,
+            Self::Burst(_) => false,
         }
     }
 
@@ -115,11 +119,17 @@ impl Body {
             }
             Self::Burst(burst) => after(burst.longest_life().into()),
             Self::Gas(gas) => stop.min(after(gas.duration)) + Ticks::of_setting(gas.fade_seconds),
+            Self::Ring(_) | Self::Hole(_) if self.is_endless() => stop,
             Self::Ring(ring) => after(ring.seconds),
             Self::Light(light) => after(light.seconds).min(stop + LightRecipe::FADE),
             Self::Hole(hole) => after(hole.hold + hole.seconds),
         }
     }
+}
+
+/// A length that was left to its default has not been checked at this size.
+fn in_range<R: Invariants>(recipe: R, units: &Units) -> Result<R, Error> {
+    if recipe.hold() { Ok(recipe) } else { Err(rule::broken("size", &units.size, "smaller, at this world's scale")) }
 }
 
 /// `clone_from` keeps a pool's memory.

@@ -8,10 +8,9 @@ use crate::text::{Document, FileError, Problem, Reader, refusal, write};
 
 /// A release that lets a file say anything new raises this, so that earlier releases say why they refuse it.
 const VERSION: u32 = 1;
-const READ_BY_HAND: &[&str] = &["name", "emitter", "burst", "gas", "ring", "light", "hole"];
 
 impl Effect {
-    /// Reads an effect file, as any editor saves it. `name` is for messages only.
+    /// Reads an effect file, as any editor saves it. `name` is for messages only. It needs the feature `text`.
     ///
     /// ```
     /// # use smoke_core::Effect;
@@ -82,7 +81,7 @@ fn read_part(source: Reader) -> Result<EffectPart, Problem> {
     if let Some((_, second)) = kinds.next() {
         return Err(second.error("a part has only one kind: make this a part of its own"));
     }
-    Ok(EffectPart { name, settings: source.without(READ_BY_HAND).read()?, kind: kind? })
+    Ok(EffectPart { name, settings: source.without(PartKind::NAME_AND_KINDS).read()?, kind: kind? })
 }
 
 #[cfg(feature = "schema")]

@@ -6,7 +6,7 @@ use crate::particles::random::Rng;
 use crate::settings::ramp::{Mix, ease, sample};
 use crate::settings::{rule, settings};
 use crate::step::Ticks;
-use crate::{Color, Environment, Error, List, Stop, Vec3};
+use crate::{Color, Environment, List, Stop, Vec3};
 
 /// A flame's light takes a new strength this often.
 const FLICKER: Ticks = Ticks(90_000_000);
@@ -15,7 +15,7 @@ const FLASH: &[Stop<f32>] = &[Stop::new(0.0, 1.0), Stop::new(0.25, 0.5), Stop::n
 
 settings! {
     /// The part of an effect that lights the smoke near it, once the painter has any light. It changes no sight.
-    LightSettings => LightRecipe, |_, environment: &Environment| {
+    plain LightSettings => LightRecipe, |_, environment: &Environment| {
         "Light" {
             /// Default a warm white.
             color, with_color(color): Color = Color::from_hex(0xffd9a0, 1.0), rule::COLOR;
@@ -32,16 +32,6 @@ settings! {
             /// Where it is, in the effect's own axes.
             offset, with_offset(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
         }
-    }
-}
-
-impl LightSettings {
-    /// Checks the settings and fills in the defaults.
-    ///
-    /// # Errors
-    /// Names the first setting that has an impossible value.
-    pub fn resolve(&self, environment: &Environment) -> Result<LightRecipe, Error> {
-        self.over(self.with_defaults(environment))
     }
 }
 

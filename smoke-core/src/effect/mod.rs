@@ -3,6 +3,8 @@
 mod body;
 #[cfg(feature = "text")]
 pub(crate) mod file;
+mod hole;
+mod images;
 mod instance;
 mod light;
 mod part;
@@ -15,8 +17,9 @@ mod stock;
 mod track;
 mod units;
 
+pub use hole::{HoleRecipe, HoleSettings};
 pub use light::{LightRecipe, LightSettings};
-pub use part::{EffectPart, HoleRecipe, HoleSettings, PartKind, PartRecipe, PartSettings, Trigger};
+pub use part::{EffectPart, PartKind, PartRecipe, PartSettings, Trigger};
 pub use play::{EffectId, Play};
 pub(crate) use playing::Playing;
 pub use ring::{RingPlane, RingRecipe, RingSettings};
@@ -88,7 +91,8 @@ impl Effect {
     /// # Errors
     /// Names the part that has an impossible setting, shares its name, or would spawn itself.
     pub fn new(parts: impl IntoIterator<Item = EffectPart>) -> Result<Self, Error> {
-        let parts = Vec::from_iter(parts);
+        // One more than the limit is enough to be refused.
+        let parts: Vec<_> = parts.into_iter().take(MAX_LIST + 1).collect();
         match cast(&parts) {
             Ok(roles) => Ok(Self::of(parts, roles)),
             Err(Fault { part, error, .. }) => Err(parts[part].blame(error)),
@@ -110,40 +114,9 @@ impl Effect {
         &self.0.parts
     }
 
-    /// The images that it names and that are files, each once. A name with no dot in it is not a file's.
-    pub fn image_files(&self) -> impl Iterator<Item = &str> {
-        let all = || self.parts().iter().filter_map(EffectPart::image_file);
-        all().enumerate().filter(move |&(index, name)| !all().take(index).any(|it| it == name)).map(|(_, name)| name)
-    }
-
-    /// The same effect, with its image files named from where the game's paths start. `path` is that of its own file.
-    ///
-    /// So two effects may each have a `sheet.png` beside them.
-    #[must_use]
-    pub fn located_at(&self, path: &str) -> Self {
-        let folder = path.trim_end_matches(|c| c != '/' && c != '\\');
-        let mut parts = self.parts().to_vec();
-        for part in parts.iter_mut().filter(|part| part.image_file().is_some()) {
-            part.image_mut().into_iter().for_each(|name| *name = joined(folder, name).into());
-        }
-        Self::new(parts).expect("any name will do for an image")
-    }
-
     pub(crate) fn digest(&self) -> u64 {
         self.0.digest
     }
-}
-
-/// One spelling for each file, with the separator that every system takes.
-fn joined(folder: &str, name: &str) -> String {
-    let path = if name.starts_with('/') { name.into() } else { [folder, name].concat() };
-    let mut steps = Vec::new();
-    for step in path.split(['/', '\\']).filter(|&step| step != ".") {
-        if step != ".." || steps.pop_if(|last| !["..", ""].contains(last)).is_none() {
-            steps.push(step);
-        }
-    }
-    steps.join("/")
 }
 
 /// Checks each part, and finds its parent.

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{LightSettings, RingSettings};
+use super::{HoleSettings, LightSettings, RingSettings};
 use crate::fields::{Field, Settings, Value};
 use crate::optics::Palette;
 use crate::settings::ramp::sample;
 use crate::settings::rule::{self, between};
 use crate::settings::{choice, settings};
-use crate::{BurstSettings, Color, EmitterSettings, Environment, Error, GasSettings, List, Stop, Vec3};
+use crate::{BurstSettings, Color, EmitterSettings, Environment, Error, GasSettings, List, Stop};
 
 /// One part of an [`Effect`](crate::Effect).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -51,24 +51,6 @@ impl EffectPart {
     pub(super) fn blame(&self, error: Error) -> Error {
         Error::Part { part: self.name.to_string(), cause: Box::new(error) }
     }
-
-    pub(super) fn image_file(&self) -> Option<&str> {
-        match &self.kind {
-            PartKind::Emitter(EmitterSettings { image, .. }) | PartKind::Ring(RingSettings { image, .. }) => {
-                image.as_deref().filter(|name| name.contains('.'))
-            }
-            _ => None,
-        }
-    }
-
-    pub(super) fn image_mut(&mut self) -> Option<&mut Arc<str>> {
-        match &mut self.kind {
-            PartKind::Emitter(EmitterSettings { image, .. }) | PartKind::Ring(RingSettings { image, .. }) => {
-                image.as_mut()
-            }
-            _ => None,
-        }
-    }
 }
 
 macro_rules! kinds {
@@ -84,6 +66,10 @@ macro_rules! kinds {
         impl PartKind {
             /// What files call each kind.
             pub const NAMES: &[&str] = &[$($name),*];
+
+            /// The members of a part in a file that are not its settings.
+            #[cfg(feature = "text")]
+            pub(super) const NAME_AND_KINDS: &[&str] = &["name", $($name),*];
 
             /// The kind that has one of the [`NAMES`](Self::NAMES), with no setting given.
             pub fn named(name: &str) -> Option<Self> {
@@ -190,7 +176,7 @@ const COPIES: rule::Rule<u32> = between!(0, 1024, "at most 1024");
 
 settings! {
     /// What every part of an effect has, whatever its kind.
-    PartSettings => PartRecipe, |_, _environment: &Environment| {
+    plain PartSettings => PartRecipe, |_, _environment: &Environment| {
         "Part" {
             /// Seconds from the effect's start, or from what it is born of, to its own. Default 0.
             delay, with_delay(into): f64 = 0.0, rule::SECONDS;
@@ -216,16 +202,6 @@ settings! {
     }
 }
 
-impl PartSettings {
-    /// Checks the settings and fills in the defaults.
-    ///
-    /// # Errors
-    /// Names the first setting that has an impossible value.
-    pub fn resolve(&self, environment: &Environment) -> Result<PartRecipe, Error> {
-        self.over(self.with_defaults(environment))
-    }
-}
-
 impl PartRecipe {
     pub(super) fn palette(&self, tint: Color) -> Palette {
         let rgb = |Color { r, g, b, .. }| [r, g, b];
@@ -235,35 +211,5 @@ impl PartRecipe {
             flash: (self.flash_color.a > 0.0).then(|| rgb(self.flash_color)),
             tint: Some(rgb(tint)).filter(|&tint| tint != [1.0; 3]),
         }
-    }
-}
-
-settings! {
-    /// The part of an effect that clears other smoke.
-    HoleSettings => HoleRecipe, |_, environment: &Environment| {
-        "Hole" {
-            /// Default 3 m.
-            radius, with_radius(value): f32 = 3.0 * environment.metre(), rule::AMOUNT;
-            /// How far it goes along the effect's facing. Default 0, which is a ball.
-            length, with_length(value): f32 = 0.0, rule::AMOUNT;
-            /// How long it takes to close. Default 1.5.
-            seconds, with_seconds(into): f64 = 1.5, rule::SECONDS;
-            /// How long it stays wide open before that. Default 0.
-            hold, with_hold(into): f64 = 0.0, rule::SECONDS;
-            /// Whether it is a bullet's, just as wide as it is told, rather than a blast's. It then needs a length.
-            narrow, with_narrow(value): bool = false;
-            /// Where it starts, in the effect's own axes.
-            offset, with_offset(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
-        }
-    }
-}
-
-impl HoleSettings {
-    /// Checks the settings and fills in the defaults.
-    ///
-    /// # Errors
-    /// Names the first setting that has an impossible value.
-    pub fn resolve(&self, environment: &Environment) -> Result<HoleRecipe, Error> {
-        self.over(self.with_defaults(environment))
     }
 }

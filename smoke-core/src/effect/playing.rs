@@ -10,7 +10,6 @@ use super::{Effect, Play};
 use crate::limits::MAX_LIST;
 use crate::optics::Sink;
 use crate::particles::Trim;
-use crate::particles::budget::room_for;
 use crate::particles::random::join;
 use crate::state::{Invariants, clone_by_field};
 use crate::step::Ticks;
@@ -59,12 +58,16 @@ clone_by_field!(Playing {
     gases
 });
 
-/// The capacity of each part of an effect that is about to play.
-pub(crate) struct Claims([u32; MAX_LIST]);
+/// What an effect needs in order to play.
+pub(crate) struct Claims {
+    /// Of each part's pool.
+    capacities: [u32; MAX_LIST],
+    pub room: u64,
+}
 
 impl Claims {
-    pub fn room(&self) -> u64 {
-        self.0.iter().filter(|&&capacity| capacity > 0).map(|&capacity| room_for(capacity)).sum()
+    fn new(effect: &Effect, capacities: [u32; MAX_LIST]) -> Self {
+        Self { capacities, room: effect.0.roles.iter().map(|role| Track::room(role, capacities[role.part])).sum() }
     }
 }
 
@@ -80,7 +83,7 @@ impl Playing {
     pub fn cue(&mut self, id: u64, play: &Play, world: &Environment) -> Result<Claims, Error> {
         let &Play { size, tint, owner, .. } = play;
         play.check()?;
-        let (units, mut claims) = (&Units::new(world, size), Claims([0; MAX_LIST]));
+        let (units, mut capacities) = (&Units::new(world, size), [0; MAX_LIST]);
         self.tracks.truncate(play.effect.parts().len());
         for (index, part) in play.effect.parts().iter().enumerate() {
             let role = play.effect.role(index);
@@ -91,7 +94,7 @@ impl Playing {
                 Some(track) => track.clone_from(&Track::new(body, key)),
                 None => self.tracks.push(Track::new(body, key)),
             }
-            claims.0[index] = capacity;
+            capacities[index] = capacity;
         }
         self.gases.clear();
         let (tracks, gases) = (std::mem::take(&mut self.tracks), std::mem::take(&mut self.gases));
@@ -105,14 +108,14 @@ impl Playing {
             gases,
             ..Self::of(play.effect.clone())
         };
-        Ok(claims)
+        Ok(Claims::new(&self.effect, capacities))
     }
 
     pub fn reserve(&mut self, claims: &Claims, entity: Option<u64>, path: Path) {
         (self.entity, self.path) = (entity, path);
         for role in &self.effect.0.roles {
             let track = &mut self.tracks[role.part];
-            track.reserve(role, claims.0[role.part]);
+            track.reserve(role, claims.capacities[role.part]);
             if role.parent.is_none() {
                 track.instances.push(Instance::new(track.key, Ticks::of_setting(role.recipe.delay), path.from));
             }
@@ -122,12 +125,15 @@ impl Playing {
     /// A loaded one gets the room that it had.
     pub fn reserve_again(&mut self) {
         let claims = self.claims();
-        self.effect.0.roles.iter().for_each(|role| self.tracks[role.part].reserve(role, claims.0[role.part]));
+        self.effect.0.roles.iter().for_each(|role| self.tracks[role.part].reserve(role, claims.capacities[role.part]));
     }
 
     pub fn claims(&self) -> Claims {
         let pool = |index: usize| self.tracks.get(index)?.body.particles();
-        Claims(std::array::from_fn(|index| pool(index).map_or(0, |particles| particles.pool.capacity() as u32)))
+        Claims::new(
+            &self.effect,
+            std::array::from_fn(|index| pool(index).map_or(0, |particles| particles.pool.capacity() as u32)),
+        )
     }
 
     /// How it would be played with another effect in its place.

@@ -8,7 +8,7 @@ use crate::optics::{Material, Sink, Sprite};
 use crate::particles::Trim;
 use crate::settings::ramp::{Mix, ease, sample};
 use crate::settings::{choice, rule, settings};
-use crate::{Color, Environment, Error, Layer, List, Orientation, Pose, Space, Stop, Vec3};
+use crate::{Color, Environment, Layer, List, Orientation, Pose, Space, Stop, Vec3};
 
 /// Enough that a side is a thousandth of the radius off the circle.
 const SIDES: usize = 64;
@@ -28,7 +28,7 @@ choice! {
 
 settings! {
     /// The part of an effect that is a shock wave. It grows fast at first, and fades as it slows.
-    RingSettings => RingRecipe, |_, environment: &Environment| {
+    plain RingSettings => RingRecipe, |_, environment: &Environment| {
         "Ring" {
             /// Its radius at the end. Default 6 m.
             radius, with_radius(value): f32 = 6.0 * environment.metre(), rule::AMOUNT;
@@ -62,16 +62,6 @@ settings! {
     }
 }
 
-impl RingSettings {
-    /// Checks the settings and fills in the defaults.
-    ///
-    /// # Errors
-    /// Names the first setting that has an impossible value.
-    pub fn resolve(&self, environment: &Environment) -> Result<RingRecipe, Error> {
-        self.over(self.with_defaults(environment))
-    }
-}
-
 impl RingRecipe {
     /// Hands over the ring as it is at the share `age` of its life.
     pub(super) fn visit(&self, pose: &Pose, age: f32, space: Space, trim: &Trim, sink: &mut dyn Sink) {
@@ -87,7 +77,7 @@ impl RingRecipe {
         sink.next_sprites(if self.image.is_empty() { BAND } else { &self.image }, material);
 
         let axes = pose.axes(space);
-        let center = trim.walls.place_source(pose.position, pose.position + axes * self.offset, Vec3::ZERO);
+        let center = trim.walls.mount(pose, self.offset);
         let [across, along] = match (self.plane, space.is_2d()) {
             (RingPlane::Ground, false) => [Vec3::X, Vec3::Z],
             (RingPlane::Ground, true) => [Vec3::X, Vec3::Y],

@@ -50,15 +50,18 @@ impl Stage {
     }
 
     fn push_spare(&mut self, playing: Playing) {
-        let room = playing.claims().room();
+        let room = playing.claims().room;
         self.spare_room += room;
         self.spare.push((playing, room));
     }
 
     fn trim_spare(&mut self) {
-        while self.spare.len() > MOST_SPARE || self.spare_room > MOST_SPARE_ROOM {
-            self.spare_room -= self.spare.remove(0).1;
+        let mut oldest = 0;
+        while self.spare.len() - oldest > MOST_SPARE || self.spare_room > MOST_SPARE_ROOM {
+            self.spare_room -= self.spare[oldest].1;
+            oldest += 1;
         }
+        self.spare.drain(..oldest);
     }
 
     /// Takes out those that have finished, and shows each to `leave`.

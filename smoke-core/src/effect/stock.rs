@@ -8,7 +8,7 @@ use crate::settings::choice;
 macro_rules! library {
     ($($(#[$meta:meta])* $Name:ident = $file:literal,)*) => {
         choice! {
-            /// An effect of the built-in library.
+            /// An effect of the built-in library. It needs the feature `text`, which every adapter turns on.
             ///
             /// ```
             /// # use smoke_core::*;

@@ -1,5 +1,8 @@
 //! One part of a playing effect: all its copies, and the one pool that they share.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use serde::{Deserialize, Serialize};
 
 use super::body::Body;
@@ -8,6 +11,7 @@ use super::{HoleRecipe, Role};
 use crate::emitter::Spout;
 use crate::optics::{Palette, Sink};
 use crate::particles::Trim;
+use crate::particles::budget::room_for;
 use crate::particles::random::{Rng, join};
 use crate::physics::Flight;
 use crate::state::{checked, clone_by_field};
@@ -27,9 +31,12 @@ pub(super) struct Track {
     pub flights: Vec<Flight>,
     #[serde(skip)]
     newborn: Vec<Instance>,
+    /// When each copy that counts towards the limit will be gone.
+    #[serde(skip)]
+    ends: BinaryHeap<Reverse<Ticks>>,
 }
 
-clone_by_field!(Track { body, key, instances, struck; ..flights, newborn });
+clone_by_field!(Track { body, key, instances, struck; ..flights, newborn, ends });
 
 /// What a part asks of the world. Its pose is that of the moment, which was `ago` before the update's end.
 pub(crate) enum Deed<'a> {
@@ -63,7 +70,14 @@ pub(super) struct Cue<'a> {
 
 impl Track {
     pub fn new(body: Body, key: u64) -> Self {
-        Self { body, key, instances: Vec::new(), struck: Vec::new(), flights: Vec::new(), newborn: Vec::new() }
+        let (instances, struck, flights, newborn, ends) = Default::default();
+        Self { body, key, instances, struck, flights, newborn, ends }
+    }
+
+    /// What it counts for against the limit on particles: its pool, and what it keeps for its copies and its children.
+    pub fn room(role: &Role, capacity: u32) -> u64 {
+        let copies = if role.parent.is_some() { 8 * u64::from(role.recipe.limit) } else { 0 };
+        copies + if capacity > 0 { room_for(capacity) * if role.has_children { 4 } else { 1 } } else { 0 }
     }
 
     /// Makes room for all that it can come to hold, so that no frame allocates.
@@ -73,6 +87,8 @@ impl Track {
         self.instances.reserve(copies.saturating_sub(self.instances.len()));
         if role.parent.is_some() {
             self.newborn.reserve(copies);
+            self.ends.clear();
+            self.ends.reserve(copies);
         }
         if role.has_children {
             self.flights.clear();
@@ -167,14 +183,24 @@ impl Track {
             (Rng::new(stream, flight.number).unit() < recipe.chance).then_some(instance)
         }));
         self.newborn.sort_unstable_by_key(|instance| (instance.start, instance.key));
+        if self.newborn.is_empty() {
+            return;
+        }
+        self.ends.clear();
+        self.ends.extend(self.instances.iter().map(|it| Reverse(self.body.end(it.start, it.stop))));
+        // Copies that last no time would never reach the limit.
+        let (limit, most) = (recipe.limit as usize, 16 * recipe.limit as usize + 64);
         for mut instance in self.newborn.drain(..) {
-            let lasting = self.instances.iter().filter(|other| self.body.end(other.start, other.stop) > instance.start);
-            if lasting.count() < recipe.limit as usize {
+            while self.ends.peek().is_some_and(|end| end.0 <= instance.start) {
+                self.ends.pop();
+            }
+            if self.ends.len() < limit && self.instances.len() < most {
                 instance.start = instance.start.max(now) + Ticks::of_setting(recipe.delay);
                 instance.mourn(parent_flights, end);
                 if is_stopped && instance.carrier.is_none() && self.body.is_endless() {
                     instance.stop = instance.start + Ticks(1);
                 }
+                self.ends.push(Reverse(self.body.end(instance.start, instance.stop)));
                 self.instances.push(instance);
             }
         }
@@ -214,9 +240,7 @@ impl Track {
                 ring.visit(&instance.pose, age.min(1.0), space, trim, sink);
             }),
             Body::Light(light) if !sink.is_sight() => begun.for_each(|&Instance { key, start, stop, pose, .. }| {
-                let position =
-                    trim.walls.place_source(pose.position, pose.position + pose.axes(space) * light.offset, Vec3::ZERO);
-                sink.take_lamp(light.lamp(position, key, now - start, now - stop));
+                sink.take_lamp(light.lamp(trim.walls.mount(&pose, light.offset), key, now - start, now - stop));
             }),
             _ => {}
         }

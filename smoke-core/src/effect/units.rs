@@ -8,6 +8,7 @@ use crate::{BurstSettings, Direction, EmitterSettings, Environment, GasSettings,
 pub(super) struct Units {
     /// The world's, with its scale times that size. So the lengths that an effect leaves unset follow too.
     pub environment: Environment,
+    pub size: f32,
     metre: f32,
 }
 
@@ -22,7 +23,7 @@ impl Units {
     pub fn new(world: &Environment, size: f32) -> Self {
         let recipe = WorldRecipe { scale: world.recipe.scale * size, ..world.recipe.clone() };
         let environment = Environment { recipe, ..*world };
-        Self { metre: environment.metre(), environment }
+        Self { metre: environment.metre(), size, environment }
     }
 
     /// A vector in the world's axes. Seen from above there is no up, and from the side no depth.

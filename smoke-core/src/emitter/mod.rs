@@ -13,7 +13,7 @@ pub(crate) use settings::AMPLE;
 pub use settings::{Direction, EmitterRecipe, EmitterSettings, Shape, TimedBurst};
 pub(crate) use sprites::BAND;
 pub use sprites::{Flipbook, Orientation};
-pub(crate) use stream::{Log, Spout, Stream};
+pub(crate) use stream::{Log, Spout, Stream, most_births};
 
 use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};

@@ -158,6 +158,12 @@ fn forces(recipe: &EmitterRecipe, environment: &Environment) -> Forces {
     }
 }
 
+/// How many births are worth making in one go. Those that die at once fill no pool, but all share a step's log.
+pub(crate) fn most_births(capacity: usize, log: &Log) -> u64 {
+    let most = 4 * capacity + 64;
+    most.min((2 * most).saturating_sub(log.as_ref().map_or(0, |log| log.len()))) as u64
+}
+
 /// What the births of one step share.
 struct Births<'a> {
     recipe: &'a EmitterRecipe,
@@ -178,7 +184,8 @@ impl Births<'_> {
             if log.is_some() { 0 } else { run.count_until(self.seconds - f64::from(self.recipe.max_life_time)) };
         particles.count_spawned(long_dead);
         // At least half of the rest are alive, so the last few capacities of them would fill the pool.
-        let mut next = long_dead.max(run.count.saturating_sub(4 * capacity as u64 + 64));
+        let most = most_births(capacity, &log);
+        let mut next = long_dead.max(run.count.saturating_sub(most));
         particles.count_refused(next - long_dead);
 
         while next < run.count {

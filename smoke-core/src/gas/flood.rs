@@ -247,7 +247,7 @@ impl Clone for Flood {
     fn clone_from(&mut self, source: &Self) {
         self.end();
         // Room for the whole search, so that a snapshot of any later moment fits too.
-        self.nodes.reserve(source.nodes.capacity());
+        self.nodes.reserve_exact(source.nodes.capacity());
         self.nodes.extend_from_slice(&source.nodes);
     }
 }

@@ -12,6 +12,11 @@ const NORMAL_WINS: f32 = 0.1;
 const MOST_SOLIDS: usize = 64;
 
 impl Geometry<'_> {
+    /// Where a source is that stands at an offset along a pose's own axes.
+    pub fn mount(&self, pose: &crate::Pose, offset: Vec3) -> Vec3 {
+        self.place_source(pose.position, pose.position + pose.axes(self.space) * offset, Vec3::ZERO)
+    }
+
     /// Where a source gets that is mounted away from its entity's `position`, and wants to be at `wanted`.
     pub fn place_source(&self, position: Vec3, wanted: Vec3, normal: Vec3) -> Vec3 {
         let start = self.surface(position, normal);

@@ -81,17 +81,26 @@ pub fn read_gltf(bytes: &[u8], read: &mut dyn FnMut(&str) -> io::Result<Vec<u8>>
         }
         _ => (bytes.into(), None),
     };
-    let file: File = serde_json::from_str(text_of(&text)?.trim_end_matches('\0'))
+    let text = text_of(&text)?;
+    // Each object becomes some hundred bytes, however short it is here.
+    if text.bytes().filter(|&byte| byte == b'{').count() > MAX_LEVEL_PIECES {
+        return Err(ImportError::new("the file has more than the limit of 4 million objects"));
+    }
+    let file: File = serde_json::from_str(text.trim_end_matches('\0'))
         .map_err(|error| ImportError::new(format_args!("this is not glTF 2: {error}")))?;
     let mut needed = file.extensions_required.iter().chain(file.extensions_used.iter().filter(|it| *it == INSTANCING));
     if let Some((name, option)) = needed.find_map(|name| UNREADABLE.into_iter().find(|(other, _)| other == name)) {
         return Err(ImportError::new(format_args!("the extension {name} cannot be read; export without {option}")));
     }
 
-    let mut data = Data { file: &file, blob, read, buffers: BTreeMap::new(), positions: BTreeMap::new(), decoded: 0 };
+    let mut data =
+        Data { file: &file, blob, read, buffers: BTreeMap::new(), held: 0, positions: BTreeMap::new(), decoded: 0 };
     let mut triangles = Triangles::default();
-    let mut pending: Vec<_> = roots(&file)?.into_iter().rev().map(|root| (root, DMat4::IDENTITY)).collect();
-    let mut visits = 0;
+    let roots = roots(&file)?;
+    let mut visits = roots.len();
+    // With more, the first is enough to be refused.
+    let mut pending: Vec<_> =
+        roots.into_iter().rev().take(MAX_LEVEL_PIECES).map(|root| (root, DMat4::IDENTITY)).collect();
     while let Some((index, parent)) = pending.pop() {
         let node = item(&file.nodes, index, "node")?;
         let transform = parent * transform_of(node);
@@ -142,6 +151,8 @@ struct Data<'a> {
     blob: Option<Cow<'a, [u8]>>,
     read: &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>,
     buffers: BTreeMap<usize, Cow<'a, [u8]>>,
+    /// Their bytes in all.
+    held: usize,
     /// By accessor, since many primitives may share one.
     positions: BTreeMap<usize, Vec<[f64; 3]>>,
     /// How many elements have been read from accessors.
@@ -252,8 +263,8 @@ impl Data<'_> {
                     (self.read)(&name).map_err(|error| failure(&format_args!("cannot read {name}: {error}")))?.into()
                 }
             };
-            let held: usize = self.buffers.values().map(|buffer| buffer.len()).sum();
-            if held + bytes.len() > crate::limits::MAX_LEVEL_FILE_BYTES {
+            self.held += bytes.len();
+            if self.held > crate::limits::MAX_LEVEL_FILE_BYTES {
                 return Err(failure(&"the buffers come to more than the limit of 256 MiB"));
             }
             self.buffers.insert(index.value(), bytes);

@@ -19,20 +19,20 @@ use crate::limits::MAX_LEVEL_FILE_BYTES;
 
 /// Why a level's file cannot be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}{cause}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
+#[error("{}{message}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
 #[non_exhaustive]
 pub struct ImportError {
     /// Where in the file, counted from 1, if that is known.
     pub line: Option<usize>,
     /// What is wrong.
-    pub cause: String,
+    pub message: String,
 }
 
 impl ImportError {
     /// A cause may quote the file, so it is cut short, and holds nothing that a terminal would act on.
     fn new(cause: impl Display) -> Self {
         let cause = cause.to_string();
-        Self { line: None, cause: cause.chars().take(400).map(|c| if c.is_control() { ' ' } else { c }).collect() }
+        Self { line: None, message: cause.chars().take(400).map(|c| if c.is_control() { ' ' } else { c }).collect() }
     }
 }
 

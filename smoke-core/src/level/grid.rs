@@ -1,4 +1,4 @@
-//! Tiles and voxels, as bits in chunks. Copies share the chunks, so a change copies one of them.
+//! Tiles and voxels, as bits in chunks. Copies share the chunks, so a change copies one of them, and their table.
 //!
 //! A cell is `[column, row, layer]`, whichever of the world's axes those lie along.
 

@@ -76,7 +76,8 @@ impl Level {
     /// Tiles from rows of text, as for [`from_tiles`](Self::from_tiles). `.` and a space are open, and every other
     /// character is solid. Rows may differ in length.
     pub fn from_rows(rows: impl IntoIterator<Item = impl AsRef<str>>, tile_size: f32) -> Self {
-        let rows: Vec<_> = rows.into_iter().collect();
+        // One more than the limit is enough to be refused.
+        let rows: Vec<_> = rows.into_iter().take((1 << 16) + 1).collect();
         let rows = || rows.iter().map(|row| Self::tiles_of(row.as_ref()));
         let count = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
         let size = [count(rows().map(Iterator::count).max().unwrap_or(0)), count(rows().len()), 1];

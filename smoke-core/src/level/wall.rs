@@ -1,7 +1,7 @@
 use glam::Vec3;
 
 use crate::settings::{choice, rule, settings};
-use crate::{Environment, Error, Point};
+use crate::{Environment, Point};
 
 choice! {
     /// What a level or a wall stops.
@@ -36,7 +36,7 @@ settings! {
     /// assert_eq!(world.visibility([0.5, 1.0, 0.0], [0.5, 1.0, 8.0]), 0.0);
     /// # Ok::<(), Error>(())
     /// ```
-    WallSettings => WallRecipe, |_, environment: &Environment| {
+    plain WallSettings => WallRecipe, |_, environment: &Environment| {
         "Wall" {
             /// Its whole size, along its entity's own axes. Default 2 m each way.
             size, with_size(point, "Option<[f32; 3]>"): Vec3 = Vec3::splat(2.0 * environment.metre()), rule::EXTENT;
@@ -52,13 +52,5 @@ impl WallSettings {
     /// A box of this whole size.
     pub fn cuboid<const N: usize>(size: impl Point<N>) -> Self {
         Self::default().with_size(size)
-    }
-
-    /// Checks the settings and fills in the defaults.
-    ///
-    /// # Errors
-    /// Names the first setting that has an impossible value.
-    pub fn resolve(&self, environment: &Environment) -> Result<WallRecipe, Error> {
-        self.over(self.with_defaults(environment))
     }
 }

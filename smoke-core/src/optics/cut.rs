@@ -38,7 +38,7 @@ impl Cuts {
     /// Enough for a corridor's floor, ceiling and sides. A ball that needs more shrinks instead.
     pub const MOST: usize = 4;
 
-    /// Adds a cut, if there is room for it.
+    /// Adds a cut, and returns whether there was room for it.
     pub fn push(&mut self, cut: Cut) -> bool {
         let Some(free) = self.cuts.get_mut(self.count) else { return false };
         *free = cut;
@@ -46,7 +46,7 @@ impl Cuts {
         true
     }
 
-    /// The cuts, nearest first.
+    /// The cuts, in the order in which they were pushed.
     #[inline]
     pub fn as_slice(&self) -> &[Cut] {
         &self.cuts[..self.count]
@@ -59,7 +59,7 @@ impl Cuts {
 
     /// The share of its density that the ball keeps at an offset from its centre.
     #[inline]
-    pub fn keeps(&self, offset: Vec3) -> f32 {
+    pub(crate) fn keeps(&self, offset: Vec3) -> f32 {
         self.as_slice().iter().map(|cut| cut.keeps(offset)).product()
     }
 
@@ -69,7 +69,7 @@ impl Cuts {
     /// are in halves from the middle, so a whole chord has -1 and 1. A plane only moves an end. The weight is taken
     /// halfway between the new ends, so it does not depend on how much of the chord a ray goes on to use.
     #[inline]
-    pub fn clip(&self, middle: Vec3, half: Vec3) -> ([f32; 2], f32) {
+    pub(crate) fn clip(&self, middle: Vec3, half: Vec3) -> ([f32; 2], f32) {
         let (mut near, mut far) = (-1.0_f32, 1.0_f32);
         for cut in self.as_slice() {
             let (gap, approach) = (1.0 - middle.dot(cut.plane), half.dot(cut.plane));

@@ -24,6 +24,7 @@ impl Hole {
     /// Where the line through `start` enters and leaves it, in lengths of `direction`. With no direction, a point inside
     /// has an endless stretch.
     #[inline]
+    #[doc(hidden)]
     pub fn stretch(&self, start: Vec3, direction: Vec3) -> Option<[f32; 2]> {
         const ENDLESS: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
         let (axis, offset) = (self.to - self.from, start - self.from);

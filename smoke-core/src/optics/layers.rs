@@ -31,6 +31,7 @@ pub enum Mixing {
 impl Optics {
     /// What this look does with a layer.
     #[inline]
+    #[doc(hidden)]
     pub const fn layer(&self, layer: Layer) -> LayerOptics {
         let (profile, mixing, opacity) = match (self.look, layer) {
             (Look::Classic, Layer::Bottom) => (Profile::WIDE, Mixing::Coverage, self.bottom_opacity),

@@ -14,9 +14,11 @@ pub use billow::{BILLOW_VARIANTS, billow_mass};
 pub use columns::BallColumns;
 pub use cut::{Cut, Cuts};
 pub use hole::Hole;
+#[doc(hidden)]
 pub use layers::{LayerOptics, Mixing};
 pub use profile::Profile;
 pub use source::{Sink, Source, Surroundings};
+#[doc(hidden)]
 pub use sprite::{Lamp, Material, Palette, Sprite};
 
 use glam::Vec3;

@@ -45,15 +45,19 @@ pub trait Sink {
     }
 
     /// The pools that follow have these colours.
+    #[doc(hidden)]
     fn next_palette(&mut self, _palette: &Palette) {}
 
     /// A pool of sprites begins, which show the image of this name.
+    #[doc(hidden)]
     fn next_sprites(&mut self, _image: &str, _material: Material) {}
 
     /// Takes some sprites of that pool, in no particular order.
+    #[doc(hidden)]
     fn take_sprites(&mut self, _sprites: &[Sprite]) {}
 
     /// Takes a light that an effect gives.
+    #[doc(hidden)]
     fn take_lamp(&mut self, _lamp: Lamp) {}
 }
 
@@ -73,6 +77,7 @@ pub trait Source {
     }
 
     /// The share of the way between two points that light covers before it meets a wall: 1 if it meets none.
+    /// It is asked only if the [`surroundings`](Self::surroundings) have walls.
     fn clearance(&self, _from: Vec3, _to: Vec3) -> f32 {
         1.0
     }
@@ -98,6 +103,13 @@ pub struct Surroundings {
     pub metre: f32,
     /// Whether [`Source::clearance`] can be less than 1.
     pub has_walls: bool,
+}
+
+impl Surroundings {
+    /// From its fields.
+    pub fn new(space: Space, metre: f32, has_walls: bool) -> Self {
+        Self { space, metre, has_walls }
+    }
 }
 
 impl<T: Source + ?Sized> Source for &T {

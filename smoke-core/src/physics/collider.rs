@@ -1,7 +1,7 @@
 use glam::Vec3;
 
 use crate::settings::{choice, rule, settings};
-use crate::{Environment, Error, Point};
+use crate::{Environment, Point};
 
 choice! {
     /// The form of a collider, which is centred on its entity and turns with it.
@@ -41,7 +41,7 @@ settings! {
     /// world.place(wall, [0.0, 1.5, 4.0], 0.0);
     /// # Ok::<(), Error>(())
     /// ```
-    ColliderSettings => ColliderRecipe, |_, environment: &Environment| {
+    plain ColliderSettings => ColliderRecipe, |_, environment: &Environment| {
         "Shape" {
             /// Default a sphere.
             shape, with_shape(value): ColliderShape = ColliderShape::Sphere;
@@ -77,13 +77,5 @@ impl ColliderSettings {
     /// A plane across this direction.
     pub fn plane<const N: usize>(normal: impl Point<N>) -> Self {
         Self::default().with_shape(ColliderShape::Plane).with_normal(normal)
-    }
-
-    /// Checks the settings and fills in the defaults.
-    ///
-    /// # Errors
-    /// Names the first setting that has an impossible value.
-    pub fn resolve(&self, environment: &Environment) -> Result<ColliderRecipe, Error> {
-        self.over(self.with_defaults(environment))
     }
 }

@@ -149,7 +149,7 @@ impl Obstacle {
     }
 
     pub(crate) fn moves(&self) -> bool {
-        self.path.from != self.path.to
+        self.path.travel() != Vec3::ZERO || self.path.turns()
     }
 
     #[inline]

@@ -39,12 +39,15 @@ pub(super) struct Contents {
 }
 
 impl Scene {
-    /// Loads a scene from a file's bytes. `name` is for messages only. A `Level` with a `mesh` is skipped.
+    /// Loads a scene from a file's bytes. `name` is for messages only.
+    ///
+    /// Only [`with_files`](Self::with_files) reads other files. Here, a component that names one is skipped, and a timeline
+    /// entry that does is refused.
     pub fn load(bytes: &[u8], name: &str) -> Result<Self, FileError> {
         Self::from_document(&Document::parse(bytes, name)?)
     }
 
-    /// Loads a scene from a file that is parsed already. A `Level` with a `mesh` is skipped.
+    /// Loads a scene from a file that is parsed already, as [`load`](Self::load) does.
     pub fn from_document(document: &Document) -> Result<Self, FileError> {
         Self::with_files(document, |_| Err(io::Error::other("only `Scene::with_files` reads other files")))
     }
@@ -58,6 +61,9 @@ impl Scene {
     /// let scene = Scene::with_files(&Document::parse(&read("depot.json")?, "depot.json")?, read)?;
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    /// Says what is wrong, and where in the file.
     pub fn with_files(
         document: &Document,
         mut read_file: impl FnMut(&str) -> io::Result<Vec<u8>>,

@@ -34,7 +34,7 @@ pub struct Field {
 }
 
 /// What every kind of settings offers. It is not for other crates to implement.
-pub trait Settings: Clone + Default {
+pub trait Settings: Clone + Default + super::Sealed {
     /// Every field, in the order of the manual.
     const FIELDS: &[Field];
 

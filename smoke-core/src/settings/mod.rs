@@ -30,8 +30,22 @@ pub use ramp::Stop;
 /// That is the field, its setter, how the setter takes its value (`value`, `into`, `color` or `point`), the type, the
 /// default, and the rule unless any value will do. A default may read the two parameters, and the rows above it by name.
 ///
-/// Write `resolve` by hand beside it: `self.over(self.with_defaults(environment))`, and then what holds between fields.
+/// Where nothing must hold between fields, put `plain` before the pair. Otherwise write `resolve` by hand beside it:
+/// `self.over(self.with_defaults(environment))`, and then those checks.
 macro_rules! settings {
+    ($(#[$doc:meta])* plain $Settings:ident => $Recipe:ident, $($table:tt)*) => {
+        $crate::settings::settings! { $(#[$doc])* $Settings => $Recipe, $($table)* }
+
+        impl $Settings {
+            /// Checks the settings and fills in the defaults.
+            ///
+            /// # Errors
+            /// Names the first setting that has an impossible value.
+            pub fn resolve(&self, environment: &$crate::Environment) -> Result<$Recipe, $crate::Error> {
+                self.over(self.with_defaults(environment))
+            }
+        }
+    };
     (
         $(#[$doc:meta])*
         $Settings:ident => $Recipe:ident, |$given:pat_param, $context:ident: $Context:ty| {
@@ -91,6 +105,8 @@ macro_rules! settings {
             }
         }
 
+        impl $crate::settings::Sealed for $Settings {}
+
         impl $crate::fields::Settings for $Settings {
             const FIELDS: &[$crate::fields::Field] = &[$($($crate::fields::Field {
                 name: stringify!($field),
@@ -145,6 +161,9 @@ macro_rules! settings {
         }
     };
 }
+
+/// Other crates cannot name it, so `Settings` can gain methods.
+pub trait Sealed {}
 
 pub(crate) trait Recipe {
     /// Supplies the fields that a save is too old to have. A loaded world then resolves its settings again, so that

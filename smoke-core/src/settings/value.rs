@@ -24,6 +24,7 @@ macro_rules! kinds {
         pub enum Kind {
             $($(#[$doc])* $Variant,)*
             /// One of a list.
+            #[non_exhaustive]
             Choice {
                 /// The name of its enum, such as `Shape`.
                 name: &'static str,

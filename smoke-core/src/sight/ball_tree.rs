@@ -5,54 +5,12 @@ use std::array;
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use glam::Vec3;
 
+use super::Segment;
+use crate::geometry::pace;
+
 const WIDTH: usize = 8;
 /// Enough levels for any number of balls that fits a `u32`.
 const MOST_LEVELS: usize = 11;
-
-/// A stretch of a line. With no length it is a point.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Segment {
-    pub start: Vec3,
-    /// A unit vector, or zero.
-    pub direction: Vec3,
-    /// How far along the direction it begins and ends.
-    pub ends: [f32; 2],
-}
-
-impl Segment {
-    pub fn between(start: Vec3, end: Vec3) -> Self {
-        // An endless one has no direction either, and a NaN makes it touch nothing.
-        let length = Some(start.distance(end)).filter(|length| length.is_finite()).unwrap_or(f32::NAN);
-        Self { start, direction: (end - start).normalize_or_zero(), ends: [0.0, length] }
-    }
-
-    pub fn distance_to(&self, point: Vec3) -> f32 {
-        let offset = point - self.start;
-        offset.distance(self.direction * offset.dot(self.direction).max(self.ends[0]).min(self.ends[1]))
-    }
-
-    /// Whether it touches a ball, or nearly. One that is not finite may touch anything.
-    #[inline]
-    pub fn may_touch(&self, center: Vec3, radius: f32) -> bool {
-        let offset = center - self.start;
-        let (along, [near, far]) = (offset.dot(self.direction), self.ends);
-        let along = if along < near {
-            near
-        } else if along > far {
-            far
-        } else {
-            along
-        };
-        let misses = (offset - self.direction * along).length_squared()
-            > 1.01 * radius * radius + 1e-8 * offset.length_squared();
-        !misses
-    }
-
-    /// The whole line through a point, along one of the world's axes.
-    pub fn line(start: Vec3, axis: Vec3) -> Self {
-        Self { start, direction: axis, ends: [f32::NEG_INFINITY, f32::INFINITY] }
-    }
-}
 
 type Lanes = [f32; WIDTH];
 /// The low corner of a box, and the high one.
@@ -185,8 +143,7 @@ impl BallTree {
 
     #[inline(always)]
     fn descend<S: Simd>(&self, simd: S, segment: &Segment, reach: f32, found: &mut impl FnMut(usize)) {
-        // How far the segment goes for each unit along an axis. It is kept finite, so that no product is NaN.
-        let pace = segment.direction.recip().clamp(Vec3::splat(-1e20), Vec3::splat(1e20));
+        let pace = pace(segment.direction);
         let mut waiting = [(0u32, 0u32); WIDTH * MOST_LEVELS];
         waiting[0] = (self.top as u32, 0);
         let mut count = 1;

@@ -20,13 +20,22 @@ clone_by_field!(Holes { open, timers });
 struct Timer {
     radius: f32,
     age: Ticks,
-    lifetime: Ticks,
+    /// It stays open for the first, and then narrows evenly over the second.
+    hold: Ticks,
+    closing: Ticks,
 }
 
 impl Timer {
-    /// It stays open for half its time, and then narrows evenly.
+    fn is_open(&self) -> bool {
+        self.age < self.hold + self.closing
+    }
+
     fn radius_now(&self) -> f32 {
-        self.radius * (2.0 - 2.0 * self.age.share_of(self.lifetime)).min(1.0)
+        if self.age <= self.hold {
+            self.radius
+        } else {
+            self.radius * (1.0 - (self.age - self.hold).share_of(self.closing))
+        }
     }
 }
 
@@ -35,9 +44,10 @@ impl Holes {
         &self.open
     }
 
-    pub fn add(&mut self, hole: Hole, age: Ticks, lifetime: Ticks) {
-        if lifetime > age && hole.radius > 0.0 && hole.from.distance_squared(hole.to) >= f32::MIN_POSITIVE {
-            let timer = Timer { radius: hole.radius, age, lifetime };
+    pub fn add(&mut self, hole: Hole, age: Ticks, [hold, closing]: [Ticks; 2]) {
+        let timer = Timer { radius: hole.radius, age, hold, closing };
+        let has_length = hole.from.distance_squared(hole.to) >= f32::MIN_POSITIVE;
+        if timer.is_open() && hole.radius > 0.0 && has_length && self.open.len() < MAX_CARVES {
             self.open.push(Hole { radius: timer.radius_now(), ..hole });
             self.timers.push(timer);
         }
@@ -49,10 +59,10 @@ impl Holes {
         self.open.retain_mut(|hole| {
             timers.next().is_some_and(|timer| {
                 hole.radius = timer.radius_now();
-                timer.age < timer.lifetime
+                timer.is_open()
             })
         });
-        self.timers.retain(|timer| timer.age < timer.lifetime);
+        self.timers.retain(Timer::is_open);
     }
 
     pub fn shift(&mut self, offset: Vec3) {

@@ -45,6 +45,8 @@ struct Index {
     /// For each ball, its place in `producers` and in `cuts`.
     places: Vec<[u32; 2]>,
     cuts: Vec<Cuts>,
+    /// The places of the producers that have a ball which walls may have shrunk. A carve goes by its whole size.
+    cramped: Vec<u32>,
     tree: BallTree,
     /// If there are such lines, it may lack the balls that touch none.
     only_along: Option<(Lines, Level)>,
@@ -79,11 +81,13 @@ impl SightIndex {
     /// The balls within `reach` of a segment have changed.
     pub fn forget_near(&mut self, simd: Level, segment: &Segment, reach: f32) {
         let Some(all) = self.all.get_mut() else { return };
-        let Index { producers, places, tree, .. } = all;
-        tree.search(simd, segment, reach, |ball| {
-            let (producer, counts) = &mut producers[places[ball][0] as usize];
+        let Index { producers, places, cramped, tree, .. } = all;
+        let mut strike = |place: u32| {
+            let (producer, counts) = &mut producers[place as usize];
             self.changed.extend(std::mem::take(counts).then_some(*producer));
-        });
+        };
+        cramped.drain(..).for_each(&mut strike);
+        tree.search(simd, segment, reach, |ball| strike(places[ball][0]));
         self.changed.sort_unstable();
         if let Some(&any) = self.changed.first() {
             self.forget_producer(any);
@@ -126,6 +130,7 @@ impl Index {
         self.balls.clear();
         self.places.clear();
         self.cuts.clear();
+        self.cramped.clear();
         for producer in producers {
             smoke.visit_producer(producer, self);
             self.producers.push((producer, true));
@@ -162,5 +167,8 @@ impl Sink for Index {
         self.places.extend((self.cuts.len() as u32..).take(cuts.len()).map(|cuts| [producer, cuts]));
         self.balls.extend_from_slice(balls);
         self.cuts.extend_from_slice(cuts);
+        if self.cramped.last() != Some(&producer) && cuts.iter().any(|it| it.as_slice().len() == Cuts::MOST) {
+            self.cramped.push(producer);
+        }
     }
 }

@@ -9,8 +9,9 @@ mod holes;
 mod index;
 mod lines;
 mod probe;
+mod segment;
 
-pub(crate) use ball_tree::{BallTree, Segment};
+pub(crate) use ball_tree::BallTree;
 pub(crate) use carve::Carve;
 pub(crate) use distance::distance;
 pub(crate) use grid::DensityGrid;
@@ -18,6 +19,7 @@ pub(crate) use holes::Holes;
 pub(crate) use index::{Producers, SightIndex, scan};
 pub(crate) use lines::Lines;
 pub(crate) use probe::{Medium, Probe, Ray, Spot};
+pub(crate) use segment::Segment;
 
 use crate::Point;
 use crate::optics::{Ball, Cuts, Hole, Layer, Optics, Sink, Source};

@@ -38,9 +38,9 @@ settings! {
             top_opacity, with_top_opacity(value): f32 = Optics::new(look).top_opacity, rule::SHARE;
             /// A billow layer hides `1 - exp(-extinction * density)`. Default 1.9.
             extinction, with_extinction(value): f32 = Optics::new(look).extinction, rule::AMOUNT;
-            /// A watcher loses sight below this transmittance. Default 0.3.
+            /// A watcher loses sight below this visibility. Default 0.3.
             sight_lost_below, with_sight_lost_below(value): f32 = 0.3, rule::SHARE;
-            /// A watcher regains sight above this transmittance. Default 0.4.
+            /// A watcher regains sight above this visibility. Default 0.4.
             sight_regained_above, with_sight_regained_above(value): f32 = 0.4, rule::SHARE;
         }
         "View" {

@@ -1,15 +1,11 @@
 use std::mem;
 
 use super::World;
-use super::holes::up_to_a_wall;
 use super::state::State;
 use crate::effect::{Deed, Playing, Release};
-use crate::limits::MAX_CARVES;
-use crate::optics::Hole;
-use crate::sight::Carve;
 use crate::space::in_range;
 use crate::step::Ticks;
-use crate::{Effect, EffectId, Error, Event, GasId, HoleRecipe, Path, Play, Pose, Producer, Step, Vec3};
+use crate::{Effect, EffectId, Error, Event, GasId, Path, Play, Pose, Producer, Step, Vec3};
 
 impl World {
     /// Plays an effect at a point. It is an [`Effect`], one of the library's, or a [`Play`] of either.
@@ -133,8 +129,6 @@ impl World {
         while let Some(id) = links.effects.pop_partner(entity) {
             if let Some(playing) = stage.get_mut(id) {
                 (playing.entity, playing.path, playing.is_orphaned) = (None, entities.path(entity), true);
-                // Its entity's wall cuts it from now on.
-                self.scratch.sight.forget_producer(Producer::Effect(EffectId(id)));
             }
         }
     }
@@ -201,14 +195,14 @@ impl State {
     fn cue(&mut self, id: u64, play: &Play, entity: Option<u64>, path: Path) -> Result<Playing, Error> {
         let mut playing = self.stage.take_spare(&play.effect);
         let claims = playing.cue(id, play, &self.environment)?;
-        self.budget.exchange(0, claims.room())?;
+        self.budget.exchange(0, claims.room)?;
         playing.reserve(&claims, entity, path);
         Ok(playing)
     }
 
     fn see_off(&mut self, playing: &Playing) {
         playing.entity.map(|entity| self.links.effects.remove((entity, playing.id)));
-        self.budget.give_back(playing.claims().room());
+        self.budget.give_back(playing.claims().room);
         self.departed = [self.departed, crate::Counts { particles: 0, ..playing.counts() }].into_iter().sum();
     }
 
@@ -231,19 +225,5 @@ impl State {
         }
         gas.step(&step.part(step.dt - release.ago, step.dt), Path { from: Pose::at(position), to: Pose::at(to) });
         Some(id)
-    }
-
-    fn open_hole(&mut self, recipe: &HoleRecipe, pose: Pose, age: Ticks, step: &Step) {
-        let (space, walls) = (self.environment.space, step.geometry.without_colliders().at(1.0));
-        let from = walls.place_source(pose.position, pose.position + pose.axes(space) * recipe.offset, Vec3::ZERO);
-        let hole @ Hole { from, to, radius } =
-            up_to_a_wall(Hole::new(from, from + pose.heading(space) * recipe.length, recipe.radius), walls);
-        let [hold, lifetime] = [recipe.hold, recipe.seconds].map(Ticks::of_setting);
-        let carve = Carve { from, to, radius, age, lifetime, hold };
-        if recipe.narrow && self.holes.open().len() < MAX_CARVES {
-            self.holes.add(hole, age, hold + lifetime);
-        } else if !recipe.narrow && self.carves.len() < MAX_CARVES && carve.is_open() {
-            self.carves.push(carve);
-        }
     }
 }

@@ -1,11 +1,12 @@
 use super::World;
+use super::state::State;
 use crate::geometry::Geometry;
 use crate::limits::MAX_CARVES;
 use crate::optics::Hole;
 use crate::settings::rule;
 use crate::sight::{Carve, Segment};
 use crate::step::Ticks;
-use crate::{Outcome, Point, Vec3};
+use crate::{HoleRecipe, Outcome, Point, Pose, Step, Vec3};
 
 impl World {
     /// Leaves a bullet's hole, as wide as it is told however large the particles are.
@@ -20,7 +21,7 @@ impl World {
     ) -> Outcome {
         let seconds = seconds.into();
         match self.hole(from, to, radius, [seconds, 0.0], self.state.holes.open().len()) {
-            Ok(hole) => self.state.holes.add(hole, Ticks::ZERO, Ticks::of_setting(seconds)),
+            Ok(hole) => self.state.holes.add(hole, Ticks::ZERO, [Ticks::of_setting(seconds / 2.0); 2]),
             Err(outcome) => return outcome,
         }
         Outcome::Done
@@ -50,16 +51,12 @@ impl World {
         seconds: impl Into<f64>,
     ) -> Outcome {
         let times = [hold.into(), seconds.into()];
-        let Hole { from, to, radius } = match self.hole(from, to, radius, times, self.state.carves.len()) {
+        let hole = match self.hole(from, to, radius, times, self.state.carves.len()) {
             Ok(hole) => hole,
             Err(outcome) => return outcome,
         };
-        let [hold, lifetime] = times.map(Ticks::of_setting);
-        let carve = Carve { from, to, radius, age: Ticks::ZERO, lifetime, hold };
-        if carve.is_open() {
-            self.state.carves.push(carve);
-            self.scratch.sight.forget_near(self.scratch.simd, &Segment::between(from, to), radius);
-        }
+        self.state.carve(hole, Ticks::ZERO, times.map(Ticks::of_setting));
+        self.scratch.sight.forget_near(self.scratch.simd, &Segment::between(hole.from, hole.to), radius);
         Outcome::Done
     }
 
@@ -91,7 +88,26 @@ impl World {
     }
 }
 
-pub(super) fn up_to_a_wall(Hole { from, to, radius }: Hole, walls: Geometry) -> Hole {
+impl State {
+    /// Opens an effect's hole, which began `age` ago.
+    pub(super) fn open_hole(&mut self, recipe: &HoleRecipe, pose: Pose, age: Ticks, step: &Step) {
+        let walls = step.geometry.without_colliders().at(1.0);
+        let from = walls.mount(&pose, recipe.offset);
+        let to = from + pose.heading(self.environment.space) * recipe.length;
+        let hole = up_to_a_wall(Hole::new(from, to, recipe.radius), walls);
+        let times = [recipe.hold, recipe.seconds].map(Ticks::of_setting);
+        if recipe.narrow { self.holes.add(hole, age, times) } else { self.carve(hole, age, times) }
+    }
+
+    fn carve(&mut self, Hole { from, to, radius }: Hole, age: Ticks, [hold, lifetime]: [Ticks; 2]) {
+        let carve = Carve { from, to, radius, age, lifetime, hold };
+        if carve.is_open() && self.carves.len() < MAX_CARVES {
+            self.carves.push(carve);
+        }
+    }
+}
+
+fn up_to_a_wall(Hole { from, to, radius }: Hole, walls: Geometry) -> Hole {
     // A shot from inside a truck is not stopped by the truck.
     let walls = walls.ignoring((from != to).then(|| walls.wall_around(from)).flatten());
     let start = walls.surface(from, Vec3::ZERO);

@@ -146,8 +146,9 @@ impl World {
         // Any part may refuse the new scale, so it is tried on a copy.
         let mut scaled = self.clone();
         scaled.adopt(settings, recipe)?;
-        scaled.resolve_parts()?;
+        // Effects go first, and take with them their gases, whose volumes are of the old scale.
         scaled.rescale_effects()?;
+        scaled.resolve_parts()?;
         scaled.state.gases.values_mut().for_each(Gas::restart);
         *self.invalidate_scratch() = scaled.state;
         Ok(())

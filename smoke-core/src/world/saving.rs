@@ -69,7 +69,7 @@ impl TryFrom<Saved> for World {
     }
 }
 
-/// `clone_from` into a world with the same emitters and screens allocates nothing, and copies only live particles.
+/// `clone_from` into a world with the same emitters, screens, gases and effects allocates nothing, and copies only live particles.
 impl Clone for World {
     fn clone(&self) -> Self {
         let mut world = Self { keys: self.keys.clone(), events: self.events.clone(), ..Self::of(self.state.clone()) };

@@ -186,7 +186,7 @@ impl Invariants for State {
         let bursts = self.bursts.particles.pool.capacity() as u64;
         let emitters: u64 = self.emitters.values().map(Mounted::room).sum();
         let screens: u64 = self.screens.values().map(Screen::room).sum();
-        let effects: u64 = self.stage.playing.iter().map(|playing| playing.claims().room()).sum();
+        let effects: u64 = self.stage.playing.iter().map(|playing| playing.claims().room).sum();
         let fits = |emitter: &Emitter| emitter.recipe().capacity as usize <= emitter.stream.particles.pool.capacity();
         let sound = |carve: &Carve| carve.from.is_finite() && carve.to.is_finite() && carve.radius.is_finite();
 

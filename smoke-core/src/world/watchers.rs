@@ -19,7 +19,7 @@ settings! {
     /// world.watch_with(guard, thief, WatchSettings::default().with_eye_offset(head).with_target_offset(head))?;
     /// # Ok::<(), Error>(())
     /// ```
-    WatchSettings => WatchRecipe, |_, _environment: &Environment| {
+    plain WatchSettings => WatchRecipe, |_, _environment: &Environment| {
         "Watcher" {
             /// Where the watcher's eye is, along its own axes.
             eye_offset, with_eye_offset(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
@@ -29,16 +29,6 @@ settings! {
             /// layer. Default bottom.
             lowest_layer, with_lowest_layer(value): Layer = Layer::Bottom;
         }
-    }
-}
-
-impl WatchSettings {
-    /// Checks the settings and fills in the defaults.
-    ///
-    /// # Errors
-    /// Names the first setting that has an impossible value.
-    pub fn resolve(&self, environment: &Environment) -> Result<WatchRecipe, Error> {
-        self.over(self.with_defaults(environment))
     }
 }
 

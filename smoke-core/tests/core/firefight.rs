@@ -216,3 +216,46 @@ proptest! {
         prop_assert_eq!(World::load(&world.save()).map(|loaded| loaded.hash()), Ok(world.hash()));
     }
 }
+
+#[test]
+fn copying_back_and_forth_between_two_gases_takes_no_more_memory() {
+    let [mut a, mut b] = [150.0, 200.0].map(|volume| {
+        let mut world = World::new(Space::ThreeD);
+        world.add_gas_at(Vec3::ZERO, GasSettings::default().with_volume(volume)).unwrap();
+        world
+    });
+    let mut swap = || {
+        a.clone_from(&b);
+        b.clone_from(&a);
+    };
+    swap();
+    assert_eq!(measure(|| (0..8).for_each(|_| swap())).count_total, 0);
+}
+
+#[test]
+fn a_velocity_given_to_a_wall_means_the_same_to_a_world_and_to_its_copy() {
+    let mut world = firefight(Space::ThreeD);
+    (0..200).for_each(|now| frame(&mut world, now));
+    (0..2).for_each(|_| _ = world.update(2.0));
+    let mut pair = [world.clone(), world];
+    for world in &mut pair {
+        world.set_velocity(DOOR, Vec3::X);
+        world.update(0.2);
+    }
+    assert_eq!(pair[0].hash(), pair[1].hash());
+}
+
+#[test]
+fn a_carve_reaches_a_ball_that_a_dead_end_has_shrunk_with_or_without_an_index() {
+    let mut world = world(Space::ThreeD, Look::Classic);
+    world.add_level(Level::from_rows(["######", "#.....", "######"], 2.0).with_height(2.0).with_roof(true)).unwrap();
+    let large =
+        Preset::Plain.settings().with_min_size(10.0).with_max_size(10.0).with_max_speed(0.0).with_emit_radius(0.0);
+    world.add_emitter_at([3.0, 1.0, 3.0], large.with_min_speed(0.0).with_rise(0.0)).unwrap();
+    world.update(0.5);
+    let look = |world: &World| world.transmittance([2.1, 1.0, 3.0], [4.0, 1.0, 3.0]);
+    // The third question builds the index.
+    let [.., before] = [(); 3].map(|()| look(&world));
+    world.carve([5.5, 1.0, 3.0], [5.5, 1.0, 3.0], 0.1, 1.0);
+    assert!(look(&world) == look(&world.clone()) && look(&world) > before);
+}

@@ -176,7 +176,7 @@ fn gas_churns_while_its_concentration_is_steady_and_then_thins_from_its_rim() {
     let [middle, rim, _] = points.map(|point| concentration(&world, point));
     assert!(middle > 0.9 && rim < 0.8 * before.0[1], "{middle} {rim} {before:?}");
     let events = run(&mut world, 1.6, 10.0);
-    assert!(matches!(events[..], [Event::GasFinished { entity: None, gas, kind }] if gas == id && kind == "smoke"));
+    assert!(matches!(events[..], [Event::GasFinished { entity: None, gas, kind, .. }] if gas == id && kind == "smoke"));
     assert!(world.gas(id).is_none() && world.counts().particles == 0);
 }
 

@@ -1,4 +1,4 @@
-//! The strokes of a beam. `glsl/beam.glsl` does the same on a GPU.
+//! The strokes of a beam. `glsl/stroke.glsl` does the same on a GPU.
 
 use std::ops::Range;
 

@@ -143,12 +143,12 @@ impl CpuPainter {
         self.layers.workers.share(strips, |_, pixels| fearless_simd::dispatch!(level, _ => pixels.fill(color)));
     }
 
-    /// Draws what lies under the game's own drawing: the bottom layer. Under a 3D camera that is nothing.
+    /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
     pub fn draw_bottom(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
         self.draw_part(Part::Bottom, &smoke, [], canvas);
     }
 
-    /// Draws what lies over it: sprites, the top layer and flashes. Under a 3D camera that is all of the smoke.
+    /// Draws what lies over it: sprites, the top layer and flashes. In a 3D world that is all of the smoke.
     pub fn draw_top(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
         self.draw_part(Part::Top, &smoke, [], canvas);
     }

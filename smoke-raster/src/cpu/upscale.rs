@@ -1,4 +1,4 @@
-//! A layer that is smaller than the frame. `glsl/composite.glsl` scales it up in the same way on a GPU.
+//! A layer that is smaller than the frame. `glsl/upscale.glsl` scales it up in the same way on a GPU.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u8x32, u32x8};

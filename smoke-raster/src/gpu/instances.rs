@@ -25,6 +25,8 @@ pub(super) fn of_volume(volume: &Volume, is_detailed: bool, into: &mut Vec<Vecto
 }
 
 fn of_pieces<const N: usize>(volume: &Volume, into: &mut Vec<Vector>) {
+    // Room for the most that there could be, as the pieces have.
+    into.reserve((3 * N * (volume.stamps.len() + volume.quads.len())).saturating_sub(into.len()));
     let (details, beam) = (&volume.details, &Tag { material: Material::Beam, ..Tag::default() });
     for (instance, &Piece { shape, span }) in slots::<N>(into, volume.pieces.len()).iter_mut().zip(volume.pieces) {
         match shape {

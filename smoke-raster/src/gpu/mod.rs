@@ -96,7 +96,7 @@ impl Device {
     /// Makes fire, flashes and beams this many times as bright, and lets colours pass 1, for a target with bloom. Only a
     /// [`Renderer`] heeds it.
     #[must_use]
-    pub const fn with_glow(self, gain: f32) -> Self {
+    pub const fn with_hdr_gain(self, gain: f32) -> Self {
         Self { glow: gain.max(0.0).to_bits(), ..self }
     }
 }

@@ -75,7 +75,7 @@ impl Source {
             Self::Holes => glsl!(["holes"]),
             Self::Picks => glsl!(["depth", "picks"]),
             Self::Tint => glsl!("SMOKE_TINT" in ["depth", "upscale", "composite", "pixel_art"]),
-            Self::Copy => glsl!("SMOKE_COPY" in ["depth", "upscale", "composite", "pixel_art"]),
+            Self::Copy => glsl!(["depth", "upscale", "composite", "pixel_art"]),
             Self::Scale => glsl!("SMOKE_SCALE" in ["depth", "upscale", "composite", "pixel_art"]),
             Self::Light => glsl!(["depth", "upscale", "fire", "light", "pixel_art"]),
             Self::Beam => glsl!(["depth", "stroke", "beam"]),

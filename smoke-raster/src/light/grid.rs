@@ -20,6 +20,9 @@ const PERSISTENCE: [f32; 3] = [0.85, 0.85, 1.0];
 const NEAR_SHADE: f32 = 0.3;
 /// Cells are counted up to this far from the origin.
 const FARTHEST: f32 = 4e6;
+/// About 75 MB. Smoke that is scattered more widely still shares one more brick, which gives no shade.
+const MOST_BRICKS: usize = 1 << 14;
+const SHARED: IVec3 = IVec3::splat(1 << 21);
 const NODES: usize = 64;
 const STRIDES: [usize; 3] = [1, 4, 16];
 const NONE: u32 = u32::MAX;
@@ -179,6 +182,7 @@ impl Grid {
     }
 
     fn brick_at(&mut self, key: IVec3) -> u32 {
+        let key = if self.bricks.len() < MOST_BRICKS || self.by_key.contains_key(&key) { key } else { SHARED };
         *self.by_key.entry(key).or_insert_with(|| {
             let (index, mut neighbours) = (self.bricks.len() as u32, [NONE; 8]);
             neighbours[0] = index;
@@ -189,6 +193,9 @@ impl Grid {
 
     /// Carries the shade along every row of nodes, both ways.
     pub fn sweep(&mut self) {
+        if let Some(&shared) = self.by_key.get(&SHARED) {
+            self.bricks[shared as usize].depths = [0.0; NODES];
+        }
         self.exposures.resize(self.bricks.len(), [Exposure::default(); NODES]);
         for (exposures, brick) in self.exposures.iter_mut().zip(&self.bricks) {
             for (exposure, &depth) in exposures.iter_mut().zip(&brick.depths) {
@@ -282,5 +289,21 @@ fn sweep_row<'a, const AXIS: usize, const AHEAD: bool>(
                 near[lane] = depths[node(lane)];
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scattered_smoke_takes_bounded_memory_and_stays_lit() {
+        let mut grid = Grid::default();
+        grid.reset(Vec3::Y, 1.0, false);
+        let place = |index: u32| Vec3::new((index % 200) as f32, 0.0, (index / 200) as f32) * 40.0;
+        let sites: Vec<_> = (0..40_000).map(|index| grid.add(place(index), 0.5, 0.1)).collect();
+        grid.sweep();
+        assert_eq!(grid.bricks(), MOST_BRICKS + 1);
+        assert!(sites.iter().all(|site| grid.exposure(site).ahead.truncate().min_element() > 0.95));
     }
 }

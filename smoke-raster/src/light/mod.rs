@@ -11,7 +11,7 @@ mod tests;
 mod walls;
 
 use glam::{Vec2, Vec3};
-use slotmap::SlotMap;
+use slotmap::{DefaultKey, SlotMap};
 use smoke_core::Point;
 
 pub(crate) use glow::Firelight;
@@ -156,10 +156,9 @@ fn smoothstep(share: f32) -> f32 {
     share * share * (3.0 - 2.0 * share)
 }
 
-slotmap::new_key_type! {
-    /// The handle of a light in one [`Lights`]. A stale one is harmless.
-    pub struct LightId;
-}
+/// The handle of a light in one [`Lights`]. A stale one is harmless.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct LightId(DefaultKey);
 
 /// A painter's lights. While there are none, smoke has its style's own light, and casts no shadow.
 ///
@@ -182,7 +181,7 @@ pub struct Lights {
     pub drop_shadow: Option<Vec2>,
     /// What multiplies the light that fire and flashes give: 1 by default.
     pub firelight: f32,
-    all: SlotMap<LightId, Light>,
+    all: SlotMap<DefaultKey, Light>,
 }
 
 impl Default for Lights {
@@ -210,29 +209,29 @@ impl Lights {
 
     /// Adds a light.
     pub fn add(&mut self, light: Light) -> LightId {
-        self.all.insert(light)
+        LightId(self.all.insert(light))
     }
 
     /// A light, unless it has been removed.
     pub fn get(&self, id: LightId) -> Option<&Light> {
-        self.all.get(id)
+        self.all.get(id.0)
     }
 
     /// A light to change, as often as every frame.
     pub fn get_mut(&mut self, id: LightId) -> Option<&mut Light> {
-        self.all.get_mut(id)
+        self.all.get_mut(id.0)
     }
 
     /// Replaces a light. With a stale handle it does nothing.
     pub fn set(&mut self, id: LightId, light: Light) {
-        if let Some(old) = self.all.get_mut(id) {
+        if let Some(old) = self.all.get_mut(id.0) {
             *old = light;
         }
     }
 
     /// Takes a light away.
     pub fn remove(&mut self, id: LightId) -> Option<Light> {
-        self.all.remove(id)
+        self.all.remove(id.0)
     }
 
     /// Takes every light away, and keeps their memory.
@@ -252,7 +251,7 @@ impl Lights {
 
     /// Every light with its handle, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (LightId, &Light)> {
-        self.all.iter()
+        self.all.iter().map(|(key, light)| (LightId(key), light))
     }
 }
 

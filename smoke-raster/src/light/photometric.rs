@@ -20,12 +20,12 @@ impl Light {
         self.intensity * strength_per_intensity(self.range)
     }
 
-    /// Squeezes the intensity as a tone mapper would, for smoke that none will see. Faint lights keep theirs, and the
+    /// Squeezes the intensity as a tone mapper would, for smoke that is not tone-mapped. Faint lights keep theirs, and the
     /// strongest come to a little over daylight.
     #[must_use]
     pub fn tone_mapped(self) -> Self {
         const BRIGHTEST: f32 = 1.4;
-        Self { intensity: self.intensity * BRIGHTEST / (self.intensity + BRIGHTEST), ..self }
+        Self { intensity: self.intensity * BRIGHTEST / (self.intensity.max(0.0) + BRIGHTEST), ..self }
     }
 }
 
@@ -48,6 +48,7 @@ mod tests {
 
     #[test]
     fn a_lamp_of_no_strength_gives_no_light() {
+        assert!(Light::ambient().with_intensity(-2.0).tone_mapped().ready(false).is_none());
         assert!(Light::point([0.0; 3], 10.0).with_inverse_square(0.0).ready(false).is_none());
     }
 }

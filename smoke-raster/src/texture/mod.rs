@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use slotmap::SlotMap;
+use slotmap::{DefaultKey, SlotMap};
 
 use crate::DrawError;
 pub use sheet::Sheet;
@@ -25,7 +25,7 @@ pub struct Texture {
 impl Texture {
     /// The images that every painter has. `debris` and `petal` have 2 by 2 cells, and `flame` is a flipbook of 4 by 4.
     pub const BUILT_IN: &[&str] = &["band", "debris", "flame", "flare", "glow", "petal", "ring", "scorch", "spark"];
-    /// The most pixels that one may have: 8192 by 8192.
+    /// The most pixels that one may have: 8192 by 8192. No side may be longer than 16,384.
     pub const MAX_PIXELS: u64 = 1 << 26;
 
     /// From straight sRGB and alpha, with the top row first.
@@ -42,9 +42,9 @@ impl Texture {
 
     fn area([width, height]: [u32; 2]) -> Result<usize, DrawError> {
         match u64::from(width) * u64::from(height) {
-            area @ 1..=Self::MAX_PIXELS => Ok(area as usize),
+            area @ 1..=Self::MAX_PIXELS if width.max(height) <= crate::View::MAX_SIDE => Ok(area as usize),
             _ => Err(DrawError::Texture(format!(
-                "it is {width}x{height}, and may have from 1 pixel to as many as 8192x8192"
+                "it is {width}x{height}, and may have from 1 pixel to as many as 8192x8192, with no side over 16384"
             ))),
         }
     }
@@ -65,10 +65,9 @@ impl fmt::Debug for Texture {
     }
 }
 
-slotmap::new_key_type! {
-    /// The handle of a texture in one [`Textures`]. A stale one is harmless.
-    pub struct TextureId;
-}
+/// The handle of a texture in one [`Textures`]. A stale one is harmless.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TextureId(DefaultKey);
 
 /// A painter's textures, under the names by which emitters and effects ask for them. A clone is cheap.
 ///
@@ -89,7 +88,7 @@ pub struct Textures {
 
 #[derive(Clone, Debug, Default)]
 struct Shelf {
-    all: SlotMap<TextureId, (Arc<str>, Texture)>,
+    all: SlotMap<DefaultKey, (Arc<str>, Texture)>,
     /// The PNG file that each name was last given.
     files: BTreeMap<Box<str>, Arc<[u8]>>,
     /// Packed when it is first drawn.
@@ -114,12 +113,12 @@ impl Textures {
         match self.id(name) {
             Some(id) if self.get(id) == Some(&texture) => id,
             Some(id) => {
-                self.all_mut(name)[id].1 = texture;
+                self.all_mut(name)[id.0].1 = texture;
                 id
             }
             None => {
                 self.warnings().known.remove(name);
-                self.all_mut(name).insert((name.into(), texture))
+                TextureId(self.all_mut(name).insert((name.into(), texture)))
             }
         }
     }
@@ -139,27 +138,27 @@ impl Textures {
 
     /// The handle of the texture with this name.
     pub fn id(&self, name: &str) -> Option<TextureId> {
-        self.shelf.all.iter().find(|(_, (other, _))| **other == *name).map(|(id, _)| id)
+        self.shelf.all.iter().find(|(_, (other, _))| **other == *name).map(|(key, _)| TextureId(key))
     }
 
     /// A texture, unless it has been removed.
     pub fn get(&self, id: TextureId) -> Option<&Texture> {
-        self.shelf.all.get(id).map(|(_, texture)| texture)
+        self.shelf.all.get(id.0).map(|(_, texture)| texture)
     }
 
     /// Takes a texture away.
     pub fn remove(&mut self, id: TextureId) -> Option<Texture> {
-        let name = self.shelf.all.get(id)?.0.clone();
-        self.all_mut(&name).remove(id).map(|(_, texture)| texture)
+        let name = self.shelf.all.get(id.0)?.0.clone();
+        self.all_mut(&name).remove(id.0).map(|(_, texture)| texture)
     }
 
-    /// What drawing has found since the last call, for the game's log: each texture that was missing or had to be scaled
-    /// down, once.
+    /// What has gone wrong since the last call, for the game's log: each texture that was unreadable, missing or had to be
+    /// scaled down, once.
     pub fn take_warnings(&self) -> Vec<String> {
         std::mem::take(&mut self.warnings().unread)
     }
 
-    fn all_mut(&mut self, changed: &str) -> &mut SlotMap<TextureId, (Arc<str>, Texture)> {
+    fn all_mut(&mut self, changed: &str) -> &mut SlotMap<DefaultKey, (Arc<str>, Texture)> {
         let shelf = Arc::make_mut(&mut self.shelf);
         shelf.sheet.take();
         shelf.files.remove(changed);

@@ -53,7 +53,7 @@ fn set_up(world: &mut World) {
     // The stage's colours are meant to be seen as they are.
     world.spawn((Camera3d::default(), Tonemapping::None, Msaa::Off));
     let mut painter = world.resource_mut::<SmokePainter>();
-    (painter.style.resolution, painter.uses_scene_lights) = (Resolution::Half, false);
+    (painter.style.resolution, painter.lit_by_scene) = (Resolution::Half, false);
 
     let matte = StandardMaterial { perceptual_roughness: 1.0, reflectance: 0.0, ..default() };
     let ground = StandardMaterial {
@@ -91,7 +91,7 @@ pub fn camera(playback: &Playback, aspect: f32) -> (Transform, PerspectiveProjec
 pub fn show_smoke(painter: &mut SmokePainter, playback: &Playback) {
     stage::add_images(playback, &mut painter.textures);
     painter.draw(playback.world());
-    stage::beams(playback).for_each(|beam| painter.draw_beam(beam));
+    painter.draw_beams(stage::beams(playback));
 }
 
 /// Replaces the smoke's lights by these.

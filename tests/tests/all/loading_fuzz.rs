@@ -1,6 +1,4 @@
 //! Mutates the project's scenes. Each mutant is refused with a message, or it plays, draws and resumes.
-//!
-//! `FUZZ_SCALE=100` runs a hundred times the rounds, and `FUZZ_SEED` picks others.
 
 use std::sync::mpsc;
 use std::time::Duration;
@@ -11,7 +9,7 @@ use smoke_core::scene::{Document, Host, Playback, Scene, json_schema};
 use smoke_raster::CpuPainter;
 use smoke_raster::stage::Stage;
 
-use crate::support::{Rng, scene_files};
+use crate::support::{Rng, fuzz_setting, scene_files};
 
 const ROUNDS: u64 = 600;
 /// A round takes milliseconds, and about a second if it fills a pool of a million. The rest is for a busy machine.
@@ -82,8 +80,7 @@ fn try_out(bytes: &[u8]) -> bool {
 
 #[test]
 fn no_mutated_scene_panics_or_hangs() {
-    let number = |name, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
-    let (rounds, seed) = (ROUNDS * number("FUZZ_SCALE", 1), number("FUZZ_SEED", 0));
+    let (rounds, seed) = (ROUNDS * fuzz_setting("FUZZ_SCALE", 1), fuzz_setting("FUZZ_SEED", 0));
     let read = |text: &str| -> Value { Document::parse(text.as_bytes(), "seed").unwrap().read().unwrap() };
     let scenes: Vec<_> = scene_files().iter().map(|(_, text)| read(text)).collect();
     let (values, schema) = (read(VALUES), read(&json_schema()));

@@ -45,6 +45,11 @@ pub fn frames(seconds: f64, fps: f64) -> impl Iterator<Item = f64> + Clone {
     (0..(seconds * fps).ceil() as u32).map(move |frame| (end(frame + 1) - end(frame)) / 1e9)
 }
 
+/// `FUZZ_SCALE=100` runs a hundred times the rounds, and `FUZZ_SEED` picks others.
+pub fn fuzz_setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}
+
 /// SplitMix64: the same numbers on every run.
 pub struct Rng(pub u64);
 

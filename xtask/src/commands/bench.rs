@@ -1,12 +1,5 @@
 //! `bench`: starts the benchmarks, which are a package of their own because of their peers.
 
-use anyhow::{Context, Result, ensure};
-
-pub fn run() -> Result<()> {
-    let mut cargo = super::cargo();
-    cargo.current_dir(".").args(["run", "--release", "--package", "bench", "--manifest-path"]);
-    cargo.arg(devkit::workspace().join("Cargo.toml")).arg("--").args(std::env::args_os().skip(2));
-    let status = cargo.status().context("cannot run cargo")?;
-    ensure!(status.success(), "the benchmarks failed ({status})");
-    Ok(())
+pub fn run() -> anyhow::Result<()> {
+    super::hand_over(&["--package", "bench", "--release"], 2, None)
 }

@@ -7,15 +7,13 @@ use smoke_raster::stage::Stage;
 use smoke_raster::{Canvas, CpuPainter};
 
 pub fn trace(options: &TraceOptions) -> Result<()> {
-    let mut trace = Trace::open(options, &mut Direct)?;
-    while trace.step(&mut Direct)? {}
-    trace.finish()
+    Trace::run(options, &mut Direct)
 }
 
 pub fn render(options: &RenderOptions) -> Result<()> {
     let mut render = Render::open(options, &mut Direct)?;
     let size = render.size();
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(256);
     let mut painter = CpuPainter::new().with_threads(options.threads.map_or_else(cores, usize::from))?;
     let (mut stage, mut pixels) = (Stage::default(), Vec::new());
     while let Some(frame) = render.next_frame(&mut Direct) {

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
-use devkit::{Display, files, workspace};
+use devkit::{Display, files};
 use smoke_core::{Effect, Stock};
 
 #[derive(clap::Args)]
@@ -31,10 +31,5 @@ pub fn run(options: &Options) -> Result<()> {
         None => {}
     }
     ensure!(Display::exists(), "the editor needs a window, and DISPLAY is not set");
-    let mut cargo = super::cargo();
-    cargo.current_dir(".").args(["run", "--manifest-path"]).arg(workspace().join("Cargo.toml"));
-    cargo.args(["--package", "player-macroquad", "--release", "--"]).args(std::env::args_os().skip(1));
-    let status = cargo.status().context("cannot run cargo")?;
-    ensure!(status.success(), "the editor failed ({status})");
-    Ok(())
+    super::hand_over(&["--package", "player-macroquad", "--release"], 1, None)
 }

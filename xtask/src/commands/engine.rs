@@ -1,8 +1,8 @@
 //! Hands a command over to an engine's player, which is built only when it is asked for.
 
-use anyhow::{Context, Result, bail, ensure};
-use devkit::{Backend, Display, Play, files, workspace};
-use smoke_core::scene::{Document, Scene};
+use anyhow::{Result, bail, ensure};
+use devkit::{Backend, Display, Play, files};
+use smoke_core::scene::Document;
 
 pub fn play(play: &Play) -> Result<()> {
     let (backend, file) = match play {
@@ -21,15 +21,9 @@ pub fn play(play: &Play) -> Result<()> {
         let (bytes, name) = (files::read_scene(path)?, path.display().to_string());
         let document = Document::parse(&bytes, &name)?;
         if !(matches!(play, Play::Render(_)) && document.has_number("width")) {
-            Scene::from_document(&document)?;
+            devkit::scene_beside(&document, path)?;
         }
     }
     ensure!(Display::exists() || !matches!(play, Play::Demo(_)), "the demo needs a window, and DISPLAY is not set");
-    let display = Display::ensure()?;
-    let mut cargo = super::cargo();
-    cargo.current_dir(".").args(["run", "--manifest-path"]).arg(workspace().join("Cargo.toml"));
-    cargo.args(build).arg("--").args(std::env::args_os().skip(1));
-    let status = display.apply(&mut cargo).status().context("cannot run cargo")?;
-    ensure!(status.success(), "the player failed ({status})");
-    Ok(())
+    super::hand_over(build, 1, Some(&Display::ensure()?))
 }

@@ -17,6 +17,7 @@ pub mod wgsl;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use devkit::Display;
 
 /// The crates that users depend on.
 const LIBRARIES: [&str; 5] = ["smoke-core", "smoke-raster", "adapter-macroquad", "adapter-fyrox", "adapter-bevy"];
@@ -26,6 +27,17 @@ pub fn cargo() -> Command {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.current_dir(devkit::workspace());
     cargo
+}
+
+/// Builds another package's program, and runs it in the user's folder with our arguments from `first` on.
+fn hand_over(build: &[&str], first: usize, display: Option<&Display>) -> Result<()> {
+    let mut cargo = cargo();
+    cargo.current_dir(".").args(["run", "--manifest-path"]).arg(devkit::workspace().join("Cargo.toml"));
+    cargo.args(build).arg("--").args(std::env::args_os().skip(first));
+    display.into_iter().for_each(|display| _ = display.apply(&mut cargo));
+    let status = cargo.status().context("cannot run cargo")?;
+    ensure!(status.success(), "`cargo run {}` failed ({status})", build.join(" "));
+    Ok(())
 }
 
 /// Says what it runs, and fails if that does.

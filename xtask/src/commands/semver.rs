@@ -30,11 +30,15 @@ pub fn run(Options { commit, package }: &Options) -> Result<()> {
     // A library that came later has nothing to be compared with.
     let released = String::from_utf8_lossy(&released.stdout);
     let chosen = LIBRARIES.into_iter().filter(|library| released.lines().any(|name| name == *library));
-    let chosen = chosen.filter(|library| package.is_empty() || package.iter().any(|it| it == library));
+    let chosen: Vec<_> =
+        chosen.filter(|library| package.is_empty() || package.iter().any(|it| it == library)).collect();
+    ensure!(!chosen.is_empty(), "{commit} has no such library to compare with");
     let mut check = std::process::Command::new(checker);
     // It resolves dependencies anew, and their latest versions may need a newer Rust.
     check.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
     // No version number excuses a break.
     check.current_dir(workspace()).args(["semver-checks", "--all-features", "--release-type=minor"]);
-    super::run(check.arg(format!("--baseline-rev={commit}")).args(chosen.map(|library| format!("--package={library}"))))
+    super::run(
+        check.arg(format!("--baseline-rev={commit}")).args(chosen.iter().map(|library| format!("--package={library}"))),
+    )
 }

@@ -51,7 +51,9 @@ fn fingers_start_the_game_walk_and_throw_a_grenade() {
     wait_until(&mut browser, "walking", |pixels| thief_x(pixels).is_some_and(|x| x > 160));
     touch(&mut browser, "touchEnd", &[]);
 
-    let pale = |pixels: &[([u32; 2], [u8; 4])]| pixels.iter().filter(|(_, color)| color[..3].iter().all(|&it| it > 110)).count();
+    let pale = |pixels: &[([u32; 2], [u8; 4])]| {
+        pixels.iter().filter(|(_, color)| color[..3].iter().all(|&it| it > 110)).count()
+    };
     wait_until(&mut browser, "clear air", |pixels| pale(pixels) < 8000);
     browser.stroke(&[[120, 190]]);
     wait_until(&mut browser, "smoke", |pixels| pale(pixels) > 16_000);

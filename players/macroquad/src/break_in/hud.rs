@@ -125,7 +125,17 @@ fn rules(is_touched: bool) -> Vec<(String, Color)> {
         true => "Drag to walk. Tap to throw or shoot.",
         false => "WASD walks. A click throws or shoots. 1 to 4 pick a tool.",
     };
-    let story = ["Take the gold, and get to the exit.", "Guards see what their torches light. Smoke stops both, until a shot leaves a hole in it.", " "];
-    let tools = Tool::ALL.into_iter().zip(TOOLS).map(|(tool, (name, usage))| (format!("{name} {usage}"), color_of(tool)));
-    story.into_iter().map(|text| (text.into(), INK)).chain(tools).chain([" ", controls].map(|text| (text.into(), INK))).collect()
+    let story = [
+        "Take the gold, and get to the exit.",
+        "Guards see what their torches light. Smoke stops both, until a shot leaves a hole in it.",
+        " ",
+    ];
+    let tools =
+        Tool::ALL.into_iter().zip(TOOLS).map(|(tool, (name, usage))| (format!("{name} {usage}"), color_of(tool)));
+    story
+        .into_iter()
+        .map(|text| (text.into(), INK))
+        .chain(tools)
+        .chain([" ", controls].map(|text| (text.into(), INK)))
+        .collect()
 }

@@ -74,7 +74,8 @@ impl Job {
             world.add_wall(id, WallSettings::cuboid(door.size))?;
             world.place(id, door.center(), 0.0);
         }
-        let guards: Vec<_> = map.rounds.iter().zip(0..).map(|(round, id)| Guard::new(id, round.clone(), &map)).collect();
+        let guards: Vec<_> =
+            map.rounds.iter().zip(0..).map(|(round, id)| Guard::new(id, round.clone(), &map)).collect();
         guards.iter().for_each(|guard| world.tag(guard.id, "enemy"));
         Ok(Self {
             phase: Phase::Briefing,

@@ -72,7 +72,9 @@ impl Map {
                 ("guard", ObjectShape::Polygon { points } | ObjectShape::Polyline { points }) => {
                     map.rounds.push(points.iter().map(|&point| at + Vec2::from(point) * pixel).collect());
                 }
-                (class, _) => return Err(format!("object {} has the wrong class or shape: {class:?}", object.id()).into()),
+                (class, _) => {
+                    return Err(format!("object {} has the wrong class or shape: {class:?}", object.id()).into());
+                }
             }
         }
         Ok(map)

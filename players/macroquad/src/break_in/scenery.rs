@@ -39,7 +39,9 @@ pub fn draw(job: &Job, painter: &mut Painter) {
         square(tile, 0.0, Color::from_hex(if (tile.x + tile.y) % 2 == 0 { 0x161c28 } else { 0x192030 }));
     }
     for (&lamp, pool) in job.map.lamps.iter().zip(&job.lamp_pools) {
-        fan(lamp, pool.iter().copied(), |reach| Color::from_hex(LAMPLIGHT).with_alpha(0.26 * (1.0 - reach / LAMP_RANGE)));
+        fan(lamp, pool.iter().copied(), |reach| {
+            Color::from_hex(LAMPLIGHT).with_alpha(0.26 * (1.0 - reach / LAMP_RANGE))
+        });
     }
     for guard in job.guards.iter().filter(|guard| guard.can_look()) {
         let cone = job.world.sight().polygon(guard.position, guard.angle, CONE, RANGE, HIDDEN, 36).skip(1);

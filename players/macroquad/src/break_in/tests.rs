@@ -3,7 +3,7 @@
 use adapter_macroquad::Stock;
 use macroquad::prelude::*;
 
-use super::guard::{Guard, HIDDEN, Mood};
+use super::guard::{HIDDEN, Mood};
 use super::job::{Job, LIVES, Phase};
 use super::map::{MAPS, Map};
 use super::tools::Tool;
@@ -21,10 +21,9 @@ fn wait(job: &mut Job, seconds: f32) {
 /// In the office's corridor, a guard stands 7 m from the thief and looks at him.
 fn stand_off() -> Job {
     let (thief, guard) = (vec2(9.0, 10.0), vec2(16.0, 10.0));
-    let mut job = start(Map { start: thief, rounds: Vec::new(), ..Map::load(0).unwrap() });
-    job.guards.push(Guard::new(0, vec![guard, guard - vec2(0.01, 0.0)], &job.map));
-    job.world.tag(0, "enemy");
-    job
+    let mut map = Map::load(0).unwrap();
+    (map.start, map.rounds) = (thief, vec![vec![guard, guard - vec2(0.01, 0.0)]]);
+    start(map)
 }
 
 /// The same, with smoke between them that has had time to fill the corridor.

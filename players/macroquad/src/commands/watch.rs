@@ -1,38 +1,33 @@
 //! The demo as the command line asks for it, with a scene file that is read again whenever it is saved.
 
 use std::error::Error;
-use std::path::Path;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
-use adapter_macroquad::scene::{Playback, Scene};
+use adapter_macroquad::scene::{Direct, Playback, Scene};
 use anyhow::Result;
 use devkit::DemoOptions;
 
-use crate::demo::{self, Script};
+use crate::demo::Script;
+use crate::host::{Version, version};
 
 const POLL: Duration = Duration::from_millis(200);
 
 pub struct Watched {
     options: DemoOptions,
     scene: Scene,
-    version: Option<(SystemTime, u64)>,
+    version: Option<Version>,
     looked_at: Instant,
 }
 
 impl Watched {
     pub fn open(options: DemoOptions) -> Result<Self> {
         let version = options.scene.as_deref().and_then(version);
-        let scene = options.scene.as_deref().map_or_else(|| Ok(demo::built_in_scene()), devkit::load_scene)?;
+        let scene = devkit::demo::load(&options)?;
         Ok(Self { options, scene, version, looked_at: Instant::now() })
     }
 
     fn playback(&self, scene: &Scene) -> Result<Playback> {
-        let mut playback = Playback::new(scene)?;
-        if let Some(look) = self.options.look {
-            playback.world_mut().tune(|settings| settings.with_look(look))?;
-        }
-        self.options.timing.press_keys(&mut playback);
-        Ok(playback)
+        devkit::demo::start(&self.options, scene, &mut Direct)
     }
 }
 
@@ -63,9 +58,4 @@ impl Script for Watched {
     fn is_over(&self, playback: &Playback) -> bool {
         self.options.timing.seconds.is_some_and(|end| playback.time() >= end)
     }
-}
-
-fn version(path: &Path) -> Option<(SystemTime, u64)> {
-    let file = path.metadata().ok()?;
-    Some((file.modified().ok()?, file.len()))
 }

@@ -12,7 +12,7 @@ mod weapons;
 use std::error::Error;
 
 use adapter_macroquad::raster::{View, stage};
-use adapter_macroquad::scene::{Playback, Scene};
+use adapter_macroquad::scene::Playback;
 use adapter_macroquad::{self as smoke, GraphicsError, Pose, Style};
 use macroquad::prelude::*;
 use starter_macroquad::stage::{Stage, draw_racks};
@@ -61,8 +61,10 @@ impl Script for BuiltIn {
     }
 }
 
-pub fn built_in_scene() -> Scene {
-    Scene::load(include_bytes!("../../../../scenes/getaway.json"), "getaway.json").expect("the built-in scene is sound")
+#[cfg(any(test, target_arch = "wasm32"))]
+fn built_in_scene() -> smoke::scene::Scene {
+    smoke::scene::Scene::load(include_bytes!("../../../../scenes/getaway.json"), "getaway.json")
+        .expect("the built-in scene is sound")
 }
 
 pub fn window() -> Conf {

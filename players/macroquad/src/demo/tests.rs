@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use adapter_macroquad::scene::Scene;
 use adapter_macroquad::{EmitterSettings, Key, Preset, Space};
 use devkit::{Backend, DemoOptions, Timing};
 
@@ -23,7 +24,13 @@ impl Session {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, CAR.replace("SETTINGS", screen)).unwrap();
         let timing = Timing { fps: Some(20.0), ..Timing::default() };
-        let options = DemoOptions { scene: Some(file.path().into()), timing, look: None, backend: Backend::Macroquad, game: None };
+        let options = DemoOptions {
+            scene: Some(file.path().into()),
+            timing,
+            look: None,
+            backend: Backend::Macroquad,
+            game: None,
+        };
         let script = Watched::open(options).unwrap();
         Self { demo: Demo::new(script.start().unwrap()).unwrap(), script, file }
     }

@@ -33,7 +33,7 @@ pub fn error(error: &Error) -> String {
             let expected = expected.replace("1e9", "a billion").replace("1e-9", "a billionth").replace('`', "");
             format!("{} must be {expected}.", label(name))
         }
-        Error::Part { part, cause } => format!("In “{part}”: {}", self::error(cause)),
+        Error::Part { part, cause, .. } => format!("In “{part}”: {}", self::error(cause)),
         other => sentence(&other.to_string()),
     }
 }

@@ -11,11 +11,11 @@ use tiled::{ChunkData, Layer, LayerType, Map, Orientation, TileLayer};
 
 use super::{ImportError, Result, text_of};
 use crate::Level;
+use crate::limits::MAX_LEVEL_FILE_BYTES;
+use prune::{BARE_TILESET, Pruned};
 
 /// The name that the map has for the parser. What it refers to is then named from its folder.
 const MAP: &str = "\0map";
-/// Stands in for a tileset that is not at hand. Only where its tiles sit on an object would have counted.
-const NO_TILESET: &str = r#"<tileset tilewidth="1" tileheight="1" tilecount="0" columns="0"/>"#;
 
 impl Level {
     /// One layer of an orthogonal Tiled map (`.tmx`), in its pixels, with y down. It needs the feature `tiled`.
@@ -35,8 +35,8 @@ impl Level {
     /// # Errors
     /// Says what is damaged or missing, or lists the layers if none has that name, or names the limit that it is past.
     pub fn from_tiled(bytes: &[u8], layer: &str, read: impl FnMut(&str) -> io::Result<Vec<u8>>) -> Result<Self> {
-        let (pruned, place) = prune::keep_only(&text_of(bytes)?, layer)?;
-        let files = Files { map: pruned, read };
+        let Pruned { text, layer: place, copies } = prune::keep_only(&text_of(bytes)?, layer)?;
+        let files = Files { map: text, copies, read };
         let map = tiled::Loader::with_reader(files).load_tmx_map(MAP).map_err(|error| match error {
             tiled::Error::ResourceLoadingError { path, err } => {
                 ImportError::new(format_args!("cannot read {}: {err}", path.display()))
@@ -94,6 +94,8 @@ fn of_tiles(map: &Map, layer: TileLayer, offset: Vec2) -> Result<Level> {
 
 struct Files<R> {
     map: Vec<u8>,
+    /// The parser copies a template for each object that is made from it.
+    copies: usize,
     read: R,
 }
 
@@ -109,7 +111,13 @@ impl<R: FnMut(&str) -> io::Result<Vec<u8>>> tiled::ResourceReader for Files<R> {
         let bytes = (self.read)(&name)
             .and_then(|bytes| text_of(&bytes).and_then(|text| prune::keep_shapes(&text)).map_err(io::Error::other));
         let is_template = [".tx", ".tj"].iter().any(|ending| name.to_ascii_lowercase().ends_with(ending));
-        let as_tileset = |bytes: Vec<u8>| bytes.starts_with(b"<tileset").then_some(bytes);
-        Ok(Cursor::new(if is_template { bytes? } else { bytes.ok().and_then(as_tileset).unwrap_or(NO_TILESET.into()) }))
+        if !is_template {
+            let tileset = bytes.ok().filter(|bytes| bytes.starts_with(b"<tileset"));
+            return Ok(Cursor::new(tileset.unwrap_or_else(|| format!("<{BARE_TILESET}/>").into())));
+        }
+        match bytes? {
+            bytes if bytes.len().saturating_mul(self.copies) <= MAX_LEVEL_FILE_BYTES => Ok(Cursor::new(bytes)),
+            _ => Err(io::Error::other("with a copy for each object, it is larger than the limit of 256 MiB")),
+        }
     }
 }

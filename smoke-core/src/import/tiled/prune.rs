@@ -9,15 +9,30 @@ use std::io::{Read, Write};
 use base64::Engine;
 use quick_xml::events::{BytesStart, BytesText, Event};
 use quick_xml::{Reader, Writer};
+use ruzstd::decoding::errors::FrameDecoderError;
+use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
 use crate::import::{ImportError, Result};
 
+/// Of a tileset, only where its tiles sit on an object counts.
+pub const BARE_TILESET: &str = r#"tileset tilewidth="1" tileheight="1" tilecount="0" columns="0""#;
 /// The parser takes 16 bytes for each.
 const MAX_TILES: u64 = 1 << 24;
 const MAX_DEPTH: usize = 64;
+const MAX_LAYERS: usize = 1 << 16;
+/// A message names no more layers than this.
+const MOST_LISTED: usize = 20;
 
-/// Returns the map, and the whole path of the layer that it has kept.
-pub fn keep_only(text: &str, wanted: &str) -> Result<(Vec<u8>, String)> {
+/// A map with one layer.
+pub struct Pruned {
+    pub text: Vec<u8>,
+    /// That layer's whole path.
+    pub layer: String,
+    /// How many of its objects are made from a template.
+    pub copies: usize,
+}
+
+pub fn keep_only(text: &str, wanted: &str) -> Result<Pruned> {
     if text.trim_start().starts_with('{') {
         return Err(ImportError::new("the map is JSON; save it from Tiled as .tmx"));
     }
@@ -27,9 +42,14 @@ pub fn keep_only(text: &str, wanted: &str) -> Result<(Vec<u8>, String)> {
     if found.is_empty() {
         found.extend((0..layers.len()).filter(|&index| is_named(&layers[index])));
     }
-    let listed = |layers: Vec<&String>| layers.iter().map(|path| format!("\"{path}\"")).collect::<Vec<_>>().join(", ");
+    let listed = |layers: Vec<&String>| {
+        layers.iter().take(MOST_LISTED).map(|path| format!("\"{path}\"")).collect::<Vec<_>>().join(", ")
+    };
     match found[..] {
-        [index] => Ok((Pruner::new(text, Some(index)).run()?.pruned.into_inner(), layers[index].clone())),
+        [index] => {
+            let Pruner { pruned, copies, .. } = Pruner::new(text, Some(index)).run()?;
+            Ok(Pruned { text: pruned.into_inner(), layer: layers[index].clone(), copies })
+        }
         [] if layers.is_empty() => Err(ImportError::new("the file has no tile or object layer, read as a Tiled map")),
         [] => Err(ImportError::new(format_args!(
             "no layer is named \"{wanted}\"; the map has {}",
@@ -64,6 +84,7 @@ struct Pruner<'a> {
     /// Of the layer or chunk whose tiles come next.
     size: u64,
     tiles_so_far: u64,
+    copies: usize,
     encoding: [String; 2],
     is_infinite: bool,
 }
@@ -83,6 +104,7 @@ impl<'a> Pruner<'a> {
             open,
             size: 0,
             tiles_so_far: 0,
+            copies: 0,
             encoding,
             is_infinite: false,
         }
@@ -105,10 +127,14 @@ impl<'a> Pruner<'a> {
 
     fn enter(&mut self, mut element: BytesStart<'a>) -> Result<()> {
         let mut group = None;
-        match element.name().as_ref() {
+        match element.local_name().as_ref() {
+            b"map" if !self.open.is_empty() => return self.skip(&element),
             b"map" => self.is_infinite = self.attribute(&element, "infinite")? == "1",
             b"group" => group = Some(self.attribute(&element, "name")?),
             b"layer" | b"objectgroup" => {
+                if self.layers.len() == MAX_LAYERS {
+                    return Err(self.error("the map has more than the limit of 65,536 layers"));
+                }
                 let name = self.attribute(&element, "name")?;
                 let path = self.open.iter().flatten().flat_map(|group| [group, "/"]).chain([&*name]);
                 self.layers.push(path.flat_map(str::chars).take(256).collect());
@@ -117,26 +143,40 @@ impl<'a> Pruner<'a> {
                 }
                 self.size = self.area(&element)?;
             }
-            b"object" if self.kept.is_none() && !self.attribute(&element, "template")?.is_empty() => {
-                return Err(self.error("a template cannot be made from another"));
+            b"object" if !self.attribute(&element, "template")?.is_empty() => match self.kept {
+                Some(_) => self.copies += 1,
+                None => return Err(self.error("a template cannot be made from another")),
+            },
+            // The parser would reserve room for as many tiles as it claims, and divide by its sizes.
+            b"tileset" => {
+                let mut bare = BytesStart::from_content(BARE_TILESET, "tileset".len());
+                for name in ["firstgid", "source", "objectalignment"] {
+                    let value = self.attribute(&element, name)?;
+                    bare.extend_attributes((!value.is_empty()).then_some((name, &*value)));
+                }
+                self.write(Event::Empty(bare));
+                return self.skip(&element);
             }
-            // That of an image within a tileset.
             b"data" if self.layers.is_empty() => return self.skip(&element),
             b"data" => {
                 self.encoding = [self.attribute(&element, "encoding")?, self.attribute(&element, "compression")?];
                 element.clear_attributes().push_attribute(("encoding", "csv"));
                 if !self.is_infinite {
-                    return self.tiles(element);
+                    return self.tiles(element, self.size);
                 }
             }
+            b"chunk" if !self.is_infinite => return Err(self.error("only an infinite map has chunks")),
             b"chunk" => {
+                let side = |name: &str| {
+                    let number =
+                        self.attribute(&element, name)?.parse().ok().filter(|it: &i64| it.unsigned_abs() <= 1 << 16);
+                    number.ok_or_else(|| self.error(format_args!("a chunk's {name} must be within 65,536 tiles of 0")))
+                };
+                // The parser keeps blocks of 16 by 16 tiles, however few of those a chunk has.
+                let blocks = |from: i64, length: i64| (((from + length.max(1) - 1) >> 4) - (from >> 4) + 1) as u64;
+                let room = 256 * blocks(side("x")?, side("width")?) * blocks(side("y")?, side("height")?);
                 self.size = self.area(&element)?;
-                for side in ["x", "y", "width", "height"] {
-                    if !self.attribute(&element, side)?.parse::<i64>().is_ok_and(|it| it.unsigned_abs() <= 1 << 16) {
-                        return Err(self.error(format_args!("a chunk's {side} must be within 65,536 tiles of 0")));
-                    }
-                }
-                return self.tiles(element);
+                return self.tiles(element, room);
             }
             b"tile" | b"editorsettings" | b"imagelayer" | b"properties" | b"wangsets" => return self.skip(&element),
             _ => {}
@@ -150,9 +190,8 @@ impl<'a> Pruner<'a> {
     }
 
     /// Reads an element that holds tiles, and writes it out as CSV.
-    fn tiles(&mut self, element: BytesStart<'a>) -> Result<()> {
-        // A chunk takes room for 256 tiles, however few it has.
-        self.tiles_so_far += self.size.max(256);
+    fn tiles(&mut self, element: BytesStart<'a>, room: u64) -> Result<()> {
+        self.tiles_so_far += room;
         if self.tiles_so_far > MAX_TILES {
             return Err(self.error("the layer has more than the limit of 16 million tiles"));
         }
@@ -173,7 +212,13 @@ impl<'a> Pruner<'a> {
         text.retain(|c| !c.is_whitespace());
         match &*self.encoding[0] {
             "" => {}
-            "csv" => tiles = text.split_terminator(',').map(|tile| self.number(tile)).collect::<Result<_>>()?,
+            "csv" => {
+                tiles = text
+                    .split_terminator(',')
+                    .take(self.size as usize + 1)
+                    .map(|tile| self.number(tile))
+                    .collect::<Result<_>>()?
+            }
             "base64" => {
                 tiles = self.unpack(&text)?.as_chunks().0.iter().map(|&tile| u32::from_le_bytes(tile)).collect()
             }
@@ -200,7 +245,7 @@ impl<'a> Pruner<'a> {
             "" => Box::new(&packed[..]),
             "zlib" => Box::new(flate2::bufread::ZlibDecoder::new(&packed[..])),
             "gzip" => Box::new(flate2::bufread::GzDecoder::new(&packed[..])),
-            "zstd" => Box::new(ruzstd::decoding::StreamingDecoder::new(&packed[..]).map_err(|error| damaged(&error))?),
+            "zstd" => return unzstd(&packed, 4 * (self.size as usize + 1)).map_err(|error| damaged(&error)),
             other => return Err(self.error(format_args!("unknown compression \"{other}\""))),
         };
         let mut bytes = Vec::new();
@@ -250,4 +295,12 @@ impl<'a> Pruner<'a> {
         let read = self.text.bytes().take(self.reader.buffer_position());
         ImportError { line: Some(1 + read.filter(|&byte| byte == b'\n').count()), ..ImportError::new(cause) }
     }
+}
+
+/// No more than `limit` bytes. A streaming decoder would first fill as large a window as the data asks for.
+fn unzstd(mut packed: &[u8], limit: usize) -> std::result::Result<Vec<u8>, FrameDecoderError> {
+    let mut decoder = FrameDecoder::new();
+    decoder.init(&mut packed)?;
+    let is_whole = decoder.decode_blocks(&mut packed, BlockDecodingStrategy::UptoBytes(limit))?;
+    Ok(if is_whole { decoder.collect().unwrap_or_default() } else { vec![0; limit] })
 }

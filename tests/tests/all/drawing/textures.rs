@@ -171,6 +171,7 @@ fn every_built_in_image_is_there_and_clear_at_its_edges() {
 
 #[test]
 fn a_damaged_or_huge_png_file_gives_an_error() {
+    assert!(Texture::from_rgba([70_000, 1], &vec![0; 280_000]).is_err());
     let (sound, rng) = (tests::sprite_sheet([255; 4], [9; 4]), &mut Rng(1));
     assert!((0..sound.len() - 16).all(|length| Texture::from_png(&sound[..length]).is_err()));
     for _ in 0..2000 {

@@ -4,7 +4,7 @@ use smoke_core::*;
 use smoke_raster::{Canvas, CpuPainter, View};
 
 use super::*;
-use crate::support::Rng;
+use crate::support::{Rng, fuzz_setting};
 
 fn refusal(text: &str) -> String {
     Effect::load(text.as_bytes(), "bad.effect").unwrap_err().to_string()
@@ -143,17 +143,15 @@ fn a_scene_plays_effects_of_the_library_from_files_and_in_place() {
     assert!(matches!(finished(playback.events())[..], [(owner, _)] if owner == scene.id("Sign")));
 }
 
-/// `FUZZ_SCALE=100` runs a hundred times the rounds, and `FUZZ_SEED` picks others.
 #[test]
 fn a_mutated_file_is_refused_or_plays_draws_and_resumes() {
     const VALUES: &str = r#"[0, 1, -1, 0.5, 2, 7, 1e-9, 1e-40, 0.001, 300, 1e9, -1e9, 1e38, true, false, null, "", "sparks", "debris",
         "ribbon", "flat", "hit", "death", "random", "red", [], {}, [0, 0, 0], [0, 1, 0], [1e9, -1e9, 1e9], [{"at": 0, "value": 0}]]"#;
-    let number = |name, default: u64| std::env::var(name).map_or(default, |text| text.parse().unwrap());
     let read = |text: &str| serde_json::from_str::<Value>(text).unwrap();
-    let (values, schema, rounds) = (read(VALUES), read(&Effect::json_schema()), 500 * number("FUZZ_SCALE", 1));
+    let (values, schema, rounds) = (read(VALUES), read(&Effect::json_schema()), 500 * fuzz_setting("FUZZ_SCALE", 1));
     let (mut accepted, mut painter) = (0, CpuPainter::new());
     for round in 0..rounds {
-        let rng = &mut Rng(number("FUZZ_SEED", 0) << 32 | round);
+        let rng = &mut Rng(fuzz_setting("FUZZ_SEED", 0) << 32 | round);
         let mut file = read(&rng.pick(Stock::ALL).effect().to_json());
         for _ in 0..=rng.below(2) {
             let index = rng.below(file["parts"].as_array().unwrap().len());

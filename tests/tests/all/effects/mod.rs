@@ -1,5 +1,6 @@
 //! Effects, from their files to their pixels.
 
+mod extremes;
 mod files;
 mod playing;
 mod rules;
@@ -36,7 +37,7 @@ fn run(world: &mut World, seconds: f64, fps: f64) -> Vec<Event> {
 
 fn finished(events: &[Event]) -> Vec<(Option<u64>, EffectId)> {
     let report = |event: &Event| {
-        if let Event::EffectFinished { entity, effect } = *event { Some((entity, effect)) } else { None }
+        if let Event::EffectFinished { entity, effect, .. } = *event { Some((entity, effect)) } else { None }
     };
     events.iter().filter_map(report).collect()
 }

@@ -120,3 +120,44 @@ fn a_shift_of_the_origin_moves_all_that_plays() {
     assert!(plain.len() > 70 && plain.len() == shifted.len());
     assert!(plain.iter().zip(shifted).all(|(plain, shifted)| shifted.distance(*plain + offset) < 0.01));
 }
+
+/// Every minute a new soldier takes the place of the last. The frames are long, and `FUZZ_SCALE=12` plays a whole day.
+#[test]
+fn hours_of_firefights_end_with_the_memory_of_their_first_minute() {
+    let mut world = World::new(Space::ThreeD);
+    let rooms = ["#########", "#...#...#", "#.......#", "#########"];
+    let (level, mut kept) = (world.add_level(Level::from_rows(rooms, 1.5).with_roof(true)).unwrap(), world.clone());
+    let mut play = |minutes: std::ops::Range<u64>| {
+        for (minute, second) in minutes.flat_map(|minute| (0..60).step_by(2).map(move |second| (minute, second))) {
+            let (soldier, door, eye) = (2 * minute + 2, 2 * minute + 3, Vec3::new(11.0, 1.5, 3.7));
+            match second {
+                0 => {
+                    world.add_wall(door, WallSettings::cuboid([0.1, 3.0, 1.5])).unwrap();
+                    world.tag(soldier, "enemy");
+                    world.watch(soldier, door);
+                }
+                2 | 30 => {
+                    _ = world.play_at([3.0, 0.1, 3.0], [Stock::SmokeGrenade, Stock::TearGas][second / 30]).unwrap()
+                }
+                10 => _ = world.play(soldier, Stock::FragGrenade).unwrap(),
+                58 => [soldier, door].into_iter().for_each(|entity| world.remove(entity)),
+                _ => {}
+            }
+            if second < 50 {
+                world.place(soldier, eye, -1.6);
+                world.place(door, [6.75, 1.5, 3.75 + (second % 20 / 10) as f32], 0.0);
+                world.set_tile(level, [4, 1], second < 20);
+                world.play(soldier, Stock::MuzzleFlash).unwrap();
+                world.pierce(eye, [0.0, 1.0, 3.7], 0.1, 3.0);
+                let hit = world.raycast(eye, Vec3::new(0.0, 1.0, 3.7)).unwrap();
+                world.play_at(hit.point, Play::new(Stock::BulletImpact).on_surface(hit.normal)).unwrap();
+            }
+            kept.clone_from(&world);
+            world.clone_from(&kept);
+            world.update(2.0);
+        }
+    };
+    let minutes = 120 * crate::support::fuzz_setting("FUZZ_SCALE", 1);
+    let (first, rest) = (measure(|| play(0..1)).bytes_current, measure(|| play(1..minutes)).bytes_current);
+    assert!(rest < first / 10, "{first} bytes after a minute, and {rest} more since");
+}

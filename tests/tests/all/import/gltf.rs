@@ -134,7 +134,7 @@ fn an_error_names_its_cause() {
         assert!(error.contains(expected), "{error}");
     }
     let error = Level::from_gltf(&glb(square(|_| {}), &buffer())[..200], no_files).unwrap_err();
-    assert!(error.cause.contains("cut off"), "{error}");
+    assert!(error.message.contains("cut off"), "{error}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::io;
 
 use smoke_core::{Level, Space, World};
 
-use crate::support::Rng;
+use crate::support::{Rng, fuzz_setting};
 
 fn no_files(_: &str) -> io::Result<Vec<u8>> {
     Err(io::ErrorKind::NotFound.into())
@@ -28,9 +28,10 @@ fn resaved(text: &str) -> [Vec<u8>; 3] {
 
 /// Copies of a file that are cut off, or have a byte or a number changed. Each must be refused or give a level.
 fn assert_damage_is_survived(file: &[u8], load: impl Fn(&[u8]) -> Result<Level, smoke_core::ImportError>) {
-    let (mut rng, mut refused) = (Rng(7), 0);
+    let (mut rng, mut refused) = (Rng(7 + fuzz_setting("FUZZ_SEED", 0)), 0);
+    let scale = fuzz_setting("FUZZ_SCALE", 1) as usize;
     let digits: Vec<_> = (0..file.len()).filter(|&index| file[index].is_ascii_digit()).collect();
-    for round in 0..1500 {
+    for round in 0..1500 * scale {
         let mut bytes = file.to_vec();
         match round % 3 {
             0 => bytes.truncate(rng.below(file.len())),
@@ -42,8 +43,8 @@ fn assert_damage_is_survived(file: &[u8], load: impl Fn(&[u8]) -> Result<Level, 
         }
         match load(&bytes) {
             Ok(level) => _ = World::new(Space::ThreeD).add_level(level),
-            Err(error) => refused += usize::from(!error.cause.is_empty()),
+            Err(error) => refused += usize::from(!error.message.is_empty()),
         }
     }
-    assert!((150..1450).contains(&refused), "{refused} were refused");
+    assert!((150 * scale..1450 * scale).contains(&refused), "{refused} were refused");
 }

@@ -141,7 +141,10 @@ fn templates_and_tilesets_are_read_through_the_caller() {
     assert_eq!(load(&text).unwrap_err().to_string(), "cannot read parts/crate.tx: entity not found");
     let endless = |_: &str| Ok(br#"<template><object template="../parts/crate.tx"/></template>"#.to_vec());
     assert!(
-        Level::from_tiled(text.as_bytes(), "Walls", endless).unwrap_err().cause.contains("cannot be made from another")
+        Level::from_tiled(text.as_bytes(), "Walls", endless)
+            .unwrap_err()
+            .message
+            .contains("cannot be made from another")
     );
 }
 
@@ -152,6 +155,11 @@ fn an_error_names_its_cause() {
         r#"<data encoding="base64" compression="zstd">KLUv/QRYVAAAEAAAAQD7/znAAgIAEAAC{}ABAAAwAQACidvHw=</data>"#,
         "ABAAAgAQAAIAEAAC".repeat(9)
     );
+    // It asks for a window of a terabyte, and would unpack to 13 GB.
+    let huge_window =
+        format!(r#"<data encoding="base64" compression="zstd">KLUv/QDw{}</data>"#, "AgAQAAIAEAACABAA".repeat(33_000));
+    let strips = format!(r#"<chunk x="0" y="0" width="65536" height="1">{}</chunk>"#, "0,".repeat(65_536)).repeat(17);
+    const CHUNK: &str = r#"<chunk x="0" y="0" width="1" height="1"><tile gid="1"/></chunk>"#;
     for (text, expected) in [
         (clean.replace("Walls", "walls"), r#"no layer is named "Walls"; the map has "Floor", "walls""#),
         (clean.replace("Floor", "Walls"), "several layers are named"),
@@ -166,10 +174,40 @@ fn an_error_names_its_cause() {
         (infinite().replace("x=\"0\"", "x=\"2000000000\""), "a chunk's x must be within 65,536 tiles"),
         (infinite().replace("x=\"0\" y=\"-35\"", "x=\"60000\" y=\"60000\""), "64 million in all"),
         (map("", &"<group>".repeat(100_000)), "limit of 64 levels"),
+        (map("", &walls(&format!("{CHUNK}{CSV}"))), "only an infinite map has chunks"),
+        (map("", &"<layer/>".repeat(70_000)), "limit of 65,536 layers"),
+        (
+            map(r#"infinite="1""#, &walls(&format!(r#"<data encoding="csv">{strips}</data>"#))),
+            "limit of 16 million tiles",
+        ),
+        (map("", &walls(&huge_window)), "there should be 12 tiles here, and there are more"),
         (clean.replace("</map>", ""), "the file is cut off"),
         (r#"{ "layers": [] }"#.into(), "the map is JSON; save it from Tiled as .tmx"),
     ] {
         let error = load(&text).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+}
+
+#[test]
+fn what_a_tileset_claims_is_not_believed() {
+    let clean = map("", &walls(CSV));
+    for claims in [
+        r#"tilewidth="1" tileheight="1" columns="0" tilecount="4294967295"/>"#,
+        r#"tilewidth="1" tileheight="1" tilecount="1" spacing="4294967295"><image source="a.png" width="9" height="9"/></tileset>"#,
+    ] {
+        assert_eq!(load(&clean.replace(r#"source="../art/dungeon.tsx"/>"#, claims)), load(&clean));
+    }
+}
+
+#[test]
+fn a_template_can_neither_hide_a_loop_nor_be_copied_without_limit() {
+    let text =
+        map("", &format!(r#"<objectgroup name="Walls">{}</objectgroup>"#, r#"<object template="a.tx"/>"#.repeat(1000)));
+    let large = format!(r#"<object><polygon points="{}0,0"/></object>"#, "0,0 ".repeat(100_000));
+    for (template, expected) in [(r#"<x:object template="a.tx"/>"#, "made from another"), (&large, "256 MiB")] {
+        let read = |_: &str| Ok(format!("<template>{template}</template>").into());
+        let error = Level::from_tiled(text.as_bytes(), "Walls", read).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
     }
 }
