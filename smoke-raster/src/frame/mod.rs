@@ -166,7 +166,6 @@ impl FrameBuilder {
     }
 
     fn volume<'a>(&'a self, pieces: &'a [Piece], group: &'a Group, view: &'a View) -> Volume<'a> {
-        let holds = |wanted: fn(Material) -> bool| group.tags.iter().any(|tag| wanted(tag.material));
         let quads = &self.gathered.sprites.quads;
         Volume {
             pieces,
@@ -180,8 +179,8 @@ impl FrameBuilder {
             view,
             style: &self.style,
             flash: self.style.flash_of(self.gathered.first_look),
-            ceilings: holds(Material::is_coverage).then(|| self.gathered.ceilings()),
-            has_billows: holds(Material::is_billow),
+            ceilings: group.variety.has_coverage.then(|| self.gathered.ceilings()),
+            has_billows: group.variety.has_billows,
             is_under_game: false,
         }
     }

@@ -89,6 +89,25 @@ impl StampCuts {
     }
 }
 
+/// What there is among some tags, so that nothing need search them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Variety {
+    pub has_billows: bool,
+    pub has_coverage: bool,
+    has_cuts: bool,
+    is_pierced: bool,
+}
+
+impl Variety {
+    #[inline]
+    pub(super) fn add(&mut self, tag: &Tag) {
+        self.has_billows |= tag.material.is_billow();
+        self.has_coverage |= tag.material.is_coverage();
+        self.has_cuts |= tag.cuts.is_some();
+        self.is_pierced |= tag.is_pierced;
+    }
+}
+
 /// Stamps that are drawn together.
 #[derive(Debug, Default)]
 pub(super) struct Group {
@@ -97,6 +116,7 @@ pub(super) struct Group {
     pub tags: Vec<Tag>,
     /// The same.
     pub lights: Vec<StampLight>,
+    pub variety: Variety,
     pub order: BirthOrder,
     spare_tags: Vec<Tag>,
 }
@@ -106,6 +126,7 @@ impl Group {
         self.stamps.clear();
         self.tags.clear();
         self.lights.clear();
+        self.variety = Variety::default();
         self.order.clear();
     }
 
@@ -113,6 +134,7 @@ impl Group {
     #[inline]
     pub fn tag(&mut self, tag: Tag) {
         self.tags.resize(self.stamps.len() - 1, Tag::default());
+        self.variety.add(&tag);
         self.tags.push(tag);
     }
 
@@ -135,6 +157,7 @@ impl Group {
 pub(crate) struct Details<'a> {
     /// One for each stamp, or none if all are plain.
     pub tags: &'a [Tag],
+    pub variety: Variety,
     /// One for each stamp, or none if they take no light.
     pub lights: &'a [StampLight],
     pub cuts: &'a [StampCuts],
@@ -154,11 +177,11 @@ impl<'a> Details<'a> {
 
     /// Whether a hole may go through any of the stamps.
     pub fn is_pierced(&self) -> bool {
-        !self.holes.all.is_empty() && self.tags.iter().any(|tag| tag.is_pierced)
+        !self.holes.all.is_empty() && self.variety.is_pierced
     }
 
     /// Whether no stamp is cut, pierced or lit.
     pub fn is_plain(&self) -> bool {
-        !self.is_lit() && !self.is_pierced() && self.tags.iter().all(|tag| tag.cuts.is_none())
+        !self.is_lit() && !self.is_pierced() && !self.variety.has_cuts
     }
 }

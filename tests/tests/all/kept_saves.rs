@@ -69,6 +69,26 @@ fn a_world_of_each_format_still_reports_what_it_was_about_to() {
     }
 }
 
+/// A tear gas has filled a room and waits behind a door, with someone in it and a bullet's hole through it.
+#[test]
+fn a_world_with_levels_and_gas_opens_whole_and_goes_on() {
+    let mut world = World::load(&kept(2, "indoors")).unwrap();
+    let (level, [near, far]) = (world.levels().next().unwrap(), [[2.0, 1.5, 3.7], [6.5, 1.5, 3.7]]);
+    assert_eq!(
+        (world.tile(level, [1, 1]), world.raycast([15.0, 1.0, 2.0], [25.0, 1.0, 2.0]).is_some()),
+        (Some(true), true)
+    );
+    let gas = world.gases_at([4.0, 1.0, 3.7]).next().unwrap();
+    assert!(gas.kind == "tear" && gas.owner == Some(3) && gas.concentration == 1.0);
+    assert!(world.visibility(near, far) > 0.99 && world.density([10.0, 1.0, 3.0]) == 0.0);
+
+    world.remove(1);
+    world.place(2, [30.0, 1.0, 0.0], 0.0);
+    world.update(3.0);
+    assert!(world.visibility(near, far) < 0.05 && world.density([10.0, 1.0, 3.0]) > 1.0);
+    assert!(world.events().iter().map(|event| event.name()).eq(["gas.left"]));
+}
+
 #[test]
 fn a_damaged_or_cut_off_save_of_each_format_gives_an_error() {
     for format in FORMATS {

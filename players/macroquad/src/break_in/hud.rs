@@ -85,7 +85,7 @@ fn point_at_goals(job: &Job, camera: &Camera2D) {
     let (goals, color) = if job.map.loot.is_empty() { (&[job.map.exit][..], GREEN) } else { (&*job.map.loot, ACCENT) };
     for goal in goals.iter().map(|&goal| camera.world_to_screen(goal)) {
         let at = goal.max(vec2(16.0, 64.0)).min(vec2(screen_width() - 16.0, screen_height() - BAR - 12.0));
-        if at != goal {
+        if !Rect::new(0.0, 0.0, screen_width(), screen_height()).contains(goal) {
             let ahead = (goal - camera.world_to_screen(job.thief)).normalize_or_zero() * 10.0;
             draw_triangle(at + ahead, at - ahead + 0.7 * ahead.perp(), at - ahead - 0.7 * ahead.perp(), color);
         }
@@ -127,7 +127,7 @@ fn rules(is_touched: bool) -> Vec<(String, Color)> {
     };
     let story = [
         "Take the gold, and get to the exit.",
-        "Guards see what their torches light. Smoke stops both, until a shot leaves a hole in it.",
+        "Keep out of the guards' cones. Smoke stops them, but shots leave holes.",
         " ",
     ];
     let tools =

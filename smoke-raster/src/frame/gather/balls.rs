@@ -69,7 +69,8 @@ impl Gatherer<'_> {
         if self.is_lit {
             self.into.balls.extend(picked.clone().map(|lane| balls.ball(lane)));
         }
-        let tags = &mut self.group(layer).tags;
+        let Group { tags, variety, .. } = self.group(layer);
+        variety.add(&shared);
         tags.resize(before, Tag::default());
         tags.extend(picked.zip(first_ball..first_ball + LANES as u32).map(|(lane, ball)| Tag {
             ball,

@@ -115,7 +115,14 @@ impl Gathered {
     }
 
     pub fn details<'a>(&'a self, group: &'a Group, spots: &'a [Spot]) -> Details<'a> {
-        Details { tags: &group.tags, lights: &group.lights, cuts: &self.cuts, holes: &self.holes, spots }
+        Details {
+            tags: &group.tags,
+            variety: group.variety,
+            lights: &group.lights,
+            cuts: &self.cuts,
+            holes: &self.holes,
+            spots,
+        }
     }
 }
 
