@@ -101,10 +101,10 @@ fn play(number: usize, tools: &[Tool]) -> Job {
 }
 
 #[test]
-fn every_job_can_be_done_with_the_tools_and_the_later_ones_not_by_just_running() {
+fn every_job_can_be_done_with_the_tools_and_none_by_just_running() {
     for number in 0..MAPS.len() {
-        let job = play(number, &[Tool::Smoke, Tool::Blast, Tool::TearGas, Tool::Dart]);
+        let job = play(number, &[Tool::Dart, Tool::TearGas, Tool::Blast, Tool::Smoke]);
         assert_eq!(job.phase, Phase::Escaped, "job {number}, after {} s", job.seconds);
-        assert!(number == 0 || play(number, &[]).phase == Phase::Caught, "job {number}");
+        assert_eq!(play(number, &[]).phase, Phase::Caught, "job {number}");
     }
 }

@@ -149,7 +149,9 @@ impl<'a> Pruner<'a> {
             },
             // The parser would reserve room for as many tiles as it claims, and divide by its sizes.
             b"tileset" => {
-                let mut bare = BytesStart::from_content(BARE_TILESET, "tileset".len());
+                let is_embedded = self.attribute(&element, "source")?.is_empty();
+                let mut bare =
+                    BytesStart::from_content(if is_embedded { BARE_TILESET } else { "tileset" }, "tileset".len());
                 for name in ["firstgid", "source", "objectalignment"] {
                     let value = self.attribute(&element, name)?;
                     bare.extend_attributes((!value.is_empty()).then_some((name, &*value)));
