@@ -101,3 +101,23 @@ fn a_file_and_its_image_are_loaded_again_when_saved_and_a_broken_one_goes_on() {
     save("sign.effect", text(2).as_bytes());
     wait_for(2.0, &blue, 0.0);
 }
+
+#[test]
+fn a_glow_goes_to_a_fire_in_smoke_that_the_game_owns_and_goes_out_with_it() {
+    in_studio(Space::ThreeD, Look::Billow, |studio| {
+        studio.camera((Camera3d::default(), Transform::from_xyz(0.0, 1.0, 9.0)));
+        studio.spawn(SmokeLight::ambient());
+        let (glow, mut own) = (studio.spawn(SmokeGlow), adapter_bevy::World::new(Space::ThreeD));
+        own.play_at([2.0, 0.0, 0.0], Stock::Campfire).unwrap();
+        own.update(1.0);
+        let lamp = |studio: &mut crate::studio::Studio| {
+            (0..2).for_each(|_| _ = studio.picture());
+            let lamp = studio.world().entity(glow);
+            (lamp.get::<PointLight>().unwrap().intensity, lamp.get::<Transform>().unwrap().translation.x)
+        };
+        studio.painter().draw(&own);
+        assert!(matches!(lamp(studio), (1000.0.., 1.5..2.5)));
+        studio.painter().stop_drawing();
+        assert_eq!(lamp(studio).0, 0.0);
+    });
+}

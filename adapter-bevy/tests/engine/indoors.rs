@@ -45,10 +45,20 @@ fn a_level_follows_its_mesh_as_that_loads_turns_and_changes() {
     assert_eq!(rays(&mut game), [false, true]);
     set(&mut game, 1.0);
     assert_eq!(rays(&mut game), [false, false]);
-    assert_eq!(game.smoke().levels().count(), 1);
+    set(&mut game, 4.0);
+    game.entity(wall).remove::<Mesh3d>().insert(SmokeLevel::from_mesh(mesh.clone()));
+    assert_eq!((rays(&mut game), game.smoke().levels().count()), ([false, true], 1));
     game.entity(wall).remove::<SmokeLevel>();
     game.tick(0.0);
     assert_eq!(game.smoke().levels().count(), 0);
+}
+
+#[test]
+fn rows_of_tiles_take_a_height_and_a_roof_in_3d() {
+    let mut game = server(SmokePlugin::new_3d());
+    game.spawn(SmokeLevel::from_rows(["#.#"], 2.0).with_height(5.0).with_roof(true));
+    let floor = vec3(3.0, 0.1, 1.0);
+    assert_eq!([4.9, 5.5].map(|y| is_blocked(&mut game, floor, floor.with_y(y))), [false, true]);
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! A scene that is played through entities, components and keys does what it does with no engine.
 
+use std::path::Path;
+use std::process::Command;
+
 use adapter_bevy::scene::Playback;
-use devkit::{event_line, load_scene, workspace};
+use devkit::{Playtest, Screenshot, event_line, load_scene, workspace};
 
 use crate::support::cargo;
 
@@ -26,4 +29,18 @@ fn a_trace_has_the_events_of_the_cpus() {
         assert!(lines.pop().unwrap().starts_with(":\"end\"") && !lines.is_empty(), "{scene}");
         assert_eq!(lines, expected.iter().map(|line| gist(line)).collect::<Vec<_>>(), "{scene}");
     }
+}
+
+#[test]
+fn in_the_walk_a_sentry_sees_down_the_corridor_until_a_grenade_fills_it() {
+    let mut walk = Command::new(env!("CARGO"));
+    // It is built first, since a playtest would not wait for that.
+    cargo("build --quiet --package player-bevy");
+    walk.args("run --quiet --package player-bevy -- demo --game walk".split(' ')).current_dir(workspace());
+    let screenshot = Path::new(env!("CARGO_TARGET_TMPDIR")).join("walk.png");
+    let mut game = Playtest::start(&mut walk, "Smoke in Bevy", screenshot).unwrap();
+    let is_alarm = |[r, g, b]: [u8; 3]| r > 180 && r - g.max(b).min(r) > 70;
+    let red = move |shot: &Screenshot| shot.share([0.47, 0.46, 0.56, 0.54], is_alarm);
+    game.repeat_until("", "red head", |shot| red(shot) > 0.005).unwrap();
+    game.repeat_until("key 1", "smoke", |shot| red(shot) == 0.0).unwrap();
 }
