@@ -9,7 +9,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use smoke_core::__private::adapter::{Followers, Graph, Levels, One, Placement, Restored, Single};
-use smoke_core::{EmitterSettings, Error, GasSettings, LevelId, Space, World};
+use smoke_core::{Error, LevelId, Space, World};
 
 use crate::components::{Meshes, Plan};
 use crate::smoke::Order;

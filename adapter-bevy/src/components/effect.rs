@@ -64,7 +64,7 @@ impl SmokeEffect {
     /// None while there is nothing to play.
     pub(crate) fn play(&self, files: Option<&Assets<EffectFile>>) -> Option<Play> {
         let effect = match (&self.file, &self.stock) {
-            (Some(file), _) => files?.get(file)?.effect.clone(),
+            (Some(file), _) => files?.get(file)?.into(),
             (None, Some(name)) => {
                 let stock = Stock::ALL.iter().find(|stock| stock.name() == name);
                 if stock.is_none() {

@@ -250,3 +250,19 @@ fn an_entity_that_comes_back_under_its_id_carries_on() {
     assert_eq!(game.smoke().screen(twin).unwrap().charges(), 1);
     assert!(game.smoke().is_blinded(cop));
 }
+
+#[test]
+fn a_watcher_goes_on_watching_when_it_or_its_target_gets_a_new_id() {
+    let mut game = server(SmokePlugin::new_3d());
+    let thief = game.spawn((SmokeId(1), Transform::default()));
+    let guard = game.spawn((SmokeId(2), SmokeWatcher::new(thief), at(0.0, 0.0, 9.0)));
+    for (entity, id) in [(thief, 1), (thief, 3), (guard, 4)] {
+        game.entity(entity).insert(SmokeId(id));
+        game.tick(0.1);
+        assert_eq!(game.smoke().watchers().count(), 1);
+    }
+    game.entity(guard).despawn();
+    let twin = game.spawn((SmokeId(4), SmokeWatcher::new(thief), at(0.0, 0.0, 9.0)));
+    game.tick(0.1);
+    assert!(game.world_mut().run_system_once(move |sight: SmokeSight| sight.sees(twin, thief)).unwrap());
+}

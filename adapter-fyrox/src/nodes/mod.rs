@@ -11,13 +11,12 @@ use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
-use smoke_core::__private::adapter::{Followers, Levels, Tuning};
+use smoke_core::__private::adapter::{Followers, Levels, Restored, Tuning};
 use smoke_core::{Error, World, WorldSettings};
 
 use crate::effect_file::EffectFiles;
 use crate::scripts::{SmokeLevel, SmokeWatcher, SmokeWorld, enabled};
 use reading::{Given, Reading};
-use smoke_core::__private::adapter::Restored;
 
 #[derive(Default)]
 pub(crate) struct Nodes {

@@ -5,7 +5,7 @@ use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use smoke_core::__private::adapter::{self, Many, One, Placement, Restored, Single};
-use smoke_core::{EmitterSettings, Error, GasSettings, Play, Space, World};
+use smoke_core::{Error, Play, Space, World};
 
 use super::shapes::Fit;
 use super::{handle_of, key_of, pose};

@@ -54,3 +54,15 @@ fn a_shot_leaves_its_own_truck_passes_a_hedge_and_ends_at_glass() {
     assert!(hit.normal.distance(-Space::ThreeD.heading(0.3)) < 1e-5);
     assert_eq!(world.raycast(Vec3::ZERO, Vec3::NAN), None);
 }
+
+#[test]
+fn tiles_have_a_floor_and_no_roof_unless_they_are_told_otherwise() {
+    let ends = |level: Level| {
+        let (mut world, eye) = (World::new(Space::ThreeD), Vec3::new(1.5, 1.0, 1.5));
+        world.add_level(level).unwrap();
+        [-9.0, 9.0].map(|rise| world.raycast(eye, eye + Vec3::Y * rise).map(|hit| hit.point.y.round()))
+    };
+    let room = || Level::from_rows(["###", "#.#", "###"], 1.0);
+    assert_eq!(ends(room()), [Some(0.0), None]);
+    assert_eq!(ends(room().with_floor(false).with_roof(true)), [None, Some(3.0)]);
+}
