@@ -66,9 +66,9 @@ impl Block {
             .then(|| Touch { share: share.max(0.0), normal: self.global(largest_axis(enter) * -travel.signum()) })
     }
 
-    pub fn normal_against(&self, from: Vec3, travel: Vec3) -> Vec3 {
+    pub fn normal_against(&self, from: Vec3, travel: Vec3, margin: f32) -> Vec3 {
         let (from, travel) = (self.local(from - self.center), self.local(travel));
-        let enter = (-travel.signum() * self.half - from) / travel;
+        let enter = (-travel.signum() * (self.half + margin) - from) / travel;
         let enter = Vec3::select(travel.cmpeq(Vec3::ZERO), Vec3::NEG_INFINITY, enter);
         self.global(largest_axis(enter) * -travel.signum())
     }

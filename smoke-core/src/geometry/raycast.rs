@@ -8,7 +8,7 @@ use super::{Any, Geometry, Solid};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// On the surface, and on the side that the ray came from.
+    /// A few millimetres off the surface, on the side that the ray came from.
     pub point: Vec3,
     /// Out of the surface, with a length of 1.
     pub normal: Vec3,
@@ -17,17 +17,34 @@ pub struct Hit {
 }
 
 impl Geometry<'_> {
+    /// A ray ends just short of a wall, so that a thing which moves by one ray after another is never on a surface, where
+    /// nothing would tell which side it came from.
     pub fn raycast(&self, from: Vec3, to: Vec3) -> Option<Hit> {
-        let share = Some(self.clearance(from, to)).filter(|&share| share < 1.0)?;
-        let (direction, end) = ((to - from).normalize(), from.lerp(to, share));
-        let skin = self.skin_at(from.abs().max(to.abs()));
+        let (direction, skin) = ((to - from).try_normalize()?, self.skin_at(from.abs().max(to.abs())));
+        // Rounding may have left the end of the last ray just within the first margin.
+        for margin in [skin, 0.5 * skin] {
+            let (share, solid) = self.cast(from, to - from, margin)?;
+            if share > 0.0 {
+                let hit = self.hit_at(from.lerp(to, share), direction, Some(solid), margin);
+                return Some(Hit { point: hit.point + (hit.normal - 0.25 * direction) * skin, ..hit });
+            }
+        }
+        self.raycast_from_surface(from, to + direction * (2.0 * skin), direction, skin)
+    }
+
+    /// It may leave that surface, or run along it.
+    fn raycast_from_surface(&self, from: Vec3, to: Vec3, direction: Vec3, skin: f32) -> Option<Hit> {
+        let end = from.lerp(to, Some(self.clearance(from, to)).filter(|&share| share < 1.0)?);
         let back = end - direction * (2.0 * skin).min(from.distance(end));
         // The clearance may be that of a line beside this one, which is wide enough to meet the same solid.
         let found = [0.0625, 1.0].into_iter().find_map(|wide| self.cast(back, direction * 4.0 * skin, wide * skin));
-        let solid = found.map(|(_, solid)| solid);
-        let normal = solid.map_or(-direction, |solid| solid.normal_against(back, direction));
+        Some(self.hit_at(back, direction, found.map(|(_, solid)| solid), 0.0))
+    }
+
+    fn hit_at(&self, point: Vec3, direction: Vec3, solid: Option<Solid>, margin: f32) -> Hit {
+        let normal = solid.map_or(-direction, |solid| solid.normal_against(point, direction, margin));
         let normal = self.space.confine(normal).try_normalize().unwrap_or(-direction);
-        Some(Hit { point: back, normal, entity: solid.and_then(|solid| self.owner(&solid)) })
+        Hit { point, normal, entity: solid.and_then(|solid| self.owner(&solid)) }
     }
 
     fn owner(&self, solid: &Solid) -> Option<u64> {

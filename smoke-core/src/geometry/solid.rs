@@ -94,9 +94,9 @@ impl Solid {
     }
 
     /// The normal of the face through which a line goes in.
-    pub fn normal_against(&self, from: Vec3, travel: Vec3) -> Vec3 {
+    pub fn normal_against(&self, from: Vec3, travel: Vec3, margin: f32) -> Vec3 {
         match self {
-            Self::Block(block) => block.normal_against(from, travel),
+            Self::Block(block) => block.normal_against(from, travel, margin),
             Self::Triangle(triangle) => triangle.normal * -triangle.normal.dot(travel).signum(),
         }
     }

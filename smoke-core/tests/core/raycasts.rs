@@ -30,6 +30,32 @@ proptest! {
     }
 
     #[test]
+    fn a_ball_that_moves_by_rays_stays_in_its_room_as_it_comes_to_rest(
+        space in select(&SPACES[..]),
+        how in select(&BUILDS[..]),
+        [yaw, pull] in [-3.2..3.2_f32, -3.2..3.2],
+        dt in 0.002..0.03_f32,
+        goes_to_the_hit: bool,
+    ) {
+        let mut world = world(space, Look::Classic);
+        build(&mut world, &TWO_ROOMS, how);
+        let middle = at(space, [4.0, 4.0], 1.5);
+        let rise = at(space, [4.0, 4.0], 2.5) - middle;
+        let (mut ball, mut velocity) = (middle, 9.0 * space.heading(yaw));
+        for _ in 0..1500 {
+            velocity += (4.0 * space.heading(pull) - 9.8 * rise) * dt;
+            match world.raycast(ball, ball + velocity * dt) {
+                Some(hit) => {
+                    velocity = 0.4 * (velocity - 2.0 * velocity.dot(hit.normal) * hit.normal);
+                    ball = if goes_to_the_hit { hit.point } else { ball };
+                }
+                None => ball += velocity * dt,
+            }
+            prop_assert!((ball - middle).abs().max_element() < 3.0 && (ball - middle).dot(rise).abs() < 1.5, "{}", ball);
+        }
+    }
+
+    #[test]
     fn a_point_is_in_a_cone_if_it_is_in_its_polygon(space in select(&SPACES[..]), yaw in -3.2..3.2_f32, angle in 0.3..6.0_f32) {
         let (mut world, eye) = (world(space, Look::Classic), at(space, [3.0, 4.0], 1.5));
         build(&mut world, &TWO_ROOMS, Build::Tiles);
@@ -65,4 +91,17 @@ fn tiles_have_a_floor_and_no_roof_unless_they_are_told_otherwise() {
     let room = || Level::from_rows(["###", "#.#", "###"], 1.0);
     assert_eq!(ends(room()), [Some(0.0), None]);
     assert_eq!(ends(room().with_floor(false).with_roof(true)), [None, Some(3.0)]);
+}
+
+#[test]
+fn a_ray_from_the_floor_runs_along_it_and_short_steps_do_not_pass_a_wall() {
+    for how in BUILDS {
+        let mut world = world(Space::ThreeD, Look::Classic);
+        build(&mut world, &TWO_ROOMS, how);
+        let start = Vec3::new(2.0, 0.0, 4.2);
+        assert_eq!(world.raycast(start, start + Vec3::ONE), None, "{how:?}");
+        let mut places = (0..6000).map(|step| start + Vec3::X * (0.001 * step as f32));
+        let stop = places.find(|&place| world.raycast(place, place + Vec3::X * 0.001).is_some());
+        assert!(stop.is_some_and(|stop| (6.99..7.0).contains(&stop.x)), "{how:?} {stop:?}");
+    }
 }

@@ -27,7 +27,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn enter(mut commands: Commands) {
-    let beam = SpotLight { intensity: 900_000.0, range: 18.0, inner_angle: 0.2, outer_angle: 0.38, ..default() };
+    let beam = SpotLight { intensity: 300_000.0, range: 18.0, inner_angle: 0.0, outer_angle: 0.35, ..default() };
     commands.spawn((
         (Walker, Camera3d::default(), Hdr, Bloom::NATURAL),
         Projection::from(PerspectiveProjection { fov: 1.05, ..default() }),

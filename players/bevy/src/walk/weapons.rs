@@ -13,7 +13,7 @@ const GRENADES: [(KeyCode, Stock); 4] = [
     (KeyCode::Digit4, Stock::Molotov),
 ];
 /// From the eyes, in metres.
-const MUZZLE: Vec3 = vec3(0.2, -0.17, -0.75);
+const MUZZLE: Vec3 = vec3(0.24, -0.22, -0.75);
 /// In seconds.
 const FUSE: f32 = 1.3;
 const BETWEEN_SHOTS: f32 = 0.12;
@@ -31,7 +31,7 @@ pub fn plugin(app: &mut App) {
 
 fn arm(world: &mut World) -> Result {
     let walker = world.query_filtered::<Entity, With<Walker>>().single(world)?;
-    let barrel = block(world, vec3(0.04, 0.06, 0.5), Color::srgb(0.1, 0.1, 0.11));
+    let barrel = block(world, vec3(0.03, 0.04, 0.5), Color::srgb(0.1, 0.1, 0.11));
     world.spawn((barrel, Transform::from_translation(MUZZLE + Vec3::Z * 0.27), ChildOf(walker)));
     Ok(())
 }
