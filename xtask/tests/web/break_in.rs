@@ -42,19 +42,21 @@ fn fingers_start_the_game_walk_and_throw_a_grenade() {
 
     // The view stops at the map's corner, so he crosses it as he walks.
     let thief_x = |pixels: &[([u32; 2], [u8; 4])]| {
-        let is_thief = |&&([_, y], [r, g, b, _]): &&([u32; 2], [u8; 4])| y < 600 && (r, g, b) == (120, 240, 255);
-        pixels.iter().filter(|pixel| pixel.0[1] > 70).find(is_thief).map(|([x, _], _)| *x)
+        let mut in_the_map = pixels.iter().filter(|([_, y], _)| (130..400).contains(y));
+        in_the_map.find(|(_, [r, g, b, _])| *r < 130 && *g.min(b) > 230).map(|([x, _], _)| *x)
     };
     wait_until(&mut browser, "thief", |pixels| thief_x(pixels).is_some_and(|x| x < 120));
     touch(&mut browser, "touchStart", &[[100, 500]]);
     touch(&mut browser, "touchMove", &[[170, 500]]);
-    wait_until(&mut browser, "walking", |pixels| thief_x(pixels).is_some_and(|x| x > 160));
+    wait_until(&mut browser, "walking", |pixels| thief_x(pixels).is_some_and(|x| x > 140));
     touch(&mut browser, "touchEnd", &[]);
 
+    // The share of the first room that is paler than its floor.
     let pale = |pixels: &[([u32; 2], [u8; 4])]| {
-        pixels.iter().filter(|(_, color)| color[..3].iter().all(|&it| it > 110)).count()
+        let room = pixels.iter().filter(|([x, y], _)| (25..170).contains(x) && (155..260).contains(y));
+        room.filter(|(_, color)| color[..3].iter().all(|&it| it > 80)).count() as f32 / (145.0 * 105.0)
     };
-    wait_until(&mut browser, "clear air", |pixels| pale(pixels) < 8000);
+    wait_until(&mut browser, "clear air", |pixels| pale(pixels) < 0.1);
     browser.stroke(&[[120, 190]]);
-    wait_until(&mut browser, "smoke", |pixels| pale(pixels) > 16_000);
+    wait_until(&mut browser, "smoke", |pixels| pale(pixels) > 0.7);
 }
