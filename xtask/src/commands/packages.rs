@@ -7,13 +7,16 @@ use devkit::say;
 
 use super::{cargo, run};
 
-/// To build the engines, run them with no screen, and press their keys. The names are Debian's.
-const PACKAGES: &str = "libasound2-dev libegl-mesa0 libegl1 libgl1 libgl1-mesa-dri libgles2 libglx-mesa0 \
-    libvulkan1 libx11-6 libxcursor1 libxi6 libxkbcommon-x11-0 libxkbcommon0 libxrandr2 mesa-vulkan-drivers pkg-config x11-apps \
-    x11-utils xauth xdotool xvfb";
+/// Without these, Fyrox's sound does not compile. The names are Debian's.
+pub const TO_BUILD_FYROX: &str = "libasound2-dev pkg-config";
+
+/// To run the engines with no screen, and press their keys.
+const TO_RUN_ENGINES: &str = "libegl-mesa0 libegl1 libgl1 libgl1-mesa-dri libgles2 libglx-mesa0 libvulkan1 libx11-6 \
+    libxcursor1 libxi6 libxkbcommon-x11-0 libxkbcommon0 libxrandr2 mesa-vulkan-drivers x11-apps x11-utils xauth \
+    xdotool xvfb";
 
 pub fn install_missing() -> Result<()> {
-    install(PACKAGES)
+    install(&format!("{TO_BUILD_FYROX} {TO_RUN_ENGINES}"))
 }
 
 /// Apart from the rest, since Ubuntu has no package of that name, and one bad name fails a whole call of apt.
@@ -28,7 +31,7 @@ pub fn install(packages: &str) -> Result<()> {
     let packages = packages.split_whitespace();
     if output(Command::new("apt-get").arg("--version")).is_none() {
         let names = packages.collect::<Vec<_>>().join(" ");
-        say(format_args!("There is no apt here. The tests need this system's equivalents of: {names}"));
+        say(format_args!("There is no apt here. This command needs this system's equivalents of: {names}"));
         return Ok(());
     }
     let missing: Vec<_> = packages.filter(|package| !is_installed(package)).collect();

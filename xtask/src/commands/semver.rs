@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use devkit::workspace;
 
-use super::{LIBRARIES, cargo};
+use super::{LIBRARIES, cargo, packages};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -33,6 +33,9 @@ pub fn run(Options { commit, package }: &Options) -> Result<()> {
     let chosen: Vec<_> =
         chosen.filter(|library| package.is_empty() || package.iter().any(|it| it == library)).collect();
     ensure!(!chosen.is_empty(), "{commit} has no such library to compare with");
+    if chosen.contains(&"adapter-fyrox") {
+        packages::install(packages::TO_BUILD_FYROX)?;
+    }
     let mut check = std::process::Command::new(checker);
     // It resolves dependencies anew, and their latest versions may need a newer Rust.
     check.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
