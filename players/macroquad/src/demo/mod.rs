@@ -61,7 +61,7 @@ impl Script for BuiltIn {
     }
 }
 
-#[cfg(any(test, target_arch = "wasm32"))]
+#[cfg(any(all(test, target_os = "linux"), target_arch = "wasm32"))]
 fn built_in_scene() -> smoke::scene::Scene {
     smoke::scene::Scene::load(include_bytes!("../../../../scenes/getaway.json"), "getaway.json")
         .expect("the built-in scene is sound")
