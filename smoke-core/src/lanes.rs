@@ -1,4 +1,7 @@
 //! Sixteen particles at a time. All of it is inlined, and so compiled for its caller's SIMD level.
+//!
+//! The large kernels, here and in `smoke-raster`, are not forced inline on WebAssembly. It has one SIMD level, chosen at compile time,
+//! and without SIMD the merged functions take its compiler many minutes.
 
 use fearless_simd::{f32x8, f32x16, mask32x8, prelude::*};
 use glam::Vec3;

@@ -87,7 +87,7 @@ impl Geometry<'_> {
     }
 
     /// A bit for each of sixteen boxes that may be within two skins of anything. With no focus, that is all of them.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn near_lanes<S: Simd>(&self, one_corner: [Floats<S>; 3], other_corner: [Floats<S>; 3]) -> u16 {
         let Some(nearby) = self.nearby else { return u16::MAX };
         let (mut low, mut high, mut is_inside) = (one_corner, other_corner, u16::MAX);

@@ -86,7 +86,7 @@ impl Particles {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn work_out<S: Simd>(&self, simd: S, aging: &impl Aging, first: usize, spare: &mut Spare, into: &mut BallColumns) {
         let (pool, (swell, tint)) = (&self.pool, aging.ramps());
         into.lanes = lanes::first(pool.len() - first);

@@ -94,7 +94,7 @@ impl Turbulence {
     }
 
     /// Adds [`carry`](Self::carry) to the travels of sixteen particles, in the same arithmetic.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn deflect<S: Simd>(
         &self,
         from: [Floats<S>; 3],
@@ -125,7 +125,7 @@ impl Turbulence {
     }
 
     /// The velocities that one wave gives.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn gust<S: Simd>(&self, i: usize, [x, y, z]: [Floats<S>; 3], phase: &Lanes) -> [Floats<S>; 3] {
         let cycles = x * self.wave[0][i] + y * self.wave[1][i] + (z * self.wave[2][i] + phase[i]);
         let part = cycles - ((cycles + ROUNDER) - ROUNDER);

@@ -60,7 +60,7 @@ pub(crate) fn mix_lanes<S: Simd>(start: Floats<S>, end: Floats<S>, t: Floats<S>)
 }
 
 /// [`sample`] in lanes, for each of a value's `channels`.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(crate) fn sample_lanes<S: Simd, T: Copy, const N: usize>(
     stops: &[Stop<T>],
     channels: impl Fn(T) -> [f32; N],

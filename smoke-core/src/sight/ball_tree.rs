@@ -39,7 +39,7 @@ impl Leaf {
     }
 
     /// A bit for each ball that comes within `reach` of the segment.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn touched<S: Simd>(&self, simd: S, segment: &Segment, reach: f32) -> u8 {
         let Segment { start, direction: way, ends: [near, far] } = *segment;
         let [x, y, z] = &self.center;
@@ -78,7 +78,7 @@ impl Branch {
     }
 
     /// A bit for each box that the segment passes through, once it is grown by `reach`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn touched<S: Simd>(&self, simd: S, segment: &Segment, pace: Vec3, reach: f32) -> u8 {
         let (mut enters, mut leaves) = (f32x8::splat(simd, segment.ends[0]), f32x8::splat(simd, segment.ends[1]));
         for axis in 0..3 {

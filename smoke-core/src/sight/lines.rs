@@ -52,7 +52,7 @@ impl Lines {
 }
 
 impl Group {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn missing<S: Simd>(&self, simd: S, center: Vec3, radius: f32) -> u16 {
         let zero = Floats::splat(simd, 0.0);
         let ([mut offset, mut direction], [mut along, mut whole, mut aside]) = ([[zero; 3]; 2], [zero; 3]);

@@ -57,7 +57,7 @@ impl Texture {
     }
 
     /// Fetches a tile's texels, for [`unpack`](Self::unpack).
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn fetch<S: Simd>(&self, hits: &[Hit<S>; VECTORS]) -> [Pairs<S>; VECTORS] {
         // Two short loops, not a long one, so that the processor has many texels on their way at once.
         let (simd, turn) = (hits[0].q.simd, self.turn * (self.cell.side / 2) as f32);
@@ -79,7 +79,7 @@ impl Texture {
         texels
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn unpack<S: Simd>(&self, texels: Pairs<S>, q: Floats<S>) -> Texels<S> {
         let [density, slope_x, slope_y, bulge] = texels.to_floats();
         // A smaller copy has a little smoke at its edge, which must not be smeared over the rest of the tile.
@@ -117,14 +117,14 @@ fn squares<S: Simd>(simd: S, cell: &Cell, indices: &[u32; LANES]) -> [Pairs<S>; 
 
 /// How lit a relief is, from 0 to 1. The relief of many stamps grows as the root of their number, and so does what it
 /// is measured against.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn relief_light<S: Simd>(relief: Floats<S>, density: Floats<S>) -> Floats<S> {
     let relief = relief * CONTRAST;
     LEVEL_LIGHT + 0.5 * relief / (relief * relief + density + LEAST_DENSITY).sqrt()
 }
 
 /// Adds fire to premultiplied colours. Where its smoke hides nothing, it gives the share `own` of its shine.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn burn<S: Simd>(
     color: &mut Vectors<S>,
     ramp: &[Rgb; 5],

@@ -77,7 +77,7 @@ pub(super) struct Nearest<S: Simd> {
 }
 
 impl<S: Simd> Nearest<S> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn of(&Capsule { from, to, .. }: &Capsule, view: &View, [x, y]: [Floats<S>; 2]) -> Self {
         // From the ray to the line's start, and from there to its end, each at its own depth.
         let (spread, widening) = (view.spread(from.z), view.spread(to.z) - view.spread(from.z));
@@ -91,7 +91,7 @@ impl<S: Simd> Nearest<S> {
     }
 
     /// The alpha of one of the line's strokes, in front of a scene at these depths.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn alpha(&self, &Capsule { radius, alpha, .. }: &Capsule, scene: Floats<S>) -> Floats<S> {
         // The share of the pixel's width that lies between the stroke's two edges.
         let inside = (radius - self.offset) * self.zoom;

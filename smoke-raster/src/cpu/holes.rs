@@ -74,7 +74,7 @@ impl StripHoles {
         );
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn add<S: Simd>(&mut self, simd: S, index: usize, corner: [usize; 2], hole: &Hole, holes: &Holes, view: &View) {
         let (count, zero) = (usize::from(self.counts[index]), splat(simd, 0.0));
         let (known, free) = self.stretches[index].split_at_mut(count);
@@ -110,7 +110,7 @@ impl StripHoles {
 }
 
 /// [`Hole::stretch`], in lanes and in depths. A ray that misses leaves no later than it enters.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn stretch<S: Simd>(hole: &Hole, view: &View, [x, y]: [Floats<S>; 2]) -> [Floats<S>; 2] {
     let (simd, leans, length) = (x.simd, f32::from(view.is_perspective()), hole.from.distance(hole.to));
     let axis = (hole.to - hole.from) / length;

@@ -64,7 +64,7 @@ impl TileRays {
     }
 
     /// Works them out if need be, and gives the least and the greatest depth.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn prepare<S: Simd>(
         &mut self,
         simd: S,

@@ -35,7 +35,7 @@ pub(super) fn paint(level: SimdLevel, workers: &mut Workers, shadow: &Shadow, ca
 }
 
 /// For two rows of a tile, unless they all lie outside the map.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn darkness<S: Simd>(
     simd: S,
     shadow: &Shadow,
@@ -63,7 +63,7 @@ fn darkness<S: Simd>(
 }
 
 /// The map, filtered, at places from 0 to 1.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn read<S: Simd>(shadow: &Shadow, [u, v]: [Floats<S>; 2]) -> [Floats<S>; 4] {
     let (simd, [width, height]) = (u.simd, shadow.size);
     let across = whole((u * width as f32 - 0.5).max(0.0).min(width as f32 - 1.0) * 256.0);

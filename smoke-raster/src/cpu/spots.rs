@@ -32,7 +32,7 @@ pub(super) fn add_spots<S: Simd>(
     );
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn at_point<S: Simd>(spot: &Spot, offset: Vectors<S>, normal: Vectors<S>) -> Floats<S> {
     let square = dot(offset, offset);
     let (per_length, fade) = (1.0 / square.max(1e-12).sqrt(), (1.0 - square * spot.fading).max(0.0));

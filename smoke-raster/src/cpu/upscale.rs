@@ -179,7 +179,7 @@ fn corners<S: Simd, V: SimdCombine<S>>(lines: &[[V; 2]], before: &[u32; SIDE], v
 
 /// Where the four pixels `around` are not all at a pixel's own depth, takes the one that is nearest to it, of its own
 /// block's and the four beside that. `rows` are the small layer's pixels and depths, from the row above that block's.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn keep_edges<S: Simd, const BY: usize>(
     smooth: Pairs<S>,
     own: Floats<S>,

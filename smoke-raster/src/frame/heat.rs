@@ -94,7 +94,7 @@ impl Embers {
 }
 
 /// The sum of the others' heat over an ember's picture, and that times their offset and its square, in radii.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn moments<S: Simd>(simd: S, ember: &Ember, number: usize, samples: &[Samples]) -> (f32, Vec2, f32) {
     let (zero, per_radius) = (Floats::splat(simd, 0.0), 1.0 / ember.radius);
     let [mut sum, mut across, mut down, mut squares] = [zero; 4];

@@ -231,7 +231,7 @@ impl Sharing {
 
     /// The distances of each one's three shells, nearest first and as [`far_first`] gives them. With them, the share of
     /// it that lies in the first, and in the first two.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn shells<S: Simd>(&self, simd: S, view: &View) -> ([[u32; LANES]; 3], [[f32; LANES]; 2]) {
         let [x, y, z, radius] = &self.balls;
         let (x, y) = (Floats::load_array_ref(simd, x), Floats::load_array_ref(simd, y));

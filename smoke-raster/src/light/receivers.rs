@@ -71,7 +71,7 @@ impl Receivers {
 
     /// The same from a lamp at an `offset` in the grid's axes, and the way to it. `distant_smoke` is the optical depth
     /// that is added for each unit of the `squared` distance.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn exposure_to_lamp<S: Simd>(
         &self,
         offset: Vectors<S>,
@@ -103,7 +103,7 @@ impl Receivers {
     }
 
     /// `sky` is how much each of the grid's axes counts for the ambient light, and where its sky is.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn finish<S: Simd>(&mut self, simd: S, sky: (Vec3, Vec3), to_world: &Mat3A) {
         let (ahead, behind) = (load(simd, &self.ahead), load(simd, &self.behind));
         let (mut open, mut outwards) = (self.exposure(splat(simd, sky.1)), ahead);

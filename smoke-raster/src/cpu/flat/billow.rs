@@ -84,7 +84,7 @@ where
         Brush { texture, strength, heat: stamp.heat * self.heat_gain, facing, dome }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn add<S: Simd>(&self, brush: &Brush, hits: &[Hit<S>; VECTORS], tinge: &impl Tinge<S>, tile: &mut [Plane; N]) {
         let (sums, colors) = tile.split_at_mut(COLORS);
         for (vector, (&Hit { x, y, q, share }, texels)) in hits.iter().zip(brush.texture.fetch(hits)).enumerate() {
@@ -117,7 +117,7 @@ where
         brush.heat > 0.0
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn shade<S: Simd>(&self, simd: S, tile: &[Plane; N], _: [usize; 2]) -> [Colors<S>; VECTORS] {
         let mut lit = [[splat(simd, 0.0); 2]; VECTORS];
         for (vector, lit) in lit.iter_mut().enumerate() {

@@ -73,7 +73,7 @@ impl<const IS_BOTTOM: bool> Kernel for Coverage<IS_BOTTOM> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn add_plain<S: Simd>(&self, &strength: &f32, xs: Line<S>, ys: Line<S>, _: Vec3, tile: &mut CoverageTile) {
         let peak = doubled(whole(splat(xs.simd, strength * Self::PROFILE.peak)));
         let rooms: u32x8<S> = ((1.0 - ys * ys) * ONE).max(0.0).to_int::<i32x8<S>>().bitcast();
@@ -100,7 +100,7 @@ impl<const IS_BOTTOM: bool> Kernel for Coverage<IS_BOTTOM> {
         common.simd_eq(u16::MAX).all_true()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn shade<S: Simd>(&self, simd: S, tile: &CoverageTile, [left, top]: [usize; 2]) -> [Colors<S>; VECTORS] {
         let (x, y) = (by_column(centers(simd, left)), by_row(centers(simd, top), 0));
         let (mut tint, mut down) = ([x; 3], [x; 3]);
@@ -154,7 +154,7 @@ impl Kernel for LitCoverage {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn shade<S: Simd>(&self, simd: S, tile: &[Plane; 5], [left, top]: [usize; 2]) -> [Colors<S>; VECTORS] {
         let ([coverage, own @ ..], Coverage { corner, across, down, opacity }) = (tile, self.tint);
         let mut colors = [Colors::clear(simd); VECTORS];

@@ -103,7 +103,7 @@ fn hits<S: Simd>(xs: Line<S>, ys: Line<S>) -> [Hit<S>; VECTORS] {
 }
 
 /// A cut is a straight edge in the picture, and a hole is clear over its whole width.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn trim<S: Simd>(hits: &mut [Hit<S>; VECTORS], cuts: &StampCuts, stretches: &[Stretch]) {
     for (vector, Hit { x, y, share, .. }) in hits.iter_mut().enumerate() {
         for plane in &cuts.planes[..cuts.count] {
@@ -153,7 +153,7 @@ impl<K: Kernel> Content for Flat<'_, K> {
     }
 
     /// Touches only the tiles that the stamp's circle does.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn add<S: Simd>(&self, simd: S, index: usize, _: Option<&SceneDepth>, tiles: &mut Tiles<K::Tile>) {
         let (kernel, stamp, light) = (&self.kernel, &self.stamps[index], self.details.lights.get(index));
         let center = stamp.center.truncate() * self.view.focal + self.view.principal - Vec2::Y * tiles.top as f32;

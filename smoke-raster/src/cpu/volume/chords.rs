@@ -30,7 +30,7 @@ pub(super) struct Chords<S: Simd> {
 
 impl<S: Simd> Chords<S> {
     /// The whole chords of the tile whose first pixel is `corner`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn through(simd: S, stamp: &Stamp, view: &View, rays: &TileRays, [left, top]: [usize; 2]) -> Self {
         let (lens, leans) = (view.focal.recip(), f32::from(view.is_perspective()));
         let (stretch, offset) = (view.spread(stamp.center.z) / stamp.radius, stamp.center.truncate() / stamp.radius);
@@ -53,7 +53,7 @@ impl<S: Simd> Chords<S> {
     }
 
     /// Finds each one's ends and its share.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn limit(&mut self, &Stamp { center, radius, .. }: &Stamp, view: &View, rays: &TileRays, limits: &Limits) {
         let (simd, leans) = (self.ray_x.simd, f32::from(view.is_perspective()));
         let (stretch, offset) = (view.spread(center.z) / radius, center.truncate() / radius);
@@ -117,7 +117,7 @@ impl<S: Simd> Chords<S> {
 }
 
 /// By [`Profile::share_to`], for places from -1 to 1.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn share_between<S: Simd>(profile: &Profile, from: Floats<S>, to: Floats<S>) -> Floats<S> {
     let ([a, b, c, d], early, late) = (profile.share, from * from, to * to);
     to * (a + late * (b + late * (c + late * d))) - from * (a + early * (b + early * (c + early * d)))

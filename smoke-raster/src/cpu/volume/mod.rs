@@ -86,7 +86,7 @@ impl Content for Ordered<'_> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn shade<S: Simd>(&self, simd: S, tile: &Tile, _: [usize; 2]) -> [Colors<S>; VECTORS] {
         let mut colors = [Colors::clear(simd); VECTORS];
         for (vector, colors) in colors.iter_mut().enumerate() {
@@ -108,7 +108,7 @@ impl Content for Ordered<'_> {
 }
 
 impl Ordered<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn add_stamp<S: Simd>(
         &self,
         simd: S,
@@ -225,7 +225,7 @@ impl Ordered<'_> {
     }
 
     /// Lays part of a premultiplied colour under what the tile has. All the parts together are exactly the whole.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn lay_under<S: Simd>(
         &self,
         tile: &mut Tile,

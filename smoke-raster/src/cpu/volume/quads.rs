@@ -74,7 +74,7 @@ impl Ordered<'_> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn meet<S: Simd>(quad: &Quad, view: &View, [x, y]: [Floats<S>; 2]) -> Meeting<S> {
     let (simd, leans) = (x.simd, f32::from(view.is_perspective()));
     // For each end, as the ray sees them: the way from its middle to the ray, and the way across.
@@ -114,7 +114,7 @@ fn uncut<S: Simd>(quad: &Quad, view: &View, [x, y]: [Floats<S>; 2], depth: Float
 }
 
 /// The premultiplied colour.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn shade<S: Simd>(quad: &Quad, sheet: &Sheet, meeting: &Meeting<S>, share: Floats<S>) -> [Floats<S>; 4] {
     let (edges, limits) = (quad.patch.edges, quad.patch.limits);
     let u = fixed_point(blend(edges.x, edges.z, meeting.along), Vec2::new(limits.x, limits.z), quad.is_nearest);

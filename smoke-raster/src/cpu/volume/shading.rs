@@ -81,7 +81,7 @@ impl<'a> Brush<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn classic<S: Simd>(&self, chords: &Chords<S>, vector: usize, view: &View) -> (Vectors<S>, Floats<S>) {
         let Hit { q, share, .. } = chords.hits[vector];
         let (simd, alpha) = (q.simd, stamp_of(self.tag.material.profile(), q) * share * self.stamp.strength);
@@ -105,7 +105,7 @@ impl<'a> Brush<'a> {
         ([color[0] * alpha, color[1] * alpha, color[2] * alpha], alpha)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn billow<S: Simd>(
         &self,
         billow: &Billow,
@@ -155,7 +155,7 @@ impl<'a> Brush<'a> {
 }
 
 /// A billow's normal, and the light that it takes from all but the spots.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn lit<S: Simd>(
     light: &StampLight,
     texture: &Texture,

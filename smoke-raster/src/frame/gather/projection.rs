@@ -43,7 +43,7 @@ pub(super) struct Projected<S: Simd> {
 }
 
 impl<S: Simd> Projected<S> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn new(simd: S, balls: &BallColumns, view: &View, frustum: &Frustum) -> Self {
         let [x, y, z] = &balls.center;
         let center @ [x, y, z] = view.lanes_to_view([load(simd, x), load(simd, y), load(simd, z)]);
@@ -59,7 +59,7 @@ impl<S: Simd> Projected<S> {
     }
 
     /// `fades_heat` says whether a ball's heat goes with the last of its strength.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn stamps(&self, balls: &BallColumns, finish: &Finish, fades_heat: bool) -> Stamps {
         let ([x, y, z], simd) = (self.center, self.center[0].simd);
         let (strength, mut heat) = (load(simd, &balls.strength).min(1.0), load(simd, &balls.heat));
