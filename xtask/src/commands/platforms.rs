@@ -30,8 +30,8 @@ pub fn run(Options { platforms }: &Options) -> Result<()> {
     for platform in if platforms.is_empty() { Platform::value_variants() } else { platforms } {
         match platform {
             Platform::Aarch64 => hash_on_arm()?,
-            Platform::Windows => check("x86_64-pc-windows-msvc")?,
-            Platform::Macos => check("aarch64-apple-darwin")?,
+            Platform::Windows => check("x86_64-pc-windows-msvc", &[])?,
+            Platform::Macos => check("aarch64-apple-darwin", &["--config", "paths=['xtask/silent-audio']"])?,
             Platform::Web => bevy_in_a_browser()?,
         }
     }
@@ -39,11 +39,11 @@ pub fn run(Options { platforms }: &Options) -> Result<()> {
     Ok(())
 }
 
-fn check(target: &str) -> Result<()> {
+fn check(target: &str, options: &[&str]) -> Result<()> {
     say(format_args!("Checking for {target}"));
     PARTS.into_iter().try_for_each(|part| {
         let mut cargo = cargo(target)?;
-        cargo.args(["check", "--all-targets", "--keep-going"]).args(part);
+        cargo.args(["check", "--all-targets", "--keep-going"]).args(part).args(options);
         // There is no C compiler for these systems. Criterion needs one, and Bevy's blake3 does unless it is told.
         cargo.args(part.contains(&"--workspace").then_some("--exclude=bench")).env("CARGO_FEATURE_PURE", "1");
         // An import that only Linux uses is a warning, and would fail `cargo xtask test` there.
