@@ -59,6 +59,7 @@ pub(super) struct Gpu {
     /// In the order of the bindings in `wgsl/src/fragment.glsl`.
     pub layout: BindGroupLayout,
     pub sampler: Sampler,
+    pub depth_sampler: Sampler,
     /// Stands in for a texture that a draw does not read.
     pub blank: TextureView,
     pub instances: RawBufferVec<[f32; 4]>,
@@ -85,6 +86,7 @@ impl FromWorld for Gpu {
                 &BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, entries),
             ),
             sampler: device.create_sampler(&linear),
+            depth_sampler: device.create_sampler(&default()),
             blank: device.create_texture(&upload([1, 1])).create_view(&default()),
             instances: RawBufferVec::new(BufferUsages::VERTEX),
             uniforms: RawBufferVec::new(BufferUsages::UNIFORM),
@@ -127,13 +129,15 @@ impl Gpu {
 
     pub fn depth_copier(&mut self, is_multisampled: bool) -> (RenderPipeline, BindGroupLayout) {
         let make = || {
-            let (exact, mut wgsl) =
-                (TextureSampleType::Float { filterable: false }, include_str!("depth.wgsl").to_owned());
-            let mut depth = texture_2d(exact);
-            if is_multisampled {
-                (depth, wgsl) = (texture_2d_multisampled(exact), wgsl.replace("texture_2d", "texture_multisampled_2d"));
-            }
-            let entries = BindGroupLayoutEntries::single(ShaderStages::FRAGMENT, depth);
+            let exact = TextureSampleType::Float { filterable: false };
+            let (depth, reader) = if is_multisampled {
+                (texture_2d_multisampled(exact), include_str!("depth/multisampled.wgsl"))
+            } else {
+                (texture_2d(exact), include_str!("depth/single.wgsl"))
+            };
+            let wgsl = [reader, include_str!("depth/copy.wgsl")].concat();
+            let nearest = sampler(SamplerBindingType::NonFiltering);
+            let entries = BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, (depth, nearest));
             let layout = self.device.create_bind_group_layout("smoke_depth", &entries);
             (pipeline(&self.device, "smoke_depth", [&wgsl; 2], &layout, 1, DEPTH_FORMAT.into()), layout)
         };

@@ -75,7 +75,7 @@ impl Planner<'_> {
             bindings: self.gpu.device.create_bind_group(
                 "smoke_depth",
                 &layout,
-                &BindGroupEntries::single(depth.view()),
+                &BindGroupEntries::sequential((depth.view(), &self.gpu.depth_sampler)),
             ),
             uniform_offset: None,
             vertices: 3,

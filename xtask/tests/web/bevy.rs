@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use crate::browser::Browser;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const PAGE: &str = "<!DOCTYPE html><link rel=icon href=data:,><body style='margin: 0'>
+const PAGE: &str = "<!DOCTYPE html><link rel=icon href=data:,><body style='margin: 0; overflow: hidden'>
     <script type=module>import start from './web-bevy.js'; start();</script>";
 
 fn run(command: &mut Command) {

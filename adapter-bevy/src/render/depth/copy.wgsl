@@ -1,6 +1,5 @@
 // Copies a viewport's depth into a plain texture, so that the smoke's shaders are the same with MSAA and without.
-
-@group(0) @binding(0) var depth: texture_2d<f32>;
+// `depth_at` comes from one of the files beside this.
 
 struct Corner {
     @builtin(position) position: vec4<f32>,
@@ -14,5 +13,5 @@ fn vertex(@builtin(vertex_index) index: u32, @location(0) origin: vec2<f32>) -> 
 
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec4<f32> {
-    return textureLoad(depth, vec2<u32>(corner.position.xy + corner.origin), 0);
+    return depth_at(corner.position.xy + corner.origin);
 }
