@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use smoke_core::optics::{Ball, Sink, Source, Sprite};
 use smoke_core::*;
 
 use crate::support::*;
@@ -109,6 +110,31 @@ fn pair_up(open: &mut BTreeSet<(bool, u64, u64)>, events: &[Event]) {
     }
 }
 
+/// Whether a ball or a sprite reaches a point.
+fn is_drawn_on(world: &World, point: Vec3) -> bool {
+    struct Spheres(Vec<(Vec3, f32)>);
+    impl Sink for Spheres {
+        fn take(&mut self, balls: &[Ball]) {
+            self.0.extend(balls.iter().map(|ball| (ball.center, ball.radius)));
+        }
+
+        fn take_sprites(&mut self, sprites: &[Sprite]) {
+            self.0.extend(sprites.iter().map(|sprite| (sprite.center, sprite.radius)));
+        }
+    }
+    let mut spheres = Spheres(Vec::new());
+    world.visit(&mut spheres);
+    spheres.0.iter().any(|&(center, radius)| center.distance(point) <= 1.001 * radius)
+}
+
+#[test]
+fn a_sprite_that_blocks_sight_is_thick_where_it_is_drawn() {
+    let mut world = World::new(Space::YDown);
+    world.add_emitter(CAR, EmitterSettings::default().with_image("fire").with_blocks_sight(true)).unwrap();
+    world.update(0.37);
+    assert!(world.density([0.37, 0.0]) > 0.0 && is_drawn_on(&world, Vec3::new(0.37, 0.0, 0.0)));
+}
+
 proptest! {
     #![proptest_config(cases(300))]
 
@@ -127,7 +153,7 @@ proptest! {
             }
             prop_assert!((0.0..=1.0).contains(&world.transmittance([x, y, z], [y, z, x])));
             let (density, at) = (world.density([x, y, z]), if space.is_2d() { 0.0 } else { z });
-            let is_near_smoke = || balls(&world).iter().any(|ball| ball.center.distance(Vec3::new(x, y, at)) <= 1.001 * ball.radius);
+            let is_near_smoke = || is_drawn_on(&world, Vec3::new(x, y, at));
             prop_assert!(density == 0.0 || (density > 0.0 && density.is_finite() && is_near_smoke()), "{}", density);
             for entity in 0..4 {
                 prop_assert_eq!(world.is_blinded(entity), world.screens().any(|screen| screen.blinded().contains(&entity)));

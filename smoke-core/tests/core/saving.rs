@@ -82,8 +82,11 @@ pub fn corrupt(save: &[u8]) {
 
         // With a checksum that fits, the damage reaches the checks behind it.
         bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
+        // Damage may turn a setting into another good one, which is owed a large pool.
+        let mut slots = 0;
         let memory = measure(|| {
             if let Ok(mut world) = World::load(&bytes) {
+                slots = world.emitters().map(|(id, _)| u64::from(world.emitter(id).unwrap().recipe().capacity)).sum();
                 (19..22).for_each(|frame| busy_frame(&mut world, frame));
                 world.deploy_all();
                 world.update(3.0);
@@ -92,7 +95,7 @@ pub fn corrupt(save: &[u8]) {
                 world.clone().update(9.0);
             }
         });
-        prop_assert!(memory.bytes_max < 16 << 20, "{:?}", memory);
+        prop_assert!(memory.bytes_max < (16 << 20) + 88 * slots, "{:?}", memory);
     });
 }
 
