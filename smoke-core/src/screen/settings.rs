@@ -162,8 +162,9 @@ impl ScreenRecipe {
         // The next vent may begin at once, so its first drop may come sooner than the interval.
         let vent = self.vent_seconds.max(1.0 / 240.0);
         let mean_gap = vent / (vent / interval - 1e-9).ceil().max(1.0);
-        let most = f64::from(AMPLE) / (f64::from(self.max_puffs.max(1)) * f64::from(self.bloom + 1));
-        let landings = (life / (f64::from(self.max_puffs) * mean_gap)).ceil().min(most.min(4096.0)).max(1.0) + 1.0;
+        let puffs = f64::from(self.max_puffs.max(1));
+        let most = f64::from(AMPLE) / (puffs * f64::from(self.bloom + 1));
+        let landings = (life / (puffs * mean_gap)).ceil().min(most.min(4096.0)).max(1.0) + 1.0;
         let births = (self.emit_rate * life.min(landings * self.puff_lifetime)).ceil();
         ((births + landings * f64::from(self.bloom + 1)) as u32).min(MAX_PARTICLES)
     }

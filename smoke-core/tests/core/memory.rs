@@ -40,6 +40,16 @@ fn a_particle_takes_at_most_96_bytes() {
 }
 
 #[test]
+fn a_screen_tuned_to_no_puffs_takes_no_more_than_one_tuned_to_one() {
+    let bytes = [0, 1].map(|puffs| {
+        let mut world = World::new(Space::ThreeD);
+        world.add_screen(CAR, ScreenSettings::default()).unwrap();
+        measure(|| world.tune_screen(CAR, |settings| settings.with_max_puffs(puffs)).unwrap()).bytes_max
+    });
+    assert!(bytes[0] <= bytes[1] && bytes[1] < 1 << 20, "{bytes:?}");
+}
+
+#[test]
 fn past_the_limit_on_particles_the_refusal_comes_before_the_allocation() {
     let mut world = World::new(Space::ThreeD);
     let most = limits::MAX_PARTICLES;

@@ -82,11 +82,8 @@ pub fn corrupt(save: &[u8]) {
 
         // With a checksum that fits, the damage reaches the checks behind it.
         bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
-        // Damage may turn a setting into another good one, which is owed a large pool.
-        let mut slots = 0;
         let memory = measure(|| {
             if let Ok(mut world) = World::load(&bytes) {
-                slots = world.emitters().map(|(id, _)| u64::from(world.emitter(id).unwrap().recipe().capacity)).sum();
                 (19..22).for_each(|frame| busy_frame(&mut world, frame));
                 world.deploy_all();
                 world.update(3.0);
@@ -95,8 +92,24 @@ pub fn corrupt(save: &[u8]) {
                 world.clone().update(9.0);
             }
         });
-        prop_assert!(memory.bytes_max < (16 << 20) + 88 * slots, "{:?}", memory);
+        // Damage may turn a setting into another good one, which is owed large pools.
+        let owed = || World::load(&bytes).map_or(0, |world| bytes_to_build(&world));
+        prop_assert!(memory.bytes_max < 16 << 20 || memory.bytes_max < (16 << 20) + owed(), "{:?}", memory);
     });
+}
+
+/// What a new world takes with the same settings, emitters and screens.
+fn bytes_to_build(world: &World) -> u64 {
+    let build = || {
+        let mut new = World::with_settings(world.space(), world.settings().clone()).unwrap();
+        for (id, _) in world.emitters() {
+            new.add_emitter(CAR, world.emitter(id).unwrap().settings().clone()).unwrap();
+        }
+        for (entity, screen) in (0..).zip(world.screens()) {
+            new.add_screen(entity, screen.settings().clone()).unwrap();
+        }
+    };
+    measure(build).bytes_max
 }
 
 #[test]
