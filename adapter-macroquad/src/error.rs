@@ -7,12 +7,6 @@ pub enum GraphicsError {
         "smoke is drawn with GLSL, which Metal does not take: set `apple_gfx_api` to `OpenGl` in the window's Conf"
     )]
     NoGlsl,
-    /// Never returned, since smoke is drawn without instancing too.
-    #[error("smoke needs instanced drawing (OpenGL 3.3, OpenGL ES 3 or WebGL), which OpenGL {version:?} lacks")]
-    NoInstancing {
-        /// As the driver gives it.
-        version: String,
-    },
     /// The driver refused a shader.
     #[error("the driver refused a smoke shader: {log}")]
     Shader {

@@ -1,4 +1,5 @@
-use smoke_core::{SimdLevel, World};
+use smoke_core::__private::simd::{self, SimdLevel};
+use smoke_core::World;
 use smoke_raster::CpuPainter;
 
 /// One SIMD level, for the simulation and the painter alike.
@@ -12,7 +13,7 @@ pub struct Simd {
 impl Simd {
     /// The best level of this machine, and then AVX2, which most players have, if it lies below that.
     pub fn all() -> impl Iterator<Item = Self> {
-        let levels = CpuPainter::simd_levels().enumerate();
+        let levels = simd::levels().enumerate();
         levels.filter_map(|(rank, (name, level))| (rank == 0 || name == "avx2").then_some(Self { name, level }))
     }
 

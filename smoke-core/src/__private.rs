@@ -1,7 +1,5 @@
 //! What our own crates share. It is no part of the API, and may change in any release.
 
-pub use fearless_simd::Level as SimdLevel;
-
 pub mod adapter {
     //! The half of an adapter that no engine's types come into.
     pub use crate::adapter::*;
@@ -10,4 +8,9 @@ pub mod adapter {
 pub mod lanes {
     //! Sixteen particles at a time.
     pub use crate::lanes::{Floats, LANES, each, rows};
+}
+
+pub mod simd {
+    //! The SIMD levels that kernels are compiled for.
+    pub use crate::simd::{SimdLevel, dispatch, levels, out_of_line};
 }

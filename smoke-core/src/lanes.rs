@@ -111,15 +111,14 @@ pub fn each(mut lanes: u16) -> impl Iterator<Item = usize> {
 
 #[cfg(test)]
 mod tests {
-    use fearless_simd::{Level, dispatch};
-
     use super::*;
+    use crate::simd::{SimdLevel, dispatch};
 
     #[test]
     fn vectors_go_into_lanes_and_back() {
         let vectors: [Vec3; LANES] = std::array::from_fn(|lane| Vec3::new(0.0, 100.0, 200.0) + lane as f32);
         let mut copy = [Vec3::ZERO; LANES];
-        dispatch!(Level::new(), simd => {
+        dispatch!(SimdLevel::new(), simd => {
             let axes = by_axis(simd, &vectors);
             assert!((0..LANES).all(|lane| Vec3::from(axes.map(|axis| axis[lane])) == vectors[lane]));
             store_vectors(axes, &mut copy);

@@ -52,6 +52,7 @@ mod save;
 mod screen;
 mod settings;
 mod sight;
+mod simd;
 mod space;
 mod state;
 mod step;
@@ -85,7 +86,3 @@ pub use sight::transmittance;
 pub use space::{Facing, Mirrored, Path, Point, Pose, Space};
 pub use step::{Environment, Step, WorldRecipe, WorldSettings};
 pub use world::{Producer, Sight, WatchRecipe, WatchSettings, World};
-
-// Release 0.1 had it here.
-#[doc(hidden)]
-pub use __private::SimdLevel;

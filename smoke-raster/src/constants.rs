@@ -31,8 +31,6 @@ shared_constants! {
     LEAST_PROMINENCE = 0.3;
     /// How much hotter the hollows are than the bulges.
     HOLLOW_HEAT = 1.3;
-    /// Heat fades out over this much of the least strength, so a fireball is bright before its smoke is thick.
-    HEAT_FADE = 0.05;
     /// How deep the relief looks.
     CONTRAST = 3.0;
     /// The light on smoke with no slope.
@@ -99,18 +97,19 @@ shared_constants! {
     FAR = 1e18;
     /// The stamps in a row of the atlas.
     ATLAS_COLUMNS = 4.0;
-    /// Its rows.
+    /// The rows of the atlas.
     ATLAS_ROWS = 4.0;
-    /// As in `optics`.
+    /// How many billow stamps there are, as in `optics`.
     VARIANTS = 8.0;
-    /// As in `optics`.
-    MIN_STRENGTH = 0.01;
     /// As in `optics`: the peak of the mean of the atlas's stamps.
     MEAN_PEAK = 0.85;
 }
 
-const _: () = assert!(MIN_STRENGTH == optics::MIN_STRENGTH && MEAN_PEAK == optics::Profile::BILLOW.peak);
+const _: () = assert!(MEAN_PEAK == optics::Profile::BILLOW.peak);
 const _: () = assert!(VARIANTS == optics::BILLOW_VARIANTS as f32 && ATLAS_COLUMNS * ATLAS_ROWS == 2.0 * VARIANTS);
+
+/// Heat fades out over this much of the least strength, so a fireball is bright before its smoke is thick.
+pub(crate) const HEAT_FADE: f32 = 0.05;
 
 /// The share of the direct light that is taken by what has no relief.
 pub(crate) const FLAT_SHARE: f32 = 0.8;

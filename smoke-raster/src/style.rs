@@ -35,7 +35,7 @@ pub struct Style {
     pub flash: FlashStyle,
     /// The billow look.
     pub billow: BillowStyle,
-    /// Whole pixels in few colours, in either look. A [`DrawList`](crate::DrawList) does not heed it.
+    /// Whole pixels in few colours, in either look.
     pub pixel_art: Option<PixelArt>,
 }
 

@@ -5,7 +5,6 @@ mod declare;
 mod effect;
 mod fields;
 mod mirror;
-mod names;
 
 use fyrox::core::pool::Handle;
 use fyrox::core::reflect::{FieldValue, prelude::*};

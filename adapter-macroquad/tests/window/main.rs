@@ -9,7 +9,6 @@ mod harness;
 mod keys;
 mod limits;
 mod old_drivers;
-mod plain_adapter;
 mod quick_starts;
 mod scenery;
 mod state;

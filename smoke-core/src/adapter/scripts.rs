@@ -153,7 +153,9 @@ pub struct Orphans<C: Counted>(BTreeSet<(u64, Option<C::Id>)>);
 impl<C: Counted> Orphans<C> {
     /// All that a world has.
     pub fn of(world: &World) -> Self {
-        Self(C::all(world).map(|(entity, id)| (entity, Some(id))).collect())
+        let mut orphans = Self::default();
+        orphans.0.extend(C::all(world).map(|(entity, id)| (entity, Some(id))));
+        orphans
     }
 
     pub(super) fn take(&mut self, entity: u64) -> Option<C::Id> {

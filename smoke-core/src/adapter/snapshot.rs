@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::Level;
-
 use crate::Vec3;
 use crate::geometry::Layout;
 use crate::optics::{
     Ball, BallColumns, Cuts, Hole, Lamp, Material, Optics, Palette, Sink, Source, Sprite, Surroundings,
 };
+use crate::simd::SimdLevel;
 
 /// Records a [`Source`]'s calls, and makes them again. Its buffers are used over and over.
 #[derive(Debug, Default)]
@@ -32,7 +31,7 @@ enum Call {
     NextWorld { optics: Optics, holes: Range<usize> },
     NextPool,
     Take { balls: Range<usize> },
-    TakeColumns(Level, Range<usize>),
+    TakeColumns(SimdLevel, Range<usize>),
     TakeCut { balls: Range<usize>, cuts: Range<usize> },
     NextPalette(Palette),
     NextSprites { image: Range<usize>, material: Material },
@@ -82,7 +81,7 @@ impl Sink for Snapshot {
         self.calls.push(Call::Take { balls: keep(&mut self.balls, balls) });
     }
 
-    fn take_columns(&mut self, simd: Level, groups: &[BallColumns]) {
+    fn take_columns(&mut self, simd: SimdLevel, groups: &[BallColumns]) {
         self.calls.push(Call::TakeColumns(simd, keep(&mut self.columns, groups)));
     }
 

@@ -153,7 +153,8 @@ fn cast(parts: &[EffectPart]) -> Result<Vec<Role>, Fault> {
     if let Some(part) = (0..parts.len()).find(|&part| ancestors(part).count() >= MAX_GENERATIONS) {
         return Err(refuse(part, "a part that has at most two generations before it"));
     }
-    roles.sort_by_key(|role| ancestors(role.part).count());
+    let generations: Vec<_> = (0..parts.len()).map(|part| ancestors(part).count()).collect();
+    roles.sort_unstable_by_key(|role| (generations[role.part], role.part));
     Ok(roles)
 }
 

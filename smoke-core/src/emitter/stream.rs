@@ -1,7 +1,6 @@
 use std::mem;
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 use super::birth::{BirthBatch, Nozzle, looks};
@@ -12,6 +11,7 @@ use crate::particles::random::{BIRTH_BATCH, Rng, join};
 use crate::particles::{Aging, Attributes, Particles};
 use crate::physics::{Flight, Forces, Mover};
 use crate::settings::ramp::ease;
+use crate::simd::{SimdLevel, dispatch};
 use crate::state::{checked, clone_by_field};
 use crate::step::Ticks;
 use crate::{Color, EmitterRecipe, Environment, Particle, Path, Pool, Step, Stop};
@@ -177,7 +177,7 @@ struct Births<'a> {
 
 impl Births<'_> {
     /// Takes time in proportion to the capacity, however many births there are.
-    fn spawn_run(&self, level: Level, run: Run, particles: &mut Particles, mut log: Log) {
+    fn spawn_run(&self, level: SimdLevel, run: Run, particles: &mut Particles, mut log: Log) {
         let capacity = particles.pool.capacity().min(self.recipe.capacity as usize);
         // Even those that are long dead may have had children.
         let long_dead =

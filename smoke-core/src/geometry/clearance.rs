@@ -3,11 +3,11 @@
 //! Touching a wall is not crossing it, but a line along the seam of two walls, or between a wall and its floor, must not
 //! slip through. So walls count with their surfaces, and a line that meets one is tried again a hair to each side.
 
-use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 
 use super::{Bounds, Geometry, Query, Search, Solid, pace};
 use crate::lanes::{self, LANES, by_axis};
+use crate::simd::{SimdLevel, dispatch};
 
 /// In metres from their middle. Lines that reach further pass too many solids for a focus.
 const WIDEST_FOCUS: f32 = 20.0;
@@ -34,7 +34,7 @@ impl Geometry<'_> {
         let mut suspects = Suspects::default();
         let region = Bounds::of(lines.as_flattened().iter().map(|&point| self.space.confine(point)));
         let questions = if region.half().max_element() < WIDEST_FOCUS * self.metre { lines.len() } else { 0 };
-        let (level, mut ends) = (Level::new(), [[Vec3::ZERO; LANES]; 2]);
+        let (level, mut ends) = (SimdLevel::new(), [[Vec3::ZERO; LANES]; 2]);
         self.without_colliders().focus(region, questions, |walls| {
             for (lines, are_clear) in lines.chunks(LANES).zip(are_clear.chunks_mut(LANES)) {
                 for (lane, &[from, to]) in lines.iter().enumerate() {

@@ -41,15 +41,21 @@ pub(super) struct Nearby<'a> {
     unended: [[Set; SLICES]; 3],
 }
 
-impl Geometry<'_> {
+impl<'a> Geometry<'a> {
     /// Lends a geometry that gives the same answers, and gives them faster inside `region`.
     pub fn focus<T>(&self, region: Bounds, questions: usize, ask: impl FnOnce(&Geometry) -> T) -> T {
-        if self.is_empty() || questions < FEWEST_QUESTIONS {
-            return ask(self);
+        let mut nearby = None;
+        if !self.is_empty() && questions >= FEWEST_QUESTIONS {
+            self.gather_nearby(region, &mut nearby);
         }
+        ask(&Geometry { nearby: nearby.as_ref().or(self.nearby), ..*self })
+    }
+
+    /// Leaves `into` empty if the region holds too many solids. It is filled in place because it is large.
+    fn gather_nearby(&self, region: Bounds, into: &mut Option<Nearby<'a>>) {
         let skin_in = |region: Bounds| self.skin_at(region.low.abs().max(region.high.abs()));
         let region = region.grown(4.0 * skin_in(region));
-        let mut nearby = Nearby {
+        let nearby = into.insert(Nearby {
             region,
             skin: skin_in(region),
             slices_per_unit: (SLICES - 1) as f32 / Vec3A::from(region.high - region.low),
@@ -58,8 +64,8 @@ impl Geometry<'_> {
             walls: 0,
             begun: [[0; _]; _],
             unended: [[0; _]; _],
-        };
-        self.search_apart(&mut nearby, |nearby, obstacle| {
+        });
+        self.search_apart(nearby, |nearby, obstacle| {
             if obstacle.bounds().overlaps(&region) {
                 let block =
                     obstacle.stops().map_or(Block::new(Vec3::ZERO, Vec3::ZERO), |_| obstacle.block_at(self.share));
@@ -67,7 +73,8 @@ impl Geometry<'_> {
             }
         });
         if nearby.count > MOST_ITEMS || !nearby.slices_per_unit.is_finite() {
-            return ask(self);
+            *into = None;
+            return;
         }
         for (begun, unended) in nearby.begun.iter_mut().zip(&mut nearby.unended) {
             let accumulate = |all: Set, set: &mut Set| {
@@ -77,7 +84,6 @@ impl Geometry<'_> {
             begun.iter_mut().fold(0, accumulate);
             unended.iter_mut().rev().fold(0, accumulate);
         }
-        ask(&Geometry { nearby: Some(&nearby), ..*self })
     }
 
     /// Whether it is the result of a [`focus`](Self::focus).

@@ -1,5 +1,7 @@
 use glam::Vec3;
 
+use super::Ball;
+
 /// A plane that keeps a ball's smoke on its own side of a wall.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -55,6 +57,11 @@ impl Cuts {
     /// The radius of the largest ball that none of them would cut.
     pub fn clear_radius(&self) -> f32 {
         self.as_slice().iter().map(|cut| cut.plane.length_recip()).fold(f32::INFINITY, f32::min)
+    }
+
+    /// Their ball, shrunk until it touches no wall.
+    pub fn fit(&self, ball: &Ball) -> Ball {
+        Ball { radius: ball.radius.min(self.clear_radius()), ..*ball }
     }
 
     /// The share of its density that the ball keeps at an offset from its centre.

@@ -1,11 +1,11 @@
 //! The one way from the simulation to all that reads its smoke.
 
-use fearless_simd::Level;
 use glam::Vec3;
 
 use super::{Ball, BallColumns, Cuts, Hole, Lamp, Material, Optics, Palette, Sprite};
 use crate::Space;
 use crate::geometry::Layout;
+use crate::simd::SimdLevel;
 
 /// Receives the balls of a [`Source`].
 pub trait Sink {
@@ -32,16 +32,15 @@ pub trait Sink {
 
     /// The same side by side, with the SIMD level that their world runs at.
     #[doc(hidden)]
-    fn take_columns(&mut self, _simd: Level, groups: &[BallColumns]) {
+    fn take_columns(&mut self, _simd: SimdLevel, groups: &[BallColumns]) {
         let mut balls = Default::default();
         groups.iter().for_each(|group| self.take(group.unpack(group.lanes, &mut balls)));
     }
 
-    /// Takes some that reach a wall, each with its cuts. A sink that cannot cut takes them shrunk to fit.
-    fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
-        for (ball, cuts) in balls.iter().zip(cuts) {
-            self.take(&[Ball { radius: ball.radius.min(cuts.clear_radius()), ..*ball }]);
-        }
+    /// Takes some balls that reach a wall, each with the planes that cut it there. By default they go to
+    /// [`take`](Self::take) as they are, so a sink that draws them has to apply the cuts here.
+    fn take_cut(&mut self, balls: &[Ball], _cuts: &[Cuts]) {
+        self.take(balls);
     }
 
     /// The pools that follow have these colours.

@@ -2,13 +2,14 @@
 
 use std::f32::consts::TAU;
 
-use fearless_simd::{dispatch, prelude::*, u32x16};
+use fearless_simd::{prelude::*, u32x16};
 
 use super::{Aging, Attributes, CutBalls, Particles, Trim};
 use crate::geometry::Bounds;
 use crate::lanes::{self, Floats, LANES, padded};
 use crate::optics::{Ball, BallColumns, MIN_STRENGTH, Sink};
 use crate::settings::ramp::{mix_lanes, sample_lanes};
+use crate::simd::dispatch;
 use crate::{Color, Vec3};
 
 /// Balls go to a sink in batches of this many columns, which stay in the nearest cache.

@@ -1,12 +1,12 @@
 //! What carves and walls leave of a ball. Every ball passes through here, so the picture and sight agree on it.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 
 use crate::geometry::Geometry;
 use crate::lanes::{self, Floats};
 use crate::optics::{Ball, BallColumns, Cuts, Sink};
 use crate::sight::Carve;
+use crate::simd::{SimdLevel, dispatch};
 use crate::{Space, Vec3};
 
 #[derive(Clone, Copy)]
@@ -15,7 +15,7 @@ pub(crate) struct Trim<'a> {
     pub walls: Geometry<'a>,
     /// Whether the smoke belongs to a blast, and so is spared as fire is.
     pub is_of_a_blast: bool,
-    pub simd: Level,
+    pub simd: SimdLevel,
 }
 
 impl Trim<'_> {
@@ -25,7 +25,7 @@ impl Trim<'_> {
             carves: &[],
             walls: Geometry::of_colliders(Space::ThreeD, 1.0, &[]),
             is_of_a_blast: false,
-            simd: Level::new(),
+            simd: SimdLevel::new(),
         }
     }
 
@@ -89,7 +89,7 @@ impl<'a> CutBalls<'a> {
     }
 
     /// Takes the balls that reach a wall out of their columns, and hands the rest on as they are.
-    pub fn cut_columns(&mut self, walls: &Geometry, simd: Level, groups: &mut [BallColumns]) {
+    pub fn cut_columns(&mut self, walls: &Geometry, simd: SimdLevel, groups: &mut [BallColumns]) {
         for group in &mut *groups {
             let near = dispatch!(simd, simd => {
                 let radius = Floats::load_array(simd, group.radius);

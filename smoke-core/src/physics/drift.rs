@@ -1,10 +1,11 @@
 //! The closed form of the reference step: `x += v*h`, then `v = w + (v - w)*k`, then `v += a*h`.
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 use glam::Vec3;
 
 use super::Forces;
 use crate::pool::Dither;
+use crate::simd::{SimdLevel, dispatch};
 use crate::{Pool, Space};
 
 /// `h`, in seconds.
@@ -121,7 +122,13 @@ impl Factors {
     }
 
     /// [`advance`](Self::advance) for a pool whose steps are small beside its positions or ages.
-    pub fn advance_dithered<T: Copy + Default>(&self, level: Level, seconds: f32, dither: Dither, pool: &mut Pool<T>) {
+    pub fn advance_dithered<T: Copy + Default>(
+        &self,
+        level: SimdLevel,
+        seconds: f32,
+        dither: Dither,
+        pool: &mut Pool<T>,
+    ) {
         pool.age(level, seconds, Some(dither));
         let [shift, push]: [[f32; 3 * GROUP]; 2] = bytemuck::cast([[self.shift; GROUP], [self.push; GROUP]]);
         let (carry, lost) = (self.carry, self.lost);
@@ -136,7 +143,7 @@ impl Factors {
     }
 
     /// Moves and ages a pool, in the same arithmetic as [`apply`](Self::apply), so the SIMD level cannot change a bit.
-    pub fn advance<T: Copy + Default>(&self, level: Level, seconds: f32, pool: &mut Pool<T>) {
+    pub fn advance<T: Copy + Default>(&self, level: SimdLevel, seconds: f32, pool: &mut Pool<T>) {
         type Flat = [[f32; GROUP]; 3];
         let [shift, push]: [Flat; 2] = bytemuck::cast([[self.shift; GROUP], [self.push; GROUP]]);
         let (carry, kept) = (self.carry, self.kept);

@@ -1,13 +1,14 @@
 //! Moves a whole pool in short steps. The air acts on many particles at once, in the arithmetic of
 //! [`Mover::walk`], and only those near a solid are then taken one by one.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::{Mover, Steps};
 use crate::Pool;
 use crate::geometry::{Bounds, Geometry};
 use crate::lanes::{self, LANES};
+use crate::simd::dispatch;
 
 /// A bit of a `u64` for each.
 const GROUP: usize = 4 * LANES;

@@ -5,11 +5,12 @@ mod rounding;
 pub use particle::{Particle, ParticleMut};
 pub(crate) use rounding::Dither;
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::MAX_PARTICLES;
+use crate::simd::{SimdLevel, dispatch};
 
 use crate::settings::rule;
 use crate::{Color, Error};
@@ -154,7 +155,7 @@ impl<T: Copy + Default> Pool<T> {
     /// Adds `seconds` to every age, and kills the particles that have reached their lifetime or have none.
     pub fn grow_older(&mut self, seconds: f32) {
         let dither = self.rounding.next(seconds, &self.ages, &[], 0.0);
-        self.age(Level::new(), seconds, dither);
+        self.age(SimdLevel::new(), seconds, dither);
     }
 
     /// Begins a step. Returns a dither if rounding would otherwise skew ages, or speeds by more than `drift`.
@@ -163,7 +164,7 @@ impl<T: Copy + Default> Pool<T> {
     }
 
     /// [`grow_older`](Self::grow_older), for a step that has begun.
-    pub(crate) fn age(&mut self, level: Level, mut seconds: f32, dither: Option<Dither>) {
+    pub(crate) fn age(&mut self, level: SimdLevel, mut seconds: f32, dither: Option<Dither>) {
         if let Some(dither) = dither {
             self.ages.iter_mut().for_each(|age| *age += dither.step(*age, seconds));
             seconds = 0.0;

@@ -4,25 +4,29 @@
 //! `#[serde(default)]`, and a renamed one `#[serde(alias)]`. Long arrays go through [`bytes`].
 
 pub(crate) mod bytes;
+mod decode;
+mod encode;
 mod format_1;
 mod hash;
 
 pub(crate) use hash::{hash, unhashed};
 
+use rmp::encode::ByteBuf;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Error;
+use decode::decode;
+use encode::encode;
 
 /// A release that saves anything new raises this, so that earlier releases refuse its saves and do not drop a part.
 const VERSION: u32 = 2;
-/// State is nested far less deeply. This keeps a forged save from using up the stack.
-const MAX_DEPTH: usize = 64;
 
 pub(crate) fn seal(magic: [u8; 4], value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = [magic, VERSION.to_le_bytes()].concat();
-    rmp_serde::encode::write_named(&mut bytes, value).expect("state always encodes");
+    let mut bytes = ByteBuf::from_vec([magic, VERSION.to_le_bytes()].concat());
+    encode(value, &mut bytes);
+    let mut bytes = bytes.into_vec();
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
     bytes
 }
@@ -40,12 +44,6 @@ pub(crate) fn open<T: DeserializeOwned>(magic: [u8; 4], bytes: &[u8]) -> Result<
         _ => decode(body),
     };
     value.ok_or(Error::DamagedSave)
-}
-
-fn decode<T: DeserializeOwned>(body: &[u8]) -> Option<T> {
-    let mut decoder = rmp_serde::Deserializer::from_read_ref(body);
-    decoder.set_max_depth(MAX_DEPTH);
-    T::deserialize(&mut decoder).ok()
 }
 
 #[cfg(test)]

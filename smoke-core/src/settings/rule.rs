@@ -27,12 +27,13 @@ impl<T: Debug> Rule<T> {
         self.check(value).is_ok()
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn check_setting(&self, name: &'static str, value: &T) -> Result<(), Error> {
         self.check(value).map_err(|expected| broken(name, value, expected))
     }
 }
 
+#[cold]
 pub(crate) fn broken(name: &'static str, value: &dyn Debug, expected: &'static str) -> Error {
     Error::Setting { name, value: format!("{value:?}"), expected }
 }

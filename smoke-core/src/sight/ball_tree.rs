@@ -2,11 +2,12 @@
 
 use std::array;
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
 use super::Segment;
 use crate::geometry::pace;
+use crate::simd::{SimdLevel, dispatch};
 
 const WIDTH: usize = 8;
 /// Enough levels for any number of balls that fits a `u32`.
@@ -97,7 +98,7 @@ pub(crate) struct BallTree {
     /// Each ball's Morton code above its index, sorted.
     order: Vec<u64>,
     leaves: Vec<Leaf>,
-    /// Level by level, from the leaves up. The last is the root.
+    /// SimdLevel by level, from the leaves up. The last is the root.
     branches: Vec<Branch>,
     /// Where each level begins in `branches`.
     starts: [usize; MOST_LEVELS],
@@ -131,7 +132,7 @@ impl BallTree {
     }
 
     /// Calls `found` once with the index of each ball within `reach` of the segment, and of a few that just miss.
-    pub fn search(&self, level: Level, segment: &Segment, reach: f32, mut found: impl FnMut(usize)) {
+    pub fn search(&self, level: SimdLevel, segment: &Segment, reach: f32, mut found: impl FnMut(usize)) {
         // A margin for rounding, so that the index never hides a ball that an exact test would count.
         let length = if segment.ends[1].is_finite() { segment.ends[1] } else { 0.0 };
         let reach = reach + 4e-6 * (segment.start.abs().max_element() + length + reach);

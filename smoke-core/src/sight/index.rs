@@ -1,10 +1,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use fearless_simd::Level;
-
 use super::probe::{Probe, Scan};
 use super::{BallTree, Lines, Segment};
 use crate::optics::{Ball, Cuts, Sink};
+use crate::simd::SimdLevel;
 use crate::state::Lazy;
 use crate::{Producer, Vec3};
 
@@ -49,7 +48,7 @@ struct Index {
     cramped: Vec<u32>,
     tree: BallTree,
     /// If there are such lines, it may lack the balls that touch none.
-    only_along: Option<(Lines, Level)>,
+    only_along: Option<(Lines, SimdLevel)>,
 }
 
 impl SightIndex {
@@ -79,7 +78,7 @@ impl SightIndex {
     }
 
     /// The balls within `reach` of a segment have changed.
-    pub fn forget_near(&mut self, simd: Level, segment: &Segment, reach: f32) {
+    pub fn forget_near(&mut self, simd: SimdLevel, segment: &Segment, reach: f32) {
         let Some(all) = self.all.get_mut() else { return };
         let Index { producers, places, cramped, tree, .. } = all;
         let mut strike = |place: u32| {
@@ -101,17 +100,19 @@ impl SightIndex {
         }
     }
 
-    pub fn gather(&self, smoke: &impl Producers, simd: Level, probe: &mut impl Probe) {
+    pub fn gather(&self, smoke: &impl Producers, simd: SimdLevel, probe: &mut impl Probe) {
         if !self.all.is_built() && self.asked.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_INDEX {
             return scan(smoke, probe);
         }
         let rebuild = |index: &mut Index| {
             index.only_along = (!self.only_along.is_empty()).then_some((self.only_along, simd));
-            index.rebuild(smoke, smoke.producers());
+            index.rebuild(smoke, &mut smoke.producers());
         };
         self.all.get_or_rebuild(rebuild).gather(simd, probe);
         if !self.changed.is_empty() {
-            self.recent.get_or_rebuild(|index| index.rebuild(smoke, self.changed.iter().copied())).gather(simd, probe);
+            self.recent
+                .get_or_rebuild(|index| index.rebuild(smoke, &mut self.changed.iter().copied()))
+                .gather(simd, probe);
         }
     }
 }
@@ -125,7 +126,7 @@ impl Index {
         self.balls.len() + self.producers.len()
     }
 
-    fn rebuild(&mut self, smoke: &impl Producers, producers: impl Iterator<Item = Producer>) {
+    fn rebuild(&mut self, smoke: &impl Producers, producers: &mut dyn Iterator<Item = Producer>) {
         self.producers.clear();
         self.balls.clear();
         self.places.clear();
@@ -138,7 +139,7 @@ impl Index {
         self.tree.rebuild(&self.balls, |ball| (ball.center, ball.radius));
     }
 
-    fn gather(&self, simd: Level, probe: &mut impl Probe) {
+    fn gather(&self, simd: SimdLevel, probe: &mut impl Probe) {
         self.tree.search(simd, &probe.segment(), 0.0, |ball| {
             let [producer, cuts] = self.places[ball];
             if self.producers[producer as usize].1 {

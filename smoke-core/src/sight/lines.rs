@@ -1,9 +1,9 @@
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 
 use super::Segment;
 use crate::lanes::{self, Floats, LANES};
+use crate::simd::{SimdLevel, dispatch};
 
 /// A few segments, side by side.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,7 +40,7 @@ impl Lines {
     }
 
     /// Whether any of them [may touch](Segment::may_touch) a ball.
-    pub fn may_touch(&self, level: Level, center: Vec3, radius: f32) -> bool {
+    pub fn may_touch(&self, level: SimdLevel, center: Vec3, radius: f32) -> bool {
         dispatch!(level, simd => {
             let mut touching = 0;
             for (group, first) in self.groups.iter().zip((0..self.count).step_by(LANES)) {

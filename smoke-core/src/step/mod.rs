@@ -8,10 +8,9 @@ pub(crate) use time::Ticks;
 
 use std::ops::Range;
 
-use fearless_simd::Level;
-
 use crate::Obstacle;
 use crate::geometry::Geometry;
+use crate::simd::SimdLevel;
 
 /// One update, for smoke that is kept outside a [`World`](crate::World): how long it lasts, and where it happens.
 #[derive(Clone, Debug)]
@@ -21,7 +20,7 @@ pub struct Step<'a> {
     pub(crate) geometry: Geometry<'a>,
     /// The share of the obstacles' paths that this step covers.
     pub(crate) span: Range<f32>,
-    pub(crate) simd: Level,
+    pub(crate) simd: SimdLevel,
     /// It comes before an emitter's start, and is no frame of the game.
     pub(crate) is_prewarm: bool,
 }
@@ -34,7 +33,7 @@ impl<'a> Step<'a> {
 
     pub(crate) fn instant(environment: &'a Environment) -> Self {
         let geometry = Geometry::of_colliders(environment.space, environment.metre(), &[]);
-        Self { environment, dt: Ticks::ZERO, geometry, span: 0.0..1.0, simd: Level::new(), is_prewarm: false }
+        Self { environment, dt: Ticks::ZERO, geometry, span: 0.0..1.0, simd: SimdLevel::new(), is_prewarm: false }
     }
 
     /// Puts these in the smoke's way.

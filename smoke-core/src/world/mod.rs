@@ -25,11 +25,11 @@ pub use watchers::{WatchRecipe, WatchSettings};
 
 use std::mem;
 
-use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Layout;
 use crate::sight::SightIndex;
+use crate::simd::SimdLevel;
 use crate::state::Edges;
 use crate::state::Lazy;
 use crate::step::Ticks;
@@ -70,7 +70,7 @@ pub struct World {
 /// What can be rebuilt from the state.
 #[derive(Debug)]
 struct Scratch {
-    simd: Level,
+    simd: SimdLevel,
     layout: Lazy<Layout>,
     tagged: Tagged,
     /// The pursuers near one screen.
@@ -82,7 +82,7 @@ struct Scratch {
 impl Default for Scratch {
     fn default() -> Self {
         let (layout, tagged, near, sight, corners) = Default::default();
-        Self { simd: Level::new(), layout, tagged, near, sight, corners }
+        Self { simd: SimdLevel::new(), layout, tagged, near, sight, corners }
     }
 }
 
@@ -184,7 +184,7 @@ impl World {
 
     /// Uses this SIMD level rather than the best that the machine has. No result depends on it.
     #[doc(hidden)]
-    pub fn set_simd(&mut self, level: Level) {
+    pub fn set_simd(&mut self, level: SimdLevel) {
         self.scratch.simd = level;
     }
 

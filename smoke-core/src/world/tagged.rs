@@ -1,8 +1,7 @@
-use fearless_simd::Level;
-
 use super::state::State;
 use crate::Vec3;
 use crate::sight::{BallTree, Segment};
+use crate::simd::SimdLevel;
 
 /// Scratch for finding the tagged entities near a screen or a gas.
 #[derive(Debug, Default)]
@@ -23,7 +22,7 @@ impl Tagged {
     }
 
     /// Those within `reach` of a segment on the ground, and a few that just miss, each with its position.
-    pub fn search(&self, simd: Level, segment: &Segment, reach: f32, mut found: impl FnMut(u64, Vec3)) {
+    pub fn search(&self, simd: SimdLevel, segment: &Segment, reach: f32, mut found: impl FnMut(u64, Vec3)) {
         self.tree.search(simd, segment, reach, |index| found(self.entities[index].0, self.entities[index].1));
     }
 }

@@ -1,5 +1,6 @@
 use allocation_counter::measure;
 use proptest::prelude::*;
+use smoke_core::__private::simd;
 use smoke_core::*;
 
 use crate::support::*;
@@ -114,16 +115,6 @@ fn bytes_to_build(world: &World) -> u64 {
 
 #[test]
 fn every_simd_level_gives_the_same_state_and_answers() {
-    let best = SimdLevel::new();
-    #[cfg(target_arch = "x86_64")]
-    let lower = [
-        best.as_sse2().map(SimdLevel::Sse2),
-        best.as_sse4_2().map(SimdLevel::Sse4_2),
-        best.as_avx2().map(SimdLevel::Avx2),
-    ];
-    #[cfg(not(target_arch = "x86_64"))]
-    let lower = [Some(SimdLevel::baseline())];
-
     let play = |level| {
         let mut world = busy_world(Space::ThreeD);
         world.set_simd(level);
@@ -138,7 +129,8 @@ fn every_simd_level_gives_the_same_state_and_answers() {
         );
         (world.hash(), answers)
     };
-    lower.into_iter().flatten().for_each(|level| assert_eq!(play(level), play(best), "{level:?}"));
+    let best = play(simd::SimdLevel::new());
+    simd::levels().skip(1).for_each(|(name, level)| assert_eq!(play(level), best, "{name}"));
 }
 
 #[test]

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use glam::Vec2;
-use smoke_core::SimdLevel;
+use smoke_core::__private::simd::{SimdLevel, dispatch};
 
 use super::colors::Colors;
 use super::depth::SceneDepth;

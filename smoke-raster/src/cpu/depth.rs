@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use smoke_core::__private::SimdLevel;
+use smoke_core::__private::simd::{SimdLevel, dispatch};
 
 use super::intrinsics::prefetch;
 use super::lanes::{Floats, Line, SIDE};
@@ -22,7 +21,7 @@ pub(super) struct SceneDepth<'a> {
 impl SceneDepth<'_> {
     /// Asks for the depths of a tile.
     #[inline(always)]
-    pub fn expect<S: Simd>(&self, simd: S, left: usize, top: usize) {
+    pub fn prefetch<S: Simd>(&self, simd: S, left: usize, top: usize) {
         for row in 0..SIDE {
             prefetch(simd, self.values, (top + row) * self.size[0] + left);
         }

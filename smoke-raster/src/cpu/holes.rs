@@ -1,6 +1,7 @@
 //! The stretches of each pixel's ray that lie in holes. They are found once for a tile, whatever the number of balls.
 
 use fearless_simd::prelude::*;
+use smoke_core::__private::simd::out_of_line;
 use smoke_core::optics::Hole;
 
 use super::lanes::{Floats, LANES, Plane, SIDE, VECTORS, dot, splat, unit};
@@ -44,9 +45,9 @@ impl StripHoles {
     }
 
     /// Does sixteen tiles in a row, since one test of their middle rays turns most holes away.
-    #[inline(never)]
     fn find<S: Simd>(&mut self, simd: S, holes: &Holes, view: &View, band: usize, first: usize) {
-        simd.vectorize(
+        out_of_line(
+            simd,
             #[inline(always)]
             || {
                 let (start, count) = (band * self.columns + first, LANES.min(self.columns - first));

@@ -3,18 +3,18 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::i16x16;
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, i16x16};
-use smoke_core::__private::SimdLevel;
+use smoke_core::__private::simd::{SimdLevel, dispatch};
 
 use super::Canvas;
 use super::colors::Colors;
 use super::depth::{SceneDepth, SmallDepth};
 use super::lanes::{SIDE, VECTORS};
 use super::output::{FORESIGHT, FrameStrip, Output};
-use super::pixel_art::{FineLayer, FineStrip};
+use super::pixel_art::FineLayer;
 use super::strip::{self, Strip, Tiles};
-use super::upscale::{SmallLayer, SmallStrip};
+use super::upscale::SmallLayer;
 use super::workers::Workers;
 use crate::View;
 use crate::pixel_art::PixelGrid;
@@ -62,68 +62,47 @@ impl Default for LayerPainter {
 
 impl LayerPainter {
     pub fn paint<C: Content>(&mut self, content: C, divisor: u32, grid: Option<PixelGrid>, canvas: &mut Canvas) {
-        let size @ [width, _] = canvas.view.size().map(|side| side as usize);
-        let depth = canvas.depth.map(|values| SceneDepth { values, size });
         self.reaches.clear();
         let firsts = (0..content.count()).step_by(Reaches::ITEMS);
         self.reaches.extend(firsts.map(|first| Reaches::of(&content, first)));
+        self.paint_strips(&content, content.view().size(), divisor, grid, canvas);
+    }
 
-        let (level, reaches) = (self.level, &self.reaches[..]);
-        let frame = canvas.pixels.chunks_mut(width * strip::HEIGHT).map(|pixels| FrameStrip { pixels, width });
-        if divisor == 1 && grid.is_none() {
-            let job = Job { content, reaches, scene: depth };
-            return self.workers.share(frame.enumerate(), |strip, (index, mut output)| {
-                dispatch!(level, simd => job.paint(simd, strip, index, &mut output));
-            });
-        }
+    fn paint_strips(
+        &mut self,
+        content: &dyn PaintStrip,
+        layer_size: [u32; 2],
+        divisor: u32,
+        grid: Option<PixelGrid>,
+        canvas: &mut Canvas,
+    ) {
+        let Self { level, ref mut workers, ref reaches, ref mut small, ref mut small_depth, ref mut fine } = *self;
+        let size @ [width, _] = canvas.view.size().map(|side| side as usize);
+        let depth = canvas.depth.map(|values| SceneDepth { values, size });
         let scene = depth.map(|depth| match divisor {
             1 => depth,
-            _ => self.small_depth.of(depth, divisor, Reaches::around(reaches), level, &mut self.workers),
+            _ => small_depth.of(depth, divisor, Reaches::around(reaches), level, workers),
         });
-        let job = Job { content, reaches, scene };
+        let paint = |strip: &mut Strip, (index, mut output): (usize, Output)| {
+            content.paint_strip(Job { level, reaches, scene, index }, strip, &mut output);
+        };
+        let frame = canvas.pixels.chunks_mut(width * strip::HEIGHT).map(|pixels| FrameStrip { pixels, width });
         if let Some(grid) = grid {
-            paint_offscreen(
-                &job,
-                level,
-                &mut self.workers,
-                self.fine.strips(content.view().size()).map(Offscreen::Fine),
-            );
-            return self.workers.share(frame.enumerate(), |_, (index, mut frame)| {
-                self.fine.composite(&mut frame, index * strip::HEIGHT, divisor, &grid);
+            workers.share(fine.strips(layer_size).map(Output::Fine).enumerate(), paint);
+            workers.share(frame.enumerate(), |_, (index, mut frame)| {
+                fine.composite(&mut frame, index * strip::HEIGHT, divisor, &grid);
             });
-        }
-        paint_offscreen(&job, level, &mut self.workers, self.small.strips(content.view().size()).map(Offscreen::Small));
-        self.small.extend_edges();
-        let (small, depths) = (&self.small, depth.zip(scene).map(<[_; 2]>::from));
-        self.workers.share(frame.enumerate(), |_, (index, mut frame)| {
-            small.composite(level, &mut frame, index * strip::HEIGHT, divisor, depths.as_ref());
-        });
-    }
-}
-
-/// One type for both, so that each kind of layer is compiled once for them.
-enum Offscreen<'a> {
-    Small(SmallStrip<'a>),
-    Fine(FineStrip<'a>),
-}
-
-impl Output for Offscreen<'_> {
-    #[inline(always)]
-    fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize) {
-        match self {
-            Self::Small(strip) => strip.put(tile, x, y),
-            Self::Fine(strip) => strip.put(tile, x, y),
+        } else if divisor > 1 {
+            workers.share(small.strips(layer_size).map(Output::Small).enumerate(), paint);
+            small.extend_edges();
+            let depths = depth.zip(scene).map(<[_; 2]>::from);
+            workers.share(frame.enumerate(), |_, (index, mut frame)| {
+                small.composite(level, &mut frame, index * strip::HEIGHT, divisor, depths.as_ref());
+            });
+        } else {
+            workers.share(frame.map(Output::Frame).enumerate(), paint);
         }
     }
-}
-
-fn paint_offscreen<'a, C: Content>(
-    job: &Job<C>,
-    level: SimdLevel,
-    workers: &mut Workers,
-    strips: impl DoubleEndedIterator<Item = Offscreen<'a>> + ExactSizeIterator + Send,
-) {
-    workers.share(strips.enumerate(), |strip, (index, mut output)| job.paint_at(level, strip, index, &mut output));
 }
 
 /// The first and the last strip that each of some items reaches. A strip finds its own among them in one comparison,
@@ -161,60 +140,57 @@ impl Reaches {
     }
 }
 
-struct Job<'a, C> {
-    content: C,
+/// One strip's share of a layer.
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    level: SimdLevel,
     reaches: &'a [Reaches],
     scene: Option<SceneDepth<'a>>,
+    /// The strip's number, from the top.
+    index: usize,
 }
 
-impl<C: Content> Job<'_, C> {
-    #[inline(never)]
-    fn paint_at(&self, level: SimdLevel, strip: &mut Strip, index: usize, output: &mut Offscreen) {
-        dispatch!(level, simd => self.paint(simd, strip, index, output));
-    }
+/// All that is compiled anew for each kind of [`Content`].
+trait PaintStrip: Sync {
+    fn paint_strip(&self, job: Job, strip: &mut Strip, output: &mut Output);
+}
 
-    #[inline(always)]
-    fn paint<S: Simd>(&self, simd: S, strip: &mut Strip, index: usize, output: &mut impl Output) {
-        let view = self.content.view();
-        let mut tiles = strip.tiles(view.size(), index * strip::HEIGHT, view.is_3d(), self.content.has_holes());
-        self.accumulate(simd, &mut tiles, index);
-        self.resolve(simd, &mut tiles, output);
+impl<C: Content> PaintStrip for C {
+    fn paint_strip(&self, job: Job, strip: &mut Strip, output: &mut Output) {
+        let view = self.view();
+        let tiles = &mut strip.tiles(view.size(), job.index * strip::HEIGHT, view.is_3d(), self.has_holes());
+        // Each takes a copy of the content, which the compiler then knows that no tile overlaps.
+        dispatch!(job.level, simd => accumulate(simd, *self, job, tiles));
+        let touched = tiles.list_touched();
+        dispatch!(job.level, simd => resolve(simd, *self, touched, tiles, output));
     }
+}
 
-    /// It is compiled by itself, and only once for both kinds of output.
-    fn accumulate<S: Simd>(&self, simd: S, tiles: &mut Tiles<C::Tile>, strip: usize) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                // A copy, which the compiler knows that no tile overlaps.
-                let content = self.content;
-                for step in 0..self.reaches.len() {
-                    let group = if C::FROM_THE_TOP { self.reaches.len() - 1 - step } else { step };
-                    let mut within = self.reaches[group].within(simd, strip as i16);
-                    while within != 0 {
-                        let bit = if C::FROM_THE_TOP { within.ilog2() } else { within.trailing_zeros() };
-                        within ^= 1 << bit;
-                        content.add(simd, group * Reaches::ITEMS + bit as usize, self.scene.as_ref(), tiles);
-                    }
-                }
-            },
-        );
-    }
-
-    /// Shades the tiles that were touched, and leaves them empty.
-    #[inline(always)]
-    fn resolve<S: Simd>(&self, simd: S, tiles: &mut Tiles<C::Tile>, output: &mut impl Output) {
-        let content = self.content;
-        let count = tiles.list_touched();
-        let touched = &tiles.touched[..count];
-        for (place, &[column, band]) in touched.iter().enumerate() {
-            if let Some(&[column, band]) = touched.get(place + FORESIGHT) {
-                output.expect(simd, usize::from(column) * SIDE, usize::from(band) * SIDE);
-            }
-            let (column, band) = (usize::from(column), usize::from(band));
-            let (tile, x, y) = (&mut tiles.sums[band * tiles.columns + column], column * SIDE, band * SIDE);
-            output.put(&content.shade(simd, tile, [x, tiles.top + y]), x, y);
-            *tile = C::Tile::zeroed();
+/// Adds the items that reach a strip to its tiles.
+#[inline(always)]
+fn accumulate<S: Simd, C: Content>(simd: S, content: C, job: Job, tiles: &mut Tiles<C::Tile>) {
+    for step in 0..job.reaches.len() {
+        let group = if C::FROM_THE_TOP { job.reaches.len() - 1 - step } else { step };
+        let mut within = job.reaches[group].within(simd, job.index as i16);
+        while within != 0 {
+            let bit = if C::FROM_THE_TOP { within.ilog2() } else { within.trailing_zeros() };
+            within ^= 1 << bit;
+            content.add(simd, group * Reaches::ITEMS + bit as usize, job.scene.as_ref(), tiles);
         }
+    }
+}
+
+/// Shades the `count` tiles that were touched, and leaves them empty.
+#[inline(always)]
+fn resolve<S: Simd, C: Content>(simd: S, content: C, count: usize, tiles: &mut Tiles<C::Tile>, output: &mut Output) {
+    let touched = &tiles.touched[..count];
+    for (place, &[column, band]) in touched.iter().enumerate() {
+        if let (Output::Frame(frame), Some(&[column, band])) = (&*output, touched.get(place + FORESIGHT)) {
+            frame.prefetch(simd, usize::from(column) * SIDE, usize::from(band) * SIDE);
+        }
+        let (column, band) = (usize::from(column), usize::from(band));
+        let (tile, x, y) = (&mut tiles.sums[band * tiles.columns + column], column * SIDE, band * SIDE);
+        output.put(&content.shade(simd, tile, [x, tiles.top + y]), x, y);
+        *tile = C::Tile::zeroed();
     }
 }

@@ -25,11 +25,11 @@ mod upscale;
 mod volume;
 mod workers;
 
-use smoke_core::__private::SimdLevel;
+use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::optics::Source;
 
-use crate::frame::{FlatLayer, FrameBuilder, Painter, Part, Shadow, Volume};
-use crate::{Beam, Capsule, Light, Lights, Style, Textures, View};
+use crate::frame::{Shadow, Volume};
+use crate::{Batch, Beam, Capsule, Compositor, DrawList, Light, Lights, Style, Textures, View};
 pub use canvas::Canvas;
 pub(crate) use canvas::premultiplied;
 use layer::LayerPainter;
@@ -55,7 +55,7 @@ use layer::LayerPainter;
 /// ```
 #[derive(Debug, Default)]
 pub struct CpuPainter {
-    frame: FrameBuilder,
+    list: DrawList,
     layers: LayerPainter,
 }
 
@@ -63,23 +63,6 @@ impl CpuPainter {
     /// A painter on the caller's thread, at the best SIMD level that this machine has. It allocates on first use.
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// Every SIMD level that this machine has, the best first, with a name such as `avx2`.
-    #[doc(hidden)]
-    pub fn simd_levels() -> impl Iterator<Item = (&'static str, SimdLevel)> {
-        let best = SimdLevel::new();
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        let levels = [
-            ("avx512", best.as_avx512().map(SimdLevel::Avx512)),
-            ("avx2", best.as_avx2().map(SimdLevel::Avx2)),
-            ("sse4.2", best.as_sse4_2().map(SimdLevel::Sse4_2)),
-            ("sse2", best.as_sse2().map(SimdLevel::Sse2)),
-            ("scalar", best.is_fallback().then_some(best)),
-        ];
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let levels = [(if best.is_fallback() { "scalar" } else { "native" }, Some(best))];
-        levels.into_iter().filter_map(|(name, level)| Some((name, level?)))
     }
 
     /// Uses another SIMD level. The picture stays the same.
@@ -101,38 +84,38 @@ impl CpuPainter {
 
     /// The colours, the light and the size of the layers.
     pub fn style(&self) -> &Style {
-        &self.frame.style
+        &self.list.style
     }
 
     /// The same, to change.
     pub fn style_mut(&mut self) -> &mut Style {
-        &mut self.frame.style
+        &mut self.list.style
     }
 
     /// The lights that smoke is lit by. With none, it takes the fixed light of its [`Style`].
     pub fn lights(&self) -> &Lights {
-        &self.frame.lights
+        &self.list.lights
     }
 
     /// The same, to add, change and remove.
     pub fn lights_mut(&mut self) -> &mut Lights {
-        &mut self.frame.lights
+        &mut self.list.lights
     }
 
     /// The pictures that particles show.
     pub fn textures(&self) -> &Textures {
-        &self.frame.textures
+        &self.list.textures
     }
 
     /// The same, to add, replace and remove.
     pub fn textures_mut(&mut self) -> &mut Textures {
-        &mut self.frame.textures
+        &mut self.list.textures
     }
 
     /// The fire and flashes of the last frame as a few point lights, brightest first, for the game to light its own
     /// scene by. There are none until any light is given.
     pub fn glows(&self) -> &[Light] {
-        self.frame.glows()
+        self.list.glows()
     }
 
     /// Sets every pixel to one RGBA colour.
@@ -140,22 +123,22 @@ impl CpuPainter {
         let color = canvas::premultiplied(color);
         let strips = canvas.pixels.chunks_mut(canvas.view.size()[0] as usize * strip::HEIGHT);
         let level = self.layers.level;
-        self.layers.workers.share(strips, |_, pixels| fearless_simd::dispatch!(level, _ => pixels.fill(color)));
+        self.layers.workers.share(strips, |_, pixels| dispatch!(level, _ => pixels.fill(color)));
     }
 
     /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
     pub fn draw_bottom(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
-        self.draw_part(Part::Bottom, &smoke, [], canvas);
+        self.list.draw_bottom(smoke, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
     }
 
     /// Draws what lies over it: sprites, the top layer and flashes. In a 3D world that is all of the smoke.
     pub fn draw_top(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
-        self.draw_part(Part::Top, &smoke, [], canvas);
+        self.list.draw_top(smoke, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
     }
 
     /// Draws both, back to back.
     pub fn draw(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
-        self.draw_part(Part::Both, &smoke, [], canvas);
+        self.draw_with_beams(smoke, [], canvas);
     }
 
     /// Draws smoke and beams in order. Under a 3D camera, smoke hides the part of a beam that is behind it and not the
@@ -166,22 +149,12 @@ impl CpuPainter {
         beams: impl IntoIterator<Item = Beam<'a>>,
         canvas: &mut Canvas,
     ) {
-        self.draw_part(Part::Both, &smoke, beams, canvas);
+        self.list.draw_with_beams(smoke, beams, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
     }
 
     /// Draws a beam at once, over all that is there.
     pub fn draw_beam(&mut self, beam: &Beam, canvas: &mut Canvas) {
-        self.frame.draw_beam(beam, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
-    }
-
-    fn draw_part<'a>(
-        &mut self,
-        part: Part,
-        smoke: &dyn Source,
-        beams: impl IntoIterator<Item = Beam<'a>>,
-        canvas: &mut Canvas,
-    ) {
-        self.frame.draw(part, smoke, beams, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+        self.list.draw_beam(beam, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
     }
 }
 
@@ -190,13 +163,13 @@ struct Cpu<'a, 'pixels> {
     canvas: &'a mut Canvas<'pixels>,
 }
 
-impl Painter for Cpu<'_, '_> {
+impl Compositor for Cpu<'_, '_> {
     fn shadow(&mut self, _: &View, shadow: &Shadow) {
         shadow::paint(self.layers.level, &mut self.layers.workers, shadow, self.canvas);
     }
 
-    fn layer(&mut self, layer: &FlatLayer) {
-        flat::paint(self.layers, layer, self.canvas);
+    fn layer(&mut self, batch: &Batch) {
+        flat::paint(self.layers, batch, self.canvas);
     }
 
     fn volume(&mut self, volume: &Volume) {

@@ -1,21 +1,34 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
+use smoke_core::__private::simd::out_of_line;
 
 use super::colors::Colors;
 use super::intrinsics::prefetch;
 use super::lanes::{SIDE, VECTORS};
+use super::pixel_art::FineStrip;
+use super::upscale::SmallStrip;
 
 /// How many tiles ahead their pixels are asked for, so that they have come from memory in time.
 pub(super) const FORESIGHT: usize = 8;
 
 /// Where a strip's shaded tiles go.
-pub(super) trait Output {
-    /// Takes a tile. `y` counts from the top of the strip.
-    fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize);
+pub(super) enum Output<'a> {
+    Frame(FrameStrip<'a>),
+    Small(SmallStrip<'a>),
+    Fine(FineStrip<'a>),
+}
 
-    /// Is told of a tile that is soon to come.
+impl Output<'_> {
+    /// Takes a tile. `y` counts from the top of the strip.
     #[inline(always)]
-    fn expect<S: Simd>(&self, _simd: S, _x: usize, _y: usize) {}
+    pub fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize) {
+        match self {
+            Self::Frame(strip) => strip.blend(tile, x, y),
+            Self::Small(strip) => strip.put(tile, x, y),
+            // A copy, so that the other two can keep theirs in registers.
+            Self::Fine(strip) => strip.put(*tile, x, y),
+        }
+    }
 }
 
 /// A strip of the frame itself. The last one may be cut short.
@@ -35,16 +48,10 @@ impl FrameStrip<'_> {
             blend_cut_off(*colors, rows, x, width);
         }
     }
-}
 
-impl Output for FrameStrip<'_> {
+    /// Asks for the pixels of a tile that is soon to come.
     #[inline(always)]
-    fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize) {
-        self.blend(tile, x, y);
-    }
-
-    #[inline(always)]
-    fn expect<S: Simd>(&self, simd: S, x: usize, y: usize) {
+    pub fn prefetch<S: Simd>(&self, simd: S, x: usize, y: usize) {
         for row in 0..SIDE {
             prefetch(simd, self.pixels, (y + row) * self.width + x + SIDE - 1);
         }
@@ -65,12 +72,14 @@ fn blend_whole<S: Simd, const N: usize>(colors: &[Colors<S>; N], pixels: &mut [[
 
 /// At the right or bottom edge, by way of a whole tile.
 #[cold]
+#[inline(never)]
 fn blend_cut_off<S: Simd, const N: usize>(colors: [Colors<S>; N], rows: &mut [[u8; 4]], x: usize, width: usize) {
     let (mut tile, shown) = ([[[0; 4]; SIDE]; SIDE], SIDE.min(width - x));
     for (row, copy) in rows.chunks(width).zip(&mut tile[..2 * N]) {
         copy[..shown].copy_from_slice(&row[x..x + shown]);
     }
-    colors[0].simd().vectorize(
+    out_of_line(
+        colors[0].simd(),
         #[inline(always)]
         || blend_whole(&colors, tile.as_flattened_mut(), SIDE),
     );

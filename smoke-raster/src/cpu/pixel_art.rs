@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2, Vec3, Vec4};
 
 use super::colors::Colors;
 use super::lanes::{SIDE, VECTORS};
-use super::output::{FrameStrip, Output};
+use super::output::FrameStrip;
 use super::strip;
 use crate::constants::{DARKEST_TONE, HARD_EDGE, HUES, SATURATION_BIAS, SATURATIONS};
 use crate::pixel_art::PixelGrid;
@@ -24,9 +24,9 @@ pub(super) struct FineStrip<'a> {
     stride: usize,
 }
 
-impl Output for FineStrip<'_> {
+impl FineStrip<'_> {
     #[inline(never)]
-    fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize) {
+    pub fn put<S: Simd>(&mut self, tile: [Colors<S>; VECTORS], x: usize, y: usize) {
         for (y, colors) in (y..).step_by(2).zip(tile) {
             for (lane, pixel) in colors.to_pixels().into_iter().enumerate() {
                 self.pixels[(y + lane / SIDE) * self.stride + x + lane % SIDE] = pixel;

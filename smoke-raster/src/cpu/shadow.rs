@@ -1,8 +1,7 @@
 //! Darkens the scene where smoke lies between it and the sun. `glsl/shadow.glsl` does the same on a GPU.
 
-use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use smoke_core::__private::SimdLevel;
+use smoke_core::__private::simd::{SimdLevel, dispatch};
 
 use super::colors::{Colors, Pairs, whole};
 use super::depth::SceneDepth;

@@ -1,13 +1,13 @@
 //! The light of the nearest spots, for each pixel. `glsl/spots.glsl` does the same on a GPU.
 
 use fearless_simd::prelude::*;
+use smoke_core::__private::simd::out_of_line;
 
 use super::lanes::{Floats, Vectors, dot, smooth, splat};
 use crate::constants::{SPOT_RELIEF, SPOT_SHARE};
 use crate::frame::{Spot, StampLight};
 
 /// Adds the mean of their light over some points in view space. A `normal` shorter than 1 gives less relief.
-#[inline(never)]
 pub(super) fn add_spots<S: Simd>(
     sum: &mut Vectors<S>,
     spots: &[Spot],
@@ -16,7 +16,8 @@ pub(super) fn add_spots<S: Simd>(
     normal: Vectors<S>,
 ) {
     let simd = normal[0].simd;
-    simd.vectorize(
+    out_of_line(
+        simd,
         #[inline(always)]
         || {
             for (spot, &share) in spots.iter().zip(&light.spots).filter(|&(_, &share)| share > 0.0) {

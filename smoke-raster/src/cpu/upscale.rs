@@ -1,13 +1,13 @@
 //! A layer that is smaller than the frame. `glsl/upscale.glsl` scales it up in the same way on a GPU.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u8x32, u32x8};
-use smoke_core::SimdLevel;
+use fearless_simd::{u8x32, u32x8};
+use smoke_core::__private::simd::{SimdLevel, dispatch};
 
 use super::colors::{Colors, Pairs};
 use super::depth::SceneDepth;
 use super::lanes::{Floats, Line, SIDE, VECTORS, Words, splat, words_by_row};
-use super::output::{FORESIGHT, FrameStrip, Output};
+use super::output::{FORESIGHT, FrameStrip};
 use super::strip::{self, BANDS};
 use crate::constants::DEPTH_EDGE;
 
@@ -30,9 +30,9 @@ pub(super) struct SmallStrip<'a> {
     columns: usize,
 }
 
-impl Output for SmallStrip<'_> {
+impl SmallStrip<'_> {
     #[inline(always)]
-    fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize) {
+    pub fn put<S: Simd>(&mut self, tile: &[Colors<S>; VECTORS], x: usize, y: usize) {
         for (y, colors) in (y..).step_by(2).zip(tile) {
             let ((upper, lower), start) = (colors.pack().split(), y * stride(self.columns) + MARGIN + x);
             upper.store_slice(&mut self.pixels[start..][..SIDE]);
@@ -116,9 +116,9 @@ impl SmallLayer {
                 if !(touched[0][first] | touched[0][last] | touched[1][first] | touched[1][last]) {
                     continue;
                 }
-                frame.expect(simd, x + FORESIGHT * SIDE, y);
+                frame.prefetch(simd, x + FORESIGHT * SIDE, y);
                 if let Some([depth, _]) = depth {
-                    depth.expect(simd, x + FORESIGHT * SIDE, top + y);
+                    depth.prefetch(simd, x + FORESIGHT * SIDE, top + y);
                 }
                 // The small layer's pixels to the left and right of each of the frame's, row by row.
                 let (mut pixels, mut any) = ([[zero; 2]; SPAN], zero);
@@ -159,7 +159,7 @@ impl SmallLayer {
                 for (colors, pairs) in colors.iter_mut().zip(&tile) {
                     *colors = Colors::from_pairs(*pairs);
                 }
-                frame.put(&colors, x, y);
+                frame.blend(&colors, x, y);
             }
         }
     }

@@ -2,9 +2,9 @@
 //! is told here how much heat lies around it.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use glam::{Vec2, Vec3};
 use smoke_core::__private::lanes::{Floats, LANES};
+use smoke_core::__private::simd::{SimdLevel, dispatch};
 
 use super::Tag;
 use crate::Stamp;
@@ -20,9 +20,13 @@ const WARM: f32 = 0.05;
 
 /// The heat of a stamp's neighbours, as one round spot in its picture: `peak * (1 - fading * distance²)⁴`, in radii.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct HeatSpot {
+#[non_exhaustive]
+pub struct HeatSpot {
+    /// From the stamp's centre, in radii.
     pub center: Vec2,
+    /// One over the square of the spot's radius.
     pub fading: f32,
+    /// The heat at its centre.
     pub peak: f32,
 }
 
@@ -78,7 +82,7 @@ impl Embers {
             (0..3).for_each(|axis| samples.center[axis][lane] = ember.center[axis]);
             (samples.radius[lane], samples.heat[lane], samples.number[lane]) = (ember.radius, heat, number as f32);
         }
-        let level = Level::new();
+        let level = SimdLevel::new();
         for (number, ember) in self.all.iter().enumerate() {
             let Some(place) = ember.place else { continue };
             let (sum, offsets, squares) = dispatch!(level, simd => moments(simd, ember, number, &self.samples));

@@ -1,11 +1,10 @@
-//! From a world to what a back end draws. The CPU painter and the GPU renderer both start here.
-//!
-//! Under a 2D camera a frame is a few [`FlatLayer`]s, each summed and then shaded. Under a 3D one it is one [`Volume`],
-//! in which everything lies in order of its distance.
+//! From a world to what a [`Compositor`] draws. The CPU painter and the GPU renderer both start here.
 
+mod frustum;
 mod gather;
 mod heat;
 mod holes;
+mod order;
 mod palettes;
 mod quad;
 mod shading;
@@ -17,45 +16,17 @@ mod volume;
 use smoke_core::optics::{Layer, Source};
 
 use crate::light::{Light, Lighting, Lights};
-use crate::pixel_art::PixelGrid;
-use crate::{Batch, Beam, Capsule, Style, Textures, View};
+use crate::{Batch, Beam, Capsule, Compositor, Style, Textures, View};
 use gather::Gathered;
-pub(crate) use heat::HeatSpot;
+pub use heat::HeatSpot;
 pub(crate) use holes::Holes;
+pub use palettes::OwnColors;
 pub(crate) use palettes::Palettes;
-pub(crate) use quad::Quad;
-pub(crate) use shading::{Shadow, Spot, StampLight};
+pub use quad::Quad;
+pub use shading::{Shadow, Spot, StampLight};
 use stamps::Group;
-pub(crate) use stamps::{Details, Material, StampCuts, Tag};
-pub(crate) use volume::{Piece, Shape, Volume};
-
-/// A back end. It is called in drawing order, and never with nothing to draw.
-pub(crate) trait Painter {
-    fn shadow(&mut self, view: &View, shadow: &Shadow);
-
-    fn layer(&mut self, layer: &FlatLayer);
-
-    fn volume(&mut self, volume: &Volume);
-
-    fn beam(&mut self, view: &View, strokes: &[Capsule]);
-}
-
-/// One layer under a 2D camera.
-pub(crate) struct FlatLayer<'a> {
-    pub batch: Batch<'a>,
-    pub details: Details<'a>,
-}
-
-impl FlatLayer<'_> {
-    /// Whether its stamps differ in colour, their own or their light's, which is then gathered beside their sums.
-    pub fn has_colors(&self) -> bool {
-        self.batch.layer == Layer::Sprite || self.details.is_lit()
-    }
-
-    pub fn pixel_grid(&self) -> Option<PixelGrid<'_>> {
-        self.batch.style.pixel_art.as_ref()?.grid(self.batch.view, self.batch.layer as usize)
-    }
-}
+pub use stamps::{Details, Material, StampCuts, Tag};
+pub use volume::{Piece, Shape, Volume};
 
 /// The side of the game's own drawing that a call draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,11 +42,18 @@ impl Part {
     }
 }
 
-/// Builds frames. It keeps its buffers, so a steady frame allocates nothing.
+/// Projects smoke, culls, lights and sorts it, and hands it to a [`Compositor`] in drawing order.
+///
+/// A 2D frame is the background, [`draw_bottom`](Self::draw_bottom), the game's own drawing, and
+/// [`draw_top`](Self::draw_top). A 3D frame is the game's solid things, and then [`draw`](Self::draw). The list keeps its
+/// buffers, so a steady frame allocates nothing.
 #[derive(Debug, Default)]
-pub(crate) struct FrameBuilder {
+pub struct DrawList {
+    /// The colours, the fixed light and the size of the layers.
     pub style: Style,
+    /// The lights that smoke is lit by. With none, it takes the fixed light of the style.
     pub lights: Lights,
+    /// The pictures that particles show.
     pub textures: Textures,
     lighting: Lighting,
     gathered: Gathered,
@@ -84,14 +62,45 @@ pub(crate) struct FrameBuilder {
     strokes: Vec<Capsule>,
 }
 
-impl FrameBuilder {
-    pub fn draw<'a>(
+impl DrawList {
+    /// A list with the default style and no lights. It allocates on first use.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
+    pub fn draw_bottom(&mut self, smoke: &(impl Source + ?Sized), view: &View, compositor: &mut dyn Compositor) {
+        self.draw_part(Part::Bottom, &smoke, [], view, compositor);
+    }
+
+    /// Draws what lies over the game's own drawing: sprites, the top layer and flashes. In a 3D world that is everything.
+    pub fn draw_top(&mut self, smoke: &(impl Source + ?Sized), view: &View, compositor: &mut dyn Compositor) {
+        self.draw_part(Part::Top, &smoke, [], view, compositor);
+    }
+
+    /// Draws the bottom and then the top.
+    pub fn draw(&mut self, smoke: &(impl Source + ?Sized), view: &View, compositor: &mut dyn Compositor) {
+        self.draw_with_beams(smoke, [], view, compositor);
+    }
+
+    /// Draws smoke and beams in order, as [`CpuPainter::draw_with_beams`](crate::CpuPainter::draw_with_beams) describes.
+    pub fn draw_with_beams<'a>(
+        &mut self,
+        smoke: &(impl Source + ?Sized),
+        beams: impl IntoIterator<Item = Beam<'a>>,
+        view: &View,
+        compositor: &mut dyn Compositor,
+    ) {
+        self.draw_part(Part::Both, &smoke, beams, view, compositor);
+    }
+
+    pub(crate) fn draw_part<'a>(
         &mut self,
         part: Part,
         smoke: &dyn Source,
         beams: impl IntoIterator<Item = Beam<'a>>,
         view: &View,
-        painter: &mut dyn Painter,
+        compositor: &mut dyn Compositor,
     ) {
         self.strokes.clear();
         self.strokes.extend(beams.into_iter().flat_map(|beam| beam.capsules(view)));
@@ -103,10 +112,10 @@ impl FrameBuilder {
             (true, true, Part::Both) => &[Part::Bottom, Part::Top],
             _ => &[part],
         };
-        parts.iter().for_each(|&part| self.draw_part(part, smoke, view, painter));
+        parts.iter().for_each(|&part| self.build(part, smoke, view, compositor));
     }
 
-    fn draw_part(&mut self, part: Part, smoke: &dyn Source, view: &View, painter: &mut dyn Painter) {
+    fn build(&mut self, part: Part, smoke: &dyn Source, view: &View, compositor: &mut dyn Compositor) {
         self.gathered.fill(smoke, part, view, (&self.style, &self.textures), !self.lights.is_empty());
         self.spots.clear();
         if !self.lights.is_empty() {
@@ -114,10 +123,10 @@ impl FrameBuilder {
             self.spots.extend(self.lighting.spots().iter().map(|spot| Spot::seen(spot, view)));
             self.gathered.light(&self.lighting, &self.spots, view);
             if let Some(map) = self.lighting.shadow().filter(|_| part != Part::Top) {
-                painter.shadow(view, &Shadow::seen(&map, view));
+                compositor.shadow(view, &Shadow::seen(&map, view));
             }
         }
-        if view.is_3d() { self.draw_volume(part, view, painter) } else { self.draw_layers(view, painter) }
+        if view.is_3d() { self.draw_volume(part, view, compositor) } else { self.draw_layers(view, compositor) }
     }
 
     /// The light of the fire and flashes that were last drawn under any lights.
@@ -125,43 +134,43 @@ impl FrameBuilder {
         if self.lights.is_empty() { &[] } else { self.lighting.glows() }
     }
 
-    pub fn draw_beam(&mut self, beam: &Beam, view: &View, painter: &mut dyn Painter) {
+    /// Draws a beam at once, over all that is there. One with a NaN or an infinity in it draws nothing.
+    pub fn draw_beam(&mut self, beam: &Beam, view: &View, compositor: &mut dyn Compositor) {
         self.strokes.clear();
         self.strokes.extend(beam.capsules(view));
-        draw_strokes(&self.strokes, view, painter);
+        draw_strokes(&self.strokes, view, compositor);
     }
 
-    fn draw_layers(&self, view: &View, painter: &mut dyn Painter) {
+    fn draw_layers(&self, view: &View, compositor: &mut dyn Compositor) {
         for layer in Layer::ALL {
             let pieces = self.gathered.sprites.of_layer(layer);
             if !pieces.is_empty() {
-                painter.volume(&Volume {
+                compositor.volume(&Volume {
                     is_under_game: layer == Layer::Bottom,
                     ..self.volume(pieces, &Group::default(), view)
                 });
             }
             for (optics, own, group) in self.gathered.groups_of(layer) {
                 let own = own.map(|own| own.over(&self.style));
-                let batch =
-                    Batch { layer, stamps: &group.stamps, view, optics, style: own.as_ref().unwrap_or(&self.style) };
-                painter.layer(&FlatLayer { batch, details: self.gathered.details(group, &self.spots) });
+                let (style, details) = (own.as_ref().unwrap_or(&self.style), self.gathered.details(group, &self.spots));
+                compositor.layer(&Batch { layer, stamps: &group.stamps, details, view, optics, style });
             }
             if layer == Layer::Bottom {
-                draw_strokes(&self.strokes, view, painter);
+                draw_strokes(&self.strokes, view, compositor);
             }
         }
     }
 
-    fn draw_volume(&mut self, part: Part, view: &View, painter: &mut dyn Painter) {
+    fn draw_volume(&mut self, part: Part, view: &View, compositor: &mut dyn Compositor) {
         let (group, is_under_game) = (self.gathered.volume(), part == Part::Bottom);
         let strokes = if is_under_game { &[] } else { &self.strokes[..] };
         let quads = &self.gathered.sprites.quads;
         if group.stamps.is_empty() && quads.is_empty() {
-            return draw_strokes(strokes, view, painter);
+            return draw_strokes(strokes, view, compositor);
         }
         let mut slicer = std::mem::take(&mut self.slicer);
         let (pieces, divisor) = (slicer.slice(group, quads, strokes, view), self.style.resolution.divisor());
-        painter.volume(&Volume { strokes, is_under_game, divisor, ..self.volume(pieces, group, view) });
+        compositor.volume(&Volume { strokes, is_under_game, divisor, ..self.volume(pieces, group, view) });
         self.slicer = slicer;
     }
 
@@ -186,8 +195,8 @@ impl FrameBuilder {
     }
 }
 
-fn draw_strokes(strokes: &[Capsule], view: &View, painter: &mut dyn Painter) {
+fn draw_strokes(strokes: &[Capsule], view: &View, compositor: &mut dyn Compositor) {
     if !strokes.is_empty() {
-        painter.beam(view, strokes);
+        compositor.beam(view, strokes);
     }
 }

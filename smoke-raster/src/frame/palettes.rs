@@ -15,10 +15,14 @@ const WHITENING: [f32; 2] = [0.35, 0.45];
 /// Five steps of fire, and a flash's rim, body and core. A GPU reads them as one row of an image.
 pub(crate) type Row = [[u8; 4]; 8];
 
+/// The colours that one part of an effect has of its own.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct OwnColors {
-    pub look: Look,
+#[non_exhaustive]
+pub struct OwnColors {
+    pub(crate) look: Look,
+    /// The glow of heat, in even steps from cold to white-hot.
     pub fire: [Rgb; 5],
+    /// A flash's rim, body and core.
     pub flash: FlashStyle,
 }
 
@@ -72,7 +76,7 @@ fn row(palette: &Palette, look: Look, style: &Style) -> Row {
 }
 
 impl OwnColors {
-    pub fn over(&self, style: &Style) -> Style {
+    pub(crate) fn over(&self, style: &Style) -> Style {
         let mut style = Style { flash: self.flash, ..style.clone() };
         (style.billow.fire, style.billow.flash) = (self.fire, self.flash);
         style

@@ -18,7 +18,8 @@ const BRIGHTEST: f32 = 64.0;
 /// The light on one stamp. Colours are linear, and 1 is daylight.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct StampLight {
+#[non_exhaustive]
+pub struct StampLight {
     /// What comes from all sides. For a stamp with no relief of its own, the direct light is in here too.
     pub ambient: Vec3,
     /// What comes from `direction`.
@@ -60,7 +61,7 @@ impl StampLight {
     }
 
     #[inline]
-    pub fn has_spots(&self) -> bool {
+    pub(crate) fn has_spots(&self) -> bool {
         self.spots.iter().any(|&share| share > 0.0)
     }
 }
@@ -74,15 +75,19 @@ fn tamed(light: Vec3) -> Vec3 {
 /// A spot that is worked out for each pixel: three `vec4`s.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Spot {
+#[non_exhaustive]
+pub struct Spot {
+    /// In view space.
     pub position: Vec3,
     /// One over the square of its range.
     pub fading: f32,
+    /// The axis of its cone, of length 1.
     pub direction: Vec3,
     /// The cosine of the angle at which its light ends.
     pub edge: f32,
+    /// Linear, and 1 is daylight.
     pub color: Vec3,
-    /// How steeply it grows with the cosine from there.
+    /// How steeply its light grows with the cosine, from that edge inwards.
     pub sharpness: f32,
 }
 
@@ -110,8 +115,11 @@ impl Spot {
     }
 }
 
-/// The smoke as the sun sees it.
-pub(crate) struct Shadow<'a> {
+/// The shadow map: the smoke as the sun sees it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Shadow<'a> {
+    /// The map's width and height.
     pub size: [u32; 2],
     /// Red is the share of the sun that a column hides. Its smoke starts at the depth in green, and ends at that in blue.
     pub texels: &'a [[u8; 4]],

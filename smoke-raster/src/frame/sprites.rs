@@ -6,10 +6,10 @@ use glam::{Vec2, Vec3, Vec4};
 use smoke_core::optics::{Ball, Layer, Material, Sprite, Surroundings};
 use smoke_core::{Orientation, Space};
 
+use super::frustum::Frustum;
 use super::{Piece, Quad, Shape};
 use crate::View;
 use crate::light::Lighting;
-use crate::list::Frustum;
 use crate::texture::Placed;
 
 /// Anything narrower than twice this many pixels is widened and weakened, or it would flicker.

@@ -1,29 +1,39 @@
 //! What a stamp may have beyond its 48 bytes. It is kept beside the stamps, so that plain ones pay nothing for it.
 
 use glam::{Vec3, Vec4};
-use smoke_core::optics::{Cuts, Layer, Mixing, Optics, Profile};
+use smoke_core::optics::{Cuts, Hole, Layer, Mixing, Optics, Profile};
 
+use super::order::BirthOrder;
 use super::{HeatSpot, Holes, Spot, StampLight};
-use crate::list::BirthOrder;
 use crate::{Stamp, View};
 
 /// How a stamp is drawn among those of other layers and looks. The shaders know these by their numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Material {
+#[non_exhaustive]
+pub enum Material {
+    /// Classic smoke of the bottom layer.
     #[default]
     ClassicBottom,
+    /// Classic smoke in its own colour.
     ClassicSprite,
+    /// Classic smoke of the top layer.
     ClassicTop,
+    /// Light that hides nothing, in either look.
     Flash,
+    /// A billow of the bottom layer.
     BillowBottom,
+    /// A billow in its own colour.
     BillowSprite,
+    /// A billow of the top layer.
     BillowTop,
+    /// A stroke of a beam. No [`Tag`] has this kind.
     Beam,
+    /// A picture. No [`Tag`] has this kind.
     Quad,
 }
 
 impl Material {
-    pub fn of(optics: &Optics, layer: Layer) -> Self {
+    pub(crate) fn of(optics: &Optics, layer: Layer) -> Self {
         let by_layer = match optics.layer(layer).mixing {
             Mixing::Density => [Self::BillowBottom, Self::BillowSprite, Self::BillowTop, Self::Flash],
             _ => [Self::ClassicBottom, Self::ClassicSprite, Self::ClassicTop, Self::Flash],
@@ -31,11 +41,11 @@ impl Material {
         by_layer[layer as usize]
     }
 
-    pub fn is_billow(self) -> bool {
+    pub(crate) fn is_billow(self) -> bool {
         matches!(self, Self::BillowBottom | Self::BillowSprite | Self::BillowTop)
     }
 
-    pub fn is_coverage(self) -> bool {
+    pub(crate) fn is_coverage(self) -> bool {
         matches!(self, Self::ClassicBottom | Self::ClassicTop)
     }
 
@@ -45,19 +55,21 @@ impl Material {
     }
 }
 
-/// A stamp's links to the rest.
+/// What a stamp has besides its shape and colour.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tag {
+#[non_exhaustive]
+pub struct Tag {
     /// Its place in [`Details::cuts`].
-    pub cuts: Option<u32>,
+    pub(crate) cuts: Option<u32>,
     /// Its ball's place among those that were lit.
-    pub ball: u32,
+    pub(crate) ball: u32,
     /// A random number that it keeps for life.
-    pub identity: u32,
+    pub(crate) identity: u32,
     /// What its neighbours add to its heat.
     pub surrounding_heat: HeatSpot,
+    /// How the stamp is drawn.
     pub material: Material,
-    /// The number of its [own colours](super::Palettes), or 0.
+    /// The number of its [own colours](super::Volume::own_colors), or 0.
     pub palette: u8,
     /// Whether holes go through it.
     pub is_pierced: bool,
@@ -66,19 +78,22 @@ pub(crate) struct Tag {
 /// The planes that cut a stamp, in view space. An offset from its centre, in radii, is kept while its dot product with
 /// a plane's xyz is below 1, and w is how steeply the smoke thickens from there. Those that are not used are zero.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct StampCuts {
+#[non_exhaustive]
+pub struct StampCuts {
+    /// The planes in use, and then zeros.
     pub planes: [Vec4; Cuts::MOST],
+    /// How many are in use.
     pub count: usize,
 }
 
 impl StampCuts {
     /// The steepness of a cut with no feather.
     const SHARP: f32 = 1e6;
-    pub const NONE: Self = Self { planes: [Vec4::new(0.0, 0.0, 0.0, Self::SHARP); Cuts::MOST], count: 0 };
+    pub(crate) const NONE: Self = Self { planes: [Vec4::new(0.0, 0.0, 0.0, Self::SHARP); Cuts::MOST], count: 0 };
 
     /// `bleed` is how far scaling up will spread each of the layer's pixels, in world units. The cuts retreat by as
     /// much, so that nothing is smeared over a wall.
-    pub fn seen(cuts: &Cuts, radius: f32, view: &View, bleed: f32) -> Self {
+    pub(crate) fn seen(cuts: &Cuts, radius: f32, view: &View, bleed: f32) -> Self {
         let mut seen = Self { count: cuts.as_slice().len(), ..Self::NONE };
         for (plane, cut) in seen.planes.iter_mut().zip(cuts.as_slice()) {
             let turned = view.turn(cut.plane) * Vec3::new(1.0, 1.0, view.is_3d().into());
@@ -114,7 +129,7 @@ pub(super) struct Group {
     pub stamps: Vec<Stamp>,
     /// One for each stamp, or none at all.
     pub tags: Vec<Tag>,
-    /// The same.
+    /// One for each stamp, or none if they take no light.
     pub lights: Vec<StampLight>,
     pub variety: Variety,
     pub order: BirthOrder,
@@ -139,12 +154,12 @@ impl Group {
     }
 
     /// Gives every stamp a tag if any has one, and sorts those whose births were noted.
-    pub fn finish(&mut self, view: &View) {
+    pub fn finish(&mut self) {
         if !self.tags.is_empty() {
             self.tags.resize(self.stamps.len(), Tag::default());
         }
         if !self.order.is_empty() {
-            self.order.sort(&mut self.stamps, view);
+            self.order.sort(&mut self.stamps);
             if !self.tags.is_empty() {
                 self.order.follow(&mut self.tags, &mut self.spare_tags);
             }
@@ -153,35 +168,43 @@ impl Group {
 }
 
 /// The cuts, holes and light of some stamps.
-#[derive(Clone, Copy)]
-pub(crate) struct Details<'a> {
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Details<'a> {
     /// One for each stamp, or none if all are plain.
     pub tags: &'a [Tag],
-    pub variety: Variety,
+    pub(crate) variety: Variety,
     /// One for each stamp, or none if they take no light.
     pub lights: &'a [StampLight],
-    pub cuts: &'a [StampCuts],
-    pub holes: &'a Holes,
+    pub(crate) cuts: &'a [StampCuts],
+    pub(crate) holes: &'a Holes,
+    /// The spot lights whose cones are drawn pixel by pixel.
     pub spots: &'a [Spot],
 }
 
 impl<'a> Details<'a> {
-    pub fn is_lit(&self) -> bool {
+    pub(crate) fn is_lit(&self) -> bool {
         !self.lights.is_empty()
     }
 
+    /// The bullet holes near the stamps, in view space. They go through each stamp whose tag [says so](Tag::is_pierced).
+    pub fn holes(&self) -> &'a [Hole] {
+        &self.holes.all
+    }
+
+    /// The planes that cut a stamp, if it reaches a wall.
     #[inline]
     pub fn cuts_of(&self, tag: &Tag) -> Option<&'a StampCuts> {
         tag.cuts.map(|index| &self.cuts[index as usize])
     }
 
     /// Whether a hole may go through any of the stamps.
-    pub fn is_pierced(&self) -> bool {
+    pub(crate) fn is_pierced(&self) -> bool {
         !self.holes.all.is_empty() && self.variety.is_pierced
     }
 
     /// Whether no stamp is cut, pierced or lit.
-    pub fn is_plain(&self) -> bool {
+    pub(crate) fn is_plain(&self) -> bool {
         !self.is_lit() && !self.is_pierced() && !self.variety.has_cuts
     }
 }

@@ -5,13 +5,14 @@
 //! the next as it moves. The shells stand still, and within one the order is random but lifelong.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x16};
+use fearless_simd::u32x16;
 use glam::Vec3;
 use smoke_core::__private::lanes::{Floats, LANES};
+use smoke_core::__private::simd::{SimdLevel, dispatch};
 
+use super::order::{far_first, sort_from_bit};
 use super::stamps::Group;
-use super::{Details, Palettes, Quad};
-use crate::list::{far_first, sort_from_bit};
+use super::{Details, OwnColors, Palettes, Quad, Tag};
 use crate::pixel_art::PixelGrid;
 use crate::texture::Sheet;
 use crate::{Capsule, FlashStyle, Stamp, Style, View};
@@ -37,49 +38,72 @@ const LEAST_BEAM_SPACING: f32 = 1.0 / 128.0;
 const INDEX_BITS: u32 = 26;
 const TIE_BITS: u32 = 14;
 
-/// All that a 3D camera sees, or the sprites of one layer under a 2D one.
-pub(crate) struct Volume<'a> {
+/// All that a 3D camera sees, or the pictures of one layer under a 2D one.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Volume<'a> {
     /// The farthest first.
     pub pieces: &'a [Piece],
-    /// Their strength, colour and heat hold those of their layer.
+    /// The balls in view. Each one's strength, colour and heat hold those of its layer.
     pub stamps: &'a [Stamp],
+    /// The strokes of the beams.
     pub strokes: &'a [Capsule],
+    /// The pictures: sprites, and the segments of ribbons.
     pub quads: &'a [Quad],
-    /// What they show, if there are any.
+    /// The texture that the quads show parts of, if there are any.
     pub sheet: Option<&'a Sheet>,
+    /// The stamps' cuts, holes and light.
     pub details: Details<'a>,
-    pub palettes: &'a Palettes,
+    pub(crate) palettes: &'a Palettes,
     /// How many times smaller than the picture it is drawn.
     pub divisor: u32,
+    /// The camera.
     pub view: &'a View,
+    /// The colours.
     pub style: &'a Style,
+    /// The colours of flashes that have none of their own.
     pub flash: FlashStyle,
     /// The most that the classic bottom and top layers hide, if there are such stamps. They are laid over each other like
     /// any others, and the result is then scaled to hide what sight says.
     pub ceilings: Option<[f32; 2]>,
-    pub has_billows: bool,
+    pub(crate) has_billows: bool,
     /// Whether it is the bottom layer of a flat world.
     pub is_under_game: bool,
 }
 
 impl Volume<'_> {
-    pub fn pixel_grid(&self) -> Option<PixelGrid<'_>> {
+    /// The fire and flash colours of a stamp whose effect has its own. Any other takes the style's.
+    pub fn own_colors(&self, tag: &Tag) -> Option<&OwnColors> {
+        self.palettes.get(tag.palette)
+    }
+
+    pub(crate) fn pixel_grid(&self) -> Option<PixelGrid<'_>> {
         self.style.pixel_art.as_ref()?.grid(self.view, 0)
     }
 }
 
-/// The part of a stamp, a quad or a stroke that lies in one shell.
+/// The part of a stamp, a quad or a stroke that lies at one distance.
+///
+/// Of a stamp or a quad whose premultiplied colour is `whole`, draw `whole * (to - from) / (1 - whole.alpha * from)`,
+/// where `[from, to]` is the span. All its pieces, laid over each other, are then exactly the whole.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece {
+#[non_exhaustive]
+pub struct Piece {
+    /// What it is a part of.
     pub shape: Shape,
     /// From 0 to 1: which part of all that the stamp shows, from the front, or which part of the stroke's length.
     pub span: [f32; 2],
 }
 
+/// The stamp, stroke or quad that a [`Piece`] is cut from.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Shape {
+#[non_exhaustive]
+pub enum Shape {
+    /// An index into [`Volume::stamps`].
     Stamp(u32),
+    /// An index into [`Volume::strokes`].
     Stroke(u32),
+    /// An index into [`Volume::quads`].
     Quad(u32),
 }
 
@@ -98,7 +122,7 @@ impl Slicer {
         // Room for the most that there could be, since the number changes whenever anything moves.
         self.pieces.reserve(3 * (group.stamps.capacity() + quads.len().next_power_of_two()));
         self.entries.reserve(self.pieces.capacity());
-        let (level, mut batch) = (Level::new(), Sharing::EMPTY);
+        let (level, mut batch) = (SimdLevel::new(), Sharing::EMPTY);
         for (first, (stamps, tags)) in
             (0..).step_by(LANES).zip(group.stamps.chunks(LANES).zip(group.tags.chunks(LANES)))
         {
@@ -131,7 +155,7 @@ impl Slicer {
     }
 
     /// Shares each of a batch between its shells, and empties it.
-    fn share(&mut self, level: Level, batch: &mut Sharing, view: &View) {
+    fn share(&mut self, level: SimdLevel, batch: &mut Sharing, view: &View) {
         let count = std::mem::take(&mut batch.count);
         if count == 0 || self.pieces.len() + 3 * LANES > 1 << INDEX_BITS {
             return;

@@ -3,7 +3,8 @@
 use bytemuck::cast;
 use glam::Vec3;
 
-use crate::frame::{Details, FlatLayer, HeatSpot, Material, Piece, Quad, Shape, StampCuts, StampLight, Tag, Volume};
+use crate::Batch;
+use crate::frame::{Details, HeatSpot, Material, Piece, Quad, Shape, StampCuts, StampLight, Tag, Volume};
 
 /// One attribute of an instance.
 pub(super) type Vector = [f32; 4];
@@ -13,7 +14,7 @@ pub(super) const PIECE: usize = 2;
 /// Those, four cuts, and the light.
 pub(super) const DETAILS: usize = PIECE + 4 + 4;
 
-pub(super) fn of_layer(FlatLayer { batch, details }: &FlatLayer, into: &mut Vec<Vector>) {
+pub(super) fn of_layer(batch @ Batch { details, .. }: &Batch, into: &mut Vec<Vector>) {
     let stamps = batch.stamps.iter().zip(details.tags).enumerate();
     for (instance, (index, (&stamp, tag))) in slots::<{ 3 + DETAILS }>(into, stamps.len()).iter_mut().zip(stamps) {
         write(instance, cast(stamp), [0.0, 1.0], tag, details, index);

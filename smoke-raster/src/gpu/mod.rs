@@ -23,32 +23,27 @@
 //! Renderer::new().draw(&World::new(Space::YDown), [], &view, &mut Engine);
 //! # Ok::<(), smoke_raster::DrawError>(())
 //! ```
-//!
-//! [`Pass`] and [`Program`] are the plain form of the same, for a [`Compositor`](crate::Compositor). They come from the
-//! same GLSL, with cuts, holes, lights and order left out, and their layout never changes.
 
 mod instances;
-mod plain;
 mod renderer;
 mod shader;
-mod source;
+mod shader_kind;
 mod uniforms;
 
 pub use crate::billow::Atlas;
 pub use crate::texture::Sheet;
-pub use plain::{Instance, Pass, Program, SCRATCH_TARGETS, UNIFORM_VECTORS, Uniforms};
 pub use renderer::{Backend, Draw, Image, Renderer};
 pub use shader::Shader;
 
 /// The `corner` attribute of the six vertices that every instance is drawn with.
 pub const CORNERS: [[f32; 2]; 6] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
 
-/// What a [`Draw`] or a [`Pass`] draws into.
+/// What a [`Draw`] draws into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     /// The whole of an RGBA texture, with linear filtering and clamped edges, which is first cleared to zero.
     Scratch {
-        /// Below [`Draw::SCRATCH_TARGETS`], or for a pass [`SCRATCH_TARGETS`].
+        /// Below [`Draw::SCRATCH_TARGETS`].
         index: usize,
         /// In pixels.
         size: [u32; 2],
@@ -93,8 +88,7 @@ impl Device {
         Self { has_float_scratch, ..self }
     }
 
-    /// Makes fire, flashes and beams this many times as bright, and lets colours pass 1, for a target with bloom. Only a
-    /// [`Renderer`] heeds it.
+    /// Makes fire, flashes and beams this many times as bright, and lets colours pass 1, for a target with bloom.
     #[must_use]
     pub const fn with_hdr_gain(self, gain: f32) -> Self {
         Self { glow: gain.max(0.0).to_bits(), ..self }

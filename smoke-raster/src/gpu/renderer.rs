@@ -3,14 +3,14 @@
 use smoke_core::optics::{self, Layer, Mixing};
 
 use super::instances::{self, Vector};
-use super::source::Source;
+use super::shader_kind::ShaderKind;
 use super::uniforms::{self, Table};
 use super::{Device, Shader, Sheet, Target};
 use crate::constants::MOST_PIXEL_COLORS;
-use crate::frame::{Details, FlatLayer, FrameBuilder, Painter, Part, Shadow, Volume};
+use crate::frame::{Details, Part, Shadow, Volume};
 use crate::pixel_art::PixelGrid;
 use crate::style::texel;
-use crate::{Beam, Capsule, Light, Lights, Style, Textures, View};
+use crate::{Batch, Beam, Capsule, Compositor, DrawList, Light, Lights, Style, Textures, View};
 
 /// What each scratch target holds.
 const SUMS: usize = 0;
@@ -80,7 +80,7 @@ pub struct Image<'a> {
 /// It holds nothing on the GPU, and keeps its buffers, so a steady frame allocates nothing.
 #[derive(Debug, Default)]
 pub struct Renderer {
-    frame: FrameBuilder,
+    list: DrawList,
     instances: Vec<Vector>,
 }
 
@@ -92,37 +92,37 @@ impl Renderer {
 
     /// The colours and the size of the layers.
     pub fn style(&self) -> &Style {
-        &self.frame.style
+        &self.list.style
     }
 
     /// The same, to change.
     pub fn style_mut(&mut self) -> &mut Style {
-        &mut self.frame.style
+        &mut self.list.style
     }
 
     /// The lights that smoke is lit by. With none, it takes the fixed light of its [`Style`].
     pub fn lights(&self) -> &Lights {
-        &self.frame.lights
+        &self.list.lights
     }
 
     /// The same, to add, change and remove.
     pub fn lights_mut(&mut self) -> &mut Lights {
-        &mut self.frame.lights
+        &mut self.list.lights
     }
 
     /// The pictures that particles show.
     pub fn textures(&self) -> &Textures {
-        &self.frame.textures
+        &self.list.textures
     }
 
     /// The same, to add, replace and remove.
     pub fn textures_mut(&mut self) -> &mut Textures {
-        &mut self.frame.textures
+        &mut self.list.textures
     }
 
     /// As [`CpuPainter::glows`](crate::CpuPainter::glows).
     pub fn glows(&self) -> &[Light] {
-        self.frame.glows()
+        self.list.glows()
     }
 
     /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
@@ -154,7 +154,7 @@ impl Renderer {
 
     /// Draws a beam at once, over all that is there.
     pub fn draw_beam(&mut self, beam: &Beam, view: &View, backend: &mut dyn Backend) {
-        self.frame.draw_beam(beam, view, &mut Gpu { backend, instances: &mut self.instances, has_drawn_holes: false });
+        self.list.draw_beam(beam, view, &mut Gpu { backend, instances: &mut self.instances, has_drawn_holes: false });
     }
 
     fn draw_part<'a>(
@@ -166,7 +166,7 @@ impl Renderer {
         backend: &mut dyn Backend,
     ) {
         let mut gpu = Gpu { backend, instances: &mut self.instances, has_drawn_holes: false };
-        self.frame.draw(part, smoke, beams, view, &mut gpu);
+        self.list.draw_part(part, smoke, beams, view, &mut gpu);
     }
 }
 
@@ -181,21 +181,21 @@ impl Gpu<'_> {
     fn draw_holes(&mut self, details: &Details, table: &Table, size: [u32; 2]) {
         if details.is_pierced() && !self.has_drawn_holes {
             instances::of_holes(details, self.instances);
-            self.backend.run(&into_scratch(Shader::plain(Source::Holes), HOLES, size, self.instances, table));
+            self.backend.run(&into_scratch(Shader::plain(ShaderKind::Holes), HOLES, size, self.instances, table));
             self.has_drawn_holes = true;
         }
     }
 
-    fn composite(&mut self, source: Source, table: &Table, grid: Option<(PixelGrid, &View)>, is_under_game: bool) {
-        let Some((grid, view)) = grid else { return self.backend.run(&onto_frame(source, table, is_under_game)) };
+    fn composite(&mut self, kind: ShaderKind, table: &Table, grid: Option<(PixelGrid, &View)>, is_under_game: bool) {
+        let Some((grid, view)) = grid else { return self.backend.run(&onto_frame(kind, table, is_under_game)) };
         let mut palette = [[0; 4]; MOST_PIXEL_COLORS as usize];
         palette.iter_mut().zip(grid.palette).for_each(|(slot, &color)| *slot = texel(color));
         let image = Some(Image { size: [palette.len() as u32, 1], rgba: palette.as_flattened() });
-        self.backend.run(&Draw { image, ..onto_frame(source, &table.with_pixel_grid(&grid, view), is_under_game) });
+        self.backend.run(&Draw { image, ..onto_frame(kind, &table.with_pixel_grid(&grid, view), is_under_game) });
     }
 }
 
-impl Painter for Gpu<'_> {
+impl Compositor for Gpu<'_> {
     fn shadow(&mut self, view: &View, shadow: &Shadow) {
         let device = self.backend.device();
         if device.has_depth || !view.is_3d() {
@@ -203,30 +203,30 @@ impl Painter for Gpu<'_> {
                 Table::of_shadow(device, view, shadow),
                 Image { size: shadow.size, rgba: shadow.texels.as_flattened() },
             );
-            self.backend.run(&Draw { image: Some(image), ..onto_frame(Source::Shadow, &table, !view.is_3d()) });
+            self.backend.run(&Draw { image: Some(image), ..onto_frame(ShaderKind::Shadow, &table, !view.is_3d()) });
         }
     }
 
-    fn layer(&mut self, layer @ FlatLayer { batch, details }: &FlatLayer) {
+    fn layer(&mut self, batch @ Batch { details, .. }: &Batch) {
         let (size, is_detailed) = (batch.layer_view().size(), !details.is_plain());
-        let table = Table::of_layer(self.backend.device(), batch, layer.has_colors()).with_details(details);
+        let table = Table::of_layer(self.backend.device(), batch).with_details(details);
         let (sums, colors, composite) = match batch.layer_optics().mixing {
-            Mixing::Light => (Source::Flash, None, Source::Copy),
-            Mixing::Density => (Source::Billow, Some(Source::BillowTinge), Source::Light),
-            Mixing::Coverage => (Source::Coverage, Some(Source::ClassicTinge), Source::Tint),
-            _ => (Source::Sprite, None, Source::Copy),
+            Mixing::Light => (ShaderKind::Flash, None, ShaderKind::Copy),
+            Mixing::Density => (ShaderKind::Billow, Some(ShaderKind::BillowTinge), ShaderKind::Light),
+            Mixing::Coverage => (ShaderKind::Coverage, Some(ShaderKind::ClassicTinge), ShaderKind::Tint),
+            _ => (ShaderKind::Sprite, None, ShaderKind::Copy),
         };
         self.draw_holes(details, &table, size);
         if is_detailed {
-            instances::of_layer(layer, self.instances);
+            instances::of_layer(batch, self.instances);
         }
         let instances = if is_detailed { &self.instances[..] } else { bytemuck::cast_slice(batch.stamps) };
-        for (source, index) in [(Some(sums), SUMS), (colors.filter(|_| layer.has_colors()), COLORS_OR_TOTALS)] {
-            let Some(source) = source else { continue };
-            let draw = into_scratch(Shader::new(source, is_detailed), index, size, instances, &table);
-            self.backend.run(&Draw { reads_atlas: source.reads_atlas(), ..draw });
+        for (kind, index) in [(Some(sums), SUMS), (colors.filter(|_| batch.has_colors()), COLORS_OR_TOTALS)] {
+            let Some(kind) = kind else { continue };
+            let draw = into_scratch(Shader::new(kind, is_detailed), index, size, instances, &table);
+            self.backend.run(&Draw { reads_atlas: kind.reads_atlas(), ..draw });
         }
-        self.composite(composite, &table, layer.pixel_grid().zip(Some(batch.view)), batch.layer == Layer::Bottom);
+        self.composite(composite, &table, batch.pixel_grid().zip(Some(batch.view)), batch.layer == Layer::Bottom);
     }
 
     fn volume(&mut self, volume: &Volume) {
@@ -235,7 +235,7 @@ impl Painter for Gpu<'_> {
             (volume.view.reduced(divisor).size(), !volume.details.is_plain() || volume.sheet.is_some());
         let table = Table::of_volume(device, volume).with_details(&volume.details);
         if device.has_depth && divisor > 1 {
-            self.backend.run(&into_scratch(Shader::plain(Source::Picks), PICKS, size, WHOLE, &table));
+            self.backend.run(&into_scratch(Shader::plain(ShaderKind::Picks), PICKS, size, WHOLE, &table));
         }
         self.has_drawn_holes &= !volume.view.is_3d();
         self.draw_holes(&volume.details, &table, size);
@@ -243,18 +243,19 @@ impl Painter for Gpu<'_> {
         let rows = &volume.palettes.rows;
         let image =
             (!rows.is_empty()).then(|| Image { size: [8, rows.len() as u32], rgba: bytemuck::cast_slice(rows) });
-        let passes = [(Source::Volume, SUMS), (Source::Totals, COLORS_OR_TOTALS)];
-        for &(source, index) in &passes[..if volume.ceilings.is_some() { 2 } else { 1 }] {
-            let draw = into_scratch(Shader::new(source, is_detailed), index, size, self.instances, &table);
+        let passes = [(ShaderKind::Volume, SUMS), (ShaderKind::Totals, COLORS_OR_TOTALS)];
+        for &(kind, index) in &passes[..if volume.ceilings.is_some() { 2 } else { 1 }] {
+            let draw = into_scratch(Shader::new(kind, is_detailed), index, size, self.instances, &table);
             self.backend.run(&Draw { reads_atlas: volume.has_billows, image, sheet: volume.sheet, ..draw });
         }
-        let composite = if volume.ceilings.is_some() { Source::Scale } else { Source::Copy };
+        let composite = if volume.ceilings.is_some() { ShaderKind::Scale } else { ShaderKind::Copy };
         self.composite(composite, &table, volume.pixel_grid().zip(Some(volume.view)), volume.is_under_game);
     }
 
     fn beam(&mut self, view: &View, strokes: &[Capsule]) {
         let table = Table::of_view(self.backend.device(), view, view.size());
-        self.backend.run(&Draw { instances: bytemuck::cast_slice(strokes), ..onto_frame(Source::Beam, &table, false) });
+        self.backend
+            .run(&Draw { instances: bytemuck::cast_slice(strokes), ..onto_frame(ShaderKind::Beam, &table, false) });
     }
 }
 
@@ -278,8 +279,8 @@ fn into_scratch<'a>(
     }
 }
 
-fn onto_frame(source: Source, table: &Table, is_under_game: bool) -> Draw<'_> {
-    let (shader, target) = (Shader::plain(source), Target::Frame);
+fn onto_frame(kind: ShaderKind, table: &Table, is_under_game: bool) -> Draw<'_> {
+    let (shader, target) = (Shader::plain(kind), Target::Frame);
     Draw {
         shader,
         target,

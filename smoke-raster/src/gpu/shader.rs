@@ -2,7 +2,7 @@ use std::fmt;
 
 use super::Blend;
 use super::instances::{DETAILS, PIECE};
-use super::source::Source;
+use super::shader_kind::ShaderKind;
 
 /// A pair of GLSL functions that a [`Renderer`](super::Renderer) draws with. They compile as GLSL 100 and as every later
 /// version.
@@ -16,44 +16,44 @@ use super::source::Source;
 /// It displays as a name, such as `volume_detailed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shader {
-    source: Source,
+    kind: ShaderKind,
     is_detailed: bool,
 }
 
 impl Shader {
     /// Every shader. The list grows with the library.
     pub const ALL: &[Self] = &[
-        Self::plain(Source::Coverage),
-        Self::plain(Source::Sprite),
-        Self::plain(Source::Flash),
-        Self::plain(Source::Billow),
-        Self::plain(Source::BillowTinge),
-        Self::plain(Source::Volume),
-        Self::plain(Source::Totals),
-        Self::new(Source::Coverage, true),
-        Self::new(Source::Sprite, true),
-        Self::new(Source::Flash, true),
-        Self::new(Source::Billow, true),
-        Self::new(Source::BillowTinge, true),
-        Self::new(Source::ClassicTinge, true),
-        Self::new(Source::Volume, true),
-        Self::new(Source::Totals, true),
-        Self::plain(Source::Holes),
-        Self::plain(Source::Picks),
-        Self::plain(Source::Tint),
-        Self::plain(Source::Copy),
-        Self::plain(Source::Light),
-        Self::plain(Source::Scale),
-        Self::plain(Source::Beam),
-        Self::plain(Source::Shadow),
+        Self::plain(ShaderKind::Coverage),
+        Self::plain(ShaderKind::Sprite),
+        Self::plain(ShaderKind::Flash),
+        Self::plain(ShaderKind::Billow),
+        Self::plain(ShaderKind::BillowTinge),
+        Self::plain(ShaderKind::Volume),
+        Self::plain(ShaderKind::Totals),
+        Self::new(ShaderKind::Coverage, true),
+        Self::new(ShaderKind::Sprite, true),
+        Self::new(ShaderKind::Flash, true),
+        Self::new(ShaderKind::Billow, true),
+        Self::new(ShaderKind::BillowTinge, true),
+        Self::new(ShaderKind::ClassicTinge, true),
+        Self::new(ShaderKind::Volume, true),
+        Self::new(ShaderKind::Totals, true),
+        Self::plain(ShaderKind::Holes),
+        Self::plain(ShaderKind::Picks),
+        Self::plain(ShaderKind::Tint),
+        Self::plain(ShaderKind::Copy),
+        Self::plain(ShaderKind::Light),
+        Self::plain(ShaderKind::Scale),
+        Self::plain(ShaderKind::Beam),
+        Self::plain(ShaderKind::Shadow),
     ];
 
-    pub(super) const fn new(source: Source, is_detailed: bool) -> Self {
-        Self { source, is_detailed }
+    pub(super) const fn new(kind: ShaderKind, is_detailed: bool) -> Self {
+        Self { kind, is_detailed }
     }
 
-    pub(super) const fn plain(source: Source) -> Self {
-        Self::new(source, false)
+    pub(super) const fn plain(kind: ShaderKind) -> Self {
+        Self::new(kind, false)
     }
 
     /// Its place in [`ALL`](Self::ALL).
@@ -63,9 +63,9 @@ impl Shader {
 
     /// How many `vec4`s an instance has after `a`, `b` and `c`. It is never more than 12.
     pub const fn details(self) -> usize {
-        match (self.is_detailed, self.source) {
+        match (self.is_detailed, self.kind) {
             (true, _) => DETAILS,
-            (false, Source::Volume | Source::Totals) => PIECE,
+            (false, ShaderKind::Volume | ShaderKind::Totals) => PIECE,
             (false, _) => 0,
         }
     }
@@ -77,7 +77,7 @@ impl Shader {
 
     /// Defines `vec2 smoke_vertex(vec2 corner, vec4 a, vec4 b, vec4 c)`, the vertex's x and y in clip space.
     pub fn vertex_glsl(self) -> String {
-        self.with_features(self.source.vertex())
+        self.with_features(self.kind.vertex())
     }
 
     /// Defines `vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c)`, the fragment's premultiplied colour. `clip` is
@@ -92,22 +92,22 @@ impl Shader {
     /// - `vec4 smoke_read_atlas(vec2 uv)`, `smoke_read_image` and `smoke_read_sheet`, the textures that a
     ///   [`Draw`](super::Draw) names.
     pub fn fragment_glsl(self) -> String {
-        self.with_features(self.source.fragment())
+        self.with_features(self.kind.fragment())
     }
 
     /// The blending of every draw with it.
     pub const fn blend(self) -> Blend {
-        self.source.blend()
+        self.kind.blend()
     }
 
     fn with_features(self, glsl: &str) -> String {
-        ["#define SMOKE_RENDERER\n", if self.is_detailed { "#define SMOKE_DETAILED\n" } else { "" }, glsl].concat()
+        [if self.is_detailed { "#define SMOKE_DETAILED\n" } else { "" }, glsl].concat()
     }
 }
 
 impl fmt::Display for Shader {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let name = format!("{:?}", self.source).to_lowercase();
+        let name = format!("{:?}", self.kind).to_lowercase();
         write!(formatter, "{name}{}", if self.is_detailed { "_detailed" } else { "" })
     }
 }

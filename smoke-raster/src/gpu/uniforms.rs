@@ -3,7 +3,7 @@
 use glam::{Affine2, Mat3, Mat4, Vec2};
 use smoke_core::optics::{Layer, Look, Mixing, Profile};
 
-use super::{Device, UNIFORM_VECTORS, Uniforms};
+use super::Device;
 use crate::constants::{HARD_EDGE, heat_gain};
 use crate::frame::{Details, Shadow, Volume};
 use crate::pixel_art::PixelGrid;
@@ -60,28 +60,31 @@ uniforms! {
     1: PERSPECTIVE.x, NEAR.y, IS_3D.z, HAS_DEPTH.w;
     2: DEPTH_DECODING.xyzw;
     3: LAYER_SIZE.xy, FRAME_SIZE.zw;
+    // The targets, and how many colours a pixel-art palette allows in them.
+    4: DIVISOR.x, RANGE.y, GLOW_GAIN.z, PIXEL_COLORS.w;
     // The layer. Its colours are the two ends of its tint, or a flash's rim, body and core.
-    4: SHARE.xyzw;
-    5: PEAK.x, POWER.y, OPACITY.z, RANGE.w;
-    6: COLOR0.xyz, HEAT_GAIN.w;
-    7: COLOR1.xyz, THICKNESS.w;
-    8: COLOR2.xyz, HAS_COLORS.w;
-    9: RELIEF_LIGHT.xy, TINT_SLOPE.zw;
-    10: AXES.xyzw;
-    11: FIRE[5];
-    // A `Program` has only the rows above.
-    16: DIVISOR.x, GLOW_GAIN.y, IS_LIT.z, HAS_HOLES.w;
-    17: HOLE_DEPTHS.xy, LONGEST_HOLE.z, DARKNESS.w;
-    18: TIGHT_SHARE.xyzw;
-    19: CEILINGS.xy, SHEET_SIDE.z, PALETTES.w;
-    20: BILLOW_TINT[6];
-    26: SPOTS[12];
-    38: TO_SHADOW_MAP[3];
+    5: SHARE.xyzw;
+    6: PEAK.x, POWER.y, OPACITY.z;
+    7: COLOR0.xyz, HEAT_GAIN.w;
+    8: COLOR1.xyz, THICKNESS.w;
+    9: COLOR2.xyz, HAS_COLORS.w;
+    10: RELIEF_LIGHT.xy, TINT_SLOPE.zw;
+    11: AXES.xyzw;
+    12: FIRE[5];
+    // A volume.
+    17: TIGHT_SHARE.xyzw;
+    18: CEILINGS.xy, SHEET_SIDE.z, PALETTES.w;
+    19: BILLOW_TINT[6];
+    // Holes.
+    25: HOLE_DEPTHS.xy, LONGEST_HOLE.z, HAS_HOLES.w;
+    // Light, and the sun's shadow.
+    26: IS_LIT.x, DARKNESS.y;
+    27: SPOTS[12];
+    39: TO_SHADOW_MAP[3];
     // Pixel art, which has tones if it is on. Its edge is that of its dither, if it has no other.
-    41: TO_GRID_X.xyz, TONES.w;
-    42: TO_GRID_Y.xyz, PIXEL_EDGE.w;
-    43: FROM_GRID.xyzw;
-    44: PIXEL_COLORS.x;
+    42: TO_GRID_X.xyz, TONES.w;
+    43: TO_GRID_Y.xyz, PIXEL_EDGE.w;
+    44: FROM_GRID.xyzw;
 }
 
 /// The values of `smoke_uniforms`.
@@ -108,7 +111,7 @@ impl Table {
         table
     }
 
-    pub fn of_layer(device: Device, batch: &Batch, has_colors: bool) -> Self {
+    pub fn of_layer(device: Device, batch: &Batch) -> Self {
         let (Batch { view, layer, style, .. }, optics) = (*batch, batch.layer_optics());
         let mut table = Self::of_view(device, view, batch.layer_view().size());
         table.set(SHARE, optics.profile.share);
@@ -117,7 +120,7 @@ impl Table {
         table.set(OPACITY, [optics.opacity]);
         table.set(HEAT_GAIN, [heat_gain(layer)]);
         table.set(THICKNESS, [batch.thickness()]);
-        table.flag(HAS_COLORS, has_colors);
+        table.flag(HAS_COLORS, batch.has_colors());
         table.set(AXES, view.plane_axes().transpose().to_cols_array());
         table.set_billow(&style.billow);
         let size = floats(view.size());
@@ -179,12 +182,6 @@ impl Table {
         self.set(PIXEL_EDGE, [if grid.dithers { 0.0 } else { HARD_EDGE }]);
         self.set(PIXEL_COLORS, [grid.palette.len() as f32]);
         self
-    }
-
-    /// The part that a [`Program`](super::Program) reads.
-    pub fn plain(&self) -> Uniforms {
-        const { assert!(DIVISOR.row == UNIFORM_VECTORS) };
-        std::array::from_fn(|row| self.0[row])
     }
 
     fn set_billow(&mut self, style: &BillowStyle) {

@@ -3,9 +3,9 @@
 use std::f32::consts::PI;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use glam::{Mat3A, Vec2, Vec3, Vec3A};
 use smoke_core::__private::lanes::{self, Floats, LANES};
+use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::Space;
 use smoke_core::optics::{Ball, Layer, Optics, Source};
 
@@ -201,7 +201,7 @@ impl Lighting {
         let towards = (self.grid.turn * -sun.direction).try_normalize().unwrap_or(Vec3::Z);
         let pull = towards * brightness(sun.color) * sun.direction.length();
         let shining = setting.walls.map(|walls| Shining { lamp: sun, reach: f32::INFINITY, grid: &self.grid, walls });
-        let level = Level::new();
+        let level = SimdLevel::new();
         self.walls.next_light();
         for ((receivers, balls), first) in
             self.receivers.iter_mut().zip(setting.balls.chunks(LANES)).zip((0..).step_by(LANES))
@@ -241,7 +241,7 @@ impl Lighting {
         let left_to: &mut dyn FnMut(usize) -> f32 = &mut left_to;
         let (per_cell, distant_smoke) = (grid.cell.recip(), DISTANT_SMOKE / (metre * metre));
         let (weight, fading) = (brightness(lamp.color), 1.0 / (lamp.range * lamp.range));
-        dispatch!(Level::new(), simd => for (group, receivers) in self.receivers.iter_mut().enumerate() {
+        dispatch!(SimdLevel::new(), simd => for (group, receivers) in self.receivers.iter_mut().enumerate() {
             let (offset, squared, near) = receivers.way_to(simd, lamp.position, reach);
             if near == 0 {
                 continue;
@@ -267,7 +267,7 @@ impl Lighting {
             true => (Vec3::new(0.25, 0.25, 0.0), Vec3::Z * 0.5_f32.sqrt()),
             false => (Vec3::splat(0.4 / 3.0), self.grid.turn * Vec3::Y * 0.6_f32.sqrt()),
         };
-        dispatch!(Level::new(), simd => for receivers in &mut self.receivers {
+        dispatch!(SimdLevel::new(), simd => for receivers in &mut self.receivers {
             receivers.finish(simd, sky, &to_world);
         });
     }

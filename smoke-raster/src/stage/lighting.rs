@@ -1,7 +1,7 @@
 //! A scene's lights, and what they do to the stage.
 
 use glam::Vec3;
-use smoke_core::optics::{self, Ball, Palette, Sink, Source};
+use smoke_core::optics::{self, Ball, Cuts, Palette, Sink, Source};
 use smoke_core::scene::{Playback, SceneLightKind};
 
 use super::{SHADOW, SKY, SUN};
@@ -68,6 +68,11 @@ struct Fuel {
 impl Sink for Fuel {
     fn take(&mut self, balls: &[Ball]) {
         self.balls.take(balls);
+    }
+
+    /// Only what lies clear of the walls lights the stage.
+    fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
+        balls.iter().zip(cuts).for_each(|(ball, cuts)| self.take(&[cuts.fit(ball)]));
     }
 
     fn next_palette(&mut self, palette: &Palette) {

@@ -11,8 +11,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use slotmap::{DefaultKey, SlotMap};
 
 use crate::DrawError;
+pub use sheet::Patch;
+pub(crate) use sheet::Placed;
 pub use sheet::Sheet;
-pub(crate) use sheet::{Patch, Placed};
 
 /// One picture, or a sheet of cells. A clone shares it.
 #[derive(Clone, PartialEq, Eq)]

@@ -32,9 +32,11 @@ pub(crate) struct Placed {
     corners: Vec<UVec2>,
 }
 
-/// One cell, in the sheet's texels: its left, top, right and bottom.
+/// One cell of a picture, in the sheet's texels.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Patch {
+#[non_exhaustive]
+pub struct Patch {
+    /// Its left, top, right and bottom.
     pub edges: Vec4,
     /// The centres of the outermost texels that hold nothing of a neighbour. No sample goes beyond them.
     pub limits: Vec4,

@@ -4,7 +4,7 @@
 
 mod layout;
 
-use rmp::encode;
+use rmp::encode::{self, ByteBuf};
 use serde::Deserialize;
 
 /// How format 1 wrote a value.
@@ -34,15 +34,15 @@ type Fields = &'static [(&'static str, Layout)];
 
 /// The body of format 2 that says what this one does, unless it is damaged.
 pub(super) fn migrate(magic: [u8; 4], body: &[u8]) -> Option<Vec<u8>> {
-    let mut migration = Migration { unread: body, written: Vec::new() };
+    let mut migration = Migration { unread: body, written: ByteBuf::new() };
     migration.copy(if &magic == b"SMKP" { &layout::PLAYBACK } else { &layout::WORLD })?;
-    migration.unread.is_empty().then_some(migration.written)
+    migration.unread.is_empty().then(|| migration.written.into_vec())
 }
 
 /// Every item of a list takes a byte or more, so a forged length runs out of bytes before it runs out of memory.
 struct Migration<'a> {
     unread: &'a [u8],
-    written: Vec<u8>,
+    written: ByteBuf,
 }
 
 impl<'a> Migration<'a> {
@@ -53,7 +53,8 @@ impl<'a> Migration<'a> {
     }
 
     fn write(&mut self, value: impl serde::Serialize) -> Option<()> {
-        rmp_serde::encode::write(&mut self.written, &value).ok()
+        super::encode(&value, &mut self.written);
+        Some(())
     }
 
     fn copy_as<T: Deserialize<'a> + serde::Serialize>(&mut self) -> Option<()> {

@@ -2,7 +2,7 @@
 
 use super::cast::Actor;
 use super::{Playback, Role};
-use crate::optics::{Ball, Sink, Source};
+use crate::optics::{Ball, Cuts, Sink, Source};
 use crate::scene::components::body::Primitive;
 use crate::scene::components::camera::{Bounds, Subject};
 use crate::scene::timeline::Action;
@@ -83,5 +83,10 @@ impl Sink for SmokeBounds {
     fn take(&mut self, balls: &[Ball]) {
         let seen = balls.iter().filter(|ball| ball.strength >= NOTICEABLE);
         self.0 = seen.map(|ball| Bounds::around(ball.center, 0.7 * ball.radius)).chain(self.0).reduce(Bounds::union);
+    }
+
+    /// What would reach through a wall is not drawn, so the camera leaves no room for it.
+    fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
+        balls.iter().zip(cuts).for_each(|(ball, cuts)| self.take(&[cuts.fit(ball)]));
     }
 }

@@ -9,18 +9,19 @@ use bytemuck::Pod;
 use fearless_simd::i32x8;
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
+use smoke_core::__private::simd::out_of_line;
 use smoke_core::optics::{Layer, Mixing};
 
 use super::Canvas;
 use super::colors::Colors;
 use super::depth::SceneDepth;
 use super::holes::Stretch;
-use super::lanes::{Line, SIDE, VECTORS, by_column, by_row, centers, smooth, splat};
+use super::lanes::{Line, SIDE, VECTORS, Vectors, by_column, by_row, centers, smooth, splat};
 use super::layer::{Content, LayerPainter};
 use super::rays::Hit;
 use super::strip::{BANDS, TileState, Tiles};
-use crate::frame::{Details, FlatLayer, StampCuts, StampLight};
-use crate::{Stamp, View};
+use crate::frame::{Details, StampCuts, StampLight};
+use crate::{Batch, Stamp, View};
 use billow::Billows;
 use classic::{Flashes, Sprites};
 use coverage::{Coverage, LitCoverage};
@@ -29,29 +30,28 @@ use tinge::{OwnColors, Tinge, lit_color, spot_lit_colors};
 /// Only a stamp with a radius of this many pixels looks for saturated tiles; for a smaller one it does not pay.
 const LARGE: f32 = 64.0;
 
-pub(super) fn paint(painter: &mut LayerPainter, layer: &FlatLayer, canvas: &mut Canvas) {
+pub(super) fn paint(painter: &mut LayerPainter, batch: &Batch, canvas: &mut Canvas) {
     fn with<K: Kernel>(
         kernel: K,
         painter: &mut LayerPainter,
-        layer @ FlatLayer { batch, details }: &FlatLayer,
+        batch @ Batch { details, .. }: &Batch,
         canvas: &mut Canvas,
     ) {
         let (view, has_holes) = (batch.layer_view(), details.is_pierced());
         let content = Flat { kernel, stamps: batch.stamps, details, view, has_holes };
-        painter.paint(content, batch.style.resolution.divisor(), layer.pixel_grid(), canvas);
+        painter.paint(content, batch.style.resolution.divisor(), batch.pixel_grid(), canvas);
     }
 
-    let batch = &layer.batch;
-    match (batch.layer_optics().mixing, layer.has_colors()) {
-        (Mixing::Density, true) => with(Billows::<7>::new(batch), painter, layer, canvas),
-        (Mixing::Density, false) => with(Billows::<3>::new(batch), painter, layer, canvas),
-        (Mixing::Coverage, true) => with(LitCoverage::new(batch), painter, layer, canvas),
+    match (batch.layer_optics().mixing, batch.has_colors()) {
+        (Mixing::Density, true) => with(Billows::<7>::new(batch), painter, batch, canvas),
+        (Mixing::Density, false) => with(Billows::<3>::new(batch), painter, batch, canvas),
+        (Mixing::Coverage, true) => with(LitCoverage::new(batch), painter, batch, canvas),
         (Mixing::Coverage, false) if batch.layer == Layer::Bottom => {
-            with(Coverage::<true>::new(batch), painter, layer, canvas)
+            with(Coverage::<true>::new(batch), painter, batch, canvas)
         }
-        (Mixing::Coverage, false) => with(Coverage::<false>::new(batch), painter, layer, canvas),
-        (Mixing::Light, _) => with(Flashes(batch.style.flash_of(batch.optics.look)), painter, layer, canvas),
-        _ => with(Sprites, painter, layer, canvas),
+        (Mixing::Coverage, false) => with(Coverage::<false>::new(batch), painter, batch, canvas),
+        (Mixing::Light, _) => with(Flashes(batch.style.flash_of(batch.optics.look)), painter, batch, canvas),
+        _ => with(Sprites, painter, batch, canvas),
     }
 }
 
@@ -211,15 +211,30 @@ impl<K: Kernel> Flat<'_, K> {
         stretches: &[Stretch],
         tile: &mut K::Tile,
     ) {
-        xs.simd.vectorize(
+        let (hits, colors) = detailed_hits(&self.stamps[index], self.details, index, [xs, ys], stretches);
+        out_of_line(
+            xs.simd,
             #[inline(always)]
-            || {
-                let mut hits = hits(xs, ys);
-                trim(&mut hits, self.details.cuts_of(&self.details.tags[index]).unwrap_or(&StampCuts::NONE), stretches);
-                let colors =
-                    spot_lit_colors(&self.stamps[index], self.details.lights.get(index), self.details.spots, &hits);
-                self.kernel.add(brush, &hits, &colors, tile);
-            },
+            || self.kernel.add(brush, &hits, &colors, tile),
         );
     }
+}
+
+/// How a tile's rays hit a stamp that has cuts, holes or a spot's light, and its colour at each of them.
+fn detailed_hits<S: Simd>(
+    stamp: &Stamp,
+    details: &Details,
+    index: usize,
+    [xs, ys]: [Line<S>; 2],
+    stretches: &[Stretch],
+) -> ([Hit<S>; VECTORS], [Vectors<S>; VECTORS]) {
+    out_of_line(
+        xs.simd,
+        #[inline(always)]
+        || {
+            let mut hits = hits(xs, ys);
+            trim(&mut hits, details.cuts_of(&details.tags[index]).unwrap_or(&StampCuts::NONE), stretches);
+            (hits, spot_lit_colors(stamp, details.lights.get(index), details.spots, &hits))
+        },
+    )
 }

@@ -37,7 +37,7 @@ pub(super) fn lit_color(stamp: &Stamp, light: Option<&StampLight>) -> Vec3 {
 }
 
 /// Its colour at each pixel of a tile, with the spots' light too.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn spot_lit_colors<S: Simd>(
     stamp: &Stamp,
     light: Option<&StampLight>,
@@ -45,26 +45,15 @@ pub(super) fn spot_lit_colors<S: Simd>(
     hits: &[Hit<S>; VECTORS],
 ) -> [Vectors<S>; VECTORS] {
     let (simd, Stamp { center, radius, .. }) = (hits[0].q.simd, *stamp);
-    simd.vectorize(
-        #[inline(always)]
-        || {
-            let mut colors = [splat3(simd, lit_color(stamp, light)); VECTORS];
-            let Some(light) = light.filter(|light| light.has_spots()) else { return colors };
-            let (own, zero) = (unit_color(stamp.color), splat(simd, 0.0));
-            for (color, hit) in colors.iter_mut().zip(hits) {
-                let mut sum = splat3(simd, light.ambient);
-                add_spots(
-                    &mut sum,
-                    spots,
-                    light,
-                    &[[hit.x * radius + center.x, hit.y * radius + center.y, zero]],
-                    [zero; 3],
-                );
-                *color = [sum[0].sqrt() * own.x, sum[1].sqrt() * own.y, sum[2].sqrt() * own.z];
-            }
-            colors
-        },
-    )
+    let mut colors = [splat3(simd, lit_color(stamp, light)); VECTORS];
+    let Some(light) = light.filter(|light| light.has_spots()) else { return colors };
+    let (own, zero) = (unit_color(stamp.color), splat(simd, 0.0));
+    for (color, hit) in colors.iter_mut().zip(hits) {
+        let mut sum = splat3(simd, light.ambient);
+        add_spots(&mut sum, spots, light, &[[hit.x * radius + center.x, hit.y * radius + center.y, zero]], [zero; 3]);
+        *color = [sum[0].sqrt() * own.x, sum[1].sqrt() * own.y, sum[2].sqrt() * own.z];
+    }
+    colors
 }
 
 /// Four channels in which colours are laid under each other, so that a spark on top of white smoke stays a spark.

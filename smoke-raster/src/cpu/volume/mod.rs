@@ -7,6 +7,7 @@ mod shading;
 
 use fearless_simd::prelude::*;
 use glam::Vec3;
+use smoke_core::__private::simd::out_of_line;
 
 use super::Canvas;
 use super::beam::{Nearest, Outline};
@@ -174,7 +175,6 @@ impl Ordered<'_> {
         }
     }
 
-    #[inline(never)]
     fn add_stroke<S: Simd>(
         &self,
         simd: S,
@@ -187,7 +187,8 @@ impl Ordered<'_> {
         let (rows, last) =
             (outline.rows(self.view.size()[1] as usize), if span[1] < 1.0 { span[1] } else { f32::INFINITY });
         let own = Vec3::from(stroke.color).max(Vec3::ZERO).min(Vec3::ONE);
-        simd.vectorize(
+        out_of_line(
+            simd,
             #[inline(always)]
             || {
                 for band in

@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec4};
+use smoke_core::__private::simd::out_of_line;
 
 use super::{Ordered, Tile};
 use crate::View;
@@ -24,7 +25,6 @@ struct Meeting<S: Simd> {
 }
 
 impl Ordered<'_> {
-    #[inline(never)]
     pub(super) fn add_quad<S: Simd>(
         &self,
         simd: S,
@@ -35,7 +35,8 @@ impl Ordered<'_> {
     ) {
         let (view, Some(sheet)) = (&self.view, self.volume.sheet) else { return };
         let [low, high] = quad.bounds(view);
-        simd.vectorize(
+        out_of_line(
+            simd,
             #[inline(always)]
             || {
                 for band in between(low.y - tiles.top as f32, high.y - tiles.top as f32, tiles.bands) {

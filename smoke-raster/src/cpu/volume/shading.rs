@@ -50,7 +50,7 @@ impl<'a> Brush<'a> {
                 volume.style.tint(Look::Billow, layer).map(|tint| Vec3::from(tint) * Vec3::from(stamp.color));
             Billow { texture, tint: [shaded, lit - shaded], facing: texture.facing(towards), dome: towards * DOME }
         });
-        let own = volume.palettes.get(tag.palette);
+        let own = volume.own_colors(tag);
         let (fire, flash) = own.map_or((&volume.style.billow.fire, &volume.flash), |own| (&own.fire, &own.flash));
         Self { volume, stamp, tag, light, fire, flash, has_spots: light.is_some_and(StampLight::has_spots), billow }
     }

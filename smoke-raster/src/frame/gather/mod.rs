@@ -3,19 +3,19 @@
 mod balls;
 mod projection;
 
-use fearless_simd::{Level, dispatch};
 use smoke_core::__private::lanes::LANES;
+use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::optics::{
     self, Ball, BallColumns, Cuts, Hole, Lamp, Layer, Look, Optics, Palette, Sink, Source, Sprite, Surroundings,
 };
 
+use super::frustum::Frustum;
 use super::heat::Embers;
 use super::palettes::{OwnColors, Palettes};
 use super::sprites::{Pool, Sprites};
 use super::stamps::Group;
 use super::{Details, Holes, Part, Spot, StampCuts, StampLight};
 use crate::light::{Firelight, Lighting};
-use crate::list::Frustum;
 use crate::{Style, Textures, View};
 
 const LOOKS: usize = 2;
@@ -75,13 +75,13 @@ impl Gathered {
             taken: 0,
             palette: 0,
             sprites: None,
-            simd: Level::new(),
+            simd: SimdLevel::new(),
         };
         smoke.visit(&mut gatherer);
         gatherer.end_pool();
         self.sprites.finish();
         self.holes.trim(view);
-        self.groups.as_flattened_mut().iter_mut().for_each(|group| group.finish(view));
+        self.groups.as_flattened_mut().iter_mut().for_each(Group::finish);
     }
 
     pub fn light(&mut self, lighting: &Lighting, spots: &[Spot], view: &View) {
@@ -151,7 +151,7 @@ struct Gatherer<'a> {
     /// The current pool, if it is of sprites that are wanted.
     sprites: Option<Pool<'a>>,
     /// For balls that come with no level of their own.
-    simd: Level,
+    simd: SimdLevel,
 }
 
 impl Sink for Gatherer<'_> {
@@ -178,7 +178,7 @@ impl Sink for Gatherer<'_> {
         }
     }
 
-    fn take_columns(&mut self, simd: Level, groups: &[BallColumns]) {
+    fn take_columns(&mut self, simd: SimdLevel, groups: &[BallColumns]) {
         dispatch!(simd, simd => for group in groups {
             self.take_group(simd, group);
         });

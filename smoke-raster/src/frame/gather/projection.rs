@@ -6,7 +6,7 @@ use smoke_core::__private::lanes::{Floats, LANES, rows};
 use smoke_core::optics::{BILLOW_VARIANTS, BallColumns, MIN_STRENGTH};
 
 use crate::constants::HEAT_FADE;
-use crate::list::Frustum;
+use crate::frame::frustum::Frustum;
 use crate::{Stamp, View};
 
 /// What the stamps of one layer take from it.

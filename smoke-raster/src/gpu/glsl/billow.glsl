@@ -4,17 +4,11 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     SmokeTexel texel = smoke_texel(hit, a, c);
     float shown = texel.thickness * hit.share / SMOKE_RANGE;
     float strength = b.a * SMOKE_THICKNESS;
-#if defined(SMOKE_COLOR)
-    return vec4(b.rgb, 1.0) * (shown * strength);
-#elif defined(SMOKE_TINGE)
+#ifdef SMOKE_TINGE
     float alpha = 1.0 - exp(-SMOKE_OPACITY * shown * SMOKE_RANGE * strength);
     return vec4(clamp(b.rgb, 0.0, 1.0) * smoke_flat_light(clip, hit), 1.0) * alpha;
 #else
     float heat = max(c.w, 0.0) * SMOKE_HEAT_GAIN * texel.hollowness;
-#ifndef SMOKE_RENDERER
-    // A renderer does this before it weakens specks.
-    heat *= min((b.a - SMOKE_MIN_STRENGTH) / SMOKE_HEAT_FADE, 1.0);
-#endif
     vec2 light = SMOKE_RELIEF_LIGHT;
 #ifdef SMOKE_DETAILED
     if (SMOKE_IS_LIT > 0.5) light = SMOKE_TOWARDS_LIGHT.xy;

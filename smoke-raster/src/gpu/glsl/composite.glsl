@@ -12,6 +12,6 @@ vec4 smoke_composite(vec2 clip) {
     float total = 1.0 - clear.x * clear.y * exp(-totals.z);
     sums = vec4(sums.rgb * ((total + SMOKE_LEAST_HIDDEN) / (sums.a + SMOKE_LEAST_HIDDEN)), total);
 #endif
-    return min(sums, vec4(vec3(max(SMOKE_GLOW, 1.0)), 1.0));
+    return min(sums, vec4(vec3(max(SMOKE_GLOW_GAIN, 1.0)), 1.0));
 #endif
 }

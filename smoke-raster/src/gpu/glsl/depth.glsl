@@ -9,7 +9,6 @@ float smoke_depth(vec2 uv) {
     return (decoding.x * value + decoding.y) / (decoding.z * value + decoding.w);
 }
 
-#ifdef SMOKE_RENDERER
 // A block is the frame's pixels that one of a smaller layer's stands for.
 vec2 smoke_block_center(vec2 uv) {
     return (clamp(floor(uv * SMOKE_LAYER_SIZE), vec2(0.0), SMOKE_LAYER_SIZE - 1.0) + 0.5) / SMOKE_LAYER_SIZE;
@@ -24,15 +23,12 @@ vec2 smoke_beside(int side) {
 float smoke_depth_in_block(vec2 center, vec2 pixel) {
     return smoke_depth(center + (pixel + 0.5 - 0.5 * SMOKE_DIVISOR) / SMOKE_FRAME_SIZE);
 }
-#endif
 
 // The depth that one of the layer's pixels sees.
 float smoke_layer_depth(vec2 uv) {
-#ifdef SMOKE_RENDERER
     if (SMOKE_DIVISOR * SMOKE_HAS_DEPTH > 1.5) {
         vec2 center = smoke_block_center(uv);
         return smoke_depth_in_block(center, floor(smoke_read_scratch3(center).xy * 3.0 + 0.5));
     }
-#endif
     return smoke_depth(uv);
 }

@@ -25,5 +25,5 @@ vec4 smoke_burn(vec4 color, float own, float heat, float light) {
     float glow = min((1.0 - exp(-heat * (SMOKE_SHADED_HEAT + light))) * (SMOKE_SHADED_GLOW + SMOKE_GLOW_RELIEF * light), 1.0);
     vec3 fire = smoke_fire(glow);
     vec3 smoke = (1.0 - fire) * color.rgb * max(1.0 - glow * SMOKE_OUTSHINE, 0.0);
-    return vec4(fire * (SMOKE_GLOW * mix(glow * glow * SMOKE_THIN_SHINE * own, 1.0, color.a)) + smoke, color.a);
+    return vec4(fire * (SMOKE_GLOW_GAIN * mix(glow * glow * SMOKE_THIN_SHINE * own, 1.0, color.a)) + smoke, color.a);
 }

@@ -1,4 +1,3 @@
-#ifdef SMOKE_RENDERER
 float smoke_bayer(vec2 cell) {
     vec2 odd = floor(2.0 * fract(0.5 * cell + 0.25));
     return 2.0 * odd.x + 3.0 * odd.y - 4.0 * odd.x * odd.y;
@@ -31,16 +30,11 @@ vec4 smoke_flatten(vec4 color, vec2 cell) {
     if (cover < (SMOKE_PIXEL_EDGE > 0.0 ? SMOKE_PIXEL_EDGE : dither)) return vec4(0.0);
     return vec4(SMOKE_PIXEL_COLORS > 0.5 ? smoke_nearest_color(color.rgb / cover) : smoke_flat_tone(color.rgb / cover), 1.0);
 }
-#endif
 
 vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
-#ifdef SMOKE_RENDERER
     vec2 place = vec2(dot(SMOKE_TO_GRID_X, vec3(clip, 1.0)), dot(SMOKE_TO_GRID_Y, vec3(clip, 1.0)));
     vec2 aside = floor(place) + 0.5 - place;
     vec4 color = smoke_composite(clip + SMOKE_FROM_GRID.xy * aside.x + SMOKE_FROM_GRID.zw * aside.y);
     if (SMOKE_TONES > 0.5) return smoke_flatten(color, floor(place));
     return color;
-#else
-    return smoke_composite(clip);
-#endif
 }

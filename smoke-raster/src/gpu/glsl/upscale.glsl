@@ -10,7 +10,6 @@ vec2 smoke_upscale(vec2 uv) {
         smoke_layer_depth(vec2(low.x, high.y)), smoke_layer_depth(high));
     vec4 gap = abs(around - depth);
     if (max(max(gap.x, gap.y), max(gap.z, gap.w)) <= SMOKE_DEPTH_EDGE * depth) return uv;
-#ifdef SMOKE_RENDERER
     // picks.glsl sees to it that this pixel's block, or one of the four beside it, saw what this pixel sees.
     vec2 center = smoke_block_center(uv);
     vec3 best = vec3(center, abs(smoke_layer_depth(center) - depth));
@@ -20,10 +19,6 @@ vec2 smoke_upscale(vec2 uv) {
         if (off < best.z) best = vec3(other, off);
     }
     return best.xy;
-#else
-    float least = min(min(gap.x, gap.y), min(gap.z, gap.w));
-    return gap.x == least ? low : gap.y == least ? vec2(high.x, low.y) : gap.z == least ? vec2(low.x, high.y) : high;
-#endif
 }
 
 // The colour that a layer's stamps brought, if they differ in it.

@@ -1,9 +1,3 @@
-#ifdef SMOKE_RENDERER
-#define SMOKE_GLOW SMOKE_GLOW_GAIN
-#else
-#define SMOKE_GLOW 1.0
-#endif
-
 // Where a pixel's ray is in view space, at a depth of 1.
 vec2 smoke_ray(vec2 clip) {
     return clip * SMOKE_LENS.xy + SMOKE_LENS.zw;
@@ -26,5 +20,5 @@ float smoke_smooth(float share) {
 
 vec3 smoke_flash(float q) {
     float square = q * q;
-    return (SMOKE_COLOR0 + square * (SMOKE_COLOR1 + square * SMOKE_COLOR2)) * SMOKE_GLOW;
+    return (SMOKE_COLOR0 + square * (SMOKE_COLOR1 + square * SMOKE_COLOR2)) * SMOKE_GLOW_GAIN;
 }

@@ -1,6 +1,6 @@
 vec3 smoke_own_flash(float q) {
     if (SMOKE_PALETTE < 0.5) return smoke_flash(q);
-    return (smoke_own(5.0) + q * q * (smoke_own(6.0) + q * q * smoke_own(7.0))) * SMOKE_GLOW;
+    return (smoke_own(5.0) + q * q * (smoke_own(6.0) + q * q * smoke_own(7.0))) * SMOKE_GLOW_GAIN;
 }
 
 // The premultiplied colour of a whole stamp, whose strength, colour and heat hold those of its layer.
@@ -28,7 +28,7 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     if (material > SMOKE_BEAM_MATERIAL) {
         vec2 stroke = smoke_stroke(clip, a, b, c, smoke_layer_depth(clip * 0.5 + 0.5));
         bool is_here = stroke.x >= span.x && (stroke.x < span.y || span.y > 0.999999);
-        whole = vec4(b.rgb * SMOKE_GLOW, 1.0) * (is_here ? stroke.y : 0.0);
+        whole = vec4(b.rgb * SMOKE_GLOW_GAIN, 1.0) * (is_here ? stroke.y : 0.0);
         span = vec2(0.0, 1.0);
     } else {
         whole = smoke_stamp(clip, a, b, c);

@@ -1,3 +1,4 @@
+use smoke_core::__private::simd;
 use smoke_core::optics::Hole;
 use smoke_raster::{Beam, BeamStyle, DrawError, Light, Stroke};
 
@@ -18,7 +19,7 @@ fn frame(painter: &mut CpuPainter, smoke: &impl Source, canvas: &mut Canvas) {
 
 #[test]
 fn every_simd_level_and_thread_count_gives_the_same_bytes() {
-    let levels = CpuPainter::simd_levels().map(|(name, level)| (name.to_owned(), CpuPainter::new().with_simd(level)));
+    let levels = simd::levels().map(|(name, level)| (name.to_owned(), CpuPainter::new().with_simd(level)));
     let threads =
         [2, 5].map(|threads| (format!("{threads} threads"), CpuPainter::new().with_threads(threads).unwrap()));
     let mut painters: Vec<_> = levels.chain(threads).collect();
@@ -54,7 +55,7 @@ fn eventful(look: Look, view: &View, painter: &mut CpuPainter) -> World {
 #[test]
 fn with_cuts_holes_and_lights_too_every_simd_level_gives_the_same_bytes_and_a_steady_frame_allocates_nothing() {
     for (look, view) in LOOKS.into_iter().flat_map(|look| views().map(|view| (look, view))) {
-        let pictures = CpuPainter::simd_levels().map(|(_, level)| {
+        let pictures = simd::levels().map(|(_, level)| {
             let mut painter = painter_at(Resolution::Half).with_simd(level);
             let (world, beam) = (eventful(look, &view, &mut painter), Beam::new([-4.0, -5.0, -1.0], [3.0, 4.0, 1.0]));
             picture(view, SKY, Some(&ground_and_wall(&view, -2.0, 4.0)), |canvas| {

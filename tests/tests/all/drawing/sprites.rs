@@ -1,6 +1,7 @@
 //! Pictures, ribbons, rings and an effect's own colours.
 
 use allocation_counter::measure;
+use smoke_core::__private::simd;
 use smoke_core::{GasSettings, Level, Play, Stock};
 use smoke_raster::gpu::{Backend, Device, Draw, Renderer};
 use smoke_raster::{Light, Texture};
@@ -258,8 +259,7 @@ fn the_library_is_drawn_alike_at_every_simd_level() {
     [Stock::Molotov, Stock::PlasmaBlast]
         .into_iter()
         .for_each(|stock| tests::play_at_its_best(&mut world, stock, Vec3::ZERO));
-    let pictures: Vec<_> = CpuPainter::simd_levels()
-        .map(|(_, level)| on_black(&mut CpuPainter::new().with_simd(level), &world, ahead()))
-        .collect();
+    let pictures: Vec<_> =
+        simd::levels().map(|(_, level)| on_black(&mut CpuPainter::new().with_simd(level), &world, ahead())).collect();
     assert!(pictures.iter().all(|picture| *picture == pictures[0]) && extent(&pictures[0])[0] > 100);
 }

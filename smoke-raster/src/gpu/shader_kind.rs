@@ -1,7 +1,6 @@
-//! Which files of GLSL make each program. There is one source for every engine, and for both seams.
+//! Which files of GLSL make each shader. There is one source for every engine.
 //!
-//! It compiles as GLSL 100, and naga translates it. Two names switch features on: `SMOKE_RENDERER`, for all that a
-//! [`Renderer`](super::Renderer) draws, and `SMOKE_DETAILED`, for stamps with cuts, holes and light.
+//! It compiles as GLSL 100, and naga translates it. `SMOKE_DETAILED` switches on what stamps with cuts, holes and light need.
 
 use super::Blend;
 
@@ -19,15 +18,13 @@ macro_rules! glsl {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Source {
+pub(super) enum ShaderKind {
     // The stamps of a flat layer.
     Coverage,
     Sprite,
     Flash,
     Billow,
-    /// The mean of the stamps' colours.
-    BillowColor,
-    /// Their colours and light, laid over each other.
+    /// The stamps' colours and light, laid over each other.
     BillowTinge,
     ClassicTinge,
     // The pieces of a volume.
@@ -45,7 +42,7 @@ pub(super) enum Source {
     Shadow,
 }
 
-impl Source {
+impl ShaderKind {
     pub const fn vertex(self) -> &'static str {
         match self {
             Self::Tint | Self::Copy | Self::Light | Self::Scale | Self::Picks | Self::Shadow => {
@@ -64,7 +61,6 @@ impl Source {
             Self::Flash => glsl!("SMOKE_FLASH" in ["details", "depth", "ball", "spots", "classic"]),
             Self::ClassicTinge => glsl!("SMOKE_TINGE" in ["details", "depth", "ball", "spots", "classic"]),
             Self::Billow => glsl!(["details", "depth", "ball", "spots", "atlas", "billow"]),
-            Self::BillowColor => glsl!("SMOKE_COLOR" in ["details", "depth", "ball", "spots", "atlas", "billow"]),
             Self::BillowTinge => glsl!("SMOKE_TINGE" in ["details", "depth", "ball", "spots", "atlas", "billow"]),
             Self::Volume => {
                 glsl!(["details", "depth", "ball", "spots", "atlas", "fire", "stroke", "quad", "shading", "volume"])
@@ -85,19 +81,13 @@ impl Source {
 
     pub const fn blend(self) -> Blend {
         match self {
-            Self::Coverage
-            | Self::Flash
-            | Self::Billow
-            | Self::BillowColor
-            | Self::Totals
-            | Self::Holes
-            | Self::Picks => Blend::Add,
+            Self::Coverage | Self::Flash | Self::Billow | Self::Totals | Self::Holes | Self::Picks => Blend::Add,
             _ => Blend::Over,
         }
     }
 
-    /// Whether it may.
+    /// True if this shader may sample the billow atlas.
     pub const fn reads_atlas(self) -> bool {
-        matches!(self, Self::Billow | Self::BillowColor | Self::BillowTinge | Self::Volume | Self::Totals)
+        matches!(self, Self::Billow | Self::BillowTinge | Self::Volume | Self::Totals)
     }
 }

@@ -1,13 +1,12 @@
+use smoke_core::__private::simd::{SimdLevel, dispatch};
 use std::mem;
 
-use fearless_simd::{Level, dispatch};
-
-use crate::{Stamp, View};
+use crate::Stamp;
 
 /// A pool is sorted by [`seat`] if its births span at most this many numbers for each sprite.
 const SEATS_EACH: usize = 2;
 
-/// Puts sprites in drawing order: by pool and birth, and before that by depth under a 3D camera.
+/// Puts sprites in drawing order under a 2D camera: by pool, and then by birth.
 #[derive(Debug, Default)]
 pub(crate) struct BirthOrder {
     /// Each sprite's `Ball::order`.
@@ -48,26 +47,20 @@ impl BirthOrder {
         self.births.extend(births);
     }
 
-    pub fn sort(&mut self, sprites: &mut Vec<Stamp>, view: &View) {
+    pub fn sort(&mut self, sprites: &mut Vec<Stamp>) {
         self.entries.clear();
         self.entries.reserve(sprites.capacity() + 1);
         self.spare_entries.resize(sprites.capacity(), 0);
         self.seats.resize(SEATS_EACH * sprites.capacity(), 0);
-        if view.is_3d() {
-            self.entries
-                .extend(sprites.iter().enumerate().map(|(index, sprite)| entry(far_first(sprite.center.z), index)));
-            self.sort_from(0);
-        } else {
-            self.next_pool();
-            for pool in 0..self.pool_starts.len() {
-                let start = self.entries.len();
-                let births = &self.births[start..self.pool_starts[pool]];
-                if !seat(births, start, &mut self.seats, &mut self.entries) {
-                    let first = births.iter().copied().min().unwrap_or(0);
-                    let key = |birth: u64| u32::try_from(birth - first).unwrap_or(u32::MAX);
-                    self.entries.extend(births.iter().zip(start..).map(|(&birth, index)| entry(key(birth), index)));
-                    self.sort_from(start);
-                }
+        self.next_pool();
+        for pool in 0..self.pool_starts.len() {
+            let start = self.entries.len();
+            let births = &self.births[start..self.pool_starts[pool]];
+            if !seat(births, start, &mut self.seats, &mut self.entries) {
+                let first = births.iter().copied().min().unwrap_or(0);
+                let key = |birth: u64| u32::try_from(birth - first).unwrap_or(u32::MAX);
+                self.entries.extend(births.iter().zip(start..).map(|(&birth, index)| entry(key(birth), index)));
+                self.sort_from(start);
             }
         }
         let mut spare = mem::take(&mut self.spare_stamps);
@@ -101,7 +94,7 @@ impl BirthOrder {
 fn seat(births: &[u64], start: usize, seats: &mut [u32], entries: &mut Vec<u64>) -> bool {
     const FREE: u32 = u32::MAX;
     let (mut first, mut last) = (u64::MAX, 0);
-    dispatch!(Level::new(), _ => for &birth in births {
+    dispatch!(SimdLevel::new(), _ => for &birth in births {
         (first, last) = (first.min(birth), last.max(birth));
     });
     if last.saturating_sub(first) >= (SEATS_EACH * births.len()) as u64 {
