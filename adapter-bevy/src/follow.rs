@@ -37,7 +37,7 @@ impl Poses<'_, '_> {
 }
 
 #[derive(QueryData)]
-struct Parts {
+struct SmokeComponents {
     entity: Entity,
     id: Option<&'static SmokeId>,
     name: Option<&'static Name>,
@@ -51,7 +51,7 @@ struct Parts {
     wall: Option<&'static SmokeWall>,
 }
 
-type WithAnyPart = Or<(
+type WithAnyComponent = Or<(
     With<SmokeId>,
     With<SmokeTags>,
     With<SmokeWatcher>,
@@ -66,9 +66,9 @@ type WithAnyPart = Or<(
 /// All that [`sync`] reads.
 #[doc(hidden)]
 #[derive(SystemParam)]
-pub struct Sources<'w, 's> {
-    followed: Query<'w, 's, Entity, WithAnyPart>,
-    parts: Query<'w, 's, Parts>,
+pub struct SyncInputs<'w, 's> {
+    followed: Query<'w, 's, Entity, WithAnyComponent>,
+    parts: Query<'w, 's, SmokeComponents>,
     levels: Query<'w, 's, (Entity, &'static SmokeLevel)>,
     children: Query<'w, 's, &'static Children>,
     poses: Poses<'w, 's>,
@@ -91,7 +91,7 @@ pub(crate) struct Given {
 pub(crate) struct Following {
     followers: Followers<Given>,
     levels: Levels<Plan>,
-    roll: Roll,
+    ids: EntityIds,
     restored: Restored,
     /// Scratch, for the ids of levels.
     in_order: Vec<(u64, Entity)>,
@@ -99,7 +99,7 @@ pub(crate) struct Following {
 
 /// Which entity has which id. Those that have left stay on it until the events that name them are sent.
 #[derive(Clone, Default)]
-struct Roll {
+struct EntityIds {
     entities: HashMap<u64, Entity>,
     /// Of the entities that are followed now.
     ids: EntityHashMap<u64>,
@@ -107,11 +107,11 @@ struct Roll {
 
 impl Following {
     pub fn id(&self, entity: Entity) -> u64 {
-        self.roll.id(entity)
+        self.ids.id(entity)
     }
 
     pub fn entity(&self, id: u64) -> Option<Entity> {
-        self.roll.entities.get(&id).copied()
+        self.ids.entities.get(&id).copied()
     }
 
     pub fn given(&self, entity: Entity) -> Option<&Given> {
@@ -130,29 +130,29 @@ impl Following {
 
     pub fn forget_released(&mut self) {
         self.followers.forget_released();
-        self.roll.entities.retain(|&id, _| self.followers.node(id).is_some());
+        self.ids.entities.retain(|&id, _| self.followers.node(id).is_some());
     }
 
     /// Finds the entities that the world must know of.
-    fn survey(&mut self, sources: &Sources) {
-        self.roll.ids.clear();
+    fn survey(&mut self, sources: &SyncInputs) {
+        self.ids.ids.clear();
         for parts in sources.parts.iter_many(&sources.followed) {
             let targets = sources.parts.iter_many(parts.watcher.map_or(&[][..], |watcher| &watcher.targets));
             for PartsItem { entity, id, .. } in targets.chain([parts]) {
                 let id = id.map_or(entity.to_bits(), |id| id.0);
-                if self.roll.live(id).is_some_and(|other| other != entity) {
+                if self.ids.live(id).is_some_and(|other| other != entity) {
                     warn_once!("{entity} is left out of the smoke, as another entity has SmokeId({id}) too");
                     continue;
                 }
-                self.roll.entities.insert(id, entity);
-                self.roll.ids.insert(entity, id);
+                self.ids.entities.insert(id, entity);
+                self.ids.ids.insert(entity, id);
                 self.followers.want(id);
             }
         }
     }
 }
 
-impl Roll {
+impl EntityIds {
     fn id(&self, entity: Entity) -> u64 {
         self.ids.get(&entity).copied().unwrap_or(entity.to_bits())
     }
@@ -169,25 +169,25 @@ impl Roll {
 ///
 /// # Errors
 /// The first component whose new settings were refused. Each such one is logged, and keeps its last good settings.
-pub fn sync(mut smoke: ResMut<Smoke>, sources: Sources) -> Result<(), Error> {
+pub fn sync(mut smoke: ResMut<Smoke>, sources: SyncInputs) -> Result<(), Error> {
     let Smoke { world, following, orders } = &mut *smoke;
     following.survey(&sources);
-    let Following { followers, levels, roll, restored, in_order } = following;
+    let Following { followers, levels, ids, restored, in_order } = following;
     let (space, restored) = (world.space(), std::mem::take(restored));
-    let mut reading = Reading { sources: &sources, roll, restored, first_error: None };
+    let mut reading = Reading { sources: &sources, ids, restored, first_error: None };
     reading.sync_levels(levels, in_order, world);
     followers.sync(&mut reading, world);
     for order in orders.iter() {
         let &Order::Teleport(root) = order else { continue };
         for entity in [root].into_iter().chain(sources.children.iter_descendants(root)) {
             if let Some(to) = sources.poses.placement(entity, space) {
-                followers.teleport(roll.id(entity), to, world);
+                followers.teleport(ids.id(entity), to, world);
             }
         }
     }
     for order in orders.drain(..) {
         match order {
-            Order::Deploy(entity) => _ = world.deploy(roll.id(entity)),
+            Order::Deploy(entity) => _ = world.deploy(ids.id(entity)),
             Order::KeyDown(key) => world.key_down(key),
             Order::KeyUp(key) => world.key_up(key),
             Order::Teleport(_) => {}
@@ -197,21 +197,21 @@ pub fn sync(mut smoke: ResMut<Smoke>, sources: Sources) -> Result<(), Error> {
 }
 
 struct Reading<'a, 'w, 's> {
-    sources: &'a Sources<'w, 's>,
-    roll: &'a Roll,
+    sources: &'a SyncInputs<'w, 's>,
+    ids: &'a EntityIds,
     restored: Restored,
     first_error: Option<Error>,
 }
 
 impl<'a, 's> Reading<'a, '_, 's> {
     fn parts(&self, id: u64) -> Option<PartsItem<'a, 's>> {
-        self.sources.parts.get(self.roll.live(id)?).ok()
+        self.sources.parts.get(self.ids.live(id)?).ok()
     }
 
     /// Levels get their handles in the order of their ids, which a query's order after a rollback is not.
     fn sync_levels(&mut self, levels: &mut Levels<Plan>, in_order: &mut Vec<(u64, Entity)>, world: &mut World) {
-        let (Sources { poses, meshes, levels: components, .. }, space) = (self.sources, world.space());
-        in_order.extend(components.iter().map(|(entity, _)| (self.roll.id(entity), entity)));
+        let (SyncInputs { poses, meshes, levels: components, .. }, space) = (self.sources, world.space());
+        in_order.extend(components.iter().map(|(entity, _)| (self.ids.id(entity), entity)));
         in_order.sort_unstable();
         for (id, entity) in in_order.drain(..) {
             let (Ok((_, level)), Some(pose)) = (components.get(entity), poses.get(entity)) else { continue };
@@ -234,11 +234,11 @@ impl Graph for Reading<'_, '_, '_> {
     type Given = Given;
 
     fn contains(&self, id: u64) -> bool {
-        self.roll.live(id).is_some()
+        self.ids.live(id).is_some()
     }
 
     fn placement(&self, id: u64, space: Space) -> Option<Placement> {
-        self.sources.poses.placement(self.roll.live(id)?, space)
+        self.sources.poses.placement(self.ids.live(id)?, space)
     }
 
     fn tags(&self, id: u64) -> impl Iterator<Item = &str> {
@@ -247,7 +247,7 @@ impl Graph for Reading<'_, '_, '_> {
 
     fn targets(&self, id: u64) -> impl Iterator<Item = u64> {
         let watcher = self.parts(id).and_then(|parts| parts.watcher);
-        watcher.into_iter().flat_map(|watcher| watcher.targets.iter().map(|&target| self.roll.id(target)))
+        watcher.into_iter().flat_map(|watcher| watcher.targets.iter().map(|&target| self.ids.id(target)))
     }
 
     fn sync_scripts(&mut self, _: u64, given: &mut Given, id: u64, world: &mut World) {

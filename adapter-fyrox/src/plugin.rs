@@ -61,7 +61,7 @@ impl SmokePlugin {
         Self::with_settings(space, WorldSettings::default()).expect("the default settings are valid")
     }
 
-    /// The same, with the settings that each scene's world starts with.
+    /// A plugin for scenes in one space, with the settings that each scene's world starts with.
     ///
     /// Fyrox measures in metres in 2D as well, so unless it is given, the scale is that of 3D.
     pub fn with_settings(space: Space, settings: WorldSettings) -> Result<Self, Error> {

@@ -201,7 +201,7 @@ impl SceneSmoke {
         &self.lights
     }
 
-    /// The same, to add, change and remove.
+    /// The lights, to add, change and remove.
     pub fn lights_mut(&mut self) -> &mut Lights {
         &mut self.lights
     }
@@ -211,7 +211,7 @@ impl SceneSmoke {
         &self.files.textures
     }
 
-    /// The same, to add, replace and remove.
+    /// The pictures that particles show, to add, replace and remove.
     pub fn textures_mut(&mut self) -> &mut Textures {
         &mut self.files.textures
     }

@@ -56,7 +56,7 @@ impl Painter {
         self.renderer.lights()
     }
 
-    /// The same, to add, change and remove.
+    /// The lights, to add, change and remove.
     pub fn lights_mut(&mut self) -> &mut Lights {
         self.renderer.lights_mut()
     }
@@ -66,7 +66,7 @@ impl Painter {
         self.renderer.textures()
     }
 
-    /// The same, to add, replace and remove.
+    /// The pictures that particles show, to add, replace and remove.
     pub fn textures_mut(&mut self) -> &mut Textures {
         self.renderer.textures_mut()
     }

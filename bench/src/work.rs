@@ -86,7 +86,7 @@ impl Flow {
         self.world_with(space, |same| same)
     }
 
-    /// The same, with a change to the emitter.
+    /// A world with this flow's emitter, after a change to its settings.
     pub fn world_with(self, space: Space, change: impl FnOnce(EmitterSettings) -> EmitterSettings) -> Result<World> {
         let mut world = World::new(space);
         world.add_emitter_at(Vec3::ZERO, change(self.emitter(20.0 * space.default_scale())))?;

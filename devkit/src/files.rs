@@ -16,7 +16,7 @@ pub fn read_scene(path: &Path) -> Result<Vec<u8>> {
     read(path, MAX_FILE_BYTES as u64 + 1)
 }
 
-/// The same for a file that a scene names, which must be a plain file: a scene must not be able to wait on a pipe.
+/// Reads a file that a scene names. It must be a plain file: a scene must not be able to wait on a pipe.
 pub(crate) fn read_named(path: &Path) -> io::Result<Vec<u8>> {
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a file"));

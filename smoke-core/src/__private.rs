@@ -7,10 +7,10 @@ pub mod adapter {
 
 pub mod lanes {
     //! Sixteen particles at a time.
-    pub use crate::lanes::{Floats, LANES, each, rows};
+    pub use crate::simulation::lanes::{Floats, LANES, each, rows};
 }
 
 pub mod simd {
     //! The SIMD levels that kernels are compiled for.
-    pub use crate::simd::{SimdLevel, dispatch, levels, out_of_line};
+    pub use crate::simulation::simd::{SimdLevel, dispatch, levels, out_of_line};
 }

@@ -24,65 +24,53 @@
 //! [`World`] is the place to start. A game with its own ECS can instead keep a [`Screen`], an [`Emitter`] or
 //! [`Bursts`] in a component, and hand each a [`Step`].
 
-#[doc(hidden)]
-pub mod __private;
-pub mod limits;
-pub mod optics;
+// Smoke itself. It imports from none of the modules below.
+mod simulation;
+
+// Scene files, and the cars, pursuers and cameras that play them.
 #[cfg(feature = "scene")]
 pub mod scene;
+
+// JSON as people save it, effect files, and the library of effects.
 #[cfg(feature = "text")]
 pub mod text;
 
-mod adapter;
-mod burst;
-mod effect;
-mod emitter;
-mod error;
-mod event;
-mod gas;
-mod geometry;
+// Levels from OBJ, glTF and Tiled files.
 #[cfg(any(feature = "gltf", feature = "obj", feature = "tiled"))]
 mod import;
-mod lanes;
-mod level;
-mod particles;
-mod physics;
-mod pool;
-mod save;
-mod screen;
-mod settings;
-mod sight;
-mod simd;
-mod space;
-mod state;
-mod step;
-mod world;
 
-pub use burst::{BurstKind, BurstRecipe, BurstSettings, Bursts};
-#[cfg(feature = "text")]
-pub use effect::Stock;
-pub use effect::{
-    Effect, EffectId, EffectPart, HoleRecipe, HoleSettings, LightRecipe, LightSettings, PartKind, PartRecipe,
-    PartSettings, Play, RingPlane, RingRecipe, RingSettings, Trigger,
-};
-pub use emitter::{
-    Direction, Emitter, EmitterRecipe, EmitterSettings, Flipbook, Orientation, Preset, Shape, TimedBurst,
-};
-pub use error::{Error, Outcome};
-pub use event::{EmitterId, Event};
-pub use gas::{Gas, GasId, GasKind, GasRecipe, GasSample, GasSettings};
-pub use geometry::Hit;
+// What the engines' adapters share.
+mod adapter;
+
+#[doc(hidden)]
+pub mod __private;
+
 pub use glam::{Vec2, Vec3};
 #[cfg(any(feature = "gltf", feature = "obj", feature = "tiled"))]
 pub use import::ImportError;
-pub use level::{Level, LevelId, Stops, WallRecipe, WallSettings};
-pub use optics::{Layer, Look};
-pub use particles::Counts;
-pub use physics::{ColliderRecipe, ColliderSettings, ColliderShape, Obstacle, Response};
-pub use pool::{Particle, ParticleMut, Pool};
-pub use screen::{Puff, Screen, ScreenRecipe, ScreenSettings};
-pub use settings::{Color, Key, List, Stop, fields};
-pub use sight::transmittance;
-pub use space::{Facing, Mirrored, Path, Point, Pose, Space};
-pub use step::{Environment, Step, WorldRecipe, WorldSettings};
-pub use world::{Producer, Sight, WatchRecipe, WatchSettings, World};
+pub use simulation::burst::{BurstKind, BurstRecipe, BurstSettings, Bursts};
+pub use simulation::effect::{
+    Effect, EffectId, EffectPart, HoleRecipe, HoleSettings, LightRecipe, LightSettings, PartKind, PartRecipe,
+    PartSettings, Play, RingPlane, RingRecipe, RingSettings, Trigger,
+};
+pub use simulation::emitter::{
+    Direction, Emitter, EmitterRecipe, EmitterSettings, Flipbook, Orientation, Preset, Shape, TimedBurst,
+};
+pub use simulation::error::{Error, Outcome};
+pub use simulation::event::{EmitterId, Event};
+pub use simulation::gas::{Gas, GasId, GasKind, GasRecipe, GasSample, GasSettings};
+pub use simulation::geometry::Hit;
+pub use simulation::level::{Level, LevelId, Stops, WallRecipe, WallSettings};
+pub use simulation::optics::{Layer, Look};
+pub use simulation::particles::Counts;
+pub use simulation::physics::{ColliderRecipe, ColliderSettings, ColliderShape, Obstacle, Response};
+pub use simulation::pool::{Particle, ParticleMut, Pool};
+pub use simulation::screen::{Puff, Screen, ScreenRecipe, ScreenSettings};
+pub use simulation::settings::{Color, Key, List, Stop, fields};
+pub use simulation::sight::transmittance;
+pub use simulation::space::{Facing, Mirrored, Path, Point, Pose, Space};
+pub use simulation::step::{Environment, Step, WorldRecipe, WorldSettings};
+pub use simulation::world::{Producer, Sight, WatchRecipe, WatchSettings, World};
+pub use simulation::{limits, optics};
+#[cfg(feature = "text")]
+pub use text::stock::Stock;

@@ -12,7 +12,7 @@ use glam::Vec3;
 use smoke_core::optics::{BILLOW_VARIANTS, Ball, Layer, LayerOptics, Optics, Profile};
 
 pub use crate::frame::{
-    Details, HeatSpot, Material, OwnColors, Piece, Quad, Shadow, Shape, Spot, StampCuts, StampLight, Tag, Volume,
+    Details, HeatSpot, OwnColors, Piece, PieceShape, Quad, Shadow, Spot, StampCuts, StampKind, StampLight, Tag, Volume,
 };
 use crate::pixel_art::PixelGrid;
 pub use crate::texture::Patch;

@@ -101,7 +101,7 @@ shared_constants! {
     ATLAS_ROWS = 4.0;
     /// How many billow stamps there are, as in `optics`.
     VARIANTS = 8.0;
-    /// As in `optics`: the peak of the mean of the atlas's stamps.
+    /// The peak of the mean of the atlas's stamps, as in `optics`.
     MEAN_PEAK = 0.85;
 }
 

@@ -34,9 +34,9 @@ pub struct Still {
     #[serde(default)]
     particles: Vec<Particle>,
     #[serde(default)]
-    beams: Vec<Line>,
+    beams: Vec<StillBeam>,
     #[serde(default)]
-    sprites: Vec<Sprite>,
+    sprites: Vec<StillSprite>,
 }
 
 /// The camera of a [`Still`].
@@ -84,7 +84,7 @@ struct Particle {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Line {
+struct StillBeam {
     from: Vec2,
     to: Vec2,
     fade: f32,
@@ -92,7 +92,7 @@ struct Line {
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Sprite {
+struct StillSprite {
     position: Vec2,
     radius: f32,
     color: [f32; 4],

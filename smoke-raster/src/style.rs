@@ -29,7 +29,7 @@ pub struct Style {
     pub resolution: Resolution,
     /// The classic bottom layer, at the picture's top left corner and at its bottom right one.
     pub bottom_tint: [Rgb; 2],
-    /// The same for the classic top layer.
+    /// The classic top layer, at the picture's top left corner and at its bottom right one.
     pub top_tint: [Rgb; 2],
     /// The light of a classic flash.
     pub flash: FlashStyle,

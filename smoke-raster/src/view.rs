@@ -141,7 +141,7 @@ impl View {
         Self::from_matrix_3d_with_depth(size, matrix, ClipDepth::likely(Mat4::from_cols_array(&matrix)))
     }
 
-    /// The same for any clip space. A GPU back end hands on the values of its depth buffer as they are.
+    /// An engine's 3D camera, in any clip space. A GPU back end hands on the values of its depth buffer as they are.
     pub fn from_matrix_3d_with_depth(size: [u32; 2], matrix: [f32; 16], depth: ClipDepth) -> Result<Self, DrawError> {
         let (matrix, [near, far]) = (Mat4::from_cols_array(&matrix), depth.near_and_far());
         match depth_curve(matrix) {
@@ -193,7 +193,7 @@ impl View {
         self.to_view.transform_point3(point.into().into())
     }
 
-    /// The same for sixteen points.
+    /// Sixteen world points in view space.
     #[inline(always)]
     pub(crate) fn lanes_to_view<S: Simd>(&self, [x, y, z]: [Floats<S>; 3]) -> [Floats<S>; 3] {
         let (Mat4 { x_axis, y_axis, z_axis, w_axis }, mut seen) = (&self.to_view, [x; 3]);
@@ -269,7 +269,7 @@ impl View {
         [low * self.focal + self.principal, high * self.focal + self.principal]
     }
 
-    /// The same camera, with each pixel standing for `divisor` by `divisor` of these.
+    /// This camera, with each pixel standing for `divisor` by `divisor` of these.
     pub(crate) fn reduced(&self, divisor: u32) -> Self {
         let size = self.size.map(|side| side.div_ceil(divisor));
         Self { size, focal: self.focal / divisor as f32, principal: self.principal / divisor as f32, ..*self }

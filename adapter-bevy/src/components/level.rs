@@ -80,7 +80,7 @@ impl SmokeLevel {
         Self { form: Form::Mesh(mesh), passes: None }
     }
 
-    /// The same for the entity's own `Mesh3d` or `Mesh2d`.
+    /// The triangles of the entity's own `Mesh3d` or `Mesh2d`, once it has loaded, and again whenever it changes.
     #[cfg(feature = "mesh")]
     pub fn from_own_mesh() -> Self {
         Self { form: Form::OwnMesh, passes: None }

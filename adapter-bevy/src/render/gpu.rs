@@ -45,7 +45,7 @@ impl Abilities {
         Device::new().with_float_scratch(self.draws_floats)
     }
 
-    /// Of the scratch targets and the sheets.
+    /// Of the scratch targets and the overlays.
     pub fn format(self) -> TextureFormat {
         if self.draws_floats { FLOAT_FORMAT } else { TextureFormat::Rgba8Unorm }
     }

@@ -1,4 +1,4 @@
-//! Lays a camera's sheets on its target: after the main pass in 3D, and among the sprites in 2D.
+//! Lays a camera's overlays on its target: after the main pass in 3D, and among the sprites in 2D.
 
 use bevy::asset::load_embedded_asset;
 use bevy::camera::CompositingSpace;
@@ -18,15 +18,15 @@ use bevy::render::texture::TextureCache;
 use bevy::render::view::{ExtractedView, ViewTarget};
 
 use super::gpu::{Abilities, target};
-use super::record::{Recordings, Sheet};
+use super::record::{Overlay, Recordings};
 
 #[derive(Resource)]
 pub(super) struct LayPipeline {
     layout: BindGroupLayoutDescriptor,
     vertex: VertexState,
     shader: Handle<Shader>,
-    /// A phase keeps one item for each entity, so each sheet stands for one.
-    items: [Entity; Sheet::ALL.len()],
+    /// A phase keeps one item for each entity, so each overlay stands for one.
+    items: [Entity; Overlay::ALL.len()],
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -39,15 +39,15 @@ pub(super) struct LayKey {
 
 impl FromWorld for LayPipeline {
     fn from_world(world: &mut World) -> Self {
-        let sheet = binding_types::texture_2d(TextureSampleType::Float { filterable: false });
+        let overlay = binding_types::texture_2d(TextureSampleType::Float { filterable: false });
         Self {
             layout: BindGroupLayoutDescriptor::new(
                 "smoke_lay",
-                &BindGroupLayoutEntries::single(ShaderStages::FRAGMENT, sheet),
+                &BindGroupLayoutEntries::single(ShaderStages::FRAGMENT, overlay),
             ),
             vertex: world.resource::<FullscreenShader>().to_vertex_state(),
             shader: load_embedded_asset!(world, "lay.wgsl"),
-            items: Sheet::ALL.map(|_| world.spawn_empty().id()),
+            items: Overlay::ALL.map(|_| world.spawn_empty().id()),
         }
     }
 }
@@ -71,7 +71,7 @@ impl SpecializedRenderPipeline for LayPipeline {
                 targets: vec![Some(ColorTargetState { format: key.format, blend, write_mask: ColorWrites::ALL })],
                 ..default()
             }),
-            // Opaque 2D meshes are not sorted among the sprites, so only their depth can put them over a sheet.
+            // Opaque 2D meshes are not sorted among the sprites, so only their depth can put them over an overlay.
             depth_stencil: (!key.is_3d).then(|| DepthStencilState {
                 format: CORE_2D_DEPTH_FORMAT,
                 depth_write_enabled: Some(false),
@@ -85,11 +85,11 @@ impl SpecializedRenderPipeline for LayPipeline {
     }
 }
 
-/// The sheets that a camera has in this frame.
+/// The overlays that a camera has in this frame.
 #[derive(Component, Default)]
-pub(super) struct ViewSheets(pub [Option<ReadySheet>; Sheet::ALL.len()]);
+pub(super) struct ViewOverlays(pub [Option<ReadyOverlay>; Overlay::ALL.len()]);
 
-pub(super) struct ReadySheet {
+pub(super) struct ReadyOverlay {
     pub texture: TextureView,
     bindings: BindGroup,
     pipeline: CachedRenderPipelineId,
@@ -99,7 +99,7 @@ pub(super) struct ReadySheet {
 
 #[expect(clippy::too_many_arguments, reason = "a system's parameters are what it uses")]
 pub(super) fn queue(
-    mut views: Query<(&MainEntity, &ExtractedCamera, &ExtractedView, &Msaa, &mut ViewSheets)>,
+    mut views: Query<(&MainEntity, &ExtractedCamera, &ExtractedView, &Msaa, &mut ViewOverlays)>,
     recordings: Res<Recordings>,
     lay: Res<LayPipeline>,
     mut pipelines: ResMut<SpecializedRenderPipelines<LayPipeline>>,
@@ -109,26 +109,26 @@ pub(super) fn queue(
     mut phases: ResMut<ViewSortedRenderPhases<Transparent2d>>,
     functions: Res<DrawFunctions<Transparent2d>>,
 ) {
-    for (&main_entity, camera, view, msaa, mut sheets) in &mut views {
-        *sheets = ViewSheets::default();
+    for (&main_entity, camera, view, msaa, mut overlays) in &mut views {
+        *overlays = ViewOverlays::default();
         let Some(recording) = recordings.cameras.get(&*main_entity) else { continue };
         let (format, samples, space) = (view.target_format, msaa.samples(), camera.compositing_space);
         // Asked for while there is no smoke yet, it is ready for the first.
         let pipeline = pipelines.specialize(&cache, &lay, LayKey { format, samples, space, is_3d: recording.is_3d });
-        for sheet in Sheet::ALL.into_iter().filter(|&sheet| recordings.fills(recording, sheet)) {
+        for overlay in Overlay::ALL.into_iter().filter(|&overlay| recordings.fills(recording, overlay)) {
             let texture = textures.get(&device, target(recording.size, abilities.format())).default_view;
             let layout = cache.get_bind_group_layout(&lay.layout);
             let bindings = device.create_bind_group("smoke_lay", &layout, &BindGroupEntries::single(&texture));
-            let z = recordings.z[sheet as usize];
+            let z = recordings.z[overlay as usize];
             let clip_from_world = view.clip_from_view * view.world_from_view.to_matrix().inverse();
             let depth = clip_from_world.project_point3(Vec3::Z * z).z.clamp(0.0, 1.0);
-            sheets.0[sheet as usize] = Some(ReadySheet { texture, bindings, pipeline, depth });
+            overlays.0[overlay as usize] = Some(ReadyOverlay { texture, bindings, pipeline, depth });
             if let Some(phase) = phases.get_mut(&view.retained_view_entity) {
                 phase.add_transient(Transparent2d {
                     sort_key: FloatOrd(z),
-                    entity: (lay.items[sheet as usize], Entity::PLACEHOLDER.into()),
+                    entity: (lay.items[overlay as usize], Entity::PLACEHOLDER.into()),
                     pipeline,
-                    draw_function: functions.read().id::<DrawSheet>(),
+                    draw_function: functions.read().id::<DrawOverlay>(),
                     batch_range: 0..1,
                     extracted_index: usize::MAX,
                     extra_index: PhaseItemExtraIndex::None,
@@ -139,7 +139,7 @@ pub(super) fn queue(
     }
 }
 
-impl ReadySheet {
+impl ReadyOverlay {
     fn lay<'w>(&'w self, cache: &'w PipelineCache, view: &ExtractedView, pass: &mut TrackedRenderPass<'w>) {
         let Some(pipeline) = cache.get_render_pipeline(self.pipeline) else { return };
         let [x, y, width, height] = view.viewport.as_vec4().to_array();
@@ -152,23 +152,23 @@ impl ReadySheet {
     }
 }
 
-pub(super) struct DrawSheet;
+pub(super) struct DrawOverlay;
 
-impl RenderCommand<Transparent2d> for DrawSheet {
+impl RenderCommand<Transparent2d> for DrawOverlay {
     type Param = (SRes<LayPipeline>, SRes<PipelineCache>);
-    type ViewQuery = (Read<ViewSheets>, Read<ExtractedView>, Read<ExtractedCamera>);
+    type ViewQuery = (Read<ViewOverlays>, Read<ExtractedView>, Read<ExtractedCamera>);
     type ItemQuery = ();
 
     fn render<'w>(
         item: &Transparent2d,
-        (sheets, view, camera): ROQueryItem<'w, '_, Self::ViewQuery>,
+        (overlays, view, camera): ROQueryItem<'w, '_, Self::ViewQuery>,
         _: Option<()>,
         (lay, cache): SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
-        let found = sheets.0.iter().zip(lay.items).find(|&(_, entity)| entity == item.entity());
-        let Some((Some(sheet), _)) = found else { return RenderCommandResult::Skip };
-        sheet.lay(cache.into_inner(), view, pass);
+        let found = overlays.0.iter().zip(lay.items).find(|&(_, entity)| entity == item.entity());
+        let Some((Some(overlay), _)) = found else { return RenderCommandResult::Skip };
+        overlay.lay(cache.into_inner(), view, pass);
         if let Some(viewport) = &camera.viewport {
             pass.set_camera_viewport(viewport);
         }
@@ -177,16 +177,16 @@ impl RenderCommand<Transparent2d> for DrawSheet {
 }
 
 pub(super) fn lay_3d(
-    view: ViewQuery<(&ViewSheets, &ExtractedView, &ViewTarget)>,
+    view: ViewQuery<(&ViewOverlays, &ExtractedView, &ViewTarget)>,
     cache: Res<PipelineCache>,
     mut context: RenderContext,
 ) {
-    let (sheets, view, target) = view.into_inner();
-    if sheets.0.iter().any(Option::is_some) {
+    let (overlays, view, target) = view.into_inner();
+    if overlays.0.iter().any(Option::is_some) {
         let color_attachments = &[Some(target.get_color_attachment())];
         let pass = RenderPassDescriptor { label: Some("smoke_lay"), color_attachments, ..default() };
         let mut pass = context.begin_tracked_render_pass(pass);
-        sheets.0.iter().flatten().for_each(|sheet| sheet.lay(&cache, view, &mut pass));
+        overlays.0.iter().flatten().for_each(|overlay| overlay.lay(&cache, view, &mut pass));
         // WebGL 2 would keep the viewport for the next pass.
         let size = target.main_texture().size();
         pass.set_viewport(0.0, 0.0, size.width as f32, size.height as f32, 0.0, 1.0);

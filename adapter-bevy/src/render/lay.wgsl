@@ -1,9 +1,9 @@
-// Lays a sheet on the camera's target. A sheet holds premultiplied sRGB, as every other back end blends.
+// Lays an overlay on the camera's target. An overlay holds premultiplied sRGB, as every other back end blends.
 
 #import bevy_core_pipeline::fullscreen_vertex_shader::FullscreenVertexOutput
 #import bevy_render::color_operations::linear_rgb_to_oklab
 
-@group(0) @binding(0) var sheet: texture_2d<f32>;
+@group(0) @binding(0) var overlay: texture_2d<f32>;
 
 const LUMA = vec3(0.2126, 0.7152, 0.0722);
 
@@ -28,7 +28,7 @@ fn blend_in_linear(smoke: vec4<f32>) -> vec4<f32> {
 
 @fragment
 fn fragment(in: FullscreenVertexOutput) -> @location(0) vec4<f32> {
-    let smoke = textureLoad(sheet, vec2<i32>(in.uv * vec2<f32>(textureDimensions(sheet))), 0);
+    let smoke = textureLoad(overlay, vec2<i32>(in.uv * vec2<f32>(textureDimensions(overlay))), 0);
     if all(smoke == vec4(0.0)) {
         discard;
     }

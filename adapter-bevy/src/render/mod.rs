@@ -1,8 +1,8 @@
 //! Draws the smoke.
 //!
 //! In the main world, `smoke-raster` turns each camera's smoke into draws, which are [recorded](record). The render world
-//! [runs](passes) them into one or two sheets of that camera's size, and [lays](lay) those on its target. So the smoke's
-//! own shaders know nothing of MSAA, HDR or colour spaces, and in 2D each sheet is one item among the sprites.
+//! [runs](passes) them into one or two overlays of that camera's size, and [lays](lay) those on its target. So the smoke's
+//! own shaders know nothing of MSAA, HDR or colour spaces, and in 2D each overlay is one item among the sprites.
 
 mod glows;
 mod gpu;
@@ -29,7 +29,7 @@ pub use smoke_light::SmokeLight;
 
 use crate::SmokeSystems;
 use gpu::{Abilities, Gpu};
-use lay::{DrawSheet, LayPipeline, ViewSheets};
+use lay::{DrawOverlay, LayPipeline, ViewOverlays};
 use passes::ViewPasses;
 use record::Recordings;
 
@@ -49,14 +49,14 @@ pub(crate) fn finish(app: &mut App) {
     app.add_systems(Last, (record::expose_depth, record::record).in_set(SmokeSystems::Draw));
 
     let render_app = app.sub_app_mut(RenderApp);
-    render_app.world_mut().register_required_components::<ExtractedCamera, ViewSheets>();
+    render_app.world_mut().register_required_components::<ExtractedCamera, ViewOverlays>();
     render_app.world_mut().register_required_components::<ExtractedCamera, ViewPasses>();
     render_app
         .insert_resource(abilities)
         .init_resource::<Recordings>()
         .init_gpu_resource::<Gpu>()
         .init_gpu_resource::<SpecializedRenderPipelines<LayPipeline>>()
-        .add_render_command::<Transparent2d, DrawSheet>()
+        .add_render_command::<Transparent2d, DrawOverlay>()
         .init_gpu_resource::<LayPipeline>()
         .add_systems(ExtractSchedule, record::extract)
         .add_systems(Render, lay::queue.in_set(RenderSystems::Queue))

@@ -1,4 +1,4 @@
-//! Runs a camera's recorded draws into its sheets.
+//! Runs a camera's recorded draws into its overlays.
 
 use std::ops::Range;
 
@@ -11,8 +11,8 @@ use bevy::render::view::ViewDepthTexture;
 use smoke_raster::gpu::{CORNERS, Draw, Target};
 
 use super::gpu::{DEPTH_FORMAT, Gpu, UNIFORM_BYTES, VECTOR_BYTES, target, upload};
-use super::lay::ViewSheets;
-use super::record::{Recorded, Recording, Recordings, Sheet};
+use super::lay::ViewOverlays;
+use super::record::{Overlay, Recorded, Recording, Recordings};
 
 /// A camera's passes in this frame.
 #[derive(Component, Default)]
@@ -30,7 +30,7 @@ struct Pass {
 }
 
 pub(super) fn prepare(
-    mut views: Query<(&MainEntity, &ViewSheets, Option<&ViewDepthTexture>, &mut ViewPasses)>,
+    mut views: Query<(&MainEntity, &ViewOverlays, Option<&ViewDepthTexture>, &mut ViewPasses)>,
     tape: Res<Recordings>,
     gpu: ResMut<Gpu>,
     textures: ResMut<TextureCache>,
@@ -45,12 +45,12 @@ pub(super) fn prepare(
             gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(vectors));
         }
     }
-    for (&main_entity, sheets, depth, mut passes) in &mut views {
+    for (&main_entity, overlays, depth, mut passes) in &mut views {
         passes.0.clear();
         let Some(camera) = tape.cameras.get(&*main_entity) else { continue };
         let mut planner = Planner { gpu, textures, depth: None, scratch: default(), is_begun: default() };
         passes.0.extend(depth.and_then(|depth| planner.copy_depth(camera, depth)));
-        passes.0.extend(tape.draws[camera.draws.clone()].iter().filter_map(|draw| planner.plan(draw, sheets, &tape)));
+        passes.0.extend(tape.draws[camera.draws.clone()].iter().filter_map(|draw| planner.plan(draw, overlays, &tape)));
     }
 }
 
@@ -60,7 +60,7 @@ struct Planner<'a> {
     textures: &'a mut TextureCache,
     depth: Option<TextureView>,
     scratch: [Option<([u32; 2], TextureView)>; Draw::SCRATCH_TARGETS],
-    is_begun: [bool; Sheet::ALL.len()],
+    is_begun: [bool; Overlay::ALL.len()],
 }
 
 impl Planner<'_> {
@@ -83,12 +83,12 @@ impl Planner<'_> {
         })
     }
 
-    fn plan(&mut self, draw: &Recorded, sheets: &ViewSheets, tape: &Recordings) -> Option<Pass> {
+    fn plan(&mut self, draw: &Recorded, overlays: &ViewOverlays, tape: &Recordings) -> Option<Pass> {
         let (target, clears) = match draw.target {
             Target::Scratch { index, size } => (self.scratch(index, size), true),
             Target::Frame => {
-                let sheet = sheets.0[draw.sheet as usize].as_ref()?;
-                (sheet.texture.clone(), !std::mem::replace(&mut self.is_begun[draw.sheet as usize], true))
+                let overlay = overlays.0[draw.overlay as usize].as_ref()?;
+                (overlay.texture.clone(), !std::mem::replace(&mut self.is_begun[draw.overlay as usize], true))
             }
         };
         let atlas = draw.reads_atlas.then(|| self.gpu.atlas());

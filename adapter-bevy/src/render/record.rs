@@ -24,13 +24,13 @@ const UNIFORM_STRIDE: usize = Draw::UNIFORM_VECTORS.next_multiple_of(16);
 
 /// A picture of some of the smoke, with nothing behind it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sheet {
+pub(super) enum Overlay {
     /// What lies under a 2D game's sprites.
     Bottom,
     Top,
 }
 
-impl Sheet {
+impl Overlay {
     pub const ALL: [Self; 2] = [Self::Bottom, Self::Top];
 }
 
@@ -43,8 +43,8 @@ pub(super) struct Recordings {
     pub instances: Vec<[f32; 4]>,
     pub uniforms: Vec<[f32; 4]>,
     pub images: Vec<u8>,
-    /// Of each sheet, in 2D.
-    pub z: [f32; Sheet::ALL.len()],
+    /// Of each overlay, in 2D.
+    pub z: [f32; Overlay::ALL.len()],
 }
 
 /// One camera's part.
@@ -60,7 +60,7 @@ pub(super) struct Recording {
 pub(super) struct Recorded {
     pub shader: Shader,
     pub target: Target,
-    pub sheet: Sheet,
+    pub overlay: Overlay,
     pub instances: Range<usize>,
     pub uniforms: usize,
     pub reads_atlas: bool,
@@ -69,8 +69,8 @@ pub(super) struct Recorded {
 }
 
 impl Recordings {
-    pub fn fills(&self, camera: &Recording, sheet: Sheet) -> bool {
-        self.draws[camera.draws.clone()].iter().any(|draw| draw.target == Target::Frame && draw.sheet == sheet)
+    pub fn fills(&self, camera: &Recording, overlay: Overlay) -> bool {
+        self.draws[camera.draws.clone()].iter().any(|draw| draw.target == Target::Frame && draw.overlay == overlay)
     }
 
     fn clear(&mut self) {
@@ -98,7 +98,7 @@ impl Backend for Recorder<'_> {
         draws.push(Recorded {
             shader: draw.shader,
             target: draw.target,
-            sheet: if draw.is_under_game && !self.is_3d { Sheet::Bottom } else { Sheet::Top },
+            overlay: if draw.is_under_game && !self.is_3d { Overlay::Bottom } else { Overlay::Top },
             instances: append(instances, draw.instances),
             uniforms: append(uniforms, draw.uniforms).start,
             reads_atlas: draw.reads_atlas,

@@ -85,7 +85,7 @@ impl Default for SmokeLight {
     }
 }
 
-/// The same light, but for its position and direction.
+/// Takes all of a light but its position and direction, which come from the entity.
 impl From<Light> for SmokeLight {
     fn from(light: Light) -> Self {
         let shape = match light.kind {

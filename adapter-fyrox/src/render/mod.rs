@@ -29,31 +29,31 @@ pub(crate) use targets::Targets;
 
 /// Makes the pass of the bottom layer, and that of everything over it.
 pub(crate) fn passes(shared: &Rc<RefCell<Shared>>) -> [Rc<RefCell<dyn SceneRenderPass>>; 2] {
-    let painter = Rc::<RefCell<Painter>>::default();
-    [Part::Bottom, Part::Top].map(|part| {
-        Rc::new(RefCell::new(SmokePass { part, shared: shared.clone(), painter: painter.clone() })) as Rc<RefCell<_>>
+    let painter = Rc::<RefCell<PassState>>::default();
+    [Side::Bottom, Side::Top].map(|side| {
+        Rc::new(RefCell::new(SmokePass { side, shared: shared.clone(), painter: painter.clone() })) as Rc<RefCell<_>>
     })
 }
 
 #[derive(Clone, Copy)]
-enum Part {
+enum Side {
     Bottom,
     Top,
 }
 
 /// What both passes use for every camera.
 #[derive(Default)]
-struct Painter {
+struct PassState {
     renderer: Renderer,
     shaders: Shaders,
-    complaints: Complaints,
+    logged: LoggedErrors,
 }
 
 /// What has been logged already, since a fault comes again in every frame.
 #[derive(Default)]
-struct Complaints(Vec<String>);
+struct LoggedErrors(Vec<String>);
 
-impl Complaints {
+impl LoggedErrors {
     fn nothing_drawn(&mut self, cause: impl Display) -> RenderPassStatistics {
         let message = format!("No smoke is drawn: {cause}");
         if !self.0.contains(&message) {
@@ -65,9 +65,9 @@ impl Complaints {
 }
 
 struct SmokePass {
-    part: Part,
+    side: Side,
     shared: Rc<RefCell<Shared>>,
-    painter: Rc<RefCell<Painter>>,
+    painter: Rc<RefCell<PassState>>,
 }
 
 impl SceneRenderPass for SmokePass {
@@ -85,7 +85,7 @@ impl SceneRenderPass for SmokePass {
         let view = match view_of(observer, is_2d) {
             Ok(view) => view,
             Err(error) => {
-                return Ok(self.painter.borrow_mut().complaints.nothing_drawn(error));
+                return Ok(self.painter.borrow_mut().logged.nothing_drawn(error));
             }
         };
 
@@ -93,7 +93,7 @@ impl SceneRenderPass for SmokePass {
         let owner = if observer.render_target.is_some() { observer.handle } else { Handle::NONE };
         smoke.targets.retain(|&owner, _| owner.is_none() || graph.is_valid_handle(owner));
         let occlusion = if is_2d { Occlusion::Sandwich { bottom_z: smoke.bottom_z } } else { Occlusion::Depth };
-        let Painter { renderer, shaders, complaints } = &mut *self.painter.borrow_mut();
+        let PassState { renderer, shaders, logged } = &mut *self.painter.borrow_mut();
         renderer.lights_mut().clone_from(&smoke.lights);
         if smoke.is_lit_by_scene {
             renderer.lights_mut().extend(lights::of_scene(ctx.scene, &ctx.bundle_storage.light_sources));
@@ -106,9 +106,9 @@ impl SceneRenderPass for SmokePass {
             Some(shown) => &[shown, &smoke.world],
             None => &[&smoke.world],
         };
-        match self.part {
-            Part::Bottom => renderer.draw_bottom(sources, &view, &mut backend),
-            Part::Top => {
+        match self.side {
+            Side::Bottom => renderer.draw_bottom(sources, &view, &mut backend),
+            Side::Top => {
                 renderer.draw_top(sources, smoke.beams.iter().copied(), &view, &mut backend);
                 smoke.glows.clear();
                 smoke.glows.extend_from_slice(renderer.glows());
@@ -116,7 +116,7 @@ impl SceneRenderPass for SmokePass {
         }
         renderer.textures().take_warnings().into_iter().for_each(Log::warn);
         // The executor would end the game at an error.
-        Ok(backend.finish().unwrap_or_else(|error| complaints.nothing_drawn(error)))
+        Ok(backend.finish().unwrap_or_else(|error| logged.nothing_drawn(error)))
     }
 
     fn source_type_id(&self) -> TypeId {

@@ -10,7 +10,8 @@ pub fn in_window(window: Conf, test: impl Future<Output = ()> + 'static) {
     in_prepared_window(window, |_, _| {}, test);
 }
 
-/// The same, after setting up the display or the process. Outside the window, it returns what was logged there.
+/// Runs a test in a macroquad window, after setting up the display or the process. Outside the window, it returns
+/// what was logged there.
 pub fn in_prepared_window(
     window: Conf,
     prepare: fn(&Display, &mut Command),

@@ -2,8 +2,8 @@
 
 mod demo;
 mod host;
+mod overlay;
 mod render;
-mod sheet;
 
 use std::process::ExitCode;
 

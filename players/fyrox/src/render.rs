@@ -1,4 +1,4 @@
-//! `render`: the smoke and the beams take a game's way to the picture, and sheets stand in for the game's own drawing.
+//! `render`: the smoke and the beams take a game's way to the picture, and overlays stand in for the game's own drawing.
 
 use std::cell::RefCell;
 use std::f32::consts::PI;
@@ -22,7 +22,7 @@ use player_fyrox::rig::Rig;
 use starter_fyrox::camera;
 
 use crate::host::NodeHost;
-use crate::sheet::Sheet;
+use crate::overlay::Overlay;
 
 pub fn run(options: &RenderOptions) -> Result<()> {
     let mut host = NodeHost::new()?;
@@ -41,8 +41,8 @@ pub fn run(options: &RenderOptions) -> Result<()> {
 struct Studio {
     size: [u32; 2],
     camera: Handle<Camera>,
-    backdrop: Rc<RefCell<Sheet>>,
-    ships: Rc<RefCell<Sheet>>,
+    backdrop: Rc<RefCell<Overlay>>,
+    ships: Rc<RefCell<Overlay>>,
     stage: Stage,
 }
 
@@ -56,8 +56,8 @@ impl Studio {
 
         let [bottom, top] = rig.smoke.render_passes();
         let renderer = rig.renderer();
-        let sheet = || Sheet::new(renderer.graphics_server()).map(RefCell::new).map(Rc::new);
-        let (backdrop, ships) = (sheet()?, sheet()?);
+        let overlay = || Overlay::new(renderer.graphics_server()).map(RefCell::new).map(Rc::new);
+        let (backdrop, ships) = (overlay()?, overlay()?);
         for pass in [backdrop.clone(), bottom, ships.clone(), top] {
             renderer.add_render_pass(pass);
         }

@@ -4,17 +4,17 @@
 //! [`Followers`] compares them with what the world was last given. So however a script or a tag goes away, its smoke goes
 //! with it, whether or not the engine tells of that.
 
+mod attachments;
 mod followers;
 mod levels;
 mod one;
-mod parts;
 mod scripts;
 mod snapshot;
 
+pub use attachments::{Attachment, Counted};
 pub use followers::{Followers, Graph, Placement};
 pub use levels::Levels;
 pub use one::One;
-pub use parts::{Counted, Part};
 pub use scripts::{Many, Orphans, Running, Script, Single, Tuning};
 pub use snapshot::Snapshot;
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
-use super::{Counted, Part};
+use super::{Attachment, Counted};
 use crate::{Error, World, WorldSettings};
 
 /// Settings as an engine holds them. Scripts are compared as they are, since reading one's settings may allocate.
@@ -20,13 +20,13 @@ pub trait Script: Clone + PartialEq {
 #[derive(Clone)]
 pub struct Single<S>(Option<S>);
 
-impl<S: Script<Settings: Part>> Single<S> {
+impl<S: Script<Settings: Attachment>> Single<S> {
     /// Passes on what has changed.
     pub fn sync(&mut self, script: Option<&S>, entity: u64, world: &mut World) -> Result<(), Error> {
         self.sync_with(script, |settings| settings, entity, world)
     }
 
-    /// The same, after `complete` has added what the node itself says.
+    /// Passes on what has changed, after `complete` has added what the node itself says.
     pub fn sync_with(
         &mut self,
         script: Option<&S>,
@@ -39,7 +39,7 @@ impl<S: Script<Settings: Part>> Single<S> {
         }
         self.0 = script.cloned();
         match script {
-            Some(script) => Part::add_or_tune(world, entity, |_| complete(script.settings())),
+            Some(script) => Attachment::add_or_tune(world, entity, |_| complete(script.settings())),
             None => {
                 S::Settings::remove(world, entity);
                 Ok(())

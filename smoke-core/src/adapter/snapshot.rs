@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use crate::Vec3;
-use crate::geometry::Layout;
 use crate::optics::{
-    Ball, BallColumns, Cuts, Hole, Lamp, Material, Optics, Palette, Sink, Source, Sprite, Surroundings,
+    Ball, BallColumns, Cuts, EffectLight, Hole, Optics, Palette, Sink, Source, Sprite, SpriteMaterial, Surroundings,
 };
-use crate::simd::SimdLevel;
+use crate::simulation::geometry::BroadPhase;
+use crate::simulation::simd::SimdLevel;
 
 /// Records a [`Source`]'s calls, and makes them again. Its buffers are used over and over.
 #[derive(Debug, Default)]
@@ -23,7 +23,7 @@ pub struct Snapshot {
     optics: Optics,
     surroundings: Option<Surroundings>,
     /// The walls that light meets.
-    layouts: Vec<Layout>,
+    broad_phases: Vec<BroadPhase>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,9 +34,9 @@ enum Call {
     TakeColumns(SimdLevel, Range<usize>),
     TakeCut { balls: Range<usize>, cuts: Range<usize> },
     NextPalette(Palette),
-    NextSprites { image: Range<usize>, material: Material },
+    NextSprites { image: Range<usize>, material: SpriteMaterial },
     TakeSprites(Range<usize>),
-    TakeLamp(Lamp),
+    TakeLight(EffectLight),
 }
 
 impl Snapshot {
@@ -52,14 +52,14 @@ impl Snapshot {
         (self.optics, self.surroundings) = (source.optics(), source.surroundings());
         source.visit(self);
         let mut count = 0;
-        source.each_layout(&mut |layout| {
-            if layout.geometry().has_walls() {
+        source.each_broad_phase(&mut |broad_phase| {
+            if broad_phase.geometry().has_walls() {
                 count += 1;
-                self.layouts.resize_with(self.layouts.len().max(count), Layout::default);
-                self.layouts[count - 1].clone_from(layout);
+                self.broad_phases.resize_with(self.broad_phases.len().max(count), BroadPhase::default);
+                self.broad_phases[count - 1].clone_from(broad_phase);
             }
         });
-        self.layouts.truncate(count);
+        self.broad_phases.truncate(count);
     }
 }
 
@@ -93,7 +93,7 @@ impl Sink for Snapshot {
         self.calls.push(Call::NextPalette(*palette));
     }
 
-    fn next_sprites(&mut self, image: &str, material: Material) {
+    fn next_sprites(&mut self, image: &str, material: SpriteMaterial) {
         self.calls.push(Call::NextSprites { image: self.images.len()..self.images.len() + image.len(), material });
         self.images += image;
     }
@@ -102,8 +102,8 @@ impl Sink for Snapshot {
         self.calls.push(Call::TakeSprites(keep(&mut self.sprites, sprites)));
     }
 
-    fn take_lamp(&mut self, lamp: Lamp) {
-        self.calls.push(Call::TakeLamp(lamp));
+    fn take_light(&mut self, lamp: EffectLight) {
+        self.calls.push(Call::TakeLight(lamp));
     }
 }
 
@@ -119,7 +119,7 @@ impl Source for Snapshot {
                 Call::NextPalette(palette) => sink.next_palette(&palette),
                 Call::NextSprites { image, material } => sink.next_sprites(&self.images[image], material),
                 Call::TakeSprites(sprites) => sink.take_sprites(&self.sprites[sprites]),
-                Call::TakeLamp(lamp) => sink.take_lamp(lamp),
+                Call::TakeLight(lamp) => sink.take_light(lamp),
             }
         }
     }
@@ -133,10 +133,10 @@ impl Source for Snapshot {
     }
 
     fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
-        self.layouts.iter().map(|layout| layout.clearance(from, to)).fold(1.0, f32::min)
+        self.broad_phases.iter().map(|broad_phase| broad_phase.clearance(from, to)).fold(1.0, f32::min)
     }
 
     fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
-        self.layouts.iter().for_each(|layout| layout.trace(lines, are_clear));
+        self.broad_phases.iter().for_each(|broad_phase| broad_phase.trace(lines, are_clear));
     }
 }

@@ -161,7 +161,7 @@ struct Data<'a> {
 
 /// Where an accessor's elements lie, and how their numbers are written.
 #[derive(Clone, Copy)]
-struct Layout {
+struct AccessorLayout {
     view: Index<json::buffer::View>,
     offset: u64,
     count: u64,
@@ -207,15 +207,18 @@ impl Data<'_> {
         self.decoded = self.decoded.saturating_add(count);
         Triangles::expect(usize::try_from(count.div_ceil(3).max(self.decoded / 6)).unwrap_or(usize::MAX))?;
         let number = valid(accessor.component_type, |it| it.0);
-        let layout = |view, offset, count| Layout { view, offset, count, number, is_normalized };
+        let layout = |view, offset, count| AccessorLayout { view, offset, count, number, is_normalized };
         let mut elements = match accessor.buffer_view {
             Some(view) => self.elements(layout(view, accessor.byte_offset.map_or(0, |offset| offset.0), count))?,
             None => vec![[0.0; N]; count as usize],
         };
         if let Some(json::accessor::sparse::Sparse { count: changed, indices, values, .. }) = &accessor.sparse {
             let (changed, number) = (changed.0.min(count), valid(indices.component_type, |it| it.0));
-            let places =
-                Layout { number, is_normalized: false, ..layout(indices.buffer_view, indices.byte_offset.0, changed) };
+            let places = AccessorLayout {
+                number,
+                is_normalized: false,
+                ..layout(indices.buffer_view, indices.byte_offset.0, changed)
+            };
             let values = self.elements(layout(values.buffer_view, values.byte_offset.0, changed))?;
             for ([place], value) in self.elements(places)?.into_iter().zip(values) {
                 let beyond = || ImportError::new(format_args!("accessor {index} changes element {place} of {count}"));
@@ -225,7 +228,7 @@ impl Data<'_> {
         Ok(elements)
     }
 
-    fn elements<const N: usize>(&mut self, layout: Layout) -> Result<Vec<[f64; N]>> {
+    fn elements<const N: usize>(&mut self, layout: AccessorLayout) -> Result<Vec<[f64; N]>> {
         let view = item(&self.file.buffer_views, layout.view, "buffer view")?;
         let Checked::Valid(number) = layout.number else {
             return Err(ImportError::new("an accessor has an unknown componentType"));

@@ -69,7 +69,7 @@ impl Triangles {
 
     fn push(&mut self, corners: [glam::Vec3; 3]) -> Result<()> {
         Self::expect(self.0.len() + 1)?;
-        if let Some(corner) = corners.into_iter().find(|&corner| !crate::space::in_range(corner)) {
+        if let Some(corner) = corners.into_iter().find(|&corner| !crate::simulation::space::in_range(corner)) {
             return Err(ImportError::new(format_args!(
                 "a corner is at {corner}, but coordinates must be from -1e9 to 1e9"
             )));

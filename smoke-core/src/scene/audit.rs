@@ -9,11 +9,11 @@ use super::components::Component;
 use super::components::level::LevelSettings;
 use super::grammar::{Entity, Step, or_skipped};
 use super::timeline::{Action, Deploy};
-use crate::effect::Playing;
 use crate::limits::MAX_LEVELS;
-use crate::particles::budget::{Budget, Claim};
-use crate::settings::rule;
-use crate::space::in_range;
+use crate::simulation::effect::Playing;
+use crate::simulation::particles::budget::{Budget, Claim};
+use crate::simulation::settings::rule;
+use crate::simulation::space::in_range;
 use crate::text::problem::plain;
 use crate::text::{Problem, Reader, refusal, shown};
 use crate::*;
@@ -155,7 +155,7 @@ impl Audit {
 
     /// An entry's effect is taken to be over before the next. If it is not, playing leaves out what does not fit.
     fn effect(&mut self, play: &Play, stays: bool) -> Result<(), Error> {
-        let room = Playing::of(play.effect.clone()).cue(0, play, &self.environment)?.room;
+        let room = Playing::of(play.effect.clone()).prepare(0, play, &self.environment)?.room;
         self.budget.exchange(0, room)?;
         self.budget.give_back(if stays { 0 } else { room });
         Ok(())

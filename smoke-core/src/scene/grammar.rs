@@ -17,7 +17,7 @@ use super::components::light::Light;
 use super::components::pursue::Pursue;
 use super::components::watcher::Watcher;
 use super::components::waypoints::Waypoints;
-use super::timeline::{Action, Beam, Carve, Deploy, Entry, Keystroke, Pierce, Probe, Remove};
+use super::timeline::{Action, Beam, Carve, Deploy, Entry, Keystroke, Pierce, ProbeEntry, Remove};
 use super::values::{Place, Reference, Time, id_of};
 use crate::text::{Problem, Reader, shown};
 use crate::{
@@ -60,7 +60,7 @@ pub const EVENTS: &[Rule<Action>] = &[
     Rule::of::<Beam>("beam", |_, it| it.read().map(Action::Beam)),
     Rule::of::<Carve>("carve", |_, it| it.read().map(Action::Carve)),
     Rule::of::<Pierce>("pierce", |_, it| it.read().map(Action::Pierce)),
-    Rule::of::<Probe>("probe", |_, it| it.read().map(Action::Probe)),
+    Rule::of::<ProbeEntry>("probe", |_, it| it.read().map(Action::Probe)),
     Rule::of::<Remove>("remove", |file, it| file.referring(it, &["entityId"]).map(Action::Remove)),
     Rule::of::<Set>("set", |file, it| file.set(it)),
 ];

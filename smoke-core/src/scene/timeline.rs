@@ -25,7 +25,7 @@ pub enum Action {
     Beam(Beam),
     Carve(Carve),
     Pierce(Pierce),
-    Probe(Probe),
+    Probe(ProbeEntry),
     Remove(Remove),
     Set {
         entity: u64,
@@ -105,9 +105,9 @@ pub struct Pierce {
 
 /// Measures the smoke along a line, for the trace.
 #[derive(Debug, Deserialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Probe"))]
 #[serde(deny_unknown_fields)]
-pub struct Probe {
+pub struct ProbeEntry {
     /// What the trace calls it. Several may share one.
     pub name: Arc<str>,
     /// One end, where the density is measured too.

@@ -1,9 +1,10 @@
 //! JSON files as people save them, read into any serde type, with errors that say where.
 
-mod css;
+pub(crate) mod effect_file;
 pub(crate) mod problem;
 #[cfg_attr(not(feature = "scene"), expect(dead_code, reason = "only scenes need all of it"))]
 mod reader;
+pub(crate) mod stock;
 mod value;
 pub(crate) mod write;
 
@@ -13,7 +14,6 @@ use std::fmt;
 
 use serde::de::DeserializeOwned;
 
-pub(crate) use css::parse_color;
 pub(crate) use problem::{Problem, refusal};
 pub(crate) use reader::Reader;
 use value::Value;

@@ -35,7 +35,7 @@ impl<'a> Reader<'a> {
         T::deserialize(self).map_err(|problem| self.blame(problem))
     }
 
-    /// The same object, less some members.
+    /// A reader of this object that passes over some members.
     pub fn without(self, taken: &'static [&'static str]) -> Self {
         Self { taken, ..self }
     }

@@ -132,7 +132,7 @@ impl<'de> DeserializeSeed<'de> for Parser<'_> {
     fn deserialize<D: de::Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
         let number = self.count.replace(self.count.get() + 1);
         let kind = if self.stop_at == Some(number) {
-            deserializer.deserialize_any(Stop)?
+            deserializer.deserialize_any(Halt)?
         } else {
             deserializer.deserialize_any(self)?
         };
@@ -194,9 +194,9 @@ impl<'de> Visitor<'de> for Parser<'_> {
 }
 
 /// Accepts nothing, so that the parser says where it stands.
-struct Stop;
+struct Halt;
 
-impl Visitor<'_> for Stop {
+impl Visitor<'_> for Halt {
     type Value = Kind;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {

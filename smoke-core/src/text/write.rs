@@ -1,6 +1,7 @@
 //! Settings as JSON that a person would write: a line for each, and only those that are given.
 
 use crate::fields::{Field, Value};
+use crate::simulation::settings::css::parse_color;
 use crate::{Color, Stop};
 
 pub fn quoted(text: &str) -> String {
@@ -59,5 +60,5 @@ fn color(color: &Color) -> String {
     let bytes = color.to_array().map(|channel| (channel * 255.0).round() as u8);
     let hex = format!("#{:08x}", u32::from_be_bytes(bytes));
     let hex = if bytes[3] == u8::MAX { &hex[..7] } else { &hex };
-    if super::parse_color(hex) == Some(color.to_array()) { quoted(hex) } else { format!("{:?}", color.to_array()) }
+    if parse_color(hex) == Some(color.to_array()) { quoted(hex) } else { format!("{:?}", color.to_array()) }
 }

@@ -83,7 +83,7 @@ pub const TWO_ROOMS: [&str; 8] = [
     "###############",
 ];
 
-/// The same with a doorway at (7, 3).
+/// Two rooms of 6 by 6 m, with a doorway between them at (7, 3).
 pub fn rooms_with_a_doorway() -> [&'static str; 8] {
     let mut rows = TWO_ROOMS;
     rows[3] = "#.............#";

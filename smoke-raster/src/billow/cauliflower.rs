@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3};
 
 use super::CELL;
-use super::field::{Field, Random, noise};
+use super::field::{Random, TexelField, noise};
 
 const LOBES: usize = 9;
 const BUDS_PER_LOBE: usize = 14;
@@ -19,8 +19,9 @@ pub(super) fn bake(seed: u32) -> Vec<[u8; 4]> {
     let mut random = Random::new(seed);
     let height = height(&mut random).blurred(0.9);
     let (soft, broad) = (height.blurred(1.0), height.blurred(5.0));
-    let q = Field::from_fn(|_, spot| (1.0 - spot.length_squared()).max(0.0));
-    let density = Field::from_fn(|at, _| soft.0[at] * (q.0[at] * 5.0 - 0.15).clamp(0.0, 1.0) * (0.5 + 0.5 * q.0[at]));
+    let q = TexelField::from_fn(|_, spot| (1.0 - spot.length_squared()).max(0.0));
+    let density =
+        TexelField::from_fn(|at, _| soft.0[at] * (q.0[at] * 5.0 - 0.15).clamp(0.0, 1.0) * (0.5 + 0.5 * q.0[at]));
     let gain = density.gain();
     let texel = |at: usize| {
         let slope = 0.5 + (height.normal(at) * 0.6 + broad.normal(at) * 0.4) / 2.0;
@@ -30,10 +31,10 @@ pub(super) fn bake(seed: u32) -> Vec<[u8; 4]> {
 }
 
 /// The top of the smooth union of the balls.
-fn height(random: &mut Random) -> Field {
-    let union = Field::of_balls(&balls(random), CREASE);
+fn height(random: &mut Random) -> TexelField {
+    let union = TexelField::of_balls(&balls(random), CREASE);
     let [wide_x, wide_y, fine_x, fine_y, bumps, pores] = [7, 7, 15, 15, 14, 28].map(|cells| noise(random, cells));
-    Field::from_fn(|at, spot| {
+    TexelField::from_fn(|at, spot| {
         let bend = Vec2::new(wide_x.0[at], wide_y.0[at]) * 0.04 + Vec2::new(fine_x.0[at], fine_y.0[at]) * 0.016;
         let height = union.at(spot + bend);
         height + (height * 5.0).min(1.0) * (0.035 * bumps.0[at].abs() + 0.016 * pores.0[at].abs())

@@ -9,10 +9,10 @@ use super::CELL;
 const TEXEL: f32 = 2.0 / CELL as f32;
 
 /// Smooth noise from -1 to 1, with this many cells across the stamp.
-pub fn noise(random: &mut Random, cells: usize) -> Field {
+pub fn noise(random: &mut Random, cells: usize) -> TexelField {
     let knots: Vec<f32> = (0..(cells + 1).pow(2)).map(|_| random.between(-1.0, 1.0)).collect();
     let ease = |share: Vec2| share * share * (3.0 - 2.0 * share);
-    Field::from_fn(|_, spot| interpolate(&knots, cells + 1, (spot + 1.0) / 2.0 * cells as f32, ease))
+    TexelField::from_fn(|_, spot| interpolate(&knots, cells + 1, (spot + 1.0) / 2.0 * cells as f32, ease))
 }
 
 fn interpolate(grid: &[f32], side: usize, place: Vec2, ease: impl Fn(Vec2) -> Vec2) -> f32 {
@@ -29,9 +29,9 @@ pub fn spot(at: usize) -> Vec2 {
 }
 
 /// One value for each texel.
-pub struct Field(pub Vec<f32>);
+pub struct TexelField(pub Vec<f32>);
 
-impl Field {
+impl TexelField {
     pub fn from_fn(value: impl Fn(usize, Vec2) -> f32) -> Self {
         Self((0..CELL * CELL).map(|at| value(at, spot(at))).collect())
     }

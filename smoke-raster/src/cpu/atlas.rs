@@ -8,14 +8,14 @@ use glam::{Mat2, Vec2, Vec3};
 
 use super::colors::{Pairs, whole};
 use super::lanes::{Floats, LANES, VECTORS, Vectors, Words, saturation, splat, unit};
-use super::rays::Hit;
+use super::rays::BallHits;
 use crate::billow::{Atlas, Cell};
 use crate::constants::*;
 use crate::{Rgb, Stamp};
 
 /// One stamp's picture, as it is turned, sized and aged.
 #[derive(Clone, Copy)]
-pub(super) struct Texture {
+pub(super) struct BillowSampler {
     /// From view space to the stamp's axes.
     pub turn: Mat2,
     cell: &'static Cell,
@@ -35,7 +35,7 @@ pub(super) struct Texels<S: Simd> {
     pub shape: Vectors<S>,
 }
 
-impl Texture {
+impl BillowSampler {
     /// `axes` are those that it is turned from, and `radius` is in the layer's pixels. A smaller copy of the picture is
     /// used while it has `texels_per_pixel`.
     pub fn of(stamp: &Stamp, axes: Mat2, radius: f32, texels_per_pixel: f32) -> Self {
@@ -58,7 +58,7 @@ impl Texture {
 
     /// Fetches a tile's texels, for [`unpack`](Self::unpack).
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn fetch<S: Simd>(&self, hits: &[Hit<S>; VECTORS]) -> [Pairs<S>; VECTORS] {
+    pub fn fetch<S: Simd>(&self, hits: &[BallHits<S>; VECTORS]) -> [Pairs<S>; VECTORS] {
         // Two short loops, not a long one, so that the processor has many texels on their way at once.
         let (simd, turn) = (hits[0].q.simd, self.turn * (self.cell.side / 2) as f32);
         let (side, last) = (self.cell.side as u32, (self.cell.side - 1) as f32);

@@ -20,7 +20,7 @@ pub(super) fn paint(level: SimdLevel, workers: &mut Workers, strokes: &[Capsule]
     let size @ [width, height] = canvas.view.size().map(|side| side as usize);
     let scene = canvas.depth.map(|values| SceneDepth { values, size });
     for strokes in strokes.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to)) {
-        let line = Line { strokes, outline: Outline::of(strokes, &canvas.view), view: canvas.view, scene };
+        let line = StrokeGroup { strokes, outline: Outline::of(strokes, &canvas.view), view: canvas.view, scene };
         let rows = line.outline.rows(height);
         let Some(pixels) = canvas.pixels.get_mut(rows.start * width..rows.end * width) else { continue };
         let strips = pixels.chunks_mut(width * strip::HEIGHT).zip(rows.step_by(strip::HEIGHT));
@@ -34,14 +34,14 @@ pub(super) fn paint(level: SimdLevel, workers: &mut Workers, strokes: &[Capsule]
 }
 
 /// Strokes with the same two ends, which share the work of finding a pixel's distance from them.
-struct Line<'a> {
+struct StrokeGroup<'a> {
     strokes: &'a [Capsule],
     outline: Outline,
     view: View,
     scene: Option<SceneDepth<'a>>,
 }
 
-impl Line<'_> {
+impl StrokeGroup<'_> {
     #[inline(always)]
     fn paint_two_rows<S: Simd>(&self, simd: S, frame: &mut FrameStrip, top: usize, y: usize) {
         for x in self.outline.columns(top + y..top + y + 2, frame.width).step_by(SIDE) {

@@ -4,11 +4,11 @@ use fearless_simd::prelude::*;
 use smoke_core::__private::simd::out_of_line;
 use smoke_core::optics::Hole;
 
-use super::lanes::{Floats, LANES, Plane, SIDE, VECTORS, dot, splat, unit};
+use super::lanes::{Channel, Floats, LANES, SIDE, VECTORS, dot, splat, unit};
 use super::rays::{middle_rays, rays_at, tile_slack};
 use super::strip::BANDS;
 use crate::View;
-use crate::frame::Holes;
+use crate::frame::ViewHoles;
 
 /// A ray keeps this many separate stretches: its longest.
 const STRETCHES: usize = 8;
@@ -16,7 +16,7 @@ const STRETCHES: usize = 8;
 const UNKNOWN: u8 = u8::MAX;
 
 /// For each ray of a tile, the depths at which it enters a hole and leaves it. The two are equal where it meets none.
-pub(super) type Stretch = [Plane; 2];
+pub(super) type Stretch = [Channel; 2];
 
 /// The stretches of a strip's tiles.
 #[derive(Clone, Debug, Default)]
@@ -37,7 +37,7 @@ impl StripHoles {
 
     /// Those of one tile, which do not overlap.
     #[inline(always)]
-    pub fn of_tile<S: Simd>(&mut self, simd: S, holes: &Holes, view: &View, index: usize) -> &[Stretch] {
+    pub fn of_tile<S: Simd>(&mut self, simd: S, holes: &ViewHoles, view: &View, index: usize) -> &[Stretch] {
         if self.counts[index] == UNKNOWN {
             self.find(simd, holes, view, index / self.columns, index % self.columns / LANES * LANES);
         }
@@ -45,7 +45,7 @@ impl StripHoles {
     }
 
     /// Does sixteen tiles in a row, since one test of their middle rays turns most holes away.
-    fn find<S: Simd>(&mut self, simd: S, holes: &Holes, view: &View, band: usize, first: usize) {
+    fn find<S: Simd>(&mut self, simd: S, holes: &ViewHoles, view: &View, band: usize, first: usize) {
         out_of_line(
             simd,
             #[inline(always)]
@@ -76,7 +76,7 @@ impl StripHoles {
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn add<S: Simd>(&mut self, simd: S, index: usize, corner: [usize; 2], hole: &Hole, holes: &Holes, view: &View) {
+    fn add<S: Simd>(&mut self, simd: S, index: usize, corner: [usize; 2], hole: &Hole, holes: &ViewHoles, view: &View) {
         let (count, zero) = (usize::from(self.counts[index]), splat(simd, 0.0));
         let (known, free) = self.stretches[index].split_at_mut(count);
         let mut is_longer = false;

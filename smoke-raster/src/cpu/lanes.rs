@@ -97,9 +97,9 @@ pub(super) fn dot<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Floats<S> {
 /// One channel of one tile.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Plane([[f32; LANES]; VECTORS]);
+pub(super) struct Channel([[f32; LANES]; VECTORS]);
 
-impl Plane {
+impl Channel {
     #[inline(always)]
     pub fn get<S: Simd>(&self, simd: S, vector: usize) -> Floats<S> {
         Floats::load_array_ref(simd, &self.0[vector])

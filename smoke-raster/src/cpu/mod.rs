@@ -87,7 +87,7 @@ impl CpuPainter {
         &self.list.style
     }
 
-    /// The same, to change.
+    /// The style, to change.
     pub fn style_mut(&mut self) -> &mut Style {
         &mut self.list.style
     }
@@ -97,7 +97,7 @@ impl CpuPainter {
         &self.list.lights
     }
 
-    /// The same, to add, change and remove.
+    /// The lights, to add, change and remove.
     pub fn lights_mut(&mut self) -> &mut Lights {
         &mut self.list.lights
     }
@@ -107,7 +107,7 @@ impl CpuPainter {
         &self.list.textures
     }
 
-    /// The same, to add, replace and remove.
+    /// The pictures that particles show, to add, replace and remove.
     pub fn textures_mut(&mut self) -> &mut Textures {
         &mut self.list.textures
     }

@@ -5,13 +5,13 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::depth::SceneDepth;
-use super::lanes::{Floats, Plane, SIDE, VECTORS, by_column, by_row, centers, splat};
+use super::lanes::{Channel, Floats, SIDE, VECTORS, by_column, by_row, centers, splat};
 use crate::View;
 use crate::constants::FAR;
 
 /// Sixteen rays and a ball.
 #[derive(Clone, Copy)]
-pub(super) struct Hit<S: Simd> {
+pub(super) struct BallHits<S: Simd> {
     /// Each ray's nearest point, in radii from the centre.
     pub x: Floats<S>,
     pub y: Floats<S>,
@@ -30,7 +30,7 @@ pub(super) fn rays_at<S: Simd>(simd: S, view: &View, [left, top]: [usize; 2], ve
     ]
 }
 
-/// The same for the middles of sixteen tiles in a row, from the one whose first pixel is given.
+/// The rays through the middles of sixteen tiles in a row, from the tile whose first pixel is given.
 #[inline(always)]
 pub(super) fn middle_rays<S: Simd>(simd: S, view: &View, [left, top]: [usize; 2]) -> (Floats<S>, f32) {
     let middles = Floats::load_array(simd, std::array::from_fn(|lane| (lane * SIDE + SIDE / 2) as f32));
@@ -49,11 +49,11 @@ pub(super) fn tile_slack(view: &View) -> f32 {
 /// What the rays of a tile have in common for all balls under a 3D camera. It is worked out when the first one comes.
 #[derive(Clone, Debug, Default)]
 pub(super) struct TileRays {
-    pub depth: Plane,
+    pub depth: Channel,
     /// The cosine of a ray's angle to the z axis.
-    pub cosine: Plane,
+    pub cosine: Channel,
     /// `cosine / (1 + cosine)`.
-    pub fold: Plane,
+    pub fold: Channel,
     /// The least and the greatest depth.
     range: Option<[f32; 2]>,
 }

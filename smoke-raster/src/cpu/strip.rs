@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
 use super::holes::StripHoles;
-use super::lanes::{LANES, Plane, SIDE};
+use super::lanes::{Channel, LANES, SIDE};
 use super::rays::TileRays;
 
 /// The rows of tiles in a strip.
@@ -36,7 +36,7 @@ impl TileState {
 /// A thread's memory. Between jobs all its tiles are empty.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Strip {
-    planes: Vec<Plane>,
+    planes: Vec<Channel>,
     states: Vec<TileState>,
     rays: Vec<TileRays>,
     holes: StripHoles,
@@ -69,7 +69,8 @@ impl Strip {
         if has_holes {
             self.holes.start(columns, top);
         }
-        let sums = bytemuck::cast_slice_mut(at_least(&mut self.planes, count * size_of::<Tile>() / size_of::<Plane>()));
+        let sums =
+            bytemuck::cast_slice_mut(at_least(&mut self.planes, count * size_of::<Tile>() / size_of::<Channel>()));
         let (states, touched) = (at_least(&mut self.states, count + LANES), at_least(&mut self.touched, count));
         Tiles {
             sums,

@@ -47,7 +47,7 @@ impl Frustum {
         self.smallest[0] + self.smallest[1] * depth.max(self.near).max(0.0)
     }
 
-    /// The same at sixteen depths.
+    /// The smallest radius that is no speck, at each of sixteen depths.
     #[inline(always)]
     pub fn least_radii<S: Simd>(&self, depths: Floats<S>) -> Floats<S> {
         depths.max(self.near.max(0.0)) * self.smallest[1] + self.smallest[0]

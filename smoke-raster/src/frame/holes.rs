@@ -6,14 +6,14 @@ use smoke_core::optics::Hole;
 use crate::{Stamp, View};
 
 #[derive(Debug, Default)]
-pub(crate) struct Holes {
+pub(crate) struct ViewHoles {
     /// In view space.
     pub all: Vec<Hole>,
     /// The lowest and highest corners of the box around the stamps that they go through.
     pub bounds: [Vec3; 2],
 }
 
-impl Holes {
+impl ViewHoles {
     pub(super) fn clear(&mut self) {
         self.all.clear();
         self.bounds = [Vec3::INFINITY, Vec3::NEG_INFINITY];
@@ -40,8 +40,8 @@ impl Holes {
             let (enters, leaves) =
                 (to_low.min(to_high).max_element().max(0.0), to_low.max(to_high).min_element().min(1.0));
             (hole.from, hole.to) = (hole.from + run * enters, hole.from + run * leaves);
-            let is_sound = hole.from.is_finite() && hole.to.is_finite() && hole.radius.is_finite();
-            is_sound && low.x < high.x && enters < leaves && hole.radius > 0.0 && hole.from != hole.to
+            let is_valid = hole.from.is_finite() && hole.to.is_finite() && hole.radius.is_finite();
+            is_valid && low.x < high.x && enters < leaves && hole.radius > 0.0 && hole.from != hole.to
         });
     }
 }

@@ -19,24 +19,24 @@ use crate::light::{Light, Lighting, Lights};
 use crate::{Batch, Beam, Capsule, Compositor, Style, Textures, View};
 use gather::Gathered;
 pub use heat::HeatSpot;
-pub(crate) use holes::Holes;
+pub(crate) use holes::ViewHoles;
 pub use palettes::OwnColors;
 pub(crate) use palettes::Palettes;
 pub use quad::Quad;
 pub use shading::{Shadow, Spot, StampLight};
 use stamps::Group;
-pub use stamps::{Details, Material, StampCuts, Tag};
-pub use volume::{Piece, Shape, Volume};
+pub use stamps::{Details, StampCuts, StampKind, Tag};
+pub use volume::{Piece, PieceShape, Volume};
 
 /// The side of the game's own drawing that a call draws.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Part {
+pub(crate) enum Side {
     Bottom,
     Top,
     Both,
 }
 
-impl Part {
+impl Side {
     fn has(self, layer: Layer) -> bool {
         self == Self::Both || (layer == Layer::Bottom) == (self == Self::Bottom)
     }
@@ -70,12 +70,12 @@ impl DrawList {
 
     /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
     pub fn draw_bottom(&mut self, smoke: &(impl Source + ?Sized), view: &View, compositor: &mut dyn Compositor) {
-        self.draw_part(Part::Bottom, &smoke, [], view, compositor);
+        self.draw_side(Side::Bottom, &smoke, [], view, compositor);
     }
 
     /// Draws what lies over the game's own drawing: sprites, the top layer and flashes. In a 3D world that is everything.
     pub fn draw_top(&mut self, smoke: &(impl Source + ?Sized), view: &View, compositor: &mut dyn Compositor) {
-        self.draw_part(Part::Top, &smoke, [], view, compositor);
+        self.draw_side(Side::Top, &smoke, [], view, compositor);
     }
 
     /// Draws the bottom and then the top.
@@ -91,12 +91,12 @@ impl DrawList {
         view: &View,
         compositor: &mut dyn Compositor,
     ) {
-        self.draw_part(Part::Both, &smoke, beams, view, compositor);
+        self.draw_side(Side::Both, &smoke, beams, view, compositor);
     }
 
-    pub(crate) fn draw_part<'a>(
+    pub(crate) fn draw_side<'a>(
         &mut self,
-        part: Part,
+        side: Side,
         smoke: &dyn Source,
         beams: impl IntoIterator<Item = Beam<'a>>,
         view: &View,
@@ -106,27 +106,27 @@ impl DrawList {
         self.strokes.extend(beams.into_iter().flat_map(|beam| beam.capsules(view)));
         // Nothing lies under the game in a 3D world, but a flat one is a sandwich even in perspective.
         let is_flat = smoke.surroundings().is_some_and(|surroundings| surroundings.space.is_2d());
-        let parts: &[Part] = match (view.is_3d(), is_flat, part) {
-            (true, false, Part::Bottom) => &[],
-            (true, false, _) => &[Part::Both],
-            (true, true, Part::Both) => &[Part::Bottom, Part::Top],
-            _ => &[part],
+        let sides: &[Side] = match (view.is_3d(), is_flat, side) {
+            (true, false, Side::Bottom) => &[],
+            (true, false, _) => &[Side::Both],
+            (true, true, Side::Both) => &[Side::Bottom, Side::Top],
+            _ => &[side],
         };
-        parts.iter().for_each(|&part| self.build(part, smoke, view, compositor));
+        sides.iter().for_each(|&side| self.build(side, smoke, view, compositor));
     }
 
-    fn build(&mut self, part: Part, smoke: &dyn Source, view: &View, compositor: &mut dyn Compositor) {
-        self.gathered.fill(smoke, part, view, (&self.style, &self.textures), !self.lights.is_empty());
+    fn build(&mut self, side: Side, smoke: &dyn Source, view: &View, compositor: &mut dyn Compositor) {
+        self.gathered.fill(smoke, side, view, (&self.style, &self.textures), !self.lights.is_empty());
         self.spots.clear();
         if !self.lights.is_empty() {
             self.lighting.update(&self.lights, (&self.gathered.balls, &self.gathered.firelight), smoke, view);
             self.spots.extend(self.lighting.spots().iter().map(|spot| Spot::seen(spot, view)));
             self.gathered.light(&self.lighting, &self.spots, view);
-            if let Some(map) = self.lighting.shadow().filter(|_| part != Part::Top) {
+            if let Some(map) = self.lighting.shadow().filter(|_| side != Side::Top) {
                 compositor.shadow(view, &Shadow::seen(&map, view));
             }
         }
-        if view.is_3d() { self.draw_volume(part, view, compositor) } else { self.draw_layers(view, compositor) }
+        if view.is_3d() { self.draw_volume(side, view, compositor) } else { self.draw_layers(view, compositor) }
     }
 
     /// The light of the fire and flashes that were last drawn under any lights.
@@ -161,8 +161,8 @@ impl DrawList {
         }
     }
 
-    fn draw_volume(&mut self, part: Part, view: &View, compositor: &mut dyn Compositor) {
-        let (group, is_under_game) = (self.gathered.volume(), part == Part::Bottom);
+    fn draw_volume(&mut self, side: Side, view: &View, compositor: &mut dyn Compositor) {
+        let (group, is_under_game) = (self.gathered.volume(), side == Side::Bottom);
         let strokes = if is_under_game { &[] } else { &self.strokes[..] };
         let quads = &self.gathered.sprites.quads;
         if group.stamps.is_empty() && quads.is_empty() {

@@ -3,8 +3,8 @@ use std::mem;
 
 use crate::Stamp;
 
-/// A pool is sorted by [`seat`] if its births span at most this many numbers for each sprite.
-const SEATS_EACH: usize = 2;
+/// A pool is sorted by [`counting_sort`] if its births span at most this many numbers for each sprite.
+const SLOTS_EACH: usize = 2;
 
 /// Puts sprites in drawing order under a 2D camera: by pool, and then by birth.
 #[derive(Debug, Default)]
@@ -18,7 +18,7 @@ pub(crate) struct BirthOrder {
     spare_entries: Vec<u64>,
     spare_stamps: Vec<Stamp>,
     /// For each birth of one pool in turn, its sprite's index.
-    seats: Vec<u32>,
+    slots: Vec<u32>,
 }
 
 impl BirthOrder {
@@ -51,12 +51,12 @@ impl BirthOrder {
         self.entries.clear();
         self.entries.reserve(sprites.capacity() + 1);
         self.spare_entries.resize(sprites.capacity(), 0);
-        self.seats.resize(SEATS_EACH * sprites.capacity(), 0);
+        self.slots.resize(SLOTS_EACH * sprites.capacity(), 0);
         self.next_pool();
         for pool in 0..self.pool_starts.len() {
             let start = self.entries.len();
             let births = &self.births[start..self.pool_starts[pool]];
-            if !seat(births, start, &mut self.seats, &mut self.entries) {
+            if !counting_sort(births, start, &mut self.slots, &mut self.entries) {
                 let first = births.iter().copied().min().unwrap_or(0);
                 let key = |birth: u64| u32::try_from(birth - first).unwrap_or(u32::MAX);
                 self.entries.extend(births.iter().zip(start..).map(|(&birth, index)| entry(key(birth), index)));
@@ -89,24 +89,24 @@ impl BirthOrder {
     }
 }
 
-/// The births of a steady flow are nearly consecutive, so each can go straight to a seat of its own. Adds them to
+/// The births of a steady flow are nearly consecutive, so each can go straight to a slot of its own. Adds them to
 /// `entries` in order, unless they lie too far apart or two are the same.
-fn seat(births: &[u64], start: usize, seats: &mut [u32], entries: &mut Vec<u64>) -> bool {
+fn counting_sort(births: &[u64], start: usize, slots: &mut [u32], entries: &mut Vec<u64>) -> bool {
     const FREE: u32 = u32::MAX;
     let (mut first, mut last) = (u64::MAX, 0);
     dispatch!(SimdLevel::new(), _ => for &birth in births {
         (first, last) = (first.min(birth), last.max(birth));
     });
-    if last.saturating_sub(first) >= (SEATS_EACH * births.len()) as u64 {
+    if last.saturating_sub(first) >= (SLOTS_EACH * births.len()) as u64 {
         return births.is_empty();
     }
-    let seats = &mut seats[..=(last - first) as usize];
-    seats.fill(FREE);
-    births.iter().zip(start as u32..).for_each(|(birth, index)| seats[(birth - first) as usize] = index);
-    // With no branch, since the free seats fall at random.
+    let slots = &mut slots[..=(last - first) as usize];
+    slots.fill(FREE);
+    births.iter().zip(start as u32..).for_each(|(birth, index)| slots[(birth - first) as usize] = index);
+    // With no branch, since the free slots fall at random.
     entries.resize(start + births.len() + 1, 0);
     let (sorted, mut taken) = (&mut entries[start..], 0);
-    for &index in &*seats {
+    for &index in &*slots {
         sorted[taken] = index.into();
         taken += usize::from(index != FREE);
     }

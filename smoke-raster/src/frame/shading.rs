@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3};
 
-use super::Material;
+use super::StampKind;
 use crate::constants::FLAT_SHARE;
 use crate::light::{self, BallLight, MAX_SPOTS, ShadowMap};
 use crate::{Stamp, View};
@@ -34,11 +34,11 @@ pub struct StampLight {
 
 impl StampLight {
     #[inline]
-    pub(super) fn seen(light: &BallLight, stamp: &Stamp, material: Material, spots: &[Spot], view: &View) -> Self {
-        let (mut ambient, direct) = (tamed(light.ambient), tamed(light.direct));
+    pub(super) fn seen(light: &BallLight, stamp: &Stamp, kind: StampKind, spots: &[Spot], view: &View) -> Self {
+        let (mut ambient, direct) = (clamp_light(light.ambient), clamp_light(light.direct));
         spots.iter().zip(light.spots).for_each(|(spot, share)| ambient += spot.spill(stamp) * share);
         let (direction, normal) = (view.turn(light.direction), view.turn(light.normal));
-        if material.is_billow() && view.is_3d() {
+        if kind.is_billow() && view.is_3d() {
             // A stamp faces the eye wherever it is in the picture, so its light stays as the camera turns.
             let seen_along = stamp.center.with_z(stamp.center.z.max(stamp.radius)).normalize_or_zero();
             let seen_along = if view.is_perspective() && seen_along.z > 0.0 { seen_along } else { Vec3::Z };
@@ -51,7 +51,7 @@ impl StampLight {
             return Self { ambient, direct, direction, normal, spots: light.spots };
         }
         let all = ambient + direct * FLAT_SHARE;
-        let glow = if material.is_billow() { 0.0 } else { (stamp.heat / GLOWING_HEAT).min(1.0) };
+        let glow = if kind.is_billow() { 0.0 } else { (stamp.heat / GLOWING_HEAT).min(1.0) };
         Self {
             ambient: all.max(Vec3::splat(glow * glow)),
             direction: direction * (FLAT_SHARE * direct.max_element() / all.max_element().max(1e-6)).sqrt(),
@@ -67,7 +67,7 @@ impl StampLight {
 }
 
 #[inline]
-fn tamed(light: Vec3) -> Vec3 {
+fn clamp_light(light: Vec3) -> Vec3 {
     let light = Vec3::select(light.cmpgt(Vec3::ZERO), light, Vec3::ZERO);
     Vec3::select(light.cmplt(Vec3::splat(BRIGHTEST)), light, Vec3::splat(BRIGHTEST))
 }
@@ -92,14 +92,14 @@ pub struct Spot {
 }
 
 impl Spot {
-    pub(super) fn seen(spot: &light::Spot, view: &View) -> Self {
+    pub(super) fn seen(spot: &light::Lamp, view: &View) -> Self {
         let flatten = Vec3::new(1.0, 1.0, view.is_3d().into());
         Self {
             position: view.to_view(spot.position) * flatten,
             fading: spot.range.powi(-2),
             direction: (view.turn(spot.direction) * flatten).normalize_or_zero(),
             edge: spot.cos_outer,
-            color: tamed(spot.color),
+            color: clamp_light(spot.color),
             sharpness: (spot.cos_inner - spot.cos_outer).max(1e-5).recip(),
         }
     }
@@ -111,7 +111,7 @@ impl Spot {
         let aside = (offset - self.direction * along).length();
         let outside = aside * self.edge - along * (1.0 - self.edge * self.edge).max(0.0).sqrt();
         let touched = (0.5 - 0.5 * outside / stamp.radius).clamp(0.0, 1.0);
-        tamed(self.color * (SPILL * stamp.strength.min(1.0) * (fade * touched).powi(2)))
+        clamp_light(self.color * (SPILL * stamp.strength.min(1.0) * (fade * touched).powi(2)))
     }
 }
 

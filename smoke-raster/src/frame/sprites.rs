@@ -3,11 +3,11 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4};
-use smoke_core::optics::{Ball, Layer, Material, Sprite, Surroundings};
+use smoke_core::optics::{Ball, Layer, Sprite, SpriteMaterial, Surroundings};
 use smoke_core::{Orientation, Space};
 
 use super::frustum::Frustum;
-use super::{Piece, Quad, Shape};
+use super::{Piece, PieceShape, Quad};
 use crate::View;
 use crate::light::Lighting;
 use crate::texture::Placed;
@@ -35,8 +35,8 @@ pub(super) struct Sprites {
 }
 
 /// One pool of sprites, under one camera.
-pub(super) struct Pool<'a> {
-    pub material: Material,
+pub(super) struct SpritePool<'a> {
+    pub material: SpriteMaterial,
     pub image: &'a Placed,
     pub grid: [u32; 2],
     /// At the size that they are drawn in.
@@ -63,7 +63,7 @@ impl Sprites {
     }
 
     /// `balls` gains one for each that is to be lit.
-    pub fn take(&mut self, sprites: &[Sprite], pool: &Pool, frustum: &Frustum, balls: &mut Vec<Ball>) {
+    pub fn take(&mut self, sprites: &[Sprite], pool: &SpritePool, frustum: &Frustum, balls: &mut Vec<Ball>) {
         if pool.material.orientation == Orientation::Ribbon {
             return self.points.extend_from_slice(sprites);
         }
@@ -76,7 +76,7 @@ impl Sprites {
         }
     }
 
-    pub fn end_pool(&mut self, pool: &Pool, frustum: &Frustum, balls: &mut Vec<Ball>) {
+    pub fn end_pool(&mut self, pool: &SpritePool, frustum: &Frustum, balls: &mut Vec<Ball>) {
         let mut points = std::mem::take(&mut self.points);
         points.sort_unstable_by_key(|point| (point.strand, point.order));
         for strand in points.chunk_by(|a, b| a.strand == b.strand) {
@@ -86,7 +86,7 @@ impl Sprites {
         (self.points, self.pools) = (points, self.pools + 1);
     }
 
-    fn add_ribbon(&mut self, points: &[Sprite], pool: &Pool, frustum: &Frustum, balls: &mut Vec<Ball>) {
+    fn add_ribbon(&mut self, points: &[Sprite], pool: &SpritePool, frustum: &Frustum, balls: &mut Vec<Ball>) {
         let (first_ball, mut last, mut way) = (balls.len() as u32, None, Vec3::Y);
         balls.extend(points.iter().filter(|_| pool.is_lit).map(probe));
         for (index, point) in points.iter().enumerate() {
@@ -127,7 +127,7 @@ impl Sprites {
         }
     }
 
-    fn keep(&mut self, quad: Quad, order: u64, pool: &Pool, frustum: &Frustum) -> bool {
+    fn keep(&mut self, quad: Quad, order: u64, pool: &SpritePool, frustum: &Frustum) -> bool {
         let (center, radius) = quad.ball();
         let is_shown = quad.colors[0].max(quad.colors[1]).max_element() > 0.002
             && quad.ends[0] != quad.ends[1]
@@ -147,7 +147,8 @@ impl Sprites {
     pub fn finish(&mut self) {
         self.order.sort_unstable();
         self.pieces.clear();
-        self.pieces.extend(self.order.iter().map(|&(.., place)| Piece { shape: Shape::Quad(place), span: [0.0, 1.0] }));
+        self.pieces
+            .extend(self.order.iter().map(|&(.., place)| Piece { shape: PieceShape::Quad(place), span: [0.0, 1.0] }));
     }
 
     pub fn light(&mut self, lighting: &Lighting, balls: &[Ball]) {
@@ -172,7 +173,7 @@ fn probe(sprite: &Sprite) -> Ball {
     Ball::new(Layer::Sprite, sprite.center, sprite.radius, 0.0)
 }
 
-impl Pool<'_> {
+impl SpritePool<'_> {
     fn space(&self) -> Space {
         self.surroundings.map_or(if self.view.is_3d() { Space::ThreeD } else { Space::YDown }, |it| it.space)
     }
@@ -206,7 +207,7 @@ impl Pool<'_> {
 
     /// All but its shape and colour. `half_height` is in world units.
     fn blank(&self, sprite: &Sprite, seen: Seen, half_height: f32) -> Quad {
-        let Material { nearest, additive, orientation, .. } = self.material;
+        let SpriteMaterial { nearest, additive, orientation, .. } = self.material;
         let pixels = if nearest { f32::INFINITY } else { 2.0 * half_height * seen.zoom };
         let is_on_ground = orientation == Orientation::Flat;
         let (lead, softness) = match is_on_ground || (orientation == Orientation::Ribbon && sprite.axis != Vec3::ZERO) {

@@ -4,13 +4,13 @@ use glam::{Vec3, Vec4};
 use smoke_core::optics::{Cuts, Hole, Layer, Mixing, Optics, Profile};
 
 use super::order::BirthOrder;
-use super::{HeatSpot, Holes, Spot, StampLight};
+use super::{HeatSpot, Spot, StampLight, ViewHoles};
 use crate::{Stamp, View};
 
 /// How a stamp is drawn among those of other layers and looks. The shaders know these by their numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Material {
+pub enum StampKind {
     /// Classic smoke of the bottom layer.
     #[default]
     ClassicBottom,
@@ -32,7 +32,7 @@ pub enum Material {
     Quad,
 }
 
-impl Material {
+impl StampKind {
     pub(crate) fn of(optics: &Optics, layer: Layer) -> Self {
         let by_layer = match optics.layer(layer).mixing {
             Mixing::Density => [Self::BillowBottom, Self::BillowSprite, Self::BillowTop, Self::Flash],
@@ -68,7 +68,7 @@ pub struct Tag {
     /// What its neighbours add to its heat.
     pub surrounding_heat: HeatSpot,
     /// How the stamp is drawn.
-    pub material: Material,
+    pub kind: StampKind,
     /// The number of its [own colours](super::Volume::own_colors), or 0.
     pub palette: u8,
     /// Whether holes go through it.
@@ -116,8 +116,8 @@ pub(crate) struct Variety {
 impl Variety {
     #[inline]
     pub(super) fn add(&mut self, tag: &Tag) {
-        self.has_billows |= tag.material.is_billow();
-        self.has_coverage |= tag.material.is_coverage();
+        self.has_billows |= tag.kind.is_billow();
+        self.has_coverage |= tag.kind.is_coverage();
         self.has_cuts |= tag.cuts.is_some();
         self.is_pierced |= tag.is_pierced;
     }
@@ -177,7 +177,7 @@ pub struct Details<'a> {
     /// One for each stamp, or none if they take no light.
     pub lights: &'a [StampLight],
     pub(crate) cuts: &'a [StampCuts],
-    pub(crate) holes: &'a Holes,
+    pub(crate) holes: &'a ViewHoles,
     /// The spot lights whose cones are drawn pixel by pixel.
     pub spots: &'a [Spot],
 }

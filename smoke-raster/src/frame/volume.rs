@@ -90,7 +90,7 @@ impl Volume<'_> {
 #[non_exhaustive]
 pub struct Piece {
     /// What it is a part of.
-    pub shape: Shape,
+    pub shape: PieceShape,
     /// From 0 to 1: which part of all that the stamp shows, from the front, or which part of the stroke's length.
     pub span: [f32; 2],
 }
@@ -98,7 +98,7 @@ pub struct Piece {
 /// The stamp, stroke or quad that a [`Piece`] is cut from.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub enum Shape {
+pub enum PieceShape {
     /// An index into [`Volume::stamps`].
     Stamp(u32),
     /// An index into [`Volume::strokes`].
@@ -127,11 +127,11 @@ impl Slicer {
             (0..).step_by(LANES).zip(group.stamps.chunks(LANES).zip(group.tags.chunks(LANES)))
         {
             for (index, (stamp, tag)) in (first..).zip(stamps.iter().zip(tags)) {
-                batch.add(Shape::Stamp(index), stamp.center, stamp.radius, tag.identity);
+                batch.add(PieceShape::Stamp(index), stamp.center, stamp.radius, tag.identity);
             }
             self.share(level, &mut batch, view);
         }
-        for (shape, quad) in (0..).map(Shape::Quad).zip(quads) {
+        for (shape, quad) in (0..).map(PieceShape::Quad).zip(quads) {
             match quad.ball() {
                 (center, radius) if quad.is_on_ground => {
                     self.push(distance(center, view) + 2.0 * radius, quad.identity, Piece { shape, span: [0.0, 1.0] });
@@ -161,7 +161,7 @@ impl Slicer {
             return;
         }
         let (distances, [near, middle]) = dispatch!(level, simd => batch.shells(simd, view));
-        let mut pieces = [Piece { shape: Shape::Stamp(0), span: [0.0; 2] }; 3 * LANES];
+        let mut pieces = [Piece { shape: PieceShape::Stamp(0), span: [0.0; 2] }; 3 * LANES];
         let (mut entries, mut kept, first) = ([0; 3 * LANES], 0, self.pieces.len());
         for lane in 0..count.min(LANES) {
             let ends = [0.0, near[lane], middle[lane], 1.0];
@@ -206,7 +206,7 @@ impl Slicer {
                 let shell = ((reached / step).floor() + 1.0) * step;
                 let goes_on = shell < last && shell > reached;
                 let next = if goes_on { place_at(shell, side).max(place.min(end)).min(place.max(end)) } else { end };
-                let piece = Piece { shape: Shape::Stroke(index), span: [place.min(next), place.max(next)] };
+                let piece = Piece { shape: PieceShape::Stroke(index), span: [place.min(next), place.max(next)] };
                 self.push(shell - step / 2.0, 0, piece);
                 (place, reached) = (next, shell);
             }
@@ -237,16 +237,16 @@ fn entry(distance: u32, identity: u32, index: usize) -> u64 {
 struct Sharing {
     /// Their x, y, z and radius.
     balls: [[f32; LANES]; 4],
-    shapes: [Shape; LANES],
+    shapes: [PieceShape; LANES],
     identities: [u32; LANES],
     count: usize,
 }
 
 impl Sharing {
-    const EMPTY: Self = Self { balls: [[1.0; _]; _], shapes: [Shape::Stamp(0); _], identities: [0; _], count: 0 };
+    const EMPTY: Self = Self { balls: [[1.0; _]; _], shapes: [PieceShape::Stamp(0); _], identities: [0; _], count: 0 };
 
     #[inline(always)]
-    fn add(&mut self, shape: Shape, center: Vec3, radius: f32, identity: u32) {
+    fn add(&mut self, shape: PieceShape, center: Vec3, radius: f32, identity: u32) {
         let ([x, y, z, radii], lane) = (&mut self.balls, self.count % LANES);
         (x[lane], y[lane], z[lane], radii[lane]) = (center.x, center.y, center.z, radius);
         (self.shapes[lane], self.identities[lane]) = (shape, identity);

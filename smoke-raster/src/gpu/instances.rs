@@ -4,12 +4,12 @@ use bytemuck::cast;
 use glam::Vec3;
 
 use crate::Batch;
-use crate::frame::{Details, HeatSpot, Material, Piece, Quad, Shape, StampCuts, StampLight, Tag, Volume};
+use crate::frame::{Details, HeatSpot, Piece, PieceShape, Quad, StampCuts, StampKind, StampLight, Tag, Volume};
 
 /// One attribute of an instance.
 pub(super) type Vector = [f32; 4];
 
-/// The first details: which part of the stamp this is and its material, and the heat around it.
+/// The first details: which part of the stamp this is and its kind, and the heat around it.
 pub(super) const PIECE: usize = 2;
 /// Those, four cuts, and the light.
 pub(super) const DETAILS: usize = PIECE + 4 + 4;
@@ -28,17 +28,17 @@ pub(super) fn of_volume(volume: &Volume, is_detailed: bool, into: &mut Vec<Vecto
 fn of_pieces<const N: usize>(volume: &Volume, into: &mut Vec<Vector>) {
     // Room for the most that there could be, as the pieces have.
     into.reserve((3 * N * (volume.stamps.len() + volume.quads.len())).saturating_sub(into.len()));
-    let (details, beam) = (&volume.details, &Tag { material: Material::Beam, ..Tag::default() });
+    let (details, beam) = (&volume.details, &Tag { kind: StampKind::Beam, ..Tag::default() });
     for (instance, &Piece { shape, span }) in slots::<N>(into, volume.pieces.len()).iter_mut().zip(volume.pieces) {
         match shape {
-            Shape::Stamp(index) => {
+            PieceShape::Stamp(index) => {
                 let index = index as usize;
                 write(instance, cast(volume.stamps[index]), span, &details.tags[index], details, index);
             }
-            Shape::Stroke(index) => {
+            PieceShape::Stroke(index) => {
                 write(instance, cast(volume.strokes[index as usize]), span, beam, details, usize::MAX)
             }
-            Shape::Quad(index) => instance.copy_from_slice(&quad(&volume.quads[index as usize], span)[..N]),
+            PieceShape::Quad(index) => instance.copy_from_slice(&quad(&volume.quads[index as usize], span)[..N]),
         }
     }
 }
@@ -77,7 +77,7 @@ pub(super) fn of_holes(details: &Details, into: &mut Vec<Vector>) {
 /// `glsl/quad.glsl` names them.
 fn quad(quad: &Quad, span: [f32; 2]) -> [Vector; 3 + DETAILS] {
     let Quad { ends, across, colors, patch, cuts: [first, second, third, fourth], .. } = *quad;
-    let [piece, _] = piece(span, &Tag { material: Material::Quad, ..Tag::default() });
+    let [piece, _] = piece(span, &Tag { kind: StampKind::Quad, ..Tag::default() });
     let (from, to) = (ends[0].extend(quad.is_additive.into()), ends[1].extend(quad.is_nearest.into()));
     let (start, end) = (across[0].extend(quad.lead), across[1].extend(quad.softness));
     [from, colors[0], to, piece.into(), start, first, second, third, fourth, colors[1], end, patch.edges, patch.limits]
@@ -88,7 +88,7 @@ fn quad(quad: &Quad, span: [f32; 2]) -> [Vector; 3 + DETAILS] {
 fn piece([from, to]: [f32; 2], tag: &Tag) -> [Vector; PIECE] {
     let HeatSpot { center, fading, peak } = tag.surrounding_heat;
     [
-        [from, to, f32::from(tag.material as u8), f32::from(2 * tag.palette + u8::from(tag.is_pierced))],
+        [from, to, f32::from(tag.kind as u8), f32::from(2 * tag.palette + u8::from(tag.is_pierced))],
         [center.x, center.y, fading, peak],
     ]
 }

@@ -7,7 +7,7 @@ use super::shader_kind::ShaderKind;
 use super::uniforms::{self, Table};
 use super::{Device, Shader, Sheet, Target};
 use crate::constants::MOST_PIXEL_COLORS;
-use crate::frame::{Details, Part, Shadow, Volume};
+use crate::frame::{Details, Shadow, Side, Volume};
 use crate::pixel_art::PixelGrid;
 use crate::style::texel;
 use crate::{Batch, Beam, Capsule, Compositor, DrawList, Light, Lights, Style, Textures, View};
@@ -95,7 +95,7 @@ impl Renderer {
         &self.list.style
     }
 
-    /// The same, to change.
+    /// The style, to change.
     pub fn style_mut(&mut self) -> &mut Style {
         &mut self.list.style
     }
@@ -105,7 +105,7 @@ impl Renderer {
         &self.list.lights
     }
 
-    /// The same, to add, change and remove.
+    /// The lights, to add, change and remove.
     pub fn lights_mut(&mut self) -> &mut Lights {
         &mut self.list.lights
     }
@@ -115,19 +115,19 @@ impl Renderer {
         &self.list.textures
     }
 
-    /// The same, to add, replace and remove.
+    /// The pictures that particles show, to add, replace and remove.
     pub fn textures_mut(&mut self) -> &mut Textures {
         &mut self.list.textures
     }
 
-    /// As [`CpuPainter::glows`](crate::CpuPainter::glows).
+    /// The fire and flashes of the last frame as a few point lights. See [`CpuPainter::glows`](crate::CpuPainter::glows).
     pub fn glows(&self) -> &[Light] {
         self.list.glows()
     }
 
     /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
     pub fn draw_bottom(&mut self, smoke: &(impl optics::Source + ?Sized), view: &View, backend: &mut dyn Backend) {
-        self.draw_part(Part::Bottom, &smoke, [], view, backend);
+        self.draw_side(Side::Bottom, &smoke, [], view, backend);
     }
 
     /// Draws what lies over it, with any beams: sprites, the top layer and flashes. In a 3D world that is everything.
@@ -138,7 +138,7 @@ impl Renderer {
         view: &View,
         backend: &mut dyn Backend,
     ) {
-        self.draw_part(Part::Top, &smoke, beams, view, backend);
+        self.draw_side(Side::Top, &smoke, beams, view, backend);
     }
 
     /// Draws both, back to back.
@@ -149,7 +149,7 @@ impl Renderer {
         view: &View,
         backend: &mut dyn Backend,
     ) {
-        self.draw_part(Part::Both, &smoke, beams, view, backend);
+        self.draw_side(Side::Both, &smoke, beams, view, backend);
     }
 
     /// Draws a beam at once, over all that is there.
@@ -157,16 +157,16 @@ impl Renderer {
         self.list.draw_beam(beam, view, &mut Gpu { backend, instances: &mut self.instances, has_drawn_holes: false });
     }
 
-    fn draw_part<'a>(
+    fn draw_side<'a>(
         &mut self,
-        part: Part,
+        side: Side,
         smoke: &dyn optics::Source,
         beams: impl IntoIterator<Item = Beam<'a>>,
         view: &View,
         backend: &mut dyn Backend,
     ) {
         let mut gpu = Gpu { backend, instances: &mut self.instances, has_drawn_holes: false };
-        self.list.draw_part(part, smoke, beams, view, &mut gpu);
+        self.list.draw_side(side, smoke, beams, view, &mut gpu);
     }
 }
 

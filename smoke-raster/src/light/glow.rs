@@ -5,7 +5,7 @@
 
 use glam::{Vec3, Vec4};
 use smoke_core::Layer;
-use smoke_core::optics::{Ball, Lamp, Palette};
+use smoke_core::optics::{Ball, EffectLight, Palette};
 
 use super::grid::CellMap;
 use super::{Light, smoothstep};
@@ -31,7 +31,7 @@ const BLAZE: Vec3 = Vec3::new(1.0, 0.7, 0.38);
 /// What effects add to the light of a frame's balls.
 #[derive(Debug, Default)]
 pub struct Firelight {
-    pub lamps: Vec<Lamp>,
+    pub lamps: Vec<EffectLight>,
     /// From each of these balls on, the colours of fire and of flashes, if they are not the usual.
     hues: Vec<(usize, [Option<Vec3>; 2])>,
 }
@@ -73,9 +73,9 @@ impl Fire {
         let heat = ball.heat * ball.heat;
         let whiteness = if ball.layer == Layer::Flash { 1.0 } else { heat / (heat + HALF_HEAT * HALF_HEAT) };
         let power = ball.strength.min(1.0) * if ball.layer == Layer::Flash { FLASH } else { whiteness };
-        let is_sound = ball.center.is_finite() && ball.radius > 0.0 && ball.radius.is_finite();
+        let is_valid = ball.center.is_finite() && ball.radius > 0.0 && ball.radius.is_finite();
         let hue = hue.map_or(Vec4::ZERO, |hue| hue.extend(1.0));
-        (power > 1e-4 && is_sound).then_some(Self { power, center: ball.center, radius: ball.radius, whiteness, hue })
+        (power > 1e-4 && is_valid).then_some(Self { power, center: ball.center, radius: ball.radius, whiteness, hue })
     }
 
     fn absorb(&mut self, other: &Self) {

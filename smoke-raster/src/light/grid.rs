@@ -64,19 +64,19 @@ impl Hasher for CellHasher {
 
 /// The light that gets through an optical depth. It falls more slowly than `exp`, for what has scattered many times.
 #[inline]
-fn seepage(depth: f32) -> f32 {
+fn multi_scatter_transmittance(depth: f32) -> f32 {
     1.0 / (1.0 + depth * (0.6 + 0.1 * depth))
 }
 
 /// Where a point is in the grid.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Site {
+pub struct GridPoint {
     pub brick: u32,
     node: u8,
     within: Vec3,
 }
 
-impl Site {
+impl GridPoint {
     /// Of its cell's corners.
     #[inline]
     pub fn weights(&self) -> [f32; 8] {
@@ -103,7 +103,7 @@ struct Brick {
 }
 
 #[derive(Debug, Default)]
-pub struct Grid {
+pub struct LightGrid {
     /// From the world to the grid's axes.
     pub turn: Mat3A,
     pub cell: f32,
@@ -117,7 +117,7 @@ pub struct Grid {
     rows: Vec<([i32; 3], u32)>,
 }
 
-impl Grid {
+impl LightGrid {
     /// Empties it, and turns it so that an axis points at the `sun`: the last, or in 2D the first.
     pub fn reset(&mut self, sun: Vec3, metre: f32, is_2d: bool) {
         let axes = if is_2d {
@@ -135,7 +135,7 @@ impl Grid {
 
     /// Adds a ball, whose `depth` is the optical depth that it would give a cell that held all of it.
     #[inline]
-    pub fn add(&mut self, center: Vec3, radius: f32, depth: f32) -> Site {
+    pub fn add(&mut self, center: Vec3, radius: f32, depth: f32) -> GridPoint {
         let at = self.to_cells * Vec3A::from(center);
         let excess = (radius / self.cell).powi(2) - WIDEST_POINT * WIDEST_POINT;
         if excess <= 0.0 {
@@ -151,7 +151,7 @@ impl Grid {
     }
 
     #[inline]
-    fn splat(&mut self, at: Vec3A, depth: f32) -> Site {
+    fn splat(&mut self, at: Vec3A, depth: f32) -> GridPoint {
         let at = at.max(Vec3A::splat(-FARTHEST)).min(Vec3A::splat(FARTHEST));
         let floor = at.floor();
         // Within 2²² of 1.5 × 2²³, a float's bits count whole numbers. A cast would check each for overflow.
@@ -162,7 +162,7 @@ impl Grid {
         if self.bricks.get(self.last_found).is_none_or(|brick| brick.key != key) {
             self.last_found = self.brick_at(key) as usize;
         }
-        let site = Site { brick: self.last_found as u32, node: node as u8, within: (at - floor).into() };
+        let site = GridPoint { brick: self.last_found as u32, node: node as u8, within: (at - floor).into() };
         for (&(neighbour, node), weight) in CORNERS[node].iter().zip(site.weights()) {
             let mut brick = self.bricks[site.brick as usize].neighbours[usize::from(neighbour & 7)];
             if brick == NONE {
@@ -221,7 +221,7 @@ impl Grid {
     }
 
     #[inline]
-    pub fn exposure(&self, site: &Site) -> Exposure {
+    pub fn exposure(&self, site: &GridPoint) -> Exposure {
         let mut sum = Exposure::default();
         for ((brick, node), weight) in self.corners(site).into_iter().zip(site.weights()) {
             let corner = &self.exposures[brick][node % NODES];
@@ -232,7 +232,7 @@ impl Grid {
 
     /// The brick and the node of each corner of a site's cell.
     #[inline]
-    pub fn corners(&self, site: &Site) -> [(usize, usize); 8] {
+    pub fn corners(&self, site: &GridPoint) -> [(usize, usize); 8] {
         let neighbours = &self.bricks[site.brick as usize].neighbours;
         let mut corners = [(0, 0); 8];
         for (corner, &(side, node)) in corners.iter_mut().zip(&CORNERS[usize::from(site.node) % NODES]) {
@@ -243,7 +243,7 @@ impl Grid {
 
     /// Where those are in the world.
     #[inline]
-    pub fn corner_positions(&self, site: &Site) -> [Vec3; 8] {
+    pub fn corner_positions(&self, site: &GridPoint) -> [Vec3; 8] {
         let (first, axes) = (self.position((site.brick as usize, site.node.into())), self.turn.transpose() * self.cell);
         let (x, y, z) = (Vec3::from(axes.x_axis), Vec3::from(axes.y_axis), Vec3::from(axes.z_axis));
         let [a, b, c, d] = [first, first + x, first + y, first + x + y];
@@ -280,7 +280,7 @@ fn sweep_row<'a, const AXIS: usize, const AHEAD: bool>(
             let node = |lane: usize| start + lane % 4 * STRIDES[(AXIS + 1) % 3] + lane / 4 * STRIDES[(AXIS + 2) % 3];
             let mut lit = [0.0; 16];
             for lane in 0..16 {
-                lit[lane] = seepage(far[lane] + NEAR_SHADE * near[lane]);
+                lit[lane] = multi_scatter_transmittance(far[lane] + NEAR_SHADE * near[lane]);
                 far[lane] = (far[lane] + near[lane]) * PERSISTENCE[AXIS];
             }
             for lane in 0..16 {
@@ -298,7 +298,7 @@ mod tests {
 
     #[test]
     fn scattered_smoke_takes_bounded_memory_and_stays_lit() {
-        let mut grid = Grid::default();
+        let mut grid = LightGrid::default();
         grid.reset(Vec3::Y, 1.0, false);
         let place = |index: u32| Vec3::new((index % 200) as f32, 0.0, (index / 200) as f32) * 40.0;
         let sites: Vec<_> = (0..40_000).map(|index| grid.add(place(index), 0.5, 0.1)).collect();

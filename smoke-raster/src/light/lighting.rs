@@ -10,9 +10,9 @@ use smoke_core::Space;
 use smoke_core::optics::{Ball, Layer, Optics, Source};
 
 use super::glow::{Firelight, Glows};
-use super::grid::{Grid, Site};
+use super::grid::{GridPoint, LightGrid};
 use super::receivers::{Receivers, splat, turned};
-use super::shadow::{Shadow, ShadowMap};
+use super::shadow::{ShadowMap, ShadowMapper};
 use super::walls::{Shining, WallShade};
 use super::{Lamp, Light, LightKind, Lights, smoothstep};
 use crate::View;
@@ -45,12 +45,9 @@ pub struct BallLight {
     pub spots: [f32; MAX_SPOTS],
 }
 
-/// A spot to work out for each pixel. Its cone is `smoothstep(cos_outer, cos_inner, cos)`.
-pub type Spot = Lamp;
-
 /// What is known of the place, for one frame.
 #[derive(Clone, Copy)]
-struct Setting<'a> {
+struct LightingContext<'a> {
     balls: &'a [Ball],
     walls: Option<&'a dyn Source>,
     metre: f32,
@@ -59,7 +56,7 @@ struct Setting<'a> {
 
 /// Where a lamp's light goes.
 #[derive(Clone, Copy, PartialEq)]
-enum Account {
+enum LampRoute {
     /// To each ball's direct light.
     Direct,
     /// To its share of this spot, whose cone and range are left to the compositors.
@@ -69,15 +66,15 @@ enum Account {
 #[derive(Debug, Default)]
 pub struct Lighting {
     lamps: Vec<Lamp>,
-    spots: Vec<Spot>,
+    spots: Vec<Lamp>,
     ambient: Vec3,
     /// By ball.
-    sites: Vec<Site>,
+    sites: Vec<GridPoint>,
     receivers: Vec<Receivers>,
-    grid: Grid,
+    grid: LightGrid,
     walls: WallShade,
     glows: Glows,
-    shadow: Shadow,
+    shadow: ShadowMapper,
 }
 
 impl Lighting {
@@ -92,7 +89,8 @@ impl Lighting {
         let known = smoke.surroundings();
         let space = known.map_or(if view.is_3d() { Space::ThreeD } else { Space::YDown }, |it| it.space);
         let (is_2d, metre) = (space.is_2d(), known.map_or(20.0 * space.default_scale(), |it| it.metre));
-        let setting = Setting { balls, walls: known.is_some_and(|it| it.has_walls).then_some(smoke), metre, is_2d };
+        let context =
+            LightingContext { balls, walls: known.is_some_and(|it| it.has_walls).then_some(smoke), metre, is_2d };
         let middle = view.size().map(|side| side as f32 / 2.0);
         let focus = view.unproject(middle, if view.is_perspective() { 0.0 } else { mean_depth(balls, view) });
 
@@ -109,29 +107,29 @@ impl Lighting {
 
         let masses = Masses::of(smoke.optics());
         let towards_sun = sun.map(|sun| -sun.direction).filter(|&it| it != Vec3::ZERO);
-        self.fill_grid(setting, &masses, towards_sun.unwrap_or(space.up()));
+        self.fill_grid(context, &masses, towards_sun.unwrap_or(space.up()));
 
         self.shadow.clear();
         let drop = lights.drop_shadow.filter(|offset| lights.shadows && is_2d && offset.is_finite());
         let casts = lights.shadows && !is_2d && sun.is_some();
         if casts || drop.is_some() {
             let along_rays = Mat3A::from_diagonal(Vec3::new(1.0, 1.0, -1.0)) * self.grid.turn;
-            let reach = shadow_reach(setting, view, focus) + drop.map_or(0.0, Vec2::length);
+            let reach = shadow_reach(context, view, focus) + drop.map_or(0.0, Vec2::length);
             self.shadow.aim(if casts { along_rays } else { Mat3A::IDENTITY }, focus, reach);
         }
         for index in 0..self.lamps.len() {
             match self.lamps[index] {
                 Lamp { kind: LightKind::Ambient, .. } => {}
                 sun @ Lamp { kind: LightKind::Sun, .. } => {
-                    self.add_sun(&sun, setting, (casts && main_sun == Some(index)).then_some(&masses));
+                    self.add_sun(&sun, context, (casts && main_sun == Some(index)).then_some(&masses));
                 }
-                lamp => self.shine(&lamp, lamp.range, setting, Account::Direct),
+                lamp => self.shine(&lamp, lamp.range, context, LampRoute::Direct),
             }
         }
         for slot in 0..self.spots.len() {
-            let widest = balls.iter().filter(|ball| is_sound(ball)).fold(0.0, |widest, it| it.radius.max(widest));
+            let widest = balls.iter().filter(|ball| is_valid(ball)).fold(0.0, |widest, it| it.radius.max(widest));
             let spot = self.spots[slot];
-            self.shine(&spot, spot.range + widest, setting, Account::Spot(slot));
+            self.shine(&spot, spot.range + widest, context, LampRoute::Spot(slot));
         }
         self.finish(is_2d);
 
@@ -156,13 +154,18 @@ impl Lighting {
         self.spots.clear();
         for lamp in self.lamps.iter_mut().take(MAX_SPOTS).filter(|lamp| distance(lamp).is_finite()) {
             let share = smoothstep(5.0 * (1.0 - distance(lamp) / first_left_out));
-            self.spots.push(Spot { color: lamp.color * share, ..*lamp });
+            self.spots.push(Lamp { color: lamp.color * share, ..*lamp });
             lamp.color *= 1.0 - share;
         }
         self.lamps.retain(|lamp| lamp.color != Vec3::ZERO);
     }
 
-    fn fill_grid(&mut self, Setting { balls, metre, is_2d, walls }: Setting, masses: &Masses, towards_sun: Vec3) {
+    fn fill_grid(
+        &mut self,
+        LightingContext { balls, metre, is_2d, walls }: LightingContext,
+        masses: &Masses,
+        towards_sun: Vec3,
+    ) {
         self.grid.reset(towards_sun, metre, is_2d);
         let per_cell = self.grid.cell.recip();
         self.sites.clear();
@@ -171,7 +174,7 @@ impl Lighting {
                 true => FLAT_SHADE * masses.along_diameter(ball) * per_cell,
                 false => masses.over_disc(ball) * per_cell * per_cell,
             };
-            let (center, radius) = if is_sound(ball) { (ball.center, ball.radius) } else { (Vec3::ZERO, 0.0) };
+            let (center, radius) = if is_valid(ball) { (ball.center, ball.radius) } else { (Vec3::ZERO, 0.0) };
             self.grid.add(center, radius, depth.min(1e4))
         }));
         self.grid.sweep();
@@ -184,7 +187,7 @@ impl Lighting {
                 receivers.set(
                     lane,
                     ball.center,
-                    if is_sound(ball) { ball.radius } else { 0.0 },
+                    if is_valid(ball) { ball.radius } else { 0.0 },
                     self.grid.exposure(site),
                 );
             }
@@ -196,15 +199,15 @@ impl Lighting {
     }
 
     /// With `masses`, what it reaches casts the shadow.
-    fn add_sun(&mut self, sun: &Lamp, setting: Setting, masses: Option<&Masses>) {
+    fn add_sun(&mut self, sun: &Lamp, context: LightingContext, masses: Option<&Masses>) {
         // In 2D a sun may shine straight onto the plane.
         let towards = (self.grid.turn * -sun.direction).try_normalize().unwrap_or(Vec3::Z);
         let pull = towards * brightness(sun.color) * sun.direction.length();
-        let shining = setting.walls.map(|walls| Shining { lamp: sun, reach: f32::INFINITY, grid: &self.grid, walls });
+        let shining = context.walls.map(|walls| Shining { lamp: sun, reach: f32::INFINITY, grid: &self.grid, walls });
         let level = SimdLevel::new();
         self.walls.next_light();
         for ((receivers, balls), first) in
-            self.receivers.iter_mut().zip(setting.balls.chunks(LANES)).zip((0..).step_by(LANES))
+            self.receivers.iter_mut().zip(context.balls.chunks(LANES)).zip((0..).step_by(LANES))
         {
             let mut past_walls = [1.0; LANES];
             for ((ball, share), index) in balls.iter().zip(&mut past_walls).zip(first..) {
@@ -223,17 +226,23 @@ impl Lighting {
     }
 
     /// Hands each ball within `reach` its share of a lamp's light.
-    fn shine(&mut self, lamp: &Lamp, reach: f32, Setting { balls, walls, metre, .. }: Setting, account: Account) {
+    fn shine(
+        &mut self,
+        lamp: &Lamp,
+        reach: f32,
+        LightingContext { balls, walls, metre, .. }: LightingContext,
+        route: LampRoute,
+    ) {
         let (grid, is_spot) = (&self.grid, lamp.kind == LightKind::Spot);
         let shining = walls.map(|walls| Shining { lamp, reach, grid, walls });
         self.walls.next_light();
         // What a cone and walls leave of it.
         let mut left_to = |index: usize| {
             let (ball, offset) = (&balls[index], Vec3A::from(lamp.position - balls[index].center));
-            let share = match account {
-                Account::Spot(_) => f32::from(touches(lamp, ball, offset)),
-                Account::Direct if is_spot => cone_over(lamp, ball, offset),
-                Account::Direct => 1.0,
+            let share = match route {
+                LampRoute::Spot(_) => f32::from(touches(lamp, ball, offset)),
+                LampRoute::Direct if is_spot => cone_over(lamp, ball, offset),
+                LampRoute::Direct => 1.0,
             };
             let shining = shining.as_ref().filter(|_| share > 0.0);
             shining.map_or(share, |shining| share * self.walls.share(shining, index, ball.center, &self.sites[index]))
@@ -252,11 +261,11 @@ impl Lighting {
             }
             let (open, [x, y, z]) = receivers.exposure_to_lamp(turned(&grid.turn, offset), squared, per_cell, distant_smoke);
             let (share, falloff) = (Floats::load_array(simd, left) * open, (1.0 - squared * fading).max(0.0));
-            match account {
-                Account::Direct => {
+            match route {
+                LampRoute::Direct => {
                     receivers.add(near, share * falloff * falloff, lamp.color, [x * weight, y * weight, z * weight]);
                 }
-                Account::Spot(slot) => lanes::each(near).for_each(|lane| receivers.spots[slot][lane] = share[lane]),
+                LampRoute::Spot(slot) => lanes::each(near).for_each(|lane| receivers.spots[slot][lane] = share[lane]),
             }
         });
     }
@@ -288,7 +297,8 @@ impl Lighting {
         (light.ambient + FLAT_SHARE * (light.direct + spots.sum::<Vec3>())).max(Vec3::ZERO)
     }
 
-    pub fn spots(&self) -> &[Spot] {
+    /// The spots to work out for each pixel. The cone of each is `smoothstep(cos_outer, cos_inner, cos)`.
+    pub fn spots(&self) -> &[Lamp] {
         &self.spots
     }
 
@@ -319,10 +329,10 @@ impl Masses {
     #[inline]
     fn over_disc(&self, ball: &Ball) -> f32 {
         let ((peak, power), (weight, reach)) = (self.layers[ball.layer as usize], self.optics.weight_and_reach(ball));
-        if is_sound(ball) { (PI * peak * weight * reach / (power + 1.0)).max(0.0) } else { 0.0 }
+        if is_valid(ball) { (PI * peak * weight * reach / (power + 1.0)).max(0.0) } else { 0.0 }
     }
 
-    /// The same across one diameter, which is all that light in a plane meets.
+    /// A ball's optical depth, summed across one diameter, which is all that light in a plane meets.
     #[inline]
     fn along_diameter(&self, ball: &Ball) -> f32 {
         (self.over_disc(ball) / ball.radius).max(0.0)
@@ -330,7 +340,7 @@ impl Masses {
 }
 
 #[inline]
-fn is_sound(ball: &Ball) -> bool {
+fn is_valid(ball: &Ball) -> bool {
     (ball.center.element_sum() + ball.radius + ball.strength).is_finite() && ball.radius > 1e-9
 }
 
@@ -360,16 +370,16 @@ fn mean_depth(balls: &[Ball], view: &View) -> f32 {
 }
 
 fn mean_center(balls: &[Ball]) -> Vec3 {
-    let sound = balls.iter().filter(|ball| is_sound(ball));
+    let sound = balls.iter().filter(|ball| is_valid(ball));
     let (sum, weight) =
         sound.fold((Vec3::ZERO, 1e-9), |(sum, all), it| (sum + it.center * it.strength, all + it.strength));
     sum / weight
 }
 
-fn shadow_reach(setting: Setting, view: &View, focus: Vec3) -> f32 {
+fn shadow_reach(context: LightingContext, view: &View, focus: Vec3) -> f32 {
     let in_view = match view.is_perspective() {
-        true => 4.0 * (focus.y - mean_center(setting.balls).y).abs(),
+        true => 4.0 * (focus.y - mean_center(context.balls).y).abs(),
         false => view.size().into_iter().max().unwrap_or(1) as f32 / view.zoom_at(0.0) * 1.5,
     };
-    in_view.max(if setting.is_2d { 10.0 } else { SHADOW_REACH } * setting.metre)
+    in_view.max(if context.is_2d { 10.0 } else { SHADOW_REACH } * context.metre)
 }

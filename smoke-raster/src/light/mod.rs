@@ -17,7 +17,7 @@ use smoke_core::Point;
 pub(crate) use glow::Firelight;
 #[cfg(feature = "scene")]
 pub(crate) use glow::Glows;
-pub(crate) use lighting::{BallLight, Lighting, MAX_SPOTS, Spot};
+pub(crate) use lighting::{BallLight, Lighting, MAX_SPOTS};
 pub(crate) use shadow::ShadowMap;
 
 use crate::Rgb;

@@ -19,7 +19,7 @@ pub struct Receivers {
     center: [Column; 3],
     /// 0 for one that takes no lamp's light.
     radius: Column,
-    /// As in an [`Exposure`].
+    /// The light that reaches each from the ends of the grid's axes: see [`Exposure`].
     ahead: [Column; 3],
     behind: [Column; 3],
     depth_per_cell: Column,
@@ -69,8 +69,8 @@ impl Receivers {
         sum
     }
 
-    /// The same from a lamp at an `offset` in the grid's axes, and the way to it. `distant_smoke` is the optical depth
-    /// that is added for each unit of the `squared` distance.
+    /// The share of light that smoke lets through from a lamp at an `offset` in the grid's axes, and the way to it.
+    /// `distant_smoke` is the optical depth that is added for each unit of the `squared` distance.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn exposure_to_lamp<S: Simd>(
         &self,

@@ -38,7 +38,7 @@ struct Caster {
 }
 
 #[derive(Debug, Default)]
-pub struct Shadow {
+pub struct ShadowMapper {
     /// From the world to the sun's axes, for what casts the shadow.
     turn: Mat3A,
     focus: Vec2,
@@ -50,7 +50,7 @@ pub struct Shadow {
     drawn: Option<(Affine3A, Vec3)>,
 }
 
-impl Shadow {
+impl ShadowMapper {
     pub fn clear(&mut self) {
         self.casters.clear();
         self.drawn = None;

@@ -6,7 +6,7 @@
 use glam::Vec3;
 use smoke_core::optics::{Ball, Source};
 
-use super::grid::{Grid, Site};
+use super::grid::{GridPoint, LightGrid};
 use super::{Lamp, LightKind};
 
 /// How far off, in cells, a wall can be and still hide the sun.
@@ -36,7 +36,7 @@ pub struct Shining<'a> {
     pub lamp: &'a Lamp,
     /// No ball further off than this asks for its share.
     pub reach: f32,
-    pub grid: &'a Grid,
+    pub grid: &'a LightGrid,
     pub walls: &'a dyn Source,
 }
 
@@ -51,7 +51,7 @@ impl Shining<'_> {
 
 impl WallShade {
     /// Finds the corners that each ball is joined to.
-    pub fn next_frame(&mut self, balls: &[Ball], sites: &[Site], grid: &Grid, walls: &dyn Source) {
+    pub fn next_frame(&mut self, balls: &[Ball], sites: &[GridPoint], grid: &LightGrid, walls: &dyn Source) {
         const MOST_BALLS: usize = 128;
         self.joined.clear();
         self.joined.resize(balls.len(), 0);
@@ -89,7 +89,7 @@ impl WallShade {
     }
 
     /// The share of the current light that walls leave a ball.
-    pub fn share(&mut self, shining: &Shining, ball: usize, center: Vec3, site: &Site) -> f32 {
+    pub fn share(&mut self, shining: &Shining, ball: usize, center: Vec3, site: &GridPoint) -> f32 {
         let (joined, weights) = (self.joined[ball], site.weights());
         // A space that is narrower than a cell may hold no node.
         if joined == 0 {

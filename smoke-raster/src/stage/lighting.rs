@@ -79,7 +79,7 @@ impl Sink for Fuel {
         self.effects.next_palette(self.balls.len(), palette);
     }
 
-    fn take_lamp(&mut self, lamp: optics::Lamp) {
+    fn take_light(&mut self, lamp: optics::EffectLight) {
         self.effects.lamps.push(lamp);
     }
 }

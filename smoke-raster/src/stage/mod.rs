@@ -154,7 +154,8 @@ impl Stage {
         let (light, pixels, depth) = (&self.light, &mut self.pixels[..], &mut self.depth[..]);
         let on_ground = |color, point| light.shade(playback, color, point, Vec3::Y);
         ground::paint(view, self.levels.ground(), light.sky(), on_ground, pixels, depth);
-        let shader: solids::Shader = &|surface, point| light.shade(playback, surface.color, point, surface.normal);
+        let shader: solids::FaceLighting =
+            &|surface, point| light.shade(playback, surface.color, point, surface.normal);
         let shadow = lighting::shadow_caster(playback).map_or(1.0, |(_, shadow)| shadow);
         self.solids.project(self.faces.iter().chain(self.levels.faces()), view);
         self.solids.paint(view, shadow, light.is_lit().then_some(shader), pixels, depth);

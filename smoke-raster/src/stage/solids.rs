@@ -10,7 +10,7 @@ const SAMPLES: [DVec2; 4] =
     [DVec2::new(0.375, 0.125), DVec2::new(0.875, 0.375), DVec2::new(0.125, 0.625), DVec2::new(0.625, 0.875)];
 
 /// Lights a face at a point, on the side that is seen.
-pub(super) type Shader<'a> = &'a dyn Fn(&Surface, Vec3) -> Rgb;
+pub(super) type FaceLighting<'a> = &'a dyn Fn(&Surface, Vec3) -> Rgb;
 
 #[derive(Debug, Default)]
 pub(super) struct Solids {
@@ -69,7 +69,14 @@ impl Solids {
     }
 
     /// A shadow leaves the share `shadow` of a colour. With no `shader`, faces have the stage's own sun.
-    pub fn paint(&mut self, view: &View, shadow: f32, shader: Option<Shader>, pixels: &mut [u8], depth: &mut [f32]) {
+    pub fn paint(
+        &mut self,
+        view: &View,
+        shadow: f32,
+        shader: Option<FaceLighting>,
+        pixels: &mut [u8],
+        depth: &mut [f32],
+    ) {
         let (width, mut waiting) = (view.size()[0] as usize, &self.starts[..]);
         let rows = pixels.as_chunks_mut::<4>().0.chunks_mut(width).zip(depth.chunks_mut(width));
         self.crossing.clear();
@@ -99,7 +106,7 @@ impl Solids {
 }
 
 /// Lights each pixel once for each triangle that it shows.
-fn shade_row(row: &mut [[Sample; 4]], y: usize, triangles: &[Triangle], view: &View, shader: Shader) {
+fn shade_row(row: &mut [[Sample; 4]], y: usize, triangles: &[Triangle], view: &View, shader: FaceLighting) {
     let rays = Rays::of(view);
     for (x, samples) in row.iter_mut().enumerate() {
         for (index, offset) in SAMPLES.into_iter().enumerate() {

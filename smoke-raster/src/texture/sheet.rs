@@ -78,7 +78,7 @@ impl Sheet {
             |(_, texture): &(&str, &Texture)| Placed { size: texture.size.into(), first_level: 0, corners: Vec::new() };
         let mut placed: Vec<_> = textures.iter().map(unplaced).collect();
         let side = loop {
-            if let Some(side) = SIDES.into_iter().find(|&side| shelve(&mut placed, side)) {
+            if let Some(side) = SIDES.into_iter().find(|&side| pack_shelves(&mut placed, side)) {
                 break side;
             }
             let largest = placed.iter().map(|it| it.size_at(it.first_level).max_element()).max().unwrap_or(0);
@@ -122,7 +122,7 @@ impl Sheet {
 }
 
 /// Lays every level out in rows, the tallest first, and says whether they fit.
-fn shelve(placed: &mut [Placed], side: u32) -> bool {
+fn pack_shelves(placed: &mut [Placed], side: u32) -> bool {
     let levels =
         placed.iter().enumerate().flat_map(|(index, it)| it.levels().map(move |level| (it.size_at(level), index)));
     let mut boxes: Vec<_> = levels.collect();

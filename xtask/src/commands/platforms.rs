@@ -20,7 +20,7 @@ enum Platform {
     Aarch64,
     /// Everything compiles for Windows, tests included
     Windows,
-    /// The same for macOS
+    /// Everything compiles for macOS, tests included
     Macos,
     /// A Bevy game draws smoke in Chromium
     Web,

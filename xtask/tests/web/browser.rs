@@ -88,7 +88,7 @@ impl Browser {
         self.open_page(folder, "");
     }
 
-    /// The same for another of its pages.
+    /// Serves `folder` on localhost, and opens one of its pages.
     pub fn open_page(&mut self, folder: &Path, page: &str) {
         let server = xtask::web::Server::bind(folder, 0).unwrap();
         self.send("Page.navigate", json!({ "url": server.url() + page }));

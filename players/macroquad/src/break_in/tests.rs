@@ -26,7 +26,7 @@ fn stand_off() -> Job {
     start(map)
 }
 
-/// The same, with smoke between them that has had time to fill the corridor.
+/// A guard looks at the thief through smoke that has had time to fill the corridor.
 fn smoked_stand_off() -> Job {
     let mut job = stand_off();
     job.world.play_at([12.5, 10.0], Stock::SmokeGrenade).unwrap();

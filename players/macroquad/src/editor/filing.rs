@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use adapter_macroquad::{Effect, Stock};
 
 use super::document::Document;
-use super::{Editor, sheets};
+use super::{Editor, image_files};
 use crate::gui::egui::{Button, Context, Id, Key, Modal, ScrollArea, TextEdit, Ui, vec2};
 use crate::gui::{self, Tunable, words};
 use crate::host;
@@ -80,7 +80,7 @@ impl Editor {
 
     /// Opens an effect that was dropped or picked. An image that comes alone goes to the chosen part.
     pub(super) fn receive(&mut self, files: Vec<PathBuf>) {
-        let (images, effects): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| sheets::is_png(path));
+        let (images, effects): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| image_files::is_png(path));
         if let Some(path) = effects.into_iter().next() {
             self.ask_to(Leave::Open(path));
         } else if let [image] = &images[..] {

@@ -3,7 +3,7 @@
 use adapter_macroquad::{EffectPart, Environment, PartKind, Space};
 
 use super::document::Document;
-use super::sheets::{self, Sheets};
+use super::image_files::{self, ImageFiles};
 use crate::gui::egui::Ui;
 use crate::gui::{Filter, Form, text_field, words};
 
@@ -20,20 +20,20 @@ pub fn heading(ui: &mut Ui, document: &mut Document, filter: &mut Filter) -> Res
     name.map_or(Ok(()), |name| document.rename(place, &name))
 }
 
-pub fn settings(ui: &mut Ui, document: &mut Document, filter: &Filter, sheets: &Sheets) {
+pub fn settings(ui: &mut Ui, document: &mut Document, filter: &Filter, image_files: &ImageFiles) {
     let Some(place) = document.place_of_chosen() else { return };
     let old = &document.entries[place].part;
     let can_be_parent =
         |it: &&EffectPart| it.name != old.name && matches!(it.kind, PartKind::Emitter(_) | PartKind::Burst(_));
     let suggest = |field: &str| match field {
         "parent" => document.parts().filter(can_be_parent).map(|part| part.name.to_string()).collect(),
-        "image" => sheets::offers(document.folder()),
+        "image" => image_files::offers(document.folder()),
         _ => Vec::new(),
     };
     let introduce = |ui: &mut Ui, group: &str| {
         if let (PartKind::Emitter(it), "Picture") = (&old.kind, group) {
             let grid = [it.columns, it.rows].map(|cells| cells.unwrap_or(1));
-            sheets.show(ui, it.image.as_deref().unwrap_or_default(), grid);
+            image_files.show(ui, it.image.as_deref().unwrap_or_default(), grid);
         }
     };
     let form = Form { environment: &Environment::new(Space::ThreeD), filter, suggest: &suggest, introduce: &introduce };

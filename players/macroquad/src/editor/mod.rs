@@ -4,10 +4,10 @@ mod bars;
 mod camera;
 mod document;
 mod filing;
+mod image_files;
 mod inspector;
 mod parts;
 mod scenery;
-mod sheets;
 mod staging;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
@@ -24,8 +24,8 @@ use crate::host;
 use camera::Orbit;
 use document::Document;
 use filing::{Dialog, Leave};
+use image_files::ImageFiles;
 use scenery::Scenery;
-use sheets::Sheets;
 use staging::Staging;
 use timeline::Timeline;
 
@@ -79,7 +79,7 @@ struct Editor {
     orbit: Orbit,
     wants_fit: bool,
     scenery: Scenery,
-    sheets: Sheets,
+    image_files: ImageFiles,
     filter: Filter,
     dialog: Option<Dialog>,
     /// Why the effect cannot be played as it stands.
@@ -105,7 +105,7 @@ impl Editor {
             timeline,
             wants_fit: true,
             scenery: Scenery::new()?,
-            sheets: Sheets::default(),
+            image_files: ImageFiles::default(),
             filter: Filter::default(),
             fault: None,
             refusal: None,
@@ -166,7 +166,7 @@ impl Editor {
             }
         }
         self.timeline.advance(get_frame_time().min(LONGEST_FRAME).into());
-        self.sheets.update(context, &self.sound, self.document.folder(), &mut self.scenery.painter);
+        self.image_files.update(context, &self.sound, self.document.folder(), &mut self.scenery.painter);
 
         let unsaved = self.document.has_unsaved_work().then(|| self.sound.clone());
         if unsaved != self.reported {
@@ -186,7 +186,7 @@ impl Editor {
             settings.show(context, |ui| {
                 self.heading(ui);
                 ui.separator();
-                scrolled(ui, |ui| inspector::settings(ui, &mut self.document, &self.filter, &self.sheets));
+                scrolled(ui, |ui| inspector::settings(ui, &mut self.document, &self.filter, &self.image_files));
             });
             let parts = SidePanel::left("parts").frame(panel).default_width(230.0).width_range(200.0..=320.0);
             parts.show(context, |ui| scrolled(ui, |ui| self.parts(ui)));
@@ -196,7 +196,7 @@ impl Editor {
                     self.parts(ui);
                     ui.separator();
                     self.heading(ui);
-                    inspector::settings(ui, &mut self.document, &self.filter, &self.sheets);
+                    inspector::settings(ui, &mut self.document, &self.filter, &self.image_files);
                 });
             };
             if screen.x > screen.y {
@@ -229,7 +229,7 @@ impl Editor {
 
         Frame::NONE.inner_margin(8.0).show(ui, |ui| {
             let fault = self.fault.as_ref().map(|it| format!("{} The last good effect goes on.", words::error(it)));
-            fault.into_iter().chain(self.sheets.problems()).for_each(|problem| gui::complaint(ui, &problem));
+            fault.into_iter().chain(self.image_files.problems()).for_each(|problem| gui::complaint(ui, &problem));
             if let Some(refusal) = &self.refusal {
                 gui::complaint(ui, refusal);
                 if ui.button("Dismiss").clicked() {

@@ -24,7 +24,7 @@ pub fn text_field(ui: &mut Ui, width: f32, old: &str) -> Option<String> {
     (text != old && !ui.input(|input| input.key_pressed(Key::Escape))).then(|| text.trim().into())
 }
 
-/// The same, with a menu of texts to choose from.
+/// A text field with a menu of texts to choose from. Returns the new text once it is entered or chosen.
 pub fn with_offers(ui: &mut Ui, old: &str, offers: impl FnOnce() -> Vec<String>) -> Option<String> {
     let width = ui.available_width() - ui.spacing().interact_size.y - 4.0 - ui.spacing().item_spacing.x;
     let mut new = text_field(ui, width, old);

@@ -69,9 +69,9 @@ pub struct Shot {
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Bounds(Vec3, Vec3);
+pub struct ShotBounds(Vec3, Vec3);
 
-impl Bounds {
+impl ShotBounds {
     pub fn around(center: Vec3, radius: f32) -> Self {
         let reach = Vec3::new(radius, 0.5 * radius, radius);
         Self(center - reach, center + reach)
@@ -87,14 +87,14 @@ pub enum Subject {
     Followed(Pose),
     /// All of `wanted` should come into view, and `needed` must never leave it.
     Framed {
-        wanted: Bounds,
-        needed: Option<Bounds>,
+        wanted: ShotBounds,
+        needed: Option<ShotBounds>,
     },
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Rig {
-    bounds: Bounds,
+    bounds: ShotBounds,
     distance: f32,
     yaw: f32,
     pitch: f32,
@@ -106,14 +106,14 @@ impl Rig {
     pub fn track(&mut self, camera: &Camera, subject: Subject, dt: f32) {
         let (bounds, needed, yaw, pitch, distance, stiffness) = match subject {
             Subject::Followed(pose) => {
-                let bounds = Bounds::around(pose.position, 0.0);
+                let bounds = ShotBounds::around(pose.position, 0.0);
                 (bounds, None, pose.yaw, CHASING_PITCH, CHASING_DISTANCE, FOLLOWING_STIFFNESS)
             }
             Subject::Framed { wanted, needed } => (wanted, needed, 0.0, FRAMING_PITCH, FRAMING_DISTANCE, 1.0),
         };
         let lag = dt / or(camera.smoothing, SMOOTHING).max(1e-6);
         let (ease, pull) = (1.0 - libm::expf(-lag), 1.0 - libm::expf(-lag * stiffness));
-        let bounds = Bounds(self.bounds.0.lerp(bounds.0, pull), self.bounds.1.lerp(bounds.1, pull));
+        let bounds = ShotBounds(self.bounds.0.lerp(bounds.0, pull), self.bounds.1.lerp(bounds.1, pull));
         self.bounds = needed.map_or(bounds, |needed| bounds.union(needed));
         self.yaw += libm::remainderf(yaw + camera.yaw.map_or(0.0, |yaw| yaw.0) - self.yaw, TAU) * ease;
         // Looking straight down would leave "up" with no meaning.
@@ -124,7 +124,7 @@ impl Rig {
 
     /// Backs away until the bounds fit a picture that is `aspect` times as wide as it is high.
     pub fn shot(&self, aspect: f32) -> Shot {
-        let Bounds(low, high) = self.bounds;
+        let ShotBounds(low, high) = self.bounds;
         let (target, half) = ((low + high) / 2.0, (high - low) / 2.0);
         let level = Space::ThreeD.heading(self.yaw);
         let forward = level * libm::cosf(self.pitch) - Vec3::Y * libm::sinf(self.pitch);
@@ -136,7 +136,7 @@ impl Rig {
         Shot { eye: target - forward * distance, target, fov_y: self.fov }
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.shot(1.0).eye.is_finite() && (0.0..=3.1).contains(&self.fov)
     }
 }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::level::ReadFile;
-use crate::effect::file::read_parts;
 use crate::scene::values::{Heading, Place, Reference};
+use crate::text::effect_file::read_parts;
 use crate::text::{Problem, Reader, refusal};
 use crate::{Color, Effect, Play, Stock};
 
@@ -21,7 +21,7 @@ pub struct Choice {
     /// An effect file, by its path from the scene's folder.
     file: Option<String>,
     /// The parts, as an effect file has them.
-    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<crate::effect::file::schema::Part>>"))]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<Vec<crate::text::effect_file::schema::Part>>"))]
     parts: Option<serde::de::IgnoredAny>,
     /// What multiplies its lengths: 1 by default.
     size: Option<f32>,

@@ -1,7 +1,7 @@
 //! What happens at one instant: teleports, timeline entries and keys.
 
 use super::cast::Actor;
-use super::{FadingBeam, Host, Playback, Probe, Stroke};
+use super::{FadingBeam, Host, KeyChange, Playback, Probe};
 use crate::scene::components::Component;
 use crate::scene::components::effect::Venue;
 use crate::scene::components::level::SceneLevel;
@@ -81,7 +81,7 @@ impl Playback {
             has_news = true;
         }
         while let Some(press) = self.progress.presses.pop_back_if(|press| press.at <= now) {
-            self.send_key(press.key, press.stroke == Stroke::Down, host);
+            self.send_key(press.key, press.stroke == KeyChange::Down, host);
             has_news = true;
         }
         if has_news {

@@ -172,7 +172,7 @@ impl Motion {
         (self.pose, self.chassis) = (pose, Chassis::parked(pose));
     }
 
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let Chassis { from, to, velocity, wheel } = self.chassis;
         let is_finite = |pose: &Pose| pose.position.is_finite() && pose.yaw.is_finite();
         [self.pose, from, to].iter().all(is_finite) && velocity.is_finite() && wheel.abs() <= 1.01

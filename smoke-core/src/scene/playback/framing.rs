@@ -4,7 +4,7 @@ use super::cast::Actor;
 use super::{Playback, Role};
 use crate::optics::{Ball, Cuts, Sink, Source};
 use crate::scene::components::body::Primitive;
-use crate::scene::components::camera::{Bounds, Subject};
+use crate::scene::components::camera::{ShotBounds, Subject};
 use crate::scene::timeline::Action;
 use crate::scene::values::Nanos;
 
@@ -22,14 +22,14 @@ impl Playback {
         let subject = if let Some(actor) = camera.follow.and_then(|entity| self.cast.get(entity.0)) {
             Some(Subject::Followed(actor.motion.pose))
         } else if let Some(point) = camera.look_at {
-            Some(Subject::Framed { wanted: Bounds::around(point.0, 0.0), needed: None })
+            Some(Subject::Framed { wanted: ShotBounds::around(point.0, 0.0), needed: None })
         } else if let Some(entities) = &camera.frame {
             self.frame_actors(entities.iter().filter_map(|entity| self.cast.get(entity.0)))
         } else {
             self.frame_action()
         };
         // With nothing to look at it stays put, but for the first shot.
-        let nothing = Subject::Framed { wanted: Bounds::default(), needed: None };
+        let nothing = Subject::Framed { wanted: ShotBounds::default(), needed: None };
         if let Some(subject) = subject.or(dt.is_infinite().then_some(nothing)) {
             rig.track(&camera, subject, dt);
         }
@@ -37,18 +37,18 @@ impl Playback {
     }
 
     fn frame_actors<'a>(&self, actors: impl Iterator<Item = &'a Actor> + Clone) -> Option<Subject> {
-        let needed = actors.clone().map(bounds_of).reduce(Bounds::union)?;
+        let needed = actors.clone().map(bounds_of).reduce(ShotBounds::union)?;
         let screens = actors.filter_map(|actor| self.world.screen(actor.id));
         let puffs =
-            screens.flat_map(|it| it.puffs().map(|puff| Bounds::around(puff.position, it.recipe().blind_radius)));
-        Some(Subject::Framed { wanted: puffs.fold(needed, Bounds::union), needed: Some(needed) })
+            screens.flat_map(|it| it.puffs().map(|puff| ShotBounds::around(puff.position, it.recipe().blind_radius)));
+        Some(Subject::Framed { wanted: puffs.fold(needed, ShotBounds::union), needed: Some(needed) })
     }
 
     /// Everyone who has a part, all the smoke and beams, and what is about to happen.
     fn frame_action(&self) -> Option<Subject> {
         let bodies = self.cast.actors().filter(|actor| actor.mesh.is_some());
         let players = bodies.clone().filter(|actor| self.role_of(actor) != Role::Scenery);
-        let needed = players.map(bounds_of).reduce(Bounds::union);
+        let needed = players.map(bounds_of).reduce(ShotBounds::union);
         let mut smoke = SmokeBounds(needed);
         self.world.visit(&mut smoke);
 
@@ -62,27 +62,28 @@ impl Playback {
         });
         let beams = self.beams().map(|beam| [beam.from, beam.to]);
         let targets = self.sight_lines().map(|line| [line.to; 2]);
-        let places = places.chain(beams).chain(targets).flatten().map(|place| Bounds::around(place, MARGIN));
+        let places = places.chain(beams).chain(targets).flatten().map(|place| ShotBounds::around(place, MARGIN));
 
         let is_solid = |actor: &&Actor| actor.mesh.as_ref().is_some_and(|it| it.primitive != Some(Primitive::Ground));
         // A wall may be a whole floor.
         let scenery =
-            || bodies.filter(is_solid).filter(|actor| actor.wall.is_none()).map(bounds_of).reduce(Bounds::union);
-        let wanted = places.chain(smoke.0).reduce(Bounds::union).or_else(scenery)?;
+            || bodies.filter(is_solid).filter(|actor| actor.wall.is_none()).map(bounds_of).reduce(ShotBounds::union);
+        let wanted = places.chain(smoke.0).reduce(ShotBounds::union).or_else(scenery)?;
         Some(Subject::Framed { wanted, needed })
     }
 }
 
-fn bounds_of(actor: &Actor) -> Bounds {
-    Bounds::around(actor.motion.pose.position, actor.size().max_element() / 2.0 + MARGIN)
+fn bounds_of(actor: &Actor) -> ShotBounds {
+    ShotBounds::around(actor.motion.pose.position, actor.size().max_element() / 2.0 + MARGIN)
 }
 
-struct SmokeBounds(Option<Bounds>);
+struct SmokeBounds(Option<ShotBounds>);
 
 impl Sink for SmokeBounds {
     fn take(&mut self, balls: &[Ball]) {
         let seen = balls.iter().filter(|ball| ball.strength >= NOTICEABLE);
-        self.0 = seen.map(|ball| Bounds::around(ball.center, 0.7 * ball.radius)).chain(self.0).reduce(Bounds::union);
+        self.0 =
+            seen.map(|ball| ShotBounds::around(ball.center, 0.7 * ball.radius)).chain(self.0).reduce(ShotBounds::union);
     }
 
     /// What would reach through a wall is not drawn, so the camera leaves no room for it.

@@ -1,6 +1,6 @@
 //! The seam between a playback and an engine.
 
-use crate::adapter::{Counted, Part};
+use crate::adapter::{Attachment, Counted};
 use crate::{
     EmitterSettings, Error, GasId, GasSettings, Key, Level, LevelId, Pose, ScreenSettings, WallSettings, World,
 };

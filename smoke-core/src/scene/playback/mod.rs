@@ -71,13 +71,13 @@ struct Progress {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 struct Press {
     at: Nanos,
-    stroke: Stroke,
+    stroke: KeyChange,
     key: Key,
 }
 
 /// In the order that they take within one instant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-enum Stroke {
+enum KeyChange {
     HoldEnds,
     Down,
     TapEnds,
@@ -175,7 +175,7 @@ impl Playback {
         let (from, until) = (instant(from), instant(until));
         let Progress { now, has_begun, presses, .. } = &mut self.progress;
         for (at, stroke) in
-            [(from, Stroke::Down), (until, if from == until { Stroke::TapEnds } else { Stroke::HoldEnds })]
+            [(from, KeyChange::Down), (until, if from == until { KeyChange::TapEnds } else { KeyChange::HoldEnds })]
         {
             let press = Press { at, stroke, key };
             let place = presses.partition_point(|later| (later.at, later.stroke) > (at, stroke));

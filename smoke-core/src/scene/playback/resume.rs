@@ -7,7 +7,8 @@ use super::{Host, Playback, Progress};
 use crate::limits::MAX_SECONDS;
 use crate::scene::load::Scene;
 use crate::scene::values::instant;
-use crate::{Error, Space, World, save};
+use crate::simulation::save;
+use crate::{Error, Space, World};
 
 const MAGIC: [u8; 4] = *b"SMKP";
 
@@ -47,7 +48,7 @@ impl Playback {
         }
         let mut cast = Cast::after(scene, progress.entries_played(scene));
         let fits = motions.len() == cast.actors().count() && world.space() == Space::ThreeD;
-        if !(fits && progress.is_sound() && motions.iter().all(Motion::is_sound)) {
+        if !(fits && progress.is_valid() && motions.iter().all(Motion::is_valid)) {
             return Err(Error::DamagedSave.into());
         }
         for (actor, motion) in cast.actors_mut().zip(motions) {
@@ -76,13 +77,13 @@ impl Playback {
 }
 
 impl Progress {
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         let first_free = self.now.saturating_add(self.has_begun.into());
         self.now <= instant(MAX_SECONDS)
             && (self.has_begun || self.now == 0)
             && self.presses.iter().is_sorted_by(|later, earlier| later.at >= earlier.at)
             && self.presses.iter().all(|press| press.at >= first_free)
             && self.beams.iter().all(|beam| beam.start <= self.now && beam.from.is_finite() && beam.to.is_finite())
-            && self.rig.is_sound()
+            && self.rig.is_valid()
     }
 }

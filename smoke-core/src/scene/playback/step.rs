@@ -6,8 +6,8 @@ use crate::World;
 use crate::scene::components::car_drive::Controls;
 use crate::scene::timeline::{Action, Entry};
 use crate::scene::values::Nanos;
-use crate::step::Ticks;
-use crate::world::Corner;
+use crate::simulation::step::Ticks;
+use crate::simulation::world::Corner;
 
 /// An update costs in proportion to the cast. With more than this, a waypoint or a removal that concerns only one
 /// entity's smoke is a corner within an update, rather than the end of one.

@@ -5,19 +5,19 @@ use fearless_simd::prelude::*;
 use glam::{Mat2, Vec2, Vec3};
 use smoke_core::Layer;
 
-use super::{Kernel, OwnColors, Tinge};
+use super::{ColorChannels, Kernel, Tinge};
 use crate::constants::*;
-use crate::cpu::atlas::{Texture, burn, relief_light};
+use crate::cpu::atlas::{BillowSampler, burn, relief_light};
 use crate::cpu::colors::Colors;
-use crate::cpu::lanes::{Plane, VECTORS, mix, saturation, splat, unit};
-use crate::cpu::rays::Hit;
+use crate::cpu::lanes::{Channel, VECTORS, mix, saturation, splat, unit};
+use crate::cpu::rays::BallHits;
 use crate::frame::StampLight;
 use crate::{Batch, Rgb, Stamp};
 
 const DENSITY: usize = 0;
 const HEAT: usize = 1;
 const RELIEF: usize = 2;
-/// The first of the four that hold [`OwnColors`].
+/// The first of the four that hold [`ColorChannels`].
 const COLORS: usize = 3;
 /// Sprites under the first density begin to lose their relief, and from the second on they add nothing but heat. Far
 /// less than that is opaque. They come from the top in a lifelong order, so none is dropped at once.
@@ -40,7 +40,7 @@ pub(super) struct Billows<const N: usize> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Brush {
-    texture: Texture,
+    texture: BillowSampler,
     strength: f32,
     heat: f32,
     /// What the slope in x and y and the bulge each add to the relief.
@@ -68,14 +68,14 @@ impl<const N: usize> Billows<N> {
 
 impl<const N: usize> Kernel for Billows<N>
 where
-    [Plane; N]: Pod,
+    [Channel; N]: Pod,
 {
     const FROM_THE_TOP: bool = N > COLORS;
-    type Tile = [Plane; N];
+    type Tile = [Channel; N];
     type Brush = Brush;
 
     fn brush(&self, stamp: &Stamp, light: Option<&StampLight>, radius: f32) -> Brush {
-        let texture = Texture::of(stamp, self.axes, radius, 1.0);
+        let texture = BillowSampler::of(stamp, self.axes, radius, 1.0);
         let light = light.map_or(self.light, |light| light.direction.truncate());
         let prominence = LEAST_PROMINENCE + (1.0 - LEAST_PROMINENCE) * stamp.variant / (VARIANTS - 1.0);
         let strength = stamp.strength * self.thickness;
@@ -85,9 +85,15 @@ where
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn add<S: Simd>(&self, brush: &Brush, hits: &[Hit<S>; VECTORS], tinge: &impl Tinge<S>, tile: &mut [Plane; N]) {
+    fn add<S: Simd>(
+        &self,
+        brush: &Brush,
+        hits: &[BallHits<S>; VECTORS],
+        tinge: &impl Tinge<S>,
+        tile: &mut [Channel; N],
+    ) {
         let (sums, colors) = tile.split_at_mut(COLORS);
-        for (vector, (&Hit { x, y, q, share }, texels)) in hits.iter().zip(brush.texture.fetch(hits)).enumerate() {
+        for (vector, (&BallHits { x, y, q, share }, texels)) in hits.iter().zip(brush.texture.fetch(hits)).enumerate() {
             let texels = brush.texture.unpack(texels, q);
             let ([slope_x, slope_y, bulge], shown) = (texels.shape, texels.thickness * share);
             let facing = slope_x * brush.facing.x + slope_y * brush.facing.y + bulge * brush.facing.z;
@@ -102,13 +108,13 @@ where
                 sums[HEAT].add(vector, shown * texels.thickness * brush.heat * brush.texture.hollowness(&texels));
             }
             if let Some(colors) = colors.first_chunk_mut() {
-                OwnColors::add(colors, vector, tinge.at(q.simd, vector), saturation(density * self.extinction));
+                ColorChannels::add(colors, vector, tinge.at(q.simd, vector), saturation(density * self.extinction));
             }
         }
     }
 
     #[inline(always)]
-    fn is_saturated<S: Simd>(&self, simd: S, tile: &[Plane; N]) -> bool {
+    fn is_saturated<S: Simd>(&self, simd: S, tile: &[Channel; N]) -> bool {
         N > COLORS && tile[DENSITY].is_at_least(simd, self.deepest)
     }
 
@@ -118,7 +124,7 @@ where
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn shade<S: Simd>(&self, simd: S, tile: &[Plane; N], _: [usize; 2]) -> [Colors<S>; VECTORS] {
+    fn shade<S: Simd>(&self, simd: S, tile: &[Channel; N], _: [usize; 2]) -> [Colors<S>; VECTORS] {
         let mut lit = [[splat(simd, 0.0); 2]; VECTORS];
         for (vector, lit) in lit.iter_mut().enumerate() {
             let density = tile[DENSITY].get(simd, vector).min(self.deepest);
@@ -129,7 +135,7 @@ where
         for (vector, (colors, &[light, alpha])) in colors.iter_mut().zip(&lit).enumerate() {
             let one = splat(simd, 1.0);
             let mut color = match tile[COLORS..].first_chunk() {
-                Some(own) => OwnColors::get(own, simd, vector),
+                Some(own) => ColorChannels::get(own, simd, vector),
                 None => [one; 3],
             };
             for (channel, color) in color.iter_mut().enumerate() {

@@ -4,16 +4,16 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 use smoke_core::optics::{Layer, Look, Optics};
 
-use super::{Kernel, OwnColors, Tinge};
+use super::{ColorChannels, Kernel, Tinge};
 use crate::cpu::colors::Colors;
-use crate::cpu::lanes::{Floats, OPAQUE, Plane, VECTORS, splat, unit};
-use crate::cpu::rays::Hit;
+use crate::cpu::lanes::{Channel, Floats, OPAQUE, VECTORS, splat, unit};
+use crate::cpu::rays::BallHits;
 use crate::frame::StampLight;
 use crate::{FlashStyle, Rgb, Stamp};
 
 /// A classic stamp's alpha. The layer is a constant, so this folds to a few multiplications.
 #[inline(always)]
-pub(super) fn alpha<S: Simd>(layer: Layer, strength: f32, hit: Hit<S>) -> Floats<S> {
+pub(super) fn alpha<S: Simd>(layer: Layer, strength: f32, hit: BallHits<S>) -> Floats<S> {
     let profile = Optics::new(Look::Classic).profile(layer);
     let mut alpha = hit.share * (strength * profile.peak);
     for _ in 0..profile.power {
@@ -32,7 +32,7 @@ pub(super) struct Sprites;
 
 impl Kernel for Sprites {
     const FROM_THE_TOP: bool = true;
-    type Tile = [Plane; 4];
+    type Tile = [Channel; 4];
     type Brush = f32;
 
     #[inline(always)]
@@ -41,19 +41,30 @@ impl Kernel for Sprites {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, &strength: &f32, hits: &[Hit<S>; VECTORS], tinge: &impl Tinge<S>, tile: &mut [Plane; 4]) {
+    fn add<S: Simd>(
+        &self,
+        &strength: &f32,
+        hits: &[BallHits<S>; VECTORS],
+        tinge: &impl Tinge<S>,
+        tile: &mut [Channel; 4],
+    ) {
         for (vector, &hit) in hits.iter().enumerate() {
-            OwnColors::add(tile, vector, tinge.at(hit.q.simd, vector), alpha(Layer::Sprite, strength, hit));
+            ColorChannels::add(tile, vector, tinge.at(hit.q.simd, vector), alpha(Layer::Sprite, strength, hit));
         }
     }
 
     #[inline(always)]
-    fn is_saturated<S: Simd>(&self, simd: S, [.., hidden]: &[Plane; 4]) -> bool {
+    fn is_saturated<S: Simd>(&self, simd: S, [.., hidden]: &[Channel; 4]) -> bool {
         hidden.is_at_least(simd, OPAQUE)
     }
 
     #[inline(always)]
-    fn shade<S: Simd>(&self, simd: S, [red, green, blue, hidden]: &[Plane; 4], _: [usize; 2]) -> [Colors<S>; VECTORS] {
+    fn shade<S: Simd>(
+        &self,
+        simd: S,
+        [red, green, blue, hidden]: &[Channel; 4],
+        _: [usize; 2],
+    ) -> [Colors<S>; VECTORS] {
         let mut colors = [Colors::clear(simd); VECTORS];
         for (vector, colors) in colors.iter_mut().enumerate() {
             let color = [unit(red.get(simd, vector)), unit(green.get(simd, vector)), unit(blue.get(simd, vector))];
@@ -68,7 +79,7 @@ impl Kernel for Sprites {
 pub(super) struct Flashes(pub FlashStyle);
 
 impl Kernel for Flashes {
-    type Tile = [Plane; 3];
+    type Tile = [Channel; 3];
     type Brush = f32;
 
     #[inline(always)]
@@ -80,9 +91,9 @@ impl Kernel for Flashes {
     fn add<S: Simd>(
         &self,
         &strength: &f32,
-        hits: &[Hit<S>; VECTORS],
+        hits: &[BallHits<S>; VECTORS],
         _: &impl Tinge<S>,
-        [rim, body, core]: &mut [Plane; 3],
+        [rim, body, core]: &mut [Channel; 3],
     ) {
         for (vector, &hit) in hits.iter().enumerate() {
             let (alpha, square) = (alpha(Layer::Flash, strength, hit), hit.q * hit.q);
@@ -93,7 +104,7 @@ impl Kernel for Flashes {
     }
 
     #[inline(always)]
-    fn shade<S: Simd>(&self, simd: S, [rim, body, core]: &[Plane; 3], _: [usize; 2]) -> [Colors<S>; VECTORS] {
+    fn shade<S: Simd>(&self, simd: S, [rim, body, core]: &[Channel; 3], _: [usize; 2]) -> [Colors<S>; VECTORS] {
         let mut colors = [Colors::clear(simd); VECTORS];
         for (vector, colors) in colors.iter_mut().enumerate() {
             let (rim, body, core) = (rim.get(simd, vector), body.get(simd, vector), core.get(simd, vector));

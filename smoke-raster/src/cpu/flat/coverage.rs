@@ -9,13 +9,13 @@ use glam::{Vec2, Vec3};
 use smoke_core::optics::{Layer, Look, Optics, Profile};
 
 use super::classic::{alpha, unit_color};
-use super::{Kernel, OwnColors, Tinge};
+use super::{ColorChannels, Kernel, Tinge};
 use crate::cpu::colors::{Colors, FULL, Pairs, doubled, whole};
 use crate::cpu::intrinsics::times;
 use crate::cpu::lanes::{
-    LANES, Line, Plane, VECTORS, Words, by_column, by_row, centers, splat, stamp_of, unit, words_by_row,
+    Channel, LANES, Line, VECTORS, Words, by_column, by_row, centers, splat, stamp_of, unit, words_by_row,
 };
-use crate::cpu::rays::Hit;
+use crate::cpu::rays::BallHits;
 use crate::frame::StampLight;
 use crate::{Batch, Stamp};
 
@@ -65,7 +65,7 @@ impl<const IS_BOTTOM: bool> Kernel for Coverage<IS_BOTTOM> {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, &strength: &f32, hits: &[Hit<S>; VECTORS], _: &impl Tinge<S>, tile: &mut CoverageTile) {
+    fn add<S: Simd>(&self, &strength: &f32, hits: &[BallHits<S>; VECTORS], _: &impl Tinge<S>, tile: &mut CoverageTile) {
         for vector in 0..HALF {
             let upper = whole(alpha(Self::LAYER, strength, hits[vector]).min(ONE));
             let lower = whole(alpha(Self::LAYER, strength, hits[vector + HALF]).min(ONE));
@@ -136,7 +136,7 @@ impl LitCoverage {
 
 impl Kernel for LitCoverage {
     const FROM_THE_TOP: bool = true;
-    type Tile = [Plane; 5];
+    type Tile = [Channel; 5];
     type Brush = f32;
 
     #[inline(always)]
@@ -145,23 +145,23 @@ impl Kernel for LitCoverage {
     }
 
     #[inline(always)]
-    fn add<S: Simd>(&self, &peak: &f32, hits: &[Hit<S>; VECTORS], tinge: &impl Tinge<S>, tile: &mut [Plane; 5]) {
+    fn add<S: Simd>(&self, &peak: &f32, hits: &[BallHits<S>; VECTORS], tinge: &impl Tinge<S>, tile: &mut [Channel; 5]) {
         let [coverage, colors @ ..] = tile;
         for (vector, hit) in hits.iter().enumerate() {
             let alpha = stamp_of(&self.profile, hit.q) * hit.share * peak;
             coverage.add(vector, alpha);
-            OwnColors::add(colors, vector, tinge.at(hit.q.simd, vector), alpha);
+            ColorChannels::add(colors, vector, tinge.at(hit.q.simd, vector), alpha);
         }
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn shade<S: Simd>(&self, simd: S, tile: &[Plane; 5], [left, top]: [usize; 2]) -> [Colors<S>; VECTORS] {
+    fn shade<S: Simd>(&self, simd: S, tile: &[Channel; 5], [left, top]: [usize; 2]) -> [Colors<S>; VECTORS] {
         let ([coverage, own @ ..], Coverage { corner, across, down, opacity }) = (tile, self.tint);
         let mut colors = [Colors::clear(simd); VECTORS];
         for (vector, colors) in colors.iter_mut().enumerate() {
             let (x, y) = (by_column(centers(simd, left)), by_row(centers(simd, top), vector));
             let alpha = unit(coverage.get(simd, vector)) * (f32::from(opacity) / ONE);
-            let mut color = OwnColors::get(own, simd, vector);
+            let mut color = ColorChannels::get(own, simd, vector);
             for (channel, color) in color.iter_mut().enumerate() {
                 *color = unit(*color * (x * across[channel] + y * down[channel] + corner[channel])) * alpha;
             }

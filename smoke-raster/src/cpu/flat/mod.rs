@@ -18,14 +18,14 @@ use super::depth::SceneDepth;
 use super::holes::Stretch;
 use super::lanes::{Line, SIDE, VECTORS, Vectors, by_column, by_row, centers, smooth, splat};
 use super::layer::{Content, LayerPainter};
-use super::rays::Hit;
+use super::rays::BallHits;
 use super::strip::{BANDS, TileState, Tiles};
 use crate::frame::{Details, StampCuts, StampLight};
 use crate::{Batch, Stamp, View};
 use billow::Billows;
 use classic::{Flashes, Sprites};
 use coverage::{Coverage, LitCoverage};
-use tinge::{OwnColors, Tinge, lit_color, spot_lit_colors};
+use tinge::{ColorChannels, Tinge, lit_color, spot_lit_colors};
 
 /// Only a stamp with a radius of this many pixels looks for saturated tiles; for a smaller one it does not pay.
 const LARGE: f32 = 64.0;
@@ -57,7 +57,7 @@ pub(super) fn paint(painter: &mut LayerPainter, batch: &Batch, canvas: &mut Canv
 
 /// What makes one kind of layer differ from another: how it adds a stamp to a tile, and how it shades the sums.
 trait Kernel: Copy + Sync {
-    /// Whether it wants the highest stamp first, as those do that keep [`OwnColors`].
+    /// Whether it wants the highest stamp first, as those do that keep [`ColorChannels`].
     const FROM_THE_TOP: bool = false;
     /// The sums of one tile.
     type Tile: Pod;
@@ -68,9 +68,15 @@ trait Kernel: Copy + Sync {
     fn brush(&self, stamp: &Stamp, light: Option<&StampLight>, radius: f32) -> Self::Brush;
 
     /// Adds a stamp to a tile, given how the tile's rays hit it.
-    fn add<S: Simd>(&self, brush: &Self::Brush, hits: &[Hit<S>; VECTORS], tinge: &impl Tinge<S>, tile: &mut Self::Tile);
+    fn add<S: Simd>(
+        &self,
+        brush: &Self::Brush,
+        hits: &[BallHits<S>; VECTORS],
+        tinge: &impl Tinge<S>,
+        tile: &mut Self::Tile,
+    );
 
-    /// The same with no cut, hole or spot, given how far the tile's columns and rows are from the centre, in radii.
+    /// Adds a stamp with no cut, hole or spot, given how many radii the tile's columns and rows are from its centre.
     #[inline(always)]
     fn add_plain<S: Simd>(&self, brush: &Self::Brush, xs: Line<S>, ys: Line<S>, color: Vec3, tile: &mut Self::Tile) {
         self.add(brush, &hits(xs, ys), &color, tile);
@@ -93,9 +99,9 @@ trait Kernel: Copy + Sync {
 }
 
 #[inline(always)]
-fn hits<S: Simd>(xs: Line<S>, ys: Line<S>) -> [Hit<S>; VECTORS] {
+fn hits<S: Simd>(xs: Line<S>, ys: Line<S>) -> [BallHits<S>; VECTORS] {
     let (x, rooms) = (by_column(xs), 1.0 - ys * ys);
-    let mut hits = [Hit { x, y: x, q: x, share: splat(x.simd, 1.0) }; VECTORS];
+    let mut hits = [BallHits { x, y: x, q: x, share: splat(x.simd, 1.0) }; VECTORS];
     for (vector, hit) in hits.iter_mut().enumerate() {
         (hit.y, hit.q) = (by_row(ys, vector), (by_row(rooms, vector) - x * x).max(0.0));
     }
@@ -104,8 +110,8 @@ fn hits<S: Simd>(xs: Line<S>, ys: Line<S>) -> [Hit<S>; VECTORS] {
 
 /// A cut is a straight edge in the picture, and a hole is clear over its whole width.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn trim<S: Simd>(hits: &mut [Hit<S>; VECTORS], cuts: &StampCuts, stretches: &[Stretch]) {
-    for (vector, Hit { x, y, share, .. }) in hits.iter_mut().enumerate() {
+fn trim<S: Simd>(hits: &mut [BallHits<S>; VECTORS], cuts: &StampCuts, stretches: &[Stretch]) {
+    for (vector, BallHits { x, y, share, .. }) in hits.iter_mut().enumerate() {
         for plane in &cuts.planes[..cuts.count] {
             *share *= smooth((1.0 - *x * plane.x - *y * plane.y) * plane.w);
         }
@@ -227,7 +233,7 @@ fn detailed_hits<S: Simd>(
     index: usize,
     [xs, ys]: [Line<S>; 2],
     stretches: &[Stretch],
-) -> ([Hit<S>; VECTORS], [Vectors<S>; VECTORS]) {
+) -> ([BallHits<S>; VECTORS], [Vectors<S>; VECTORS]) {
     out_of_line(
         xs.simd,
         #[inline(always)]

@@ -5,8 +5,8 @@ use glam::Vec3;
 
 use super::classic::unit_color;
 use crate::Stamp;
-use crate::cpu::lanes::{Floats, Plane, VECTORS, Vectors, splat, splat3};
-use crate::cpu::rays::Hit;
+use crate::cpu::lanes::{Channel, Floats, VECTORS, Vectors, splat, splat3};
+use crate::cpu::rays::BallHits;
 use crate::cpu::spots::add_spots;
 use crate::frame::{Spot, StampLight};
 
@@ -42,7 +42,7 @@ pub(super) fn spot_lit_colors<S: Simd>(
     stamp: &Stamp,
     light: Option<&StampLight>,
     spots: &[Spot],
-    hits: &[Hit<S>; VECTORS],
+    hits: &[BallHits<S>; VECTORS],
 ) -> [Vectors<S>; VECTORS] {
     let (simd, Stamp { center, radius, .. }) = (hits[0].q.simd, *stamp);
     let mut colors = [splat3(simd, lit_color(stamp, light)); VECTORS];
@@ -57,12 +57,12 @@ pub(super) fn spot_lit_colors<S: Simd>(
 }
 
 /// Four channels in which colours are laid under each other, so that a spark on top of white smoke stays a spark.
-pub(super) struct OwnColors;
+pub(super) struct ColorChannels;
 
-impl OwnColors {
+impl ColorChannels {
     #[inline(always)]
     pub fn add<S: Simd>(
-        [red, green, blue, hidden]: &mut [Plane; 4],
+        [red, green, blue, hidden]: &mut [Channel; 4],
         vector: usize,
         color: Vectors<S>,
         alpha: Floats<S>,
@@ -76,7 +76,7 @@ impl OwnColors {
 
     /// Straight, not premultiplied.
     #[inline(always)]
-    pub fn get<S: Simd>([red, green, blue, hidden]: &[Plane; 4], simd: S, vector: usize) -> Vectors<S> {
+    pub fn get<S: Simd>([red, green, blue, hidden]: &[Channel; 4], simd: S, vector: usize) -> Vectors<S> {
         let scale = 1.0 / hidden.get(simd, vector).max(1e-6);
         [red.get(simd, vector) * scale, green.get(simd, vector) * scale, blue.get(simd, vector) * scale]
     }

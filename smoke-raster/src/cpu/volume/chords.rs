@@ -6,7 +6,7 @@ use smoke_core::optics::{Cuts, Profile};
 use crate::constants::SPOT_SPREAD;
 use crate::cpu::holes::Stretch;
 use crate::cpu::lanes::{Floats, VECTORS, Vectors, by_column, by_row, centers, mix, smooth, splat};
-use crate::cpu::rays::{Hit, TileRays};
+use crate::cpu::rays::{BallHits, TileRays};
 use crate::frame::StampCuts;
 use crate::{Stamp, View};
 
@@ -18,7 +18,7 @@ pub(super) struct Limits<'a> {
 }
 
 pub(super) struct Chords<S: Simd> {
-    pub hits: [Hit<S>; VECTORS],
+    pub hits: [BallHits<S>; VECTORS],
     /// The rays, at a depth of 1.
     ray_x: Floats<S>,
     ray_ys: [Floats<S>; VECTORS],
@@ -38,7 +38,7 @@ impl<S: Simd> Chords<S> {
         let rows = (centers(simd, top) - view.principal.y) * lens.y;
         let (x, lean_x) = (ray_x * stretch - offset.x, ray_x * leans);
         let (along, room) = (x * lean_x, 1.0 - x * x);
-        let hits = [Hit { x, y: x, q: x, share: splat(simd, 1.0) }; VECTORS];
+        let hits = [BallHits { x, y: x, q: x, share: splat(simd, 1.0) }; VECTORS];
         let mut chords = Self { hits, ray_x, ray_ys: [x; VECTORS], pasts: [x; VECTORS], ends: [[x; 2]; VECTORS] };
         for (vector, hit) in chords.hits.iter_mut().enumerate() {
             let ray_y = by_row(rows, vector);

@@ -13,12 +13,12 @@ use super::Canvas;
 use super::beam::{Nearest, Outline};
 use super::colors::Colors;
 use super::depth::SceneDepth;
-use super::lanes::{Floats, LANES, OPAQUE, Plane, SIDE, VECTORS, Vectors, splat, splat3, unit};
+use super::lanes::{Channel, Floats, LANES, OPAQUE, SIDE, VECTORS, Vectors, splat, splat3, unit};
 use super::layer::{Content, LayerPainter};
 use super::rays::{between, middle_rays, rays_at, tile_slack};
 use super::strip::{TileState, Tiles};
 use crate::constants::LEAST_HIDDEN;
-use crate::frame::{Material, Piece, Shape, StampCuts, Volume};
+use crate::frame::{Piece, PieceShape, StampCuts, StampKind, Volume};
 use crate::{Capsule, Stamp, View};
 use chords::{Chords, Limits};
 use shading::Brush;
@@ -30,7 +30,7 @@ const BOTTOM: usize = 4;
 const TOP: usize = 5;
 const REST: usize = 6;
 
-type Tile = [Plane; 7];
+type Tile = [Channel; 7];
 
 pub(super) fn paint(painter: &mut LayerPainter, volume: &Volume, canvas: &mut Canvas) {
     let divisor = volume.divisor;
@@ -64,12 +64,12 @@ impl Content for Ordered<'_> {
     fn rows(&self, index: usize) -> [f32; 2] {
         let Piece { shape, span } = self.volume.pieces[index];
         match shape {
-            Shape::Stamp(index) => {
+            PieceShape::Stamp(index) => {
                 let stamp = &self.volume.stamps[index as usize];
                 self.view.bounds(stamp.center, stamp.radius).map(|corner| corner.y)
             }
-            Shape::Quad(index) => self.volume.quads[index as usize].bounds(&self.view).map(|corner| corner.y),
-            Shape::Stroke(index) => {
+            PieceShape::Quad(index) => self.volume.quads[index as usize].bounds(&self.view).map(|corner| corner.y),
+            PieceShape::Stroke(index) => {
                 let rows = Outline::of(&[self.volume.strokes[index as usize].part(span)], &self.view)
                     .rows(self.view.size()[1] as usize);
                 [rows.start as f32, rows.end as f32]
@@ -81,9 +81,11 @@ impl Content for Ordered<'_> {
     fn add<S: Simd>(&self, simd: S, index: usize, scene: Option<&SceneDepth>, tiles: &mut Tiles<Tile>) {
         let Piece { shape, span } = self.volume.pieces[index];
         match shape {
-            Shape::Stamp(index) => self.add_stamp(simd, index as usize, span, scene, tiles),
-            Shape::Quad(index) => self.add_quad(simd, &self.volume.quads[index as usize], span, scene, tiles),
-            Shape::Stroke(index) => self.add_stroke(simd, &self.volume.strokes[index as usize], span, scene, tiles),
+            PieceShape::Stamp(index) => self.add_stamp(simd, index as usize, span, scene, tiles),
+            PieceShape::Quad(index) => self.add_quad(simd, &self.volume.quads[index as usize], span, scene, tiles),
+            PieceShape::Stroke(index) => {
+                self.add_stroke(simd, &self.volume.strokes[index as usize], span, scene, tiles)
+            }
         }
     }
 
@@ -120,7 +122,7 @@ impl Ordered<'_> {
     ) {
         let (view, details) = (&self.view, &self.volume.details);
         let (stamp @ &Stamp { center, radius, .. }, tag) = (&self.volume.stamps[index], &details.tags[index]);
-        let (cuts, profile) = (details.cuts_of(tag).unwrap_or(&StampCuts::NONE), tag.material.profile());
+        let (cuts, profile) = (details.cuts_of(tag).unwrap_or(&StampCuts::NONE), tag.kind.profile());
         let [low, high] = view.bounds(center, radius);
         let (stretch, offset) = (view.spread(center.z) / radius, center.truncate() / radius);
         // No ray of a tile passes further than this, in radii, from where its middle one does.
@@ -167,7 +169,7 @@ impl Ordered<'_> {
                         &chords,
                         view,
                         #[inline(always)]
-                        |vector, color, alpha| self.lay_under(tile, vector, color, alpha, span, tag.material),
+                        |vector, color, alpha| self.lay_under(tile, vector, color, alpha, span, tag.kind),
                     );
                     tiles.states[place] = self.state_of(simd, tile);
                 }
@@ -215,7 +217,7 @@ impl Ordered<'_> {
                                 [red * alpha, green * alpha, blue * alpha],
                                 alpha,
                                 [0.0, 1.0],
-                                Material::Beam,
+                                StampKind::Beam,
                             );
                         }
                         tiles.states[place] = self.state_of(simd, tile);
@@ -234,7 +236,7 @@ impl Ordered<'_> {
         color: Vectors<S>,
         alpha: Floats<S>,
         [from, to]: [f32; 2],
-        material: Material,
+        kind: StampKind,
     ) {
         let simd = alpha.simd;
         let part = if from > 0.0 { (to - from) / (1.0 - alpha * from).max(1e-6) } else { splat(simd, to) };
@@ -242,10 +244,10 @@ impl Ordered<'_> {
         for (sums, level) in tile.iter_mut().zip([color[0], color[1], color[2], alpha]) {
             sums.add(vector, shown * level);
         }
-        match material {
+        match kind {
             _ if self.volume.ceilings.is_none() => {}
-            Material::ClassicBottom => tile[BOTTOM].add(vector, alpha * (to - from)),
-            Material::ClassicTop => tile[TOP].add(vector, alpha * (to - from)),
+            StampKind::ClassicBottom => tile[BOTTOM].add(vector, alpha * (to - from)),
+            StampKind::ClassicTop => tile[TOP].add(vector, alpha * (to - from)),
             _ => tile[REST].add(vector, alpha * part * (1.0 - tile[REST].get(simd, vector))),
         }
     }

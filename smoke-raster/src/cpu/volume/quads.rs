@@ -11,7 +11,7 @@ use crate::cpu::depth::SceneDepth;
 use crate::cpu::lanes::{Floats, SIDE, VECTORS, Words, mix, smooth, splat, unit};
 use crate::cpu::rays::{between, rays_at};
 use crate::cpu::strip::{TileState, Tiles};
-use crate::frame::{Material, Quad};
+use crate::frame::{Quad, StampKind};
 use crate::texture::Sheet;
 
 /// Where sixteen rays meet a quad.
@@ -64,7 +64,7 @@ impl Ordered<'_> {
                                 [red, green, blue],
                                 alpha,
                                 span,
-                                Material::Quad,
+                                StampKind::Quad,
                             );
                             tiles.states[place] = TileState::Touched;
                         }

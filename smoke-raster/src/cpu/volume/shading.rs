@@ -6,11 +6,11 @@ use smoke_core::{Layer, Look};
 
 use super::chords::Chords;
 use crate::constants::*;
-use crate::cpu::atlas::{Texels, Texture, burn, relief_light};
+use crate::cpu::atlas::{BillowSampler, Texels, burn, relief_light};
 use crate::cpu::lanes::{Floats, VECTORS, Vectors, dot, saturation, splat, splat3, stamp_of, unit};
-use crate::cpu::rays::Hit;
+use crate::cpu::rays::BallHits;
 use crate::cpu::spots::add_spots;
-use crate::frame::{HeatSpot, Material, StampLight, Tag, Volume};
+use crate::frame::{HeatSpot, StampKind, StampLight, Tag, Volume};
 use crate::{FlashStyle, Rgb, Stamp, View};
 
 /// A stamp stands alone here, so it changes to a smaller copy only where it has too little grain for that to show.
@@ -29,7 +29,7 @@ pub(super) struct Brush<'a> {
 }
 
 struct Billow {
-    texture: Texture,
+    texture: BillowSampler,
     /// Its colour in shadow, and what full light adds.
     tint: [Vec3; 2],
     /// Under the style's light: what the slope in x and y and the bulge each add to the relief, and what the spot does.
@@ -40,12 +40,12 @@ struct Billow {
 impl<'a> Brush<'a> {
     pub fn new(volume: &'a Volume<'a>, index: usize, view: &View) -> Self {
         let (stamp, tag) = (&volume.stamps[index], &volume.details.tags[index]);
-        let light = volume.details.lights.get(index).filter(|_| tag.material != Material::Flash);
-        let billow = tag.material.is_billow().then(|| {
+        let light = volume.details.lights.get(index).filter(|_| tag.kind != StampKind::Flash);
+        let billow = tag.kind.is_billow().then(|| {
             let pixels = stamp.radius * view.zoom_at(stamp.center.z.max(view.near()));
             let (texture, towards) =
-                (Texture::of(stamp, Mat2::IDENTITY, pixels, TEXELS_PER_PIXEL), volume.style.billow.light);
-            let layer = Layer::ALL[tag.material as usize - Material::BillowBottom as usize];
+                (BillowSampler::of(stamp, Mat2::IDENTITY, pixels, TEXELS_PER_PIXEL), volume.style.billow.light);
+            let layer = Layer::ALL[tag.kind as usize - StampKind::BillowBottom as usize];
             let [shaded, lit] =
                 volume.style.tint(Look::Billow, layer).map(|tint| Vec3::from(tint) * Vec3::from(stamp.color));
             Billow { texture, tint: [shaded, lit - shaded], facing: texture.facing(towards), dome: towards * DOME }
@@ -83,10 +83,10 @@ impl<'a> Brush<'a> {
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn classic<S: Simd>(&self, chords: &Chords<S>, vector: usize, view: &View) -> (Vectors<S>, Floats<S>) {
-        let Hit { q, share, .. } = chords.hits[vector];
-        let (simd, alpha) = (q.simd, stamp_of(self.tag.material.profile(), q) * share * self.stamp.strength);
+        let BallHits { q, share, .. } = chords.hits[vector];
+        let (simd, alpha) = (q.simd, stamp_of(self.tag.kind.profile(), q) * share * self.stamp.strength);
         let (mut color, zero) = (splat3(simd, self.stamp.color.into()), splat(simd, 0.0));
-        if self.tag.material == Material::Flash {
+        if self.tag.kind == StampKind::Flash {
             let (flash, square) = (self.flash, q * q);
             for (channel, color) in color.iter_mut().enumerate() {
                 *color = (flash.rim[channel] + square * (flash.body[channel] + square * flash.core[channel])) * alpha;
@@ -114,7 +114,7 @@ impl<'a> Brush<'a> {
         vector: usize,
         view: &View,
     ) -> (Vectors<S>, Floats<S>) {
-        let (hit @ &Hit { x, y, share, .. }, [shaded, brightening]) = (&chords.hits[vector], billow.tint);
+        let (hit @ &BallHits { x, y, share, .. }, [shaded, brightening]) = (&chords.hits[vector], billow.tint);
         let (simd, thickness) = (x.simd, texels.thickness);
         let alpha = saturation(thickness * share * self.stamp.strength);
         let heat = self.stamp.heat;
@@ -158,9 +158,9 @@ impl<'a> Brush<'a> {
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn lit<S: Simd>(
     light: &StampLight,
-    texture: &Texture,
+    texture: &BillowSampler,
     texels: &Texels<S>,
-    hit: &Hit<S>,
+    hit: &BallHits<S>,
     alpha: Floats<S>,
 ) -> (Vectors<S>, Vectors<S>) {
     let ([across, down, _], bumps) = (texels.shape, texture.turn * (2.0 * BUMPS * texture.sharpness));

@@ -5,12 +5,12 @@ use glam::{Vec2, Vec3};
 use smoke_core::__private::lanes::{self, LANES};
 use smoke_core::optics::{Ball, BallColumns, Cuts, Layer, Look, MIN_STRENGTH, Mixing, Profile};
 
-use super::projection::{Coloring, Finish, Projected, Stamps, in_layer};
+use super::projection::{Coloring, LayerGains, Projected, Stamps, in_layer};
 use super::{Gatherer, LOOKS, slot};
 use crate::Stamp;
 use crate::constants::{HEAT_FADE, VARIANTS, heat_gain};
 use crate::frame::stamps::Group;
-use crate::frame::{Material, StampCuts, Tag, specks};
+use crate::frame::{StampCuts, StampKind, Tag, specks};
 
 impl Gatherer<'_> {
     /// Whether even a stamp with no cuts has a tag.
@@ -92,15 +92,15 @@ impl Gatherer<'_> {
         if is_tagged || self.optics.look == Look::Billow {
             stamp.heat = stamp.heat.max(0.0) * ((stamp.strength - MIN_STRENGTH) / HEAT_FADE).min(1.0);
         }
-        let is_sound = stamp.center.is_finite() && ball.radius > 0.0 && ball.radius.is_finite();
-        if is_sound && self.is_lit {
+        let is_valid = stamp.center.is_finite() && ball.radius > 0.0 && ball.radius.is_finite();
+        if is_valid && self.is_lit {
             self.into.balls.push(*ball);
         }
         let (unchanged, least) = (stamp, self.frustum.least_radius(stamp.center.z));
         let is_shown = self.wanted[ball.layer as usize]
             && (stamp.radius >= least || specks::grow(&mut stamp, least, &self.optics.layer(ball.layer), identity))
             && self.frustum.holds(stamp.center, stamp.radius);
-        if is_3d && is_sound && unchanged.heat > 0.0 && Material::of(&self.optics, ball.layer).is_billow() {
+        if is_3d && is_valid && unchanged.heat > 0.0 && StampKind::of(&self.optics, ball.layer).is_billow() {
             let place = is_shown.then_some(self.into.groups[0][0].stamps.len());
             self.into.embers.add(&unchanged, heat_gain(ball.layer), identity, place);
         }
@@ -144,8 +144,8 @@ impl Gatherer<'_> {
 
     #[inline]
     fn plain_tag(&self, layer: Layer) -> Tag {
-        let (material, is_pierced) = (Material::of(&self.optics, layer), self.has_holes && layer != Layer::Flash);
-        Tag { material, palette: self.palette, is_pierced, ..Tag::default() }
+        let (kind, is_pierced) = (StampKind::of(&self.optics, layer), self.has_holes && layer != Layer::Flash);
+        Tag { kind, palette: self.palette, is_pierced, ..Tag::default() }
     }
 
     fn tag(&mut self, layer: Layer, stamp: &Stamp, cuts: Option<&Cuts>) -> Tag {
@@ -162,17 +162,17 @@ impl Gatherer<'_> {
 
     /// What all of a layer's stamps take from it. None if that depends on where each is in the picture.
     #[inline]
-    fn finish_of(&self, layer: Layer) -> Option<Finish> {
+    fn finish_of(&self, layer: Layer) -> Option<LayerGains> {
         if self.view.is_3d() {
             return (self.optics.layer(layer).mixing != Mixing::Coverage).then(|| self.finish_in_volume(layer));
         }
         let is_white = self.tags_all() && layer != Layer::Sprite;
-        Some(Finish { color: if is_white { Coloring::White } else { Coloring::Own }, ..Finish::NONE })
+        Some(LayerGains { color: if is_white { Coloring::White } else { Coloring::Own }, ..LayerGains::NONE })
     }
 
     /// A volume has no layers, so each stamp takes its layer's peak and opacity with it.
     #[inline]
-    fn finish_in_volume(&self, layer: Layer) -> Finish {
+    fn finish_in_volume(&self, layer: Layer) -> LayerGains {
         let optics = self.optics.layer(layer);
         let gain = match optics.mixing {
             Mixing::Density => optics.opacity / Profile::BILLOW.peak,
@@ -180,7 +180,7 @@ impl Gatherer<'_> {
             _ => 1.0,
         };
         let is_white = optics.mixing == Mixing::Density && layer != Layer::Sprite;
-        Finish {
+        LayerGains {
             gains: [optics.profile.peak, gain],
             heat_gain: heat_gain(layer),
             // The wispy stamps follow the firm ones.

@@ -6,15 +6,15 @@ mod projection;
 use smoke_core::__private::lanes::LANES;
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::optics::{
-    self, Ball, BallColumns, Cuts, Hole, Lamp, Layer, Look, Optics, Palette, Sink, Source, Sprite, Surroundings,
+    self, Ball, BallColumns, Cuts, EffectLight, Hole, Layer, Look, Optics, Palette, Sink, Source, Sprite, Surroundings,
 };
 
 use super::frustum::Frustum;
 use super::heat::Embers;
 use super::palettes::{OwnColors, Palettes};
-use super::sprites::{Pool, Sprites};
+use super::sprites::{SpritePool, Sprites};
 use super::stamps::Group;
-use super::{Details, Holes, Part, Spot, StampCuts, StampLight};
+use super::{Details, Side, Spot, StampCuts, StampLight, ViewHoles};
 use crate::light::{Firelight, Lighting};
 use crate::{Style, Textures, View};
 
@@ -33,7 +33,7 @@ pub(super) struct Gathered {
     optics: [Option<Optics>; LOOKS],
     pub first_look: Look,
     cuts: Vec<StampCuts>,
-    holes: Holes,
+    holes: ViewHoles,
     embers: Embers,
     /// With lights, every ball: one that is out of view may still shade or glow.
     pub balls: Vec<Ball>,
@@ -44,7 +44,7 @@ impl Gathered {
     pub fn fill(
         &mut self,
         smoke: &dyn Source,
-        part: Part,
+        side: Side,
         view: &View,
         (style, textures): (&Style, &Textures),
         is_lit: bool,
@@ -68,7 +68,7 @@ impl Gathered {
             surroundings: smoke.surroundings(),
             frustum: Frustum::of(&layer_view),
             bleed: if view.is_3d() || divisor == 1 { 0.0 } else { layer_view.focal.min_element().recip() },
-            wanted: Layer::ALL.map(|layer| part.has(layer)),
+            wanted: Layer::ALL.map(|layer| side.has(layer)),
             is_lit,
             optics,
             has_holes: false,
@@ -88,9 +88,11 @@ impl Gathered {
         self.sprites.light(lighting, &self.balls);
         for Group { stamps, tags, lights, .. } in self.groups.iter_mut().flat_map(|it| &mut it[..Layer::Flash as usize])
         {
-            lights.extend(stamps.iter().zip(tags).map(|(stamp, tag)| {
-                StampLight::seen(&lighting.ball(tag.ball as usize), stamp, tag.material, spots, view)
-            }));
+            lights.extend(
+                stamps.iter().zip(tags).map(|(stamp, tag)| {
+                    StampLight::seen(&lighting.ball(tag.ball as usize), stamp, tag.kind, spots, view)
+                }),
+            );
         }
     }
 
@@ -137,7 +139,7 @@ struct Gatherer<'a> {
     textures: &'a Textures,
     surroundings: Option<Surroundings>,
     frustum: Frustum,
-    /// As [`StampCuts::seen`] takes it.
+    /// How far scaling up will spread each of the layer's pixels, in world units.
     bleed: f32,
     wanted: [bool; Layer::ALL.len()],
     is_lit: bool,
@@ -149,7 +151,7 @@ struct Gatherer<'a> {
     /// The number of the current palette.
     palette: u8,
     /// The current pool, if it is of sprites that are wanted.
-    sprites: Option<Pool<'a>>,
+    sprites: Option<SpritePool<'a>>,
     /// For balls that come with no level of their own.
     simd: SimdLevel,
 }
@@ -196,12 +198,19 @@ impl Sink for Gatherer<'_> {
         into.firelight.next_palette(into.balls.len(), palette);
     }
 
-    fn next_sprites(&mut self, image: &str, material: optics::Material) {
+    fn next_sprites(&mut self, image: &str, material: optics::SpriteMaterial) {
         self.end_pool();
         self.sprites = self.wanted[material.layer as usize].then(|| {
             let (image, grid) = self.textures.find(image, material.grid);
             let view = self.view.reduced(if self.view.is_3d() { self.style.resolution.divisor() } else { 1 });
-            Pool { material, image, grid, view, surroundings: self.surroundings, is_lit: self.is_lit && material.lit }
+            SpritePool {
+                material,
+                image,
+                grid,
+                view,
+                surroundings: self.surroundings,
+                is_lit: self.is_lit && material.lit,
+            }
         });
     }
 
@@ -211,7 +220,7 @@ impl Sink for Gatherer<'_> {
         }
     }
 
-    fn take_lamp(&mut self, lamp: Lamp) {
+    fn take_light(&mut self, lamp: EffectLight) {
         self.into.firelight.lamps.push(lamp);
     }
 }

@@ -11,7 +11,7 @@ use crate::{Stamp, View};
 
 /// What the stamps of one layer take from it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Finish {
+pub(super) struct LayerGains {
     /// What multiplies the strength, one after the other, and what the heat.
     pub gains: [f32; 2],
     pub heat_gain: f32,
@@ -27,7 +27,7 @@ pub(super) enum Coloring {
     White,
 }
 
-impl Finish {
+impl LayerGains {
     pub const NONE: Self = Self { gains: [1.0; 2], heat_gain: 1.0, first_variant: 0.0, color: Coloring::Own };
 }
 
@@ -60,7 +60,7 @@ impl<S: Simd> Projected<S> {
 
     /// `fades_heat` says whether a ball's heat goes with the last of its strength.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn stamps(&self, balls: &BallColumns, finish: &Finish, fades_heat: bool) -> Stamps {
+    pub fn stamps(&self, balls: &BallColumns, finish: &LayerGains, fades_heat: bool) -> Stamps {
         let ([x, y, z], simd) = (self.center, self.center[0].simd);
         let (strength, mut heat) = (load(simd, &balls.strength).min(1.0), load(simd, &balls.heat));
         if fades_heat {

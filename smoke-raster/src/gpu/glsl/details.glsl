@@ -1,6 +1,6 @@
 // The names of an instance's details, in the order of instances.rs.
 #define SMOKE_SPAN smoke_details[0].xy
-#define SMOKE_MATERIAL (smoke_details[0].z + 0.5)
+#define SMOKE_KIND (smoke_details[0].z + 0.5)
 #define SMOKE_PALETTE floor(0.5 * smoke_details[0].w + 0.25)
 #define SMOKE_IS_PIERCED (smoke_details[0].w - 2.0 * SMOKE_PALETTE > 0.5)
 #define SMOKE_SURROUNDING_HEAT smoke_details[1]
@@ -19,12 +19,12 @@
 #define SMOKE_EDGES smoke_details[8]
 #define SMOKE_LIMITS smoke_details[9]
 
-// Each material lies between its number and the next.
+// Each kind of stamp lies between its number and the next.
 const float SMOKE_CLASSIC_SPRITE = 1.0;
 const float SMOKE_CLASSIC_TOP = 2.0;
-const float SMOKE_FLASH_MATERIAL = 3.0;
+const float SMOKE_FLASH_KIND = 3.0;
 const float SMOKE_BILLOW_BOTTOM = 4.0;
 const float SMOKE_BILLOW_SPRITE = 5.0;
 const float SMOKE_BILLOW_TOP = 6.0;
-const float SMOKE_BEAM_MATERIAL = 7.0;
-const float SMOKE_QUAD_MATERIAL = 8.0;
+const float SMOKE_BEAM_KIND = 7.0;
+const float SMOKE_QUAD_KIND = 8.0;

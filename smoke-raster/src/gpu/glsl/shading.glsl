@@ -11,7 +11,7 @@ vec3 smoke_billow_light(vec2 clip, SmokeHit hit, SmokeTexel texel, float alpha) 
 #endif
 
 vec3 smoke_by_layer(vec4 bottom, vec4 sprite, vec4 top) {
-    return SMOKE_MATERIAL < SMOKE_BILLOW_SPRITE ? bottom.rgb : SMOKE_MATERIAL < SMOKE_BILLOW_TOP ? sprite.rgb : top.rgb;
+    return SMOKE_KIND < SMOKE_BILLOW_SPRITE ? bottom.rgb : SMOKE_KIND < SMOKE_BILLOW_TOP ? sprite.rgb : top.rgb;
 }
 
 // a: the ball. b: its colour and strength. c: its turn, variant, age and heat.

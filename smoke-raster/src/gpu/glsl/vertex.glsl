@@ -58,9 +58,9 @@ vec2 smoke_vertex(vec2 corner, vec4 a, vec4 b, vec4 c) {
 #else
 #ifdef SMOKE_VOLUME
 #ifdef SMOKE_DETAILED
-    if (SMOKE_MATERIAL > SMOKE_QUAD_MATERIAL) return smoke_quad_corner(corner, a.xyz, c.xyz);
+    if (SMOKE_KIND > SMOKE_QUAD_KIND) return smoke_quad_corner(corner, a.xyz, c.xyz);
 #endif
-    if (SMOKE_MATERIAL > SMOKE_BEAM_MATERIAL) {
+    if (SMOKE_KIND > SMOKE_BEAM_KIND) {
         return smoke_stroke_corner(corner, mix(a.xyz, c.xyz, SMOKE_SPAN.x), mix(a.xyz, c.xyz, SMOKE_SPAN.y), a.w);
     }
 #endif

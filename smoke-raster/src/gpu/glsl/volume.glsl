@@ -5,27 +5,27 @@ vec3 smoke_own_flash(float q) {
 
 // The premultiplied colour of a whole stamp, whose strength, colour and heat hold those of its layer.
 vec4 smoke_stamp(vec2 clip, vec4 a, vec4 b, vec4 c) {
-    float material = SMOKE_MATERIAL;
-    bool is_tight = material > SMOKE_CLASSIC_SPRITE && material < SMOKE_BILLOW_BOTTOM;
+    float kind = SMOKE_KIND;
+    bool is_tight = kind > SMOKE_CLASSIC_SPRITE && kind < SMOKE_BILLOW_BOTTOM;
     SmokeHit hit = smoke_hit(clip, a, is_tight ? SMOKE_TIGHT_SHARE : SMOKE_SHARE);
     if (hit.q * hit.share <= 0.0) return vec4(0.0);
-    if (material > SMOKE_BILLOW_BOTTOM) return smoke_billow(clip, hit, a, b, c);
+    if (kind > SMOKE_BILLOW_BOTTOM) return smoke_billow(clip, hit, a, b, c);
 
     float alpha = b.a * hit.q * hit.q * (is_tight ? hit.q : 1.0) * hit.share;
-    if (material > SMOKE_FLASH_MATERIAL) return vec4(smoke_own_flash(hit.q), 0.0) * alpha;
+    if (kind > SMOKE_FLASH_KIND) return vec4(smoke_own_flash(hit.q), 0.0) * alpha;
     return vec4(min(b.rgb * smoke_flat_light(clip, hit), 1.0), 1.0) * alpha;
 }
 
 vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
-    float material = SMOKE_MATERIAL;
+    float kind = SMOKE_KIND;
     vec2 span = SMOKE_SPAN;
     vec4 whole;
 #ifdef SMOKE_DETAILED
-    if (material > SMOKE_QUAD_MATERIAL) {
+    if (kind > SMOKE_QUAD_KIND) {
         whole = smoke_quad(clip, a, b, c);
     } else
 #endif
-    if (material > SMOKE_BEAM_MATERIAL) {
+    if (kind > SMOKE_BEAM_KIND) {
         vec2 stroke = smoke_stroke(clip, a, b, c, smoke_layer_depth(clip * 0.5 + 0.5));
         bool is_here = stroke.x >= span.x && (stroke.x < span.y || span.y > 0.999999);
         whole = vec4(b.rgb * SMOKE_GLOW_GAIN, 1.0) * (is_here ? stroke.y : 0.0);
@@ -38,8 +38,8 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
 #ifdef SMOKE_TOTALS
     // What the classic bottom and top layers add up to, and the optical depth of all else.
     float added = whole.a * (span.y - span.x);
-    if (material < SMOKE_CLASSIC_SPRITE) return vec4(added, 0.0, 0.0, 0.0);
-    if (material > SMOKE_CLASSIC_TOP && material < SMOKE_FLASH_MATERIAL) return vec4(0.0, added, 0.0, 0.0);
+    if (kind < SMOKE_CLASSIC_SPRITE) return vec4(added, 0.0, 0.0, 0.0);
+    if (kind > SMOKE_CLASSIC_TOP && kind < SMOKE_FLASH_KIND) return vec4(0.0, added, 0.0, 0.0);
     return vec4(0.0, 0.0, -log(max(1.0 - part.a, 1e-4)) / SMOKE_RANGE, 0.0);
 #else
     return part;

@@ -6,7 +6,7 @@ mod playing;
 mod rules;
 mod sub_emitters;
 
-use smoke_core::optics::{Ball, Lamp, Material, Sink, Source, Sprite};
+use smoke_core::optics::{Ball, EffectLight, Sink, Source, Sprite, SpriteMaterial};
 use smoke_core::*;
 
 use crate::support::frames;
@@ -47,7 +47,7 @@ fn finished(events: &[Event]) -> Vec<(Option<u64>, EffectId)> {
 struct Shown {
     balls: Vec<Ball>,
     sprites: Vec<(String, Sprite)>,
-    lamps: Vec<Lamp>,
+    lamps: Vec<EffectLight>,
     image: String,
 }
 
@@ -70,7 +70,7 @@ impl Sink for Shown {
         self.balls.extend(balls);
     }
 
-    fn next_sprites(&mut self, image: &str, _: Material) {
+    fn next_sprites(&mut self, image: &str, _: SpriteMaterial) {
         self.image = image.into();
     }
 
@@ -78,7 +78,7 @@ impl Sink for Shown {
         self.sprites.extend(sprites.iter().map(|&sprite| (self.image.clone(), sprite)));
     }
 
-    fn take_lamp(&mut self, lamp: Lamp) {
+    fn take_light(&mut self, lamp: EffectLight) {
         self.lamps.push(lamp);
     }
 }

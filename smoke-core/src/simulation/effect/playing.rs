@@ -1,0 +1,228 @@
+//! An effect while it plays.
+
+use serde::{Deserialize, Serialize};
+
+use super::body::{PartContext, PartState};
+use super::instance::Instance;
+use super::track::{Release, Request, Track, TrackStep};
+use super::units::Units;
+use super::{Effect, Play};
+use crate::limits::MAX_LIST;
+use crate::optics::Sink;
+use crate::simulation::particles::Trim;
+use crate::simulation::particles::random::join;
+use crate::simulation::state::{Invariants, clone_by_field};
+use crate::simulation::step::Ticks;
+use crate::{Color, Counts, Environment, Error, GasId, Path, Pose, Step, Vec3};
+
+/// A trail follows its particle's arc in chords of at most this time, unless a frame would need more than the most.
+const CHORD: Ticks = Ticks(33_400_000);
+const MOST_CHORDS: u64 = 32;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Playing {
+    pub id: u64,
+    /// A save holds it, and so goes on without its file.
+    #[serde(serialize_with = "crate::simulation::save::unhashed")]
+    pub effect: Effect,
+    digest: u64,
+    size: f32,
+    tint: Color,
+    pub owner: Option<u64>,
+    /// Whom it follows, or else its own way through the next update.
+    pub entity: Option<u64>,
+    pub path: Path,
+    /// Its entity is gone, so its endless parts stop after that move.
+    pub is_orphaned: bool,
+    is_stopped: bool,
+    clock: Ticks,
+    /// One for each part.
+    tracks: Vec<Track>,
+    /// Those that it has released, while they last.
+    pub gases: Vec<GasId>,
+}
+
+clone_by_field!(Playing {
+    id,
+    effect,
+    digest,
+    size,
+    tint,
+    owner,
+    entity,
+    path,
+    is_orphaned,
+    is_stopped,
+    clock,
+    tracks,
+    gases
+});
+
+/// What an effect needs in order to play.
+pub(crate) struct Claims {
+    /// Of each part's pool.
+    capacities: [u32; MAX_LIST],
+    pub room: u64,
+}
+
+impl Claims {
+    fn new(effect: &Effect, capacities: [u32; MAX_LIST]) -> Self {
+        Self { capacities, room: effect.0.roles.iter().map(|role| Track::room(role, capacities[role.part])).sum() }
+    }
+}
+
+impl Playing {
+    /// It has no parts until it is [cued](Self::cue).
+    pub fn of(effect: Effect) -> Self {
+        let (id, digest, size, tint, owner, entity, path, is_orphaned, is_stopped, clock, tracks, gases) =
+            Default::default();
+        Self { id, effect, digest, size, tint, owner, entity, path, is_orphaned, is_stopped, clock, tracks, gases }
+    }
+
+    /// Becomes an effect at its start, in the memory that it has. Once its claims are granted, [`reserve`](Self::reserve) them.
+    pub fn prepare(&mut self, id: u64, play: &Play, world: &Environment) -> Result<Claims, Error> {
+        let &Play { size, tint, owner, .. } = play;
+        play.check()?;
+        let (units, mut capacities) = (&Units::new(world, size), [0; MAX_LIST]);
+        self.tracks.truncate(play.effect.parts().len());
+        for (index, part) in play.effect.parts().iter().enumerate() {
+            let role = play.effect.role(index);
+            let (key, copies) = (join(role.key, id), role.parent.map(|_| role.recipe.limit));
+            let (body, capacity) = PartState::new(&part.kind, &PartContext { units, world, tint, key, copies })
+                .map_err(|it| part.blame(it))?;
+            match self.tracks.get_mut(index) {
+                Some(track) => track.clone_from(&Track::new(body, key)),
+                None => self.tracks.push(Track::new(body, key)),
+            }
+            capacities[index] = capacity;
+        }
+        self.gases.clear();
+        let (tracks, gases) = (std::mem::take(&mut self.tracks), std::mem::take(&mut self.gases));
+        *self = Self {
+            id,
+            digest: play.effect.digest(),
+            size,
+            tint,
+            owner,
+            tracks,
+            gases,
+            ..Self::of(play.effect.clone())
+        };
+        Ok(Claims::new(&self.effect, capacities))
+    }
+
+    pub fn reserve(&mut self, claims: &Claims, entity: Option<u64>, path: Path) {
+        (self.entity, self.path) = (entity, path);
+        for role in &self.effect.0.roles {
+            let track = &mut self.tracks[role.part];
+            track.reserve(role, claims.capacities[role.part]);
+            if role.parent.is_none() {
+                track.instances.push(Instance::new(track.key, Ticks::of_setting(role.recipe.delay), path.from));
+            }
+        }
+    }
+
+    /// A loaded one gets the room that it had.
+    pub fn reserve_again(&mut self) {
+        let claims = self.claims();
+        self.effect.0.roles.iter().for_each(|role| self.tracks[role.part].reserve(role, claims.capacities[role.part]));
+    }
+
+    pub fn claims(&self) -> Claims {
+        let pool = |index: usize| self.tracks.get(index)?.body.particles();
+        Claims::new(
+            &self.effect,
+            std::array::from_fn(|index| pool(index).map_or(0, |particles| particles.pool.capacity() as u32)),
+        )
+    }
+
+    /// How it would be played with another effect in its place.
+    pub fn replay(&self, effect: &Effect) -> Play {
+        let mut play = Play::new(effect).with_size(self.size).with_tint(self.tint);
+        play.owner = self.owner;
+        play
+    }
+
+    /// Whether it is more than playing out.
+    pub fn goes_on(&self) -> bool {
+        !(self.is_stopped || self.is_orphaned)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.gases.is_empty() && self.tracks.iter().all(Track::is_finished)
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.tracks.iter().filter_map(|track| track.body.particles()).map(|particles| particles.counts()).sum()
+    }
+
+    /// Stops every part, or only those that would never end.
+    pub fn stop(&mut self, only_endless: bool) {
+        self.is_stopped = true;
+        self.tracks.iter_mut().filter(|it| !only_endless || it.body.is_endless()).for_each(|it| it.stop(self.clock));
+    }
+
+    /// `spare` is the time from this step's end to that of the update.
+    pub fn step(&mut self, step: &Step, path: Path, spare: Ticks, request: &mut dyn FnMut(Request)) {
+        let has_trails = self.effect.0.roles.iter().any(|role| role.has_children);
+        let chords = step.dt.0.div_ceil(CHORD.0).min(if has_trails { MOST_CHORDS } else { 1 });
+        let time = |chord: u64| Ticks((u128::from(step.dt.0) * u128::from(chord) / u128::from(chords)) as u64);
+        let pose = |chord: u64| -> Pose {
+            match chord {
+                0 => path.from,
+                _ if chord == chords => path.to,
+                _ => path.at(time(chord).share_of(step.dt)),
+            }
+        };
+        for chord in 0..chords {
+            let (part, path) =
+                (step.part(time(chord), time(chord + 1)), Path { from: pose(chord), to: pose(chord + 1) });
+            self.step_tracks(&part, path, spare + (step.dt - time(chord + 1)), request);
+        }
+    }
+
+    fn step_tracks(&mut self, step: &Step, path: Path, spare: Ticks, request: &mut dyn FnMut(Request)) {
+        for role in &self.effect.0.roles {
+            let flights =
+                role.parent.map(|parent| std::mem::take(&mut self.tracks[parent].flights)).unwrap_or_default();
+            let cue =
+                TrackStep { role, step, path, now: self.clock, parent_flights: &flights, is_stopped: self.is_stopped };
+            self.tracks[role.part].step(&cue, &mut |asked| {
+                request(match asked {
+                    Request::Gas(gas) => {
+                        Request::Gas(Release { ago: gas.ago + spare, palette: role.recipe.palette(self.tint), ..gas })
+                    }
+                    Request::Hole { recipe, pose, ago } => Request::Hole { recipe, pose, ago: ago + spare },
+                });
+            });
+            if let Some(parent) = role.parent {
+                self.tracks[parent].flights = flights;
+            }
+        }
+        self.clock += step.dt;
+    }
+
+    pub fn shift(&mut self, offset: Vec3) {
+        self.path.shift(offset);
+        self.tracks.iter_mut().for_each(|track| track.shift(offset));
+    }
+
+    pub fn visit(&self, environment: &Environment, trim: &Trim, sink: &mut dyn Sink) {
+        let trim =
+            &Trim { is_of_a_blast: self.tracks.iter().any(|track| matches!(track.body, PartState::Hole(_))), ..*trim };
+        for (index, track) in self.tracks.iter().enumerate().filter(|(_, track)| !track.is_finished()) {
+            let recipe = &self.effect.role(index).recipe;
+            if !recipe.hidden {
+                recipe.palette(self.tint).apply(sink, |sink| track.visit(self.clock, environment.space, trim, sink));
+            }
+        }
+    }
+}
+
+impl Invariants for Playing {
+    fn is_valid(&self) -> bool {
+        self.tracks.len() == self.effect.parts().len()
+            && self.replay(&self.effect).check().is_ok()
+            && self.path.is_valid()
+    }
+}

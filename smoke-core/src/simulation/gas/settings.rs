@@ -1,0 +1,98 @@
+use std::sync::{Arc, LazyLock};
+
+use glam::Vec3;
+
+use super::GasKind;
+use crate::limits::MAX_SECONDS;
+use crate::simulation::settings::{rule, settings};
+use crate::{Color, Environment, Error};
+
+/// In cubic metres, and in 2D in square metres.
+const DEFAULT_VOLUME: f32 = 150.0;
+const DEFAULT_AREA: f32 = 60.0;
+/// The area that a cubic metre comes to in 2D.
+pub(crate) const AREA_PER_VOLUME: f32 = DEFAULT_AREA / DEFAULT_VOLUME;
+/// The default kind and tag, which are shared so that a grenade allocates nothing.
+static WORDS: LazyLock<[Arc<str>; 2]> = LazyLock::new(|| ["smoke".into(), "enemy".into()]);
+
+settings! {
+    /// Smoke with a volume, as a grenade's is. It takes the free space that is nearest by walking from its source.
+    ///
+    /// ```
+    /// # use smoke_core::*;
+    /// # let mut world = World::new(Space::ThreeD);
+    /// world.add_gas_at([0.0, 0.2, 0.0], GasSettings::default().with_kind("tear").with_thickness(0.3))?;
+    /// world.update(2.0);
+    /// assert!(world.gases_at([1.0, 1.0, 0.0]).any(|gas| gas.kind == "tear" && gas.concentration == 1.0));
+    /// # Ok::<(), Error>(())
+    /// ```
+    GasSettings => GasRecipe, |_, environment: &Environment| {
+        "Space" {
+            /// The space that it fills, in world units cubed, or in 2D squared. Default 150 m³, and in 2D 60 m², which
+            /// is 24,000 square pixels.
+            volume, with_volume(value): f32 = default_volume(environment), rule::VOLUME;
+            /// From -1, which hugs the floor and runs down stairs, to 1, which pools under the ceiling. Default 0.
+            buoyancy, with_buoyancy(value): f32 = 0.0, rule::LEANING;
+            /// The normal of the surface that its source hit, if it may have sunk into one that has no inside.
+            normal, with_normal(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
+        }
+        "Time" {
+            /// How long it takes to reach its volume, and to follow a change. Default 1.5.
+            fill_seconds, with_fill_seconds(into): f64 = 1.5, rule::SECONDS;
+            /// The seconds after which it begins to thin. Default 18, and 1e9 is for ever.
+            duration, with_duration(into): f64 = 18.0, rule::SECONDS;
+            /// How long it takes to thin away, from its rim inwards. Default 3.
+            fade_seconds, with_fade_seconds(into): f64 = 3.0, rule::SECONDS;
+        }
+        "Look" {
+            /// At 1, the default, a metre of it lets about a tenth through. At 2 it is a hundredth, and 0 is invisible.
+            thickness, with_thickness(value): f32 = 1.0, rule::THICKNESS;
+            /// Its alpha multiplies the thickness. Default pale grey.
+            color, with_color(color): Color = Color::from_hex(0xdfe1e4, 1.0), rule::COLOR;
+            /// How much it burns, in the billow look. Default 0.
+            heat, with_heat(value): f32 = 0.0, rule::AMOUNT;
+        }
+        "Game" {
+            /// The game's own word for it, of at most 31 bytes, such as `tear`. Default `smoke`.
+            kind, with_kind(into): Arc<str> = WORDS[0].clone(), KIND;
+            /// The tag of the entities whose entering and leaving it reports. Default `enemy`.
+            affects, with_affects(into): Arc<str> = WORDS[1].clone();
+        }
+    }
+}
+
+const KIND: rule::Rule<Arc<str>> =
+    rule::Rule { range: None, test: |kind| rule::require(GasKind::new(kind).is_some(), "a word of at most 31 bytes") };
+
+fn default_volume(environment: &Environment) -> f32 {
+    let metre = environment.metre();
+    metre * metre * if environment.space.is_2d() { DEFAULT_AREA } else { DEFAULT_VOLUME * metre }
+}
+
+impl GasSettings {
+    /// Checks the settings and fills in the defaults.
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value.
+    pub fn resolve(&self, environment: &Environment) -> Result<GasRecipe, Error> {
+        let recipe = self.over(self.with_defaults(environment))?;
+        if recipe.cells(environment) > super::MOST_CELLS {
+            return Err(rule::broken("volume", &recipe.volume, "at most 16,000 m³, or in 2D 32,000 m²"));
+        }
+        Ok(recipe)
+    }
+}
+
+impl GasRecipe {
+    /// How many cells it fills.
+    pub(crate) fn cells(&self, environment: &Environment) -> u32 {
+        let side = f64::from(super::CELL * environment.metre());
+        let cell = side * side * if environment.space.is_2d() { 1.0 } else { side };
+        let cells = (f64::from(self.volume) / cell + 0.5) as u32;
+        cells.max((self.volume > 0.0).into())
+    }
+
+    pub(crate) fn lasts_for_ever(&self) -> bool {
+        self.duration >= MAX_SECONDS
+    }
+}

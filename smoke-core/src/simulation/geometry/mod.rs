@@ -1,0 +1,241 @@
+//! All that stands in the way of smoke or sight, and the questions that are asked of it.
+//!
+//! Levels and walls come down to convex [`Solid`]s. Each question is a file of its own, and a [`Query`] over those.
+//! No answer depends on the order in which solids are met, since the tree that orders them is no part of the state.
+
+mod aabb;
+mod block;
+mod broad_phase;
+mod bvh;
+mod clearance;
+mod cutting;
+mod nearby;
+mod raycast;
+mod solid;
+mod surfacing;
+mod sweep;
+mod triangle;
+
+pub(crate) use aabb::{Aabb, inv_direction};
+pub(crate) use block::Block;
+pub use broad_phase::BroadPhase;
+pub(crate) use bvh::{Bvh, Search};
+pub use raycast::Hit;
+pub(crate) use solid::{Nearest, Solid, Touch};
+pub(crate) use sweep::{Contact, Fate, Rebound};
+pub(crate) use triangle::Triangle;
+
+use glam::Vec3;
+
+use crate::simulation::level::PlacedLevel;
+use crate::{Obstacle, Space, Stops};
+use nearby::Nearby;
+
+/// Particles keep this many metres off a surface, so that rounding cannot take them through it.
+const SKIN: f32 = 0.002;
+
+/// How far off a surface to keep, where coordinates are as large as `extent`.
+#[inline]
+pub(crate) fn skin(metre: f32, extent: f32) -> f32 {
+    SKIN * metre + 4e-6 * extent
+}
+
+/// A search among solids.
+pub(crate) trait Query: Search<Solid> {
+    /// Nothing outside this matters.
+    fn region(&self) -> Aabb;
+}
+
+/// The levels, walls and colliders that count for one question.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Geometry<'a> {
+    space: Space,
+    metre: f32,
+    obstacles: &'a [Obstacle],
+    levels: &'a [PlacedLevel],
+    /// Over the obstacles and then the levels. A game that steps its own emitters has only a list.
+    tree: Option<&'a Bvh>,
+    /// What [`focus`](Self::focus) has gathered.
+    nearby: Option<&'a Nearby<'a>>,
+    has_walls: bool,
+    has_colliders: bool,
+    /// Walls that stop only the other thing are left out.
+    stopping: Stops,
+    /// Entities whose walls are left out.
+    ignored: [Option<u64>; 2],
+    /// Whether their colliders are left out too.
+    ignores_colliders: bool,
+    /// How far along their paths the walls stand, for the questions that take no time.
+    share: f32,
+}
+
+impl<'a> Geometry<'a> {
+    pub fn of_colliders(space: Space, metre: f32, obstacles: &'a [Obstacle]) -> Self {
+        Self {
+            space,
+            metre,
+            obstacles,
+            levels: &[],
+            tree: None,
+            nearby: None,
+            has_walls: false,
+            has_colliders: !obstacles.is_empty(),
+            stopping: Stops::Smoke,
+            ignored: [None; 2],
+            ignores_colliders: false,
+            share: 0.0,
+        }
+    }
+
+    /// The walls that stop sight, where they were last placed.
+    pub fn for_sight(self) -> Self {
+        Self { stopping: Stops::Sight, share: 1.0, nearby: None, ..self }
+    }
+
+    pub fn at(self, share: f32) -> Self {
+        Self { share, nearby: None, ..self }
+    }
+
+    /// Leaves out an entity's wall, as well as that of the last one named.
+    pub fn ignoring(self, entity: Option<u64>) -> Self {
+        Self { ignored: [entity, self.ignored[0]], nearby: None, ..self }
+    }
+
+    /// For the moves that an entity makes together with its smoke.
+    pub fn ignoring_own_collider(self) -> Self {
+        Self { ignores_colliders: true, ..self }
+    }
+
+    pub fn without_colliders(self) -> Self {
+        Self { has_colliders: false, ..self }
+    }
+
+    pub fn has_walls(&self) -> bool {
+        self.has_walls
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.has_walls && !self.has_colliders
+    }
+
+    /// Whether a wall or a collider may be inside `region` at any time in the step.
+    pub fn comes_near(&self, region: Aabb) -> bool {
+        if self.is_empty() {
+            return false;
+        }
+        let region = region.grown(2.0 * self.skin_at(region.low.abs().max(region.high.abs())));
+        let mut any = Any { region, found: false };
+        self.search_apart(&mut any, |any, obstacle| any.found |= obstacle.bounds().overlaps(&region));
+        any.found
+    }
+
+    /// The entity whose wall a point is inside, if any.
+    pub fn wall_around(&self, point: Vec3) -> Option<u64> {
+        let (mut any, mut lowest) = (Any { region: Aabb::between(point, point), found: false }, None);
+        Self { levels: &[], ..*self }.without_colliders().search_apart(&mut any, |_, wall| {
+            if wall.buries(point, self.share) {
+                lowest = [lowest, wall.entity()].into_iter().flatten().min();
+            }
+        });
+        lowest
+    }
+
+    #[inline]
+    fn skin_at(&self, point: Vec3) -> f32 {
+        let (Vec3 { x, y, z }, larger) = (point.abs(), |a: f32, b: f32| if a > b { a } else { b });
+        skin(self.metre, larger(larger(x, y), z))
+    }
+
+    /// Shows the query the levels' solids and the walls, as they stand.
+    #[inline]
+    fn search(&self, query: &mut impl Query) {
+        if self.has_walls {
+            self.without_colliders().search_apart(query, |query, wall| {
+                if query.rank(&wall.bounds()).is_some() {
+                    query.meet(&Solid::Block(wall.block_at(self.share)));
+                }
+            });
+        }
+    }
+
+    /// Shows the query the levels' solids, and hands walls and colliders to `moving`.
+    #[inline]
+    fn search_apart<Q: Query>(&self, query: &mut Q, mut moving: impl FnMut(&mut Q, &'a Obstacle)) {
+        let Some((nearby, near)) = self.nearby.and_then(|it| Some((it, it.overlapping(&query.region())?))) else {
+            return self.search_trees(query, moving);
+        };
+        for (_, item) in nearby.items(near) {
+            match item.obstacle {
+                Some(obstacle) if self.counts(obstacle) => moving(query, obstacle),
+                None if !self.levels.is_empty() && query.rank(&item.bounds).is_some() => query.meet(&item.solid),
+                _ => {}
+            }
+        }
+    }
+
+    fn search_trees<Q: Query>(&self, query: &mut Q, moving: impl FnMut(&mut Q, &'a Obstacle)) {
+        let mut top = Top { geometry: self, query, moving };
+        match self.tree {
+            Some(tree) => tree.search(&mut top),
+            None => (0..self.obstacles.len()).for_each(|index| top.meet(&index)),
+        }
+    }
+
+    #[inline]
+    fn counts(&self, obstacle: &Obstacle) -> bool {
+        let is_own = || obstacle.entity().is_some() && self.ignored.contains(&obstacle.entity());
+        match obstacle.stops() {
+            Some(stops) => stops.includes(self.stopping) && !is_own(),
+            None => self.has_colliders && !(self.ignores_colliders && is_own()),
+        }
+    }
+}
+
+/// Passes a search of the world's tree on to what is in its leaves.
+struct Top<'a, 'b, Q, F> {
+    geometry: &'b Geometry<'a>,
+    query: &'b mut Q,
+    moving: F,
+}
+
+impl<'a, Q: Query, F: FnMut(&mut Q, &'a Obstacle)> Search<usize> for Top<'a, '_, Q, F> {
+    #[inline]
+    fn rank(&self, bounds: &Aabb) -> Option<f32> {
+        self.query.rank(bounds)
+    }
+
+    #[inline]
+    fn meet(&mut self, &index: &usize) {
+        let Geometry { obstacles, levels, stopping, .. } = *self.geometry;
+        match obstacles.get(index) {
+            Some(obstacle) if self.geometry.counts(obstacle) => (self.moving)(self.query, obstacle),
+            Some(_) => {}
+            None => {
+                levels.get(index - obstacles.len()).into_iter().for_each(|level| level.search(stopping, self.query))
+            }
+        }
+    }
+}
+
+/// Whether anything overlaps a region.
+struct Any {
+    region: Aabb,
+    found: bool,
+}
+
+impl Search<Solid> for Any {
+    #[inline]
+    fn rank(&self, bounds: &Aabb) -> Option<f32> {
+        (!self.found && self.region.overlaps(bounds)).then_some(0.0)
+    }
+
+    fn meet(&mut self, _: &Solid) {
+        self.found = true;
+    }
+}
+
+impl Query for Any {
+    fn region(&self) -> Aabb {
+        self.region
+    }
+}

@@ -1,0 +1,192 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{UVec3, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::grid::{SIDE, TileGrid, cells};
+use super::mesh::{ENDLESS, Mesh};
+use super::{Level, LevelId, Stops};
+use crate::simulation::geometry::{Aabb, Block, Query, Solid};
+use crate::simulation::particles::random::join;
+use crate::simulation::settings::rule;
+use crate::simulation::space::in_range;
+use crate::simulation::state::{Invariants, checked};
+use crate::{Environment, Error};
+
+/// In metres.
+const DEFAULT_HEIGHT: f32 = 3.0;
+/// In metres. With none, a source just under a roof would count as sunk into it from above.
+const ROOF_THICKNESS: f32 = 0.05;
+/// A query that spans no more chunks than this visits them all, without asking.
+const FEW_CHUNKS: u32 = 4;
+
+/// A level in a world. Its copies share all that is large.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct PlacedLevel {
+    pub id: LevelId,
+    pub origin: Vec3,
+    stops: Stops,
+    mesh: Arc<Mesh>,
+    #[serde(deserialize_with = "checked")]
+    tiles: Option<Tiles>,
+    /// Of the level as it was added, before any tile changed.
+    pub first_digest: u64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Tiles {
+    grid: TileGrid,
+    /// The size of a cell along the world's axes, negative where the level is mirrored.
+    cell: Vec3,
+    /// Whether its rows run along y and its one layer is endless, rather than along z with layers going up.
+    is_2d: bool,
+}
+
+impl PlacedLevel {
+    pub fn bake(id: LevelId, mut level: Level, environment: &Environment) -> Result<Self, Error> {
+        level.fault.take().map_or(Ok(()), Err)?;
+        level.anchor_at_tiles(environment.space);
+        let (space, scale) = (environment.space, level.scale.unwrap_or(Vec3::ONE));
+        let height = level.height.unwrap_or(DEFAULT_HEIGHT * environment.metre());
+        rule::VECTOR.check_setting("position", &level.position)?;
+        rule::POSITIVE.check_setting("height", &height)?;
+        if !scale.abs().to_array().iter().all(|factor| rule::SCALE.allows(factor)) {
+            return Err(rule::broken("scale", &scale, "factors from 1e-6 to 1e6, of either sign"));
+        }
+
+        let (mut slabs, mut tiles) = (Vec::new(), None);
+        if let Some(given) = level.cells.take() {
+            if given.are_voxels && space.is_2d() {
+                return Err(rule::broken("space", &space, "3D for a level of voxels"));
+            }
+            let rows = if space.is_2d() { Vec3::Y } else { Vec3::Z };
+            let cell = scale * ((1.0 - rows) * given.size + rows * given.row_size);
+            let are_upright = !given.are_voxels && !space.is_2d();
+            let made = Tiles {
+                grid: given.grid,
+                cell: if are_upright { cell.with_y(height) } else { cell },
+                is_2d: space.is_2d(),
+            };
+            if !made.is_valid() {
+                return Err(rule::broken("tile_size", &given.size, "small enough that the level spans at most 1e9"));
+            }
+            if are_upright && !level.lacks_floor {
+                slabs.push([Vec3::ZERO, Vec3::new(ENDLESS, 0.0, ENDLESS), Vec3::ZERO]);
+            }
+            if are_upright && level.has_roof {
+                let (all, half) = (made.all(), 0.5 * ROOF_THICKNESS * environment.metre());
+                slabs.push([all.center().with_y(height + half), all.half().with_y(half), Vec3::ZERO]);
+            }
+            tiles = Some(made);
+        }
+        let (origin, stops) = (space.confine(level.position), level.stops);
+        let mesh = Arc::new(Mesh::bake(level, space, height, slabs)?);
+        let cells = tiles.iter().flat_map(|tiles| [tiles.grid.digest(), bits(tiles.cell)]);
+        let first_digest = cells.chain([bits(origin), stops as u64]).fold(mesh.digest, join);
+        Ok(Self { id, origin, stops, mesh, tiles, first_digest })
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.tiles.iter().map(Tiles::all).fold(self.mesh.bounds(), Aabb::union).shifted(self.origin)
+    }
+
+    pub fn stops(&self) -> Stops {
+        self.stops
+    }
+
+    /// Whether `[column, row, layer]` is solid. None if there is no such cell.
+    pub fn cell(&self, cell: [u32; 3]) -> Option<bool> {
+        self.tiles.as_ref()?.grid.get(cell.into())
+    }
+
+    /// Makes a solid [cell](Self::cell) open, or an open one solid, and says where it is.
+    pub fn flip(&mut self, cell: [u32; 3]) -> Aabb {
+        let (Some(tiles), cell) = (&mut self.tiles, UVec3::from(cell)) else { return Aabb::EMPTY };
+        tiles.grid.flip(cell);
+        tiles.bounds(&(cell..cell + 1)).shifted(self.origin)
+    }
+
+    #[inline]
+    pub fn search(&self, stopping: Stops, query: &mut impl Query) {
+        if !self.stops.includes(stopping) {
+            return;
+        }
+        if let Some(tiles) = &self.tiles {
+            tiles.search(self.origin, tiles.chunks_in(query.region().shifted(-self.origin)), query);
+        }
+        self.mesh.search(self.origin, query);
+    }
+}
+
+fn bits(vector: Vec3) -> u64 {
+    vector.to_array().into_iter().map(|number| u64::from(number.to_bits())).fold(0, join)
+}
+
+impl Tiles {
+    #[inline]
+    fn bounds(&self, cells: &Range<UVec3>) -> Aabb {
+        let corner = |cell: UVec3, depth: f32| match self.is_2d {
+            true => (cell.as_vec3() * self.cell).with_z(depth),
+            false => cell.as_vec3().xzy() * self.cell,
+        };
+        Aabb::between(corner(cells.start, -ENDLESS), corner(cells.end, ENDLESS))
+    }
+
+    fn all(&self) -> Aabb {
+        self.bounds(&(UVec3::ZERO..self.grid.size()))
+    }
+
+    #[inline]
+    fn chunks_in(&self, region: Aabb) -> Range<UVec3> {
+        let in_chunks = |point: Vec3| {
+            let chunks = point / (self.cell * SIDE as f32);
+            if self.is_2d { chunks.with_z(0.0) } else { chunks.xzy() }
+        };
+        let Aabb { low, high } = Aabb::between(in_chunks(region.low), in_chunks(region.high));
+        let counts = self.grid.counts();
+        low.as_uvec3().min(counts)..(high + 1.0).as_uvec3().min(counts)
+    }
+
+    /// Halves a large range of chunks until the query has ruled out most of it, as a long ray does.
+    fn search(&self, origin: Vec3, chunks: Range<UVec3>, query: &mut impl Query) {
+        let extent = chunks.end.saturating_sub(chunks.start);
+        if extent.x * extent.y * extent.z <= FEW_CHUNKS {
+            for chunk in cells(extent.into()) {
+                for cells in self.grid.boxes(chunks.start + UVec3::from(chunk)) {
+                    let bounds = self.bounds(&cells).shifted(origin);
+                    if query.rank(&bounds).is_some() {
+                        query.meet(&Solid::Block(Block::new(bounds.center(), bounds.half())));
+                    }
+                }
+            }
+            return;
+        }
+        let longest = (0..3).max_by_key(|&axis| extent[axis]).unwrap_or_default();
+        let mut halves = [chunks.clone(), chunks];
+        let middle = halves[0].start[longest] + extent[longest] / 2;
+        (halves[0].end[longest], halves[1].start[longest]) = (middle, middle);
+        let bounds = |half: &Range<UVec3>| self.bounds(&(half.start * SIDE..half.end * SIDE)).shifted(origin);
+        if query.rank(&bounds(&halves[1])) < query.rank(&bounds(&halves[0])) {
+            halves.reverse();
+        }
+        for half in halves {
+            if query.rank(&bounds(&half)).is_some() {
+                self.search(origin, half, query);
+            }
+        }
+    }
+}
+
+impl Invariants for Tiles {
+    fn is_valid(&self) -> bool {
+        let all = self.all();
+        self.cell.abs().cmpgt(Vec3::ZERO).all() && self.cell.is_finite() && in_range(all.low) && in_range(all.high)
+    }
+}
+
+impl Invariants for Option<Tiles> {
+    fn is_valid(&self) -> bool {
+        self.as_ref().is_none_or(Tiles::is_valid)
+    }
+}

@@ -1,0 +1,201 @@
+//! The one way from the simulation to all that reads its smoke.
+
+use glam::Vec3;
+
+use super::{Ball, BallColumns, Cuts, EffectLight, Hole, Optics, Palette, Sprite, SpriteMaterial};
+use crate::Space;
+use crate::simulation::geometry::BroadPhase;
+use crate::simulation::simd::SimdLevel;
+
+/// Receives the balls of a [`Source`].
+pub trait Sink {
+    /// Another world begins. The pools that follow are in its look, and these holes go through them alone. A source
+    /// that never calls this has no holes.
+    fn next_world(&mut self, _optics: Optics, _holes: &[Hole]) {}
+
+    /// Another pool begins. Its sprites lie over those of the pools before it.
+    fn next_pool(&mut self) {}
+
+    /// Whether it asks on behalf of sight. Smoke that is only for show is then left out.
+    fn is_sight(&self) -> bool {
+        false
+    }
+
+    /// Whether it has any use for a ball. One that it has none for need not be cut, and may be left out.
+    #[doc(hidden)]
+    fn wants(&self, _center: Vec3, _radius: f32) -> bool {
+        true
+    }
+
+    /// Takes some balls of the current pool, in no particular order.
+    fn take(&mut self, balls: &[Ball]);
+
+    /// Takes some balls of the current pool as SIMD columns, with the SIMD level that their world runs at.
+    #[doc(hidden)]
+    fn take_columns(&mut self, _simd: SimdLevel, groups: &[BallColumns]) {
+        let mut balls = Default::default();
+        groups.iter().for_each(|group| self.take(group.unpack(group.lanes, &mut balls)));
+    }
+
+    /// Takes some balls that reach a wall, each with the planes that cut it there. By default they go to
+    /// [`take`](Self::take) as they are, so a sink that draws them has to apply the cuts here.
+    fn take_cut(&mut self, balls: &[Ball], _cuts: &[Cuts]) {
+        self.take(balls);
+    }
+
+    /// The pools that follow have these colours.
+    #[doc(hidden)]
+    fn next_palette(&mut self, _palette: &Palette) {}
+
+    /// A pool of sprites begins, which show the image of this name.
+    #[doc(hidden)]
+    fn next_sprites(&mut self, _image: &str, _material: SpriteMaterial) {}
+
+    /// Takes some sprites of that pool, in no particular order.
+    #[doc(hidden)]
+    fn take_sprites(&mut self, _sprites: &[Sprite]) {}
+
+    /// Takes a light that an effect gives.
+    #[doc(hidden)]
+    fn take_light(&mut self, _lamp: EffectLight) {}
+}
+
+/// Anything that has smoke to draw.
+pub trait Source {
+    /// Hands over every visible ball.
+    fn visit(&self, sink: &mut dyn Sink);
+
+    /// The look to draw it in.
+    fn optics(&self) -> Optics {
+        Optics::default()
+    }
+
+    /// Where its smoke is, if it knows.
+    fn surroundings(&self) -> Option<Surroundings> {
+        None
+    }
+
+    /// The share of the way between two points that light covers before it meets a wall: 1 if it meets none.
+    /// It is asked only if the [`surroundings`](Self::surroundings) have walls.
+    fn clearance(&self, _from: Vec3, _to: Vec3) -> f32 {
+        1.0
+    }
+
+    /// Clears the flag of each line whose [`clearance`](Self::clearance) is below 1. Neighbours should lie close.
+    #[doc(hidden)]
+    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        lines.iter().zip(are_clear).for_each(|(&[from, to], is_clear)| *is_clear &= self.clearance(from, to) >= 1.0);
+    }
+
+    /// Lends the walls that [`clearance`](Self::clearance) reads, for an adapter to copy.
+    #[doc(hidden)]
+    fn each_broad_phase(&self, _visit: &mut dyn FnMut(&BroadPhase)) {}
+}
+
+/// What a painter may want to know of the place that it lights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Surroundings {
+    /// Which way is up.
+    pub space: Space,
+    /// The world units in a metre.
+    pub metre: f32,
+    /// Whether [`Source::clearance`] can be less than 1.
+    pub has_walls: bool,
+}
+
+impl Surroundings {
+    /// From its fields.
+    pub fn new(space: Space, metre: f32, has_walls: bool) -> Self {
+        Self { space, metre, has_walls }
+    }
+}
+
+impl<T: Source + ?Sized> Source for &T {
+    fn visit(&self, sink: &mut dyn Sink) {
+        (**self).visit(sink);
+    }
+
+    fn optics(&self) -> Optics {
+        (**self).optics()
+    }
+
+    fn surroundings(&self) -> Option<Surroundings> {
+        (**self).surroundings()
+    }
+
+    fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
+        (**self).clearance(from, to)
+    }
+
+    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        (**self).trace(lines, are_clear);
+    }
+
+    fn each_broad_phase(&self, visit: &mut dyn FnMut(&BroadPhase)) {
+        (**self).each_broad_phase(visit);
+    }
+}
+
+/// Several sources are drawn together. The first speaks for all, but the walls of each stop light.
+impl<T: Source> Source for [T] {
+    fn visit(&self, sink: &mut dyn Sink) {
+        for source in self {
+            sink.next_world(self.optics(), &[]);
+            source.visit(sink);
+        }
+    }
+
+    fn optics(&self) -> Optics {
+        self.first().map(T::optics).unwrap_or_default()
+    }
+
+    fn surroundings(&self) -> Option<Surroundings> {
+        let known = self.iter().filter_map(T::surroundings);
+        known.reduce(|first, other| Surroundings { has_walls: first.has_walls || other.has_walls, ..first })
+    }
+
+    fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
+        self.iter().map(|source| source.clearance(from, to)).fold(1.0, f32::min)
+    }
+
+    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.iter().for_each(|source| source.trace(lines, are_clear));
+    }
+
+    fn each_broad_phase(&self, visit: &mut dyn FnMut(&BroadPhase)) {
+        self.iter().for_each(|source| source.each_broad_phase(visit));
+    }
+}
+
+impl<T: Source, const N: usize> Source for [T; N] {
+    fn visit(&self, sink: &mut dyn Sink) {
+        self.as_slice().visit(sink);
+    }
+
+    fn optics(&self) -> Optics {
+        self.as_slice().optics()
+    }
+
+    fn surroundings(&self) -> Option<Surroundings> {
+        self.as_slice().surroundings()
+    }
+
+    fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
+        self.as_slice().clearance(from, to)
+    }
+
+    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.as_slice().trace(lines, are_clear);
+    }
+
+    fn each_broad_phase(&self, visit: &mut dyn FnMut(&BroadPhase)) {
+        self.as_slice().each_broad_phase(visit);
+    }
+}
+
+impl Sink for Vec<Ball> {
+    fn take(&mut self, balls: &[Ball]) {
+        self.extend_from_slice(balls);
+    }
+}

@@ -1,0 +1,140 @@
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::settings::Plan;
+use crate::simulation::emitter::Stream;
+use crate::simulation::particles::budget::{Budget, room_for};
+use crate::simulation::particles::random::join;
+use crate::simulation::state::{Invariants, clone_by_field};
+use crate::simulation::step::Ticks;
+use crate::{Pose, Step};
+
+/// A place that blinds pursuers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Puff {
+    /// Where it landed.
+    pub position: Vec3,
+    /// Seconds since then.
+    pub age: f32,
+}
+
+/// An emitter that is made once, and moved to each puff that it serves.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Slot {
+    pub position: Vec3,
+    /// None once its puff has ended.
+    age: Option<Ticks>,
+    pub stream: Stream,
+}
+
+clone_by_field!(Slot { position, age, stream });
+
+impl Slot {
+    fn end(&mut self) {
+        self.age = None;
+        self.stream.stop();
+    }
+
+    fn end_if_old(&mut self, plan: &Plan) {
+        if self.age.is_some_and(|age| age >= Ticks::of_span(plan.screen.puff_lifetime)) {
+            self.end();
+        }
+    }
+
+    /// `end` is the screen's clock when the step ends.
+    fn step(&mut self, plan: &Plan, step: &Step, end: Ticks) {
+        if self.age.is_some() || !self.stream.particles.pool.is_empty() {
+            self.stream.step(&plan.puff, step, Pose::at(self.position).into(), end);
+            self.age = self.age.map(|age| age + step.dt);
+            self.end_if_old(plan);
+        }
+    }
+}
+
+/// A screen's emitters. The first `in_use` form a ring, which is taken in turn, so the next is always free or the
+/// oldest. Any after those are left from a higher cap, and only see their particles out.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Puffs {
+    pub slots: Vec<Slot>,
+    in_use: usize,
+    next: usize,
+}
+
+clone_by_field!(Puffs { slots, in_use, next });
+
+impl Puffs {
+    /// Oldest first.
+    pub fn live(&self) -> impl Iterator<Item = Puff> + Clone {
+        let (newer, older) = self.slots[..self.in_use].split_at(self.next);
+        let puff = |slot: &Slot| Some(Puff { position: slot.position, age: slot.age?.seconds() as f32 });
+        older.iter().chain(newer).filter_map(puff)
+    }
+
+    pub fn end_all(&mut self) {
+        self.slots.iter_mut().for_each(Slot::end);
+    }
+
+    /// What it counts for against the limit on particles, after it has been fitted to `puffs` of `capacity`.
+    pub fn room(&self, puffs: u32, capacity: u32) -> u64 {
+        let held = |slot: &Slot| room_for(capacity.max(slot.stream.particles.pool.capacity() as u32));
+        let added = u64::from(puffs).saturating_sub(self.slots.len() as u64);
+        self.slots.iter().map(held).sum::<u64>() + added * room_for(capacity)
+    }
+
+    /// Brings the slots in line with the plan's cap, capacity and lifetime.
+    pub fn fit(&mut self, plan: &Plan, key: u64) {
+        let (before, after) = (self.in_use, plan.screen.max_puffs as usize);
+        if before != after {
+            self.slots[..before].rotate_left(self.next);
+            (self.in_use, self.next) = (after, 0);
+        }
+        if after < before {
+            self.slots[..before].rotate_right(after);
+            self.slots[after..].iter_mut().for_each(Slot::end);
+        } else {
+            let new = |index| Slot { position: Vec3::ZERO, age: None, stream: Stream::new(join(key, index as u64)) };
+            self.slots.extend((self.slots.len()..after).map(new));
+            self.slots[..after].rotate_left(before);
+        }
+        for slot in &mut self.slots {
+            slot.stream.particles.pool.raise_capacity(plan.puff.capacity);
+            slot.end_if_old(plan);
+        }
+    }
+
+    /// Gives the smoke that is already out the plan's looks.
+    pub fn restyle(&mut self, plan: &Plan, step: &Step, widen: f32) {
+        self.slots.iter_mut().for_each(|slot| slot.stream.restyle(&plan.puff, step, slot.position, widen));
+    }
+
+    /// Runs every slot through a step that begins at `clock`. `drops` says when and where new puffs land, in order,
+    /// and has no more of them than the ring has slots.
+    pub fn step(&mut self, plan: &Plan, step: &Step, clock: Ticks, mut drops: impl Iterator<Item = (Ticks, Vec3)>) {
+        let (ring, spare) = self.slots.split_at_mut(self.in_use);
+        let (newer, older) = ring.split_at_mut(self.next);
+        let end = clock + step.dt;
+        for slot in older.iter_mut().chain(newer) {
+            let Some((time, position)) = drops.next() else {
+                slot.step(plan, step, end);
+                continue;
+            };
+            slot.step(plan, &step.part(Ticks::ZERO, time), clock + time);
+            (slot.position, slot.age) = (position, Some(Ticks::ZERO));
+            slot.stream.restart(&plan.puff);
+            slot.end_if_old(plan);
+            slot.step(plan, &step.part(time, step.dt), end);
+            self.next = (self.next + 1) % self.in_use;
+        }
+        spare.iter_mut().for_each(|slot| slot.step(plan, step, end));
+    }
+}
+
+impl Invariants for Puffs {
+    fn is_valid(&self) -> bool {
+        self.in_use <= self.slots.len()
+            && self.next < self.in_use.max(1)
+            && self.slots.iter().all(|slot| slot.position.is_finite())
+            && Budget::of(self.room(0, 0)).is_ok()
+    }
+}

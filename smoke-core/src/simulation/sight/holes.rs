@@ -1,0 +1,80 @@
+use serde::{Deserialize, Serialize};
+
+use crate::Vec3;
+use crate::limits::MAX_CARVES;
+use crate::optics::Hole;
+use crate::simulation::state::{Invariants, clone_by_field};
+use crate::simulation::step::Ticks;
+
+/// The bullet holes that are open. They touch no ball: each ray and pixel leaves out what lies inside them.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Holes {
+    open: Vec<Hole>,
+    /// One for each of those.
+    timers: Vec<Timer>,
+}
+
+clone_by_field!(Holes { open, timers });
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Timer {
+    radius: f32,
+    age: Ticks,
+    /// It stays open for the first, and then narrows evenly over the second.
+    hold: Ticks,
+    closing: Ticks,
+}
+
+impl Timer {
+    fn is_open(&self) -> bool {
+        self.age < self.hold + self.closing
+    }
+
+    fn radius_now(&self) -> f32 {
+        if self.age <= self.hold {
+            self.radius
+        } else {
+            self.radius * (1.0 - (self.age - self.hold).share_of(self.closing))
+        }
+    }
+}
+
+impl Holes {
+    pub fn open(&self) -> &[Hole] {
+        &self.open
+    }
+
+    pub fn add(&mut self, hole: Hole, age: Ticks, [hold, closing]: [Ticks; 2]) {
+        let timer = Timer { radius: hole.radius, age, hold, closing };
+        let has_length = hole.from.distance_squared(hole.to) >= f32::MIN_POSITIVE;
+        if timer.is_open() && hole.radius > 0.0 && has_length && self.open.len() < MAX_CARVES {
+            self.open.push(Hole { radius: timer.radius_now(), ..hole });
+            self.timers.push(timer);
+        }
+    }
+
+    pub fn step(&mut self, dt: Ticks) {
+        self.timers.iter_mut().for_each(|timer| timer.age += dt);
+        let mut timers = self.timers.iter();
+        self.open.retain_mut(|hole| {
+            timers.next().is_some_and(|timer| {
+                hole.radius = timer.radius_now();
+                timer.is_open()
+            })
+        });
+        self.timers.retain(Timer::is_open);
+    }
+
+    pub fn shift(&mut self, offset: Vec3) {
+        self.open.iter_mut().for_each(|hole| (hole.from, hole.to) = (hole.from + offset, hole.to + offset));
+    }
+}
+
+impl Invariants for Holes {
+    fn is_valid(&self) -> bool {
+        self.open.len() == self.timers.len()
+            && self.open.len() <= MAX_CARVES
+            && self.open.iter().all(|hole| hole.from.is_finite() && hole.to.is_finite() && hole.radius.is_finite())
+            && self.timers.iter().all(|timer| timer.radius.is_finite())
+    }
+}

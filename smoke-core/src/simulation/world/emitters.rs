@@ -1,0 +1,196 @@
+use glam::Vec3;
+
+use super::World;
+use super::state::{Mounted, State};
+use crate::simulation::particles::budget::Claim;
+use crate::simulation::particles::random::join;
+use crate::simulation::settings::rule;
+use crate::simulation::step::Ticks;
+use crate::{Emitter, EmitterId, EmitterSettings, Error, Event, Path, Point, Pose, Step};
+
+impl World {
+    /// Adds an emitter that follows an entity, from settings or a [`Preset`](crate::Preset).
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value, or says that there would be too many particles.
+    pub fn add_emitter(&mut self, entity: u64, settings: impl Into<EmitterSettings>) -> Result<EmitterId, Error> {
+        let earlier = self.state.entities.get(entity).map_or(0, |entity| entity.emitters);
+        // Counted down, so that the keys stay apart from those of the entity's puffs.
+        let id = self.state.mount(Some(entity), Pose::default(), join(entity, !earlier), settings.into())?;
+        self.state.entity(entity).emitters = earlier.wrapping_add(1);
+        Ok(id)
+    }
+
+    /// Adds an emitter that stands at a point. Once it has finished, it removes itself.
+    ///
+    /// # Errors
+    /// As for [`add_emitter`](Self::add_emitter), and for a position that is not finite.
+    pub fn add_emitter_at<const N: usize>(
+        &mut self,
+        position: impl Point<N>,
+        settings: impl Into<EmitterSettings>,
+    ) -> Result<EmitterId, Error> {
+        let position = position.into_vec3();
+        rule::VECTOR.check_setting("position", &position)?;
+        let (pose, earlier) = (Pose::at(self.space().confine(position)), self.state.standing_emitters);
+        let id = self.state.mount(None, pose, earlier, settings.into())?;
+        self.state.standing_emitters = earlier.wrapping_add(1);
+        Ok(id)
+    }
+
+    /// The emitter, unless the handle is stale.
+    pub fn emitter(&self, id: EmitterId) -> Option<&Emitter> {
+        self.state.emitters.get(id.0).filter(|mounted| !mounted.removed).map(|mounted| &mounted.emitter)
+    }
+
+    /// Every emitter's handle and the entity that it follows, oldest first.
+    pub fn emitters(&self) -> impl Iterator<Item = (EmitterId, Option<u64>)> {
+        let present = self.state.emitters.iter().filter(|(_, mounted)| !mounted.removed);
+        present.map(|(id, mounted)| (EmitterId(id), mounted.entity))
+    }
+
+    /// The handles of the emitters that follow an entity, oldest first.
+    pub fn emitters_of(&self, entity: u64) -> impl Iterator<Item = EmitterId> {
+        self.state.links.emitters.partners(entity).map(EmitterId)
+    }
+
+    /// Changes an emitter's settings, as often as every frame. With a stale handle it does nothing.
+    ///
+    /// ```
+    /// # use smoke_core::*;
+    /// # let (mut world, throttle) = (World::new(Space::YDown), 0.5);
+    /// let exhaust = world.add_emitter(1, Preset::Exhaust)?;
+    /// world.tune_emitter(exhaust, |settings| settings.with_intensity(throttle))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`add_emitter`](Self::add_emitter).
+    pub fn tune_emitter(
+        &mut self,
+        id: EmitterId,
+        change: impl FnOnce(EmitterSettings) -> EmitterSettings,
+    ) -> Result<(), Error> {
+        let State { emitters, environment, budget, .. } = &mut self.state;
+        let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) else { return Ok(()) };
+        let settings = change(mounted.emitter.settings().clone());
+        let recipe = mounted.emitter.resolve_change(&settings, environment)?;
+        budget.exchange(mounted.room(), mounted.room().max(Claim::of_emitter(&recipe).room()))?;
+        if !recipe.ages_alike(mounted.emitter.recipe()) {
+            self.scratch.sight.forget_producer(id.into());
+        }
+        mounted.emitter.adopt(settings, recipe);
+        Ok(())
+    }
+
+    /// Ends an emitter's births. When its last particle has died, it has finished.
+    pub fn stop_emitter(&mut self, id: EmitterId) {
+        self.with_emitter(id, |mounted| mounted.emitter.stop());
+    }
+
+    /// Sets an emitter's clock back to the start, also after it has stopped or finished.
+    pub fn restart_emitter(&mut self, id: EmitterId) {
+        self.with_emitter(id, |mounted| {
+            mounted.emitter.restart();
+            mounted.reported_finished = false;
+        });
+    }
+
+    /// Removes an emitter, with no event. Its particles live out their lives, and its trail still reaches where its
+    /// entity was last placed.
+    pub fn remove_emitter(&mut self, id: EmitterId) {
+        let State { emitters, entities, links, .. } = &mut self.state;
+        if let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) {
+            mounted.entity.map(|entity| links.emitters.remove((entity, id.0)));
+            mounted.remove_after(mounted.entity.map_or(mounted.path, |entity| entities.path(entity)));
+            // Its entity's wall cuts it from now on.
+            self.scratch.sight.forget_producer(id.into());
+        }
+    }
+
+    fn with_emitter(&mut self, id: EmitterId, act: impl FnOnce(&mut Mounted)) {
+        self.state.emitters.get_mut(id.0).filter(|mounted| !mounted.removed).map(act);
+    }
+
+    pub(super) fn remove_emitters_of(&mut self, entity: u64) {
+        while let Some(id) = self.state.links.emitters.pop_partner(entity) {
+            self.remove_emitter(EmitterId(id));
+        }
+    }
+
+    pub(super) fn rescale_emitters(&mut self) -> Result<(), Error> {
+        let ids: Vec<_> = self.state.emitters.ids().collect();
+        ids.into_iter().try_for_each(|id| self.tune_emitter(EmitterId(id), |same| same))
+    }
+
+    pub(super) fn step_emitters(&mut self, step: &Step) {
+        let State { emitters, entities, budget, departed, links, .. } = &mut self.state;
+        emitters.retain(|id, mounted| {
+            let path = mounted.entity.map_or(mounted.path, |entity| entities.path(entity));
+            self.scratch.corners.follow(mounted.entity, path, step.of(mounted.entity), |leg| {
+                mounted.emitter.step(&leg.step, leg.path);
+                if leg.is_last {
+                    mounted.entity.map(|entity| links.emitters.remove((entity, id)));
+                    mounted.remove_after(leg.path.to.into());
+                }
+            });
+            mounted.path = path;
+            if step.dt > Ticks::ZERO {
+                mounted.path.from = path.to;
+                if mounted.removed {
+                    mounted.emitter.stop();
+                }
+            }
+            if !mounted.emitter.is_finished() {
+                mounted.reported_finished = false;
+                return true;
+            }
+            if !mounted.removed && !mounted.reported_finished {
+                self.events.push(Event::EmitterFinished { entity: mounted.entity, emitter: EmitterId(id) });
+                mounted.reported_finished = true;
+            }
+            let goes = mounted.entity.is_none() || mounted.emitter.recipe().remove_when_finished;
+            if goes {
+                mounted.entity.map(|entity| links.emitters.remove((entity, id)));
+                budget.give_back(mounted.room());
+                *departed = [*departed, mounted.emitter.counts()].into_iter().sum();
+            }
+            !goes
+        });
+    }
+}
+
+impl State {
+    fn mount(
+        &mut self,
+        entity: Option<u64>,
+        pose: Pose,
+        key: u64,
+        settings: EmitterSettings,
+    ) -> Result<EmitterId, Error> {
+        let recipe = settings.resolve(&self.environment)?;
+        self.budget.exchange(0, Claim::of_emitter(&recipe).room())?;
+        let (id, emitter) = (self.next_emitter, Emitter::resolved(key, settings, recipe));
+        self.emitters.get_or_insert_with(id, || Mounted {
+            emitter,
+            entity,
+            path: pose.into(),
+            removed: false,
+            reported_finished: false,
+        });
+        entity.into_iter().for_each(|entity| self.links.emitters.insert((entity, id)));
+        self.next_emitter += 1;
+        Ok(EmitterId(id))
+    }
+}
+
+impl Mounted {
+    /// First it makes the move that is still to come, so that a missile's trail reaches what it hit. Then it
+    /// stands there until its particles are gone.
+    fn remove_after(&mut self, path: Path) {
+        (self.entity, self.removed, self.path) = (None, true, path);
+        if path.travel() == Vec3::ZERO {
+            self.emitter.stop();
+        }
+    }
+}

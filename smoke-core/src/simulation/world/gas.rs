@@ -1,0 +1,204 @@
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use super::state::State;
+use crate::simulation::particles::random::join;
+use crate::simulation::settings::rule;
+use crate::simulation::sight::Segment;
+use crate::simulation::state::Edge;
+use crate::{Error, Event, Gas, GasId, GasKind, GasSample, GasSettings, Point, Pose, Producer, Step, Vec3};
+
+/// An entity enters a gas at the first concentration, and leaves it under the second.
+const ENTERS: f32 = 0.2;
+const LEAVES: f32 = 0.1;
+/// This many gases that are gone leave their memory to later ones, if each was no larger than a few grenades.
+const SPARE_GASES: usize = 16;
+const SPARE_ROOM: u64 = 1 << 14;
+
+/// An entity is in a gas. The kind is kept, so that its leaving is reported as its entering was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Exposure {
+    pub gas: GasId,
+    pub entity: u64,
+    pub kind: GasKind,
+}
+
+impl Exposure {
+    pub fn event(self, edge: Edge) -> Event {
+        let Self { gas, entity, kind } = self;
+        match edge {
+            Edge::Came => Event::GasEntered { entity, gas, kind },
+            Edge::Went => Event::GasLeft { entity, gas, kind },
+        }
+    }
+}
+
+impl World {
+    /// Adds a gas whose source follows an entity, which is also its owner. If that is removed, the gas stays where it is.
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value, or says that there would be too many particles.
+    pub fn add_gas(&mut self, entity: u64, settings: GasSettings) -> Result<GasId, Error> {
+        let id = self.state.release(Some(entity), self.state.entities.path(entity).from.position, settings, None)?;
+        self.state.entity(entity);
+        Ok(id)
+    }
+
+    /// Adds a gas at a point, as a grenade that has landed. Once it has thinned away, it removes itself.
+    ///
+    /// # Errors
+    /// As for [`add_gas`](Self::add_gas), and for a position that is not finite.
+    pub fn add_gas_at<const N: usize>(
+        &mut self,
+        position: impl Point<N>,
+        settings: GasSettings,
+    ) -> Result<GasId, Error> {
+        let position = position.into_vec3();
+        rule::VECTOR.check_setting("position", &position)?;
+        self.state.release(None, self.space().confine(position), settings, None)
+    }
+
+    /// The gas, unless the handle is stale.
+    pub fn gas(&self, id: GasId) -> Option<&Gas> {
+        self.state.gases.get(id.0)
+    }
+
+    /// Every gas, oldest first.
+    pub fn gases(&self) -> impl Iterator<Item = (GasId, &Gas)> {
+        self.state.gases.iter().map(|(id, gas)| (GasId(id), gas))
+    }
+
+    /// Says who is to blame for a gas, such as whoever threw the grenade.
+    pub fn set_gas_owner(&mut self, id: GasId, owner: u64) {
+        self.state.gases.get_mut(id.0).into_iter().for_each(|gas| gas.owner = Some(owner));
+    }
+
+    /// Changes a gas's settings. It flows to a new volume or buoyancy. With a stale handle it does nothing.
+    ///
+    /// # Errors
+    /// As for [`add_gas`](Self::add_gas).
+    pub fn tune_gas(&mut self, id: GasId, change: impl FnOnce(GasSettings) -> GasSettings) -> Result<(), Error> {
+        let State { gases, environment, budget, .. } = &mut self.state;
+        let Some(gas) = gases.get_mut(id.0) else { return Ok(()) };
+        let settings = change(gas.settings().clone());
+        let recipe = settings.resolve(environment)?;
+        budget.exchange(gas.room, gas.room.max(Gas::room_for(&recipe, environment)))?;
+        gas.adopt(settings, recipe, environment);
+        self.scratch.sight.forget_producer(Producer::Gas(id));
+        Ok(())
+    }
+
+    /// Makes a gas thin away now, over its `fade_seconds`.
+    pub fn stop_gas(&mut self, id: GasId) {
+        if let Some(gas) = self.state.gases.get_mut(id.0) {
+            gas.stop();
+            self.scratch.sight.forget_producer(Producer::Gas(id));
+        }
+    }
+
+    /// Takes a gas away at once. It never reports that it has finished, but whoever was in it leaves it.
+    pub fn remove_gas(&mut self, id: GasId) {
+        if let Some(gas) = self.state.gases.remove(id.0) {
+            self.state.budget.give_back(gas.room);
+            gas.entity.map(|entity| self.state.links.gases.remove((entity, id.0)));
+            self.scratch.sight.forget_producer(Producer::Gas(id));
+            if self.state.spare_gases.len() < SPARE_GASES && gas.room <= SPARE_ROOM {
+                self.state.spare_gases.push(gas);
+            }
+        }
+    }
+
+    /// The gases that are at a point, oldest first.
+    pub fn gases_at<const N: usize>(&self, point: impl Point<N>) -> impl Iterator<Item = GasSample> {
+        let point = self.space().admit(point);
+        self.gases().filter_map(move |(id, gas)| {
+            let concentration = gas.concentration(point?, self.walls().ignoring(gas.entity), self.environment());
+            (concentration > 0.0).then(|| GasSample { gas: id, kind: gas.kind(), owner: gas.owner, concentration })
+        })
+    }
+
+    pub(super) fn rescale_gases(&mut self) -> Result<(), Error> {
+        let ids: Vec<_> = self.gases().map(|(id, _)| id).collect();
+        ids.into_iter().try_for_each(|id| self.tune_gas(id, |same| same))
+    }
+
+    pub(super) fn detach_gases_of(&mut self, entity: u64) {
+        let State { gases, entities, links, .. } = &mut self.state;
+        while let Some(id) = links.gases.pop_partner(entity) {
+            if let Some(gas) = gases.get_mut(id) {
+                (gas.entity, gas.position) = (None, entities.path(entity).to.position);
+                gas.mark_all_dirty();
+            }
+        }
+    }
+
+    pub(super) fn step_gases(&mut self, step: &Step) {
+        let State { gases, entities, .. } = &mut self.state;
+        for gas in gases.values_mut() {
+            let path = gas.entity.map_or(Pose::at(gas.position).into(), |entity| entities.path(entity));
+            gas.step(step, path);
+        }
+    }
+
+    /// Reports who has entered or left a gas, and then the gases that are gone.
+    pub(super) fn update_exposures(&mut self) {
+        let mut exposed = std::mem::take(&mut self.state.exposed);
+        let mut events = std::mem::take(&mut self.events);
+        let list = |before: &[Exposure], next: &mut Vec<Exposure>| {
+            for (id, gas) in self.gases() {
+                self.each_affected(gas, |entity, position| {
+                    let exposure = Exposure { gas: id, entity, kind: gas.kind() };
+                    let walls = self.walls().ignoring(gas.entity).ignoring(Some(entity));
+                    let least = if before.binary_search(&exposure).is_ok() { LEAVES } else { ENTERS };
+                    next.extend((gas.concentration(position, walls, self.environment()) >= least).then_some(exposure));
+                });
+            }
+        };
+        exposed.replace(list, |exposure, edge| events.push(exposure.event(edge)));
+        let first_finished = events.len();
+        for (id, gas) in self.gases().filter(|(_, gas)| gas.is_finished()) {
+            events.push(Event::GasFinished { entity: gas.owner, gas: id, kind: gas.kind() });
+        }
+        for event in &events[first_finished..] {
+            if let &Event::GasFinished { gas, .. } = event {
+                self.remove_gas(gas);
+            }
+        }
+        (self.state.exposed, self.events) = (exposed, events);
+    }
+
+    /// The entities near a gas that have the tag that it affects.
+    fn each_affected(&self, gas: &Gas, mut visit: impl FnMut(u64, Vec3)) {
+        let (reach, space) = (gas.reach(self.environment()), self.space());
+        let center = space.on_ground(reach.center());
+        let around = (Segment::between(center, center), space.on_ground(reach.half()).length());
+        self.scratch.tagged.search(self.scratch.simd, &around.0, around.1, |entity, position| {
+            if self.state.entities.get(entity).is_some_and(|entity| entity.has_tag(&gas.recipe().affects)) {
+                visit(entity, position);
+            }
+        });
+    }
+}
+
+impl State {
+    /// Without a key to its randomness, it takes one from its handle.
+    pub fn release(
+        &mut self,
+        entity: Option<u64>,
+        position: Vec3,
+        settings: GasSettings,
+        key: Option<u64>,
+    ) -> Result<GasId, Error> {
+        let recipe = settings.resolve(&self.environment)?;
+        self.budget.exchange(0, Gas::room_for(&recipe, &self.environment))?;
+        let id = self.next_gas;
+        let key = key.unwrap_or(join(u64::from_le_bytes(*b"gas     "), id));
+        let mut gas = Gas::new(key, settings, recipe, self.spare_gases.pop());
+        gas.reserve(&self.environment);
+        (gas.entity, gas.owner, gas.position) = (entity, entity, position);
+        self.gases.get_or_insert_with(id, || gas);
+        self.next_gas += 1;
+        entity.into_iter().for_each(|entity| self.links.gases.insert((entity, id)));
+        Ok(GasId(id))
+    }
+}

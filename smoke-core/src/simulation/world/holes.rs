@@ -1,0 +1,117 @@
+use super::World;
+use super::state::State;
+use crate::limits::MAX_CARVES;
+use crate::optics::Hole;
+use crate::simulation::geometry::Geometry;
+use crate::simulation::settings::rule;
+use crate::simulation::sight::{Carve, Segment};
+use crate::simulation::step::Ticks;
+use crate::{HoleRecipe, Outcome, Point, Pose, Step, Vec3};
+
+impl World {
+    /// Leaves a bullet's hole, as wide as it is told however large the particles are.
+    ///
+    /// It stays open for half of `seconds`, and then narrows to nothing. It ends at the first wall that stops smoke.
+    pub fn pierce<const N: usize>(
+        &mut self,
+        from: impl Point<N>,
+        to: impl Point<N>,
+        radius: f32,
+        seconds: impl Into<f64>,
+    ) -> Outcome {
+        let seconds = seconds.into();
+        match self.hole(from, to, radius, [seconds, 0.0], self.state.holes.open().len()) {
+            Ok(hole) => self.state.holes.add(hole, Ticks::ZERO, [Ticks::of_setting(seconds / 2.0); 2]),
+            Err(outcome) => return outcome,
+        }
+        Outcome::Done
+    }
+
+    /// Clears a wide, soft capsule of smoke, which closes again over `seconds`: the hole of a blast.
+    ///
+    /// It changes the picture and sight, but not whom a screen blinds or a gas affects, and it does not reach through
+    /// a wall. It spares hot particles that are born with it or later, so an explosion shows in the hole that it opens.
+    pub fn carve<const N: usize>(
+        &mut self,
+        from: impl Point<N>,
+        to: impl Point<N>,
+        radius: f32,
+        seconds: impl Into<f64>,
+    ) -> Outcome {
+        self.carve_held(from, to, radius, 0.0, seconds)
+    }
+
+    /// As [`carve`](Self::carve), but it stays wide open for `hold` seconds before it begins to close.
+    pub fn carve_held<const N: usize>(
+        &mut self,
+        from: impl Point<N>,
+        to: impl Point<N>,
+        radius: f32,
+        hold: impl Into<f64>,
+        seconds: impl Into<f64>,
+    ) -> Outcome {
+        let times = [hold.into(), seconds.into()];
+        let hole = match self.hole(from, to, radius, times, self.state.carves.len()) {
+            Ok(hole) => hole,
+            Err(outcome) => return outcome,
+        };
+        self.state.carve(hole, Ticks::ZERO, times.map(Ticks::of_setting));
+        self.scratch.sight.forget_near(self.scratch.simd, &Segment::between(hole.from, hole.to), radius);
+        Outcome::Done
+    }
+
+    /// What is left of a hole before the first wall, if the call is sound and there is room for it.
+    fn hole<const N: usize>(
+        &self,
+        from: impl Point<N>,
+        to: impl Point<N>,
+        radius: f32,
+        times: [f64; 2],
+        open: usize,
+    ) -> Result<Hole, Outcome> {
+        let (from, to) = self.space().admit(from).zip(self.space().admit(to)).ok_or(Outcome::BAD_POINT)?;
+        if !(rule::AMOUNT.allows(&radius) && times.iter().all(|seconds| rule::SECONDS.allows(seconds))) {
+            return Err(Outcome::Ignored("the radius or the time is negative, not finite, or out of range"));
+        }
+        if open >= MAX_CARVES {
+            return Err(Outcome::Ignored("too many holes are open"));
+        }
+        Ok(up_to_a_wall(Hole::new(from, to, radius), self.walls().at(1.0)))
+    }
+
+    pub(super) fn step_holes(&mut self, dt: Ticks) {
+        self.state.holes.step(dt);
+        self.state.carves.retain_mut(|carve| {
+            carve.age += dt;
+            carve.is_open()
+        });
+    }
+}
+
+impl State {
+    /// Opens an effect's hole, which began `age` ago.
+    pub(super) fn open_hole(&mut self, recipe: &HoleRecipe, pose: Pose, age: Ticks, step: &Step) {
+        let walls = step.geometry.without_colliders().at(1.0);
+        let from = walls.mount(&pose, recipe.offset);
+        let to = from + pose.heading(self.environment.space) * recipe.length;
+        let hole = up_to_a_wall(Hole::new(from, to, recipe.radius), walls);
+        let times = [recipe.hold, recipe.seconds].map(Ticks::of_setting);
+        if recipe.narrow { self.holes.add(hole, age, times) } else { self.carve(hole, age, times) }
+    }
+
+    fn carve(&mut self, Hole { from, to, radius }: Hole, age: Ticks, [hold, lifetime]: [Ticks; 2]) {
+        let carve = Carve { from, to, radius, age, lifetime, hold };
+        if carve.is_open() && self.carves.len() < MAX_CARVES {
+            self.carves.push(carve);
+        }
+    }
+}
+
+fn up_to_a_wall(Hole { from, to, radius }: Hole, walls: Geometry) -> Hole {
+    // A shot from inside a truck is not stopped by the truck.
+    let walls = walls.ignoring((from != to).then(|| walls.wall_around(from)).flatten());
+    let start = walls.surface(from, Vec3::ZERO);
+    let end = if from == to { start } else { to };
+    let clearance = walls.clearance(start, end);
+    Hole::new(start, if clearance < 1.0 { start + (end - start) * clearance } else { end }, radius)
+}

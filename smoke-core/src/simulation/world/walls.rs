@@ -1,0 +1,211 @@
+use serde::{Deserialize, Serialize};
+
+use super::World;
+use super::state::State;
+use crate::limits::MAX_LEVELS;
+use crate::simulation::geometry::{Aabb, BroadPhase, Geometry};
+use crate::simulation::level::PlacedLevel;
+use crate::simulation::settings::rule;
+use crate::simulation::state::checked;
+use crate::{Error, Hit, Level, LevelId, Obstacle, Outcome, Path, Point, Stops, WallRecipe, WallSettings};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Wall {
+    #[serde(deserialize_with = "checked")]
+    settings: WallSettings,
+    #[serde(serialize_with = "crate::simulation::save::unhashed", deserialize_with = "checked")]
+    recipe: WallRecipe,
+}
+
+impl World {
+    /// Bakes a level, and puts it in the way of smoke and sight. A world may have many, such as streamed chunks.
+    ///
+    /// Copies of the world share it, and the hash reads a digest of it, so its size costs a rollback nothing.
+    ///
+    /// # Errors
+    /// Names the first thing about the level that is impossible or past a [limit](crate::limits).
+    pub fn add_level(&mut self, level: Level) -> Result<LevelId, Error> {
+        if self.state.levels.len() >= MAX_LEVELS {
+            return Err(rule::broken("levels", &(MAX_LEVELS + 1), "at most 65,536 in a world"));
+        }
+        let level = PlacedLevel::bake(LevelId(self.state.next_level), level, self.environment())?;
+        self.walls_changed(level.bounds(), level.stops());
+        let id = level.id;
+        self.state.levels.push(level);
+        self.state.next_level += 1;
+        Ok(id)
+    }
+
+    /// Takes a level away. With a stale handle it does nothing.
+    pub fn remove_level(&mut self, id: LevelId) {
+        if let Some(place) = self.place_of_level(id) {
+            let level = self.state.levels.remove(place);
+            self.walls_changed(level.bounds(), level.stops());
+        }
+    }
+
+    /// Every level's handle, oldest first.
+    pub fn levels(&self) -> impl Iterator<Item = LevelId> {
+        self.state.levels.iter().map(|level| level.id)
+    }
+
+    /// The level that was added as this one is, if any. An adapter finds its own again in a loaded world.
+    #[doc(hidden)]
+    pub fn levels_like(&self, level: Level) -> impl Iterator<Item = LevelId> {
+        let digest = PlacedLevel::bake(LevelId(0), level, self.environment()).ok().map(|it| it.first_digest);
+        self.state.levels.iter().filter(move |it| Some(it.first_digest) == digest).map(|it| it.id)
+    }
+
+    fn place_of_level(&self, id: LevelId) -> Option<usize> {
+        self.state.levels.binary_search_by_key(&id, |level| level.id).ok()
+    }
+
+    /// Whether the tile at `[column, row]` is solid. None if the level has no such tile.
+    pub fn tile(&self, level: LevelId, [column, row]: [u32; 2]) -> Option<bool> {
+        self.voxel(level, [column, 0, row])
+    }
+
+    /// Opens a tile or makes it solid. Gas follows, and smoke that a new tile buries is gone.
+    pub fn set_tile(&mut self, level: LevelId, [column, row]: [u32; 2], is_solid: bool) -> Outcome {
+        self.set_voxel(level, [column, 0, row], is_solid)
+    }
+
+    /// Whether the voxel at `[x, y, z]` is solid. None if the level has no such voxel.
+    pub fn voxel(&self, level: LevelId, [x, y, z]: [u32; 3]) -> Option<bool> {
+        self.state.levels[self.place_of_level(level)?].cell([x, z, y])
+    }
+
+    /// Makes one voxel of a level solid or empty, as [`set_tile`](Self::set_tile) does a tile.
+    pub fn set_voxel(&mut self, level: LevelId, [x, y, z]: [u32; 3], is_solid: bool) -> Outcome {
+        let Some((was_solid, place)) = self.voxel(level, [x, y, z]).zip(self.place_of_level(level)) else {
+            return Outcome::Ignored("there is no such level, or it has no such tile");
+        };
+        if was_solid != is_solid {
+            // First, so that the broad phase lets go of the tiles and they need no copying.
+            self.forget_broad_phase();
+            let level = &mut self.state.levels[place];
+            let (bounds, stops) = (level.flip([x, z, y]), level.stops());
+            self.walls_changed(bounds, stops);
+        }
+        Outcome::Done
+    }
+
+    /// Makes an entity a wall, in place of any that it is. [`place`](Self::place) moves it, and it pushes smoke along.
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value.
+    pub fn add_wall(&mut self, entity: u64, settings: WallSettings) -> Result<(), Error> {
+        let wall = Wall { recipe: settings.resolve(self.environment())?, settings };
+        self.remove_wall(entity);
+        self.state.entity(entity);
+        self.state.walls.get_or_insert_with(entity, || wall);
+        self.wall_changed(entity);
+        Ok(())
+    }
+
+    /// Lets smoke and sight through the entity again.
+    pub fn remove_wall(&mut self, entity: u64) {
+        self.wall_changed(entity);
+        self.state.walls.remove(entity);
+    }
+
+    /// The entity's wall, as it was given.
+    pub fn wall(&self, entity: u64) -> Option<&WallSettings> {
+        self.state.walls.get(entity).map(|wall| &wall.settings)
+    }
+
+    /// The first wall between two points that stops smoke, as glass does and a hedge does not: where a bullet ends, or a
+    /// grenade bounces. A ray that starts in an entity's wall passes out of that, and one that is not finite hits nothing.
+    ///
+    /// ```
+    /// # use smoke_core::*;
+    /// # let mut world = World::new(Space::ThreeD);
+    /// # world.add_level(Level::new().with_box([0.0, 1.0, 5.0], [4.0, 2.0, 1.0]))?;
+    /// let (muzzle, far) = ([0.0, 1.5, 0.0], [0.0, 1.5, 100.0]);
+    /// world.pierce(muzzle, far, 0.1, 2.0);
+    /// if let Some(hit) = world.raycast(muzzle, far) {
+    ///     world.burst(hit.point, BurstSettings::default().with_radius(0.3).with_normal(hit.normal));
+    /// }
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn raycast<const N: usize>(&self, from: impl Point<N>, to: impl Point<N>) -> Option<Hit> {
+        let (from, to) = self.space().admit(from).zip(self.space().admit(to))?;
+        let walls = self.walls().at(1.0);
+        walls.ignoring(walls.wall_around(from)).raycast(from, to)
+    }
+
+    pub(super) fn rescale_walls(&mut self) -> Result<(), Error> {
+        for wall in self.state.walls.values_mut() {
+            wall.recipe = wall.settings.resolve(&self.state.environment)?;
+        }
+        Ok(())
+    }
+
+    /// An entity has a new way through the next update, and its wall and its collider go with it.
+    pub(super) fn move_obstacles(&mut self, entity: u64, before: Path, path: Path) {
+        if before.from != path.from {
+            self.mark_wall_dirty(entity, before);
+            self.mark_wall_dirty(entity, path);
+        }
+        if let Some(broad_phase) = self.scratch.broad_phase.get_mut() {
+            broad_phase.follow(entity, path);
+        }
+    }
+
+    fn wall_changed(&mut self, entity: u64) {
+        if self.mark_wall_dirty(entity, self.state.entities.path(entity)) {
+            self.forget_broad_phase();
+        }
+    }
+
+    /// Tells the smoke that the entity's wall comes or goes along this path, if it has one.
+    fn mark_wall_dirty(&mut self, entity: u64, path: Path) -> bool {
+        let Some(Wall { recipe, .. }) = self.state.walls.get(entity) else { return false };
+        let wall = Obstacle::of_wall(entity, recipe, path, self.environment());
+        if recipe.stops.includes(Stops::Smoke) {
+            self.invalidate_sight().mark_dirty(wall.bounds(), Some(entity));
+        }
+        true
+    }
+
+    fn walls_changed(&mut self, bounds: Aabb, stops: Stops) {
+        self.forget_broad_phase();
+        if stops.includes(Stops::Smoke) {
+            self.invalidate_sight().mark_dirty(bounds, None);
+        }
+    }
+
+    pub(super) fn forget_broad_phase(&mut self) {
+        self.scratch.broad_phase.get_mut().map(BroadPhase::release_levels);
+        self.scratch.broad_phase.forget();
+    }
+
+    pub(super) fn broad_phase(&self) -> &BroadPhase {
+        self.scratch.broad_phase.get_or_rebuild(|broad_phase| self.state.fill_broad_phase(broad_phase))
+    }
+
+    /// The walls that stop smoke, where the last update left them.
+    pub(super) fn walls(&self) -> Geometry<'_> {
+        self.broad_phase().geometry().without_colliders()
+    }
+}
+
+impl State {
+    pub(super) fn fill_broad_phase(&self, broad_phase: &mut BroadPhase) {
+        let Self { entities, environment, .. } = self;
+        let walls = self.walls.iter().map(|(id, it)| Obstacle::of_wall(id, &it.recipe, entities.path(id), environment));
+        let colliders = self.colliders.iter();
+        let colliders =
+            colliders.map(|(id, it)| Obstacle::of_collider(Some(id), &it.recipe, entities.path(id), environment));
+        broad_phase.rebuild(environment, walls.chain(colliders), &self.levels);
+    }
+
+    /// A wall has changed within these bounds. It means nothing to a gas that follows its own entity.
+    pub(super) fn mark_dirty(&mut self, change: Aabb, entity: Option<u64>) {
+        for gas in self.gases.values_mut() {
+            if entity.is_none() || gas.entity != entity {
+                gas.mark_dirty(change, &self.environment);
+            }
+        }
+    }
+}

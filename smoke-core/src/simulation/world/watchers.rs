@@ -1,0 +1,155 @@
+use std::mem;
+
+use super::World;
+use crate::simulation::settings::{rule, settings};
+use crate::simulation::sight::Lines;
+use crate::simulation::state::Edge;
+use crate::{Environment, Error, Event, Layer, Vec3};
+
+/// With more pairs than this, the watchers share an index of all the smoke.
+const MOST_NARROWED_PAIRS: usize = 512;
+
+settings! {
+    /// How one entity looks at another.
+    ///
+    /// ```
+    /// # use smoke_core::*;
+    /// # let (mut world, guard, thief) = (World::new(Space::ThreeD), 1, 2);
+    /// let head = [0.0, 1.7, 0.0];
+    /// world.watch_with(guard, thief, WatchSettings::default().with_eye_offset(head).with_target_offset(head))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    plain WatchSettings => WatchRecipe, |_, _environment: &Environment| {
+        "Watcher" {
+            /// Where the watcher's eye is, along its own axes.
+            eye_offset, with_eye_offset(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
+            /// The point that it looks at, along the target's own axes.
+            target_offset, with_target_offset(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
+            /// The layers under this one hide nothing. Give `Sprite` in a 2D game that draws the target over the bottom
+            /// layer. Default bottom.
+            lowest_layer, with_lowest_layer(value): Layer = Layer::Bottom;
+        }
+    }
+}
+
+impl World {
+    /// Follows the [visibility](Self::visibility) from one entity to another, and reports when it is lost and regained.
+    pub fn watch(&mut self, entity: u64, target: u64) {
+        self.state.entity(entity);
+        self.state.entity(target);
+        self.state.watched.insert((entity, target));
+        self.state.links.watchers.insert((target, entity));
+    }
+
+    /// As [`watch`](Self::watch), with these settings in place of any that the pair has.
+    ///
+    /// # Errors
+    /// Names the first setting that has an impossible value.
+    pub fn watch_with(&mut self, entity: u64, target: u64, settings: WatchSettings) -> Result<(), Error> {
+        settings.resolve(self.environment())?;
+        self.watch(entity, target);
+        self.state.watch_settings.remove((entity, target));
+        if settings != WatchSettings::default() {
+            self.state.watch_settings.get_or_insert_with((entity, target), || settings);
+        }
+        Ok(())
+    }
+
+    /// Stops following a line of sight. If it was lost, the next update reports it regained.
+    pub fn unwatch(&mut self, entity: u64, target: u64) {
+        let state = &mut self.state;
+        state.watched.remove((entity, target));
+        state.links.watchers.remove((target, entity));
+        state.watch_settings.remove((entity, target));
+        if state.lost.remove((entity, target)) {
+            state.pending.push(Event::SightRegained { entity, target });
+        }
+    }
+
+    /// Whether a watcher had its target in sight after the last update. For a pair that is not watched it looks now,
+    /// and an entity that the world does not know neither sees nor is seen.
+    pub fn sees(&self, entity: u64, target: u64) -> bool {
+        if self.state.watched.contains((entity, target)) {
+            return !self.state.lost.contains((entity, target));
+        }
+        self.pose(entity).is_some() && self.pose(target).is_some() && !self.is_hidden(entity, target, false)
+    }
+
+    /// Every pair of a watcher and its target.
+    pub fn watchers(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.state.watched.iter()
+    }
+
+    /// The one rule for whether an entity has lost sight of another, given whether it had.
+    pub(crate) fn is_hidden(&self, entity: u64, target: u64, was_hidden: bool) -> bool {
+        self.is_hidden_with(entity, target, &self.watch_recipe(entity, target), was_hidden)
+    }
+
+    fn watch_recipe(&self, entity: u64, target: u64) -> WatchRecipe {
+        self.state.watch_settings.get((entity, target)).cloned().unwrap_or_default().with_defaults(self.environment())
+    }
+
+    /// The watcher's eye, and the point that it looks at.
+    fn line_of_sight(&self, entity: u64, target: u64, recipe: &WatchRecipe) -> [Vec3; 2] {
+        [(entity, recipe.eye_offset), (target, recipe.target_offset)].map(|(end, offset)| {
+            let pose = self.state.entities.path(end).to;
+            let point =
+                if offset == Vec3::ZERO { pose.position } else { pose.position + pose.axes(self.space()) * offset };
+            self.space().confine(point)
+        })
+    }
+
+    pub(crate) fn is_hidden_with(&self, entity: u64, target: u64, recipe: &WatchRecipe, was_hidden: bool) -> bool {
+        let [from, to] = self.line_of_sight(entity, target, recipe);
+        let sight = self.sight().with_lowest_layer(recipe.lowest_layer).ignoring(entity).ignoring(target);
+        let (seen, limits) = (sight.visibility(from, to), self.recipe());
+        if was_hidden { seen <= limits.sight_regained_above } else { seen < limits.sight_lost_below }
+    }
+
+    /// Ends the lines of sight from and to an entity, in the order of the pairs.
+    pub(super) fn unwatch_all(&mut self, entity: u64) {
+        loop {
+            let from_it = self.state.watched.partners(entity).next().map(|target| (entity, target));
+            let to_it = self.state.links.watchers.partners(entity).next().map(|watcher| (watcher, entity));
+            let Some((watcher, target)) = from_it.into_iter().chain(to_it).min() else { return };
+            self.unwatch(watcher, target);
+        }
+    }
+
+    /// Indoors, most of an index's cost is in cutting balls that no watcher's line touches. This has it leave them out.
+    fn narrow_sight_to_watchers(&mut self) {
+        if !self.walls().has_walls() || !(1..=MOST_NARROWED_PAIRS).contains(&self.state.watched.len()) {
+            return;
+        }
+        let mut lines = Lines::default();
+        for (entity, target) in self.watchers() {
+            let [from, to] = self.line_of_sight(entity, target, &self.watch_recipe(entity, target));
+            let walls = self.walls().for_sight().ignoring(Some(entity)).ignoring(Some(target));
+            if walls.is_clear(from, to) && !lines.push(from, to) {
+                return;
+            }
+        }
+        self.scratch.sight.only_along = lines;
+    }
+
+    pub(super) fn update_watchers(&mut self) {
+        self.narrow_sight_to_watchers();
+        self.scratch.sight.expect(self.state.watched.len());
+        let (mut lost, mut events) = (mem::take(&mut self.state.lost), mem::take(&mut self.events));
+        lost.replace(
+            |before, next| {
+                next.extend(
+                    self.watchers().filter(|&pair| self.is_hidden(pair.0, pair.1, before.binary_search(&pair).is_ok())),
+                )
+            },
+            |(entity, target), edge| match edge {
+                Edge::Came => events.push(Event::SightLost { entity, target }),
+                Edge::Went => events.push(Event::SightRegained { entity, target }),
+            },
+        );
+        (self.state.lost, self.events) = (lost, events);
+        if !self.scratch.sight.only_along.is_empty() {
+            self.scratch.sight.forget();
+        }
+    }
+}
