@@ -47,11 +47,13 @@ pub use events::{
 };
 pub use follow::sync;
 pub use input::{key_code_of, key_of};
-pub use plugin::{SmokePlugin, SmokeSystems, device_settings};
+pub use plugin::{SmokePlugin, SmokeSystems};
 #[cfg(feature = "render")]
 pub use render::{SmokeGlow, SmokeLight, SmokePainter};
 pub use sight::SmokeSight;
 pub use smoke::Smoke;
+#[doc(inline)]
+pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 #[cfg(feature = "render")]
 pub use smoke_raster::{

@@ -100,23 +100,3 @@ fn step(mut smoke: ResMut<Smoke>, time: Res<Time>, mut commands: Commands) {
     events::report(&smoke, &mut commands);
     smoke.following.forget_released();
 }
-
-/// The world's default settings, with the smaller budget of burst particles on a phone or in a phone's browser.
-///
-/// Machines that share a world must share its settings, so this is for smoke that each of them keeps to itself.
-pub fn device_settings() -> WorldSettings {
-    if is_phone() { WorldSettings::phone() } else { WorldSettings::default() }
-}
-
-#[cfg(target_arch = "wasm32")]
-fn is_phone() -> bool {
-    use js_sys::{Reflect, global};
-
-    let agent = Reflect::get(&global(), &"navigator".into()).and_then(|it| Reflect::get(&it, &"userAgent".into()));
-    agent.ok().and_then(|agent| agent.as_string()).is_some_and(|agent| agent.contains("Mobi"))
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-fn is_phone() -> bool {
-    cfg!(any(target_os = "android", target_os = "ios"))
-}

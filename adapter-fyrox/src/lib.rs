@@ -24,7 +24,6 @@
 //! Everything else is a call on a scene's [`SceneSmoke`]. All of `smoke-core` is here too, and `smoke-raster` is
 //! [`raster`], so a game needs no other dependency.
 
-mod device;
 mod effect_file;
 mod embedded;
 mod event;
@@ -40,7 +39,6 @@ mod scripts;
 #[doc = include_str!("../../docs/fyrox.md")]
 mod manual {}
 
-pub use device::device_settings;
 pub use effect_file::EffectFile;
 pub use embedded::EmbeddedSmoke;
 pub use event::SmokeEvent;
@@ -50,6 +48,8 @@ pub use scene_smoke::SceneSmoke;
 pub use scripts::{
     SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeLevel, SmokeScreen, SmokeWall, SmokeWatcher, SmokeWorld,
 };
+#[doc(inline)]
+pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 pub use smoke_raster as raster;
 pub use smoke_raster::{

@@ -8,7 +8,6 @@
 //! ```
 
 mod depth_target;
-mod device;
 mod effect_file;
 mod error;
 mod gpu;
@@ -18,11 +17,15 @@ mod page;
 mod painter;
 
 pub use depth_target::DepthTarget;
-pub use device::device_settings;
 pub use effect_file::{EffectFile, LoadError};
 pub use error::GraphicsError;
 pub use keys::{key_changes, key_of, read_keys};
+#[cfg(target_arch = "wasm32")]
+pub use page::device_settings;
 pub use painter::Painter;
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(inline)]
+pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 pub use smoke_raster::{
     self as raster, Beam, BeamStyle, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution, Stroke, Style,

@@ -2,6 +2,9 @@
 
 use std::sync::LazyLock;
 
+use smoke_core::__private::adapter::settings_for;
+use smoke_core::WorldSettings;
+
 // SAFETY: these are the signatures that `js/smoke.js` defines.
 #[expect(unsafe_code, reason = "only an import reaches JavaScript")]
 #[link(wasm_import_module = "env")]
@@ -21,7 +24,13 @@ extern "C" fn smoke_crate_version() -> u32 {
 
 static HAS_SCRIPT: LazyLock<bool> = LazyLock::new(|| smoke_is_loaded());
 
-pub(crate) fn is_phone() -> bool {
+/// The world's default settings, with the smaller budget of burst particles in a phone's browser.
+pub fn device_settings() -> WorldSettings {
+    // macroquad's loader cannot run wasm-bindgen's imports, through which the other adapters ask.
+    settings_for(is_phone())
+}
+
+fn is_phone() -> bool {
     /// No phone's shorter side has more CSS pixels than this.
     const SHORTER_SIDE: f32 = 500.0;
     /// How wide phones lay out a page that does not name a width.

@@ -1,9 +1,8 @@
 //! The demo that the engines with a scene graph play: a scene, behind the player's car, with something to shoot.
 
-use std::time::SystemTime;
-
 use anyhow::Result;
 use smoke_core::scene::{Host, Playback, Scene};
+use smoke_core::text::FileWatch;
 use smoke_core::{Space, Vec3};
 use smoke_raster::View;
 
@@ -27,9 +26,11 @@ pub fn load(options: &DemoOptions) -> Result<Scene> {
     }
 }
 
-/// When the scene's file was last saved, if there is one.
-pub fn saved_at(options: &DemoOptions) -> Option<SystemTime> {
-    options.scene.as_ref()?.metadata().and_then(|file| file.modified()).ok()
+/// Watches the scene's file, if there is one, for saves from now on.
+pub fn watch(options: &DemoOptions) -> Option<FileWatch> {
+    let mut file = FileWatch::new(options.scene.as_ref()?);
+    file.poll();
+    Some(file)
 }
 
 /// Plays a scene from its start, as the options say.

@@ -3,6 +3,7 @@
 //! A player only draws. It takes its orders from [`Play::from_args`], and runs a [`Trace`] or a [`Render`].
 
 mod bench;
+pub mod builds;
 pub mod demo;
 mod display;
 pub mod files;
@@ -44,14 +45,6 @@ fn scene_of(document: &Document, path: &Path) -> Result<Scene> {
     scene.warnings().iter().for_each(|warning| say(format_args!("warning: {warning}")));
     Ok(scene)
 }
-
-/// The workspace, as the arguments of three runs of cargo. Fyrox and Bevy stand apart, so that the dependencies of each
-/// have the same features as for its player, and it is built only once.
-pub const PARTS: [&[&str]; 3] = [
-    &["--workspace", "--exclude", "*-fyrox", "--exclude", "*-bevy"],
-    &["--package", "*-fyrox"],
-    &["--package", "*-bevy"],
-];
 
 /// The root of the checkout.
 pub fn workspace() -> &'static Path {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use devkit::{PARTS, Playtest, workspace};
+use devkit::{Playtest, builds, workspace};
 
 /// One of a package's examples.
 pub struct Example {
@@ -30,9 +30,9 @@ impl Example {
     pub fn start(&self, title: &str, folder: &str) -> Playtest {
         let mut cargo = Command::new(env!("CARGO"));
         // Among the packages that it is tested with, its dependencies have the features that they were built with.
-        let engine = self.package.replace("adapter", "*");
-        let part = PARTS.into_iter().find(|part| *part == ["--package", &engine]).unwrap_or(PARTS[0]);
-        cargo.args(["build", "--quiet", "--message-format=json", "--example", self.name]).args(part);
+        cargo
+            .args(["build", "--quiet", "--message-format=json", "--example", self.name])
+            .args(builds::of(self.package));
         let built = cargo.current_dir(workspace()).stderr(Stdio::inherit()).output().unwrap();
         assert!(built.status.success(), "the example {} does not build", self.name);
         let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<serde_json::Value>();

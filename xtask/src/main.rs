@@ -1,12 +1,13 @@
 //! `cargo xtask`: the workbench.
 
 mod commands;
+mod lint;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use commands::{bench, cpu, edit, engine, gallery, new, outside, platforms, schema, semver, test, wgsl};
+use commands::{bench, cpu, edit, engine, gallery, new, outside, platforms, schema, semver, test};
 use devkit::{Backend, Play};
 
 /// Smoke's workbench
@@ -20,27 +21,28 @@ enum Command {
     /// Make a stand-alone game with a car and a smoke screen in it
     New(new::Options),
     /// Install what is missing, then check the formatting, the lints, the docs and every test
-    Test,
+    Test(test::Options),
     /// Time Smoke beside its peers
     Bench(devkit::BenchOptions),
     /// Build the games and the editor for the browser, into a folder of static files
     Web(xtask::web::Options),
     /// Write the JSON Schema of scene files
     Schema(schema::Options),
-    /// Write adapter-bevy's WGSL from the GLSL
-    Wgsl,
     /// Remake docs/gallery.md and its pictures
     Gallery,
     /// Build and play a game outside the checkout: from its folder, from its packages and from its last commit
     Outside(outside::Options),
     /// Check that all compiles for Windows and macOS, that the pinned hash holds on Arm, and Bevy on the web
     Platforms(platforms::Options),
-    /// Check that the API has kept all that it had at a commit
+    /// List the API's breaks since a commit, and check that the changelog names each
     Semver(semver::Options),
 }
 
 fn main() -> ExitCode {
-    devkit::exit(run(Command::parse()))
+    match lint::wrapped_call() {
+        Some((rustc, arguments)) => lint::run(&rustc, &arguments).unwrap_or_else(|error| devkit::exit(Err(error))),
+        None => devkit::exit(run(Command::parse())),
+    }
 }
 
 fn run(command: Command) -> Result<()> {
@@ -54,8 +56,7 @@ fn run(command: Command) -> Result<()> {
         Command::Outside(options) => outside::run(&options),
         Command::Platforms(options) => platforms::run(&options),
         Command::Semver(options) => semver::run(&options),
-        Command::Wgsl => wgsl::run(),
-        Command::Test => test::run(),
+        Command::Test(options) => test::run(&options),
         Command::Bench(_) => bench::run(),
         Command::Web(options) => xtask::web::run(&options),
         Command::Schema(options) => schema::run(&options),

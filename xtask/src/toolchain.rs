@@ -16,6 +16,8 @@ pub fn cargo_for(target: &str) -> Result<Command> {
     lock.lock()?;
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.current_dir(workspace()).env("RUSTC", rustc(target, &cache.join(target))?).env("CARGO_BUILD_TARGET", target);
+    // The linter of `cargo xtask test` belongs to the host's compiler, which this one may not be.
+    cargo.env_remove("RUSTC_WORKSPACE_WRAPPER");
     Ok(cargo)
 }
 
@@ -32,14 +34,19 @@ fn rustc(target: &str, cache: &Path) -> Result<PathBuf> {
     }
 
     say(format_args!("rustup could not add it; fetching conda-forge's Rust into {}", cache.display()));
-    let mut micromamba = Command::new("micromamba");
-    micromamba.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
     // It picks the newest Rust that has the target.
-    micromamba.arg(cache).arg("rust").arg(format!("rust-std-{target}"));
-    if succeeds(&mut micromamba) && has_target(&fetched, target) {
+    if succeeds(conda_forge(cache).arg("rust").arg(format!("rust-std-{target}"))) && has_target(&fetched, target) {
         return Ok(fetched);
     }
     bail!("Rust has no {target} target, and neither rustup nor micromamba could fetch it; install one of them")
+}
+
+/// A command that installs conda-forge's packages into a folder, once their names are added to it.
+pub fn conda_forge(folder: &Path) -> Command {
+    let mut micromamba = Command::new("micromamba");
+    micromamba.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
+    micromamba.arg(folder);
+    micromamba
 }
 
 fn has_target(rustc: &Path, target: &str) -> bool {

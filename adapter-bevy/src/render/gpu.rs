@@ -3,6 +3,8 @@
 //! These pipelines do not go through Bevy's cache, which would skip their draws for the frames that it takes to compile
 //! them: a flash would be over by then.
 
+use std::borrow::Cow;
+
 use bevy::prelude::*;
 use bevy::render::render_resource::binding_types::{
     sampler, texture_2d, texture_2d_multisampled, uniform_buffer_sized,
@@ -12,8 +14,7 @@ use bevy::render::renderer::{RenderAdapter, RenderDevice, RenderQueue};
 use bevy::render::settings::Backends;
 use smoke_raster::gpu::{Atlas, Blend, Device, Draw, Shader, Sheet};
 
-/// The vertex and the fragment stage of each of [`Shader::ALL`].
-const WGSL: &[[&str; 2]] = &include!("wgsl/all.rs");
+use super::translate;
 
 pub(super) const VECTOR_BYTES: u64 = size_of::<[f32; 4]>() as u64;
 pub(super) const UNIFORM_BYTES: Option<BufferSize> = BufferSize::new(Draw::UNIFORM_VECTORS as u64 * VECTOR_BYTES);
@@ -56,7 +57,7 @@ pub(super) struct Gpu {
     pub device: RenderDevice,
     pub queue: RenderQueue,
     pub format: TextureFormat,
-    /// In the order of the bindings in `wgsl/src/fragment.glsl`.
+    /// In the order of the bindings in `bindings.glsl`.
     pub layout: BindGroupLayout,
     pub sampler: Sampler,
     pub depth_sampler: Sampler,
@@ -122,7 +123,8 @@ impl Gpu {
                 Blend::Over => BlendState::PREMULTIPLIED_ALPHA_BLENDING,
             });
             let target = ColorTargetState { blend, ..self.format.into() };
-            pipeline(&self.device, &shader.to_string(), WGSL[shader.index()], &self.layout, shader.attributes(), target)
+            let stages = translate::stages(shader).map(|module| ShaderSource::Naga(Cow::Owned(module)));
+            pipeline(&self.device, &shader.to_string(), stages, &self.layout, shader.attributes(), target)
         };
         self.pipelines[shader.index()].get_or_insert_with(make).clone()
     }
@@ -139,7 +141,8 @@ impl Gpu {
             let nearest = sampler(SamplerBindingType::NonFiltering);
             let entries = BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, (depth, nearest));
             let layout = self.device.create_bind_group_layout("smoke_depth", &entries);
-            (pipeline(&self.device, "smoke_depth", [&wgsl; 2], &layout, 1, DEPTH_FORMAT.into()), layout)
+            let stages = [&wgsl; 2].map(|wgsl| ShaderSource::Wgsl(wgsl.into()));
+            (pipeline(&self.device, "smoke_depth", stages, &layout, 1, DEPTH_FORMAT.into()), layout)
         };
         self.depth_copiers[usize::from(is_multisampled)].get_or_insert_with(make).clone()
     }
@@ -149,18 +152,14 @@ impl Gpu {
 fn pipeline(
     device: &RenderDevice,
     name: &str,
-    stages: [&str; 2],
+    stages: [ShaderSource; 2],
     layout: &BindGroupLayout,
     vectors: usize,
     target: ColorTargetState,
 ) -> RenderPipeline {
     let label = Some(name);
-    let [vertex, fragment] = stages.map(|wgsl| {
-        device.create_and_validate_shader_module(ShaderModuleDescriptor {
-            label,
-            source: ShaderSource::Wgsl(wgsl.into()),
-        })
-    });
+    let [vertex, fragment] =
+        stages.map(|source| device.create_and_validate_shader_module(ShaderModuleDescriptor { label, source }));
     let attribute = |shader_location: u32| VertexAttribute {
         format: VertexFormat::Float32x4,
         offset: u64::from(shader_location) * VECTOR_BYTES,

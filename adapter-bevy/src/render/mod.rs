@@ -12,6 +12,7 @@ mod painter;
 mod passes;
 mod record;
 mod smoke_light;
+mod translate;
 
 use bevy::asset::embedded_asset;
 use bevy::core_pipeline::core_2d::Transparent2d;

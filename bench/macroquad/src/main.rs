@@ -1,6 +1,7 @@
 //! Runs one row of `cargo xtask bench` in a macroquad window, and prints the race as JSON.
 
 use adapter_macroquad::optics::Profile;
+use adapter_macroquad::raster::compositor::{Shadow, Volume};
 use adapter_macroquad::raster::{Batch, Capsule, Compositor, DrawList, View};
 use adapter_macroquad::{Painter, Shape, Space, World};
 use anyhow::{Result, bail, ensure};
@@ -89,6 +90,11 @@ impl Compositor for EachByItself {
         // This sends macroquad's batches on their way.
         set_default_camera();
     }
+
+    // The work is plain 2D sprites with no light, so nothing else comes.
+    fn shadow(&mut self, _: &View, _: &Shadow) {}
+
+    fn volume(&mut self, _: &Volume) {}
 
     fn beam(&mut self, _: &View, _: &[Capsule]) {}
 }

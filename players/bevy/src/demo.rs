@@ -1,6 +1,7 @@
 //! `demo`: a scene in lit 3D, behind the player's car.
 
 use adapter_bevy::raster::stage;
+use adapter_bevy::text::FileWatch;
 use adapter_bevy::{SmokePlugin, key_of};
 use anyhow::ensure;
 use bevy::input::keyboard::KeyboardInput;
@@ -59,10 +60,10 @@ fn restart(
     mut playback: ResMut<Played>,
     mut caption: Single<&mut Text, With<Caption>>,
     (options, keys): (Res<Options>, Res<ButtonInput<KeyCode>>),
-    mut saved_at: Local<Option<Option<std::time::SystemTime>>>,
+    mut file: Local<Option<Option<FileWatch>>>,
 ) {
-    let now = demo::saved_at(&options);
-    if saved_at.replace(now).is_some_and(|before| before != now) || keys.just_released(KeyCode::KeyR) {
+    let file = file.get_or_insert_with(|| demo::watch(&options));
+    if file.as_mut().is_some_and(FileWatch::poll) || keys.just_released(KeyCode::KeyR) {
         let started = demo::load(&options).and_then(|it| demo::start(&options, &it, &mut adapter_bevy::scene::Direct));
         caption.0 =
             started.map(|fresh| playback.0 = fresh).map_or_else(|error| format!("{error:#}"), |()| demo::HELP.into());

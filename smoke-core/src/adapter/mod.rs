@@ -5,6 +5,7 @@
 //! with it, whether or not the engine tells of that.
 
 mod attachments;
+mod device;
 mod followers;
 mod levels;
 mod one;
@@ -12,6 +13,7 @@ mod scripts;
 mod snapshot;
 
 pub use attachments::{Attachment, Counted};
+pub use device::*;
 pub use followers::{Followers, Graph, Placement};
 pub use levels::Levels;
 pub use one::One;

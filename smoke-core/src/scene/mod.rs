@@ -37,7 +37,7 @@ pub use playback::{Body, Direct, FiredBeam, Host, Playback, Probe, Rack, ResumeE
 #[cfg(feature = "schema")]
 pub use schema::json_schema;
 
-pub use crate::text::{Document, FileError as SceneError, MAX_FILE_BYTES};
+pub use crate::text::{Document, MAX_FILE_BYTES};
 
 /// Settings as a scene file has them, ready to paste among an entity's components. What is unset is left out.
 ///

@@ -6,6 +6,7 @@ pub(crate) mod problem;
 mod reader;
 pub(crate) mod stock;
 mod value;
+mod watch;
 pub(crate) mod write;
 
 use std::borrow::Cow;
@@ -18,6 +19,7 @@ pub(crate) use problem::{Problem, refusal};
 pub(crate) use reader::Reader;
 use value::Value;
 pub(crate) use value::{Kind, shown};
+pub use watch::{FileVersion, FileWatch};
 
 /// The largest file that is read: 64 MiB.
 pub const MAX_FILE_BYTES: usize = 64 << 20;

@@ -4,10 +4,10 @@ mod hud;
 mod set;
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 use std::{env, fs};
 
 use adapter_bevy::scene::{Document, Playback, Scene};
+use adapter_bevy::text::FileWatch;
 use adapter_bevy::{SmokePlugin, key_of};
 use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
@@ -17,12 +17,8 @@ use set::Played;
 
 const HELP: &str = "WASD drives. Space lays smoke. Save the scene file to play it again.";
 
-#[derive(Resource)]
-struct SceneFile {
-    path: PathBuf,
-    /// When it had been saved as it was last read, if it was there.
-    loaded_version: Option<Option<SystemTime>>,
-}
+#[derive(Resource, Deref, DerefMut)]
+struct SceneFile(FileWatch);
 
 fn main() -> Result<AppExit> {
     let path =
@@ -31,7 +27,7 @@ fn main() -> Result<AppExit> {
     Ok(App::new()
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
         .add_plugins((SmokePlugin::new_3d(), set::plugin, hud::plugin))
-        .insert_resource(SceneFile { path, loaded_version: None })
+        .insert_resource(SceneFile(FileWatch::new(path)))
         .insert_resource(Played(Playback::new(&Scene::load(b"{}", "")?)?))
         .add_systems(PreUpdate, reload)
         .add_systems(Update, play.before(set::Show))
@@ -49,10 +45,9 @@ fn play(mut playback: ResMut<Played>, mut keys: MessageReader<KeyboardInput>, ti
 }
 
 fn reload(mut file: ResMut<SceneFile>, mut playback: ResMut<Played>, mut caption: Single<&mut Text, With<Caption>>) {
-    let version = file.path.metadata().and_then(|file| file.modified()).ok();
-    if file.loaded_version.replace(version) != Some(version) {
+    if file.poll() {
         // While the file is broken, the last good scene goes on.
-        let started = start(&file.path).map(|fresh| playback.0 = fresh);
+        let started = start(file.path()).map(|fresh| playback.0 = fresh);
         caption.0 = started.map_or_else(|error| error.to_string(), |()| HELP.into());
         eprintln!("{}", caption.0);
     }

@@ -7,7 +7,6 @@ mod set;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 use std::{env, fmt, fs};
 
 use adapter_fyrox as smoke;
@@ -25,6 +24,7 @@ use fyrox::utils::translate_event;
 use fyrox::window::WindowAttributes;
 use smoke::raster::stage;
 use smoke::scene::{Document, Playback, Scene};
+use smoke::text::FileWatch;
 
 use hud::Hud;
 use set::Set;
@@ -43,9 +43,7 @@ struct Game {
 
 #[derive(Clone)]
 struct State {
-    path: PathBuf,
-    /// When the file had been saved as it was last read, if it was there.
-    loaded_version: Option<Option<SystemTime>>,
+    file: FileWatch,
     playback: Playback,
     smoke: smoke::SmokePlugin,
     scene: Handle<fyrox::scene::Scene>,
@@ -76,7 +74,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     executor.add_plugin(smoke.clone());
     let playback = Playback::new(&Scene::load(b"{}", "")?)?;
     executor
-        .add_plugin(Game { state: State { path, loaded_version: None, playback, smoke, scene, camera, set, ui, hud } });
+        .add_plugin(Game { state: State { file: FileWatch::new(path), playback, smoke, scene, camera, set, ui, hud } });
     executor.run();
     Ok(())
 }
@@ -108,10 +106,9 @@ impl Plugin for Game {
 
 impl State {
     fn reload(&mut self, ctx: &PluginContext) {
-        let version = self.path.metadata().and_then(|file| file.modified()).ok();
-        if self.loaded_version.replace(version) != Some(version) {
+        if self.file.poll() {
             // While the file is broken, the last good scene goes on.
-            let started = start(&self.path).map(|fresh| self.playback = fresh);
+            let started = start(self.file.path()).map(|fresh| self.playback = fresh);
             let message = started.map_or_else(|error| error.to_string(), |()| HELP.into());
             eprintln!("{message}");
             self.hud.say(&ctx.user_interfaces[self.ui], message);
@@ -149,6 +146,6 @@ fn start(path: &Path) -> Result<Playback, Box<dyn Error>> {
 
 impl fmt::Debug for Game {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("Game").field("path", &self.state.path).finish_non_exhaustive()
+        formatter.debug_struct("Game").field("path", &self.state.file.path()).finish_non_exhaustive()
     }
 }

@@ -4,11 +4,12 @@ mod stage;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::{env, fs, mem};
+use std::{env, fs};
 
 use adapter_macroquad as smoke;
 use macroquad::prelude::*;
 use smoke::scene::{Document, Playback, Scene};
+use smoke::text::FileWatch;
 
 use stage::{Stage, draw_racks};
 
@@ -23,12 +24,11 @@ async fn main() -> Result<(), Box<dyn Error>> {
     let mut playback = Playback::new(&Scene::load(b"{}", "")?)?;
     let mut stage = Stage::new()?;
     stage.painter.style_mut().resolution = smoke::Resolution::Half;
-    let (mut loaded_version, mut message) = (None, String::new());
+    let (mut file, mut message) = (FileWatch::new(path), String::new());
     loop {
-        let version = Some(path.metadata().and_then(|file| file.modified()).ok());
-        if mem::replace(&mut loaded_version, version) != version {
+        if file.poll() {
             // While the file is broken, the last good scene goes on.
-            match start(&path) {
+            match start(file.path()) {
                 Ok(fresh) => (playback, message) = (fresh, HELP.into()),
                 Err(error) => message = error.to_string(),
             }

@@ -20,7 +20,8 @@ fn every_link_leads_to_a_file_or_a_heading_and_the_readme_lists_every_page() {
         let link = format!("(docs/{})", page.file_name().unwrap().display());
         assert!(fs::read_to_string(&readme).unwrap().contains(&link), "the README lacks {link}");
     }
-    for page in pages.iter().chain([&readme]) {
+    let others = ["CHANGELOG.md", "CONTRIBUTING.md"].map(|name| workspace().join(name));
+    for page in pages.iter().chain([&readme]).chain(&others) {
         let text = fs::read_to_string(page).unwrap();
         let links = text.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
         for link in links.filter(|link| !link.starts_with("https:")) {

@@ -12,7 +12,6 @@ pub mod platforms;
 pub mod schema;
 pub mod semver;
 pub mod test;
-pub mod wgsl;
 
 use std::process::Command;
 

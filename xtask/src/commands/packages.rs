@@ -1,9 +1,10 @@
 //! Installs what the engines and the tests need from the system.
 
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
-use devkit::say;
+use devkit::{say, workspace};
 
 use super::{cargo, run};
 
@@ -16,7 +17,28 @@ const TO_RUN_ENGINES: &str = "libegl-mesa0 libegl1 libgl1 libgl1-mesa-dri libgle
     xdotool xvfb";
 
 pub fn install_missing() -> Result<()> {
-    install(&format!("{TO_BUILD_FYROX} {TO_RUN_ENGINES}"))
+    install(&format!("{TO_BUILD_FYROX} {TO_RUN_ENGINES} shellcheck"))
+}
+
+/// The linter of GitHub workflows. Debian has none, so unless it is on the path it goes into `target/tools`.
+pub fn actionlint() -> Result<PathBuf> {
+    let tools = workspace().join("target/tools/actionlint");
+    let fetched = tools.join("bin/actionlint");
+    let runs = |program: &PathBuf| output(Command::new(program).arg("--version")).is_some();
+    if let Some(ready) = ["actionlint".into(), fetched.clone()].into_iter().find(runs) {
+        return Ok(ready);
+    }
+    if runs(&"micromamba".into()) {
+        run(xtask::toolchain::conda_forge(&tools).arg("actionlint"))?;
+    } else {
+        if output(Command::new("go").arg("version")).is_none() {
+            install("golang-go")?;
+        }
+        let source = "github.com/rhysd/actionlint/cmd/actionlint@v1.7.4";
+        run(Command::new("go").args(["install", source]).env("GOBIN", tools.join("bin")))
+            .context("put actionlint, micromamba or Go on the path, then try again")?;
+    }
+    Ok(fetched)
 }
 
 /// Apart from the rest, since Ubuntu has no package of that name, and one bad name fails a whole call of apt.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::ValueEnum;
-use devkit::{PARTS, say, workspace};
+use devkit::{builds, say, workspace};
 use xtask::toolchain::cargo_for;
 
 use super::packages;
@@ -41,11 +41,11 @@ pub fn run(Options { platforms }: &Options) -> Result<()> {
 
 fn check(target: &str, options: &[&str]) -> Result<()> {
     say(format_args!("Checking for {target}"));
-    PARTS.into_iter().try_for_each(|part| {
+    builds::ALL.into_iter().try_for_each(|packages| {
         let mut cargo = cargo(target)?;
-        cargo.args(["check", "--all-targets", "--keep-going"]).args(part).args(options);
+        cargo.args(["check", "--all-targets", "--keep-going"]).args(packages).args(options);
         // There is no C compiler for these systems. Criterion needs one, and Bevy's blake3 does unless it is told.
-        cargo.args(part.contains(&"--workspace").then_some("--exclude=bench")).env("CARGO_FEATURE_PURE", "1");
+        cargo.args((packages == builds::REST).then_some("--exclude=bench")).env("CARGO_FEATURE_PURE", "1");
         // An import that only Linux uses is a warning, and would fail `cargo xtask test` there.
         super::run(cargo.env("RUSTFLAGS", "-D warnings"))
     })
@@ -62,7 +62,7 @@ fn hash_on_arm() -> Result<()> {
 
 fn bevy_in_a_browser() -> Result<()> {
     packages::install_missing_browser();
-    super::run(super::cargo().arg("test").args(PARTS[0]).args(["--test", "web", "--", "--ignored"]))
+    super::run(super::cargo().arg("test").args(builds::REST).args(["--test", "web", "--", "--ignored"]))
 }
 
 /// Each target may have a compiler of its own, and so has a folder of its own.

@@ -1,9 +1,15 @@
-//! `semver`: checks that what compiled against an earlier commit still does.
+//! `semver`: lists what no longer compiles against an earlier commit's API, and checks that the changelog names it.
+
+use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
-use devkit::workspace;
+use devkit::{say, workspace};
+use xtask::breaks::{self, Changelog};
 
 use super::{LIBRARIES, cargo, packages};
+
+/// How cargo-semver-checks ends when it has checked everything, and found breaks.
+const FOUND_BREAKS: i32 = 1;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -24,7 +30,7 @@ pub fn run(Options { commit, package }: &Options) -> Result<()> {
         install.args(["--config", r#"profile.dev.package."*".opt-level=0"#]);
         super::run(install.env("CARGO_PROFILE_DEV_DEBUG", "false"))?;
     }
-    let mut list = std::process::Command::new("git");
+    let mut list = Command::new("git");
     let released = list.current_dir(workspace()).args(["ls-tree", "--name-only", commit]).output()?;
     ensure!(released.status.success(), "git does not know {commit:?}");
     // A library that came later has nothing to be compared with.
@@ -36,12 +42,27 @@ pub fn run(Options { commit, package }: &Options) -> Result<()> {
     if chosen.contains(&"adapter-fyrox") {
         packages::install(packages::TO_BUILD_FYROX)?;
     }
-    let mut check = std::process::Command::new(checker);
+    let mut check = Command::new(checker);
     // It resolves dependencies anew, and their latest versions may need a newer Rust.
     check.env("CARGO_RESOLVER_INCOMPATIBLE_RUST_VERSIONS", "fallback");
     // No version number excuses a break.
     check.current_dir(workspace()).args(["semver-checks", "--all-features", "--release-type=minor"]);
-    super::run(
-        check.arg(format!("--baseline-rev={commit}")).args(chosen.iter().map(|library| format!("--package={library}"))),
-    )
+    check.args(["--color=never", &format!("--baseline-rev={commit}")]);
+    let report =
+        check.args(chosen.iter().map(|library| format!("--package={library}"))).stderr(Stdio::inherit()).output()?;
+    let breaks = breaks::in_report(&String::from_utf8(report.stdout)?);
+    ensure!(
+        report.status.code() == Some(if breaks.is_empty() { 0 } else { FOUND_BREAKS }),
+        "cargo-semver-checks failed ({})",
+        report.status
+    );
+
+    let changelog = Changelog::since(commit, &std::fs::read_to_string(workspace().join("CHANGELOG.md"))?);
+    for found in &breaks {
+        println!("{} {found}", if changelog.names(found) { "named:  " } else { "UNNAMED:" });
+    }
+    let unnamed = breaks.iter().filter(|found| !changelog.names(found)).count();
+    ensure!(unnamed == 0, "CHANGELOG.md has no upgrade step for {unnamed} of the {} breaks", breaks.len());
+    say(format_args!("CHANGELOG.md names all {} breaks since {commit}.", breaks.len()));
+    Ok(())
 }

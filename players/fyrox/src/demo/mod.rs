@@ -2,14 +2,15 @@
 
 mod pace;
 
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
 use adapter_fyrox::raster::{View, stage};
 use adapter_fyrox::scene::{Playback, Scene};
+use adapter_fyrox::text::FileWatch;
 use adapter_fyrox::{Resolution, key_of};
 use anyhow::{Context as _, Result};
 use devkit::DemoOptions;
-use devkit::demo::{HELP, click, load, saved_at, start};
+use devkit::demo::{HELP, click, load, start, watch};
 use fyrox::core::pool::Handle;
 use fyrox::dpi::LogicalSize;
 use fyrox::event::{ElementState, MouseButton, WindowEvent};
@@ -55,7 +56,7 @@ struct Demo<'a> {
     pace: Pace,
     camera: Handle<Camera>,
     cursor: [f32; 2],
-    saved_at: Option<SystemTime>,
+    file: Option<FileWatch>,
     is_open: bool,
 }
 
@@ -72,16 +73,15 @@ impl<'a> Demo<'a> {
         let (pace, hud) = (Pace::new(&mut ui), Hud::new(&mut ui, HELP));
         rig.engine.user_interfaces.add(ui);
         let camera = CameraBuilder::new(BaseBuilder::new()).build(rig.graph());
-        let saved_at = saved_at(options);
-        Ok(Self { options, host, playback, set, hud, pace, camera, cursor: [0.0; 2], saved_at, is_open: true })
+        let file = watch(options);
+        Ok(Self { options, host, playback, set, hud, pace, camera, cursor: [0.0; 2], file, is_open: true })
     }
 
     fn frame(&mut self, seconds: f64) -> Result<()> {
         for event in self.host.rig.window_events() {
             self.handle(&event)?;
         }
-        let saved_at = saved_at(self.options);
-        if std::mem::replace(&mut self.saved_at, saved_at) != saved_at {
+        if self.file.as_mut().is_some_and(FileWatch::poll) {
             self.restart()?;
         }
         self.playback.advance_with(seconds, &mut self.host);

@@ -4,26 +4,26 @@ use std::error::Error;
 use std::time::{Duration, Instant};
 
 use adapter_macroquad::scene::{Direct, Playback, Scene};
+use adapter_macroquad::text::FileWatch;
 use anyhow::Result;
 use devkit::DemoOptions;
 
 use crate::demo::Script;
-use crate::host::{Version, version};
 
 const POLL: Duration = Duration::from_millis(200);
 
 pub struct Watched {
     options: DemoOptions,
     scene: Scene,
-    version: Option<Version>,
+    file: Option<FileWatch>,
     looked_at: Instant,
 }
 
 impl Watched {
     pub fn open(options: DemoOptions) -> Result<Self> {
-        let version = options.scene.as_deref().and_then(version);
+        let file = devkit::demo::watch(&options);
         let scene = devkit::demo::load(&options)?;
-        Ok(Self { options, scene, version, looked_at: Instant::now() })
+        Ok(Self { options, scene, file, looked_at: Instant::now() })
     }
 
     fn playback(&self, scene: &Scene) -> Result<Playback> {
@@ -37,13 +37,12 @@ impl Script for Watched {
     }
 
     fn reload(&mut self) -> Option<Result<Playback, String>> {
-        let path = self.options.scene.as_deref().filter(|_| self.looked_at.elapsed() > POLL)?;
+        let file = self.file.as_mut().filter(|_| self.looked_at.elapsed() > POLL)?;
         self.looked_at = Instant::now();
-        let version = version(path);
-        if std::mem::replace(&mut self.version, version) == version {
+        if !file.poll() {
             return None;
         }
-        let loaded = devkit::load_scene(path).and_then(|scene| self.playback(&scene));
+        let loaded = devkit::demo::load(&self.options).and_then(|scene| self.playback(&scene));
         match &loaded {
             Ok(playback) => self.scene = playback.scene().clone(),
             Err(error) => devkit::say(format_args!("error: {error:#}")),

@@ -1,15 +1,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+
+pub use adapter_macroquad::text::FileVersion as Version;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
-/// Changes whenever a file does.
-pub type Version = (SystemTime, u64);
-
 pub fn version(path: &Path) -> Option<Version> {
-    let file = path.metadata().ok()?;
-    Some((file.modified().ok()?, file.len()))
+    Version::of(path)
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>, String> {

@@ -1,4 +1,6 @@
-use smoke_raster::{Batch, Beam, Capsule, Compositor, DrawList, Stamp};
+use smoke_core::{GasSettings, Level, Stock};
+use smoke_raster::compositor::{PieceShape, Shadow, Volume};
+use smoke_raster::{Batch, Beam, Capsule, Compositor, DrawList, Light, Stamp};
 
 use super::*;
 
@@ -6,9 +8,29 @@ use super::*;
 struct Recorder {
     calls: Vec<String>,
     sprites: Vec<Stamp>,
+    /// Of a volume: each piece's stamp, and the share of that stamp which it is.
+    pieces: Vec<(Stamp, f32)>,
+    /// How many of a volume's stamps are cut, pierced and lit, and how many quads it has.
+    details: [usize; 4],
 }
 
 impl Compositor for Recorder {
+    fn shadow(&mut self, _: &View, _: &Shadow) {
+        self.calls.push("Shadow".into());
+    }
+
+    fn volume(&mut self, volume @ Volume { details, .. }: &Volume) {
+        self.calls.push("Volume".into());
+        for piece in volume.pieces {
+            if let PieceShape::Stamp(index) = piece.shape {
+                self.pieces.push((volume.stamps[index as usize], piece.span[1] - piece.span[0]));
+            }
+        }
+        let cut = details.tags.iter().filter(|tag| details.cuts_of(tag).is_some()).count();
+        let pierced = details.tags.iter().filter(|tag| tag.is_pierced && !details.holes().is_empty()).count();
+        self.details = [cut, pierced, details.lights.len(), volume.quads.len()];
+    }
+
     fn layer(&mut self, batch: &Batch) {
         self.calls.push(format!("{:?} {}", batch.layer, batch.stamps.len()));
         if batch.layer == Layer::Sprite {
@@ -60,20 +82,18 @@ fn the_game_is_sandwiched_between_the_bottom_layer_and_the_rest() {
 }
 
 #[test]
-fn what_is_too_small_too_faint_or_out_of_view_never_reaches_the_compositor() {
+fn what_is_too_faint_or_out_of_view_never_reaches_the_compositor() {
     let drawn = |view: View, center: [f32; 3], radius: f32, strength: f32| {
         !record(&Balls(Look::Classic, vec![Ball::new(Layer::Top, center.into(), radius, strength)]), view)
             .calls
             .is_empty()
     };
     assert!(drawn(flat(), [0.0; 3], 0.5, 0.01));
-    assert!(!drawn(flat(), [0.0; 3], 0.49, 1.0));
     assert!(!drawn(flat(), [0.0; 3], 9.0, 0.009));
     assert!(drawn(flat(), [108.0, 0.0, 0.0], 9.0, 1.0));
     assert!(!drawn(flat(), [110.0, 0.0, 0.0], 9.0, 1.0));
     assert!(drawn(ahead(), [0.0, 0.0, 1.0], 2.0, 1.0));
     assert!(!drawn(ahead(), [0.0, 0.0, 3.0], 2.0, 1.0));
-    assert!(!drawn(ahead(), [0.0, 0.0, -400.0], 2.0, 1.0));
 }
 
 #[test]
@@ -91,13 +111,33 @@ fn in_2d_sprites_go_by_pool_and_then_by_birth_wherever_they_are_stored() {
 }
 
 #[test]
-fn in_3d_sprites_go_back_to_front_and_birth_settles_a_tie() {
-    let balls = vec![sprite(3, 0, 2.0), sprite(2, 9, -5.0), sprite(0, 7, -20.0), sprite(1, 8, -5.0)];
-    assert_eq!(names(&record(&Balls(Look::Classic, balls), ahead())), [0, 1, 2, 3]);
-
+fn in_3d_balls_that_do_not_overlap_in_distance_come_farthest_first_and_each_whole() {
     let rng = &mut Rng(3);
-    let many = (0..3000).map(|birth| sprite(0, birth, between(rng, -90.0, 4.0))).collect();
-    let sprites = record(&Balls(Look::Classic, many), ahead()).sprites;
-    assert_eq!(sprites.len(), 3000);
-    assert!(sprites.is_sorted_by(|a, b| a.center.z >= b.center.z));
+    let mut balls: Vec<_> =
+        (1..=3000).map(|place| Ball::new(Layer::Sprite, Vec3::NEG_Z * (place + 100) as f32, 0.5, 1.0)).collect();
+    (1..balls.len()).for_each(|last| balls.swap(last, rng.below(last + 1)));
+    let through_a_telescope = View::look_at([200, 100], Vec3::ZERO, Vec3::NEG_Z, 0.002).unwrap();
+    let Recorder { calls, pieces, .. } = record(&Balls(Look::Classic, balls), through_a_telescope);
+    assert_eq!(calls, ["Volume"]);
+    assert!(pieces.is_sorted_by(|(a, _), (b, _)| a.center.z >= b.center.z));
+    let wholes =
+        pieces.chunk_by(|(a, _), (b, _)| a == b).map(|parts| parts.iter().map(|(_, share)| share).sum::<f32>());
+    assert_eq!(wholes.filter(|whole| (whole - 1.0).abs() < 1e-5).count(), 3000);
+}
+
+#[test]
+fn a_compositor_of_ones_own_is_given_the_shadow_and_the_cuts_holes_light_and_pictures() {
+    let mut world = World::new(Space::ThreeD);
+    world.add_level(Level::from_rows(["."], 1.0)).unwrap();
+    world.add_gas_at([0.0, 0.2, -9.0], GasSettings::default()).unwrap();
+    world.play_at([0.0, 0.2, -4.0], Stock::Campfire).unwrap();
+    world.update(3.0);
+    world.pierce([0.0, 1.0, 0.0], [0.0, 1.0, -20.0], 0.2, 2.0);
+    world.update(0.1);
+
+    let (mut list, mut recorder) = (DrawList::new(), Recorder::default());
+    list.lights.add(Light::sun([0.3, -1.0, 0.0]));
+    list.draw(&world, &View::look_at([200, 100], [0.0, 1.0, 0.0], [0.0, 1.0, -1.0], 1.0).unwrap(), &mut recorder);
+    assert_eq!(recorder.calls, ["Shadow", "Volume"]);
+    assert!(recorder.details.iter().all(|&count| count > 0), "{:?}", recorder.details);
 }

@@ -1,5 +1,5 @@
 use glam::{Mat4, Vec2};
-use smoke_raster::{ClipDepth, DrawError, gpu};
+use smoke_raster::{Beam, ClipDepth, DrawError, gpu};
 
 use super::*;
 
@@ -15,6 +15,23 @@ fn cameras() -> [Mat4; 3] {
 
 fn pixel_of(matrix: Mat4, point: Vec3) -> Vec2 {
     (matrix.project_point3(point).truncate() * Vec2::new(0.5, -0.5) + 0.5) * Vec2::new(320.0, 200.0)
+}
+
+/// The uniform with which the shaders turn a depth buffer's value into a depth.
+fn depth_decoding(view: &View) -> [f32; 4] {
+    struct Uniform(Option<[f32; 4]>);
+    impl gpu::Backend for Uniform {
+        fn device(&mut self) -> gpu::Device {
+            gpu::Device::new()
+        }
+
+        fn run(&mut self, draw: &gpu::Draw) {
+            self.0 = Some(draw.uniforms[2]);
+        }
+    }
+    let mut uniform = Uniform(None);
+    gpu::Renderer::new().draw_beam(&Beam::new(Vec3::ZERO, Vec3::Y), view, &mut uniform);
+    uniform.0.unwrap()
 }
 
 #[test]
@@ -35,7 +52,7 @@ fn a_view_from_a_3d_matrix_projects_as_the_matrix_does_and_keeps_lengths() {
 fn the_uniforms_turn_a_depth_buffer_s_value_back_into_a_depth() {
     for matrix in cameras() {
         let (view, point) = (View::from_matrix_3d(SIZE, matrix.to_cols_array()).unwrap(), Vec3::new(1.0, 2.0, -3.0));
-        let [a, b, c, d] = gpu::Device::new().beam(&view, &[]).uniforms[2];
+        let [a, b, c, d] = depth_decoding(&view);
         let value = matrix.project_point3(point).z * 0.5 + 0.5;
         assert!(((a * value + b) / (c * value + d) - view.to_view(point).z).abs() < 0.01);
     }
@@ -63,7 +80,7 @@ fn every_depth_convention_gives_the_same_camera() {
         assert!((view.near() - expected.near()).abs() < 1e-4, "{depth:?}");
         assert_eq!(view.project(eye * 1.5), None, "{depth:?}");
 
-        let [a, b, c, d] = gpu::Device::new().beam(&view, &[]).uniforms[2];
+        let [a, b, c, d] = depth_decoding(&view);
         let z = seen(lens).project_point3(point).z;
         let value = if depth == ClipDepth::OneToMinusOne { z * 0.5 + 0.5 } else { z };
         assert!(((a * value + b) / (c * value + d) - view.to_view(point).z).abs() < 0.01, "{depth:?}");

@@ -110,7 +110,7 @@ fn a_phones_browser_gets_the_smaller_budget() {
 
 #[test]
 fn the_busy_scene_has_its_pinned_hash_in_webassembly() {
-    let pinned = include_str!("../../../tests/scenes/busy.hash").trim();
+    let pinned = include_str!("../../../scenes/busy.hash").trim();
     // Beside the player, the probe shares the core that the other tests build.
     for (simd, beside) in [(Simd::Off, "wasm-probe"), (Simd::On, "player-macroquad")] {
         let site = TempDir::new().unwrap();

@@ -1,0 +1,82 @@
+//! Turns smoke-raster's GLSL into the modules that wgpu takes. Each shader is translated when it is first drawn with.
+//!
+//! Its functions get a `main` and [bindings](BINDINGS) as GLSL 450, which naga reads. There `&&` does not short-circuit.
+
+use naga::compact::{KeepUnused, compact};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{Module, ShaderStage, front};
+use smoke_raster::gpu::{CORNERS, Draw, Shader};
+
+/// The textures of the fragment stage, and the functions that read them.
+const BINDINGS: &str = include_str!("bindings.glsl");
+
+/// The vertex stage and the fragment stage.
+pub(super) fn stages(shader: Shader) -> [Module; 2] {
+    [(ShaderStage::Vertex, vertex(shader)), (ShaderStage::Fragment, fragment(shader))].map(|(stage, glsl)| {
+        translate(&glsl, stage).unwrap_or_else(|error| panic!("the {stage:?} stage of {shader} is faulty: {error}"))
+    })
+}
+
+fn translate(glsl: &str, stage: ShaderStage) -> Result<Module, String> {
+    let mut module =
+        front::glsl::Frontend::default().parse(&stage.into(), glsl).map_err(|it| it.emit_to_string(glsl))?;
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
+    validator.validate(&module).map_err(|error| error.emit_to_string(glsl))?;
+    // Named constants would be kept, used or not.
+    module.constants.iter_mut().for_each(|(_, constant)| constant.name = None);
+    compact(&mut module, KeepUnused::No);
+    Ok(module)
+}
+
+fn vertex(shader: Shader) -> String {
+    let corners = CORNERS.map(|[x, y]| format!("vec2({x:?}, {y:?})")).join(", ");
+    let count = CORNERS.len();
+    let attributes = each(shader, |index| format!("layout(location = {index}) in vec4 in{index}_;\n"));
+    let passed_on = each(shader, |index| format!("out{index}_ = in{index}_;\n"));
+    let main = format!(
+        "vec2 corners[{count}] = vec2[{count}]({corners});\n\
+         clip = smoke_vertex(corners[gl_VertexIndex], in0_, in1_, in2_);\n\
+         gl_Position = vec4(clip, 0.0, 1.0);\n{passed_on}"
+    );
+    program(shader, &(attributes + &varyings(shader, "out")), &shader.vertex_glsl(), &main)
+}
+
+fn fragment(shader: Shader) -> String {
+    let declarations = varyings(shader, "in") + "layout(location = 0) out vec4 color;\n" + BINDINGS;
+    program(shader, &declarations, &shader.fragment_glsl(), "color = smoke_fragment(clip, in0_, in1_, in2_);")
+}
+
+fn varyings(shader: Shader, way: &str) -> String {
+    let attributes = each(shader, |index| format!("layout(location = {}) {way} vec4 {way}{index}_;\n", index + 1));
+    format!("layout(location = 0) {way} vec2 clip;\n{attributes}")
+}
+
+fn each(shader: Shader, line: impl Fn(usize) -> String) -> String {
+    (0..shader.attributes()).map(line).collect()
+}
+
+fn program(shader: Shader, declarations: &str, functions: &str, main: &str) -> String {
+    let (vectors, details) = (Draw::UNIFORM_VECTORS, shader.details().max(1));
+    let first_detail = shader.attributes() - shader.details();
+    let fill: String =
+        (0..shader.details()).map(|at| format!("smoke_details[{at}] = in{}_;\n", first_detail + at)).collect();
+    format!(
+        "#version 450\n\
+         layout(set = 0, binding = 0) uniform SmokeUniforms {{ vec4 smoke_uniforms[{vectors}]; }};\n\
+         vec4 smoke_details[{details}];\n\
+         {declarations}\n{functions}\nvoid main() {{\n{fill}{main}\n}}\n"
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shader_translates_into_two_stages_with_one_entry_point_each() {
+        for &shader in Shader::ALL {
+            let entries = stages(shader).map(|module| Vec::from_iter(module.entry_points.iter().map(|it| it.stage)));
+            assert_eq!(entries, [[ShaderStage::Vertex], [ShaderStage::Fragment]], "{shader}");
+        }
+    }
+}
