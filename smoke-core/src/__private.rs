@@ -1,5 +1,7 @@
 //! What our own crates share. It is no part of the API, and may change in any release.
 
+pub use crate::simulation::sort::sort_compactly;
+
 pub mod adapter {
     //! The half of an adapter that no engine's types come into.
     pub use crate::adapter::*;

@@ -36,4 +36,5 @@ pub(crate) mod lanes;
 pub mod limits;
 pub(crate) mod settings;
 pub(crate) mod simd;
+pub(crate) mod sort;
 pub(crate) mod space;

@@ -40,7 +40,7 @@ impl SceneDepth<'_> {
         let line = &self.values[y.min(height - 1) * width..][..width];
         let depths = match usize::try_from(left).ok().and_then(|left| line.get(left..left + SIDE)) {
             Some(depths) => Line::from_slice(simd, depths),
-            None => Line::from_fn(simd, |lane| line[lane.saturating_add_signed(left).min(width - 1)]),
+            None => Line::load_array(simd, clamped(line, left)),
         };
         depths.simd_lt(FAR).select(depths, Line::splat(simd, FAR))
     }
@@ -93,6 +93,13 @@ impl SceneDepth<'_> {
         let takes_nearest = if (x + y).is_multiple_of(2) { !beside.all(is_near) } else { !beside.any(is_near) };
         if takes_nearest { nearest } else { farthest }
     }
+}
+
+/// Eight depths of a line, some of which lie beyond one of its ends.
+#[cold]
+#[inline(never)]
+fn clamped(line: &[f32], left: isize) -> [f32; SIDE] {
+    std::array::from_fn(|lane| line[lane.saturating_add_signed(left).min(line.len() - 1)])
 }
 
 /// The depth at the size of a smaller layer.

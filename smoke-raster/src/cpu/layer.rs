@@ -63,8 +63,10 @@ impl Default for LayerPainter {
 impl LayerPainter {
     pub fn paint<C: Content>(&mut self, content: C, divisor: u32, grid: Option<PixelGrid>, canvas: &mut Canvas) {
         self.reaches.clear();
-        let firsts = (0..content.count()).step_by(Reaches::ITEMS);
-        self.reaches.extend(firsts.map(|first| Reaches::of(&content, first)));
+        self.reaches.resize(content.count().div_ceil(Reaches::ITEMS), Reaches::NONE);
+        for index in 0..content.count() {
+            self.reaches[index / Reaches::ITEMS].set(index % Reaches::ITEMS, content.rows(index));
+        }
         self.paint_strips(&content, content.view().size(), divisor, grid, canvas);
     }
 
@@ -107,7 +109,7 @@ impl LayerPainter {
 
 /// The first and the last strip that each of some items reaches. A strip finds its own among them in one comparison,
 /// so nothing is sorted, and a stamp costs the same memory however large it is.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Reaches {
     first: [i16; Self::ITEMS],
     last: [i16; Self::ITEMS],
@@ -115,14 +117,12 @@ struct Reaches {
 
 impl Reaches {
     const ITEMS: usize = 16;
+    const NONE: Self = Self { first: [i16::MAX; Self::ITEMS], last: [0; Self::ITEMS] };
 
-    fn of(content: &impl Content, start: usize) -> Self {
-        let mut reaches = Self { first: [i16::MAX; Self::ITEMS], last: [0; Self::ITEMS] };
-        for ((index, first), last) in (start..content.count()).zip(&mut reaches.first).zip(&mut reaches.last) {
-            let [top, bottom] = content.rows(index);
-            (*first, *last) = ((top / strip::HEIGHT as f32) as i16, (bottom / strip::HEIGHT as f32) as i16);
-        }
-        reaches
+    #[inline]
+    fn set(&mut self, item: usize, [top, bottom]: [f32; 2]) {
+        (self.first[item], self.last[item]) =
+            ((top / strip::HEIGHT as f32) as i16, (bottom / strip::HEIGHT as f32) as i16);
     }
 
     /// The strips that any of them reaches, and one more at each end, which scaling up reads.

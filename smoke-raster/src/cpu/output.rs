@@ -45,7 +45,8 @@ impl FrameStrip<'_> {
         if x + SIDE <= width && rows.len() >= 2 * N * width {
             blend_whole(colors, &mut rows[x..], width);
         } else {
-            blend_cut_off(*colors, rows, x, width);
+            // A copy, so that whole tiles can keep theirs in registers.
+            blend_cut_off(&{ *colors }, rows, x, width);
         }
     }
 
@@ -59,7 +60,7 @@ impl FrameStrip<'_> {
 }
 
 #[inline(always)]
-fn blend_whole<S: Simd, const N: usize>(colors: &[Colors<S>; N], pixels: &mut [[u8; 4]], width: usize) {
+fn blend_whole<S: Simd>(colors: &[Colors<S>], pixels: &mut [[u8; 4]], width: usize) {
     for (vector, colors) in colors.iter().enumerate() {
         let (upper, lower) = pixels[2 * vector * width..].split_at_mut(width);
         let (upper, lower) = (upper[..SIDE].as_flattened_mut(), lower[..SIDE].as_flattened_mut());
@@ -73,17 +74,17 @@ fn blend_whole<S: Simd, const N: usize>(colors: &[Colors<S>; N], pixels: &mut [[
 /// At the right or bottom edge, by way of a whole tile.
 #[cold]
 #[inline(never)]
-fn blend_cut_off<S: Simd, const N: usize>(colors: [Colors<S>; N], rows: &mut [[u8; 4]], x: usize, width: usize) {
+fn blend_cut_off<S: Simd>(colors: &[Colors<S>], rows: &mut [[u8; 4]], x: usize, width: usize) {
     let (mut tile, shown) = ([[[0; 4]; SIDE]; SIDE], SIDE.min(width - x));
-    for (row, copy) in rows.chunks(width).zip(&mut tile[..2 * N]) {
+    for (row, copy) in rows.chunks(width).zip(&mut tile[..2 * colors.len()]) {
         copy[..shown].copy_from_slice(&row[x..x + shown]);
     }
     out_of_line(
         colors[0].simd(),
         #[inline(always)]
-        || blend_whole(&colors, tile.as_flattened_mut(), SIDE),
+        || blend_whole(colors, tile.as_flattened_mut(), SIDE),
     );
-    for (row, copy) in rows.chunks_mut(width).zip(&tile[..2 * N]) {
+    for (row, copy) in rows.chunks_mut(width).zip(&tile[..2 * colors.len()]) {
         row[x..x + shown].copy_from_slice(&copy[..shown]);
     }
 }

@@ -1,6 +1,8 @@
 //! The tiles that one thread adds stamps into.
 
+use std::iter::Take;
 use std::mem;
+use std::slice::ChunksMut;
 
 use bytemuck::{NoUninit, Pod};
 use fearless_simd::prelude::*;
@@ -36,7 +38,7 @@ impl TileState {
 /// A thread's memory. Between jobs all its tiles are empty.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Strip {
-    planes: Vec<Channel>,
+    channels: Vec<Channel>,
     states: Vec<TileState>,
     rays: Vec<TileRays>,
     holes: StripHoles,
@@ -62,6 +64,21 @@ pub(super) struct Tiles<'a, Tile> {
 
 impl Strip {
     pub fn tiles<Tile: Pod>(&mut self, size: [u32; 2], top: usize, is_3d: bool, has_holes: bool) -> Tiles<'_, Tile> {
+        let Tiles { sums, states, rays, holes, touched, columns, bands, top } =
+            self.channels(size_of::<Tile>() / size_of::<Channel>(), size, top, is_3d, has_holes);
+        Tiles { sums: bytemuck::cast_slice_mut(sums), states, rays, holes, touched, columns, bands, top }
+    }
+
+    /// Room for tiles of this many channels each.
+    #[inline(never)]
+    fn channels(
+        &mut self,
+        each: usize,
+        size: [u32; 2],
+        top: usize,
+        is_3d: bool,
+        has_holes: bool,
+    ) -> Tiles<'_, Channel> {
         let [columns, bands] = size.map(|side| (side as usize).div_ceil(SIDE));
         let count = columns * BANDS;
         let rays = at_least(&mut self.rays, if is_3d { count } else { 0 });
@@ -69,13 +86,10 @@ impl Strip {
         if has_holes {
             self.holes.start(columns, top);
         }
-        let sums =
-            bytemuck::cast_slice_mut(at_least(&mut self.planes, count * size_of::<Tile>() / size_of::<Channel>()));
-        let (states, touched) = (at_least(&mut self.states, count + LANES), at_least(&mut self.touched, count));
         Tiles {
-            sums,
-            states,
-            touched,
+            sums: at_least(&mut self.channels, count * each),
+            states: at_least(&mut self.states, count + LANES),
+            touched: at_least(&mut self.touched, count),
             rays,
             holes: &mut self.holes,
             columns,
@@ -94,17 +108,21 @@ impl<Tile> Tiles<'_, Tile> {
     }
 
     /// Moves the column and band of each tile that is not empty into `touched`, and says how many there are.
-    #[inline(always)]
     pub fn list_touched(&mut self) -> usize {
-        let mut count = 0;
-        for (band, states) in (0..).zip(self.states.chunks_mut(self.columns).take(self.bands)) {
-            for (column, state) in (0..).zip(states) {
-                self.touched[count] = [column, band];
-                count += usize::from(mem::take(state) != TileState::Empty);
-            }
-        }
-        count
+        list_touched(self.states.chunks_mut(self.columns).take(self.bands), self.touched)
     }
+}
+
+#[inline(never)]
+fn list_touched(bands: Take<ChunksMut<TileState>>, touched: &mut [[u16; 2]]) -> usize {
+    let mut count = 0;
+    for (band, states) in (0..).zip(bands) {
+        for (column, state) in (0..).zip(states) {
+            touched[count] = [column, band];
+            count += usize::from(mem::take(state) != TileState::Empty);
+        }
+    }
+    count
 }
 
 fn at_least<T: Clone + Default>(buffer: &mut Vec<T>, length: usize) -> &mut [T] {

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u32x8};
-use smoke_core::__private::simd::{SimdLevel, dispatch};
+use smoke_core::__private::simd::{SimdLevel, dispatch, out_of_line};
 
 use super::colors::{Colors, Pairs};
 use super::depth::SceneDepth;
@@ -147,12 +147,8 @@ impl SmallLayer {
                     }
                     for (vector, pairs) in tile.iter_mut().enumerate() {
                         let own = frame_depth.rows(simd, x, top + y + 2 * vector);
-                        *pairs = keep_edges::<S, BY>(
-                            *pairs,
-                            own,
-                            corners(&around, &before, vector),
-                            &square[2 * vector / BY..],
-                        );
+                        *pairs =
+                            keep_edges(*pairs, own, corners(&around, &before, vector), &square[2 * vector / BY..], BY);
                     }
                 }
                 let mut colors = [Colors::clear(simd); VECTORS];
@@ -180,27 +176,40 @@ fn corners<S: Simd, V: SimdCombine<S>>(lines: &[[V; 2]], before: &[u32; SIDE], v
 /// Where the four pixels `around` are not all at a pixel's own depth, takes the one that is nearest to it, of its own
 /// block's and the four beside that. `rows` are the small layer's pixels and depths, from the row above that block's.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn keep_edges<S: Simd, const BY: usize>(
+fn keep_edges<S: Simd>(
     smooth: Pairs<S>,
     own: Floats<S>,
     [a, b, c, d]: [Floats<S>; 4],
     rows: &[(u32x8<S>, Line<S>)],
+    by: usize,
 ) -> Pairs<S> {
     let (nearest, farthest) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
     let at_edge = (farthest - own).max(own - nearest).simd_gt(own.abs() * DEPTH_EDGE);
     if at_edge.all_false() {
         return smooth;
     }
-    let (mut least, mut best) = (splat(own.simd, f32::MAX), Words::splat(own.simd, 0));
-    let before = u32x8::load_array(own.simd, std::array::from_fn(|lane| (lane / BY) as u32));
-    for [column, row] in [[1, 1], [0, 1], [2, 1], [1, 0], [1, 2]] {
-        let bytes: u8x32<S> = ((before + column) * 0x0404_0404 + 0x0302_0100).bitcast();
-        let (pixels, depths) = (rows[row as usize].0.swizzle_dyn(bytes), rows[row as usize].1.swizzle_dyn(bytes));
-        let gap = (depths.combine(depths) - own).abs();
-        (least, best) = (least.min(gap), gap.simd_lt(least).select(pixels.combine(pixels), best));
-    }
-    let best = Pairs::unpack(at_edge.select(best, smooth.pack()));
+    let best = Pairs::unpack(at_edge.select(nearest_in_depth(own, rows, by), smooth.pack()));
     best.mix(best, Words::splat(own.simd, 0), 256)
+}
+
+/// Of each pixel's own block and the four beside that, the colour of the one that is nearest to its depth.
+fn nearest_in_depth<S: Simd>(own: Floats<S>, rows: &[(u32x8<S>, Line<S>)], by: usize) -> Words<S> {
+    out_of_line(
+        own.simd,
+        #[inline(always)]
+        || {
+            let (mut least, mut best) = (splat(own.simd, f32::MAX), Words::splat(own.simd, 0));
+            let before = u32x8::load_array(own.simd, [0, 1, 2, 3, 4, 5, 6, 7]) >> by.ilog2();
+            for [column, row] in [[1, 1], [0, 1], [2, 1], [1, 0], [1, 2]] {
+                let bytes: u8x32<S> = ((before + column) * 0x0404_0404 + 0x0302_0100).bitcast();
+                let (pixels, depths) =
+                    (rows[row as usize].0.swizzle_dyn(bytes), rows[row as usize].1.swizzle_dyn(bytes));
+                let gap = (depths.combine(depths) - own).abs();
+                (least, best) = (least.min(gap), gap.simd_lt(least).select(pixels.combine(pixels), best));
+            }
+            best
+        },
+    )
 }
 
 /// For eight pixels of the frame in a line, where each lies among those of the small layer.

@@ -1,4 +1,5 @@
 use smoke_core::__private::simd::{SimdLevel, dispatch};
+use smoke_core::__private::sort_compactly;
 use std::mem;
 
 use crate::Stamp;
@@ -81,10 +82,9 @@ impl BirthOrder {
         sort_from_bit(entries, &mut self.spare_entries[..entries.len()], 32);
         // An index changes when a neighbour dies, so it must not settle a tie.
         for tied in entries.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
-            tied.sort_unstable_by_key(|&entry| {
-                let index = index_of(entry);
-                (self.pool_starts.partition_point(|&start| start <= index), self.births[index], index)
-            });
+            let key =
+                |index: usize| (self.pool_starts.partition_point(|&start| start <= index), self.births[index], index);
+            sort_compactly(tied, |&a, &b| key(index_of(a)) < key(index_of(b)));
         }
     }
 }

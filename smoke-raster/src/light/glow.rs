@@ -4,6 +4,7 @@
 //! balls fall into groups, and nothing blinks when two fires become one.
 
 use glam::{Vec3, Vec4};
+use smoke_core::__private::sort_compactly;
 use smoke_core::Layer;
 use smoke_core::optics::{Ball, EffectLight, Palette};
 
@@ -119,7 +120,7 @@ impl Glows {
                 _ => self.cells.push(fire),
             }
         }
-        self.cells.sort_unstable_by(|a, b| b.power.total_cmp(&a.power));
+        sort_compactly(&mut self.cells, |a, b| a.power.total_cmp(&b.power).is_gt());
         self.fires.clear();
         for cell in self.cells.iter().take(MOST_CELLS) {
             match self.fires.iter_mut().find(|fire| fire.apart(cell, metre) < 1.0) {
@@ -138,7 +139,7 @@ impl Glows {
         self.lights.extend(effects.lamps.iter().filter(|lamp| gain * lamp.intensity > 0.0).map(|lamp| {
             Light::point(lamp.position, lamp.range).with_color(lamp.color).with_intensity(gain * lamp.intensity)
         }));
-        self.lights.sort_unstable_by(|a, b| b.intensity.total_cmp(&a.intensity));
+        sort_compactly(&mut self.lights, |a, b| a.intensity.total_cmp(&b.intensity).is_gt());
     }
 
     /// Brightest first.

@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 use glam::{Mat3A, Vec2, Vec3, Vec3A};
 use smoke_core::__private::lanes::{self, Floats, LANES};
 use smoke_core::__private::simd::{SimdLevel, dispatch};
+use smoke_core::__private::sort_compactly;
 use smoke_core::Space;
 use smoke_core::optics::{Ball, Layer, Optics, Source};
 
@@ -149,7 +150,7 @@ impl Lighting {
             LightKind::Spot => (lamp.position + lamp.direction * (0.3 * lamp.range)).distance(focus),
             _ => f32::INFINITY,
         };
-        self.lamps.sort_unstable_by(|a, b| distance(a).total_cmp(&distance(b)));
+        sort_compactly(&mut self.lamps, |a, b| distance(a).total_cmp(&distance(b)).is_lt());
         let first_left_out = self.lamps.get(MAX_SPOTS).map_or(f32::INFINITY, distance).max(1e-9);
         self.spots.clear();
         for lamp in self.lamps.iter_mut().take(MAX_SPOTS).filter(|lamp| distance(lamp).is_finite()) {

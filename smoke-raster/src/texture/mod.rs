@@ -4,7 +4,7 @@ mod built_in;
 mod png;
 mod sheet;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -91,7 +91,7 @@ pub struct Textures {
 struct Shelf {
     all: SlotMap<DefaultKey, (Arc<str>, Texture)>,
     /// The PNG file that each name was last given.
-    files: BTreeMap<Box<str>, Arc<[u8]>>,
+    files: HashMap<Box<str>, Arc<[u8]>>,
     /// Packed when it is first drawn.
     sheet: OnceLock<Sheet>,
 }
@@ -99,7 +99,7 @@ struct Shelf {
 #[derive(Debug, Default)]
 struct Warnings {
     /// The names that have been reported.
-    known: BTreeSet<Box<str>>,
+    known: HashSet<Box<str>>,
     unread: Vec<String>,
 }
 
@@ -181,7 +181,8 @@ impl Textures {
     pub(crate) fn sheet(&self) -> &Sheet {
         self.shelf.sheet.get_or_init(|| {
             let own = self.shelf.all.values().map(|(name, texture)| (&**name, texture));
-            let sheet = Sheet::pack(built_in::all().filter(|(name, _)| self.id(name).is_none()).chain(own));
+            let shown = built_in::all().filter(|(name, _)| self.id(name).is_none());
+            let sheet = Sheet::pack(&Vec::from_iter(shown.chain(own)));
             for (name, [width, height]) in sheet.scaled_down() {
                 self.warn(
                     name,

@@ -1,10 +1,10 @@
 //! All of a painter's textures in one, so that any number of them take one draw.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
+use smoke_core::__private::sort_compactly;
 
 use super::Texture;
 
@@ -21,7 +21,8 @@ pub struct Sheet(Arc<Packed>);
 struct Packed {
     side: u32,
     texels: Vec<[u8; 4]>,
-    placed: BTreeMap<Box<str>, Placed>,
+    /// In the order of their names.
+    placed: Vec<(Box<str>, Placed)>,
 }
 
 /// One texture on the sheet. Each level is half the size of the one before, and those before the first did not fit.
@@ -72,8 +73,7 @@ impl Placed {
 
 impl Sheet {
     /// Halves the largest texture until all fit.
-    pub(super) fn pack<'a>(textures: impl Iterator<Item = (&'a str, &'a Texture)>) -> Self {
-        let textures: Vec<_> = textures.collect();
+    pub(super) fn pack(textures: &[(&str, &Texture)]) -> Self {
         let unplaced =
             |(_, texture): &(&str, &Texture)| Placed { size: texture.size.into(), first_level: 0, corners: Vec::new() };
         let mut placed: Vec<_> = textures.iter().map(unplaced).collect();
@@ -88,7 +88,7 @@ impl Sheet {
                 .for_each(|it| it.first_level += 1);
         };
         let mut texels = vec![[0; 4]; (side * side) as usize];
-        for (placed, (_, texture)) in placed.iter().zip(&textures) {
+        for (placed, (_, texture)) in placed.iter().zip(textures) {
             let mut copy = (0..placed.first_level).fold(Texture::clone(texture), |copy, _| halved(&copy));
             for corner in &placed.corners {
                 for (y, row) in (corner.y..).zip(copy.texels.chunks(copy.size[0] as usize)) {
@@ -97,7 +97,8 @@ impl Sheet {
                 copy = halved(&copy);
             }
         }
-        let placed = textures.iter().map(|&(name, _)| name.into()).zip(placed).collect();
+        let mut placed: Vec<_> = textures.iter().map(|&(name, _)| Box::from(name)).zip(placed).collect();
+        sort_compactly(&mut placed, |a, b| a.0 < b.0);
         Self(Arc::new(Packed { side, texels, placed }))
     }
 
@@ -112,7 +113,8 @@ impl Sheet {
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&Placed> {
-        self.0.placed.get(name)
+        let place = self.0.placed.binary_search_by(|(other, _)| (**other).cmp(name)).ok()?;
+        Some(&self.0.placed[place].1)
     }
 
     pub(super) fn scaled_down(&self) -> impl Iterator<Item = (&str, [u32; 2])> {
@@ -126,7 +128,7 @@ fn pack_shelves(placed: &mut [Placed], side: u32) -> bool {
     let levels =
         placed.iter().enumerate().flat_map(|(index, it)| it.levels().map(move |level| (it.size_at(level), index)));
     let mut boxes: Vec<_> = levels.collect();
-    boxes.sort_by_key(|(size, _)| std::cmp::Reverse((size.y, size.x)));
+    sort_compactly(&mut boxes, |(a, first), (b, second)| (b.y, b.x, first) < (a.y, a.x, second));
     placed.iter_mut().for_each(|placed| placed.corners.clear());
     // The first free corner of each row.
     let (mut rows, mut bottom) = (Vec::<UVec2>::new(), 0);

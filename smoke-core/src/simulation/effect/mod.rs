@@ -28,6 +28,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::limits::{MAX_GENERATIONS, MAX_LIST};
 use crate::simulation::settings::rule::broken;
+use crate::simulation::sort::sort_compactly;
 use crate::{Environment, Error, Space};
 
 /// Parts that play together, such as the flash, the fireball, the sparks and the smoke of one blast.
@@ -155,7 +156,7 @@ fn resolve_parts(parts: &[EffectPart]) -> Result<Vec<ResolvedPart>, Fault> {
         return Err(refuse(part, "a part that has at most two generations before it"));
     }
     let generations: Vec<_> = (0..parts.len()).map(|part| ancestors(part).count()).collect();
-    roles.sort_unstable_by_key(|role| (generations[role.part], role.part));
+    sort_compactly(&mut roles, |a, b| (generations[a.part], a.part) < (generations[b.part], b.part));
     Ok(roles)
 }
 

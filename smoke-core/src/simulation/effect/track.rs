@@ -14,6 +14,7 @@ use crate::simulation::particles::Trim;
 use crate::simulation::particles::budget::room_for;
 use crate::simulation::particles::random::{Rng, join};
 use crate::simulation::physics::Flight;
+use crate::simulation::sort::sort_compactly;
 use crate::simulation::state::{checked, clone_by_field};
 use crate::simulation::step::Ticks;
 use crate::{GasRecipe, Path, Pose, Space, Step, Vec3};
@@ -182,7 +183,7 @@ impl Track {
             let instance = Instance::born_of(flight, recipe.on, join(self.key, flight.number), end, environment.space)?;
             (Rng::new(stream, flight.number).unit() < recipe.chance).then_some(instance)
         }));
-        self.newborn.sort_unstable_by_key(|instance| (instance.start, instance.key));
+        sort_compactly(&mut self.newborn, |a, b| (a.start, a.key) < (b.start, b.key));
         if self.newborn.is_empty() {
             return;
         }

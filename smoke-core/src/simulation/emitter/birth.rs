@@ -118,6 +118,7 @@ impl<'a> Spawner<'a> {
     }
 
     /// Brings each source out of what its emitter has sunk into, and no further along its offset than there is room.
+    #[inline(never)]
     fn keep_in_the_open(&self, sources: &mut [Vec3], shares: &[f32]) {
         let mut last = None;
         for (source, &share) in sources.iter_mut().zip(shares) {

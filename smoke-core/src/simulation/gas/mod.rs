@@ -1,7 +1,7 @@
 //! Smoke with a volume.
 //!
-//! A search finds the cells that the gas should fill, and calls for a parcel in every few of them, each at the time when
-//! the volume so far reaches it. When the space changes, another search calls for the parcels that are missing, and
+//! A flood fill finds the cells that the gas should fill, and spawns one parcel for every few of them. Each appears when
+//! the poured volume reaches its cell. When the space changes, another fill spawns the parcels that are missing, and
 //! those that it does not reach dwindle.
 
 mod balls;

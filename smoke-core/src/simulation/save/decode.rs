@@ -210,6 +210,7 @@ impl Items<'_, '_> {
 impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
     type Error = Damaged;
 
+    #[inline(never)]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Decoded<Option<T::Value>> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
         self.left = left;
@@ -228,6 +229,7 @@ impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
         de::SeqAccess::next_element_seed(self, seed)
     }
 
+    #[inline(never)]
     fn next_value_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Decoded<T::Value> {
         seed.deserialize(&mut *self.decoder)
     }

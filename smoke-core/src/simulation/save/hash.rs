@@ -113,7 +113,7 @@ impl Serializer for Hasher {
         Ok(0)
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Hashed {
         Ok(join(value.serialize(self)?, 1))
     }

@@ -11,6 +11,7 @@ mod key;
 mod list;
 pub(crate) mod ramp;
 pub(crate) mod rule;
+pub(crate) mod table;
 pub(crate) mod value;
 
 pub use color::Color;
@@ -58,7 +59,7 @@ macro_rules! settings {
         }
     ) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(rename_all = "camelCase", deny_unknown_fields)]
         #[non_exhaustive]
@@ -71,8 +72,8 @@ macro_rules! settings {
         }
 
         #[doc = concat!("[`", stringify!($Settings), "`] with every default filled in.")]
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-        #[serde(rename_all = "camelCase", default = "crate::simulation::settings::Recipe::fallback")]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+        #[serde(rename_all = "camelCase")]
         #[non_exhaustive]
         pub struct $Recipe {
             $($($(#[doc = $line])* pub $field: $ty,)*)*
@@ -91,6 +92,7 @@ macro_rules! settings {
             }
 
             /// The given fields, unchecked, and the table's defaults for the others.
+            #[inline(never)]
             pub(crate) fn with_defaults(&self, $context: $Context) -> $Recipe {
                 let $given = self;
                 $($(let $field: $ty = if let Some(value) = &self.$field { Clone::clone(value) } else { $default };)*)*
@@ -120,7 +122,7 @@ macro_rules! settings {
 
             fn get(&self, name: &str) -> Option<$crate::fields::Value> {
                 match name {
-                    $($(stringify!($field) => self.$field.as_ref().map($crate::simulation::settings::value::Plain::to_value),)*)*
+                    $($(stringify!($field) => $crate::simulation::settings::value::given(&self.$field),)*)*
                     _ => None,
                 }
             }
@@ -137,10 +139,20 @@ macro_rules! settings {
             }
         }
 
-        impl $crate::simulation::settings::Recipe for $Recipe {
-            fn fallback() -> Self {
-                $Settings::default().with_defaults((&$crate::Environment::new($crate::Space::ThreeD)).into())
-            }
+        $crate::simulation::settings::table::table! {
+            $Settings { $($($field)*)* },
+            keys: &[$($($crate::simulation::settings::table::key!($field),)*)*],
+            is_strict: true,
+            blank: Self::default()
+        }
+
+        // The defaults supply the fields that a save is too old to have. A loaded world then resolves its settings
+        // again, so that those fields follow its own space and scale.
+        $crate::simulation::settings::table::table! {
+            $Recipe { $($($field)*)* },
+            keys: <$Settings as $crate::simulation::settings::table::Table>::KEYS,
+            is_strict: false,
+            blank: $Settings::default().with_defaults((&$crate::Environment::new($crate::Space::ThreeD)).into())
         }
 
         impl $crate::simulation::state::Invariants for $Settings {
@@ -166,12 +178,6 @@ macro_rules! settings {
 
 /// Other crates cannot name it, so `Settings` can gain methods.
 pub trait Sealed {}
-
-pub(crate) trait Recipe {
-    /// Supplies the fields that a save is too old to have. A loaded world then resolves its settings again, so that
-    /// those fields follow its own space and scale.
-    fn fallback() -> Self;
-}
 
 macro_rules! range {
     () => {

@@ -109,6 +109,11 @@ pub(crate) use plain_choice;
 plain_choice!(Layer: Bottom Sprite Top Flash);
 
 #[inline(never)]
+pub(crate) fn given<T: Plain>(field: &Option<T>) -> Option<Value> {
+    field.as_ref().map(T::to_value)
+}
+
+#[inline(never)]
 pub(crate) fn assign<T: Plain>(name: &'static str, field: &mut Option<T>, value: Option<Value>) -> Result<(), Error> {
     let typed = |value| T::from_value(&value).ok_or_else(|| rule::broken(name, &value, T::EXPECTED));
     *field = value.map(typed).transpose()?;

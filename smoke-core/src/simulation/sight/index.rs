@@ -4,6 +4,7 @@ use super::query::{Scan, SightQuery};
 use super::{BallTree, Lines, Segment};
 use crate::optics::{Ball, Cuts, Sink};
 use crate::simulation::simd::SimdLevel;
+use crate::simulation::sort::sort_compactly;
 use crate::simulation::state::Lazy;
 use crate::{Producer, Vec3};
 
@@ -87,7 +88,7 @@ impl SightIndex {
         };
         cramped.drain(..).for_each(&mut strike);
         tree.search(simd, segment, reach, |ball| strike(places[ball][0]));
-        self.changed.sort_unstable();
+        sort_compactly(&mut self.changed, Producer::lt);
         if let Some(&any) = self.changed.first() {
             self.forget_producer(any);
         }

@@ -2,8 +2,6 @@
 //!
 //! Entries lie in sorted pages, so a change shifts one page at most, where one sorted vector would shift them all.
 
-use std::iter;
-
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -66,6 +64,7 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
     }
 
     /// Returns where the entry ended up.
+    #[inline(never)]
     fn insert_at(&mut self, mut index: usize, mut place: usize, id: K, value: T) -> (usize, usize) {
         if self.pages.is_empty() {
             self.add_page(0, id);
@@ -127,6 +126,7 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
     }
 
     /// After entries have gone: gives a page up if it is empty, or if it can join the one before.
+    #[inline(never)]
     fn mend(&mut self, index: usize) {
         let Some(([earlier @ .., page], _)) = self.pages.split_at_mut_checked(index + 1) else { return };
         if let Some(before) = earlier.last_mut().filter(|before| before.ids.len() + page.ids.len() <= PAGE / 2) {
@@ -144,27 +144,60 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
         }
     }
 
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = K> + Clone {
-        self.pages.iter().flat_map(|page| &page.ids).copied()
+    pub fn ids(&self) -> impl Iterator<Item = K> + Clone {
+        self.iter().map(|(id, _)| id)
+    }
+
+    pub fn last_id(&self) -> Option<K> {
+        self.lasts.last().copied()
     }
 
     /// The ids from `first` on.
     pub fn ids_from(&self, first: K) -> impl Iterator<Item = K> {
         let (index, Ok(place) | Err(place)) = self.search(first);
-        let starts = iter::once(place).chain(iter::repeat(0));
-        self.pages[index..].iter().zip(starts).flat_map(|(page, start)| &page.ids[start..]).copied()
+        // Only an id after all the others has its place at the end of a page.
+        let is_past_all = self.pages.get(index).is_none_or(|page| place == page.ids.len());
+        Entries { pages: if is_past_all { &[] } else { &self.pages[index..] }, place }.map(|(id, _)| id)
     }
 
     pub fn values(&self) -> impl Iterator<Item = &T> + Clone {
-        self.pages.iter().flat_map(|page| page.values())
+        self.iter().map(|(_, value)| value)
     }
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.pages.iter_mut().flat_map(|page| page.sorted_mut().1)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (K, &T)> + Clone {
-        self.pages.iter().flat_map(|page| page.ids.iter().copied().zip(page.values()))
+    pub fn iter(&self) -> Entries<'_, T, K> {
+        Entries { pages: &self.pages, place: 0 }
+    }
+}
+
+/// The ids and values in order. It is written out because a `flat_map` compiles to far more code at each use.
+pub(crate) struct Entries<'a, T, K> {
+    pages: &'a [Box<Page<T, K>>],
+    /// In the first of those pages.
+    place: usize,
+}
+
+impl<T, K> Clone for Entries<'_, T, K> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+impl<'a, T, K: Copy> Iterator for Entries<'a, T, K> {
+    type Item = (K, &'a T);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let (page, later) = self.pages.split_first()?;
+        let entry = (page.ids[self.place], page.value(self.place));
+        self.place += 1;
+        if self.place == page.ids.len() {
+            (self.pages, self.place) = (later, 0);
+        }
+        Some(entry)
     }
 }
 

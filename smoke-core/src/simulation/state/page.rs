@@ -33,10 +33,6 @@ impl<T, K> Page<T, K> {
         &mut self.values[slot]
     }
 
-    pub fn values(&self) -> impl Iterator<Item = &T> + Clone {
-        (0..self.ids.len()).map(|place| self.value(place))
-    }
-
     /// Its ids, and its values in the same order.
     #[inline]
     pub fn sorted_mut(&mut self) -> (&mut Vec<K>, &mut Vec<T>) {

@@ -2,6 +2,7 @@
 //! turn at a thousand times cost no more updates than one.
 
 use super::World;
+use crate::simulation::sort::sort_compactly;
 use crate::simulation::step::Ticks;
 use crate::{Path, Pose, Step};
 
@@ -38,7 +39,8 @@ pub(super) struct Leg<'a> {
 
 impl Corners {
     pub fn sort(&mut self) {
-        self.0.sort_unstable_by_key(|corner| (corner.entity, corner.after, corner.leaving.is_none()));
+        let key = |corner: &Corner| (corner.entity, corner.after, corner.leaving.is_none());
+        sort_compactly(&mut self.0, |a, b| key(a) < key(b));
     }
 
     pub fn clear(&mut self) {

@@ -203,7 +203,7 @@ impl Invariants for State {
             && u64::from(self.environment.recipe.max_particles) <= bursts
             && self.entities.values().all(|entity| entity.path.is_valid())
             && self.next_emitter < u64::MAX / 2
-            && self.emitters.ids().next_back().is_none_or(|last| last < self.next_emitter)
+            && self.emitters.last_id().is_none_or(|last| last < self.next_emitter)
             && self.emitters.values().all(|mounted| mounted.path.is_valid() && fits(&mounted.emitter))
             && self.screens.iter().all(|(entity, screen)| entity == screen.entity())
             && self.colliders.values().all(|collider| collider.settings.is_valid() && collider.recipe.is_valid())
