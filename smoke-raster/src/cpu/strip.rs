@@ -65,15 +65,15 @@ pub(super) struct Tiles<'a, Tile> {
 impl Strip {
     pub fn tiles<Tile: Pod>(&mut self, size: [u32; 2], top: usize, is_3d: bool, has_holes: bool) -> Tiles<'_, Tile> {
         let Tiles { sums, states, rays, holes, touched, columns, bands, top } =
-            self.channels(size_of::<Tile>() / size_of::<Channel>(), size, top, is_3d, has_holes);
+            self.channels(size_of::<Tile>(), size, top, is_3d, has_holes);
         Tiles { sums: bytemuck::cast_slice_mut(sums), states, rays, holes, touched, columns, bands, top }
     }
 
-    /// Room for tiles of this many channels each.
+    /// Room for tiles of any type, as plain channels.
     #[inline(never)]
     fn channels(
         &mut self,
-        each: usize,
+        tile_bytes: usize,
         size: [u32; 2],
         top: usize,
         is_3d: bool,
@@ -87,7 +87,7 @@ impl Strip {
             self.holes.start(columns, top);
         }
         Tiles {
-            sums: at_least(&mut self.channels, count * each),
+            sums: at_least(&mut self.channels, count * tile_bytes / size_of::<Channel>()),
             states: at_least(&mut self.states, count + LANES),
             touched: at_least(&mut self.touched, count),
             rays,
