@@ -138,7 +138,7 @@ impl Following {
         self.ids.ids.clear();
         for parts in sources.parts.iter_many(&sources.followed) {
             let targets = sources.parts.iter_many(parts.watcher.map_or(&[][..], |watcher| &watcher.targets));
-            for PartsItem { entity, id, .. } in targets.chain([parts]) {
+            for SmokeComponentsItem { entity, id, .. } in targets.chain([parts]) {
                 let id = id.map_or(entity.to_bits(), |id| id.0);
                 if self.ids.live(id).is_some_and(|other| other != entity) {
                     warn_once!("{entity} is left out of the smoke, as another entity has SmokeId({id}) too");
@@ -204,7 +204,7 @@ struct Reading<'a, 'w, 's> {
 }
 
 impl<'a, 's> Reading<'a, '_, 's> {
-    fn parts(&self, id: u64) -> Option<PartsItem<'a, 's>> {
+    fn parts(&self, id: u64) -> Option<SmokeComponentsItem<'a, 's>> {
         self.sources.parts.get(self.ids.live(id)?).ok()
     }
 

@@ -71,7 +71,7 @@ impl Sprites {
             let quad = pool.quad_of(sprite);
             if self.keep(quad, sprite.order, pool, frustum) && pool.is_lit {
                 self.quads.last_mut().into_iter().for_each(|quad| quad.balls = Some([balls.len() as u32; 2]));
-                balls.push(probe(sprite));
+                balls.push(light_sample(sprite));
             }
         }
     }
@@ -88,7 +88,7 @@ impl Sprites {
 
     fn add_ribbon(&mut self, points: &[Sprite], pool: &SpritePool, frustum: &Frustum, balls: &mut Vec<Ball>) {
         let (first_ball, mut last, mut way) = (balls.len() as u32, None, Vec3::Y);
-        balls.extend(points.iter().filter(|_| pool.is_lit).map(probe));
+        balls.extend(points.iter().filter(|_| pool.is_lit).map(light_sample));
         for (index, point) in points.iter().enumerate() {
             let along = points[(index + 1).min(points.len() - 1)].center - points[index.saturating_sub(1)].center;
             let seen = pool.see(point);
@@ -169,7 +169,7 @@ impl Sprites {
 }
 
 /// A ball that takes light, and stops none.
-fn probe(sprite: &Sprite) -> Ball {
+fn light_sample(sprite: &Sprite) -> Ball {
     Ball::new(Layer::Sprite, sprite.center, sprite.radius, 0.0)
 }
 

@@ -99,7 +99,7 @@ pub(crate) struct BallTree {
     /// Each ball's Morton code above its index, sorted.
     order: Vec<u64>,
     leaves: Vec<Leaf>,
-    /// SimdLevel by level, from the leaves up. The last is the root.
+    /// Level by level, from the leaves up. The last is the root.
     branches: Vec<Branch>,
     /// Where each level begins in `branches`.
     starts: [usize; MOST_LEVELS],

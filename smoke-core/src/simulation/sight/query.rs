@@ -20,7 +20,7 @@ pub(crate) trait SightQuery {
     fn meet(&mut self, ball: &Ball, cuts: Option<&Cuts>);
 }
 
-/// Shows a probe every ball.
+/// Shows a query every ball.
 pub(super) struct Scan<'a, P>(pub &'a mut P);
 
 impl<P: SightQuery> Sink for Scan<'_, P> {
