@@ -44,18 +44,13 @@ pub(super) struct Nearby<'a> {
 impl<'a> Geometry<'a> {
     /// Lends a geometry that gives the same answers, and gives them faster inside `region`.
     pub fn focus<T>(&self, region: Aabb, questions: usize, ask: impl FnOnce(&Geometry) -> T) -> T {
-        let mut nearby = None;
-        if !self.is_empty() && questions >= FEWEST_QUESTIONS {
-            self.gather_nearby(region, &mut nearby);
+        if self.is_empty() || questions < FEWEST_QUESTIONS {
+            return ask(self);
         }
-        ask(&Geometry { nearby: nearby.as_ref().or(self.nearby), ..*self })
-    }
-
-    /// Leaves `into` empty if the region holds too many solids. It is filled in place because it is large.
-    fn gather_nearby(&self, region: Aabb, into: &mut Option<Nearby<'a>>) {
         let skin_in = |region: Aabb| self.skin_at(region.low.abs().max(region.high.abs()));
         let region = region.grown(4.0 * skin_in(region));
-        let nearby = into.insert(Nearby {
+        // It is large, so it is made where it stays.
+        let mut nearby = Nearby {
             region,
             skin: skin_in(region),
             slices_per_unit: (SLICES - 1) as f32 / Vec3A::from(region.high - region.low),
@@ -64,7 +59,14 @@ impl<'a> Geometry<'a> {
             walls: 0,
             begun: [[0; _]; _],
             unended: [[0; _]; _],
-        });
+        };
+        let fits = self.gather(&mut nearby);
+        ask(&Geometry { nearby: if fits { Some(&nearby) } else { self.nearby }, ..*self })
+    }
+
+    /// Fills in the solids of a region, and says whether they fit.
+    fn gather(&self, nearby: &mut Nearby<'a>) -> bool {
+        let region = nearby.region;
         self.search_apart(nearby, |nearby, obstacle| {
             if obstacle.bounds().overlaps(&region) {
                 let block =
@@ -73,8 +75,7 @@ impl<'a> Geometry<'a> {
             }
         });
         if nearby.count > MOST_ITEMS || !nearby.slices_per_unit.is_finite() {
-            *into = None;
-            return;
+            return false;
         }
         for (begun, unended) in nearby.begun.iter_mut().zip(&mut nearby.unended) {
             let accumulate = |all: Set, set: &mut Set| {
@@ -84,6 +85,7 @@ impl<'a> Geometry<'a> {
             begun.iter_mut().fold(0, accumulate);
             unended.iter_mut().rev().fold(0, accumulate);
         }
+        true
     }
 
     /// Whether it is the result of a [`focus`](Self::focus).

@@ -11,6 +11,7 @@ pub(crate) struct Triangle {
 
 impl Triangle {
     /// None if it has no area. The normal is worked out in doubles, which slivers need.
+    #[inline]
     pub fn new(corners: [Vec3; 3]) -> Option<Self> {
         let [a, b, c] = corners.map(|corner| corner.as_dvec3());
         Some(Self { corners, normal: (b - a).cross(c - a).try_normalize()?.as_vec3() })

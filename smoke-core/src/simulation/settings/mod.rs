@@ -101,8 +101,8 @@ macro_rules! settings {
 
             /// Checks the given fields and writes them over `defaults`.
             fn over(&self, mut defaults: $Recipe) -> Result<$Recipe, $crate::Error> {
+                $($($($rule.check_given(stringify!($field), &self.$field)?;)?)*)*
                 $($(if let Some(value) = &self.$field {
-                    $($rule.check_setting(stringify!($field), value)?;)?
                     defaults.$field.clone_from(value);
                 })*)*
                 Ok(defaults)

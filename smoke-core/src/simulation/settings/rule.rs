@@ -27,7 +27,13 @@ impl<T: Debug> Rule<T> {
         self.check(value).is_ok()
     }
 
+    /// Checks a setting, if it is given. It is compiled once for each type, however many settings have that type.
     #[inline(never)]
+    pub fn check_given(&self, name: &'static str, value: &Option<T>) -> Result<(), Error> {
+        value.as_ref().map_or(Ok(()), |value| self.check_setting(name, value))
+    }
+
+    #[inline]
     pub fn check_setting(&self, name: &'static str, value: &T) -> Result<(), Error> {
         self.check(value).map_err(|expected| broken(name, value, expected))
     }

@@ -211,7 +211,14 @@ impl<T: Clone, K: Copy + Ord> Clone for IdMap<T, K> {
     fn clone_from(&mut self, source: &Self) {
         let pages = || self.pages.iter().zip(&source.pages);
         if self.pages.len() == source.pages.len() && pages().all(|(mine, theirs)| mine.ids == theirs.ids) {
-            return self.values_mut().zip(source.values()).for_each(|(mine, theirs)| mine.clone_from(theirs));
+            for (mine, theirs) in self.pages.iter_mut().zip(&source.pages) {
+                mine.sorted_mut()
+                    .1
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(place, mine)| mine.clone_from(theirs.value(place)));
+            }
+            return;
         }
         let mut theirs = source.iter().peekable();
         self.retain(|id, mine| {

@@ -2,7 +2,6 @@
 //! turn at a thousand times cost no more updates than one.
 
 use super::World;
-use crate::simulation::sort::sort_compactly;
 use crate::simulation::step::Ticks;
 use crate::{Path, Pose, Step};
 
@@ -39,8 +38,7 @@ pub(super) struct Leg<'a> {
 
 impl Corners {
     pub fn sort(&mut self) {
-        let key = |corner: &Corner| (corner.entity, corner.after, corner.leaving.is_none());
-        sort_compactly(&mut self.0, |a, b| key(a) < key(b));
+        self.0.sort_unstable_by_key(|corner| (corner.entity, corner.after, corner.leaving.is_none()));
     }
 
     pub fn clear(&mut self) {
