@@ -3,8 +3,6 @@
 //! These pipelines do not go through Bevy's cache, which would skip their draws for the frames that it takes to compile
 //! them: a flash would be over by then.
 
-use std::borrow::Cow;
-
 use bevy::prelude::*;
 use bevy::render::render_resource::binding_types::{
     sampler, texture_2d, texture_2d_multisampled, uniform_buffer_sized,
@@ -123,8 +121,8 @@ impl Gpu {
                 Blend::Over => BlendState::PREMULTIPLIED_ALPHA_BLENDING,
             });
             let target = ColorTargetState { blend, ..self.format.into() };
-            let stages = translate::stages(shader).map(|module| ShaderSource::Naga(Cow::Owned(module)));
-            pipeline(&self.device, &shader.to_string(), stages, &self.layout, shader.attributes(), target)
+            let [vertex, fragment] = translate::stages(shader);
+            pipeline(&self.device, &shader.to_string(), [&vertex, &fragment], &self.layout, shader.attributes(), target)
         };
         self.pipelines[shader.index()].get_or_insert_with(make).clone()
     }
@@ -141,8 +139,7 @@ impl Gpu {
             let nearest = sampler(SamplerBindingType::NonFiltering);
             let entries = BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, (depth, nearest));
             let layout = self.device.create_bind_group_layout("smoke_depth", &entries);
-            let stages = [&wgsl; 2].map(|wgsl| ShaderSource::Wgsl(wgsl.into()));
-            (pipeline(&self.device, "smoke_depth", stages, &layout, 1, DEPTH_FORMAT.into()), layout)
+            (pipeline(&self.device, "smoke_depth", [&wgsl; 2], &layout, 1, DEPTH_FORMAT.into()), layout)
         };
         self.depth_copiers[usize::from(is_multisampled)].get_or_insert_with(make).clone()
     }
@@ -152,14 +149,18 @@ impl Gpu {
 fn pipeline(
     device: &RenderDevice,
     name: &str,
-    stages: [ShaderSource; 2],
+    stages: [&str; 2],
     layout: &BindGroupLayout,
     vectors: usize,
     target: ColorTargetState,
 ) -> RenderPipeline {
     let label = Some(name);
-    let [vertex, fragment] =
-        stages.map(|source| device.create_and_validate_shader_module(ShaderModuleDescriptor { label, source }));
+    let [vertex, fragment] = stages.map(|wgsl| {
+        device.create_and_validate_shader_module(ShaderModuleDescriptor {
+            label,
+            source: ShaderSource::Wgsl(wgsl.into()),
+        })
+    });
     let attribute = |shader_location: u32| VertexAttribute {
         format: VertexFormat::Float32x4,
         offset: u64::from(shader_location) * VECTOR_BYTES,

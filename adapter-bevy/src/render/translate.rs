@@ -1,23 +1,24 @@
-//! Turns smoke-raster's GLSL into the modules that wgpu takes. Each shader is translated when it is first drawn with.
+//! Turns smoke-raster's GLSL into WGSL. Each shader is translated when it is first drawn with.
 //!
 //! Its functions get a `main` and [bindings](BINDINGS) as GLSL 450, which naga reads. There `&&` does not short-circuit.
 
+use naga::back::wgsl::{WriterFlags, write_string};
 use naga::compact::{KeepUnused, compact};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
-use naga::{Module, ShaderStage, front};
+use naga::{ShaderStage, front};
 use smoke_raster::gpu::{CORNERS, Draw, Shader};
 
 /// The textures of the fragment stage, and the functions that read them.
 const BINDINGS: &str = include_str!("bindings.glsl");
 
 /// The vertex stage and the fragment stage.
-pub(super) fn stages(shader: Shader) -> [Module; 2] {
+pub(super) fn stages(shader: Shader) -> [String; 2] {
     [(ShaderStage::Vertex, vertex(shader)), (ShaderStage::Fragment, fragment(shader))].map(|(stage, glsl)| {
         translate(&glsl, stage).unwrap_or_else(|error| panic!("the {stage:?} stage of {shader} is faulty: {error}"))
     })
 }
 
-fn translate(glsl: &str, stage: ShaderStage) -> Result<Module, String> {
+fn translate(glsl: &str, stage: ShaderStage) -> Result<String, String> {
     let mut module =
         front::glsl::Frontend::default().parse(&stage.into(), glsl).map_err(|it| it.emit_to_string(glsl))?;
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
@@ -25,7 +26,8 @@ fn translate(glsl: &str, stage: ShaderStage) -> Result<Module, String> {
     // Named constants would be kept, used or not.
     module.constants.iter_mut().for_each(|(_, constant)| constant.name = None);
     compact(&mut module, KeepUnused::No);
-    Ok(module)
+    let info = validator.validate(&module).map_err(|error| error.emit_to_string(glsl))?;
+    write_string(&module, &info, WriterFlags::empty()).map_err(|error| error.to_string())
 }
 
 fn vertex(shader: Shader) -> String {
@@ -73,10 +75,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_shader_translates_into_two_stages_with_one_entry_point_each() {
+    fn every_shader_translates_into_wgsl_for_both_its_stages() {
         for &shader in Shader::ALL {
-            let entries = stages(shader).map(|module| Vec::from_iter(module.entry_points.iter().map(|it| it.stage)));
-            assert_eq!(entries, [[ShaderStage::Vertex], [ShaderStage::Fragment]], "{shader}");
+            let [vertex, fragment] = stages(shader);
+            assert!(vertex.contains("@vertex") && fragment.contains("@fragment"), "{shader}");
         }
     }
 }

@@ -8,8 +8,10 @@ use xtask::breaks::{self, Changelog};
 
 use super::{LIBRARIES, cargo, packages};
 
+/// Its version is fixed, because its report is read.
+const CHECKER: &str = "cargo-semver-checks@0.51.0";
 /// How cargo-semver-checks ends when it has checked everything, and found breaks.
-const FOUND_BREAKS: i32 = 1;
+const FOUND_BREAKS: i32 = 100;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -26,7 +28,7 @@ pub fn run(Options { commit, package }: &Options) -> Result<()> {
     if !checker.exists() {
         // Unoptimized, it builds in a fraction of the time and is still quick on crates of this size.
         let mut install = cargo();
-        install.args(["install", "cargo-semver-checks", "--locked", "--debug", "--root"]).arg(&tools);
+        install.args(["install", CHECKER, "--locked", "--debug", "--root"]).arg(&tools);
         install.args(["--config", r#"profile.dev.package."*".opt-level=0"#]);
         super::run(install.env("CARGO_PROFILE_DEV_DEBUG", "false"))?;
     }

@@ -51,6 +51,10 @@ fn lint_and_test(packages: &[&str], display: Option<&Display>) -> Result<()> {
     let run = |arguments: &[&str]| {
         let mut cargo = cargo();
         cargo.args(arguments).args(packages).env("RUSTC_WORKSPACE_WRAPPER", env::current_exe()?);
+        if packages != builds::NO_ENGINE {
+            // Only the quick form is run after each edit. In the other builds, this would cost more than it saves.
+            cargo.env("CARGO_INCREMENTAL", "0");
+        }
         display.into_iter().for_each(|display| _ = display.apply(&mut cargo));
         super::run(&mut cargo)
     };

@@ -129,15 +129,12 @@ fn the_busy_scene_has_its_pinned_hash_in_webassembly() {
 }
 
 #[test]
-fn the_core_builds_for_webassembly_with_its_default_features() {
-    let mut cargo = xtask::toolchain::cargo_for("wasm32-unknown-unknown").unwrap();
-    assert!(
-        cargo
-            .args(["check", "--package", "smoke-core", "--target-dir", "target/wasm/check"])
-            .status()
-            .unwrap()
-            .success()
-    );
+fn the_core_builds_for_webassembly_with_its_default_features_and_as_the_engines_ask_for_it() {
+    for features in ["", "js,text"] {
+        let mut cargo = xtask::toolchain::cargo_for("wasm32-unknown-unknown").unwrap();
+        cargo.args(["check", "--package", "smoke-core", "--features", features, "--target-dir", "target/wasm/check"]);
+        assert!(cargo.status().unwrap().success(), "with {features:?}");
+    }
 }
 
 #[test]
