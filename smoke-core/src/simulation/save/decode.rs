@@ -210,7 +210,6 @@ impl Items<'_, '_> {
 impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
     type Error = Damaged;
 
-    #[inline(never)]
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Decoded<Option<T::Value>> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
         self.left = left;

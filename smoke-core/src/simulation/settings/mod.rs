@@ -59,7 +59,7 @@ macro_rules! settings {
         }
     ) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+        #[derive(Debug, Default, serde::Serialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(rename_all = "camelCase", deny_unknown_fields)]
         #[non_exhaustive]
@@ -72,7 +72,7 @@ macro_rules! settings {
         }
 
         #[doc = concat!("[`", stringify!($Settings), "`] with every default filled in.")]
-        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
+        #[derive(Debug, serde::Serialize)]
         #[serde(rename_all = "camelCase")]
         #[non_exhaustive]
         pub struct $Recipe {

@@ -23,7 +23,7 @@ pub(crate) trait Table: Sized {
     fn read_field<'de, D: Deserializer<'de>>(&mut self, index: usize, from: D) -> Result<(), D::Error>;
 }
 
-/// Implements [`Table`], and `Deserialize` through it.
+/// Implements [`Table`], `Deserialize` through it, `Clone` and `PartialEq`.
 macro_rules! table {
     ($Struct:ident { $($field:ident)* }, keys: $keys:expr, is_strict: $is_strict:expr, blank: $blank:expr) => {
         impl $crate::simulation::settings::table::Table for $Struct {
@@ -42,6 +42,21 @@ macro_rules! table {
                     return $crate::simulation::settings::table::read_into(&mut self.$field, from);
                 })*
                 unreachable!("there are only so many keys")
+            }
+        }
+
+        // The derived ones are marked inline, and so are compiled again in each part of the crate that calls them.
+        impl Clone for $Struct {
+            #[inline(never)]
+            fn clone(&self) -> Self {
+                Self { $($field: Clone::clone(&self.$field)),* }
+            }
+        }
+
+        impl PartialEq for $Struct {
+            #[inline(never)]
+            fn eq(&self, other: &Self) -> bool {
+                $(self.$field == other.$field)&&*
             }
         }
 

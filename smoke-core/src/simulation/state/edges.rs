@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::id_map::Listed;
-use super::{IdSet, Invariants, ascending};
+use super::{Invariants, ascending};
 
 /// A key with more than this many after it is not removed by shifting them.
 const LONGEST_SHIFT: usize = 256;
@@ -20,15 +20,16 @@ pub(crate) enum Edge {
 pub(crate) struct Edges<K> {
     /// Sorted, so that no hash order can reach an event.
     keys: Vec<K>,
-    /// Those of `keys` that have gone from a large set, and the others as a slice once somebody asks for that.
-    removed: IdSet<K>,
+    /// For each of `keys`, whether it has gone from a large set. It is empty until one has.
+    is_removed: Vec<bool>,
+    /// The keys that have not, once somebody asks for them as a slice.
     remaining: OnceLock<Vec<K>>,
     next: Vec<K>,
 }
 
 impl<K> Default for Edges<K> {
     fn default() -> Self {
-        Self { keys: Vec::new(), removed: IdSet::default(), remaining: OnceLock::new(), next: Vec::new() }
+        Self { keys: Vec::new(), is_removed: Vec::new(), remaining: OnceLock::new(), next: Vec::new() }
     }
 }
 
@@ -55,7 +56,7 @@ impl<K: Ord> FromIterator<K> for Edges<K> {
 
 impl<K: Copy + Ord + Serialize> Serialize for Edges<K> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Listed(self.keys.len() - self.removed.len(), self.iter()).serialize(serializer)
+        Listed(self.iter().count(), self.iter()).serialize(serializer)
     }
 }
 
@@ -70,15 +71,23 @@ impl<'de, K: Deserialize<'de>> Deserialize<'de> for Edges<K> {
 
 impl<K: Copy + Ord> Edges<K> {
     fn iter(&self) -> impl Iterator<Item = K> + Clone {
-        self.keys.iter().copied().filter(|&key| self.removed.is_empty() || !self.removed.contains(key))
+        self.keys.iter().enumerate().filter(|&(place, _)| self.holds(place)).map(|(_, &key)| key)
+    }
+
+    fn holds(&self, place: usize) -> bool {
+        self.is_removed.get(place) != Some(&true)
+    }
+
+    fn place_of(&self, key: K) -> Option<usize> {
+        self.keys.binary_search(&key).ok().filter(|&place| self.holds(place))
     }
 
     pub fn keys(&self) -> &[K] {
-        if self.removed.is_empty() { &self.keys } else { self.remaining.get_or_init(|| self.iter().collect()) }
+        if self.is_removed.is_empty() { &self.keys } else { self.remaining.get_or_init(|| self.iter().collect()) }
     }
 
     pub fn contains(&self, key: K) -> bool {
-        self.keys.binary_search(&key).is_ok() && !self.removed.contains(key)
+        self.place_of(key).is_some()
     }
 
     /// Returns whether the key came. It shifts the keys after it, so it is for small sets.
@@ -89,22 +98,21 @@ impl<K: Copy + Ord> Edges<K> {
 
     /// Returns whether the key went.
     pub fn remove(&mut self, key: K) -> bool {
-        let Some(place) = self.keys.binary_search(&key).ok().filter(|_| !self.removed.contains(key)) else {
-            return false;
-        };
+        let Some(place) = self.place_of(key) else { return false };
         self.remaining.take();
-        if self.keys.len() - place > LONGEST_SHIFT {
-            self.removed.insert(key);
-        } else {
+        if self.is_removed.is_empty() && self.keys.len() - place <= LONGEST_SHIFT {
             self.keys.remove(place);
+        } else {
+            self.is_removed.resize(self.keys.len(), false);
+            self.is_removed[place] = true;
         }
         true
     }
 
     fn drop_removed(&mut self) {
-        if !self.removed.is_empty() {
-            self.keys.retain(|&key| !self.removed.contains(key));
-            self.removed.clear();
+        if !self.is_removed.is_empty() {
+            let mut is_removed = self.is_removed.drain(..);
+            self.keys.retain(|_| is_removed.next() == Some(false));
             self.remaining.take();
         }
     }
@@ -148,5 +156,14 @@ mod tests {
         edges.replace(|_, next| next.extend([5, 1, 3]), |_, _| ());
         edges.replace(|_, next| next.extend([4, 3, 4]), |key, edge| seen.push((key, edge)));
         assert_eq!(seen, [(1, Edge::Went), (4, Edge::Came), (5, Edge::Went)]);
+    }
+
+    #[test]
+    fn keys_that_leave_a_large_set_are_gone_at_once_and_are_not_reported_again() {
+        let mut edges = Edges::from_iter(0..1000);
+        assert_eq!([999, 3, 3, 998].map(|key| edges.remove(key)), [true, true, false, true]);
+        let left: Vec<_> = (0..998).filter(|&key| key != 3).collect();
+        assert!(edges.keys() == left && edges.clone().keys() == left && !edges.contains(3) && edges.contains(4));
+        edges.replace(|_, next| next.extend(&left), |key, _| panic!("{key} is reported"));
     }
 }

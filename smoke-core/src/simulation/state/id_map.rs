@@ -31,10 +31,6 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
         self.len
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
     /// The page that an id is in or would go in, and its place there.
     fn search(&self, id: K) -> (usize, Result<usize, usize>) {
         let page = self.lasts.partition_point(|&last| last < id).min(self.pages.len().saturating_sub(1));

@@ -27,14 +27,6 @@ impl<K: Copy + Ord> IdSet<K> {
         self.0.len()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn clear(&mut self) {
-        self.0.retain(|_, ()| false);
-    }
-
     pub fn contains(&self, key: K) -> bool {
         self.0.contains(key)
     }

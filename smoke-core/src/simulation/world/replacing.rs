@@ -1,7 +1,7 @@
 use super::World;
 use super::gas::Exposure;
 use crate::Event;
-use crate::simulation::state::{Edge, Edges, IdSet};
+use crate::simulation::state::{Edge, Edges};
 
 impl World {
     /// Takes the place of a running game's world, as a restart or a quick load does.
@@ -11,14 +11,12 @@ impl World {
     ///
     /// Emitter handles from before belong to the old world. Drop those that the new one was not saved with.
     pub fn replace(&mut self, mut world: Self) {
-        let mut known: IdSet<_> = self.impairments().collect();
-        // The game has not heard of these changes yet.
-        for impairment in self.state.pending.iter().filter_map(Impairment::of) {
-            if !known.remove(impairment) {
-                known.insert(impairment);
-            }
-        }
-        let (mut open, mut news) = (Edges::from_iter(known.iter()), Vec::new());
+        // The game has not heard of the pending changes yet, and each of them undoes what was so before.
+        let mut changes: Vec<_> =
+            self.impairments().chain(self.state.pending.iter().filter_map(Impairment::of)).collect();
+        changes.sort_unstable();
+        let known = changes.chunk_by(Impairment::eq).filter(|same| same.len() % 2 == 1).map(|same| same[0]);
+        let (mut open, mut news) = (Edges::from_iter(known), Vec::new());
         open.replace(|_, next| next.extend(world.impairments()), |impairment, edge| news.push(impairment.event(edge)));
         news.extend(world.state.pending.iter().filter(|event| Impairment::of(event).is_none()));
         world.state.pending = news;
