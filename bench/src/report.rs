@@ -8,9 +8,9 @@ use serde::Serialize;
 use crate::rows::Row;
 
 /// A table in Markdown, with its columns lined up for a terminal.
-pub struct Sheet(Vec<Vec<String>>);
+pub struct TextTable(Vec<Vec<String>>);
 
-impl Sheet {
+impl TextTable {
     pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self(vec![headings.into_iter().map(Into::into).collect()])
     }
@@ -21,7 +21,7 @@ impl Sheet {
     }
 }
 
-impl fmt::Display for Sheet {
+impl fmt::Display for TextTable {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let width = |column: usize| self.0.iter().fold(3, |width, row| row[column].chars().count().max(width));
         let rule: Vec<_> = (0..self.0[0].len()).map(|column| "-".repeat(width(column))).collect();
@@ -42,23 +42,23 @@ pub fn with_spread(time: &Time) -> String {
     format!("{} ±{:.0}%", figure(time.milliseconds), time.spread * 100.0)
 }
 
-pub fn ratios(results: &[(&Row, Race)]) -> Sheet {
+pub fn ratios(results: &[(&Row, Race)]) -> TextTable {
     let levels: Vec<_> = bench::Simd::all().map(|simd| simd.name).collect();
     let first = ["row", &format!("ours, {}, ms", levels[0]), "peer", "peer, ms", "ratio", "goal"].map(String::from);
     let lower = levels[1..].iter().flat_map(|level| [format!("ours, {level}, ms"), format!("ratio, {level}")]);
-    let mut sheet = Sheet::new(first.into_iter().chain(lower));
+    let mut table = TextTable::new(first.into_iter().chain(lower));
     for (row, race) in results {
         let (ours, peer) = (&race.ours[0], &race.peers[0]);
         let goal = row.goal.map(|goal| format!("{goal}{}", if race.ratio() < goal { ", missed" } else { "" }));
         let cells = [row.name.into(), with_spread(ours), peer.name.clone(), with_spread(peer), figure(race.ratio())];
         let lower = race.ours[1..].iter().flat_map(|it| [with_spread(it), figure(peer.milliseconds / it.milliseconds)]);
-        sheet.add(cells.into_iter().chain([goal.unwrap_or_default()]).chain(lower));
+        table.add(cells.into_iter().chain([goal.unwrap_or_default()]).chain(lower));
         for peer in &race.peers[1..] {
             let ratio = figure(peer.milliseconds / ours.milliseconds);
-            sheet.add([String::new(), String::new(), peer.name.clone(), with_spread(peer), ratio]);
+            table.add([String::new(), String::new(), peer.name.clone(), with_spread(peer), ratio]);
         }
     }
-    sheet
+    table
 }
 
 pub fn json(row: &Row, race: &Race) -> serde_json::Result<String> {
@@ -80,15 +80,15 @@ mod tests {
 
     #[test]
     fn a_sheet_lines_up_figures_of_three_digits() {
-        let mut sheet = Sheet::new(["row", "ms", "note"]);
-        sheet.add(["quick".into(), figure(0.012_345)]);
-        sheet.add(["slow".into(), figure(1234.5678), "ok".into()]);
+        let mut table = TextTable::new(["row", "ms", "note"]);
+        table.add(["quick".into(), figure(0.012_345)]);
+        table.add(["slow".into(), figure(1234.5678), "ok".into()]);
         let lines = [
             "| row   | ms     | note |\n",
             "| ----- | ------ | ---- |\n",
             "| quick | 0.0123 |      |\n",
             "| slow  | 1235   | ok   |\n",
         ];
-        assert_eq!(sheet.to_string(), lines.concat());
+        assert_eq!(table.to_string(), lines.concat());
     }
 }

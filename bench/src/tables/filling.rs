@@ -8,7 +8,7 @@ use smoke_core::optics::Ball;
 use smoke_core::{Layer, Look, Vec3};
 use smoke_raster::{Canvas, CpuPainter, Resolution, View};
 
-use crate::report::{Sheet, with_spread};
+use crate::report::{TextTable, with_spread};
 
 const SIZE: [u32; 2] = [1280, 720];
 const KINDS: [(&str, Look, Layer); 3] = [
@@ -17,8 +17,8 @@ const KINDS: [(&str, Look, Layer); 3] = [
     ("billow sprites", Look::Billow, Layer::Sprite),
 ];
 
-pub fn run() -> Result<Sheet> {
-    let mut sheet = Sheet::new(["1280×720, filled with", "stamps", "full size, ms", "half, ms", "quarter, ms"]);
+pub fn run() -> Result<TextTable> {
+    let mut table = TextTable::new(["1280×720, filled with", "stamps", "full size, ms", "half, ms", "quarter, ms"]);
     for (name, look, layer) in KINDS {
         for count in [1, 100, 1000] {
             let sizes = [Resolution::Full, Resolution::Half, Resolution::Quarter].map(|resolution| {
@@ -27,10 +27,10 @@ pub fn run() -> Result<Sheet> {
                 drawing(name, look, layer, count, painter)
             });
             let times = in_turns(sizes.into_iter().collect::<Result<Vec<_>>>()?);
-            sheet.add([name.into(), count.to_string()].into_iter().chain(times.iter().map(with_spread)));
+            table.add([name.into(), count.to_string()].into_iter().chain(times.iter().map(with_spread)));
         }
     }
-    Ok(sheet)
+    Ok(table)
 }
 
 /// 1,000 billow stamps, beside 100.

@@ -9,12 +9,12 @@ use smoke_core::optics::Source;
 use smoke_raster::gpu::Renderer;
 use smoke_raster::{Canvas, CpuPainter, Resolution, View};
 
-use crate::report::{Sheet, with_spread};
+use crate::report::{TextTable, with_spread};
 
 const SIZE: [u32; 2] = [1280, 720];
 const ROLLBACK: u32 = 8;
 
-pub fn run() -> Result<Sheet> {
+pub fn run() -> Result<TextTable> {
     let (world, earlier) = (&firefight::world_at(BUSIEST)?, &firefight::world_at(BUSIEST - ROLLBACK)?);
     let mut unwatched = world.clone();
     world.watchers().for_each(|(player, other)| unwatched.unwatch(player, other));
@@ -57,9 +57,10 @@ pub fn run() -> Result<Sheet> {
         drawing("at quarter size", Resolution::Quarter),
     ]);
     let (particles, effects) = (world.counts().particles, world.effects().count());
-    let mut sheet = Sheet::new([format!("a firefight of {particles} particles and {effects} effects"), "ms".into()]);
-    times.iter().for_each(|time| sheet.add([time.name.clone(), with_spread(time)]));
-    Ok(sheet)
+    let mut table =
+        TextTable::new([format!("a firefight of {particles} particles and {effects} effects"), "ms".into()]);
+    times.iter().for_each(|time| table.add([time.name.clone(), with_spread(time)]));
+    Ok(table)
 }
 
 /// The depth of the level's walls, from one ray for each square of 4 by 4 pixels.

@@ -9,7 +9,7 @@ use bench::work::{Balls, FRAME, roll};
 use smoke_core::{GasSettings, Level, Look, Preset, Space, Vec3, World, WorldSettings};
 use smoke_raster::{Canvas, CpuPainter, Resolution, View};
 
-use crate::report::{Sheet, figure, with_spread};
+use crate::report::{TextTable, figure, with_spread};
 
 /// In the second room along both axes, so that it has doors on every side.
 const GRENADE: Vec3 = Vec3::new(12.5, 0.2, 12.5);
@@ -41,8 +41,8 @@ fn cast_rays(world: &World) -> f32 {
 }
 
 /// A grenade's gas, a fire and a chimney, in a small level and in a large one.
-pub fn sizes() -> Result<Sheet> {
-    let mut sheet = Sheet::new(["the same smoke", "1,000, ms", "100,000, ms", "time"]);
+pub fn sizes() -> Result<TextTable> {
+    let mut table = TextTable::new(["the same smoke", "1,000, ms", "100,000, ms", "time"]);
     for (name, level) in KINDS {
         let smoky = |count: u32| {
             let mut world = world_with(level(count))?;
@@ -69,15 +69,15 @@ pub fn sizes() -> Result<Sheet> {
                 })
             }));
             let ratio = format!("×{:.2}", times[1].milliseconds / times[0].milliseconds);
-            sheet.add([format!("{name}: {work_name}"), with_spread(&times[0]), with_spread(&times[1]), ratio]);
+            table.add([format!("{name}: {work_name}"), with_spread(&times[0]), with_spread(&times[1]), ratio]);
         }
     }
-    Ok(sheet)
+    Ok(table)
 }
 
 /// From a game's own arrays to a level in a world.
-pub fn loading() -> Result<Sheet> {
-    let mut sheet = Sheet::new(["triangles", "ms", "ns each", "MB kept", "MB at the peak", "bytes kept each"]);
+pub fn loading() -> Result<TextTable> {
+    let mut table = TextTable::new(["triangles", "ms", "ns each", "MB kept", "MB at the peak", "bytes kept each"]);
     let meshes = [10_000, 100_000, 1_000_000].map(mesh);
     let times = in_turns(meshes.iter().map(|mesh| Runner::new("loading", || world_with(mesh.level()))));
     for (mesh, time) in meshes.iter().zip(times) {
@@ -86,16 +86,16 @@ pub fn loading() -> Result<Sheet> {
         world.transpose()?;
         let (count, kept) = (mesh.indices.len() as f64, heap.bytes_current as f64);
         let figures = [time.milliseconds * 1e6 / count, kept / 1e6, heap.bytes_max as f64 / 1e6, kept / count];
-        sheet.add([count.to_string(), with_spread(&time)].into_iter().chain(figures.map(figure)));
+        table.add([count.to_string(), with_spread(&time)].into_iter().chain(figures.map(figure)));
     }
-    Ok(sheet)
+    Ok(table)
 }
 
 /// Each frame from the throw until the gas has settled. A frame's time is its median over several throws.
-pub fn grenade() -> Result<Sheet> {
+pub fn grenade() -> Result<TextTable> {
     const THROWS: usize = 15;
     const FRAMES: usize = 180;
-    let mut sheet = Sheet::new(["a grenade's first 3 s", "mean frame, ms", "worst, ms", "which is frame"]);
+    let mut table = TextTable::new(["a grenade's first 3 s", "mean frame, ms", "worst, ms", "which is frame"]);
     let indoors = KINDS.map(|(name, level)| (format!("among 100,000 {name}"), level(100_000)));
     for (name, level) in [("in the open".into(), Level::from_rows(["."], 1.0))].into_iter().chain(indoors) {
         let (empty, mut balls) = (world_with(level)?, Balls::default());
@@ -109,21 +109,21 @@ pub fn grenade() -> Result<Sheet> {
         }
         let frames = frames.map(|mut throws| throws.select_nth_unstable(THROWS / 2).1.as_secs_f64() * 1e3);
         let worst = (0..FRAMES).max_by(|&a, &b| frames[a].total_cmp(&frames[b])).unwrap_or_default();
-        sheet.add([
+        table.add([
             name,
             figure(frames.iter().sum::<f64>() / FRAMES as f64),
             figure(frames[worst]),
             (worst + 1).to_string(),
         ]);
     }
-    Ok(sheet)
+    Ok(table)
 }
 
 /// Ten machine guns' holes, beside the same gas with none.
-pub fn holes() -> Result<Sheet> {
+pub fn holes() -> Result<TextTable> {
     const SIZE: [u32; 2] = [1280, 720];
-    let mut sheet =
-        Sheet::new(["a grenade in the open", "an update, ms", "1,000 rays, ms", "drawing at half size, ms"]);
+    let mut table =
+        TextTable::new(["a grenade in the open", "an update, ms", "1,000 rays, ms", "drawing at half size, ms"]);
     let shot_at = |aside: Option<f32>| {
         let mut world = world_with(Level::from_rows(["."], 1.0))?;
         world.add_gas_at(GRENADE, GasSettings::default())?;
@@ -155,7 +155,7 @@ pub fn holes() -> Result<Sheet> {
         ]
     }));
     for ((name, _), times) in cases.into_iter().zip(times.chunks(3)) {
-        sheet.add([name.into()].into_iter().chain(times.iter().map(with_spread)));
+        table.add([name.into()].into_iter().chain(times.iter().map(with_spread)));
     }
-    Ok(sheet)
+    Ok(table)
 }

@@ -9,7 +9,7 @@ use smoke_core::{Layer, Look, Vec3};
 use smoke_raster::gpu::Renderer;
 use smoke_raster::{Light, View};
 
-use crate::report::{Sheet, with_spread};
+use crate::report::{TextTable, with_spread};
 
 const BALLS: u32 = 5000;
 const CLOUDS: u32 = 10;
@@ -38,13 +38,13 @@ fn listing((name, has_sun, lamps, range): Case) -> Result<Runner<'static>> {
     Ok(Runner::new(name, move || renderer.draw(&smoke, [], &view, &mut Idle)))
 }
 
-pub fn run() -> Result<Sheet> {
+pub fn run() -> Result<TextTable> {
     let times = in_turns(CASES.into_iter().map(listing).collect::<Result<Vec<_>>>()?);
-    let mut sheet = Sheet::new(["5,000 balls in 10 clouds, under", "ms", "against no lights"]);
+    let mut table = TextTable::new(["5,000 balls in 10 clouds, under", "ms", "against no lights"]);
     for ((name, ..), time) in CASES.into_iter().zip(&times) {
-        sheet.add([name.into(), with_spread(time), format!("×{:.1}", time.milliseconds / times[0].milliseconds)]);
+        table.add([name.into(), with_spread(time), format!("×{:.1}", time.milliseconds / times[0].milliseconds)]);
     }
-    Ok(sheet)
+    Ok(table)
 }
 
 fn ball(index: u32) -> Ball {

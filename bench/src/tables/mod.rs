@@ -10,11 +10,11 @@ mod scenes;
 
 use anyhow::Result;
 
-use crate::report::Sheet;
+use crate::report::TextTable;
 
 pub struct Table {
     pub name: &'static str,
-    pub run: fn() -> Result<Sheet>,
+    pub run: fn() -> Result<TextTable>,
 }
 
 pub const TABLES: [Table; 8] = [

@@ -8,7 +8,7 @@ use bench::work::{self, FRAME, Flow, Manhunt};
 use smoke_core::{Space, World};
 
 use super::{calls, scenes};
-use crate::report::{Sheet, figure, with_spread};
+use crate::report::{TextTable, figure, with_spread};
 
 pub type Lap = Box<dyn FnMut() -> Duration>;
 
@@ -41,17 +41,17 @@ const CASES: &[Case] = &[
     ("screens of a scene", 100, scenes::having_screens),
 ];
 
-pub fn run() -> Result<Sheet> {
-    let mut sheet = Sheet::new(["from", "ms", "ms for ten times", "time", "MB", "MB for ten times", "memory"]);
+pub fn run() -> Result<TextTable> {
+    let mut table = TextTable::new(["from", "ms", "ms for ten times", "time", "MB", "MB for ten times", "memory"]);
     for &(name, count, set_up) in CASES {
         let ((few, less), (many, more)) = (weigh(|| set_up(count))?, weigh(|| set_up(10 * count))?);
         let times = in_turns([few, many].map(|lap| Runner::timing_itself(name, lap)));
         let slower = times[1].milliseconds / times[0].milliseconds;
         let time = [with_spread(&times[0]), with_spread(&times[1]), format!("×{slower:.1}")];
         let memory = [figure(less), figure(more), format!("×{:.1}", more / less)];
-        sheet.add([format!("{count} {name}")].into_iter().chain(time).chain(memory));
+        table.add([format!("{count} {name}")].into_iter().chain(time).chain(memory));
     }
-    Ok(sheet)
+    Ok(table)
 }
 
 /// Sets work up, and says how many megabytes it holds after a lap.
