@@ -5,7 +5,7 @@ use crate::simulation::particles::Attributes;
 #[derive(Debug, Default)]
 pub(super) struct Oldest {
     /// The numbers and slots of the oldest that are alive, the very oldest last.
-    queue: Vec<(u64, u32)>,
+    queue: Vec<(u64, usize)>,
     /// How many the last search found. Each finds twice as many as the one before.
     found: usize,
 }
@@ -34,8 +34,8 @@ impl Oldest {
                 self.search(pool.len() - keep, pool);
                 continue;
             };
-            let moved = (pool.extras[pool.len() - 1].number, pool.len() as u32 - 1);
-            pool.kill(slot as usize);
+            let moved = (pool.extras[pool.len() - 1].number, pool.len() - 1);
+            pool.kill(slot);
             if let Ok(place) = self.queue.binary_search_by(|other| moved.cmp(other)) {
                 self.queue[place].1 = slot;
             }
@@ -48,7 +48,6 @@ impl Oldest {
         self.queue.extend(pool.extras.iter().map(|attributes| attributes.number).zip(0..));
         self.queue.select_nth_unstable(self.found - 1);
         self.queue.truncate(self.found);
-        self.queue.sort_unstable();
-        self.queue.reverse();
+        self.queue.sort_unstable_by(|a, b| b.cmp(a));
     }
 }
