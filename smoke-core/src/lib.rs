@@ -39,6 +39,9 @@ pub mod text;
 #[cfg(any(feature = "gltf", feature = "obj", feature = "tiled"))]
 mod import;
 
+// Which files a file may name.
+mod reach;
+
 // What the engines' adapters share.
 mod adapter;
 
@@ -48,6 +51,7 @@ pub mod __private;
 pub use glam::{Vec2, Vec3};
 #[cfg(any(feature = "gltf", feature = "obj", feature = "tiled"))]
 pub use import::ImportError;
+pub use reach::{OutOfReach, Reach};
 pub use simulation::burst::{BurstKind, BurstRecipe, BurstSettings, Bursts};
 pub use simulation::effect::{
     Effect, EffectId, EffectPart, HoleRecipe, HoleSettings, LightRecipe, LightSettings, PartKind, PartRecipe,
