@@ -4,7 +4,7 @@ use bevy::asset::io::Reader;
 use bevy::asset::{AssetEventSystems, AssetLoader, LoadContext};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
-use smoke_core::Effect;
+use smoke_core::{Effect, Reach};
 
 use crate::{Smoke, SmokeSystems};
 
@@ -45,10 +45,22 @@ impl From<&EffectFile> for Effect {
     }
 }
 
-#[derive(TypePath)]
-struct Loader;
+/// Loads [`EffectFile`]s. The plugin's own reads images from anywhere in the effect's asset source, and from nowhere else.
+///
+/// To narrow or widen that, register one of your own after the plugin:
+/// `app.register_asset_loader(EffectLoader::within(Reach::Assets))`.
+#[derive(TypePath, Clone, Debug, Default)]
+#[type_path = "adapter_bevy"]
+pub struct EffectLoader(Option<Reach>);
 
-impl AssetLoader for Loader {
+impl EffectLoader {
+    /// One that reads images within this reach.
+    pub fn within(reach: Reach) -> Self {
+        Self(Some(reach))
+    }
+}
+
+impl AssetLoader for EffectLoader {
     type Asset = EffectFile;
     type Settings = ();
     type Error = BevyError;
@@ -56,7 +68,9 @@ impl AssetLoader for Loader {
     async fn load(&self, reader: &mut dyn Reader, (): &(), context: &mut LoadContext<'_>) -> Result<EffectFile> {
         let (mut bytes, path) = (Vec::new(), context.path().to_string());
         reader.read_to_end(&mut bytes).await?;
-        let effect = Effect::load(&bytes, &path)?.located_at(&path);
+        let source = context.path().source().as_str().map(|name| format!("{name}://")).unwrap_or_default();
+        let reach = self.0.clone().unwrap_or(Reach::Folder(source.into()));
+        let effect = Effect::load(&bytes, &path)?.located_within(&path, &reach);
         // Read in here, they are there for its first frame, and saving one loads the effect again.
         #[cfg(feature = "render")]
         let mut images = Vec::new();
@@ -81,7 +95,7 @@ impl AssetLoader for Loader {
 /// A server may have no assets at all, and `AssetPlugin` may come after ours.
 pub(crate) fn register(app: &mut App) {
     if app.world().contains_resource::<AssetServer>() && !app.world().contains_resource::<Assets<EffectFile>>() {
-        app.init_asset::<EffectFile>().register_asset_loader(Loader);
+        app.init_asset::<EffectFile>().register_asset_loader(EffectLoader::default());
         app.add_systems(PostUpdate, follow_files.after(AssetEventSystems).before(SmokeSystems::Step));
     }
 }
@@ -98,7 +112,7 @@ fn follow_files(
             AssetEvent::Added { id } | AssetEvent::Modified { id } => {
                 let Some(file) = files.get(id) else { continue };
                 #[cfg(feature = "render")]
-                file.images.iter().for_each(|(name, bytes)| painter.textures.insert_png(name, bytes));
+                file.images.iter().for_each(|(name, bytes)| painter.textures.insert_png_of(&file.effect, name, bytes));
                 if let Some(Err(error)) =
                     last.insert(id, file.effect.clone()).map(|old| smoke.reload_effect(&old, &file.effect))
                 {
@@ -109,4 +123,6 @@ fn follow_files(
             _ => {}
         }
     }
+    #[cfg(feature = "render")]
+    painter.bypass_change_detection().textures.release_unused();
 }

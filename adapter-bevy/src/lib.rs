@@ -40,7 +40,7 @@ pub use components::{
     SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeId, SmokeLevel, SmokeScreen, SmokeTags, SmokeWall,
     SmokeWatcher,
 };
-pub use effects::EffectFile;
+pub use effects::{EffectFile, EffectLoader};
 pub use events::{
     Blinded, Cleared, Depleted, Deployed, Dropped, EffectFinished, EmitterFinished, GasEntered, GasFinished, GasLeft,
     Recharged, SightLost, SightRegained, SmokeMessage,

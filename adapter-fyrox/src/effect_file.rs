@@ -3,17 +3,19 @@
 use std::any::Any;
 use std::error::Error;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use fyrox::asset::io::ResourceIo;
 use fyrox::asset::loader::{BoxedLoaderFuture, LoaderPayload, ResourceLoader};
 use fyrox::asset::state::LoadError;
+use fyrox::asset::untyped::{ResourceHeader, UntypedResource};
 use fyrox::asset::{Resource, ResourceData};
 use fyrox::core::log::Log;
+use fyrox::core::parking_lot::Mutex;
 use fyrox::core::reflect::{blank_reflect, prelude::*};
 use fyrox::core::type_traits::prelude::*;
 use fyrox::core::visitor::prelude::*;
-use smoke_core::{Effect, World};
+use smoke_core::{Effect, Reach, World};
 use smoke_raster::Textures;
 
 /// An effect file, with the images that it names. Its name must end in `.effect`.
@@ -67,9 +69,20 @@ impl ResourceData for EffectFile {
     }
 }
 
-pub(crate) struct Loader;
+/// Loads [`EffectFile`]s. The plugin's own reads images from within the game's [assets](Reach::Assets), such as `data`.
+///
+/// To narrow or widen that, put one of your own in its place: `resource_manager.add_loader(EffectLoader::within(reach))`.
+#[derive(Clone, Debug, Default)]
+pub struct EffectLoader(Reach);
 
-impl ResourceLoader for Loader {
+impl EffectLoader {
+    /// One that reads images within this reach.
+    pub fn within(reach: Reach) -> Self {
+        Self(reach)
+    }
+}
+
+impl ResourceLoader for EffectLoader {
     fn extensions(&self) -> &[&str] {
         &["effect"]
     }
@@ -79,11 +92,12 @@ impl ResourceLoader for Loader {
     }
 
     fn load(&self, path: PathBuf, io: Arc<dyn ResourceIo>) -> BoxedLoaderFuture {
+        let reach = self.0.clone();
         Box::pin(async move {
             let (bytes, name) = (io.load_file(&path).await.map_err(LoadError::new)?, path.to_string_lossy());
             // Fyrox's own report of a reload that failed is easily missed.
             let effect = Effect::load(&bytes, &name).inspect_err(|error| Log::err(error.to_string()));
-            let (effect, mut images) = (effect.map_err(LoadError::new)?.located_at(&name), Vec::new());
+            let (effect, mut images) = (effect.map_err(LoadError::new)?.located_within(&name, &reach), Vec::new());
             for name in effect.image_files().map(String::from).collect::<Vec<_>>() {
                 // One that is missing is logged when it is drawn.
                 images.extend(io.load_file(name.as_ref()).await.ok().map(|bytes| (name, bytes)));
@@ -97,28 +111,33 @@ impl ResourceLoader for Loader {
 #[derive(Default)]
 pub(crate) struct EffectFiles {
     pub textures: Textures,
-    /// Each with what it held when it was last looked at.
-    known: Vec<(Resource<EffectFile>, EffectFile)>,
+    /// Each with what it held when it was last looked at. Fyrox is still free to unload them.
+    known: Vec<(Weak<Mutex<ResourceHeader>>, EffectFile)>,
 }
 
 impl EffectFiles {
     /// What a resource holds, once it has loaded. It is followed from now on.
     pub fn effect(&mut self, resource: &Resource<EffectFile>) -> Option<Effect> {
-        if let Some((_, file)) = self.known.iter().find(|(known, _)| known == resource) {
+        let header = Arc::downgrade(&resource.as_ref().0);
+        if let Some((_, file)) = self.known.iter().find(|(known, _)| known.ptr_eq(&header)) {
             return Some(file.effect().clone());
         }
         let file = resource.state().data()?.clone();
-        file.0.images.iter().for_each(|(name, bytes)| self.textures.insert_png(name, bytes));
-        Some(self.known.push_mut((resource.clone(), file)).1.effect().clone())
+        file.0.images.iter().for_each(|(name, bytes)| self.textures.insert_png_of(file.effect(), name, bytes));
+        Some(self.known.push_mut((header, file)).1.effect().clone())
     }
 
-    /// Takes up what Fyrox has reloaded.
+    /// Takes up what Fyrox has reloaded, and lets go of what it has unloaded.
     pub fn refresh(&mut self, world: &mut World) {
-        for (resource, last) in &mut self.known {
+        self.known.retain(|(header, _)| header.strong_count() > 0);
+        self.textures.release_unused();
+        for (header, last) in &mut self.known {
+            let Some(header) = header.upgrade() else { continue };
+            let resource = Resource::<EffectFile>::from(UntypedResource(header));
             let Some(file) = resource.state().data().filter(|file| !Arc::ptr_eq(&file.0, &last.0)).cloned() else {
                 continue;
             };
-            file.0.images.iter().for_each(|(name, bytes)| self.textures.insert_png(name, bytes));
+            file.0.images.iter().for_each(|(name, bytes)| self.textures.insert_png_of(file.effect(), name, bytes));
             if let Err(error) = world.reload_effect(last.effect(), file.effect()) {
                 Log::err(format!("An effect goes on as it was: {error}"));
             }

@@ -39,7 +39,7 @@ mod scripts;
 #[doc = include_str!("../../docs/fyrox.md")]
 mod manual {}
 
-pub use effect_file::EffectFile;
+pub use effect_file::{EffectFile, EffectLoader};
 pub use embedded::EmbeddedSmoke;
 pub use event::SmokeEvent;
 pub use input::key_of;

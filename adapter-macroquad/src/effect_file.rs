@@ -1,7 +1,7 @@
 use macroquad::file::load_file;
 use macroquad::time::get_time;
 use smoke_core::text::FileError;
-use smoke_core::{Effect, World};
+use smoke_core::{Effect, Reach, World};
 
 use crate::{Painter, log};
 
@@ -22,6 +22,7 @@ const POLL: f64 = 0.5;
 #[derive(Debug)]
 pub struct EffectFile {
     path: String,
+    reach: Reach,
     effect: Effect,
     error: Option<LoadError>,
     read_at: f64,
@@ -46,12 +47,22 @@ pub enum LoadError {
 }
 
 impl EffectFile {
-    /// Reads a file with macroquad's `load_file`, and gives the painter the images that lie beside it.
+    /// Reads a file with macroquad's `load_file`, and gives the painter the images that it names within the game's
+    /// [assets](Reach::Assets). They go when it is dropped and has played out.
     ///
     /// # Errors
     /// If the file cannot be read or is not sound. An image that is missing is no error: it is logged when it is drawn.
     pub async fn load(path: &str, painter: &mut Painter) -> Result<Self, LoadError> {
-        Ok(Self { path: path.into(), effect: read(path, painter).await?, error: None, read_at: get_time() })
+        Self::load_within(path, Reach::Assets, painter).await
+    }
+
+    /// As [`load`](Self::load), for images that may be elsewhere.
+    ///
+    /// # Errors
+    /// As for that.
+    pub async fn load_within(path: &str, reach: Reach, painter: &mut Painter) -> Result<Self, LoadError> {
+        let effect = read(path, &reach, painter).await?;
+        Ok(Self { path: path.into(), reach, effect, error: None, read_at: get_time() })
     }
 
     /// Takes up what has been saved since, and starts the world's runs of the effect again. If the file is broken, that is
@@ -61,7 +72,7 @@ impl EffectFile {
             return;
         }
         self.read_at = get_time();
-        match read(&self.path, painter).await {
+        match read(&self.path, &self.reach, painter).await {
             Ok(effect) => {
                 if let Err(error) = world.reload_effect(&self.effect, &effect) {
                     log(&format!("{}: {error}", self.path));
@@ -90,7 +101,7 @@ impl From<&EffectFile> for Effect {
     }
 }
 
-async fn read(path: &str, painter: &mut Painter) -> Result<Effect, LoadError> {
+async fn read(path: &str, reach: &Reach, painter: &mut Painter) -> Result<Effect, LoadError> {
     let bytes = load_file(path).await.map_err(|error| {
         let cause = match error {
             macroquad::Error::FileError { kind: macroquad::miniquad::fs::Error::IOError(cause), .. } => {
@@ -100,10 +111,10 @@ async fn read(path: &str, painter: &mut Painter) -> Result<Effect, LoadError> {
         };
         LoadError::Read { path: path.into(), cause }
     })?;
-    let effect = Effect::load(&bytes, path)?.located_at(path);
+    let effect = Effect::load(&bytes, path)?.located_within(path, reach);
     for name in effect.image_files() {
         if let Ok(bytes) = load_file(name).await {
-            painter.textures_mut().insert_png(name, &bytes);
+            painter.textures_mut().insert_png_of(&effect, name, &bytes);
         }
     }
     Ok(effect)

@@ -109,6 +109,7 @@ impl Painter {
     }
 
     fn paint(&mut self, draw: impl FnOnce(&mut Renderer, &View, &mut dyn Backend)) {
+        self.textures_mut().release_unused();
         self.gpu.with_frame(|view, frame| draw(&mut self.renderer, view, frame));
         self.textures().take_warnings().iter().for_each(|warning| crate::log(warning));
     }

@@ -1,5 +1,6 @@
 //! What our own crates share. It is no part of the API, and may change in any release.
 
+pub use crate::simulation::effect::refusal_in;
 pub use crate::simulation::sort::sort_compactly;
 
 pub mod adapter {

@@ -35,8 +35,8 @@ pub mod scene;
 #[cfg(feature = "text")]
 pub mod text;
 
-// Levels from OBJ, glTF and Tiled files.
-#[cfg(any(feature = "gltf", feature = "obj", feature = "tiled"))]
+// Levels from OBJ, glTF, Tiled and LDtk files.
+#[cfg(feature = "import")]
 mod import;
 
 // Which files a file may name.
@@ -49,8 +49,14 @@ mod adapter;
 pub mod __private;
 
 pub use glam::{Vec2, Vec3};
-#[cfg(any(feature = "gltf", feature = "obj", feature = "tiled"))]
-pub use import::ImportError;
+#[cfg(feature = "gltf")]
+pub use import::GltfPart;
+#[cfg(feature = "ldtk")]
+pub use import::LdtkCell;
+#[cfg(feature = "tiled")]
+pub use import::TiledPiece;
+#[cfg(feature = "import")]
+pub use import::{ImportError, LevelFile, WallChoice};
 pub use reach::{OutOfReach, Reach};
 pub use simulation::burst::{BurstKind, BurstRecipe, BurstSettings, Bursts};
 pub use simulation::effect::{

@@ -20,7 +20,7 @@ pub enum Reach {
     /// the file's own folder.
     #[default]
     Assets,
-    /// This folder, written as the file's own path starts. `""` is the folder where the game's paths start.
+    /// The file's own folder and this one, which is written as the file's path is. `""` is where the game's paths start.
     Folder(Arc<str>),
     /// Any file on this machine, for files that you trust.
     Anywhere,
@@ -37,6 +37,14 @@ pub struct OutOfReach {
 }
 
 impl Reach {
+    /// For what a scene's file names: the scene's folder, or as far out of it as the scene went for that file.
+    #[cfg(feature = "scene")]
+    pub(crate) fn of_scene_file(path: &str) -> Self {
+        let Steps { root, mut steps } = Steps::of(path);
+        steps.retain(|&step| step == "..");
+        if root.is_empty() { Self::Folder(steps.join("/").into()) } else { Self::Assets }
+    }
+
     /// The path of the file that `name` means in the file at `path`. Each file has one spelling, with `/` between folders.
     ///
     /// It goes by the text alone, so it follows a link that lies within reach.
@@ -55,11 +63,11 @@ impl Reach {
             _ if !root_of(name).is_empty() => return refuse("is an absolute path, and must be relative to its file"),
             Self::Folder(limit) => Steps::of(limit),
             Self::Assets if folder.is_below(&Steps::default()) => {
-                Steps { steps: folder.steps.into_iter().take(1).collect(), ..folder }
+                Steps { steps: folder.steps.iter().copied().take(1).collect(), ..folder }
             }
-            Self::Assets => folder,
+            Self::Assets => folder.clone(),
         };
-        match (located.is_below(&limit), limit.to_string()) {
+        match (located.is_below(&limit) || located.is_below(&folder), limit.to_string()) {
             (true, _) => Ok(located.to_string()),
             (false, limit) if limit.is_empty() => refuse("is outside the game's assets"),
             (false, limit) => refuse(&format!("is outside the game's assets, in {limit:?}")),

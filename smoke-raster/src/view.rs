@@ -61,15 +61,6 @@ impl ClipDepth {
             Self::OneToMinusOne => [1.0, -1.0],
         }
     }
-
-    /// OpenGL's, unless the matrix has a perspective under which z falls with distance.
-    fn likely(matrix: Mat4) -> Self {
-        match depth_curve(matrix) {
-            Some([limit, slope]) if slope > 0.0 && limit > -0.999 => Self::OneToZero,
-            Some([_, slope]) if slope > 0.0 => Self::OneToMinusOne,
-            _ => Self::MinusOneToOne,
-        }
-    }
 }
 
 impl View {
@@ -133,15 +124,10 @@ impl View {
         Self { kind: Projection::Flat, to_view, depth_decoding: Vec4::W, ..view }.checked()
     }
 
-    /// An engine's 3D camera, with perspective or without. `matrix` is as for [`from_matrix_2d`](Self::from_matrix_2d).
+    /// An engine's 3D camera, with perspective or without. `matrix` is its projection times its view, column by column.
     ///
-    /// A perspective with reversed Z is recognized. Any other [`ClipDepth`] makes a matrix that is also some OpenGL
-    /// camera's, so it must be named to [`from_matrix_3d_with_depth`](Self::from_matrix_3d_with_depth).
-    pub fn from_matrix_3d(size: [u32; 2], matrix: [f32; 16]) -> Result<Self, DrawError> {
-        Self::from_matrix_3d_with_depth(size, matrix, ClipDepth::likely(Mat4::from_cols_array(&matrix)))
-    }
-
-    /// An engine's 3D camera, in any clip space. A GPU back end hands on the values of its depth buffer as they are.
+    /// A matrix does not tell its [`ClipDepth`], so that must be named. A GPU back end hands on the values of its depth
+    /// buffer as they are.
     pub fn from_matrix_3d_with_depth(size: [u32; 2], matrix: [f32; 16], depth: ClipDepth) -> Result<Self, DrawError> {
         let (matrix, [near, far]) = (Mat4::from_cols_array(&matrix), depth.near_and_far());
         match depth_curve(matrix) {

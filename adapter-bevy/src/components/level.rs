@@ -8,7 +8,7 @@ use smoke_core::{Level, Space, Stops};
 
 /// Fixed walls, which smoke and sight do not pass.
 ///
-/// A mesh takes its entity's whole transform. Any other level takes the position and the scale, and does not turn. Each
+/// A mesh takes its entity's whole transform. Any other level takes its position, rotation and scale. Each
 /// move builds the level anew, so what moves is better a [`SmokeWall`](crate::SmokeWall).
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[type_path = "adapter_bevy"]
@@ -162,14 +162,15 @@ impl Plan {
     /// `None` while its mesh is missing.
     #[cfg_attr(not(feature = "mesh"), expect(unused_variables))]
     pub fn build(&self, space: Space, meshes: &Meshes) -> Option<Level> {
-        let (scale, _, position) = self.pose.to_scale_rotation_translation();
+        let (scale, rotation, position) = self.pose.to_scale_rotation_translation();
+        let placed = |level: Level| level.on_node(space, position.into(), rotation.into(), scale.into());
         let level = match &self.level.form {
             Form::Rows { rows, tile_size, height, has_roof } => {
-                let scale = if space == Space::YUp { scale * vec3(1.0, -1.0, 1.0) } else { scale };
+                let scale = vec3(1.0, if space == Space::YUp { -1.0 } else { 1.0 }, 1.0);
                 let level = Level::from_rows(rows, *tile_size).with_roof(*has_roof).with_scale(scale);
-                height.iter().copied().fold(level.with_position(position), Level::with_height)
+                height.iter().copied().fold(placed(level), Level::with_height)
             }
-            Form::Built(level) => Level::clone(&level.0).on_node(position.into(), scale.into()),
+            Form::Built(level) => placed(Level::clone(&level.0)),
             #[cfg(feature = "mesh")]
             Form::Mesh(_) | Form::OwnMesh => meshes.level(self.mesh?.0, &self.pose)?,
         };

@@ -19,6 +19,7 @@ use fyrox::graphics::stats::RenderPassStatistics;
 use fyrox::renderer::observer::Observer;
 use fyrox::renderer::{SceneRenderPass, SceneRenderPassContext};
 use smoke_core::optics::Source;
+use smoke_raster::ClipDepth;
 use smoke_raster::gpu::Renderer;
 use smoke_raster::{DrawError, View};
 
@@ -130,6 +131,6 @@ fn view_of(observer: &Observer, is_2d: bool) -> Result<View, DrawError> {
     if is_2d && observer.projection.is_orthographic() {
         View::from_matrix_2d(size, matrix)
     } else {
-        View::from_matrix_3d(size, matrix)
+        View::from_matrix_3d_with_depth(size, matrix, ClipDepth::MinusOneToOne)
     }
 }

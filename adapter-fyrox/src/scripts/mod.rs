@@ -54,7 +54,7 @@ pub(crate) fn register(context: &PluginRegistrationContext, assembly: &'static s
         scripts.add::<T>(name);
         T::type_uuid()
     }
-    context.resource_manager.add_loader(crate::effect_file::Loader);
+    context.resource_manager.add_loader(crate::effect_file::EffectLoader::default());
     let scripts = &context.serialization_context.script_constructors;
     let added = [
         add::<SmokeScreen>(scripts, "Smoke Screen"),

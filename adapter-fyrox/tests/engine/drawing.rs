@@ -133,7 +133,11 @@ fn busy_world(space: Space, look: Look) -> World {
 pub fn on_the_cpu(camera: &Camera, size: [u32; 2], mut picture: Vec<u8>, smoke: &impl Source) -> Vec<u8> {
     let matrix = camera.view_projection_matrix().as_slice().try_into().unwrap();
     let is_2d = camera.projection().is_orthographic();
-    let view = if is_2d { View::from_matrix_2d(size, matrix) } else { View::from_matrix_3d(size, matrix) };
+    let view = if is_2d {
+        View::from_matrix_2d(size, matrix)
+    } else {
+        View::from_matrix_3d_with_depth(size, matrix, ClipDepth::MinusOneToOne)
+    };
     CpuPainter::new().draw(smoke, &mut Canvas::new(&mut picture, view.unwrap()).unwrap());
     picture
 }
@@ -358,7 +362,7 @@ fn cuts_holes_lights_and_beams_match_the_cpu() {
         let (mut game, camera) = studio(Space::ThreeD);
         let clear = picture(&mut game);
         let matrix = game.graph()[camera].view_projection_matrix().as_slice().try_into().unwrap();
-        let view = View::from_matrix_3d(SIZE, matrix).unwrap();
+        let view = View::from_matrix_3d_with_depth(SIZE, matrix, ClipDepth::MinusOneToOne).unwrap();
         let beam = Beam::new([-6.0, 0.0, -4.0], [5.0, 1.0, 6.0]).with_scale(0.05);
         for look in [Look::Classic, Look::Billow] {
             let walls = vec![Plane { normal: Vec3::NEG_Y, offset: 2.2, feather: 0.0 }];

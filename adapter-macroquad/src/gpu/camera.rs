@@ -2,6 +2,7 @@
 
 use macroquad::miniquad::{RenderPass, window};
 use macroquad::window::{InternalGlContext, screen_height, screen_width};
+use smoke_raster::ClipDepth;
 use smoke_raster::View;
 
 use super::gl;
@@ -31,7 +32,7 @@ impl Camera {
         let matrix = engine.quad_gl.get_projection_matrix();
         let has_perspective = matrix.row(3).truncate() != smoke_core::Vec3::ZERO;
         let view = if has_perspective || engine.quad_gl.is_depth_test_enabled() {
-            View::from_matrix_3d(size, matrix.to_cols_array()).ok()?
+            View::from_matrix_3d_with_depth(size, matrix.to_cols_array(), ClipDepth::MinusOneToOne).ok()?
         } else {
             // A `Camera2D` puts the top of the picture in a render target's first row.
             let view = View::from_matrix_2d(size, matrix.to_cols_array()).ok()?;

@@ -4,6 +4,7 @@ use adapter_macroquad::raster::View;
 use adapter_macroquad::{DepthTarget, Look, Painter};
 use macroquad::camera::Camera;
 use macroquad::prelude::*;
+use smoke_raster::ClipDepth;
 use tests::{Tolerance, assert_picture};
 
 use crate::harness::{in_window, screenshot};
@@ -33,7 +34,8 @@ pub fn draw(smoke: &Smoke, painter: &mut Painter, camera: &Camera3D) {
 
 /// The camera's view, and the wall's pixels and depths, found by casting rays.
 pub fn wall(camera: &Camera3D, size: [u32; 2]) -> (View, Vec<u8>, Vec<f32>) {
-    let view = View::from_matrix_3d(size, camera.matrix().to_cols_array()).unwrap();
+    let view =
+        View::from_matrix_3d_with_depth(size, camera.matrix().to_cols_array(), ClipDepth::MinusOneToOne).unwrap();
     let depth_at = |pixel: Vec2| {
         let [start, ahead] = [0.0, 10.0].map(|depth| view.unproject(pixel + 0.5, depth));
         let share = start.z / (start.z - ahead.z);

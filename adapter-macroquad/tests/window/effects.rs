@@ -35,6 +35,65 @@ fn flat(world: &World, painter: &mut Painter, cpu: &mut CpuPainter) -> [Vec<u8>;
 }
 
 #[test]
+fn a_slow_bullets_tunnel_is_as_clear_as_sight_finds_it() {
+    in_window(window(), async {
+        let (mut painter, mut cpu) = (Painter::new().unwrap(), CpuPainter::new());
+        let camera =
+            Camera3D { position: vec3(0.0, 1.0, 9.0), target: vec3(0.0, 1.0, 0.0), up: Vec3::Y, ..depth::camera() };
+        // First while it is wide open, and then while it closes from the shooter's end.
+        for (look, wait) in [(Look::Classic, 0.0), (Look::Billow, 0.0), (Look::Billow, 1.2)] {
+            let mut world = World::with_settings(Space::ThreeD, WorldSettings::default().with_look(look)).unwrap();
+            world.add_gas_at(camera.target, adapter_macroquad::GasSettings::default()).unwrap();
+            world.update(3.0);
+            let bullet = |frame: u8| vec3(0.0, 1.0, 8.0 - 0.25 * f32::from(frame));
+            for frame in 0..64 {
+                world.pierce(bullet(frame), bullet(frame + 1), 0.4, 3.0);
+                world.update(1.0 / 144.0);
+            }
+            world.update(wait);
+            assert!(world.transmittance(camera.position, bullet(64)) > 0.99);
+
+            set_camera(&camera);
+            clear_background(BACKGROUND.into());
+            painter.draw(&world);
+            let (drawn, mut expected) = (screenshot().1, BACKGROUND.repeat((SIZE[0] * SIZE[1]) as usize));
+            cpu.draw(&world, &mut Canvas::new(&mut expected, depth::wall(&camera, SIZE).0).unwrap());
+            let middle = 4 * (SIZE[1] / 2 * SIZE[0] + SIZE[0] / 2) as usize;
+            for picture in [&drawn, &expected] {
+                assert!((0..3).all(|it| picture[middle + it].abs_diff(BACKGROUND[it]) < 6), "{look:?} {wait}");
+            }
+            assert_within(WITH_SPARKS, SIZE, &drawn, &expected);
+        }
+    });
+}
+
+#[test]
+fn each_of_hundreds_of_tints_has_its_own_fire() {
+    in_window(window(), async {
+        let (mut painter, camera) = (Painter::new().unwrap(), depth::camera());
+        let fire = Effect::new([EffectPart::new("fire", adapter_macroquad::BurstSettings::explosion(2.0))]).unwrap();
+        let pictures = [0, 300].map(|others: u16| {
+            let mut world =
+                World::with_settings(Space::ThreeD, WorldSettings::default().with_look(Look::Billow)).unwrap();
+            for other in 0..300 {
+                let [red, green] = if other < others { [other / 20, other % 20].map(f32::from) } else { [0.0; 2] };
+                let tinted = adapter_macroquad::Play::new(&fire).with_tint([1.0 - red / 30.0, green / 20.0, 0.0, 1.0]);
+                world.play_at([900.0, 0.0, 0.0], tinted).unwrap();
+            }
+            world
+                .play_at([0.0, 3.0, 2.0], adapter_macroquad::Play::new(&fire).with_tint([0.1, 0.3, 1.0, 1.0]))
+                .unwrap();
+            world.update(0.1);
+            depth::draw_wall(&camera);
+            painter.draw(&world);
+            screenshot().1
+        });
+        assert!(pictures[0].chunks(4).any(|pixel| pixel[2] > 100 && pixel[0] < pixel[2] / 2));
+        assert!(pictures[0] == pictures[1]);
+    });
+}
+
+#[test]
 fn each_effect_of_the_library_matches_the_cpu_in_2d_and_3d() {
     in_window(window(), async {
         let (mut painter, mut cpu, camera) = (Painter::new().unwrap(), CpuPainter::new(), depth::camera());

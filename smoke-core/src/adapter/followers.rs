@@ -1,6 +1,6 @@
 //! Keeps a world's entities in step with an engine's nodes. A node is any number that is never used again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
 use crate::{Space, World};
@@ -210,7 +210,8 @@ impl<Given: Default> Follower<Given> {
         if tags().eq(&self.tags) {
             return;
         }
-        for gone in self.tags.iter().filter(|&old| tags().all(|new| new != old)) {
+        let kept: BTreeSet<&str> = tags().collect();
+        for gone in self.tags.iter().filter(|&old| !kept.contains(&**old)) {
             world.untag(self.entity, gone);
         }
         tags().for_each(|new| world.tag(self.entity, new));

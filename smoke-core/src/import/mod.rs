@@ -1,19 +1,27 @@
 //! Levels from the files that editors export. Nothing here opens a file: it takes bytes, and asks the caller for more.
 
+mod file;
 #[cfg(feature = "gltf")]
 mod gltf;
+#[cfg(feature = "ldtk")]
+mod ldtk;
 #[cfg(feature = "obj")]
 mod obj;
 #[cfg(feature = "tiled")]
 mod tiled;
+#[cfg(any(feature = "obj", feature = "gltf"))]
+mod triangles;
 
 use std::borrow::Cow;
 use std::fmt::Display;
 
+pub use file::{LevelFile, WallChoice};
 #[cfg(feature = "gltf")]
-pub(crate) use gltf::read_gltf;
-#[cfg(feature = "obj")]
-pub(crate) use obj::read_obj;
+pub use gltf::GltfPart;
+#[cfg(feature = "ldtk")]
+pub use ldtk::LdtkCell;
+#[cfg(feature = "tiled")]
+pub use tiled::TiledPiece;
 
 use crate::limits::MAX_LEVEL_FILE_BYTES;
 
@@ -53,35 +61,12 @@ fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Ok(encoding_rs::UTF_8.decode(within_limit(bytes)?).0)
 }
 
-/// A mesh's triangles, as they are gathered.
-#[cfg(any(feature = "obj", feature = "gltf"))]
-#[derive(Default)]
-struct Triangles(Vec<[glam::Vec3; 3]>);
-
-#[cfg(any(feature = "obj", feature = "gltf"))]
-impl Triangles {
-    fn expect(count: usize) -> Result<()> {
-        match count <= crate::limits::MAX_LEVEL_PIECES {
-            true => Ok(()),
-            false => Err(ImportError::new("the mesh has more than the limit of 4 million triangles")),
-        }
+/// The names for a message: the first few, each once.
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
+    let mut shown = Vec::new();
+    for name in names.take(200).map(|name| format!("\"{name}\"")) {
+        shown.extend((shown.len() < 20 && !shown.contains(&name)).then_some(name));
     }
-
-    fn push(&mut self, corners: [glam::Vec3; 3]) -> Result<()> {
-        Self::expect(self.0.len() + 1)?;
-        if let Some(corner) = corners.into_iter().find(|&corner| !crate::simulation::space::in_range(corner)) {
-            return Err(ImportError::new(format_args!(
-                "a corner is at {corner}, but coordinates must be from -1e9 to 1e9"
-            )));
-        }
-        self.0.push(corners);
-        Ok(())
-    }
-
-    fn finish(self, format: &str) -> Result<Vec<[glam::Vec3; 3]>> {
-        match self.0.is_empty() {
-            true => Err(ImportError::new(format_args!("the file has no faces, read as {format}"))),
-            false => Ok(self.0),
-        }
-    }
+    if shown.is_empty() { "none".into() } else { shown.join(", ") }
 }

@@ -5,8 +5,9 @@ use earcut::utils3d::project3d_to_2d;
 use glam::Vec3;
 use tobj::{LoadError, LoadOptions};
 
-use super::{ImportError, Result, Triangles, text_of};
-use crate::Level;
+use super::triangles::Triangles;
+use super::{ImportError, LevelFile, Result, text_of};
+use crate::{Level, Stops};
 
 /// Cutting a face up can take time in the square of its corners.
 const MAX_CORNERS: usize = 10_000;
@@ -27,11 +28,25 @@ impl Level {
     /// # Errors
     /// Names the line that cannot be read, or the limit that the file is past.
     pub fn from_obj(bytes: &[u8]) -> Result<Self> {
-        read_obj(bytes).map(Self::of_triangles)
+        read_obj(bytes).map(Triangles::into_level)
     }
 }
 
-pub fn read_obj(bytes: &[u8]) -> Result<Vec<[Vec3; 3]>> {
+impl LevelFile<'_> {
+    /// The faces of an OBJ file, as [`Level::from_obj`] reads them.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn obj(&self) -> Result<Level> {
+        self.obj_triangles().map(Triangles::into_level)
+    }
+
+    pub(crate) fn obj_triangles(&self) -> Result<Triangles> {
+        read_obj(&self.bytes)
+    }
+}
+
+fn read_obj(bytes: &[u8]) -> Result<Triangles> {
     let geometry = geometry_of(&text_of(bytes)?)?;
     let options = LoadOptions { single_index: true, ignore_points: true, ignore_lines: true, ..Default::default() };
     let mut unread = geometry.as_bytes();
@@ -46,13 +61,13 @@ pub fn read_obj(bytes: &[u8]) -> Result<Vec<[Vec3; 3]>> {
         let mut rest = &mesh.indices[..];
         while let Some((face, after)) = rest.split_at_checked(arities.next().unwrap_or(3)) {
             match face {
-                [a, b, c] => triangles.push([a, b, c].map(corner))?,
+                [a, b, c] => triangles.push([a, b, c].map(corner), Some(Stops::All))?,
                 _ => cutter.cut(face.iter().map(corner), &mut triangles)?,
             }
             rest = after;
         }
     }
-    triangles.finish("OBJ")
+    if triangles.all.is_empty() { Err(Triangles::none_in("OBJ")) } else { Ok(triangles) }
 }
 
 /// The positions and the faces alone, each on its own line, so that no fault in a colour, a normal or a material can
@@ -119,6 +134,10 @@ impl Cutter {
             self.indices.extend((2..count as u32).flat_map(|last| [0, last - 1, last]));
         }
         let corner = |index: u32| Vec3::from(self.corners[index as usize].map(|coordinate| coordinate as f32));
-        self.indices.as_chunks().0.iter().try_for_each(|triangle| triangles.push(triangle.map(corner)))
+        self.indices
+            .as_chunks()
+            .0
+            .iter()
+            .try_for_each(|triangle| triangles.push(triangle.map(corner), Some(Stops::All)))
     }
 }

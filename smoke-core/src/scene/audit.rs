@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use super::components::Component;
 use super::components::level::LevelSettings;
-use super::grammar::{Entity, Step, or_skipped};
+use super::grammar::{Entity, Step};
 use super::timeline::{Action, Deploy};
-use crate::limits::MAX_LEVELS;
+use crate::limits::{MAX_LEVELS, MAX_PLAYING_PARTS};
 use crate::simulation::effect::Playing;
 use crate::simulation::particles::budget::{Budget, Claim};
 use crate::simulation::settings::rule;
@@ -41,36 +41,38 @@ pub struct Audit {
     /// The capacity of the bursts' pool.
     bursts: u64,
     levels: usize,
+    playing_parts: usize,
     /// The tags that some screen blinds or some gas affects, at some time.
     hunted: BTreeSet<Arc<str>>,
     affected: BTreeSet<Arc<str>>,
 }
 
 impl Audit {
-    /// Returns the world's settings at the start. A component that is skipped is replaced by nothing.
+    /// Returns the world's settings at the start.
     pub fn run(
-        entities: &mut [Entity],
+        entities: &[Entity],
         sources: &[Vec<Reader>],
-        steps: &mut [Step],
+        steps: &[Step],
         tags: &[Reader],
     ) -> Result<WorldSettings, Problem> {
         let (settings, environment) = (WorldSettings::default(), Environment::new(Space::ThreeD));
-        let (given, budget, bursts, levels, hunted, affected) = Default::default();
-        let mut audit = Self { settings, environment, entities: given, budget, bursts, levels, hunted, affected };
+        let (given, budget, bursts, levels, playing_parts, hunted, affected) = Default::default();
+        let mut audit =
+            Self { settings, environment, entities: given, budget, bursts, levels, playing_parts, hunted, affected };
         // The world's settings come first, because other defaults follow its scale.
         for wants_world in [true, false] {
             // The world is made with all of them merged, so it never had the budget of an earlier one.
             audit.bursts = audit.environment.recipe().max_particles.into();
             audit.budget = Budget::of(audit.bursts).unwrap_or_default();
-            for (entity, sources) in entities.iter_mut().zip(sources) {
-                let all = entity.components.iter_mut().zip(sources);
+            for (entity, sources) in entities.iter().zip(sources) {
+                let all = entity.components.iter().zip(sources);
                 all.filter(|(component, _)| matches!(component, Component::Smoke(_)) == wants_world)
                     .try_for_each(|(component, &source)| audit.component(entity.id, component, source))?;
             }
         }
         entities.iter().zip(sources).for_each(|(entity, sources)| warn_of_what_is_idle(&entity.components, sources));
         let at_start = audit.settings.clone();
-        steps.iter_mut().try_for_each(|step| audit.step(step))?;
+        steps.iter().try_for_each(|step| audit.step(step))?;
         audit.warn_of_near_misses(tags)?;
         Ok(at_start)
     }
@@ -94,10 +96,10 @@ impl Audit {
         self.entities.entry(entity).or_default()
     }
 
-    fn step(&mut self, Step { entry, source, sources }: &mut Step) -> Result<(), Problem> {
+    fn step(&mut self, Step { entry, source, sources }: &Step) -> Result<(), Problem> {
         let idle = |why: &str| source.warn(|| source.error(format_args!("this entry does nothing: {why}")));
         let removed = || Given { is_removed: true, ..Given::default() };
-        match &mut entry.action {
+        match &entry.action {
             Action::Burst(_, settings) => _ = settings.resolve(&self.environment).map_err(|e| refusal(*source, e))?,
             Action::Effect(_, play) => self.effect(play, false).map_err(|error| refusal(*source, error))?,
             Action::Deploy(Deploy { entity_id: Some(entity) }) if self.given(entity.0).screen.is_none() => {
@@ -109,7 +111,7 @@ impl Audit {
             }
             Action::Set { entity, components, .. } => {
                 let world = self.given(*entity).is_removed.then(|| (self.settings.clone(), self.environment.clone()));
-                let mut all = components.iter_mut().zip(sources.iter());
+                let mut all = components.iter().zip(sources.iter());
                 all.try_for_each(|(component, &source)| self.component(*entity, component, source))?;
                 if let Some(unchanged) = world {
                     ((self.settings, self.environment), self.given(*entity).screen) = (unchanged, None);
@@ -121,20 +123,18 @@ impl Audit {
         Ok(())
     }
 
-    fn component(&mut self, entity: u64, component: &mut Component, source: Reader) -> Result<(), Problem> {
+    fn component(&mut self, entity: u64, component: &Component, source: Reader) -> Result<(), Problem> {
         let refused = |error| refusal(source, error);
-        let skippable = match component {
-            Component::Pursue(_) if !mem::replace(&mut self.given(entity).pursues, true) => {
-                return require(source, "target");
-            }
+        match component {
+            Component::Pursue(_) if !mem::replace(&mut self.given(entity).pursues, true) => require(source, "target"),
             Component::Watcher(_) if !mem::replace(&mut self.given(entity).has_watcher, true) => {
-                return require(source, "target");
+                require(source, "target")
             }
-            Component::Mesh(mesh) => return check_color(mesh.color, source),
-            Component::Smoke(changes) => return self.tune_world(changes).map_err(refused),
-            Component::Screen(changes) => return self.tune_screen(entity, changes).map_err(refused),
-            Component::Emitter(changes) => return self.tune_emitter(entity, changes).map_err(refused),
-            Component::Collider(changes) => return changes.resolve(&self.environment).map(drop).map_err(refused),
+            Component::Mesh(mesh) => check_color(mesh.color, source),
+            Component::Smoke(changes) => self.tune_world(changes).map_err(refused),
+            Component::Screen(changes) => self.tune_screen(entity, changes).map_err(refused),
+            Component::Emitter(changes) => self.tune_emitter(entity, changes).map_err(refused),
+            Component::Collider(changes) => changes.resolve(&self.environment).map(drop).map_err(refused),
             Component::Gas(changes) => self.tune_gas(entity, changes).map_err(refused),
             Component::Effect(play) => self.effect(play, true).map_err(refused),
             Component::Level(changes) => {
@@ -146,11 +146,7 @@ impl Audit {
                 kind.and(check_color(light.color, source)).inspect(|()| *has_light = true)
             }
             _ => Ok(()),
-        };
-        if let Err(problem) = skippable {
-            *component = or_skipped(source, Err(problem));
         }
-        Ok(())
     }
 
     /// An entry's effect is taken to be over before the next. If it is not, playing leaves out what does not fit.
@@ -158,7 +154,8 @@ impl Audit {
         let room = Playing::of(play.effect.clone()).prepare(0, play, &self.environment)?.room;
         self.budget.exchange(0, room)?;
         self.budget.give_back(if stays { 0 } else { room });
-        Ok(())
+        self.playing_parts += if stays { play.effect.weight() } else { 0 };
+        if self.playing_parts > MAX_PLAYING_PARTS { Err(Error::TooManyEffects) } else { Ok(()) }
     }
 
     fn tune_world(&mut self, changes: &WorldSettings) -> Result<(), Error> {
@@ -229,7 +226,12 @@ impl Audit {
             World::new(Space::ThreeD).add_level(level.to_level()).map_err(|error| source.error(error))?;
         } else if settings.mesh.is_none() {
             return Err(source.error("it needs \"tiles\" or a \"mesh\""));
-        } else if !level.triangles().as_flattened().iter().all(|&corner| in_range(corner * level.scale)) {
+        } else if !settings
+            .mesh
+            .iter()
+            .flat_map(|file| file.mesh.all.as_flattened())
+            .all(|&corner| in_range(corner * level.scale))
+        {
             return Err(source.error("at this scale the mesh reaches beyond 1e9"));
         }
         let old = &self.given(entity).level;

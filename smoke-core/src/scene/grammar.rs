@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::Vec3;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -12,11 +11,12 @@ use super::components::body::MeshPrimitive;
 use super::components::camera::Camera;
 use super::components::car_drive::CarDrive;
 use super::components::effect::{Choice, EffectEntry, EffectFiles, Venue};
-use super::components::level::{LevelSettings, ReadFile, Wall, read_mesh};
+use super::components::level::{LevelSettings, Mesh, ReadFile, Wall, read_mesh};
 use super::components::light::Light;
 use super::components::pursue::Pursue;
 use super::components::watcher::Watcher;
 use super::components::waypoints::Waypoints;
+use super::foreign::is_foreign;
 use super::timeline::{Action, Beam, Carve, Deploy, Entry, Keystroke, Pierce, ProbeEntry, Remove};
 use super::values::{Place, Reference, Time, id_of};
 use crate::text::{Problem, Reader, shown};
@@ -35,15 +35,21 @@ pub const COMPONENTS: &[Rule<Component>] = &[
     Rule::of::<CarDrive>("CarDrive", |_, it| it.read().map(Component::CarDrive)),
     Rule::of::<Pursue>("Pursue", |file, it| file.referring(it, &["target"]).map(Component::Pursue)),
     Rule::of::<Waypoints>("Waypoints", |_, it| it.read().map(Component::Waypoints)),
-    Rule::of::<Wall>("Wall", |_, it| Ok(or_skipped(it, it.read().map(Component::Wall)))),
-    Rule::of::<LevelSettings>("Level", |file, it| Ok(or_skipped(it, file.level(it)))),
+    Rule::of::<Wall>("Wall", |_, it| or_foreign::<Wall>(it, &[], it.read().map(Component::Wall))),
+    Rule::of::<LevelSettings>("Level", |file, it| {
+        or_foreign::<LevelSettings>(it, file.unless_changing(&["tiles", "mesh"]), file.level(it))
+    }),
     Rule::of::<ScreenSettings>("SmokeScreen", |_, it| it.read().map(Component::Screen)),
     Rule::of::<EmitterSettings>("Emitter", |_, it| it.read().map(Component::Emitter)),
-    Rule::of::<GasSettings>("Gas", |_, it| Ok(or_skipped(it, it.read().map(Component::Gas)))),
-    Rule::of::<Choice>("Effect", |file, it| Ok(or_skipped(it, file.effect(it).map(Component::Effect)))),
+    Rule::of::<GasSettings>("Gas", |_, it| or_foreign::<GasSettings>(it, &[], it.read().map(Component::Gas))),
+    Rule::of::<Choice>("Effect", |file, it| {
+        or_foreign::<Choice>(it, &["stock", "file", "parts"], file.effect(it).map(Component::Effect))
+    }),
     Rule::of::<ColliderSettings>("Collider", |_, it| it.read().map(Component::Collider)),
     Rule::of::<Watcher>("Watcher", |file, it| file.referring(it, &["target"]).map(Component::Watcher)),
-    Rule::of::<Light>("Light", |_, it| Ok(or_skipped(it, it.read().map(Component::Light)))),
+    Rule::of::<Light>("Light", |file, it| {
+        or_foreign::<Light>(it, file.unless_changing(&["kind"]), it.read().map(Component::Light))
+    }),
     Rule::of::<Camera>("Camera", |file, it| file.referring(it, &["follow", "target", "frame"]).map(Component::Camera)),
     Rule::of::<Timeline>("Timeline", |file, it| file.timeline(it).map(|()| Component::Nothing)),
 ];
@@ -90,12 +96,20 @@ impl<T> Rule<T> {
     }
 }
 
-/// Scenes have had other systems' components under some of our names, and must still open.
-pub fn or_skipped(source: Reader, component: Result<Component, Problem>) -> Component {
-    component.unwrap_or_else(|problem| {
-        source.warn(|| Problem { message: format!("the component is skipped: {}", problem.message), ..problem });
-        Component::Nothing
-    })
+/// Skips, with a warning, a component that does not read as a `T` because it is another tool's.
+fn or_foreign<T: DeserializeOwned>(
+    source: Reader,
+    needed: &[&str],
+    component: Result<Component, Problem>,
+) -> Result<Component, Problem> {
+    match component {
+        Err(problem) if is_foreign::<T>(source, needed) => {
+            let message = format!("the component is skipped as another tool's: {}", problem.message);
+            source.warn(|| Problem { message, ..problem });
+            Ok(Component::Nothing)
+        }
+        component => component,
+    }
 }
 
 fn names<T>(rules: &[Rule<T>]) -> impl Iterator<Item = &'static str> {
@@ -188,13 +202,11 @@ pub struct Step<'a> {
     pub sources: Vec<Reader<'a>>,
 }
 
-type Triangles = Arc<[[Vec3; 3]]>;
-
 /// What has been gathered of a file so far.
 pub struct Reading<'a> {
     read_file: ReadFile<'a>,
     /// By path, so that each is read once.
-    pub meshes: BTreeMap<String, Result<Triangles, String>>,
+    pub meshes: BTreeMap<String, Result<Arc<Mesh>, String>>,
     pub effects: EffectFiles,
     names: BTreeMap<u64, &'a str>,
     pub steps: Vec<Step<'a>>,
@@ -202,6 +214,7 @@ pub struct Reading<'a> {
     pub tags: Vec<Reader<'a>>,
     /// Where the components of the `set` entry that is being read came from.
     changed: Vec<Reader<'a>>,
+    is_in_a_set_entry: bool,
 }
 
 impl<'a> Reading<'a> {
@@ -211,7 +224,7 @@ impl<'a> Reading<'a> {
             return Err(root.error(format_args!("the scene has more than the limit of {MAX_ENTITIES} entities")));
         }
         let (meshes, effects, names, steps, tags, changed) = Default::default();
-        let mut reading = Self { read_file, meshes, effects, names, steps, tags, changed };
+        let mut reading = Self { read_file, meshes, effects, names, steps, tags, changed, is_in_a_set_entry: false };
         for (name, entity) in root.members()? {
             if let Some(twin) = reading.names.insert(id_of(name), name) {
                 return Err(entity.error(format_args!("its id is also that of \"{}\": rename one", shown(twin))));
@@ -254,6 +267,11 @@ impl<'a> Reading<'a> {
         Ok(read.into_values().unzip())
     }
 
+    /// A `set` entry gives only what changes, so there a component needs nothing.
+    fn unless_changing(&self, needed: &'static [&'static str]) -> &'static [&'static str] {
+        if self.is_in_a_set_entry { &[] } else { needed }
+    }
+
     fn level(&mut self, source: Reader) -> Result<Component, Problem> {
         let mut level: Box<LevelSettings> = source.read()?;
         if let Some((mesh, name)) = level.mesh.as_mut().zip(source.get("mesh")) {
@@ -261,8 +279,9 @@ impl<'a> Reading<'a> {
                 return Err(source.error("it has both \"tiles\" and a \"mesh\""));
             }
             let read = self.meshes.entry(mesh.path.clone());
-            let read = read.or_insert_with(|| read_mesh(&mesh.path, self.read_file).map(Arc::from));
-            mesh.triangles = read.clone().map_err(|cause| name.error(format_args!("cannot load {name}: {cause}")))?;
+            let read = read
+                .or_insert_with(|| read_mesh(&mesh.path, self.read_file).map(Arc::new).map_err(|it| it.to_string()));
+            mesh.mesh = read.clone().map_err(|cause| name.error(cause))?;
         }
         Ok(Component::Level(level))
     }
@@ -302,7 +321,9 @@ impl<'a> Reading<'a> {
         }
         self.note_tags(entry)?;
         let components;
+        self.is_in_a_set_entry = true;
         (components, self.changed) = self.components(entry)?;
+        self.is_in_a_set_entry = false;
         Ok(Action::Set { entity: entity_id.0, tags, components })
     }
 

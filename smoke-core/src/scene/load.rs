@@ -34,15 +34,14 @@ pub(super) struct Contents {
     pub fingerprint: u64,
     /// Of the triangles in its files, or 0 if it has none.
     pub mesh_digest: u64,
-    images: BTreeMap<String, Arc<[u8]>>,
+    images: BTreeMap<Arc<str>, Arc<[u8]>>,
     warnings: Vec<String>,
 }
 
 impl Scene {
     /// Loads a scene from a file's bytes. `name` is for messages only.
     ///
-    /// Only [`with_files`](Self::with_files) reads other files. Here, a component that names one is skipped, and a timeline
-    /// entry that does is refused.
+    /// Only [`with_files`](Self::with_files) reads other files. Here, a scene that names one is refused.
     pub fn load(bytes: &[u8], name: &str) -> Result<Self, FileError> {
         Self::from_document(&Document::parse(bytes, name)?)
     }
@@ -53,7 +52,8 @@ impl Scene {
     }
 
     /// Loads a scene with the meshes, effects and images that it names. `read_file` gives a file's bytes, by its path from the scene's
-    /// folder. Meshes need the features `obj` and `gltf`.
+    /// folder. Meshes need the features `obj` and `gltf`. What those files name in turn is never read from outside that folder,
+    /// or from further out than the scene itself went for them.
     ///
     /// ```no_run
     /// # use smoke_core::scene::{Document, Scene};
@@ -80,6 +80,12 @@ impl Scene {
     /// The name and the bytes of each image file that its effects show, for a painter's textures.
     pub fn images(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.0.images.iter().map(|(name, bytes)| (&**name, &**bytes))
+    }
+
+    /// Its [images](Self::images), under names that live as long as it does.
+    #[doc(hidden)]
+    pub fn own_images(&self) -> impl Iterator<Item = (&Arc<str>, &[u8])> {
+        self.0.images.iter().map(|(name, bytes)| (name, &**bytes))
     }
 
     /// The id of the entity with this name. It depends on the name alone, so adding an entity changes no other's smoke.
@@ -109,10 +115,10 @@ fn read<'a>(root: Reader<'a>, read_file: ReadFile<'a>) -> Result<Contents, Probl
     let root = root.without(&["$schema"]);
     let mut reading = Reading::of(root, read_file)?;
     let entities = root.members()?.map(|(name, entity)| reading.entity(name, entity));
-    let (mut entities, sources): (Vec<_>, Vec<_>) = entities.collect::<Result<_, _>>()?;
+    let (entities, sources): (Vec<_>, Vec<_>) = entities.collect::<Result<_, _>>()?;
     let Reading { mut steps, tags, meshes, effects, .. } = reading;
     steps.sort_by_key(|step| step.entry.at);
-    let settings = Audit::run(&mut entities, &sources, &mut steps, &tags)?;
+    let settings = Audit::run(&entities, &sources, &steps, &tags)?;
 
     let mut index: Vec<_> = entities.iter().enumerate().map(|(place, entity)| (entity.id, place)).collect();
     index.sort_unstable();
@@ -120,7 +126,7 @@ fn read<'a>(root: Reader<'a>, read_file: ReadFile<'a>) -> Result<Contents, Probl
     let merged = ["Smoke", "Camera"].into_iter().flat_map(|name| components_named(root, name));
     let fingerprint = fingerprint(merged.chain(steps.iter().map(|step| step.source)).chain([root]));
     let digest = |seed, mesh: &[[Vec3; 3]]| xxh3_64_with_seed(bytemuck::cast_slice(mesh), seed);
-    let mesh_digest = meshes.values().flatten().fold(0, |seed, mesh| digest(seed, mesh));
+    let mesh_digest = meshes.values().flatten().fold(0, |seed, mesh| digest(seed, &mesh.all));
     let entries = steps.into_iter().map(|step| step.entry).collect();
     Ok(Contents {
         entities,

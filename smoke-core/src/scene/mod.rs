@@ -18,6 +18,7 @@
 mod audit;
 mod components;
 mod fingerprint;
+mod foreign;
 mod grammar;
 mod load;
 mod playback;

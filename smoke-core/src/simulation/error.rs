@@ -1,4 +1,4 @@
-use crate::limits::MAX_PARTICLES;
+use crate::limits::{MAX_PARTICLES, MAX_PLAYING_PARTS};
 
 /// Why a set-up call was refused. The call has changed nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,6 +52,9 @@ pub enum Error {
         /// What is wrong with it.
         cause: Box<Error>,
     },
+    /// The effects that play would have more than [`MAX_PLAYING_PARTS`].
+    #[error("too many effects would play at once: the limit is {MAX_PLAYING_PARTS} parts in all")]
+    TooManyEffects,
 }
 
 /// What became of a per-frame call. A game is free to ignore it.

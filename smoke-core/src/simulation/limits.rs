@@ -14,6 +14,8 @@ pub const MAX_PUFFS: u32 = 100_000;
 pub const MAX_LIST: usize = 64;
 /// A line of an effect's parts, each of which is born of the one before.
 pub const MAX_GENERATIONS: usize = 4;
+/// The parts of all the effects that play in one world. An effect with none counts as one.
+pub const MAX_PLAYING_PARTS: usize = 1 << 17;
 /// The holes that are open at one time: this many carved, and as many pierced.
 pub const MAX_CARVES: usize = 4096;
 /// The levels in one world.

@@ -106,20 +106,105 @@ fn a_rotation_that_is_not_finite_is_ignored_and_one_of_no_length_keeps_the_last(
     assert_eq!((world.place(CAR, Vec3::ZERO, [0.0; 4]), world.pose(CAR)), (Outcome::Done, before));
 }
 
-#[test]
-fn smoke_keeps_up_with_a_body_that_moves_in_physics_ticks_if_its_velocity_is_given() {
-    let furthest = |forgets: bool| {
-        let mut world = World::new(Space::ThreeD);
-        world.add_emitter(CAR, marker([0.0; 3]).with_inherit_velocity(1.0).with_drag(0.0)).unwrap();
-        world.place(CAR, Vec3::ZERO, 0.0);
-        world.set_velocity(CAR, [20.0, 0.0, 0.0]);
-        if forgets {
-            world.clear_velocity(CAR);
+/// The furthest that smoke which inherits all its velocity strays from a body at 20 m/s, once that is under way.
+fn stray([ticks, frames]: [f64; 2], velocity: Option<Vec3>) -> f32 {
+    let (mut world, place) =
+        (World::new(Space::ThreeD), |time: f64| ((time * ticks + 0.3).floor() / ticks) as f32 * 20.0);
+    let lasting = marker([0.0; 3]).with_emit_rate(50.0);
+    let lasting = lasting.with_min_life_time(2.5).with_max_life_time(2.5);
+    world.add_emitter(CAR, lasting.with_inherit_velocity(1.0).with_drag(0.0)).unwrap();
+    world.place(CAR, Vec3::ZERO, 0.0);
+    velocity.map(|velocity| world.set_velocity(CAR, velocity));
+    let mut furthest = 0.0_f32;
+    run_with(&mut world, 5.0, frames, |world, end| {
+        let body = world.pose(CAR).unwrap();
+        assert_eq!(body.velocity, velocity);
+        if end > 3.0 {
+            furthest = balls(world).iter().map(|ball| ball.center.distance(body.position)).fold(furthest, f32::max);
         }
-        run_with(&mut world, 1.0, 144.0, |world, end| {
-            _ = world.place(CAR, [(end * 60.0).floor() as f32 / 3.0, 0.0], 0.0)
-        });
-        balls(&world).iter().map(|ball| (ball.center.x - 20.0).abs()).fold(0.0, f32::max)
+        world.place(CAR, [place(end), 0.0], 0.0);
+    });
+    furthest
+}
+
+#[test]
+fn smoke_keeps_up_with_a_body_that_moves_in_physics_ticks() {
+    for rates in [[60.0, 144.0], [50.0, 60.0], [64.0, 60.0], [30.0, 240.0], [144.0, 60.0], [20.0, 60.0]] {
+        assert!(stray(rates, None) < 3.0, "{rates:?}: {}", stray(rates, None));
+        assert!(stray(rates, Some(Vec3::X * 20.0)) < 40.0 / rates[0] as f32, "{rates:?}");
+    }
+}
+
+#[test]
+fn a_body_that_moves_smoothly_or_has_stopped_passes_on_just_its_own_velocity() {
+    let thrown = |place: fn(f64) -> f64| {
+        let mut world = World::new(Space::ThreeD);
+        let late = marker([0.0; 3]).with_emit_rate(0.0).with_bursts([TimedBurst::new(1.51, 1)]);
+        world.add_emitter(CAR, late.with_inherit_velocity(1.0).with_drag(0.0)).unwrap();
+        run_with(&mut world, 1.52, 100.0, |world, end| _ = world.place(CAR, [place(end) as f32, 0.0], 0.0));
+        let before = mean_center(&world).x;
+        world.update(0.5);
+        2.0 * (mean_center(&world).x - before)
     };
-    assert!(furthest(false) < 0.334 && furthest(true) > 10.0, "{} {}", furthest(false), furthest(true));
+    assert_near(thrown(|time| (9.0 * time).sin()), 9.0 * (9.0 * 1.515_f32).cos(), 0.02);
+    assert_near(thrown(|time| (time.min(1.4) * 30.0).floor()), 0.0, 1e-4);
+}
+
+#[test]
+fn a_collider_throws_smoke_at_its_own_speed_however_it_is_placed() {
+    for (ticks, is_given) in [(144.0, false), (60.0, true), (60.0, false)] {
+        let mut world = World::new(Space::ThreeD);
+        world
+            .add_collider(CAR, ColliderSettings::cuboid([1.0, 9.0, 9.0]).with_response(Response::Slide).with_stir(0.0))
+            .unwrap();
+        world.add_emitter_at([10.0, 0.0, 0.0], marker([0.0; 3]).with_duration(0.01).with_drag(0.0)).unwrap();
+        is_given.then(|| world.set_velocity(CAR, [20.0, 0.0, 0.0]));
+        run_with(&mut world, 1.0, 144.0, |world, end| {
+            _ = world.place(CAR, [((end * ticks + 1e-3).floor() / ticks) as f32 * 20.0, 0.0], 0.0)
+        });
+        assert_near(mean_center(&world).x, 20.5, 0.6);
+    }
+}
+
+#[test]
+fn a_ribbon_ends_where_its_emitter_jumps_or_rests_and_a_new_one_begins() {
+    #[derive(Default)]
+    struct Strands(std::collections::BTreeMap<u32, Vec<f32>>);
+
+    impl optics::Sink for Strands {
+        fn take(&mut self, _: &[optics::Ball]) {}
+
+        fn take_sprites(&mut self, sprites: &[optics::Sprite]) {
+            sprites.iter().for_each(|sprite| self.0.entry(sprite.strand).or_default().push(sprite.center.z));
+        }
+    }
+
+    let ribbon = EmitterSettings::default().with_orientation(Orientation::Ribbon).with_emit_per_unit(2.0);
+    type Gap = fn(&mut World, EmitterId, bool);
+    let gaps: [Gap; 5] = [
+        |world, _, begins| _ = begins.then(|| world.teleport(CAR, [0.0, 0.0, 100.0], 0.0)),
+        |world, id, begins| world.tune_emitter(id, |it| it.with_paused(begins)).unwrap(),
+        |world, id, begins| world.tune_emitter(id, |it| it.with_intensity(f32::from(!begins))).unwrap(),
+        |world, id, begins| if begins { world.stop_emitter(id) } else { world.restart_emitter(id) },
+        |_, _, _| (),
+    ];
+    for (index, gap) in gaps.into_iter().enumerate() {
+        let mut world = World::new(Space::ThreeD);
+        let id = world.add_emitter(CAR, ribbon.clone()).unwrap();
+        world.place(CAR, Vec3::ZERO, 0.0);
+        if index == 0 {
+            world.play(CAR, Effect::new([EffectPart::new("trail", ribbon.clone())]).unwrap()).unwrap();
+        }
+        run_with(&mut world, 0.2, 60.0, |world, end| _ = world.place(CAR, [0.0, 0.0, end as f32 * 20.0], 0.0));
+        gap(&mut world, id, true);
+        world.place(CAR, [0.0, 0.0, 100.0], 0.0);
+        world.update(0.01);
+        gap(&mut world, id, false);
+        run_with(&mut world, 0.2, 60.0, |world, end| _ = world.place(CAR, [0.0, 0.0, 100.0 + end as f32 * 20.0], 0.0));
+        let mut strands = Strands::default();
+        optics::Source::visit(&world, &mut strands);
+        let is_on_one_side = |along: &Vec<f32>| along.iter().all(|&z| (z < 50.0) == (along[0] < 50.0));
+        let expected = if index < 4 { vec![true; 2] } else { vec![false] };
+        assert_eq!(strands.0.values().map(is_on_one_side).collect::<Vec<_>>(), expected, "{index}");
+    }
 }

@@ -42,7 +42,7 @@ fn an_error_says_what_is_wrong_with_the_file() {
     assert_eq!(World::load(b"{ \"Car\": {} }").err(), Some(Error::NotASave));
     assert_eq!(World::load(&[&save[..], b"\n"].concat()).err(), Some(Error::DamagedSave));
     save[4] = 200;
-    assert_eq!(World::load(&save).err(), Some(Error::NewerSave { found: 200, supported: 2 }));
+    assert_eq!(World::load(&save).err(), Some(Error::NewerSave { found: 200, supported: 3 }));
 }
 
 fn small_save() -> Vec<u8> {

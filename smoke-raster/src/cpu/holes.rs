@@ -79,7 +79,8 @@ impl StripHoles {
     fn add<S: Simd>(&mut self, simd: S, index: usize, corner: [usize; 2], hole: &Hole, holes: &ViewHoles, view: &View) {
         let (count, zero) = (usize::from(self.counts[index]), splat(simd, 0.0));
         let (known, free) = self.stretches[index].split_at_mut(count);
-        let mut is_longer = false;
+        // Holes that follow each other, as a slow bullet's do, need not quite touch.
+        let (mut is_longer, slack) = (false, 0.05 * hole.radius);
         for vector in 0..VECTORS {
             let [enters, leaves] = stretch(hole, view, rays_at(simd, view, corner, vector));
             let (mut enters, mut leaves) = (enters.max(holes.bounds[0].z), leaves.min(holes.bounds[1].z));
@@ -88,7 +89,8 @@ impl StripHoles {
             // It swallows those that it overlaps, and then the longer of each two stays.
             for [starts, ends] in known.iter_mut() {
                 let (start, end) = (starts.get(simd, vector), ends.get(simd, vector));
-                let overlaps = start.simd_lt(leaves) & enters.simd_lt(end) & is_met;
+                let overlaps =
+                    start.simd_lt(leaves + slack) & enters.simd_lt(end + slack) & start.simd_lt(end) & is_met;
                 (enters, leaves) =
                     (overlaps.select(enters.min(start), enters), overlaps.select(leaves.max(end), leaves));
                 ends.set(vector, overlaps.select(start, end));

@@ -19,7 +19,7 @@ use crate::light::{Light, Lighting, Lights};
 use crate::{Batch, Beam, Capsule, Compositor, Style, Textures, View};
 use gather::Gathered;
 pub use heat::HeatSpot;
-pub(crate) use holes::ViewHoles;
+pub(crate) use holes::{Tunnel, ViewHoles};
 pub use palettes::OwnColors;
 pub(crate) use palettes::Palettes;
 pub use quad::Quad;

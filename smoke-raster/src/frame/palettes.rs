@@ -7,8 +7,8 @@ use smoke_core::optics::Palette;
 use crate::style::texel;
 use crate::{FlashStyle, Rgb, Style};
 
-/// Each is a layer of its own in 2D. Any more take the likest of these.
-const MOST: usize = 14;
+/// As many rows as every GPU takes in an image. Any more take the likest of these. In 2D each is a layer of its own.
+const MOST: usize = 2048;
 /// The share of the way from a flash's colour to white that its body adds, and that its core does.
 const WHITENING: [f32; 2] = [0.35, 0.45];
 
@@ -39,11 +39,11 @@ impl Palettes {
         self.rows.clear();
     }
 
-    pub fn get(&self, number: u8) -> Option<&OwnColors> {
+    pub fn get(&self, number: u16) -> Option<&OwnColors> {
         self.all.get(usize::from(number).checked_sub(1)?)
     }
 
-    pub fn number(&mut self, palette: &Palette, look: Look, style: &Style) -> u8 {
+    pub fn number(&mut self, palette: &Palette, look: Look, style: &Style) -> u16 {
         if *palette == Palette::default() {
             return 0;
         }
@@ -51,15 +51,15 @@ impl Palettes {
         let apart = |other: &Row| -> u32 {
             row.as_flattened().iter().zip(other.as_flattened()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum()
         };
-        let known = (1..).zip(&self.rows).zip(&self.all).filter(|(_, own)| own.look == look);
-        match known.map(|((number, other), _)| (apart(other), number)).min() {
-            Some((0, number)) => number,
-            likest if self.all.len() == MOST => likest.map_or(0, |(_, number)| number),
-            _ => {
+        let known = || (1..).zip(&self.rows).zip(&self.all).filter(|(_, own)| own.look == look).map(|(known, _)| known);
+        match known().find(|(_, other)| **other == row) {
+            Some((number, _)) => number,
+            None if self.all.len() == MOST => known().min_by_key(|(_, other)| apart(other)).map_or(0, |it| it.0),
+            None => {
                 let [fire @ .., rim, body, core] = row.map(|[rgb @ .., _]| rgb.map(|level| f32::from(level) / 255.0));
                 self.all.push(OwnColors { look, fire, flash: FlashStyle { rim, body, core } });
                 self.rows.push(row);
-                self.all.len() as u8
+                self.all.len() as u16
             }
         }
     }

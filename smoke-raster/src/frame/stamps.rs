@@ -70,7 +70,7 @@ pub struct Tag {
     /// How the stamp is drawn.
     pub kind: StampKind,
     /// The number of its [own colours](super::Volume::own_colors), or 0.
-    pub palette: u8,
+    pub palette: u16,
     /// Whether holes go through it.
     pub is_pierced: bool,
 }

@@ -4,6 +4,7 @@ use bytemuck::cast;
 use glam::Vec3;
 
 use crate::Batch;
+use crate::frame::Tunnel;
 use crate::frame::{Details, HeatSpot, Piece, PieceShape, Quad, StampCuts, StampKind, StampLight, Tag, Volume};
 
 /// One attribute of an instance.
@@ -66,11 +67,11 @@ fn write<const N: usize>(
     }
 }
 
-/// Holes are laid out as strokes are.
+/// Tunnels are laid out as strokes are, with their two radii in place of a colour.
 pub(super) fn of_holes(details: &Details, into: &mut Vec<Vector>) {
     into.clear();
-    for hole in &details.holes.all {
-        into.extend([hole.from.extend(hole.radius).to_array(), [0.0; 4], hole.to.extend(0.0).to_array()]);
+    for &Tunnel { from, to, radii: [first, last], .. } in &details.holes.tunnels {
+        into.extend([from.extend(first.max(last)).to_array(), [first, last, 0.0, 0.0], to.extend(0.0).to_array()]);
     }
 }
 
@@ -88,7 +89,7 @@ fn quad(quad: &Quad, span: [f32; 2]) -> [Vector; 3 + DETAILS] {
 fn piece([from, to]: [f32; 2], tag: &Tag) -> [Vector; PIECE] {
     let HeatSpot { center, fading, peak } = tag.surrounding_heat;
     [
-        [from, to, f32::from(tag.kind as u8), f32::from(2 * tag.palette + u8::from(tag.is_pierced))],
+        [from, to, f32::from(tag.kind as u8), f32::from(2 * tag.palette + u16::from(tag.is_pierced))],
         [center.x, center.y, fading, peak],
     ]
 }

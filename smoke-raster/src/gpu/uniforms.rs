@@ -163,7 +163,7 @@ impl Table {
         self.flag(IS_LIT, details.is_lit());
         self.set_rows(SPOTS, bytemuck::cast_slice(details.spots));
         if details.is_pierced() {
-            let lengths = details.holes.all.iter().map(|hole| hole.from.distance(hole.to) + 2.0 * hole.radius);
+            let lengths = details.holes.tunnels.iter().map(|it| it.from.distance(it.to) + it.radii[0] + it.radii[1]);
             self.flag(HAS_HOLES, true);
             self.set(HOLE_DEPTHS, details.holes.bounds.map(|corner| corner.z));
             self.set(LONGEST_HOLE, [lengths.fold(0.0, f32::max)]);

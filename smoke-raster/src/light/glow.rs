@@ -1,18 +1,21 @@
 //! Fire and flashes, as a few point lights.
 //!
 //! Light is shared out in proportion to what burns, and dimmed by all that burns nearby. So it hardly matters how the
-//! balls fall into groups, and nothing blinks when two fires become one.
+//! balls fall into groups, and nothing blinks when two fires become one. Fires with a wall between them stay apart.
 
 use glam::{Vec3, Vec4};
 use smoke_core::__private::sort_compactly;
 use smoke_core::Layer;
-use smoke_core::optics::{Ball, EffectLight, Palette};
+use smoke_core::optics::{Ball, EffectLight, Palette, Source};
 
 use super::grid::CellMap;
+use super::walls::trace;
 use super::{Light, smoothstep};
 
 /// Balls are first gathered in cubes with this side, in metres.
 const CELL: f32 = 4.0;
+/// Walls part a cube into at most this many fires. What burns in yet other rooms of it gives no light.
+const MOST_ROOMS: usize = 8;
 /// Of the cubes, only this many of the brightest count.
 const MOST_CELLS: usize = 512;
 /// A light reaches this many times the radius of its balls, and this many metres more.
@@ -100,37 +103,48 @@ impl Fire {
 
 #[derive(Debug, Default)]
 pub struct Glows {
+    /// The balls that are in no cell yet.
+    unsorted: Vec<Fire>,
     by_cell: CellMap<usize>,
     cells: Vec<Fire>,
+    /// The centre of each cell's first ball, which all its others see.
+    anchors: Vec<Vec3>,
+    lines: Vec<[Vec3; 2]>,
+    are_clear: Vec<bool>,
     fires: Vec<Fire>,
     lights: Vec<Light>,
 }
 
 impl Glows {
     /// Finds the lights of these balls. `gain` multiplies their intensity.
-    pub fn find(&mut self, (balls, effects): (&[Ball], &Firelight), metre: f32, gain: f32) {
-        self.by_cell.clear();
-        self.cells.clear();
+    pub fn find(&mut self, (balls, effects): (&[Ball], &Firelight), walls: Option<&dyn Source>, metre: f32, gain: f32) {
         let burning =
             balls.iter().enumerate().filter(|(_, ball)| gain > 0.0 && (ball.heat > 0.0 || ball.layer == Layer::Flash));
-        for fire in burning.filter_map(|(index, ball)| Fire::of(ball, effects.hue(index, ball))) {
-            let cell = (fire.center / (CELL * metre)).floor().as_ivec3();
-            match *self.by_cell.entry(cell).or_insert(self.cells.len()) {
-                index if index < self.cells.len() => self.cells[index].absorb(&fire),
-                _ => self.cells.push(fire),
-            }
+        self.unsorted.clear();
+        self.unsorted.extend(burning.filter_map(|(index, ball)| Fire::of(ball, effects.hue(index, ball))));
+        self.cells.clear();
+        self.anchors.clear();
+        (0..MOST_ROOMS).for_each(|_| self.sort_into_cells(walls, metre));
+
+        let sees = |from: Vec3, to: Vec3| walls.is_none_or(|walls| from == to || walls.clearance(from, to) >= 1.0);
+        // The middle of a fire that burns round a corner may be in the wall.
+        for (cell, &anchor) in self.cells.iter_mut().zip(&self.anchors).filter(|(it, at)| !sees(**at, it.center)) {
+            cell.center = anchor;
         }
         sort_compactly(&mut self.cells, |a, b| a.power.total_cmp(&b.power).is_gt());
         self.fires.clear();
         for cell in self.cells.iter().take(MOST_CELLS) {
-            match self.fires.iter_mut().find(|fire| fire.apart(cell, metre) < 1.0) {
+            match self.fires.iter_mut().find(|fire| fire.apart(cell, metre) < 1.0 && sees(fire.center, cell.center)) {
                 Some(fire) => fire.absorb(cell),
                 None => self.fires.push(*cell),
             }
         }
         self.lights.clear();
         self.lights.extend(self.fires.iter().map(|fire| {
-            let nearby = self.fires.iter().map(|other| other.power * smoothstep(1.5 - 0.5 * fire.apart(other, metre)));
+            let nearby = self.fires.iter().map(|other| match smoothstep(1.5 - 0.5 * fire.apart(other, metre)) {
+                share if share > 0.0 && sees(fire.center, other.center) => other.power * share,
+                _ => 0.0,
+            });
             let intensity = gain * BRIGHTEST * fire.power / (HALF_POWER + nearby.sum::<f32>());
             let color =
                 (EMBERS.lerp(BLAZE, fire.whiteness * fire.whiteness) * (1.0 - fire.hue.w) + fire.hue.truncate()).into();
@@ -140,6 +154,35 @@ impl Glows {
             Light::point(lamp.position, lamp.range).with_color(lamp.color).with_intensity(gain * lamp.intensity)
         }));
         sort_compactly(&mut self.lights, |a, b| a.intensity.total_cmp(&b.intensity).is_gt());
+    }
+
+    /// Starts a cell in each cube that has unsorted balls, and puts into it those that see its first.
+    fn sort_into_cells(&mut self, walls: Option<&dyn Source>, metre: f32) {
+        let Self { unsorted, by_cell, cells, anchors, lines, are_clear, .. } = self;
+        if unsorted.is_empty() {
+            return;
+        }
+        let cube = |fire: &Fire| (fire.center / (CELL * metre)).floor().as_ivec3();
+        by_cell.clear();
+        lines.clear();
+        for fire in &*unsorted {
+            let cell = *by_cell.entry(cube(fire)).or_insert_with(|| {
+                anchors.push(fire.center);
+                cells.push(Fire { power: 0.0, ..*fire });
+                cells.len() - 1
+            });
+            lines.extend(walls.map(|_| [anchors[cell], fire.center]));
+        }
+        are_clear.clear();
+        walls.into_iter().for_each(|walls| trace(walls, lines, are_clear));
+        let mut are_clear = are_clear.iter();
+        unsorted.retain(|fire| {
+            let joins = are_clear.next().is_none_or(|&is_clear| is_clear);
+            if joins {
+                cells[by_cell[&cube(fire)]].absorb(fire);
+            }
+            !joins
+        });
     }
 
     /// Brightest first.

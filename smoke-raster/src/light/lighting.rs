@@ -95,7 +95,7 @@ impl Lighting {
         let middle = view.size().map(|side| side as f32 / 2.0);
         let focus = view.unproject(middle, if view.is_perspective() { 0.0 } else { mean_depth(balls, view) });
 
-        self.glows.find((balls, effects), metre, lights.firelight);
+        self.glows.find((balls, effects), context.walls, metre, lights.firelight);
         self.lamps.clear();
         let all = lights.iter().map(|(_, light)| light).chain(self.glows.lights());
         self.lamps.extend(all.filter_map(|light| light.ready(is_2d)));

@@ -222,3 +222,33 @@ fn lights_and_balls_that_are_not_finite_harm_no_other() {
         assert!((0..balls.len()).all(|index| lighting.ball(index).direct.is_finite()));
     }
 }
+
+#[test]
+fn fires_beyond_a_wall_change_nothing_of_the_light_on_this_side() {
+    let fire = |x: f32, z: f32| {
+        (0..6).map(move |index| {
+            let mut ball = puff(Vec3::new(x, 0.3 * index as f32, z));
+            ball.heat = 2.0;
+            ball
+        })
+    };
+    // The wall runs through a cube of balls in the first case, and between two in the second.
+    for wall in [2.0, 4.0] {
+        let mut world = World::new(Space::ThreeD);
+        world
+            .add_level(
+                smoke_core::Level::new().with_segment([wall, -50.0], [wall, 50.0]).with_position([0.0, -1.0, 0.0]),
+            )
+            .unwrap();
+        let glows = |balls: Vec<Ball>| {
+            let mut glows = super::glow::Glows::default();
+            glows.find((&balls, &Default::default()), Some(&world), 1.0, 1.0);
+            let (near, far): (Vec<Light>, _) = glows.lights().iter().partition(|light| light.position.x < wall);
+            (near, far.len())
+        };
+        let alone = glows(fire(wall - 1.0, 1.0).collect());
+        let together = glows(fire(wall + 0.5, 1.0).chain(fire(wall - 1.0, 1.0)).chain(fire(wall + 1.0, 2.0)).collect());
+        assert_eq!((alone.0.len(), alone.1), (1, 0));
+        assert_eq!(together, (alone.0, 1));
+    }
+}

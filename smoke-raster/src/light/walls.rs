@@ -122,7 +122,7 @@ impl WallShade {
     }
 }
 
-fn trace(walls: &dyn Source, lines: &[[Vec3; 2]], are_clear: &mut Vec<bool>) {
+pub fn trace(walls: &dyn Source, lines: &[[Vec3; 2]], are_clear: &mut Vec<bool>) {
     are_clear.clear();
     are_clear.reserve(lines.len().max(1024));
     are_clear.resize(lines.len(), true);

@@ -92,7 +92,8 @@ impl StageLight {
         self.fuel.balls.clear();
         self.fuel.effects.clear();
         playback.world().visit(&mut self.fuel);
-        self.glows.find((&self.fuel.balls, &self.fuel.effects), surroundings.metre, 1.0);
+        let walls = surroundings.has_walls.then_some(playback.world() as &dyn Source);
+        self.glows.find((&self.fuel.balls, &self.fuel.effects), walls, surroundings.metre, 1.0);
         self.lamps.clear();
         self.lamps.extend(lights(playback).chain(self.glows.lights().iter().copied()).filter_map(|it| it.ready(false)));
         (self.ambient, self.sky, self.has_walls) = (Vec3::ZERO, Vec3::ZERO, surroundings.has_walls);

@@ -6,9 +6,10 @@ mod sheet;
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use slotmap::{DefaultKey, SlotMap};
+use smoke_core::Effect;
 
 use crate::DrawError;
 pub use sheet::Patch;
@@ -92,6 +93,8 @@ struct Shelf {
     all: SlotMap<DefaultKey, (Arc<str>, Texture)>,
     /// The PNG file that each name was last given.
     files: HashMap<Box<str>, Arc<[u8]>>,
+    /// For each texture that came with effects, their own copies of its name. It goes when those are gone.
+    users: HashMap<Box<str>, Vec<Weak<str>>>,
     /// Packed when it is first drawn.
     sheet: OnceLock<Sheet>,
 }
@@ -111,6 +114,17 @@ impl Textures {
 
     /// Adds a texture. It takes the place and the handle of any that has this name, and hides a built-in one.
     pub fn insert(&mut self, name: &str, texture: Texture) -> TextureId {
+        self.keep_for_good(name);
+        self.put(name, texture)
+    }
+
+    fn keep_for_good(&mut self, name: &str) {
+        if self.shelf.users.contains_key(name) {
+            Arc::make_mut(&mut self.shelf).users.remove(name);
+        }
+    }
+
+    fn put(&mut self, name: &str, texture: Texture) -> TextureId {
         match self.id(name) {
             Some(id) if self.get(id) == Some(&texture) => id,
             Some(id) => {
@@ -127,11 +141,47 @@ impl Textures {
     /// [`insert`](Self::insert) for a PNG file, unless this name was last given the same bytes. If it cannot be read, any
     /// texture of this name stays, and the cause is among the [warnings](Self::take_warnings).
     pub fn insert_png(&mut self, name: &str, bytes: &[u8]) {
+        self.keep_for_good(name);
+        self.put_png(name, bytes);
+    }
+
+    /// [`insert_png`](Self::insert_png) for one of an effect's [`image_files`](Effect::image_files). It stays while the
+    /// game has that effect, or a world plays it, and then [`release_unused`](Self::release_unused) takes it away.
+    pub fn insert_png_of(&mut self, effect: &Effect, name: &str, bytes: &[u8]) {
+        effect.own_image_name(name).into_iter().for_each(|name| self.lend_png(name, bytes));
+    }
+
+    /// Adds a PNG file for as long as this very copy of its name lives, unless the game has given that name a texture.
+    pub(crate) fn lend_png(&mut self, name: &Arc<str>, bytes: &[u8]) {
+        let is_known = |users: &Vec<Weak<str>>| users.iter().any(|user| user.ptr_eq(&Arc::downgrade(name)));
+        if self.shelf.users.get(&**name).map_or(self.id(name).is_none(), |users| !is_known(users)) {
+            let users = Arc::make_mut(&mut self.shelf).users.entry(Box::from(&**name)).or_default();
+            users.retain(|user| user.strong_count() > 0);
+            users.push(Arc::downgrade(name));
+        }
+        self.put_png(name, bytes);
+    }
+
+    /// Takes away the images of effects that are gone. The adapters call it in each frame.
+    pub fn release_unused(&mut self) {
+        let is_unused = |users: &Vec<Weak<str>>| users.iter().all(|user| user.strong_count() == 0);
+        if !self.shelf.users.values().any(is_unused) {
+            return;
+        }
+        let Shelf { all, files, users, sheet } = Arc::make_mut(&mut self.shelf);
+        let gone: HashSet<_> = users.extract_if(|_, users| is_unused(users)).map(|(name, _)| name).collect();
+        all.retain(|_, (name, _)| !gone.contains(&**name));
+        files.retain(|name, _| !gone.contains(name));
+        sheet.take();
+        self.warnings().known.retain(|name| !gone.contains(name));
+    }
+
+    fn put_png(&mut self, name: &str, bytes: &[u8]) {
         if self.shelf.files.get(name).is_some_and(|last| **last == *bytes) {
             return;
         }
         match Texture::from_png(bytes) {
-            Ok(texture) => _ = self.insert(name, texture),
+            Ok(texture) => _ = self.put(name, texture),
             Err(error) => self.warnings().unread.push(format!("{name}: {error}")),
         }
         Arc::make_mut(&mut self.shelf).files.insert(name.into(), bytes.into());
@@ -174,7 +224,7 @@ impl Textures {
         let mut warnings = self.warnings();
         if !warnings.known.contains(name) {
             warnings.known.insert(name.into());
-            warnings.unread.push(format!("the texture {name:?} {what}"));
+            warnings.unread.push(format!("the texture {what}"));
         }
     }
 
@@ -186,7 +236,9 @@ impl Textures {
             for (name, [width, height]) in sheet.scaled_down() {
                 self.warn(
                     name,
-                    format_args!("is scaled down to {width}x{height}, since all must fit one sheet of 2048x2048"),
+                    format_args!(
+                        "{name:?} is scaled down to {width}x{height}, since all must fit one sheet of 2048x2048"
+                    ),
                 );
             }
             sheet
@@ -196,7 +248,10 @@ impl Textures {
     /// Where an image is on the [`sheet`](Self::sheet). For one that is missing, that is the placeholder, with one cell.
     pub(crate) fn find(&self, name: &str, grid: [u32; 2]) -> (&Placed, [u32; 2]) {
         self.sheet().get(name).map(|placed| (placed, grid)).unwrap_or_else(|| {
-            self.warn(name, format_args!("is missing, and is drawn as a pink chessboard"));
+            match smoke_core::__private::refusal_in(name) {
+                Some(cause) => self.warn(name, format_args!("{cause}, so it is drawn as a pink chessboard")),
+                None => self.warn(name, format_args!("{name:?} is missing, and is drawn as a pink chessboard")),
+            }
             (self.sheet().get(built_in::PLACEHOLDER).expect("it is built in"), [1; 2])
         })
     }

@@ -6,7 +6,7 @@ use std::io;
 use smoke_core::Event;
 use smoke_core::scene::{Document, Playback, Probe, ResumeError, Scene};
 
-use crate::support::{frames, load, play, start};
+use crate::support::{frames, play, start};
 
 /// Two rooms of 4 by 3 m side by side, with a doorway at x = 5.5, z = 2.5, and a grenade in the first.
 const HOUSE: &str = "
@@ -148,22 +148,51 @@ fn a_watchers_eye_sees_over_a_wall_that_stops_a_pursuer() {
 }
 
 #[test]
-fn a_component_that_does_not_read_as_ours_is_skipped_with_its_error() {
-    let foreign = [
-        "Wall: { thickness: 2 }",
-        "Wall: true",
+fn a_mistake_in_a_component_is_refused_by_name() {
+    let mistakes = [
+        "Wall: { stop: 'smoke' }",
+        "Wall: { stops: 'smoke', thickness: 2 }",
         "Level: {}",
-        "Level: { number: 3 }",
+        "Level: { tils: ['#'] }",
+        "Level: { tiles: ['#'], number: 3 }",
         "Level: { tiles: ['#'], tileSize: 0 }",
         "Level: { tiles: ['#'], mesh: 'a.obj' }",
         "Level: { mesh: 'a.obj' }",
         "Level: { mesh: 'a.fbx' }",
-        "Gas: { octane: 95 }",
+        "Level: { mesh: '//host/a.obj' }",
+        "Gas: { volum: 20 }",
+        "Gas: { volume: 20, octane: 95 }",
         "Gas: { volume: -1 }",
         "Light: { intensity: 0.7 }",
+        "Light: { kind: 'sun', intensty: 2 }",
         "Light: { kind: 'hemispheric' }",
         "Light: { kind: 'sun', direction: [0, 0, 0] }",
         "Light: { kind: 'sun', color: [255, 0, 0] }",
+        "Effect: { stok: 'campfire' }",
+        "Effect: { stock: 'campfire', bloom: 1 }",
+        "Effect: { parts: [{ name: 'a', ring: { radus: 1 } }] }",
+    ];
+    let refusal = |components: &str| {
+        let text = format!("{{ A: {{ components: {{ {components} }} }} }}");
+        Scene::load(text.as_bytes(), "test.json").expect_err(components).to_string()
+    };
+    for mistake in mistakes {
+        refusal(&format!(
+            "Timeline: {{ entries: [{{ at: 0, event: 'set', entityId: 'A', components: {{ {mistake} }} }}] }}"
+        ));
+    }
+    insta::assert_snapshot!("mistakes", mistakes.map(refusal).join("\n"), "mistakes");
+    assert_eq!(start("{ A: { components: { Light: { type: 'area', intensity: 2 } } } }").scene().warnings().len(), 1);
+}
+
+#[test]
+fn a_component_that_is_plainly_another_tools_is_skipped_with_a_warning() {
+    let foreign = [
+        "Wall: { thickness: 2 }",
+        "Wall: true",
+        "Level: { number: 3 }",
+        "Gas: { octane: 95 }",
+        "Light: { lumens: 800 }",
         "Effect: { bloom: 1 }",
     ];
     let bare = start("{ A: {} }").world().hash();
@@ -210,7 +239,5 @@ fn a_mesh_is_read_once_beside_the_scene_and_a_save_knows_if_it_has_changed() {
     let through = |x: f32| playback.world().visibility([x, 2.5, -1.0], [x, 2.5, 1.0]);
     assert_eq!([through(1.0), through(3.0), through(11.0)], [0.0, 1.0, 0.0]);
     assert!(Playback::resume(&with_height(300), &playback.save()).is_ok());
-    for other in [with_height(100), load(&text)] {
-        assert_eq!(Playback::resume(&other, &playback.save()).unwrap_err(), ResumeError::OtherScene);
-    }
+    assert_eq!(Playback::resume(&with_height(100), &playback.save()).unwrap_err(), ResumeError::OtherScene);
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, thread};
 
 use anyhow::{Context, Result};
+use smoke_core::Reach;
 
 const MAX_REQUEST_BYTES: u64 = 64 << 10;
 
@@ -39,12 +40,17 @@ impl Server {
     }
 }
 
+/// Only the last part of the path is used. On Windows even that may be a drive or a device, such as `C:x` or `CON`.
+fn file_named_by(path: &str) -> Option<String> {
+    let name = path.rsplit('/').next().filter(|name| !name.is_empty()).unwrap_or("index.html");
+    Reach::Assets.locate("", name).ok().filter(|located| located == name)
+}
+
 fn answer(mut connection: &TcpStream, folder: &Path) -> io::Result<()> {
     let lines = BufReader::new(connection.take(MAX_REQUEST_BYTES)).lines().map_while(Result::ok);
     let request: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
     let Some(path) = request.first().and_then(|line| line.split([' ', '?']).nth(1)) else { return Ok(()) };
-    // Only the last part of the path is used, so nothing outside the folder can be named.
-    let file = folder.join(Path::new(path).file_name().unwrap_or("index.html".as_ref()));
+    let file = folder.join(file_named_by(path).unwrap_or_default());
     let kind = match file.extension().and_then(|extension| extension.to_str()) {
         Some("html") => "text/html; charset=utf-8",
         Some("css") => "text/css",
@@ -60,4 +66,19 @@ fn answer(mut connection: &TcpStream, folder: &Path) -> io::Result<()> {
     let head =
         format!("HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n");
     connection.write_all(&[head.into_bytes(), body].concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::file_named_by;
+
+    #[test]
+    fn a_request_names_a_file_of_the_folder_or_none_on_any_system() {
+        assert_eq!(["/", "/../a/game.wasm"].map(file_named_by), ["index.html", "game.wasm"].map(|it| Some(it.into())));
+        for path in
+            ["/C:secret.txt", r"/..\secret.txt", r"/C:\secret.txt", r"/\\host\x", "/CON", "/page.js:stream", "/.."]
+        {
+            assert_eq!(file_named_by(path), None, "{path}");
+        }
+    }
 }

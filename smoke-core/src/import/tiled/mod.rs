@@ -1,29 +1,29 @@
 //! Maps from the Tiled editor.
 
-mod objects;
-mod prune;
+mod cells;
+mod map;
+mod marks;
+mod plane;
+mod shapes;
+mod tilesets;
+mod tree;
+mod walls;
 
-use std::io::{self, Cursor};
-use std::path::Path;
+use std::io;
 
-use glam::{I64Vec2, Vec2};
-use tiled::{ChunkData, Layer, LayerType, Map, Orientation, TileLayer};
+pub use marks::TiledPiece;
 
-use super::{ImportError, Result, text_of};
+use super::{ImportError, LevelFile, Result, WallChoice, listed};
 use crate::Level;
-use crate::limits::MAX_LEVEL_FILE_BYTES;
-use prune::{BARE_TILESET, Pruned};
-
-/// The name that the map has for the parser. What it refers to is then named from its folder.
-const MAP: &str = "\0map";
+use map::{Layer, Named, layers_of};
+use tree::{Budget, Element};
+use walls::{Choose, Shapes, Walls};
 
 impl Level {
-    /// One layer of an orthogonal Tiled map (`.tmx`), in its pixels, with y down. It needs the feature `tiled`.
+    /// The [walls](LevelFile::tiled) of a Tiled map that the game has as bytes. It needs the feature `tiled`.
     ///
-    /// In a tile layer, every tile that is there is solid. In an object layer, so is each rectangle, ellipse, polygon,
-    /// polyline and tile. `layer` is a name, or a path through groups, such as `Cellar/Walls`. Hidden layers count too.
-    ///
-    /// `read` gives the bytes of a template or a tileset, by its path from the map's folder. A tileset may be missing.
+    /// `read` gives the bytes of a template or a tileset, by its path from the map's folder. It is asked for nothing outside
+    /// that folder. If `walls` names a layer, a tileset may be missing, and its tiles are then whole cells.
     ///
     /// ```no_run
     /// # use smoke_core::Level;
@@ -33,91 +33,80 @@ impl Level {
     /// ```
     ///
     /// # Errors
-    /// Says what is damaged or missing, or lists the layers if none has that name, or names the limit that it is past.
-    pub fn from_tiled(bytes: &[u8], layer: &str, read: impl FnMut(&str) -> io::Result<Vec<u8>>) -> Result<Self> {
-        let Pruned { text, layer: place, copies } = prune::keep_only(&text_of(bytes)?, layer)?;
-        let files = Files { map: text, copies, read };
-        let map = tiled::Loader::with_reader(files).load_tmx_map(MAP).map_err(|error| match error {
-            tiled::Error::ResourceLoadingError { path, err } => {
-                ImportError::new(format_args!("cannot read {}: {err}", path.display()))
-            }
-            error => ImportError::new(error),
-        })?;
-        if map.orientation != Orientation::Orthogonal || (map.skew_x, map.skew_y) != (0, 0) {
-            return Err(ImportError::new(format_args!(
-                "the map is {}, and only orthogonal ones are read",
-                map.orientation
-            )));
-        }
-        match only_layer(map.layers(), Vec2::ZERO) {
-            Some((LayerType::Tiles(tiles), offset)) => of_tiles(&map, tiles, offset),
-            Some((LayerType::Objects(layer), offset)) => {
-                Ok(layer.objects().fold(Self::new(), |level, it| objects::add(level, &it, offset)))
-            }
-            _ => Err(ImportError::new(format_args!("the layer \"{place}\" has no tiles or objects"))),
-        }
+    /// As for [`LevelFile::tiled`].
+    pub fn from_tiled(bytes: &[u8], walls: &str, read: impl FnMut(&str) -> io::Result<Vec<u8>>) -> Result<Self> {
+        LevelFile::unnamed(bytes, Box::new(read))?.tiled_named(walls, Shapes::ReadIfThere)
     }
 }
 
-/// The one that pruning has left, with its offset and those of its groups.
-fn only_layer<'a>(mut layers: impl Iterator<Item = Layer<'a>>, offset: Vec2) -> Option<(LayerType<'a>, Vec2)> {
-    layers.find_map(|layer| {
-        let offset = offset + Vec2::new(layer.offset_x, layer.offset_y);
-        match layer.layer_type() {
-            LayerType::Group(group) => only_layer(group.layers().collect::<Vec<_>>().into_iter(), offset),
-            other => Some((other, offset)),
-        }
-    })
-}
-
-fn of_tiles(map: &Map, layer: TileLayer, offset: Vec2) -> Result<Level> {
-    let (first, size) = match &layer {
-        TileLayer::Finite(tiles) => (I64Vec2::ZERO, I64Vec2::new(tiles.width().into(), tiles.height().into())),
-        TileLayer::Infinite(tiles) => {
-            let chunk = I64Vec2::new(ChunkData::WIDTH.into(), ChunkData::HEIGHT.into());
-            let corners = || tiles.chunks().map(|((x, y), _)| I64Vec2::new(x.into(), y.into()) * chunk);
-            // Where it can, a tile keeps the column and the row that the editor shows.
-            let first = corners().fold(I64Vec2::ZERO, I64Vec2::min);
-            (first, corners().map(|corner| corner + chunk).fold(first, I64Vec2::max) - first)
-        }
-    };
-    let tile = Vec2::new(map.tile_width as f32, map.tile_height as f32);
-    if tile.min_element() == 0.0 {
-        return Err(ImportError::new("the map's tiles have no width or no height"));
+impl LevelFile<'_> {
+    /// The walls of a Tiled map, as XML or as JSON, in its pixels with y down. An isometric map gives its ground plane, in
+    /// which a cell's side is the tiles' height. It needs the feature `tiled`.
+    ///
+    /// `walls` names the layers in which everything is a wall, as `Walls` or as `Cellar/Walls`. If no layer has that name,
+    /// the walls are the tiles and objects that are [marked](TiledPiece::is_marked) with it. A tile that has collision
+    /// shapes is those, and any other is its whole cell.
+    ///
+    /// # Errors
+    /// Says what is damaged or missing, or that nothing has that name, or names the limit that the map is past.
+    pub fn tiled(&mut self, walls: &str) -> Result<Level> {
+        self.tiled_named(walls, self.shapes())
     }
-    let is_solid =
-        |column: u32, row: u32| layer.get_tile(first.x as i32 + column as i32, first.y as i32 + row as i32).is_some();
-    let level = Level::from_tiles(size.as_uvec2().into(), tile.x, is_solid);
-    let placed = level.with_tile_frame(offset + first.as_vec2() * tile, tile.y);
-    placed.map_err(|fault| ImportError::new(format_args!("the layer's {fault}")))
-}
 
-struct Files<R> {
-    map: Vec<u8>,
-    /// The parser copies a template for each object that is made from it.
-    copies: usize,
-    read: R,
-}
+    /// As [`tiled`](Self::tiled), with the walls that the game chooses among the tiles and objects of all layers.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn tiled_with<C: WallChoice>(&mut self, mut choose: impl FnMut(&TiledPiece) -> C) -> Result<Level> {
+        self.tiled_chosen(&mut |piece| choose(piece).into_stops())
+    }
 
-impl<R: FnMut(&str) -> io::Result<Vec<u8>>> tiled::ResourceReader for Files<R> {
-    type Resource = Cursor<Vec<u8>>;
-    type Error = io::Error;
+    /// Takes each tile of a Tiled map as its whole cell, whatever collision shapes it has.
+    #[must_use]
+    pub fn with_whole_tiles(self, has_whole_tiles: bool) -> Self {
+        Self { has_whole_tiles, ..self }
+    }
 
-    fn read_from(&mut self, path: &Path) -> io::Result<Self::Resource> {
-        if path == Path::new(MAP) {
-            return Ok(Cursor::new(std::mem::take(&mut self.map)));
-        }
-        let name = path.to_string_lossy().replace('\\', "/");
-        let bytes = (self.read)(&name)
-            .and_then(|bytes| text_of(&bytes).and_then(|text| prune::keep_shapes(&text)).map_err(io::Error::other));
-        let is_template = [".tx", ".tj"].iter().any(|ending| name.to_ascii_lowercase().ends_with(ending));
-        if !is_template {
-            let tileset = bytes.ok().filter(|bytes| bytes.starts_with(b"<tileset"));
-            return Ok(Cursor::new(tileset.unwrap_or_else(|| format!("<{BARE_TILESET}/>").into())));
-        }
-        match bytes? {
-            bytes if bytes.len().saturating_mul(self.copies) <= MAX_LEVEL_FILE_BYTES => Ok(Cursor::new(bytes)),
-            _ => Err(io::Error::other("with a copy for each object, it is larger than the limit of 256 MiB")),
+    fn shapes(&self) -> Shapes {
+        if self.has_whole_tiles { Shapes::Ignored } else { Shapes::Read }
+    }
+
+    fn tiled_chosen(&mut self, choose: Choose) -> Result<Level> {
+        let budget = Budget::default();
+        let map = Element::parse(&self.bytes, &budget)?;
+        let layers = layers_of(&map)?;
+        let named = Named::read(&map, &layers, self.others.afresh(), &budget)?;
+        Walls::of(&map, &named, self.shapes())?.build(&layers, choose)
+    }
+
+    fn tiled_named(&mut self, name: &str, shapes: Shapes) -> Result<Level> {
+        let budget = Budget::default();
+        let map = Element::parse(&self.bytes, &budget)?;
+        let mut layers = layers_of(&map)?;
+        let is_exact = |layer: &Layer| layer.path == name;
+        let is_in_a_group = |layer: &Layer| layer.path.strip_suffix(name).is_some_and(|groups| groups.ends_with('/'));
+        let ways: [&dyn Fn(&Layer) -> bool; 2] = [&is_exact, &is_in_a_group];
+        let way = ways.into_iter().find(|way| layers.iter().any(way));
+        layers.retain(|layer| way.is_none_or(|is_named| is_named(layer)));
+
+        let named = Named::read(&map, &layers, self.others.afresh(), &budget)?;
+        let walls = Walls::of(&map, &named, shapes)?;
+        let mut is_known = way.is_some() || walls.has_a_tile_marked(name);
+        let level = walls.build(&layers, &mut |piece| {
+            let is_wall = way.is_some() || piece.is_marked(name);
+            is_known |= is_wall || piece.property(name).is_some();
+            is_wall.into_stops()
+        });
+        let unknown = |cause: &str| {
+            let layers = listed(layers.iter().map(|layer| &*layer.path));
+            ImportError::new(format_args!("no layer is named \"{name}\"; the map has {layers}. {cause}"))
+        };
+        match level {
+            Ok(_) if !is_known => Err(unknown("Nor does any object, class or property have that name")),
+            Err(cause) if way.is_none() => {
+                Err(unknown(&format!("Its tiles and objects cannot be searched for it: {cause}")))
+            }
+            level => level,
         }
     }
 }

@@ -9,7 +9,7 @@ use super::level::ReadFile;
 use crate::scene::values::{Heading, Place, Reference};
 use crate::text::effect_file::read_parts;
 use crate::text::{Problem, Reader, refusal};
-use crate::{Color, Effect, Play, Stock};
+use crate::{Color, Effect, Play, Reach, Stock};
 
 /// Plays an effect on the entity. It needs one of `stock`, `file` and `parts`.
 #[derive(Deserialize)]
@@ -56,7 +56,7 @@ pub struct EffectEntry {
 #[derive(Debug, Default)]
 pub struct EffectFiles {
     pub effects: BTreeMap<String, Effect>,
-    pub images: BTreeMap<String, Arc<[u8]>>,
+    pub images: BTreeMap<Arc<str>, Arc<[u8]>>,
 }
 
 impl EffectFiles {
@@ -64,10 +64,11 @@ impl EffectFiles {
         let Choice { stock, file, parts, size, tint } = source.read()?;
         let effect = match (stock, file, parts) {
             (Some(stock), None, None) => stock.effect(),
-            (None, Some(path), None) => self.load(path.replace('\\', "/"), source.require("file")?, read_file)?,
+            (None, Some(path), None) => self.load(&path, source.require("file")?, read_file)?,
             (None, None, Some(_)) => read_parts(source.require("parts")?)?.located_at(""),
             _ => return Err(source.error("it needs just one of \"stock\", \"file\" and \"parts\"")),
         };
+        effect.refused_images().for_each(|cause| source.warn(|| source.error(format_args!("the image {cause}"))));
         for name in effect.image_files().filter(|&name| !self.images.contains_key(name)).collect::<Vec<_>>() {
             match read_file(name) {
                 Ok(bytes) => _ = self.images.insert(name.into(), bytes.into()),
@@ -79,12 +80,14 @@ impl EffectFiles {
         Ok(play)
     }
 
-    fn load(&mut self, path: String, name: Reader, read_file: ReadFile) -> Result<Effect, Problem> {
+    fn load(&mut self, path: &str, name: Reader, read_file: ReadFile) -> Result<Effect, Problem> {
+        let path = Reach::Anywhere.locate("", path).map_err(|cause| name.error(cause))?;
         if let Some(effect) = self.effects.get(&path) {
             return Ok(effect.clone());
         }
         let bytes = read_file(&path).map_err(|cause| name.error(format_args!("cannot load {name}: {cause}")))?;
-        let effect = Effect::load(&bytes, &path).map_err(|cause| name.error(cause))?.located_at(&path);
+        let effect = Effect::load(&bytes, &path).map_err(|cause| name.error(cause))?;
+        let effect = effect.located_within(&path, &Reach::of_scene_file(&path));
         Ok(self.effects.entry(path).or_insert(effect).clone())
     }
 }

@@ -1,5 +1,6 @@
 //! `Wall` and `Level`: what smoke, sight and light do not pass.
 
+use std::error::Error;
 use std::io;
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use glam::Vec3;
 use serde::Deserialize;
 
 use crate::scene::values::{Factor, Length, component};
-use crate::{Color, Level, Stops};
+use crate::{Color, Level, Reach, Stops};
 
 const TILE_SIZE: f32 = 1.0;
 const HEIGHT: f32 = 3.0;
@@ -51,9 +52,18 @@ component! {
 #[serde(transparent)]
 pub struct MeshFile {
     pub path: String,
-    /// The loader fills them in.
+    /// The loader fills it in.
     #[serde(skip)]
-    pub triangles: Arc<[[Vec3; 3]]>,
+    pub mesh: Arc<Mesh>,
+}
+
+#[derive(Debug, Default)]
+pub struct Mesh {
+    /// Every triangle of the file, by which a save knows its scene.
+    pub all: Vec<[Vec3; 3]>,
+    opaque: Vec<[Vec3; 3]>,
+    /// They stop only smoke, and are not drawn.
+    see_through: Vec<[Vec3; 3]>,
 }
 
 /// An entity's `Level`, to draw. Two are equal if they share their tiles or triangles, so comparing them is quick.
@@ -73,7 +83,7 @@ pub struct SceneLevel {
     /// The colour that the scene gives it, if any.
     pub color: Option<Color>,
     tiles: Option<Arc<[String]>>,
-    triangles: Option<Arc<[[Vec3; 3]]>>,
+    mesh: Option<Arc<Mesh>>,
 }
 
 impl SceneLevel {
@@ -82,15 +92,20 @@ impl SceneLevel {
         self.tiles.as_deref().unwrap_or_default().iter().map(|row| Level::tiles_of(row))
     }
 
-    /// Its mesh, before the scale and the position.
+    /// The triangles of its mesh that cannot be seen through, before the scale and the position.
     pub fn triangles(&self) -> &[[Vec3; 3]] {
-        self.triangles.as_deref().unwrap_or_default()
+        self.mesh.as_ref().map_or(&[], |mesh| &mesh.opaque)
     }
 
     pub(crate) fn to_level(&self) -> Level {
         let level = match &self.tiles {
             Some(rows) => Level::from_rows(rows.iter(), self.scale).with_height(self.height).with_roof(self.has_roof),
-            None => Level::of_triangles(self.triangles().to_vec()).with_scale([self.scale; 3]),
+            None => {
+                let mut level = Level::new().with_scale([self.scale; 3]);
+                level.add_triangles(self.triangles(), Stops::All);
+                level.add_triangles(self.mesh.as_ref().map_or(&[], |mesh| &mesh.see_through), Stops::Smoke);
+                level
+            }
         };
         level.with_position(self.position)
     }
@@ -99,7 +114,7 @@ impl SceneLevel {
 impl PartialEq for SceneLevel {
     fn eq(&self, other: &Self) -> bool {
         let key = |it: &Self| {
-            let shapes = (it.tiles.as_ref().map(Arc::as_ptr), it.triangles.as_ref().map(Arc::as_ptr));
+            let shapes = (it.tiles.as_ref().map(Arc::as_ptr), it.mesh.as_ref().map(Arc::as_ptr));
             (it.entity, it.position, it.scale, it.height, it.has_roof, it.color, shapes)
         };
         key(self) == key(other)
@@ -125,32 +140,31 @@ impl LevelSettings {
             has_roof: self.roof.unwrap_or_default(),
             color: self.color,
             tiles: self.tiles.clone(),
-            triangles: self.mesh.as_ref().map(|mesh| mesh.triangles.clone()),
+            mesh: self.mesh.as_ref().map(|file| file.mesh.clone()),
         }
     }
 }
 
-/// A mesh's triangles, or why they cannot be had.
-#[cfg_attr(
-    not(any(feature = "obj", feature = "gltf")),
-    expect(unused_variables, reason = "there is no format to read")
-)]
-pub fn read_mesh(path: &str, read: ReadFile) -> Result<Vec<[Vec3; 3]>, String> {
-    // Scenes that were written on Windows open elsewhere too.
-    let path = path.replace('\\', "/");
-    let ending = path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase();
-    match &*ending {
-        #[cfg(feature = "obj")]
-        "obj" => crate::import::read_obj(&read(&path).map_err(|it| it.to_string())?).map_err(|it| it.to_string()),
-        #[cfg(feature = "gltf")]
-        "gltf" | "glb" => {
-            let (bytes, folder) = (read(&path).map_err(|it| it.to_string())?, path.trim_end_matches(|c| c != '/'));
-            crate::import::read_gltf(&bytes, &mut |name| read(&[folder, name].concat())).map_err(|it| it.to_string())
-        }
-        #[cfg(not(feature = "obj"))]
-        "obj" => Err("smoke-core was built without its feature `obj`".into()),
-        #[cfg(not(feature = "gltf"))]
-        "gltf" | "glb" => Err("smoke-core was built without its feature `gltf`".into()),
-        _ => Err("its name must end in .obj, .gltf or .glb".into()),
-    }
+/// A mesh, or why it cannot be had.
+#[cfg_attr(not(any(feature = "obj", feature = "gltf")), expect(unused, reason = "there is no format to read"))]
+pub fn read_mesh(path: &str, read: ReadFile) -> Result<Mesh, Box<dyn Error>> {
+    let path = Reach::Anywhere.locate("", path)?;
+    let (all, stops): (Vec<[Vec3; 3]>, Vec<Option<Stops>>) =
+        match &*path.rsplit('.').next().unwrap_or_default().to_ascii_lowercase() {
+            #[cfg(feature = "obj")]
+            "obj" => crate::LevelFile::open(&path, read)?.obj_triangles().map(|it| (it.all, it.stops))?,
+            #[cfg(feature = "gltf")]
+            "gltf" | "glb" => {
+                let mut file = crate::LevelFile::open(&path, read)?.with_reach(Reach::of_scene_file(&path));
+                file.gltf_triangles(&mut |part| Some(part.stops)).map(|it| (it.all, it.stops))?
+            }
+            #[cfg(not(feature = "obj"))]
+            "obj" => return Err("smoke-core was built without its feature `obj`".into()),
+            #[cfg(not(feature = "gltf"))]
+            "gltf" | "glb" => return Err("smoke-core was built without its feature `gltf`".into()),
+            _ => return Err("its name must end in .obj, .gltf or .glb".into()),
+        };
+    let those_that =
+        |wanted: Stops| all.iter().zip(&stops).filter(|(_, it)| **it == Some(wanted)).map(|(&it, _)| it).collect();
+    Ok(Mesh { opaque: those_that(Stops::All), see_through: those_that(Stops::Smoke), all })
 }

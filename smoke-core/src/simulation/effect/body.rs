@@ -96,6 +96,14 @@ impl PartState {
         }
     }
 
+    pub fn forget_image(&mut self) {
+        match self {
+            Self::Emitter(emitter) => emitter.forget_image(),
+            Self::Ring(ring) => ring.image = Default::default(),
+            _ => {}
+        }
+    }
+
     /// Whether only stopping ends it.
     pub fn is_endless(&self) -> bool {
         match self {

@@ -14,6 +14,7 @@ mod track;
 mod units;
 
 pub use hole::{HoleRecipe, HoleSettings};
+pub use images::refusal_in;
 pub use light::{LightRecipe, LightSettings};
 pub use part::{EffectPart, PartKind, PartRecipe, PartSettings, Trigger};
 pub use play::{EffectId, Play};
@@ -108,6 +109,11 @@ impl Effect {
     /// Its parts.
     pub fn parts(&self) -> &[EffectPart] {
         &self.0.parts
+    }
+
+    /// What it counts for against the limit on playing parts.
+    pub(crate) fn weight(&self) -> usize {
+        self.parts().len().max(1)
     }
 
     pub(crate) fn digest(&self) -> u64 {

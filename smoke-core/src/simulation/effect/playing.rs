@@ -6,7 +6,7 @@ use super::body::{PartContext, PartState};
 use super::instance::Instance;
 use super::track::{Release, Request, Track, TrackStep};
 use super::units::Units;
-use super::{Effect, Play};
+use super::{Effect, Play, ResolvedPart};
 use crate::limits::MAX_LIST;
 use crate::optics::Sink;
 use crate::simulation::particles::Trim;
@@ -34,6 +34,9 @@ pub(crate) struct Playing {
     pub path: Path,
     /// Its entity is gone, so its endless parts stop after that move.
     pub is_orphaned: bool,
+    /// Whether it was put on one side of a surface when it was played.
+    #[serde(default)]
+    pub keeps_side: bool,
     is_stopped: bool,
     clock: Ticks,
     /// One for each part.
@@ -52,6 +55,7 @@ clone_by_field!(Playing {
     entity,
     path,
     is_orphaned,
+    keeps_side,
     is_stopped,
     clock,
     tracks,
@@ -72,11 +76,37 @@ impl Claims {
 }
 
 impl Playing {
-    /// It has no parts until it is [cued](Self::cue).
+    /// It has no parts until it is [prepared](Self::prepare).
     pub fn of(effect: Effect) -> Self {
         let (id, digest, size, tint, owner, entity, path, is_orphaned, is_stopped, clock, tracks, gases) =
             Default::default();
-        Self { id, effect, digest, size, tint, owner, entity, path, is_orphaned, is_stopped, clock, tracks, gases }
+        Self {
+            id,
+            effect,
+            digest,
+            size,
+            tint,
+            owner,
+            entity,
+            path,
+            is_orphaned,
+            keeps_side: false,
+            is_stopped,
+            clock,
+            tracks,
+            gases,
+        }
+    }
+
+    /// Keeps only its memory, so that the effect and its images can go.
+    pub fn let_go(&mut self) {
+        self.effect = Play::default().effect;
+        self.tracks.iter_mut().for_each(|track| track.body.forget_image());
+    }
+
+    /// Whether it is a run of this effect, or was.
+    pub fn is_of(&self, effect: &Effect) -> bool {
+        self.digest == effect.digest()
     }
 
     /// Becomes an effect at its start, in the memory that it has. Once its claims are granted, [`reserve`](Self::reserve) them.
@@ -85,6 +115,7 @@ impl Playing {
         play.check()?;
         let (units, mut capacities) = (&Units::new(world, size), [0; MAX_LIST]);
         self.tracks.truncate(play.effect.parts().len());
+        self.tracks.reserve_exact(play.effect.parts().len() - self.tracks.len());
         for (index, part) in play.effect.parts().iter().enumerate() {
             let role = play.effect.role(index);
             let (key, copies) = (join(role.key, id), role.parent.map(|_| role.recipe.limit));
@@ -185,14 +216,16 @@ impl Playing {
         for role in &self.effect.0.roles {
             let flights =
                 role.parent.map(|parent| std::mem::take(&mut self.tracks[parent].flights)).unwrap_or_default();
-            let cue =
-                TrackStep { role, step, path, now: self.clock, parent_flights: &flights, is_stopped: self.is_stopped };
+            let (is_stopped, keeps_side) = (self.is_stopped, self.keeps_side || role.parent.is_some());
+            let cue = TrackStep { role, step, path, now: self.clock, parent_flights: &flights, is_stopped, keeps_side };
             self.tracks[role.part].step(&cue, &mut |asked| {
                 request(match asked {
                     Request::Gas(gas) => {
                         Request::Gas(Release { ago: gas.ago + spare, palette: role.recipe.palette(self.tint), ..gas })
                     }
-                    Request::Hole { recipe, pose, ago } => Request::Hole { recipe, pose, ago: ago + spare },
+                    Request::Hole { recipe, pose, ago, keeps_side } => {
+                        Request::Hole { recipe, pose, ago: ago + spare, keeps_side }
+                    }
                 });
             });
             if let Some(parent) = role.parent {
@@ -208,10 +241,11 @@ impl Playing {
     }
 
     pub fn visit(&self, environment: &Environment, trim: &Trim, sink: &mut dyn Sink) {
-        let trim =
-            &Trim { is_of_a_blast: self.tracks.iter().any(|track| matches!(track.body, PartState::Hole(_))), ..*trim };
+        let is_of_a_blast = self.tracks.iter().any(|track| matches!(track.body, PartState::Hole(_)));
         for (index, track) in self.tracks.iter().enumerate().filter(|(_, track)| !track.is_finished()) {
-            let recipe = &self.effect.role(index).recipe;
+            let ResolvedPart { recipe, parent, .. } = self.effect.role(index);
+            let walls = trim.walls.keeping_sides(self.keeps_side || parent.is_some());
+            let trim = &Trim { is_of_a_blast, walls, ..*trim };
             if !recipe.hidden {
                 recipe.palette(self.tint).apply(sink, |sink| track.visit(self.clock, environment.space, trim, sink));
             }

@@ -36,7 +36,7 @@ impl RunningEffects {
 
     /// Memory for an effect: that of an earlier run of it, if there is any.
     pub fn take_spare(&mut self, effect: &Effect) -> Playing {
-        let Some(place) = self.spare.iter().rposition(|(spare, _)| spare.effect == *effect) else {
+        let Some(place) = self.spare.iter().rposition(|(spare, _)| spare.is_of(effect)) else {
             return Playing::of(effect.clone());
         };
         let (spare, room) = self.spare.remove(place);
@@ -49,8 +49,9 @@ impl RunningEffects {
         self.trim_spare();
     }
 
-    fn push_spare(&mut self, playing: Playing) {
+    fn push_spare(&mut self, mut playing: Playing) {
         let room = playing.claims().room;
+        playing.let_go();
         self.spare_room += room;
         self.spare.push((playing, room));
     }

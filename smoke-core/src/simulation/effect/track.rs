@@ -42,7 +42,7 @@ clone_by_field!(Track { body, key, instances, struck; ..flights, newborn, ends }
 /// What a part asks of the world. Its pose is that of the moment, which was `ago` before the update's end.
 pub(crate) enum Request<'a> {
     Gas(Release<'a>),
-    Hole { recipe: &'a HoleRecipe, pose: Pose, ago: Ticks },
+    Hole { recipe: &'a HoleRecipe, pose: Pose, ago: Ticks, keeps_side: bool },
 }
 
 pub(crate) struct Release<'a> {
@@ -53,6 +53,7 @@ pub(crate) struct Release<'a> {
     pub palette: Palette,
     /// Whether it stays where it is, rather than going with the effect's entity.
     pub is_loose: bool,
+    pub keeps_side: bool,
     /// Whether it is to thin at once.
     pub is_stopped: bool,
 }
@@ -67,6 +68,8 @@ pub(super) struct TrackStep<'a> {
     pub now: Ticks,
     pub parent_flights: &'a [Flight],
     pub is_stopped: bool,
+    /// Whether its copies are on the right side of every surface already.
+    pub keeps_side: bool,
 }
 
 impl Track {
@@ -111,7 +114,8 @@ impl Track {
     }
 
     pub fn step(&mut self, cue: &TrackStep, request: &mut dyn FnMut(Request)) {
-        let (&TrackStep { role, step, now, parent_flights, .. }, end) = (cue, cue.now + cue.step.dt);
+        let (&TrackStep { role, now, parent_flights, keeps_side, .. }, end) = (cue, cue.now + cue.step.dt);
+        let step = &cue.step.keeping_sides(keeps_side);
         self.flights.clear();
         if role.parent.is_some() {
             self.instances.iter_mut().for_each(|instance| instance.stop_with_carrier(parent_flights, end));
@@ -162,10 +166,13 @@ impl Track {
                         ago,
                         palette,
                         is_loose,
+                        keeps_side,
                         is_stopped: cue.is_stopped && recipe.lasts_for_ever(),
                     }));
                 }
-                PartState::Hole(recipe) if begins => request(Request::Hole { recipe, pose: path.from, ago }),
+                PartState::Hole(recipe) if begins => {
+                    request(Request::Hole { recipe, pose: path.from, ago, keeps_side })
+                }
                 _ => {}
             }
             // The effect itself waits for a gas, which a game may stop early. A copy's still counts towards the limit.

@@ -55,9 +55,12 @@ pub struct Emitter {
     /// How far its local particles have been carried in all. Their eddies go with them.
     #[serde(default, deserialize_with = "checked")]
     carried: DVec3,
+    /// It has jumped or rested since its last births, so its ribbon goes on as a new piece.
+    #[serde(default)]
+    is_ribbon_cut: bool,
 }
 
-clone_by_field!(Emitter { settings, recipe, stream, clock, pose, is_starting, carried });
+clone_by_field!(Emitter { settings, recipe, stream, clock, pose, is_starting, carried, is_ribbon_cut });
 
 impl Emitter {
     /// Emitters with different keys have different randomness.
@@ -79,7 +82,16 @@ impl Emitter {
     /// One whose pool has no room yet.
     pub(crate) fn unreserved(key: u64, settings: EmitterSettings, recipe: EmitterRecipe) -> Self {
         let stream = Stream::new(key);
-        Self { settings, recipe, stream, clock: Ticks::ZERO, pose: None, is_starting: false, carried: DVec3::ZERO }
+        Self {
+            settings,
+            recipe,
+            stream,
+            clock: Ticks::ZERO,
+            pose: None,
+            is_starting: false,
+            carried: DVec3::ZERO,
+            is_ribbon_cut: false,
+        }
     }
 
     /// The settings as they were given.
@@ -113,16 +125,28 @@ impl Emitter {
         environment: &Environment,
     ) -> Result<EmitterRecipe, Error> {
         let mut recipe = settings.resolve(environment)?;
-        if settings.capacity.is_none() {
-            recipe.capacity = recipe.capacity_after(&self.recipe, self.stream.particles.pool.len());
+        let alive = self.stream.particles.pool.len();
+        if settings.capacity.is_none() && (alive > 0 || *settings == self.settings) {
+            recipe.capacity = recipe.capacity_after(&self.recipe, alive);
         }
         Ok(recipe)
     }
 
     pub(crate) fn adopt(&mut self, settings: EmitterSettings, recipe: EmitterRecipe) {
+        if settings != self.settings {
+            self.stream.particles.pool.lower_capacity(recipe.capacity);
+        }
         self.stream.particles.pool.raise_capacity(recipe.capacity);
+        self.adopt_unreserved(settings, recipe);
+    }
+
+    pub(crate) fn adopt_unreserved(&mut self, settings: EmitterSettings, recipe: EmitterRecipe) {
         self.stream.retune(&self.recipe, &recipe);
         (self.settings, self.recipe) = (settings, recipe);
+    }
+
+    pub(crate) fn forget_image(&mut self) {
+        self.recipe.image = Default::default();
     }
 
     /// Ends its births. Its particles live out their lives.
@@ -140,6 +164,11 @@ impl Emitter {
     /// Whether it has ended or was stopped, and its last particle has died.
     pub fn is_finished(&self) -> bool {
         self.stream.is_spent(&self.recipe)
+    }
+
+    /// Whether one that has finished would still have, if it were tuned to this.
+    pub(crate) fn stays_finished_under(&self, recipe: &EmitterRecipe) -> bool {
+        self.stream.is_spent_after_retune(&self.recipe, recipe)
     }
 
     /// How many particles it has, and has had.
@@ -160,6 +189,9 @@ impl Emitter {
     pub(crate) fn step_logged(&mut self, step: &Step, path: Path, log: Log) {
         let act =
             |stream: &mut Stream, recipe: &_, step: &Step, path, end| stream.step_logged(recipe, step, path, end, log);
+        if self.recipe.orientation == Orientation::Ribbon && !self.recipe.local {
+            self.cut_ribbon_at_gaps(path.from);
+        }
         match self.pose {
             None => self.is_starting = true,
             Some(last) if self.recipe.local => self.carry(step, last, path.from),
@@ -179,6 +211,16 @@ impl Emitter {
             self.carry(&step.part(step.dt, step.dt), held, path.to);
         } else {
             self.run(step, path, act);
+        }
+    }
+
+    fn cut_ribbon_at_gaps(&mut self, start: Pose) {
+        let EmitterRecipe { paused, intensity, emit_rate, emit_per_unit, ref bursts, .. } = self.recipe;
+        let rests = paused || bursts.is_empty() && (intensity == 0.0 || emit_rate == 0.0 && emit_per_unit == 0.0);
+        self.is_ribbon_cut |=
+            self.pose.is_some_and(|last| rests || self.is_starting || last.position != start.position);
+        if !rests && std::mem::take(&mut self.is_ribbon_cut) {
+            self.stream.begin_piece();
         }
     }
 

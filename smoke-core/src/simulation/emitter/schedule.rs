@@ -172,15 +172,15 @@ impl Schedule {
         }
         let (start, end) = (self.elapsed, self.elapsed + dt);
         self.elapsed = end;
-        let mut move_tail_to = |run: Run| _ = (run.count > 0).then(|| births(run));
-        self.burst_runs(recipe, start, end, &mut move_tail_to);
+        let mut take = |run: Run| _ = (run.count > 0).then(|| births(run));
+        self.burst_runs(recipe, start, end, &mut take);
 
         let last = if period(recipe).is_some() { end } else { end.min(Ticks::of_span(recipe.duration)) };
         if start < last {
             let throttled = |rate: f64| (rate * f64::from(recipe.intensity)).min(MAX_MAGNITUDE.into());
-            move_tail_to(self.rate_run(throttled(recipe.emit_rate), start, last));
+            take(self.rate_run(throttled(recipe.emit_rate), start, last));
             let per_second = f64::from(distance) * throttled(recipe.emit_per_unit.into()) / dt.seconds();
-            move_tail_to(self.distance_run(per_second, last - start));
+            take(self.distance_run(per_second, last - start));
         }
         if end.surplus() > Ticks::ZERO {
             self.drop_past_rounds(recipe);
@@ -188,7 +188,7 @@ impl Schedule {
         }
     }
 
-    fn burst_runs(&mut self, recipe: &EmitterRecipe, start: Ticks, end: Ticks, mut move_tail_to: impl FnMut(Run)) {
+    fn burst_runs(&mut self, recipe: &EmitterRecipe, start: Ticks, end: Ticks, mut take: impl FnMut(Run)) {
         let (duration, period) = (Ticks::of_span(recipe.duration), period(recipe));
         let owed = mem::take(&mut self.owed_bursts);
         for (cause, burst) in (0..).zip(recipe.bursts.iter()) {
@@ -203,12 +203,12 @@ impl Schedule {
             let (mut round, last, period) = (rounds_before(start), rounds_before(end), period.unwrap_or_default());
             if owed & bit != 0 {
                 let first = first_of(round.wrapping_sub(1));
-                move_tail_to(Run { count: group, cause, first, group, start: 0.0, spacing: 0.0 });
+                take(Run { count: group, cause, first, group, start: 0.0, spacing: 0.0 });
             }
             if self.spent_bursts & bit != 0 && round < last {
                 (round, self.spent_bursts) = (round + 1, self.spent_bursts ^ bit);
             }
-            move_tail_to(Run {
+            take(Run {
                 count: (last - round).saturating_mul(group),
                 cause,
                 first: first_of(round),

@@ -56,6 +56,8 @@ pub(super) fn grid_of(image: &str) -> [u32; 2] {
 
 /// The bits of a birth number that tell apart the copies of a part which share one pool.
 pub(crate) const STRAND_SHIFT: u32 = 24;
+/// An emitter with a pool of its own uses only a strand's bits from this one up, for the pieces of its ribbon.
+pub(super) const PIECE_SHIFT: u32 = 20;
 
 impl EmitterRecipe {
     pub(crate) fn has_sprites(&self) -> bool {
@@ -70,14 +72,14 @@ impl EmitterRecipe {
         let material = SpriteMaterial { grid: [self.columns, self.rows], orientation, layer, nearest, additive, lit };
         sink.next_sprites(if self.image.is_empty() { BAND } else { &self.image }, material);
         // A blast blows away only what sight takes for smoke.
-        let trim = Trim { carves: if self.blocks_sight { trim.carves } else { &[] }, ..*trim };
+        let trim = Trim { carves: trim.carves.filter(|_| self.blocks_sight), ..*trim };
         let (is_ribbon, mut sprites) = (orientation == Orientation::Ribbon, [Sprite::default(); BATCH]);
         particles.each_batch(self, &trim, |first, balls| {
             let mut count = 0;
             for (slot, ball) in (first..).zip(&*balls).filter(|(_, ball)| is_ribbon || ball.strength >= MIN_STRENGTH) {
                 let mut sprite = self.sprite(ball, pool.velocities[slot], pool.ages[slot], pool.extras[slot].turn);
                 if is_ribbon {
-                    sprite.strand = if has_strands { (ball.order >> STRAND_SHIFT) as u32 } else { 0 };
+                    sprite.strand = (ball.order >> STRAND_SHIFT) as u32 >> if has_strands { 0 } else { PIECE_SHIFT };
                     // Births by rate and by distance are numbered apart, so only their ages put them in line.
                     sprite.order = u64::from(!pool.ages[slot].to_bits()) << 32 | ball.order & u64::from(u32::MAX);
                 }

@@ -28,9 +28,12 @@ pub(crate) struct Stream {
     schedule: Schedule,
     #[serde(deserialize_with = "checked")]
     pub particles: Particles,
+    /// What its births are numbered with, if it draws a ribbon in pieces.
+    #[serde(default)]
+    strand: u32,
 }
 
-clone_by_field!(Stream { key, schedule, particles });
+clone_by_field!(Stream { key, schedule, particles, strand });
 
 /// One copy of a part, for one step.
 pub(crate) struct StreamContext<'a> {
@@ -43,7 +46,12 @@ pub(crate) struct StreamContext<'a> {
 
 impl Stream {
     pub fn new(key: u64) -> Self {
-        Self { key, schedule: Schedule::default(), particles: Particles::default() }
+        Self { key, schedule: Schedule::default(), particles: Particles::default(), strand: 0 }
+    }
+
+    /// Its next births are no part of the ribbon so far.
+    pub fn begin_piece(&mut self) {
+        self.strand = self.strand.wrapping_add(1 << super::sprites::PIECE_SHIFT);
     }
 
     pub fn stop(&mut self) {
@@ -61,6 +69,12 @@ impl Stream {
     /// Whether it has no particle, and none to come.
     pub fn is_spent(&self, recipe: &EmitterRecipe) -> bool {
         self.particles.pool.is_empty() && self.schedule.has_ended(recipe)
+    }
+
+    pub fn is_spent_after_retune(&self, old: &EmitterRecipe, new: &EmitterRecipe) -> bool {
+        let mut schedule = self.schedule;
+        schedule.retune(old, new);
+        self.particles.pool.is_empty() && schedule.has_ended(new)
     }
 
     /// `end` is the owner's clock when the step ends.
@@ -119,6 +133,7 @@ impl Stream {
     ) {
         let (stream, elapsed) = (join(step.environment.recipe.seed, self.key), self.schedule.elapsed);
         self.schedule.advance(recipe, step.dt, path.travel().length(), |run| {
+            let run = run.of_strand(self.strand);
             let spawner = Spawner::new(recipe, stream, path, step);
             let births = Births { recipe, stream, elapsed, seconds: step.dt.seconds(), spawner, mover };
             births.spawn_run(step.simd, trim(run), &mut self.particles, log.as_deref_mut());

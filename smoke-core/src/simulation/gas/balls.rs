@@ -46,7 +46,7 @@ impl Gas {
         sink.next_pool();
         let (trim, reach) = (trim.of(self.entity), self.bounds.grown(FARTHEST * environment.metre()));
         trim.walls.without_colliders().focus(reach, self.parcels.len(), |&walls| {
-            self.visit_parcels(strength, &Trim { walls, ..trim }, environment, sink);
+            self.visit_parcels(strength, &Trim { walls, ..trim.within(|| reach) }, environment, sink);
         });
     }
 
@@ -64,7 +64,7 @@ impl Gas {
             let (height, area) = optics.weight_and_reach(&Ball { strength: 1.0, radius: 1.0, ..ball });
             let mut left = ball.strength * strength / (height * area) * clip_compensation(&cuts, ball.radius, radius);
             ball.radius = radius;
-            left *= trim.spared(&ball, None);
+            left *= trim.spared(&ball);
             // No ball is stronger than 1, so a thicker one is several.
             while left >= MIN_STRENGTH {
                 out.push(Ball { strength: left.min(1.0), ..ball }, cuts);

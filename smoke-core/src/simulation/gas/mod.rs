@@ -98,6 +98,9 @@ pub struct Gas {
     /// That of the effect which released it.
     #[serde(default)]
     pub(crate) palette: Palette,
+    /// Whether that effect put it on the right side of every surface.
+    #[serde(default)]
+    pub(crate) keeps_side: bool,
 }
 
 clone_by_field!(Gas {
@@ -117,7 +120,8 @@ clone_by_field!(Gas {
     is_stale,
     search,
     flood,
-    palette
+    palette,
+    keeps_side
 });
 
 impl Gas {
@@ -144,6 +148,7 @@ impl Gas {
             search: Search::default(),
             flood,
             palette: Palette::default(),
+            keeps_side: false,
         }
     }
 
@@ -255,7 +260,7 @@ impl Gas {
         let (start, end) = (self.age, self.age + step.dt);
         let duration = Ticks::of_setting(self.recipe.duration).max(start);
         let fades = !self.recipe.lasts_for_ever() && duration <= end;
-        let walls = step.geometry.without_colliders().ignoring(self.entity).at(1.0);
+        let walls = step.geometry.without_colliders().ignoring(self.entity).at(1.0).keeping_sides(self.keeps_side);
         let mut tick = start.0.div_ceil(TICK.0);
         while !self.is_fading() && TICK.times(tick) < if fades { duration } else { end } {
             let now = TICK.times(tick);

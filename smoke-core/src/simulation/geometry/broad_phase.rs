@@ -1,5 +1,6 @@
 use super::{Bvh, Geometry};
-use crate::simulation::level::PlacedLevel;
+use crate::simulation::level::{Floor, PlacedLevel};
+use crate::simulation::sort::sort_compactly;
 use crate::simulation::state::clone_by_field;
 use crate::{Environment, Obstacle, Path, Space, Vec3};
 
@@ -10,6 +11,8 @@ pub struct BroadPhase {
     space: Space,
     metre: f32,
     levels: Vec<PlacedLevel>,
+    /// Each once, however many levels bring it.
+    floors: Vec<Floor>,
     /// In the order of their entities.
     obstacles: Vec<Obstacle>,
     tree: Bvh,
@@ -21,13 +24,13 @@ pub struct BroadPhase {
     has_colliders: bool,
 }
 
-clone_by_field!(BroadPhase { space, metre, levels, obstacles, tree, moving, moves, has_walls, has_colliders });
+clone_by_field!(BroadPhase { space, metre, levels, floors, obstacles, tree, moving, moves, has_walls, has_colliders });
 
 impl Default for BroadPhase {
     fn default() -> Self {
-        let (levels, obstacles, tree, moving) = Default::default();
+        let (levels, floors, obstacles, tree, moving) = Default::default();
         let (space, metre) = (Space::ThreeD, 1.0);
-        Self { space, metre, levels, obstacles, tree, moving, moves: 0, has_walls: false, has_colliders: false }
+        Self { space, metre, levels, floors, obstacles, tree, moving, moves: 0, has_walls: false, has_colliders: false }
     }
 }
 
@@ -41,6 +44,12 @@ impl BroadPhase {
         (self.space, self.metre) = (environment.space, environment.metre());
         self.release_levels();
         self.levels.extend_from_slice(levels);
+        self.floors.clear();
+        for floor in levels.iter().filter_map(PlacedLevel::floor) {
+            self.floors.extend((self.floors.last() != Some(&floor)).then_some(floor));
+        }
+        sort_compactly(&mut self.floors, |a, b| (a.height, a.stops as u8) < (b.height, b.stops as u8));
+        self.floors.dedup();
         self.obstacles.clear();
         self.obstacles.extend(obstacles);
         self.obstacles.sort_unstable_by_key(|obstacle| (obstacle.entity(), obstacle.stops().is_some()));
@@ -57,12 +66,18 @@ impl BroadPhase {
         self.levels.clear();
     }
 
+    /// Some tiles of a level have changed, which leaves its bounds as they were.
+    pub(crate) fn change_tiles(&mut self, place: usize, level: &PlacedLevel) {
+        self.levels[place].clone_from(level);
+    }
+
     fn rebuild_tree(&mut self) {
-        let (obstacles, levels) = (&self.obstacles, &self.levels);
+        let (obstacles, levels, floors) = (&self.obstacles, &self.levels, &self.floors);
         self.moves = 0;
-        self.tree.rebuild(obstacles.len() + levels.len(), |index| match obstacles.get(index) {
+        self.tree.rebuild(obstacles.len() + levels.len() + floors.len(), |index| match obstacles.get(index) {
             Some(obstacle) => obstacle.bounds(),
-            None => levels[index - obstacles.len()].bounds(),
+            None if index < obstacles.len() + levels.len() => levels[index - obstacles.len()].bounds(),
+            None => floors[index - obstacles.len() - levels.len()].bounds(),
         });
     }
 
@@ -104,6 +119,7 @@ impl BroadPhase {
     pub(crate) fn geometry(&self) -> Geometry<'_> {
         Geometry {
             levels: &self.levels,
+            floors: &self.floors,
             tree: Some(&self.tree),
             has_walls: self.has_walls,
             has_colliders: self.has_colliders,

@@ -5,6 +5,7 @@
 
 use glam::Vec3;
 
+use super::stretches::Stretch;
 use super::{Aabb, Geometry, Query, Search, Solid, inv_direction};
 use crate::simulation::lanes::{self, LANES, by_axis};
 use crate::simulation::simd::{SimdLevel, dispatch};
@@ -51,6 +52,9 @@ impl Geometry<'_> {
 
     /// Any wall that the line goes well through settles it. Only a line that grazes one needs its whole clearance.
     fn has_no_wall(&self, from: Vec3, to: Vec3, occluders: &mut OccluderCache) -> bool {
+        if !self.is_short(from, to) {
+            return self.clearance(from, to) >= 1.0;
+        }
         let Some(Trimmed { start, travel, hair, .. }) = self.trimmed(from, to) else { return true };
         let (margin, slack) = (0.125 * hair, 4.0 * hair);
         if occluders.iter().flatten().any(|solid| solid.is_pierced_by(start, travel, slack)) {
@@ -77,6 +81,17 @@ impl Geometry<'_> {
 
     /// The share of the way from one point to another that lies before the first wall.
     pub fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
+        if self.is_short(from, to) || !self.has_walls {
+            return self.clearance_of_stretch(from, to);
+        }
+        let barred = |Stretch { from, to, shares: [first, last] }| {
+            let share = self.clearance_of_stretch(from, to);
+            (share < 1.0).then(|| ((first + (last - first) * f64::from(share)) as f32).min(1.0 - f32::EPSILON))
+        };
+        self.stretches(from, to).find_map(barred).unwrap_or(1.0)
+    }
+
+    pub(super) fn clearance_of_stretch(&self, from: Vec3, to: Vec3) -> f32 {
         let Some(Trimmed { start, travel, hair, share: trimmed }) = self.trimmed(from, to) else { return 1.0 };
         let margin = 0.125 * hair;
         let Some((mut best, met)) = self.cast(start, travel, margin) else { return 1.0 };

@@ -11,7 +11,9 @@ mod clearance;
 mod cutting;
 mod nearby;
 mod raycast;
+mod shelter;
 mod solid;
+mod stretches;
 mod surfacing;
 mod sweep;
 mod triangle;
@@ -21,13 +23,14 @@ pub(crate) use block::Block;
 pub use broad_phase::BroadPhase;
 pub(crate) use bvh::{Bvh, Search};
 pub use raycast::Hit;
+pub(crate) use shelter::Shelter;
 pub(crate) use solid::{Nearest, Solid, Touch};
 pub(crate) use sweep::{Contact, Fate, Rebound};
 pub(crate) use triangle::Triangle;
 
 use glam::Vec3;
 
-use crate::simulation::level::PlacedLevel;
+use crate::simulation::level::{Floor, PlacedLevel};
 use crate::{Obstacle, Space, Stops};
 use nearby::Nearby;
 
@@ -46,6 +49,22 @@ pub(crate) trait Query: Search<Solid> {
     fn region(&self) -> Aabb;
 }
 
+impl Search<Solid> for &mut (dyn Query + '_) {
+    fn rank(&self, bounds: &Aabb) -> Option<f32> {
+        (**self).rank(bounds)
+    }
+
+    fn meet(&mut self, solid: &Solid) {
+        (**self).meet(solid);
+    }
+}
+
+impl Query for &mut (dyn Query + '_) {
+    fn region(&self) -> Aabb {
+        (**self).region()
+    }
+}
+
 /// The levels, walls and colliders that count for one question.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Geometry<'a> {
@@ -53,7 +72,8 @@ pub(crate) struct Geometry<'a> {
     metre: f32,
     obstacles: &'a [Obstacle],
     levels: &'a [PlacedLevel],
-    /// Over the obstacles and then the levels. A game that steps its own emitters has only a list.
+    floors: &'a [Floor],
+    /// Over the obstacles, the levels and then the floors. A game that steps its own emitters has only a list.
     tree: Option<&'a Bvh>,
     /// What [`focus`](Self::focus) has gathered.
     nearby: Option<&'a Nearby<'a>>,
@@ -65,6 +85,8 @@ pub(crate) struct Geometry<'a> {
     ignored: [Option<u64>; 2],
     /// Whether their colliders are left out too.
     ignores_colliders: bool,
+    /// Whether sources are known to be on the right side of every surface, as those are that a particle has reached.
+    keeps_sides: bool,
     /// How far along their paths the walls stand, for the questions that take no time.
     share: f32,
 }
@@ -76,6 +98,7 @@ impl<'a> Geometry<'a> {
             metre,
             obstacles,
             levels: &[],
+            floors: &[],
             tree: None,
             nearby: None,
             has_walls: false,
@@ -83,6 +106,7 @@ impl<'a> Geometry<'a> {
             stopping: Stops::Smoke,
             ignored: [None; 2],
             ignores_colliders: false,
+            keeps_sides: false,
             share: 0.0,
         }
     }
@@ -104,6 +128,11 @@ impl<'a> Geometry<'a> {
     /// For the moves that an entity makes together with its smoke.
     pub fn ignoring_own_collider(self) -> Self {
         Self { ignores_colliders: true, ..self }
+    }
+
+    /// For sources that are on the right side of every surface already, so that none is taken through a ceiling.
+    pub fn keeping_sides(self, keeps_sides: bool) -> Self {
+        Self { keeps_sides, ..self }
     }
 
     pub fn without_colliders(self) -> Self {
@@ -158,6 +187,11 @@ impl<'a> Geometry<'a> {
         }
     }
 
+    /// Hands over the levels' solids and the walls whose bounds overlap a region.
+    fn each_solid(&self, region: Aabb, visit: &mut dyn FnMut(&Solid)) {
+        self.search(&mut Each { region, visit });
+    }
+
     /// Shows the query the levels' solids, and hands walls and colliders to `moving`.
     #[inline]
     fn search_apart<Q: Query>(&self, query: &mut Q, mut moving: impl FnMut(&mut Q, &'a Obstacle)) {
@@ -206,14 +240,37 @@ impl<'a, Q: Query, F: FnMut(&mut Q, &'a Obstacle)> Search<usize> for Top<'a, '_,
 
     #[inline]
     fn meet(&mut self, &index: &usize) {
-        let Geometry { obstacles, levels, stopping, .. } = *self.geometry;
+        let Geometry { obstacles, levels, floors, stopping, .. } = *self.geometry;
         match obstacles.get(index) {
             Some(obstacle) if self.geometry.counts(obstacle) => (self.moving)(self.query, obstacle),
             Some(_) => {}
-            None => {
-                levels.get(index - obstacles.len()).into_iter().for_each(|level| level.search(stopping, self.query))
-            }
+            None if levels.is_empty() => {}
+            None => match levels.get(index - obstacles.len()) {
+                Some(level) => level.search(stopping, self.query),
+                None => floors[index - obstacles.len() - levels.len()].search(stopping, self.query),
+            },
         }
+    }
+}
+
+struct Each<'a> {
+    region: Aabb,
+    visit: &'a mut dyn FnMut(&Solid),
+}
+
+impl Search<Solid> for Each<'_> {
+    fn rank(&self, bounds: &Aabb) -> Option<f32> {
+        self.region.overlaps(bounds).then_some(0.0)
+    }
+
+    fn meet(&mut self, solid: &Solid) {
+        (self.visit)(solid);
+    }
+}
+
+impl Query for Each<'_> {
+    fn region(&self) -> Aabb {
+        self.region
     }
 }
 

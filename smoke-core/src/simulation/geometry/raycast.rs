@@ -16,17 +16,31 @@ pub struct Hit {
     pub entity: Option<u64>,
 }
 
+/// In skins: how far a hit is off its surface.
+pub(super) const STANDOFF: f32 = 1.75;
+
 impl Geometry<'_> {
     /// A ray ends just short of a wall, so that a thing which moves by one ray after another is never on a surface, where
     /// nothing would tell which side it came from.
     pub fn raycast(&self, from: Vec3, to: Vec3) -> Option<Hit> {
+        if self.is_short(from, to) {
+            return self.raycast_stretch(from, to);
+        }
+        self.stretches(from, to).find_map(|stretch| self.raycast_stretch(stretch.from, stretch.to))
+    }
+
+    fn raycast_stretch(&self, from: Vec3, to: Vec3) -> Option<Hit> {
         let (direction, skin) = ((to - from).try_normalize()?, self.skin_at(from.abs().max(to.abs())));
         // Rounding may have left the end of the last ray just within the first margin.
         for margin in [skin, 0.5 * skin] {
             let (share, solid) = self.cast(from, to - from, margin)?;
             if share > 0.0 {
-                let hit = self.hit_at(from.lerp(to, share), direction, Some(solid), margin);
-                return Some(Hit { point: hit.point + (hit.normal - 0.25 * direction) * skin, ..hit });
+                let point = from.lerp(to, share);
+                // The margin round a triangle's edge sticks out of the wall that it stands behind.
+                let is_edge_on = solid.outside(point).0 < 0.9 * margin;
+                let ahead = is_edge_on.then(|| self.cast(point, direction * (40.0 * skin), skin / 16.0)).flatten();
+                let face = ahead.map(|(_, face)| face).filter(|face| face.outside(point).0 < 2.0 * margin);
+                return Some(self.hit_at(point, direction, face.or(Some(solid)), margin));
             }
         }
         self.raycast_from_surface(from, to + direction * (2.0 * skin), direction, skin)
@@ -34,7 +48,7 @@ impl Geometry<'_> {
 
     /// It may leave that surface, or run along it.
     fn raycast_from_surface(&self, from: Vec3, to: Vec3, direction: Vec3, skin: f32) -> Option<Hit> {
-        let end = from.lerp(to, Some(self.clearance(from, to)).filter(|&share| share < 1.0)?);
+        let end = from.lerp(to, Some(self.clearance_of_stretch(from, to)).filter(|&share| share < 1.0)?);
         let back = end - direction * (2.0 * skin).min(from.distance(end));
         // The clearance may be that of a line beside this one, which is wide enough to meet the same solid.
         let found = [0.0625, 1.0].into_iter().find_map(|wide| self.cast(back, direction * 4.0 * skin, wide * skin));
@@ -44,7 +58,14 @@ impl Geometry<'_> {
     fn hit_at(&self, point: Vec3, direction: Vec3, solid: Option<Solid>, margin: f32) -> Hit {
         let normal = solid.map_or(-direction, |solid| solid.normal_against(point, direction, margin));
         let normal = self.space.confine(normal).try_normalize().unwrap_or(-direction);
-        Hit { point, normal, entity: solid.and_then(|solid| self.owner(&solid)) }
+        let Some(solid) = solid else { return Hit { point, normal, entity: None } };
+        let (height, out) = solid.outside(point);
+        let skin = self.skin_at(point);
+        // In a sharp corner, the way off one surface leads into the other.
+        let off = normal * (STANDOFF * skin - height * out.dot(normal).signum());
+        let is_free = self.cast(point + 0.25 * off, 0.75 * off, 0.25 * skin).is_none();
+        let point = if is_free { point + off } else { self.slide(point, point + off) };
+        Hit { point, normal, entity: self.owner(&solid) }
     }
 
     fn owner(&self, solid: &Solid) -> Option<u64> {

@@ -101,6 +101,24 @@ impl Solid {
         }
     }
 
+    /// How far a point is outside the face that it is farthest out of, and that face's normal.
+    pub fn outside(&self, point: Vec3) -> (f32, Vec3) {
+        match self {
+            Self::Block(block) => block.distance(point),
+            Self::Triangle(triangle) => {
+                let height = triangle.height_of(point);
+                (height.abs(), triangle.normal * height.signum())
+            }
+        }
+    }
+
+    pub fn thickness(&self) -> f32 {
+        match self {
+            Self::Block(block) => 2.0 * block.half.min_element(),
+            Self::Triangle(_) => 0.0,
+        }
+    }
+
     /// Whether a point is inside it. A triangle has no inside.
     #[inline]
     pub fn encloses(&self, point: Vec3) -> bool {

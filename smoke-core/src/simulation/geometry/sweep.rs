@@ -50,7 +50,7 @@ impl<'a> Geometry<'a> {
         mut struck: impl FnMut(Touch, Vec3),
     ) -> Fate {
         self.advance(position, travel, span, |obstacle, touch @ Touch { normal, .. }, place| {
-            let (motion, bounce) = obstacle.map_or((Vec3::ZERO, 0.0), |it| (it.path().travel() * pace, it.bounce()));
+            let (motion, bounce) = obstacle.map_or((Vec3::ZERO, 0.0), |it| (it.velocity(pace), it.bounce()));
             let (approach, bounce) = ((motion - *velocity).dot(normal), bounce.max(rebound.bounce));
             if approach > 0.0 {
                 let impulse = approach * (1.0 + bounce);

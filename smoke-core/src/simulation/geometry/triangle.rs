@@ -1,4 +1,4 @@
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{Aabb, Nearest, Touch, inv_direction};
 
@@ -7,14 +7,19 @@ use super::{Aabb, Nearest, Touch, inv_direction};
 pub(crate) struct Triangle {
     pub corners: [Vec3; 3],
     pub normal: Vec3,
+    is_large: bool,
 }
+
+/// Across a wider triangle, single floats would lose a point's place against an edge, and open cracks between neighbours.
+const LARGE: f64 = 64.0;
 
 impl Triangle {
     /// None if it has no area. The normal is worked out in doubles, which slivers need.
     #[inline]
     pub fn new(corners: [Vec3; 3]) -> Option<Self> {
         let [a, b, c] = corners.map(|corner| corner.as_dvec3());
-        Some(Self { corners, normal: (b - a).cross(c - a).try_normalize()?.as_vec3() })
+        let is_large = (b - a).abs().max((c - a).abs()).max_element() > LARGE;
+        Some(Self { corners, normal: (b - a).cross(c - a).try_normalize()?.as_vec3(), is_large })
     }
 
     #[inline]
@@ -37,13 +42,34 @@ impl Triangle {
         [edge(a, b), edge(b, c), edge(c, a)]
     }
 
+    /// How far a point is over its plane.
+    #[inline(always)]
+    pub fn height_of(&self, point: Vec3) -> f32 {
+        if self.is_large { self.place_in_doubles(point).0 } else { (point - self.corners[0]).dot(self.normal) }
+    }
+
+    /// How far a point is beyond each edge, times that edge's length.
+    #[inline(always)]
+    fn beyond_edges(&self, point: Vec3, [a, b, c]: &[(Vec3, Vec3, Vec3); 3]) -> [f32; 3] {
+        let beyond = |&(start, _, out): &(Vec3, Vec3, Vec3)| (point - start).dot(out);
+        if self.is_large { self.place_in_doubles(point).1 } else { [beyond(a), beyond(b), beyond(c)] }
+    }
+
+    #[inline(never)]
+    fn place_in_doubles(&self, point: Vec3) -> (f32, [f32; 3]) {
+        let ([a, b, c], point) = (self.corners.map(|corner| corner.as_dvec3()), point.as_dvec3());
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        let beyond = |start: DVec3, end: DVec3| (point - start).dot((end - start).cross(normal)) as f32;
+        ((point - a).dot(normal) as f32, [beyond(a, b), beyond(b, c), beyond(c, a)])
+    }
+
     /// Where a line enters and leaves the triangle, made `thick` on each side and `wide` past each edge. The width closes
     /// the cracks between neighbours, and the box keeps a sliver's sharp end from growing with it.
     #[inline]
     pub fn span(&self, from: Vec3, travel: Vec3, thick: f32, wide: f32) -> [f32; 2] {
         let [mut enters, mut leaves] = self.bounds().grown(thick + wide).span(from, inv_direction(travel));
-        let mut keep_within = |start: Vec3, out: Vec3, room: f32| {
-            let (gap, approach) = (room - (from - start).dot(out), travel.dot(out));
+        let mut keep_within = |beyond: f32, out: Vec3, room: f32| {
+            let (gap, approach) = (room - beyond, travel.dot(out));
             if approach > 0.0 {
                 leaves = leaves.min(gap / approach);
             } else if approach < 0.0 {
@@ -52,10 +78,11 @@ impl Triangle {
                 (enters, leaves) = (f32::INFINITY, f32::NEG_INFINITY);
             }
         };
-        keep_within(self.corners[0], self.normal, thick);
-        keep_within(self.corners[0], -self.normal, thick);
-        for (start, along, out) in self.edges() {
-            keep_within(start, out, wide * along.length());
+        let (height, edges) = (self.height_of(from), self.edges());
+        keep_within(height, self.normal, thick);
+        keep_within(-height, -self.normal, thick);
+        for (beyond, (_, along, out)) in self.beyond_edges(from, &edges).into_iter().zip(edges) {
+            keep_within(beyond, out, wide * along.length());
         }
         [enters, leaves]
     }
@@ -63,7 +90,7 @@ impl Triangle {
     /// Whether a segment stays further than `gap` from the triangle's plane.
     #[inline]
     pub fn is_passed_by(&self, from: Vec3, travel: Vec3, gap: f32) -> bool {
-        let start = (from - self.corners[0]).dot(self.normal);
+        let start = self.height_of(from);
         let end = start + travel.dot(self.normal);
         (start > gap) & (end > gap) | (start < -gap) & (end < -gap)
     }
@@ -71,7 +98,7 @@ impl Triangle {
     /// Whether a segment goes through it, and would still if it were moved by `slack` in any direction.
     #[inline]
     pub fn is_pierced_by(&self, from: Vec3, travel: Vec3, slack: f32) -> bool {
-        let (start, approach) = ((from - self.corners[0]).dot(self.normal), travel.dot(self.normal));
+        let (start, approach) = (self.height_of(from), travel.dot(self.normal));
         let end = start + approach;
         if !((start > slack) & (end < -slack) | (start < -slack) & (end > slack)) {
             return false;
@@ -79,15 +106,14 @@ impl Triangle {
         let point = from - travel * (start / approach);
         // A glancing line's crossing moves further than the line does.
         let room = slack * slack * travel.length_squared() / (approach * approach);
-        self.edges().iter().all(|&(start, along, out)| {
-            let beyond = (point - start).dot(out);
-            beyond < 0.0 && beyond * beyond > room * along.length_squared()
-        })
+        let edges = self.edges();
+        let mut all = self.beyond_edges(point, &edges).into_iter().zip(edges);
+        all.all(|(beyond, (_, along, _))| beyond < 0.0 && beyond * beyond > room * along.length_squared())
     }
 
     #[inline]
     pub fn touch(&self, from: Vec3, travel: Vec3, skin: f32) -> Option<Touch> {
-        let height = (from - self.corners[0]).dot(self.normal);
+        let height = self.height_of(from);
         let normal = if height < 0.0 { -self.normal } else { self.normal };
         let approach = -travel.dot(normal);
         if approach <= 0.0 || height.abs() - approach > skin {
@@ -104,10 +130,9 @@ impl Triangle {
 
     #[inline]
     pub fn nearest(&self, point: Vec3, margin: f32) -> Nearest {
-        let height = (self.corners[0] - point).dot(self.normal);
+        let height = -self.height_of(point);
         let (edges, mut is_over) = (self.edges(), true);
-        for &(start, along, out) in &edges {
-            let beyond = (point - start).dot(out);
+        for (beyond, (_, along, _)) in self.beyond_edges(point, &edges).into_iter().zip(edges) {
             is_over &= (beyond <= 0.0) | (beyond * beyond <= margin * margin * along.length_squared());
         }
         if is_over && self.bounds().distance_squared(point + self.normal * height) <= margin * margin {

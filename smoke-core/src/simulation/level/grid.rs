@@ -1,4 +1,4 @@
-//! Tiles and voxels, as bits in chunks. Copies share the chunks, so a change copies one of them, and their table.
+//! Tiles and voxels, as bits in chunks. Copies share the chunks, so a change copies just one of them.
 //!
 //! A cell is `[column, row, layer]`, whichever of the world's axes those lie along.
 
@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use glam::UVec3;
 
+use super::chunk_table::ChunkTable;
 use crate::Error;
 use crate::limits::MAX_LEVEL_CELLS;
 use crate::simulation::particles::random::join;
@@ -18,10 +19,10 @@ pub(super) const SIDE: u32 = 8;
 type Layers = [u64; SIDE as usize];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct TileGrid {
+pub(crate) struct TileGrid {
     size: UVec3,
     /// None where every cell is open.
-    chunks: Arc<[Option<Arc<Chunk>>]>,
+    chunks: ChunkTable<Option<Arc<Chunk>>>,
     /// A sum over the chunks, so that one change updates it.
     digest: u64,
 }
@@ -67,16 +68,16 @@ impl TileGrid {
             let word = |layer: u32| words.get(((layer * counts[1] + y) * counts[0] + x) as usize).copied();
             Chunk::of(std::array::from_fn(|layer| word(z * SIDE + layer as u32).unwrap_or(0)))
         });
-        let chunks: Arc<[_]> = chunks.collect();
+        let chunks: Vec<_> = chunks.collect();
         let digest = chunks.iter().enumerate().fold(0_u64, |sum, (index, it)| sum.wrapping_add(digest(index, it)));
-        Self { size, chunks, digest }
+        Self { size, chunks: ChunkTable::new(&chunks), digest }
     }
 
     /// Each layer of the grid in turn, in squares of 8 by 8 cells.
     pub fn words(&self) -> impl Iterator<Item = u64> {
         let counts = self.counts();
         cells([counts.x, counts.y, self.size.z]).map(|[x, y, layer]| {
-            let chunk = &self.chunks[self.index(UVec3::new(x, y, layer / SIDE))];
+            let chunk = self.chunks.get(self.index(UVec3::new(x, y, layer / SIDE)));
             chunk.as_ref().map_or(0, |chunk| chunk.layers[(layer % SIDE) as usize])
         })
     }
@@ -103,14 +104,14 @@ impl TileGrid {
 
     /// None outside the grid.
     pub fn get(&self, cell: UVec3) -> Option<bool> {
-        let chunk = cell.cmplt(self.size).all().then(|| &self.chunks[self.index(cell / SIDE)])?;
+        let chunk = cell.cmplt(self.size).all().then(|| self.chunks.get(self.index(cell / SIDE)))?;
         Some(chunk.as_ref().is_some_and(|chunk| chunk.layers[(cell.z % SIDE) as usize] & bit(cell.x, cell.y) != 0))
     }
 
     /// Makes a solid cell open, or an open one solid.
     pub fn flip(&mut self, cell: UVec3) {
         let index = self.index(cell / SIDE);
-        let chunk = &mut Arc::make_mut(&mut self.chunks)[index];
+        let chunk = self.chunks.get_mut(index);
         let (mut layers, before) = (chunk.as_ref().map(|chunk| chunk.layers).unwrap_or_default(), digest(index, chunk));
         layers[(cell.z % SIDE) as usize] ^= bit(cell.x, cell.y);
         *chunk = Chunk::of(layers);
@@ -120,7 +121,7 @@ impl TileGrid {
     /// The cells of each box in a chunk.
     #[inline]
     pub fn boxes(&self, chunk: UVec3) -> impl Iterator<Item = Range<UVec3>> {
-        let boxes = self.chunks[self.index(chunk)].as_ref().map_or(&[][..], |chunk| &chunk.boxes);
+        let boxes = self.chunks.get(self.index(chunk)).as_ref().map_or(&[][..], |chunk| &chunk.boxes);
         let cell = move |within: [u8; 3]| chunk * SIDE + UVec3::from(within.map(u32::from));
         boxes.iter().map(move |&[first, end]| cell(first)..cell(end))
     }

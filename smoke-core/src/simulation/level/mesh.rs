@@ -3,7 +3,7 @@
 use glam::{Mat3, Vec2, Vec3};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::Level;
+use super::Pieces;
 use crate::limits::MAX_MAGNITUDE;
 use crate::simulation::geometry::{Aabb, Block, Bvh, Search, Solid, Triangle};
 use crate::simulation::settings::rule;
@@ -15,19 +15,29 @@ pub(super) const ENDLESS: f32 = MAX_MAGNITUDE;
 /// A block's centre, half its size, and the way that its x axis lies on the ground. That is zero if it is not turned.
 pub(super) type Slab = [Vec3; 3];
 
+/// It stands first among the slabs of a level that has one, and is no part of their tree.
+pub(super) const FLOOR: Slab = [Vec3::ZERO, Vec3::new(ENDLESS, 0.0, ENDLESS), Vec3::ZERO];
+
 #[derive(Debug)]
 pub(super) struct Mesh {
     pub slabs: Vec<Slab>,
+    pub has_floor: bool,
     triangles: Vec<Triangle>,
     tree: Bvh,
     pub digest: u64,
 }
 
 impl Mesh {
-    /// The level's own pieces as `space` takes them, after `slabs`.
-    pub fn bake(level: Level, space: Space, height: f32, mut slabs: Vec<Slab>) -> Result<Self, Error> {
-        let Level { boxes, footprints, mut segments, mut triangles, scale, .. } = level;
-        let scale = scale.unwrap_or(Vec3::ONE);
+    /// A level's pieces as `space` takes them, after `slabs`. Only triangles are turned.
+    pub fn bake(
+        pieces: Pieces,
+        scale: Vec3,
+        turn: Option<Mat3>,
+        space: Space,
+        height: f32,
+        mut slabs: Vec<Slab>,
+    ) -> Result<Self, Error> {
+        let Pieces { boxes, footprints, mut segments, mut triangles } = pieces;
         let upright = |half: Vec3| if space.is_2d() { half.with_z(ENDLESS) } else { half };
         let tall = if space.is_2d() { Vec3::ZERO } else { Vec3::Y * (height / scale.y) };
         let stood = |[center, size]: [Vec2; 2]| {
@@ -50,7 +60,7 @@ impl Mesh {
             slabs.push([0.5 * (from + to) + rise, upright(rise.with_x(0.5 * from.distance(to))), along]);
         }
         for corner in triangles.as_flattened_mut() {
-            *corner *= scale;
+            *corner = turn.map_or(*corner * scale, |turn| turn * (*corner * scale));
             rule::VECTOR.check_setting("positions", corner)?;
         }
         Ok(Self::new(slabs, &triangles))
@@ -59,9 +69,11 @@ impl Mesh {
     /// Triangles with no area are left out.
     pub fn new(slabs: Vec<Slab>, triangles: &[[Vec3; 3]]) -> Self {
         let triangles = triangles.iter().copied().filter_map(Triangle::new).collect();
-        let mut mesh = Self { slabs, triangles, tree: Bvh::default(), digest: 0 };
+        let has_floor = slabs.first() == Some(&FLOOR);
+        let mut mesh = Self { slabs, has_floor, triangles, tree: Bvh::default(), digest: 0 };
         let mut tree = Bvh::default();
-        tree.rebuild(mesh.slabs.len() + mesh.triangles.len(), |index| mesh.solid(index).bounds());
+        let count = mesh.slabs.len() - usize::from(has_floor) + mesh.triangles.len();
+        tree.rebuild(count, |index| mesh.solid(index).bounds());
         tree.freeze();
 
         let mut digest = Xxh3Default::new();
@@ -84,10 +96,13 @@ impl Mesh {
 
     #[inline]
     fn solid(&self, index: usize) -> Solid {
-        let Some(&[center, half, along]) = self.slabs.get(index) else {
+        let index = index + usize::from(self.has_floor);
+        let Some(&[center, mut half, along]) = self.slabs.get(index) else {
             return Solid::Triangle(self.triangles[index - self.slabs.len()]);
         };
         let to_local = (along != Vec3::ZERO).then(|| {
+            // The ends of a long segment are rounded by its length, which would open a crack where two meet.
+            half.x *= 1.0 + 4.0 * f32::EPSILON;
             let up = if half.z == ENDLESS { Vec3::Z.cross(along) } else { Vec3::Y };
             let across = if half.z == ENDLESS { Vec3::Z } else { along.cross(up) };
             Mat3::from_cols(along, up, across).transpose()

@@ -1,21 +1,27 @@
 //! Walls as a game gives them. A [`Level`] is baked once, when it is added, and queries read only what was baked.
 
+mod chunk_table;
+mod floor;
 mod grid;
 mod mesh;
+mod pieces;
 mod placed;
 mod stored;
+mod turned;
 mod wall;
 
+pub(crate) use floor::Floor;
 pub(crate) use placed::PlacedLevel;
 pub use wall::{Stops, WallRecipe, WallSettings};
 
-use glam::{Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::limits::MAX_LEVEL_PIECES;
 use crate::simulation::settings::rule;
-use crate::{Error, Point, Space};
-use grid::TileGrid;
+use crate::{Error, Facing, Point, Pose, Space};
+pub(crate) use grid::TileGrid;
+use pieces::Pieces;
 
 /// The handle of a level in one world and its copies. That world never hands it out twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -41,18 +47,16 @@ pub struct LevelId(pub(crate) u64);
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Level {
     cells: Option<Cells>,
-    /// The centre and the size of each.
-    boxes: Vec<[Vec3; 2]>,
-    /// The centre and the size of each box that stands on the ground, and has the level's height.
-    footprints: Vec<[Vec2; 2]>,
-    segments: Vec<[Vec2; 2]>,
-    triangles: Vec<[Vec3; 3]>,
+    /// By what they stop, in the order of [`Stops::ALL`]. Only a file gives any but the first.
+    pieces: [Pieces; 3],
     position: Vec3,
     scale: Option<Vec3>,
+    /// From its own axes to the world's, in 2D and in 3D.
+    rotation: Option<[Mat3; 2]>,
     height: Option<f32>,
     has_roof: bool,
     lacks_floor: bool,
-    stops: Stops,
+    stops: Option<Stops>,
     /// The first thing that was wrong with it.
     fault: Option<Error>,
 }
@@ -123,6 +127,26 @@ impl Level {
         Self::new().with_triangles(positions, indices)
     }
 
+    /// Ground for a 3D world, from `[columns, rows]` of heights. That of column `c` in row `r` is at x = `c` and z = `r`
+    /// times the `spacing`, and there are two triangles between each four.
+    pub fn from_heights([columns, rows]: [u32; 2], spacing: f32, mut height: impl FnMut(u32, u32) -> f32) -> Self {
+        let (mut level, cells) = (Self::new(), [columns, rows].map(|side| side.saturating_sub(1)));
+        if let Err(fault) = rule::POSITIVE.check_setting("spacing", &spacing) {
+            return level.with_fault(fault);
+        }
+        let count = (cells[0] as usize).saturating_mul(cells[1] as usize).saturating_mul(2);
+        if count > 0 && level.has_room_for(count) {
+            let point = |[x, z, _]: [u32; 3]| Vec3::new(x as f32 * spacing, height(x, z), z as f32 * spacing);
+            let points: Vec<_> = grid::cells([columns, rows, 1]).map(point).collect();
+            level.pieces[0].triangles.extend(grid::cells([cells[0], cells[1], 1]).flat_map(|[x, z, _]| {
+                let [a, b, c, d] =
+                    [[x, z], [x + 1, z], [x, z + 1], [x + 1, z + 1]].map(|[x, z]| points[(z * columns + x) as usize]);
+                [[a, c, b], [b, c, d]]
+            }));
+        }
+        level
+    }
+
     /// Adds a mesh: its corners, and three places in that list for each triangle.
     ///
     /// It need not be closed, and either winding will do. In 2D the triangles' edges are the walls.
@@ -132,7 +156,9 @@ impl Level {
             return self.with_fault(rule::broken("indices", index, "less than the number of positions"));
         }
         if self.has_room_for(indices.len()) {
-            self.triangles.extend(indices.iter().map(|face| face.map(|index| positions[index as usize].into_vec3())));
+            self.pieces[0]
+                .triangles
+                .extend(indices.iter().map(|face| face.map(|index| positions[index as usize].into_vec3())));
         }
         self
     }
@@ -141,7 +167,7 @@ impl Level {
     #[must_use]
     pub fn with_box<const N: usize>(mut self, center: impl Point<N>, size: impl Point<N>) -> Self {
         if self.has_room_for(1) {
-            self.boxes.push([center.into_vec3(), size.into_vec3()]);
+            self.pieces[0].boxes.push([center.into_vec3(), size.into_vec3()]);
         }
         self
     }
@@ -150,7 +176,7 @@ impl Level {
     #[must_use]
     pub fn with_segment(mut self, from: impl Point<2>, to: impl Point<2>) -> Self {
         if self.has_room_for(1) {
-            self.segments.push([from.into_vec3().truncate(), to.into_vec3().truncate()]);
+            self.pieces[0].segments.push([from.into_vec3().truncate(), to.into_vec3().truncate()]);
         }
         self
     }
@@ -167,13 +193,13 @@ impl Level {
         self
     }
 
-    /// Moves all of it, after the scale. Default the origin.
+    /// Moves all of it, after the scale and the rotation. Default the origin.
     #[must_use]
     pub fn with_position<const N: usize>(self, position: impl Point<N>) -> Self {
         Self { position: position.into_vec3(), ..self }
     }
 
-    /// Multiplies its coordinates, along each of the world's axes. A negative factor mirrors it: with `[1.0, -1.0]`,
+    /// Multiplies its coordinates, along each of its own axes. A negative factor mirrors it: with `[1.0, -1.0]`,
     /// rows of text read downwards in a world whose y is up.
     #[must_use]
     pub fn with_scale<const N: usize>(self, factors: impl Point<N>) -> Self {
@@ -181,13 +207,33 @@ impl Level {
         Self { scale: Some(if N == 2 { factors.with_z(1.0) } else { factors }), ..self }
     }
 
-    /// Scales and then moves it once more, as the node that holds it does.
+    /// Turns all of it about its origin, after the scale: by an angle in 2D, and in 3D by a yaw or a quaternion.
+    ///
+    /// Tiles that no longer stand upright have a floor only under themselves.
+    #[must_use]
+    pub fn with_rotation<const N: usize>(self, rotation: impl Facing<N> + Copy) -> Self {
+        Self { rotation: Some(axes_of(rotation)), ..self }
+    }
+
+    /// Turns a level whose up is z, as Blender's and Quake's is, so that its up is y. Its y becomes -z.
+    #[must_use]
+    pub fn with_z_up(self) -> Self {
+        Self { rotation: Some([Mat3::IDENTITY, Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y)]), ..self }
+    }
+
+    /// Scales, turns and then moves it once more, as the node that holds it does.
     #[doc(hidden)]
     #[must_use]
-    pub fn on_node(self, position: [f32; 3], scale: [f32; 3]) -> Self {
-        let scale = Vec3::from(scale);
-        let position = self.position * scale + Vec3::from(position);
-        Self { position, scale: Some(self.scale.unwrap_or(Vec3::ONE) * scale), ..self }
+    pub fn on_node(self, space: Space, position: [f32; 3], rotation: [f32; 4], scale: [f32; 3]) -> Self {
+        let (scale, which) = (Vec3::from(scale), usize::from(!space.is_2d()));
+        let (own, outer) = (self.rotation.map_or(Mat3::IDENTITY, |both| both[which]), axes_of(rotation)[which]);
+        let along_own_axes = Vec3::from([own.x_axis, own.y_axis, own.z_axis].map(|axis| axis.dot(axis * scale)));
+        Self {
+            position: outer * (self.position * scale) + Vec3::from(position),
+            rotation: Some([outer * own; 2]),
+            scale: Some(self.scale.unwrap_or(Vec3::ONE) * along_own_axes),
+            ..self
+        }
     }
 
     /// How tall its tiles and segments are in 3D, in world units. Default 3 m.
@@ -208,40 +254,23 @@ impl Level {
         Self { lacks_floor: !has_floor, ..self }
     }
 
-    /// What it stops. Default both smoke and sight.
+    /// What all of it stops. Default both smoke and sight, or for a file's walls what was chosen for each.
     #[must_use]
     pub fn with_stops(self, stops: Stops) -> Self {
-        Self { stops, ..self }
+        Self { stops: Some(stops), ..self }
     }
 
-    #[cfg(any(feature = "gltf", feature = "obj", feature = "scene"))]
-    pub(crate) fn of_triangles(triangles: Vec<[Vec3; 3]>) -> Self {
-        Self { triangles, ..Self::default() }
-    }
-
-    #[cfg(feature = "tiled")]
-    pub(crate) fn with_footprint(mut self, center: Vec2, size: Vec2) -> Self {
-        if self.has_room_for(1) {
-            self.footprints.push([center, size]);
-        }
-        self
-    }
-
-    /// Puts its tiles where an editor has them, unless something is wrong with them.
-    #[cfg(feature = "tiled")]
-    pub(crate) fn with_tile_frame(mut self, corner: Vec2, row_size: f32) -> Result<Self, Error> {
-        self.cells = self.cells.map(|cells| Cells { corner, row_size, ..cells });
-        self.fault.take().map_or(Ok(self), Err)
+    /// None if it is not turned.
+    fn turn(&self, space: Space) -> Option<Mat3> {
+        self.rotation.map(|both| both[usize::from(!space.is_2d())]).filter(|&turn| turn != Mat3::IDENTITY)
     }
 
     /// Moves its origin to the corner of its tiles, and no wall.
     fn anchor_at_tiles(&mut self, space: Space) {
         let Some(corner) = self.cells.as_ref().map(|cells| cells.corner).filter(|&it| it != Vec2::ZERO) else { return };
-        let shift = space.ground_point(corner);
-        self.position += shift * self.scale.unwrap_or(Vec3::ONE);
-        self.segments.as_flattened_mut().iter_mut().for_each(|end| *end -= corner);
-        let centers = self.boxes.iter_mut().map(|[center, _]| center);
-        centers.chain(self.triangles.as_flattened_mut()).for_each(|point| *point -= shift);
+        let shift = space.ground_point(corner) * self.scale.unwrap_or(Vec3::ONE);
+        self.position += self.turn(space).map_or(shift, |turn| turn * shift);
+        self.pieces.iter_mut().for_each(|pieces| pieces.shift(-corner, space));
     }
 
     fn with_fault(mut self, fault: Error) -> Self {
@@ -250,10 +279,19 @@ impl Level {
     }
 
     fn has_room_for(&mut self, more: usize) -> bool {
-        let wanted = self.boxes.len() + self.footprints.len() + self.segments.len() + self.triangles.len() + more;
+        let wanted = self.pieces.iter().map(Pieces::len).fold(more, usize::saturating_add);
         if wanted > MAX_LEVEL_PIECES && self.fault.is_none() {
             self.fault = Some(rule::broken("level", &wanted, "at most 4 million boxes, segments and triangles"));
         }
         self.fault.is_none()
     }
+}
+
+/// In 2D and in 3D. A quarter turn comes out exact, so that walls stay along the world's axes.
+fn axes_of<const N: usize>(rotation: impl Facing<N> + Copy) -> [Mat3; 2] {
+    let exact = |part: f32| if (part - part.round()).abs() < 1e-6 { part.round() + 0.0 } else { part };
+    [Space::YUp, Space::ThreeD].map(|space| {
+        let pose: Pose = rotation.into_pose(space).unwrap_or_default();
+        Mat3::from_cols_array(&pose.axes(space).to_cols_array().map(exact))
+    })
 }

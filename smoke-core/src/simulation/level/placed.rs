@@ -1,18 +1,19 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{UVec3, Vec3, Vec3Swizzles};
+use glam::{Mat3, UVec3, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::grid::{SIDE, TileGrid, cells};
-use super::mesh::{ENDLESS, Mesh};
-use super::{Level, LevelId, Stops};
+use super::mesh::{ENDLESS, FLOOR, Mesh};
+use super::turned::{Turned, turned_bounds};
+use super::{Floor, Level, LevelId, Stops};
 use crate::simulation::geometry::{Aabb, Block, Query, Solid};
 use crate::simulation::particles::random::join;
 use crate::simulation::settings::rule;
 use crate::simulation::space::in_range;
 use crate::simulation::state::{Invariants, checked};
-use crate::{Environment, Error};
+use crate::{Environment, Error, List};
 
 /// In metres.
 const DEFAULT_HEIGHT: f32 = 3.0;
@@ -32,6 +33,12 @@ pub(crate) struct PlacedLevel {
     tiles: Option<Tiles>,
     /// Of the level as it was added, before any tile changed.
     pub first_digest: u64,
+    /// The walls of a file that stop something else than the rest, such as its windows.
+    #[serde(default)]
+    others: List<(Stops, Arc<Mesh>)>,
+    /// The axes in which it is searched, if those are not the world's.
+    #[serde(default, deserialize_with = "checked")]
+    turn: Option<[Vec3; 3]>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -55,6 +62,10 @@ impl PlacedLevel {
             return Err(rule::broken("scale", &scale, "factors from 1e-6 to 1e6, of either sign"));
         }
 
+        let turn = level.turn(space);
+        if turn.is_some_and(|turn| !turn.is_finite()) {
+            return Err(rule::broken("rotation", &f32::NAN, "finite"));
+        }
         let (mut slabs, mut tiles) = (Vec::new(), None);
         if let Some(given) = level.cells.take() {
             if given.are_voxels && space.is_2d() {
@@ -72,7 +83,8 @@ impl PlacedLevel {
                 return Err(rule::broken("tile_size", &given.size, "small enough that the level spans at most 1e9"));
             }
             if are_upright && !level.lacks_floor {
-                slabs.push([Vec3::ZERO, Vec3::new(ENDLESS, 0.0, ENDLESS), Vec3::ZERO]);
+                let under_the_tiles = [made.all().center().with_y(0.0), made.all().half().with_y(0.0), Vec3::ZERO];
+                slabs.push(if turn.is_none_or(|turn| turn.y_axis == Vec3::Y) { FLOOR } else { under_the_tiles });
             }
             if are_upright && level.has_roof {
                 let (all, half) = (made.all(), 0.5 * ROOF_THICKNESS * environment.metre());
@@ -80,15 +92,49 @@ impl PlacedLevel {
             }
             tiles = Some(made);
         }
-        let (origin, stops) = (space.confine(level.position), level.stops);
-        let mesh = Arc::new(Mesh::bake(level, space, height, slabs)?);
+        let (origin, stops, mut pieces) = (space.confine(level.position), level.stops, level.pieces);
+        if stops.is_some() {
+            let [all, others @ ..] = &mut pieces;
+            others.iter_mut().for_each(|other| all.append(other));
+        }
+        // A mesh that is turned once, here, has tighter bounds than one that is turned for each question.
+        let is_mesh = !space.is_2d() && tiles.is_none() && pieces.iter().all(|it| it.len() == it.triangles.len());
+        let (baked_turn, turn) = if is_mesh { (turn, None) } else { (None, turn) };
+        let bake = |pieces, slabs| Mesh::bake(pieces, scale, baked_turn, space, height, slabs).map(Arc::new);
+        let [all, smoke, sight] = pieces;
+        let (mesh, stops) = (bake(all, slabs)?, stops.unwrap_or_default());
+        let others = [(Stops::Smoke, smoke), (Stops::Sight, sight)].into_iter().filter(|(_, pieces)| pieces.len() > 0);
+        let others: List<_> =
+            others.map(|(stops, pieces)| Ok((stops, bake(pieces, Vec::new())?))).collect::<Result<_, Error>>()?;
+        let turn = turn.map(|turn| [turn.x_axis, turn.y_axis, turn.z_axis]);
+
         let cells = tiles.iter().flat_map(|tiles| [tiles.grid.digest(), bits(tiles.cell)]);
-        let first_digest = cells.chain([bits(origin), stops as u64]).fold(mesh.digest, join);
-        Ok(Self { id, origin, stops, mesh, tiles, first_digest })
+        let rest = others
+            .iter()
+            .map(|(stops, mesh)| join(mesh.digest, *stops as u64))
+            .chain(turn.into_iter().flatten().map(bits));
+        let first_digest = cells.chain([bits(origin), stops as u64]).chain(rest).fold(mesh.digest, join);
+        Ok(Self { id, origin, stops, mesh, tiles, first_digest, others, turn })
     }
 
+    #[inline]
+    fn turn(&self) -> Option<Mat3> {
+        self.turn.map(|[x, y, z]| Mat3::from_cols(x, y, z))
+    }
+
+    /// Bounds in its own axes, as they are in the world.
+    fn placed(&self, bounds: Aabb) -> Aabb {
+        self.turn().map_or(bounds, |turn| turned_bounds(bounds, turn)).shifted(self.origin)
+    }
+
+    pub fn floor(&self) -> Option<Floor> {
+        self.mesh.has_floor.then_some(Floor { height: self.origin.y, stops: self.stops })
+    }
+
+    /// Without its floor.
     pub fn bounds(&self) -> Aabb {
-        self.tiles.iter().map(Tiles::all).fold(self.mesh.bounds(), Aabb::union).shifted(self.origin)
+        let others = self.others.iter().map(|(_, mesh)| mesh.bounds());
+        self.placed(self.tiles.iter().map(Tiles::all).chain(others).fold(self.mesh.bounds(), Aabb::union))
     }
 
     pub fn stops(&self) -> Stops {
@@ -104,18 +150,41 @@ impl PlacedLevel {
     pub fn flip(&mut self, cell: [u32; 3]) -> Aabb {
         let (Some(tiles), cell) = (&mut self.tiles, UVec3::from(cell)) else { return Aabb::EMPTY };
         tiles.grid.flip(cell);
-        tiles.bounds(&(cell..cell + 1)).shifted(self.origin)
+        let bounds = tiles.bounds(&(cell..cell + 1));
+        self.placed(bounds)
     }
 
     #[inline]
     pub fn search(&self, stopping: Stops, query: &mut impl Query) {
-        if !self.stops.includes(stopping) {
-            return;
+        if self.turn.is_some() || !self.others.is_empty() {
+            self.search_all(stopping, query);
+        } else if self.stops.includes(stopping) {
+            self.search_main(self.origin, query);
         }
+    }
+
+    #[inline]
+    fn search_main(&self, origin: Vec3, query: &mut impl Query) {
         if let Some(tiles) = &self.tiles {
-            tiles.search(self.origin, tiles.chunks_in(query.region().shifted(-self.origin)), query);
+            tiles.search(origin, tiles.chunks_in(query.region().shifted(-origin)), query);
         }
-        self.mesh.search(self.origin, query);
+        self.mesh.search(origin, query);
+    }
+
+    /// Compiled once, for every kind of query.
+    fn search_all(&self, stopping: Stops, query: &mut dyn Query) {
+        match self.turn() {
+            Some(turn) => self.search_each_mesh(stopping, Vec3::ZERO, &mut Turned { turn, origin: self.origin, query }),
+            None => self.search_each_mesh(stopping, self.origin, query),
+        }
+    }
+
+    fn search_each_mesh(&self, stopping: Stops, origin: Vec3, mut query: &mut dyn Query) {
+        if self.stops.includes(stopping) {
+            self.search_main(origin, &mut query);
+        }
+        let others = self.others.iter().filter(|(stops, _)| stops.includes(stopping));
+        others.for_each(|(_, mesh)| mesh.search(origin, &mut query));
     }
 }
 
@@ -188,5 +257,11 @@ impl Invariants for Tiles {
 impl Invariants for Option<Tiles> {
     fn is_valid(&self) -> bool {
         self.as_ref().is_none_or(Tiles::is_valid)
+    }
+}
+
+impl Invariants for Option<[Vec3; 3]> {
+    fn is_valid(&self) -> bool {
+        self.iter().flatten().all(|axis| axis.is_normalized())
     }
 }

@@ -9,6 +9,7 @@ use crate::optics::{Ball, BallColumns, MIN_STRENGTH, Sink};
 use crate::simulation::geometry::Aabb;
 use crate::simulation::lanes::{self, Floats, LANES, padded};
 use crate::simulation::settings::ramp::{mix_lanes, sample_lanes};
+use crate::simulation::sight::Carves;
 use crate::simulation::simd::dispatch;
 use crate::{Color, Vec3};
 
@@ -69,14 +70,15 @@ impl Particles {
         keeps_faint: bool,
         take: &mut dyn FnMut(usize, &mut [BallColumns]),
     ) {
+        let trim = &trim.within(|| self.reach(aging));
         let (mut groups, mut spare) = ([BallColumns::default(); GROUPS], Spare::default());
         for first in (0..self.pool.len()).step_by(GROUPS * LANES) {
             let groups = &mut groups[..(self.pool.len() - first).div_ceil(LANES).min(GROUPS)];
             dispatch!(trim.simd, simd => for (index, group) in groups.iter_mut().enumerate() {
                 let first = first + index * LANES;
                 self.evaluate_balls(simd, aging, first, &mut spare, group);
-                if !trim.carves.is_empty() {
-                    self.carve(trim, first, group);
+                if let Some(carves) = trim.carves {
+                    self.carve(trim, carves, first, group);
                 }
                 if !keeps_faint {
                     let is_strong = Floats::load_array(simd, group.strength).simd_ge(MIN_STRENGTH);
@@ -144,12 +146,19 @@ impl Particles {
     }
 
     #[inline(never)]
-    fn carve(&self, trim: &Trim, first: usize, group: &mut BallColumns) {
-        for lane in lanes::each(group.lanes) {
-            let is_hot = self.pool.extras[first + lane].heat != 0.0 || trim.is_of_a_blast;
-            let age_if_hot = is_hot.then_some(self.pool.ages[first + lane]);
-            group.strength[lane] *= trim.spared(&group.ball(lane), age_if_hot);
-        }
+    fn carve(&self, trim: &Trim, carves: &Carves, first: usize, group: &mut BallColumns) {
+        let around = |lane: usize| Aabb::around(group.center(lane), Vec3::splat(group.radius[lane]));
+        let (bounds, mut shares) = (lanes::each(group.lanes).map(around).fold(Aabb::EMPTY, Aabb::union), [1.0; LANES]);
+        carves.each_near(bounds, &mut |carve| {
+            for lane in lanes::each(group.lanes) {
+                // A blast does not put out its own fire.
+                let is_hot = self.pool.extras[first + lane].heat != 0.0 || trim.is_of_a_blast;
+                if !is_hot || carve.came_after(self.pool.ages[first + lane]) {
+                    trim.weaken(&mut shares[lane], carve, group.center(lane), group.radius[lane]);
+                }
+            }
+        });
+        group.strength.iter_mut().zip(shares).for_each(|(strength, share)| *strength *= share);
     }
 }
 

@@ -26,7 +26,7 @@ impl Claim {
         Self { pools: recipe.max_puffs, capacity: recipe.capacity }
     }
 
-    /// What a part holds once it has been tuned to `wanted`: pools neither shrink nor go.
+    /// The most that a part holds once it has been tuned to `wanted`: its pools shrink only when their smoke is gone.
     #[cfg(feature = "scene")]
     pub fn grown_to(self, wanted: Self) -> Self {
         Self { pools: self.pools.max(wanted.pools), capacity: self.capacity.max(wanted.capacity) }

@@ -3,15 +3,15 @@
 use fearless_simd::prelude::*;
 
 use crate::optics::{Ball, BallColumns, Cuts, Sink};
-use crate::simulation::geometry::Geometry;
+use crate::simulation::geometry::{Aabb, Geometry};
 use crate::simulation::lanes::{self, Floats};
-use crate::simulation::sight::Carve;
+use crate::simulation::sight::{Carve, Carves};
 use crate::simulation::simd::{SimdLevel, dispatch};
 use crate::{Space, Vec3};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Trim<'a> {
-    pub carves: &'a [Carve],
+    pub carves: Option<&'a Carves>,
     pub walls: Geometry<'a>,
     /// Whether the smoke belongs to a blast, and so is spared as fire is.
     pub is_of_a_blast: bool,
@@ -22,7 +22,7 @@ impl Trim<'_> {
     /// For smoke that is kept outside a world.
     pub fn none() -> Self {
         Self {
-            carves: &[],
+            carves: None,
             walls: Geometry::of_colliders(Space::ThreeD, 1.0, &[]),
             is_of_a_blast: false,
             simd: SimdLevel::new(),
@@ -34,14 +34,28 @@ impl Trim<'_> {
         Self { walls: self.walls.ignoring(entity), ..*self }
     }
 
-    /// The share of its strength that a ball keeps. A blast does not put out its own fire, so a hot one gives its age.
+    /// For smoke that stays within a region. Only the carves near that can matter.
+    pub fn within(&self, region: impl FnOnce() -> Aabb) -> Self {
+        Self { carves: self.carves.and_then(|carves| carves.if_near(region)), ..*self }
+    }
+
+    /// The share of its strength that a cold ball keeps.
+    pub fn spared(&self, ball: &Ball) -> f32 {
+        let mut least = 1.0;
+        if let Some(carves) = self.carves {
+            let bounds = Aabb::around(ball.center, Vec3::splat(ball.radius));
+            carves.each_near(bounds, &mut |carve| self.weaken(&mut least, carve, ball.center, ball.radius));
+        }
+        least
+    }
+
+    /// Lowers the share that a ball keeps to what a carve leaves of it.
     #[inline]
-    pub fn spared(&self, ball: &Ball, age_if_hot: Option<f32>) -> f32 {
-        let acting = self.carves.iter().filter(|carve| age_if_hot.is_none_or(|age| carve.came_after(age)));
-        acting.fold(1.0, |least, carve| match carve.spares(ball.center, ball.radius) {
-            spared if spared < least && self.walls.is_clear(carve.nearest(ball.center), ball.center) => spared,
-            _ => least,
-        })
+    pub fn weaken(&self, share: &mut f32, carve: &Carve, center: Vec3, radius: f32) {
+        let spared = carve.spares(center, radius);
+        if spared < *share && self.walls.is_clear(carve.nearest(center), center) {
+            *share = spared;
+        }
     }
 
     /// The cuts of what reaches this far from a point. None if that is inside a wall.

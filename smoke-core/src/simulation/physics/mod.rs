@@ -118,7 +118,8 @@ impl<'a> Mover<'a> {
         }
         pool.age(self.step.simd, seconds, dither);
         let steps = Steps { dither, ..self.cut(self.seconds) };
-        let reach = reach.unwrap_or(Aabb::EMPTY).grown(self.eddy_speed * seconds);
+        let shelter = self.turbulence.as_ref().map_or(0.0, |turbulence| turbulence.shelter);
+        let reach = reach.unwrap_or(Aabb::EMPTY).grown(self.eddy_speed * seconds + shelter);
         self.geometry.focus(reach, pool.len(), |geometry| self.walk_all(pool, &steps, geometry));
     }
 
@@ -181,7 +182,9 @@ impl<'a> Mover<'a> {
             let after = steps.after(left);
             let mut travel = steps.factors.travel(velocity, steps.dither);
             if let Some(turbulence) = &self.turbulence {
-                travel += turbulence.carry(*position, travel, seconds, after as f32);
+                travel += self
+                    .carry_near_a_surface(&self.geometry, *position, travel, steps, after)
+                    .unwrap_or_else(|| turbulence.carry(*position, travel, seconds, after as f32));
             }
             if let Some(dither) = steps.dither {
                 travel = dither.steps(*position, travel);
@@ -198,6 +201,21 @@ impl<'a> Mover<'a> {
         }
         // A NaN has other bits on other platforms, so none may stay in the state.
         position.is_finite() && velocity.is_finite()
+    }
+
+    /// How far the eddies carry a particle in one step, if a surface is near enough to turn them aside.
+    #[inline(never)]
+    fn carry_near_a_surface(
+        &self,
+        geometry: &Geometry,
+        from: Vec3,
+        travel: Vec3,
+        steps: &Steps,
+        after: f64,
+    ) -> Option<Vec3> {
+        let turbulence = self.turbulence.as_ref().filter(|_| !geometry.is_empty())?;
+        let surface = geometry.shelter(from, turbulence.shelter, self.span_of(steps, after).start)?;
+        Some(turbulence.carry_along(surface, from, travel, steps.seconds as f32, after as f32))
     }
 
     /// Takes a particle through one step among solids. Returns whether it survives.

@@ -154,7 +154,27 @@ impl Obstacle {
 
     #[inline]
     pub(crate) fn stirs(&self) -> bool {
-        self.stir > 0.0 && self.path.travel() != Vec3::ZERO
+        self.stir > 0.0 && self.velocity(1.0) != Vec3::ZERO
+    }
+
+    /// While it covers `pace` paths a second. At a pace of 0 it is held still, as it is before an emitter's start.
+    #[inline]
+    pub(crate) fn velocity(&self, pace: f32) -> Vec3 {
+        self.path.to.velocity.filter(|_| pace > 0.0).unwrap_or(self.path.travel() * pace)
+    }
+
+    /// How far a point is from its surface, and the way from there, unless smoke passes it or dies on it.
+    pub(crate) fn nearest_surface(&self, point: Vec3, share: f32) -> Option<(f32, Vec3)> {
+        let point = self.local(point, share);
+        let (distance, out) = match self.form {
+            _ if matches!(self.response, Response::Pass | Response::Kill) => return None,
+            Form::Box(block) => {
+                let nearest = block.nearest(point, 0.0);
+                (nearest.distance, -nearest.direction)
+            }
+            form => form.distance(point),
+        };
+        Some((distance, self.axes_at(share).transpose() * out))
     }
 
     #[inline]
@@ -206,19 +226,26 @@ impl Obstacle {
     }
 
     /// The move that brings a source back out of a collider that it has only just sunk into. A plane has no inside, so
-    /// its front is the side of its normal, or of the source's. `deepest` is for a plane, and for the rest.
-    pub(crate) fn way_out(&self, point: Vec3, normal: Option<Vec3>, share: f32, deepest: [f32; 2]) -> Option<Vec3> {
+    /// its front is the side of its normal, or of the source's. With no depth for it, a source stays on its side of one.
+    pub(crate) fn way_out(
+        &self,
+        point: Vec3,
+        normal: Option<Vec3>,
+        share: f32,
+        deepest: f32,
+        behind_a_plane: Option<f32>,
+    ) -> Option<Vec3> {
         if self.stops.is_some() || self.response == Response::Pass {
             return None;
         }
         let (axes, point, skin) =
             (self.axes_at(share), self.local(point, share), self.skin + 1e-6 * point.abs().max_element());
         let ((distance, out), deepest) = match self.form {
-            Form::Sphere(radius) => (self.form.distance(point), deepest[1].min(0.5 * radius)),
-            Form::Box(block) => (self.form.distance(point), deepest[1].min(0.9 * block.half.min_element())),
+            Form::Sphere(radius) => (self.form.distance(point), deepest.min(0.5 * radius)),
+            Form::Box(block) => (self.form.distance(point), deepest.min(0.9 * block.half.min_element())),
             Form::Plane(front) => {
                 let front = if normal.is_some_and(|normal| (axes * normal).dot(front) < 0.0) { -front } else { front };
-                ((point.dot(front), front), deepest[usize::from(normal.is_some())])
+                ((point.dot(front), front), behind_a_plane?)
             }
         };
         (-deepest - skin..skin).contains(&distance).then(|| axes.transpose() * out * (1.25 * skin - distance))
@@ -229,7 +256,7 @@ impl Obstacle {
         let (offset, wake) = (position - self.path.position_at(share), WAKE * self.metre);
         let (distance, _) = self.form.distance(self.axes_at(share) * offset);
         let nearness = (1.0 - distance / wake).clamp(0.0, 1.0);
-        let motion = self.path.travel() * pace;
+        let motion = self.velocity(pace);
         let aside = offset.reject_from(motion).normalize_or_zero();
         let grip = self.stir * nearness * motion.length() * seconds / wake;
         if grip > 0.0 {

@@ -24,7 +24,7 @@ impl Mover<'_> {
             for left in (0..steps.count).rev() {
                 let after = steps.after(left);
                 let mut near = dispatch!(self.step.simd, simd => {
-                    self.blow(simd, positions, velocities, &mut travels, steps, after);
+                    self.blow(simd, (positions, velocities), &mut travels, steps, after, geometry);
                     go_unless_near(simd, positions, &travels, geometry)
                 }) & !dead;
                 while near != 0 {
@@ -53,11 +53,11 @@ impl Mover<'_> {
     fn blow<S: Simd>(
         &self,
         simd: S,
-        positions: &[Vec3],
-        velocities: &mut [Vec3],
+        (positions, velocities): (&[Vec3], &mut [Vec3]),
         travels: &mut [Vec3; GROUP],
         steps: &Steps,
         after: f64,
+        geometry: &Geometry,
     ) {
         // Each arm is compiled for its own case.
         match steps.dither {
@@ -68,11 +68,22 @@ impl Mover<'_> {
             let (seconds, mut spare) = (steps.seconds as f32, [Vec3::ZERO; LANES]);
             let phases = turbulence.phases(seconds, after as f32);
             for (first, travels) in (0..positions.len()).step_by(LANES).zip(travels.as_chunks_mut().0) {
-                let from = lanes::by_axis(simd, lanes::padded(positions, first, &mut spare));
+                let from @ [x, y, z] = lanes::by_axis(simd, lanes::padded(positions, first, &mut spare));
+                let (still_air, reach) = (*travels, turbulence.shelter);
                 lanes::store_vectors(
                     turbulence.deflect(from, lanes::by_axis(simd, travels), seconds, &phases),
                     travels,
                 );
+                if geometry.is_empty() {
+                    continue;
+                }
+                let near = geometry.near_lanes([x - reach, y - reach, z - reach], [x + reach, y + reach, z + reach]);
+                for lane in lanes::each(near & lanes::first(positions.len() - first)) {
+                    let (from, travel) = (positions[first + lane], still_air[lane]);
+                    if let Some(carried) = self.carry_near_a_surface(geometry, from, travel, steps, after) {
+                        travels[lane] = travel + carried;
+                    }
+                }
             }
         }
         if let Some(dither) = steps.dither {

@@ -1,5 +1,6 @@
 //! Curl noise, as the curl of a sum of plane waves. Each wave blows across its own direction, so the air neither
-//! bunches smoke up nor thins it out.
+//! bunches smoke up nor thins it out. Near a surface the potential is faded to nothing, and its curl is taken after that,
+//! so the air there runs along the surface and still bunches nothing up.
 
 use std::array;
 
@@ -8,6 +9,7 @@ use glam::Vec3;
 
 use super::Forces;
 use crate::Environment;
+use crate::simulation::geometry::Shelter;
 use crate::simulation::lanes::Floats;
 use crate::simulation::step::Ticks;
 
@@ -18,6 +20,11 @@ type Lanes = [f32; WAVES];
 const ROUNDER: f32 = 12_582_912.0;
 /// The field repeats after this many seconds, so its clock stays exact for ever.
 const PERIOD: u64 = 64;
+/// Eddies turn aside from a surface within this share of their size.
+const SHELTER: f32 = 0.3;
+/// Within the second share of that, they lift smoke off it, by up to the first share of their speed.
+const LIFT: f32 = 0.2;
+const LIFT_WITHIN: f32 = 0.02;
 /// Each wave's direction, its cycles per eddy size, and its cycles per period. None is a multiple of another.
 const TABLE: [(Vec3, f32, f32); WAVES] = [
     (Vec3::new(0.80, 0.36, 0.48), 0.31, 7.0),
@@ -35,6 +42,8 @@ pub(super) struct Turbulence {
     wave: [Lanes; 3],
     /// Each wave's peak velocity, over the peak of a [`swing`].
     blow: [Lanes; 3],
+    /// How far from a surface they begin to turn aside.
+    pub shelter: f32,
     /// In cycles, at the origin when the step ends.
     phase: Lanes,
     /// Cycles per second.
@@ -58,7 +67,7 @@ impl Turbulence {
             (cycles - cycles.floor()) as f32
         });
         let by_axis = |vectors: [Vec3; WAVES]| array::from_fn(|axis| vectors.map(|vector| vector[axis]));
-        Self { wave: by_axis(wave), blow: by_axis(blow), phase, pace }
+        Self { wave: by_axis(wave), blow: by_axis(blow), shelter: SHELTER * forces.turbulence_size, phase, pace }
     }
 
     /// The phases at the start and in the middle of a step of `seconds` that ends `after` seconds before the whole one.
@@ -78,6 +87,30 @@ impl Turbulence {
         let [start, middle] = &self.phases(seconds, after);
         let guess = travel + self.velocity(from, start) * seconds;
         self.velocity(from + guess * 0.5, middle) * seconds
+    }
+
+    /// As [`carry`](Self::carry), for a particle that starts near a surface.
+    pub fn carry_along(&self, surface: Shelter, from: Vec3, travel: Vec3, seconds: f32, after: f32) -> Vec3 {
+        let velocity = |offset: Vec3, phase: &Lanes| {
+            let out = ((surface.distance + offset.dot(surface.normal)) / self.shelter).clamp(0.0, 1.0);
+            let (kept, slope) = (out * (1.5 - 0.5 * out * out), 1.5 * (1.0 - out * out) / self.shelter);
+            let at = from + offset;
+            let along = self.velocity(at, phase) * kept + (surface.normal * slope).cross(self.potential(at, phase));
+            // A step that overshoots in a corner leaves a particle on the surface, which that field would never lift it off.
+            along + surface.normal * (along.length() * LIFT * (1.0 - out / LIFT_WITHIN).max(0.0))
+        };
+        let [start, middle] = &self.phases(seconds, after);
+        let guess = travel + velocity(Vec3::ZERO, start) * seconds;
+        velocity(guess * 0.5, middle) * seconds
+    }
+
+    /// The field whose curl is the [`velocity`](Self::velocity).
+    fn potential(&self, at: Vec3, phase: &Lanes) -> Vec3 {
+        let of_wave = |vectors: &[Lanes; 3], i: usize| Vec3::new(vectors[0][i], vectors[1][i], vectors[2][i]);
+        (0..WAVES).fold(Vec3::ZERO, |sum, i| {
+            let wave = of_wave(&self.wave, i);
+            sum + of_wave(&self.blow, i).cross(wave) * (swing_integral(wave.dot(at) + phase[i]) / wave.length_squared())
+        })
     }
 
     #[inline(always)]
@@ -144,4 +177,11 @@ fn add<S: Simd>(a: [Floats<S>; 3], b: [Floats<S>; 3]) -> [Floats<S>; 3] {
 fn swing(cycles: f32) -> f32 {
     let part = cycles - ((cycles + ROUNDER) - ROUNDER);
     part * (0.5 - part.abs())
+}
+
+/// The integral of [`swing`] that has a mean of zero.
+#[inline(always)]
+fn swing_integral(cycles: f32) -> f32 {
+    let part = (cycles - ((cycles + ROUNDER) - ROUNDER)).abs();
+    part * part * (0.25 - part * (1.0 / 3.0)) - 1.0 / 96.0
 }

@@ -269,6 +269,21 @@ impl<T: Copy + Default> Pool<T> {
         let room = self.capacity() - self.len();
         each_channel!(self => channel; channel.reserve_exact(room));
     }
+
+    /// Whether it has over twice the room that is wanted. Less is kept, so that a setting which wavers does not allocate.
+    #[inline]
+    pub(crate) fn has_slack(&self, wanted: u32) -> bool {
+        self.capacity / 2 > wanted
+    }
+
+    /// Gives its [slack](Self::has_slack) back, once its particles fit in what is wanted.
+    #[inline]
+    pub(crate) fn lower_capacity(&mut self, wanted: u32) {
+        if self.has_slack(wanted) && self.len() <= wanted as usize {
+            self.capacity = wanted;
+            each_channel!(self => channel; channel.shrink_to(wanted as usize));
+        }
+    }
 }
 
 /// A pool with no room.

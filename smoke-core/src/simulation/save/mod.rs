@@ -21,7 +21,7 @@ use decode::decode;
 use encode::encode;
 
 /// A release that saves anything new raises this, so that earlier releases refuse its saves and do not drop a part.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 pub(crate) fn seal(magic: [u8; 4], value: &impl Serialize) -> Vec<u8> {
     let mut bytes = ByteBuf::from_vec([magic, VERSION.to_le_bytes()].concat());

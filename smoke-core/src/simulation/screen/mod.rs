@@ -119,7 +119,7 @@ impl Screen {
 
     /// How many particles it has, and has had.
     pub fn counts(&self) -> Counts {
-        self.puffs.slots.iter().map(|slot| slot.stream.particles.counts()).sum()
+        self.puffs.counts()
     }
 
     /// Whether a fresh press of this key should deploy it.
@@ -145,9 +145,9 @@ impl Screen {
 
     pub(crate) fn plan_change(&self, settings: &ScreenSettings, environment: &Environment) -> Result<Plan, Error> {
         let mut plan = settings.plan(environment)?;
-        if settings.capacity.is_none() {
-            let fullest = self.puffs.slots.iter().map(|slot| slot.stream.particles.pool.len()).max();
-            plan.puff.capacity = plan.puff.capacity_after(&self.plan.puff, fullest.unwrap_or(0));
+        let fullest = self.puffs.slots.iter().map(|slot| slot.stream.particles.pool.len()).max().unwrap_or(0);
+        if settings.capacity.is_none() && (fullest > 0 || settings == self.settings()) {
+            plan.puff.capacity = plan.puff.capacity_after(&self.plan.puff, fullest);
             plan.screen.capacity = plan.puff.capacity;
         }
         Ok(plan)
@@ -160,6 +160,9 @@ impl Screen {
         if is_restyled {
             let widen = plan.puff.emit_radius / self.plan.puff.emit_radius;
             self.puffs.restyle(&plan, step, if widen <= 1000.0 { widen } else { 1.0 });
+        }
+        if plan.settings != self.plan.settings {
+            self.puffs.shrink(&plan);
         }
         self.rack.fit(&plan.screen);
         self.vent = self.vent.filter(|vent| vent.is_open(&plan.screen));
@@ -213,7 +216,8 @@ impl Screen {
             events.push(Event::Dropped { entity, position });
             (time, position)
         });
-        self.puffs.step(plan, step, self.clock, drops);
+        self.puffs.step(plan, &step.keeping_sides(true), self.clock, drops);
+        self.puffs.shrink(plan);
         self.recharge(step.dt - reached, events);
         self.clock = self.clock.ticked(step.dt);
         Outcome::Done
@@ -286,6 +290,11 @@ impl Screen {
     /// What it counts for against the limit on particles.
     pub(crate) fn room(&self) -> u64 {
         self.puffs.room(0, 0)
+    }
+
+    /// Whether it holds more than its settings need, until its older smoke is gone.
+    pub(crate) fn has_slack(&self) -> bool {
+        self.puffs.has_slack(&self.plan)
     }
 
     pub(crate) fn room_with(&self, plan: &Plan) -> u64 {

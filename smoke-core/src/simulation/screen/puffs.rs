@@ -7,7 +7,7 @@ use crate::simulation::particles::budget::{Budget, room_for};
 use crate::simulation::particles::random::join;
 use crate::simulation::state::{Invariants, clone_by_field};
 use crate::simulation::step::Ticks;
-use crate::{Pose, Step};
+use crate::{Counts, Pose, Step};
 
 /// A place that blinds pursuers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,9 +59,14 @@ pub(super) struct Puffs {
     pub slots: Vec<Slot>,
     in_use: usize,
     next: usize,
+    /// How many slots are gone, and the births that they had.
+    #[serde(default)]
+    dropped: u64,
+    #[serde(default)]
+    departed: Counts,
 }
 
-clone_by_field!(Puffs { slots, in_use, next });
+clone_by_field!(Puffs { slots, in_use, next, dropped, departed });
 
 impl Puffs {
     /// Oldest first.
@@ -93,7 +98,8 @@ impl Puffs {
             self.slots[..before].rotate_right(after);
             self.slots[after..].iter_mut().for_each(Slot::end);
         } else {
-            let new = |index| Slot { position: Vec3::ZERO, age: None, stream: Stream::new(join(key, index as u64)) };
+            let stream = |index| Stream::new(join(key, self.dropped.wrapping_add(index as u64)));
+            let new = |index| Slot { position: Vec3::ZERO, age: None, stream: stream(index) };
             self.slots.extend((self.slots.len()..after).map(new));
             self.slots[..after].rotate_left(before);
         }
@@ -101,6 +107,27 @@ impl Puffs {
             slot.stream.particles.pool.raise_capacity(plan.puff.capacity);
             slot.end_if_old(plan);
         }
+    }
+
+    pub fn has_slack(&self, plan: &Plan) -> bool {
+        self.slots.len() > self.in_use
+            || self.slots.iter().any(|it| it.stream.particles.pool.has_slack(plan.puff.capacity))
+    }
+
+    /// Gives back the memory that the plan does not need, as far as no smoke is in it.
+    pub fn shrink(&mut self, plan: &Plan) {
+        if self.slots.len() > self.in_use {
+            for gone in self.slots.extract_if(self.in_use.., |slot| slot.stream.particles.pool.is_empty()) {
+                self.departed = [self.departed, gone.stream.particles.counts()].into_iter().sum();
+                self.dropped = self.dropped.wrapping_add(1);
+            }
+            self.slots.shrink_to_fit();
+        }
+        self.slots.iter_mut().for_each(|slot| slot.stream.particles.pool.lower_capacity(plan.puff.capacity));
+    }
+
+    pub fn counts(&self) -> Counts {
+        self.slots.iter().map(|slot| slot.stream.particles.counts()).chain([self.departed]).sum()
     }
 
     /// Gives the smoke that is already out the plan's looks.

@@ -97,7 +97,9 @@ impl Gaps {
     fn add(&mut self, [mut from, mut to]: [f32; 2]) {
         for index in (0..self.count).rev() {
             let [start, end] = self.stretches[index];
-            if start <= to && from <= end {
+            // Holes that follow each other, as a slow bullet's do, meet only to within rounding.
+            let slack = 1e-5 * end.abs().min(to.abs()).min(1e9) + 1e-3 * (to - from).min(end - start).min(1e9);
+            if start <= to + slack && from <= end + slack {
                 (from, to, self.count) = (from.min(start), to.max(end), self.count - 1);
                 self.stretches[index] = self.stretches[self.count];
             }

@@ -12,7 +12,7 @@ mod query;
 mod segment;
 
 pub(crate) use ball_tree::BallTree;
-pub(crate) use carve::Carve;
+pub(crate) use carve::{Carve, Carves};
 pub(crate) use distance::distance;
 pub(crate) use grid::DensityGrid;
 pub(crate) use holes::Holes;

@@ -144,10 +144,6 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
         self.iter().map(|(id, _)| id)
     }
 
-    pub fn last_id(&self) -> Option<K> {
-        self.lasts.last().copied()
-    }
-
     /// The ids from `first` on.
     pub fn ids_from(&self, first: K) -> impl Iterator<Item = K> {
         let (index, Ok(place) | Err(place)) = self.search(first);
@@ -162,6 +158,10 @@ impl<T, K: Copy + Ord> IdMap<T, K> {
 
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.pages.iter_mut().flat_map(|page| page.sorted_mut().1)
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (K, &mut T)> {
+        self.pages.iter_mut().map(|page| page.sorted_mut()).flat_map(|(ids, values)| ids.iter().copied().zip(values))
     }
 
     pub fn iter(&self) -> Entries<'_, T, K> {

@@ -47,6 +47,11 @@ impl<'a> Step<'a> {
         Self { geometry: self.geometry.ignoring(entity), ..self.clone() }
     }
 
+    /// This step for sources that are on the right side of every surface already, or may not be.
+    pub(crate) fn keeping_sides(&self, keeps_sides: bool) -> Self {
+        Self { geometry: self.geometry.keeping_sides(keeps_sides), ..self.clone() }
+    }
+
     /// All that is in the smoke's way, as it stands at this share of the step.
     pub(crate) fn geometry_at(&self, share: f32) -> Geometry<'a> {
         self.geometry.at(self.span_at(share))

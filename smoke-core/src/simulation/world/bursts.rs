@@ -26,4 +26,13 @@ impl World {
         let geometry = scratch.broad_phase.get_or_rebuild(|broad_phase| state.fill_broad_phase(broad_phase)).geometry();
         state.bursts.add_among(&Step { geometry, ..Step::instant(&state.environment) }, at, settings.borrow())
     }
+
+    pub(super) fn step_bursts(&mut self, step: &Step) {
+        let state = self.invalidate_sight();
+        state.bursts.step(step);
+        let pool = &mut state.bursts.particles.pool;
+        let held = pool.capacity();
+        pool.lower_capacity(step.environment.recipe.max_particles);
+        state.budget.give_back((held - pool.capacity()) as u64);
+    }
 }

@@ -2,6 +2,7 @@ use std::mem;
 
 use super::World;
 use super::state::State;
+use crate::limits::MAX_PLAYING_PARTS;
 use crate::simulation::effect::{Playing, Release, Request};
 use crate::simulation::space::in_range;
 use crate::simulation::step::Ticks;
@@ -13,7 +14,7 @@ impl World {
     /// When all its parts are gone it reports [`EffectFinished`](Event::EffectFinished), and removes itself.
     ///
     /// # Errors
-    /// Names what is not finite or comes out too large, or says that there would be too many particles.
+    /// Names what is not finite or comes out too large, or says that there would be too many particles or effects.
     pub fn play_at<const N: usize>(
         &mut self,
         position: impl crate::Point<N>,
@@ -24,7 +25,9 @@ impl World {
         if play.normal != Vec3::ZERO {
             pose.position = self.broad_phase().geometry().at(1.0).surface(pose.position, play.normal);
         }
-        self.state.start(&play, None, pose.into())
+        let playing = self.state.start(&play, None, pose.into())?;
+        playing.keeps_side = play.normal != Vec3::ZERO;
+        Ok(EffectId(playing.id))
     }
 
     /// Plays an effect that moves and turns with an entity.
@@ -36,7 +39,7 @@ impl World {
     pub fn play(&mut self, entity: u64, effect: impl Into<Play>) -> Result<EffectId, Error> {
         let mut play = effect.into();
         play.owner.get_or_insert(entity);
-        let id = self.state.start(&play, Some(entity), self.state.entities.path(entity))?;
+        let id = EffectId(self.state.start(&play, Some(entity), self.state.entities.path(entity))?.id);
         self.state.entity(entity);
         Ok(id)
     }
@@ -109,8 +112,9 @@ impl World {
     }
 
     fn restart_effect(&mut self, place: usize, play: &Play) -> Result<(), Error> {
-        let Playing { id, entity, path, .. } = self.state.effects.playing[place];
-        let new = self.state.prepare_effect(id, play, entity, path)?;
+        let Playing { id, entity, path, keeps_side, .. } = self.state.effects.playing[place];
+        let mut new = self.state.prepare_effect(id, play, entity, path)?;
+        new.keeps_side = keeps_side;
         let mut old = mem::replace(&mut self.state.effects.playing[place], new);
         old.entity = None;
         self.discard_effect(old);
@@ -145,7 +149,9 @@ impl World {
                 left = left - leg.step.dt;
                 playing.step(&leg.step, leg.path, left, &mut |request| match request {
                     Request::Gas(gas) => gases.extend(state.release_for(&gas, entity, owner, step)),
-                    Request::Hole { recipe, pose, ago } => state.open_hole(recipe, pose, ago, step),
+                    Request::Hole { recipe, pose, ago, keeps_side } => {
+                        state.open_hole(recipe, pose, ago, &step.keeping_sides(keeps_side))
+                    }
                 });
                 playing.path = leg.path.to.into();
                 if leg.is_last {
@@ -183,19 +189,23 @@ impl World {
 }
 
 impl State {
-    fn start(&mut self, play: &Play, entity: Option<u64>, path: Path) -> Result<EffectId, Error> {
+    fn start(&mut self, play: &Play, entity: Option<u64>, path: Path) -> Result<&mut Playing, Error> {
         let id = self.effects.next_id;
         let playing = self.prepare_effect(id, play, entity, path)?;
-        self.effects.playing.push(playing);
         self.effects.next_id += 1;
         entity.into_iter().for_each(|entity| self.links.effects.insert((entity, id)));
-        Ok(EffectId(id))
+        Ok(self.effects.playing.push_mut(playing))
     }
 
     fn prepare_effect(&mut self, id: u64, play: &Play, entity: Option<u64>, path: Path) -> Result<Playing, Error> {
+        let parts = self.links.playing_parts + play.effect.weight();
+        if parts > MAX_PLAYING_PARTS {
+            return Err(Error::TooManyEffects);
+        }
         let mut playing = self.effects.take_spare(&play.effect);
         let claims = playing.prepare(id, play, &self.environment)?;
         self.budget.exchange(0, claims.room)?;
+        self.links.playing_parts = parts;
         playing.reserve(&claims, entity, path);
         Ok(playing)
     }
@@ -203,6 +213,7 @@ impl State {
     fn release_effect(&mut self, playing: &Playing) {
         playing.entity.map(|entity| self.links.effects.remove((entity, playing.id)));
         self.budget.give_back(playing.claims().room);
+        self.links.playing_parts -= playing.effect.weight();
         self.departed = [self.departed, crate::Counts { particles: 0, ..playing.counts() }].into_iter().sum();
     }
 
@@ -219,7 +230,7 @@ impl State {
         let id = self.release(entity, position, release.recipe.clone().into(), Some(release.key)).ok()?;
         let to = entity.map_or(position, |entity| self.entities.path(entity).to.position);
         let gas = self.gases.get_mut(id.0)?;
-        (gas.owner, gas.palette) = (owner, release.palette);
+        (gas.owner, gas.palette, gas.keeps_side) = (owner, release.palette, release.keeps_side);
         if release.is_stopped {
             gas.stop();
         }

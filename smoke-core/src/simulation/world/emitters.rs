@@ -40,13 +40,19 @@ impl World {
 
     /// The emitter, unless the handle is stale.
     pub fn emitter(&self, id: EmitterId) -> Option<&Emitter> {
-        self.state.emitters.get(id.0).filter(|mounted| !mounted.removed).map(|mounted| &mounted.emitter)
+        let mounted = self.state.emitters.get(id.0).or_else(|| self.state.finished.get(id.0));
+        mounted.filter(|mounted| !mounted.removed).map(|mounted| &mounted.emitter)
     }
 
     /// Every emitter's handle and the entity that it follows, oldest first.
     pub fn emitters(&self) -> impl Iterator<Item = (EmitterId, Option<u64>)> {
-        let present = self.state.emitters.iter().filter(|(_, mounted)| !mounted.removed);
-        present.map(|(id, mounted)| (EmitterId(id), mounted.entity))
+        let mut running = self.state.emitters.iter().filter(|(_, mounted)| !mounted.removed).peekable();
+        let mut finished = self.state.finished.iter().peekable();
+        let merged = std::iter::from_fn(move || {
+            let is_older = |&(id, _): &(u64, _)| running.peek().is_none_or(|&(other, _)| id < other);
+            finished.next_if(is_older).or_else(|| running.next())
+        });
+        merged.map(|(id, mounted)| (EmitterId(id), mounted.entity))
     }
 
     /// The handles of the emitters that follow an entity, oldest first.
@@ -71,45 +77,76 @@ impl World {
         id: EmitterId,
         change: impl FnOnce(EmitterSettings) -> EmitterSettings,
     ) -> Result<(), Error> {
-        let State { emitters, environment, budget, .. } = &mut self.state;
-        let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) else { return Ok(()) };
-        let settings = change(mounted.emitter.settings().clone());
-        let recipe = mounted.emitter.resolve_change(&settings, environment)?;
-        budget.exchange(mounted.room(), mounted.room().max(Claim::of_emitter(&recipe).room()))?;
-        if !recipe.ages_alike(mounted.emitter.recipe()) {
+        self.state.catch_up(id.0);
+        let Some(emitter) = self.emitter(id) else { return Ok(()) };
+        self.set_emitter(id, change(emitter.settings().clone()))
+    }
+
+    fn set_emitter(&mut self, id: EmitterId, settings: EmitterSettings) -> Result<(), Error> {
+        let Some(emitter) = self.emitter(id) else { return Ok(()) };
+        let recipe = emitter.resolve_change(&settings, self.environment())?;
+        let (claim, looks_alike) = (Claim::of_emitter(&recipe), recipe.ages_alike(emitter.recipe()));
+        let state = &mut self.state;
+        if let Some(finished) = state.finished.get_mut(id.0) {
+            if finished.emitter.stays_finished_under(&recipe) {
+                finished.emitter.adopt_unreserved(settings, recipe);
+                return Ok(());
+            }
+            state.bring_back(id.0, claim)?;
+            if let Some(mounted) = state.emitters.get_mut(id.0) {
+                mounted.emitter.adopt(settings, recipe);
+            }
+        } else if let Some(mounted) = state.emitters.get_mut(id.0) {
+            let most = mounted.room().max(claim.room());
+            state.budget.exchange(mounted.room(), most)?;
+            mounted.emitter.adopt(settings, recipe);
+            state.budget.give_back(most - mounted.room());
+        }
+        if !looks_alike {
             self.scratch.sight.forget_producer(id.into());
         }
-        mounted.emitter.adopt(settings, recipe);
         Ok(())
     }
 
     /// Ends an emitter's births. When its last particle has died, it has finished.
     pub fn stop_emitter(&mut self, id: EmitterId) {
-        self.with_emitter(id, |mounted| mounted.emitter.stop());
+        self.state.catch_up(id.0);
+        let State { emitters, finished, .. } = &mut self.state;
+        let mounted = emitters.get_mut(id.0).or_else(|| finished.get_mut(id.0));
+        mounted.filter(|mounted| !mounted.removed).into_iter().for_each(|mounted| mounted.emitter.stop());
     }
 
     /// Sets an emitter's clock back to the start, also after it has stopped or finished.
+    ///
+    /// One that has finished holds no pool. If the limit on particles has no room for a new one, it finishes again at once.
     pub fn restart_emitter(&mut self, id: EmitterId) {
-        self.with_emitter(id, |mounted| {
+        let state = &mut self.state;
+        if let Some((entity, claim)) =
+            state.catch_up(id.0).map(|it| (it.entity, Claim::of_emitter(it.emitter.recipe())))
+            && state.bring_back(id.0, claim).is_err()
+        {
+            return state.pending.push(Event::EmitterFinished { entity, emitter: id });
+        }
+        if let Some(mounted) = state.emitters.get_mut(id.0).filter(|mounted| !mounted.removed) {
+            mounted.emitter.stream.particles.pool.raise_capacity(mounted.emitter.recipe().capacity);
             mounted.emitter.restart();
             mounted.reported_finished = false;
-        });
+        }
     }
 
     /// Removes an emitter, with no event. Its particles live out their lives, and its trail still reaches where its
     /// entity was last placed.
     pub fn remove_emitter(&mut self, id: EmitterId) {
-        let State { emitters, entities, links, .. } = &mut self.state;
-        if let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) {
+        let State { emitters, finished, entities, links, budget, .. } = &mut self.state;
+        if let Some(mounted) = finished.remove(id.0) {
+            mounted.entity.map(|entity| links.emitters.remove((entity, id.0)));
+            budget.give_back(mounted.room());
+        } else if let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) {
             mounted.entity.map(|entity| links.emitters.remove((entity, id.0)));
             mounted.remove_after(mounted.entity.map_or(mounted.path, |entity| entities.path(entity)));
             // Its entity's wall cuts it from now on.
             self.scratch.sight.forget_producer(id.into());
         }
-    }
-
-    fn with_emitter(&mut self, id: EmitterId, act: impl FnOnce(&mut Mounted)) {
-        self.state.emitters.get_mut(id.0).filter(|mounted| !mounted.removed).map(act);
     }
 
     pub(super) fn remove_emitters_of(&mut self, entity: u64) {
@@ -119,11 +156,12 @@ impl World {
     }
 
     pub(super) fn rescale_emitters(&mut self) -> Result<(), Error> {
-        let ids: Vec<_> = self.state.emitters.ids().collect();
-        ids.into_iter().try_for_each(|id| self.tune_emitter(EmitterId(id), |same| same))
+        let all: Vec<_> = self.state.all_emitters().map(|(id, it)| (id, it.emitter.settings().clone())).collect();
+        all.into_iter().try_for_each(|(id, settings)| self.set_emitter(EmitterId(id), settings))
     }
 
     pub(super) fn step_emitters(&mut self, step: &Step) {
+        self.state.finished.step(step.dt);
         let State { emitters, entities, budget, departed, links, .. } = &mut self.state;
         emitters.retain(|id, mounted| {
             let path = mounted.entity.map_or(mounted.path, |entity| entities.path(entity));
@@ -142,6 +180,10 @@ impl World {
                 }
             }
             if !mounted.emitter.is_finished() {
+                let held = mounted.room();
+                let wanted = mounted.emitter.recipe().capacity;
+                mounted.emitter.stream.particles.pool.lower_capacity(wanted);
+                budget.give_back(held - mounted.room());
                 mounted.reported_finished = false;
                 return true;
             }
@@ -154,9 +196,12 @@ impl World {
                 mounted.entity.map(|entity| links.emitters.remove((entity, id)));
                 budget.give_back(mounted.room());
                 *departed = [*departed, mounted.emitter.counts()].into_iter().sum();
+            } else {
+                self.scratch.just_finished.push(id);
             }
             !goes
         });
+        self.scratch.just_finished.drain(..).for_each(|id| self.state.put_aside(id));
     }
 }
 

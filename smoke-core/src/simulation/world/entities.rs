@@ -40,25 +40,34 @@ impl World {
         }
         let path = Path { from, to: pose };
         let before = std::mem::replace(&mut known.path, path);
+        if jump {
+            known.pace = Default::default();
+        }
         self.move_obstacles(entity, before, path);
         Outcome::Done
     }
 
     /// Says how fast an entity moves, in units per second, for its smoke to inherit. It holds until it is set again.
     ///
-    /// Without it, the velocity is the way since the last update over `dt`. That is wrong for a body that is placed
-    /// at another rate than the world is updated, such as in physics ticks: it seems to stand, and then to leap.
+    /// Its collider or its wall throws smoke at that speed too. Without it, the velocity is worked out from the poses,
+    /// and for a body that moves in physics ticks it lags by about a tenth of a second.
     pub fn set_velocity<const N: usize>(&mut self, entity: u64, velocity: impl Point<N>) -> Outcome {
         let Some(velocity) = self.space().admit(velocity) else { return Outcome::BAD_POINT };
-        self.state.entity(entity).path.to.velocity = Some(velocity);
+        self.state.entity(entity);
+        self.give_velocity(entity, Some(velocity));
         Outcome::Done
     }
 
     /// Goes back to working out an entity's velocity from its poses.
     pub fn clear_velocity(&mut self, entity: u64) {
-        if let Some(entity) = self.state.entities.get_mut(entity) {
-            entity.path.to.velocity = None;
-        }
+        self.give_velocity(entity, None);
+    }
+
+    pub(super) fn give_velocity(&mut self, entity: u64, velocity: Option<Vec3>) {
+        let Some(known) = self.state.entities.get_mut(entity) else { return };
+        known.path.to.velocity = velocity;
+        let path = known.path;
+        self.move_obstacles(entity, path, path);
     }
 
     /// Where an entity was last placed.
@@ -73,25 +82,17 @@ impl World {
 
     /// Gives an entity a tag. A screen blinds those that have its `pursuer_tag`.
     pub fn tag(&mut self, entity: u64, tag: &str) {
-        let tags = &mut self.state.entity(entity).tags;
-        // Kept sorted, so that the order of the calls is no part of the hash.
-        if let Err(place) = tags.binary_search_by(|other| (**other).cmp(tag)) {
-            let mut all = tags.to_vec();
-            all.insert(place, tag.into());
-            *tags = all.into();
-        }
+        self.state.entity(entity).tags.insert(tag);
     }
 
     /// Takes a tag away.
     pub fn untag(&mut self, entity: u64, tag: &str) {
-        if let Some(entity) = self.state.entities.get_mut(entity).filter(|entity| entity.has_tag(tag)) {
-            entity.tags = entity.tags.iter().filter(|other| &***other != tag).cloned().collect();
-        }
+        self.state.entities.get_mut(entity).into_iter().for_each(|entity| entity.tags.remove(tag));
     }
 
     /// An entity's tags, in alphabetical order.
     pub fn tags(&self, entity: u64) -> impl Iterator<Item = &str> {
-        self.state.entities.get(entity).into_iter().flat_map(|entity| entity.tags.iter().map(|tag| &**tag))
+        self.state.entities.get(entity).into_iter().flat_map(|entity| entity.tags.iter())
     }
 
     /// Forgets an entity, with its screen, emitters, collider, wall and lines of sight.
@@ -134,15 +135,7 @@ impl World {
         state.gases.values_mut().for_each(|gas| gas.shift(offset));
         state.effects.playing.iter_mut().for_each(|playing| playing.shift(offset));
         state.holes.shift(offset);
-        for carve in &mut state.carves {
-            (carve.from, carve.to) = (carve.from + offset, carve.to + offset);
-        }
+        state.carves.shift(offset);
         Outcome::Done
-    }
-}
-
-impl super::state::Entity {
-    pub(super) fn has_tag(&self, tag: &str) -> bool {
-        self.tags.binary_search_by(|other| (**other).cmp(tag)).is_ok()
     }
 }

@@ -173,7 +173,7 @@ impl World {
         let center = space.on_ground(reach.center());
         let around = (Segment::between(center, center), space.on_ground(reach.half()).length());
         self.scratch.tagged.search(self.scratch.simd, &around.0, around.1, |entity, position| {
-            if self.state.entities.get(entity).is_some_and(|entity| entity.has_tag(&gas.recipe().affects)) {
+            if self.state.entities.get(entity).is_some_and(|entity| entity.tags.contains(&gas.recipe().affects)) {
                 visit(entity, position);
             }
         });

@@ -81,10 +81,7 @@ impl World {
 
     pub(super) fn step_holes(&mut self, dt: Ticks) {
         self.state.holes.step(dt);
-        self.state.carves.retain_mut(|carve| {
-            carve.age += dt;
-            carve.is_open()
-        });
+        self.state.carves.step(dt);
     }
 }
 
@@ -94,16 +91,13 @@ impl State {
         let walls = step.geometry.without_colliders().at(1.0);
         let from = walls.mount(&pose, recipe.offset);
         let to = from + pose.heading(self.environment.space) * recipe.length;
-        let hole = up_to_a_wall(Hole::new(from, to, recipe.radius), walls);
+        let hole = up_to_a_wall(Hole::new(from, to, recipe.radius), walls.keeping_sides(true));
         let times = [recipe.hold, recipe.seconds].map(Ticks::of_setting);
         if recipe.narrow { self.holes.add(hole, age, times) } else { self.carve(hole, age, times) }
     }
 
     fn carve(&mut self, Hole { from, to, radius }: Hole, age: Ticks, [hold, lifetime]: [Ticks; 2]) {
-        let carve = Carve { from, to, radius, age, lifetime, hold };
-        if carve.is_open() && self.carves.len() < MAX_CARVES {
-            self.carves.push(carve);
-        }
+        self.carves.add(Carve { from, to, radius, age, lifetime, hold });
     }
 }
 

@@ -15,20 +15,23 @@ pub(super) struct Links {
     pub watchers: IdSet<(u64, u64)>,
     /// The owners of the screens that blind it.
     pub blinders: IdSet<(u64, u64)>,
+    /// What the effects count for, all together.
+    pub playing_parts: usize,
 }
 
-clone_by_field!(Links { emitters, gases, effects, watchers, blinders });
+clone_by_field!(Links { emitters, gases, effects, watchers, blinders, playing_parts });
 
 impl Links {
     pub fn of(state: &State) -> Self {
         let blinded =
             state.screens.iter().flat_map(|(owner, it)| it.blinded().iter().map(move |&entity| (entity, owner)));
         Self {
-            emitters: state.emitters.iter().filter_map(|(id, mounted)| Some((mounted.entity?, id))).collect(),
+            emitters: state.all_emitters().filter_map(|(id, mounted)| Some((mounted.entity?, id))).collect(),
             gases: state.gases.iter().filter_map(|(id, gas)| Some((gas.entity?, id))).collect(),
             effects: state.effects.playing.iter().filter_map(|it| Some((it.entity?, it.id))).collect(),
             watchers: state.watched.iter().map(|(entity, target)| (target, entity)).collect(),
             blinders: blinded.collect(),
+            playing_parts: state.effects.playing.iter().map(|playing| playing.effect.weight()).sum(),
         }
     }
 

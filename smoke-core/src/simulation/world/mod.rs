@@ -6,9 +6,11 @@ mod corners;
 mod effects;
 mod emitters;
 mod entities;
+mod finished;
 mod gas;
 mod holes;
 mod links;
+mod pace;
 mod producers;
 mod replacing;
 mod saving;
@@ -16,6 +18,7 @@ mod screens;
 mod sight;
 mod state;
 mod tagged;
+mod tags;
 mod walls;
 mod watchers;
 
@@ -77,12 +80,15 @@ struct Scratch {
     near: Vec<(u64, Vec3)>,
     sight: SightIndex,
     corners: Corners,
+    /// In one update: the entities that were lent a velocity, and the emitters that have finished.
+    lent: Vec<u64>,
+    just_finished: Vec<u64>,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        let (broad_phase, tagged, near, sight, corners) = Default::default();
-        Self { simd: SimdLevel::new(), broad_phase, tagged, near, sight, corners }
+        let (broad_phase, tagged, near, sight, corners, lent, just_finished) = Default::default();
+        Self { simd: SimdLevel::new(), broad_phase, tagged, near, sight, corners, lent, just_finished }
     }
 }
 
@@ -196,17 +202,20 @@ impl World {
         self.events.clear();
         let Some(dt) = Ticks::of_frame(dt.into()) else { return Outcome::Ignored("dt is negative or not finite") };
         self.events.append(&mut self.state.pending);
+        if dt > Ticks::ZERO {
+            self.lend_velocities(dt.seconds() as f32);
+        }
 
         // The environment is a few numbers. The copy leaves the state free to change.
         let environment = self.state.environment.clone();
-        let mut broad_phase = mem::take(&mut self.scratch.broad_phase);
+        let broad_phase = mem::take(&mut self.scratch.broad_phase);
         let built = broad_phase.get_or_rebuild(|broad_phase| self.state.fill_broad_phase(broad_phase));
         let step = Step { dt, simd: self.scratch.simd, geometry: built.geometry(), ..Step::instant(&environment) };
         for wall in built.moving_walls().filter(|wall| wall.stops() != Some(Stops::Sight)) {
             self.state.mark_dirty(wall.bounds(), wall.entity());
         }
 
-        self.invalidate_sight().bursts.step(&step);
+        self.step_bursts(&step);
         self.scratch.corners.sort();
         self.step_emitters(&step);
         self.step_screens(&step);
@@ -214,11 +223,12 @@ impl World {
         self.step_holes(dt);
         self.step_effects(&step);
         self.scratch.corners.clear();
-        if dt > Ticks::ZERO {
-            self.state.entities.values_mut().for_each(|entity| entity.path.from = entity.path.to);
-            broad_phase.get_mut().map(BroadPhase::arrive);
-        }
         self.scratch.broad_phase = broad_phase;
+        if dt > Ticks::ZERO {
+            self.take_velocities_back();
+            self.state.entities.values_mut().for_each(|entity| entity.path.from = entity.path.to);
+            self.scratch.broad_phase.get_mut().map(BroadPhase::arrive);
+        }
 
         self.scratch.tagged.rebuild(&self.state);
         self.blind();

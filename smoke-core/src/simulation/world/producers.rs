@@ -57,7 +57,7 @@ impl World {
     }
 
     fn trim(&self) -> Trim<'_> {
-        Trim { carves: &self.state.carves, walls: self.walls(), is_of_a_blast: false, simd: self.scratch.simd }
+        Trim { carves: Some(&self.state.carves), walls: self.walls(), is_of_a_blast: false, simd: self.scratch.simd }
     }
 }
 

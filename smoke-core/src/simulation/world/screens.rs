@@ -41,10 +41,12 @@ impl World {
         let screen = screens.get_mut(entity).filter(|screen| !screen.is_retired()).ok_or(Error::NoScreen(entity))?;
         let settings = change(screen.settings().clone());
         let plan = screen.plan_change(&settings, environment)?;
-        budget.exchange(screen.room(), screen.room_with(&plan))?;
+        let most = screen.room_with(&plan);
+        budget.exchange(screen.room(), most)?;
         if screen.adopt(&Step { geometry, ..Step::instant(environment) }.of(Some(entity)), plan) {
             self.scratch.sight.forget_producer(Producer::Screen(entity));
         }
+        budget.give_back(most - screen.room());
         Ok(())
     }
 
@@ -114,12 +116,14 @@ impl World {
     pub(super) fn step_screens(&mut self, step: &Step) {
         let State { screens, entities, budget, departed, links, .. } = &mut self.state;
         screens.retain(|entity, screen| {
+            let room = screen.has_slack().then(|| screen.room());
             self.scratch.corners.follow(Some(entity), entities.path(entity), step.of(Some(entity)), |leg| {
                 screen.step(&leg.step, leg.path, &mut self.events);
                 if leg.is_last {
                     links.follow_blinding(&mut self.events, |events| screen.retire(events));
                 }
             });
+            budget.give_back(room.map_or(0, |before| before - screen.room()));
             let gone = screen.is_gone();
             if gone {
                 budget.give_back(screen.room());
@@ -143,7 +147,7 @@ impl World {
                 let reach =
                     puffs().map(|puff| wall.distance_to(puff)).fold(0.0, f32::max) + screen.recipe().blind_radius;
                 self.scratch.tagged.search(self.scratch.simd, &wall, reach, |entity, position| {
-                    if entities.get(entity).is_some_and(|entity| entity.has_tag(&screen.recipe().pursuer_tag)) {
+                    if entities.get(entity).is_some_and(|entity| entity.tags.contains(&screen.recipe().pursuer_tag)) {
                         near.push((entity, position));
                     }
                 });

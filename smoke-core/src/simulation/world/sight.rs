@@ -179,17 +179,7 @@ impl<'a> Sight<'a> {
 
     fn reach(&self, from: Vec3, direction: Vec3, range: f32, threshold: f32) -> f32 {
         let range = if range > 0.0 { range.min(MAX_MAGNITUDE) } else { 0.0 };
-        // A long ray is cast in stretches, since what counts as touching a wall grows with the coordinates.
-        let (mut clear, mut stretch) = (0.0, 100.0 * self.world.environment().metre());
-        while clear < range {
-            let end = range.min(clear + stretch);
-            let share = self.walls().clearance(from + direction * (0.9 * clear), from + direction * end);
-            if share < 1.0 {
-                clear = 0.9 * clear + (end - 0.9 * clear) * share;
-                break;
-            }
-            (clear, stretch) = (end, 4.0 * stretch);
-        }
+        let clear = range * self.walls().clearance(from, from + direction * range);
         let (segment, metre) =
             (Segment { start: from, direction, ends: [0.0, clear] }, self.world.environment().metre());
         sight::distance(self.medium, segment, threshold, PRECISION * metre, |ray| self.gather_into(ray))

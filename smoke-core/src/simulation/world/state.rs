@@ -1,15 +1,15 @@
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
+use super::finished::Finished;
 use super::gas::Exposure;
 use super::links::Links;
+use super::pace::Pace;
+use super::tags::Tags;
 use super::walls::Wall;
-use crate::limits::MAX_CARVES;
 use crate::simulation::effect::RunningEffects;
 use crate::simulation::level::PlacedLevel;
 use crate::simulation::particles::budget::{Budget, room_for};
-use crate::simulation::sight::Carve;
+use crate::simulation::sight::Carves;
 use crate::simulation::sight::Holes;
 use crate::simulation::space;
 use crate::simulation::state::Edges;
@@ -33,7 +33,8 @@ pub(super) struct State {
     /// By entity. A removed screen stays until its smoke is gone.
     pub screens: IdMap<Screen>,
     pub colliders: IdMap<Collider>,
-    pub carves: Vec<Carve>,
+    #[serde(deserialize_with = "checked")]
+    pub carves: Carves,
     /// Pairs of a watcher and its target, and those of them that have lost sight.
     pub watched: IdSet<(u64, u64)>,
     #[serde(deserialize_with = "checked")]
@@ -65,6 +66,8 @@ pub(super) struct State {
     #[serde(default, deserialize_with = "checked")]
     #[serde(rename = "stage")]
     pub effects: RunningEffects,
+    #[serde(default)]
+    pub finished: Finished,
     #[serde(skip)]
     pub links: Links,
     /// The memory of gases that are gone.
@@ -97,6 +100,7 @@ clone_by_field!(State {
     holes,
     watch_settings,
     effects,
+    finished,
     links;
     ..spare_gases
 });
@@ -106,9 +110,12 @@ pub(super) struct Entity {
     /// From where it was at the last update, to where it has been placed since.
     pub path: Path,
     pub placed: bool,
-    pub tags: List<Arc<str>>,
+    pub tags: Tags,
     /// How many emitters it has been given. With its id, that is the next one's key to randomness.
     pub emitters: u64,
+    /// It follows from the poses, which are hashed.
+    #[serde(default, serialize_with = "crate::simulation::save::unhashed", deserialize_with = "checked")]
+    pub pace: Pace,
 }
 
 /// An emitter in a world.
@@ -149,7 +156,7 @@ impl State {
             standing_emitters: 0,
             screens: IdMap::default(),
             colliders: IdMap::default(),
-            carves: Vec::new(),
+            carves: Carves::default(),
             watched: IdSet::default(),
             lost: Edges::default(),
             pending: Vec::new(),
@@ -165,9 +172,15 @@ impl State {
             holes: Holes::default(),
             watch_settings: IdMap::default(),
             effects: RunningEffects::default(),
+            finished: Finished::default(),
             links: Links::default(),
             spare_gases: Vec::new(),
         }
+    }
+
+    /// Those that run, and then those that have finished.
+    pub fn all_emitters(&self) -> impl Iterator<Item = (u64, &Mounted)> {
+        self.emitters.iter().chain(self.finished.iter())
     }
 
     /// Any call that names an entity makes it known.
@@ -186,11 +199,10 @@ impl IdMap<Entity> {
 impl Invariants for State {
     fn is_valid(&self) -> bool {
         let bursts = self.bursts.particles.pool.capacity() as u64;
-        let emitters: u64 = self.emitters.values().map(Mounted::room).sum();
+        let emitters: u64 = self.all_emitters().map(|(_, mounted)| mounted.room()).sum();
         let screens: u64 = self.screens.values().map(Screen::room).sum();
         let effects: u64 = self.effects.playing.iter().map(|playing| playing.claims().room).sum();
         let fits = |emitter: &Emitter| emitter.recipe().capacity as usize <= emitter.stream.particles.pool.capacity();
-        let sound = |carve: &Carve| carve.from.is_finite() && carve.to.is_finite() && carve.radius.is_finite();
 
         self.gases.iter().all(|(id, gas)| id < self.next_gas && gas.is_valid(&self.environment))
             && Budget::of(
@@ -203,12 +215,11 @@ impl Invariants for State {
             && u64::from(self.environment.recipe.max_particles) <= bursts
             && self.entities.values().all(|entity| entity.path.is_valid())
             && self.next_emitter < u64::MAX / 2
-            && self.emitters.last_id().is_none_or(|last| last < self.next_emitter)
+            && self.all_emitters().all(|(id, _)| id < self.next_emitter)
+            && self.finished.iter().all(|(id, it)| !self.emitters.contains(id) && it.path.is_valid())
             && self.emitters.values().all(|mounted| mounted.path.is_valid() && fits(&mounted.emitter))
             && self.screens.iter().all(|(entity, screen)| entity == screen.entity())
             && self.colliders.values().all(|collider| collider.settings.is_valid() && collider.recipe.is_valid())
-            && self.carves.len() <= MAX_CARVES
-            && self.carves.iter().all(sound)
             && self.lost.keys().iter().all(|&pair| self.watched.contains(pair))
     }
 }

@@ -29,7 +29,7 @@ impl World {
             return Err(rule::broken("levels", &(MAX_LEVELS + 1), "at most 65,536 in a world"));
         }
         let level = PlacedLevel::bake(LevelId(self.state.next_level), level, self.environment())?;
-        self.walls_changed(level.bounds(), level.stops());
+        self.level_came_or_went(&level);
         let id = level.id;
         self.state.levels.push(level);
         self.state.next_level += 1;
@@ -40,7 +40,7 @@ impl World {
     pub fn remove_level(&mut self, id: LevelId) {
         if let Some(place) = self.place_of_level(id) {
             let level = self.state.levels.remove(place);
-            self.walls_changed(level.bounds(), level.stops());
+            self.level_came_or_went(&level);
         }
     }
 
@@ -81,11 +81,10 @@ impl World {
             return Outcome::Ignored("there is no such level, or it has no such tile");
         };
         if was_solid != is_solid {
-            // First, so that the broad phase lets go of the tiles and they need no copying.
-            self.forget_broad_phase();
             let level = &mut self.state.levels[place];
             let (bounds, stops) = (level.flip([x, z, y]), level.stops());
-            self.walls_changed(bounds, stops);
+            self.scratch.broad_phase.get_mut().into_iter().for_each(|it| it.change_tiles(place, level));
+            self.mark_level_dirty(bounds, stops);
         }
         Outcome::Done
     }
@@ -129,9 +128,9 @@ impl World {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn raycast<const N: usize>(&self, from: impl Point<N>, to: impl Point<N>) -> Option<Hit> {
-        let (from, to) = self.space().admit(from).zip(self.space().admit(to))?;
+        let (from, to) = (self.space().admit(from)?, self.space().confine(to.into_vec3()));
         let walls = self.walls().at(1.0);
-        walls.ignoring(walls.wall_around(from)).raycast(from, to)
+        to.is_finite().then(|| walls.ignoring(walls.wall_around(from)).raycast(from, to))?
     }
 
     pub(super) fn rescale_walls(&mut self) -> Result<(), Error> {
@@ -168,8 +167,17 @@ impl World {
         true
     }
 
-    fn walls_changed(&mut self, bounds: Aabb, stops: Stops) {
+    /// The level is not among the world's at this moment.
+    fn level_came_or_went(&mut self, level: &PlacedLevel) {
         self.forget_broad_phase();
+        self.mark_level_dirty(level.bounds(), level.stops());
+        let is_shared = |floor| self.state.levels.iter().rev().any(|other| other.floor() == Some(floor));
+        if let Some(floor) = level.floor().filter(|&floor| !is_shared(floor)) {
+            self.mark_level_dirty(floor.bounds(), floor.stops);
+        }
+    }
+
+    fn mark_level_dirty(&mut self, bounds: Aabb, stops: Stops) {
         if stops.includes(Stops::Smoke) {
             self.invalidate_sight().mark_dirty(bounds, None);
         }

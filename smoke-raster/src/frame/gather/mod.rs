@@ -149,7 +149,7 @@ struct Gatherer<'a> {
     /// How many balls of the current pool have come before this batch.
     taken: u32,
     /// The number of the current palette.
-    palette: u8,
+    palette: u16,
     /// The current pool, if it is of sprites that are wanted.
     sprites: Option<SpritePool<'a>>,
     /// For balls that come with no level of their own.

@@ -1,4 +1,4 @@
-// a: one end of a hole, and its radius. c: the other end.
+// a: one end of a tunnel, and its greater radius. b: its radius at each end. c: the other end.
 //
 // Blending cannot keep a list, so a pixel gets one stretch: the mean of its own, in which the longest counts by far the
 // most. The channels hold the weight, and that times where the stretch starts and ends.
@@ -21,6 +21,27 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     float leaves = min(min(nearest + reach, max(caps.x, caps.y)), SMOKE_HOLE_DEPTHS.y);
     if (enters >= leaves) return vec4(0.0);
     if (SMOKE_IS_3D < 0.5) return vec4(1.0);
+
+    if (b.x != b.y) {
+        // The ray against the cone, from the middle of the stretch so that no digits are lost.
+        float middle = 0.5 * (enters + leaves);
+        float taper = (b.y - b.x) / len;
+        float radius = b.x + taper * (along + pace * middle);
+        float widening = taper * pace;
+        vec3 start = aside + drift * middle;
+        float square = speed - widening * widening;
+        float slope = dot(start, drift) - radius * widening;
+        float outside = dot(start, start) - radius * radius;
+        float discriminant = slope * slope - square * outside;
+        if (discriminant <= 0.0 && square > 0.0) return vec4(0.0);
+        float q = -slope - (slope < 0.0 ? -1.0 : 1.0) * max(sqrt(max(discriminant, 0.0)), 1e-12);
+        vec2 roots = middle + vec2(q / (abs(square) > 1e-12 ? square : 1e-12), outside / q);
+        vec2 inside = vec2(min(roots.x, roots.y), max(roots.x, roots.y));
+        if (square < -1e-12) inside = widening > 0.0 ? vec2(inside.y, leaves) : vec2(enters, inside.x);
+        enters = max(enters, inside.x);
+        leaves = min(leaves, inside.y);
+        if (enters >= leaves) return vec4(0.0);
+    }
 
     float share = min((leaves - enters) / SMOKE_LONGEST_HOLE, 1.0);
     float weight = SMOKE_RANGE > 1.5 ? 0.5 * share : 400.0 * share * share * share;

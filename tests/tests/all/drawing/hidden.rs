@@ -1,6 +1,7 @@
 //! Under a 3D camera everything shows by the transmittance in front of it, and nothing pops.
 
 use smoke_raster::Beam;
+use smoke_raster::ClipDepth;
 
 use super::*;
 
@@ -65,7 +66,10 @@ fn a_thing_behind_or_inside_smoke_changes_the_picture_by_no_more_than_the_smoke_
 #[test]
 fn a_beam_shows_in_front_of_smoke_and_not_behind_it() {
     let lens = glam::Mat4::orthographic_rh_gl(-4.0, 4.0, -3.0, 3.0, -14.0, 50.0).to_cols_array();
-    let views = [View::look_at(SIZE, Vec3::Z * 14.0, Vec3::ZERO, 0.5), View::from_matrix_3d(SIZE, lens)];
+    let views = [
+        View::look_at(SIZE, Vec3::Z * 14.0, Vec3::ZERO, 0.5),
+        View::from_matrix_3d_with_depth(SIZE, lens, ClipDepth::MinusOneToOne),
+    ];
     for (look, view) in LOOKS.into_iter().flat_map(|look| views.iter().flatten().map(move |&view| (look, view))) {
         let smoke = Balls(look, cloud(&mut Rng(1), 900, Vec3::ZERO, 2.0, Vec3::splat(0.2)));
         let (near, far) = (Vec3::new(-1.0, 0.0, 6.0), Vec3::new(1.0, 0.0, -6.0));

@@ -2,6 +2,7 @@
 
 use glam::Mat4;
 use smoke_core::{GasSettings, Level};
+use smoke_raster::ClipDepth;
 
 use super::walls::{gaps, largest_but_a_few};
 use super::*;
@@ -45,7 +46,7 @@ fn smoke_in(solid: &[[bool; TILES]; TILES], space: Space, look: Look, rng: &mut 
     let lens = Mat4::orthographic_rh_gl(-middle, middle, -middle, middle, 0.0, 20.0);
     let above = lens * Mat4::look_at_rh(Vec3::new(middle, 9.0, middle), Vec3::new(middle, 0.0, middle), Vec3::NEG_Z);
     let view = match space {
-        Space::ThreeD => View::from_matrix_3d(SIZE, above.to_cols_array()),
+        Space::ThreeD => View::from_matrix_3d_with_depth(SIZE, above.to_cols_array(), ClipDepth::MinusOneToOne),
         _ => View::flat(SIZE, [middle; 2], PIXELS_PER_TILE as f32),
     };
     (world, view.unwrap())

@@ -1,6 +1,7 @@
 //! The smoke that the player sees is the smoke that the AI sees.
 
 use glam::Mat4;
+use smoke_raster::ClipDepth;
 
 use super::*;
 
@@ -69,7 +70,11 @@ fn frames(space: Space, look: Look, mut painter: CpuPainter) -> Vec<Frame> {
             (within(rng, 1.0).normalize() * if seed % 3 == 1 { 1.5 } else { 9.0 }).max(Vec3::splat(-9.0).with_y(-1.0));
         let view = if seed % 3 == 2 {
             let lens = Mat4::orthographic_rh_gl(-5.6, 5.6, -4.2, 4.2, 6.0, 50.0);
-            View::from_matrix_3d(SIZE, (lens * Mat4::look_at_rh(eye, Vec3::ZERO, Vec3::Y)).to_cols_array())
+            View::from_matrix_3d_with_depth(
+                SIZE,
+                (lens * Mat4::look_at_rh(eye, Vec3::ZERO, Vec3::Y)).to_cols_array(),
+                ClipDepth::MinusOneToOne,
+            )
         } else {
             View::look_at(SIZE, eye, within(rng, 0.5), between(rng, 0.6, 1.2))
         };

@@ -183,3 +183,29 @@ fn a_damaged_or_huge_png_file_gives_an_error() {
     png::Encoder::new(&mut huge, 100_000, 100_000).write_header().unwrap();
     assert!(Texture::from_png(&huge).unwrap_err().to_string().contains("100000x100000"));
 }
+
+#[test]
+fn an_effects_image_goes_when_the_effect_is_dropped_and_has_played_out() {
+    use smoke_core::{Effect, EffectPart, RingSettings, Space, World};
+
+    let (mut textures, png) = (smoke_raster::Textures::new(), tests::sprite_sheet([255; 4], [0; 4]));
+    let mut load = |image: &str| {
+        let effect = Effect::new([EffectPart::new("wave", RingSettings::default().with_image(image))]).unwrap();
+        let effect = effect.located_at("fx/wave.effect");
+        effect.image_files().for_each(|name| textures.insert_png_of(&effect, name, &png));
+        effect
+    };
+    let [played, twin, unplayed, adopted] = ["a.png", "a.png", "b.png", "c.png"].map(&mut load);
+    textures.insert_png("fx/c.png", &png);
+    let mut world = World::new(Space::YDown);
+    world.play_at([0.0, 0.0], &played).unwrap();
+    let mut held = || {
+        textures.release_unused();
+        ["fx/a.png", "fx/b.png", "fx/c.png"].map(|name| textures.id(name).is_some())
+    };
+    assert_eq!(held(), [true; 3]);
+    drop((played, twin, unplayed, adopted));
+    assert_eq!(held(), [true, false, true]);
+    world.update(1.0);
+    assert_eq!(held(), [false, false, true]);
+}

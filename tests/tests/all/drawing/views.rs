@@ -38,7 +38,7 @@ fn depth_decoding(view: &View) -> [f32; 4] {
 fn a_view_from_a_3d_matrix_projects_as_the_matrix_does_and_keeps_lengths() {
     let rng = &mut Rng(1);
     for matrix in cameras() {
-        let view = View::from_matrix_3d(SIZE, matrix.to_cols_array()).unwrap();
+        let view = View::from_matrix_3d_with_depth(SIZE, matrix.to_cols_array(), ClipDepth::MinusOneToOne).unwrap();
         for [point, other] in (0..50).map(|_| [within(rng, 6.0), within(rng, 6.0)]) {
             let pixel = view.project(point).unwrap();
             assert!(pixel.distance(pixel_of(matrix, point)) < 0.01);
@@ -51,7 +51,10 @@ fn a_view_from_a_3d_matrix_projects_as_the_matrix_does_and_keeps_lengths() {
 #[test]
 fn the_uniforms_turn_a_depth_buffer_s_value_back_into_a_depth() {
     for matrix in cameras() {
-        let (view, point) = (View::from_matrix_3d(SIZE, matrix.to_cols_array()).unwrap(), Vec3::new(1.0, 2.0, -3.0));
+        let (view, point) = (
+            View::from_matrix_3d_with_depth(SIZE, matrix.to_cols_array(), ClipDepth::MinusOneToOne).unwrap(),
+            Vec3::new(1.0, 2.0, -3.0),
+        );
         let [a, b, c, d] = depth_decoding(&view);
         let value = matrix.project_point3(point).z * 0.5 + 0.5;
         assert!(((a * value + b) / (c * value + d) - view.to_view(point).z).abs() < 0.01);
@@ -64,18 +67,18 @@ fn every_depth_convention_gives_the_same_camera() {
     let seen = |lens: Mat4| lens * Mat4::look_at_rh(eye, Vec3::Y, Vec3::Y);
     let perspective = Mat4::perspective_rh_gl(1.0, 1.2, 0.5, 200.0);
     let flat = Mat4::orthographic_rh_gl(-9.0, 9.0, -7.0, 7.0, 1.0, 60.0);
-    for (opengl, lens, depth, is_recognized) in [
-        (perspective, Mat4::perspective_rh(1.0, 1.2, 0.5, 200.0), ClipDepth::ZeroToOne, false),
-        (perspective, Mat4::perspective_rh(1.0, 1.2, 200.0, 0.5), ClipDepth::OneToZero, true),
-        (perspective, Mat4::perspective_infinite_reverse_rh(1.0, 1.2, 0.5), ClipDepth::OneToZero, true),
-        (perspective, Mat4::perspective_rh_gl(1.0, 1.2, 200.0, 0.5), ClipDepth::OneToMinusOne, true),
-        (flat, Mat4::orthographic_rh(-9.0, 9.0, -7.0, 7.0, 1.0, 60.0), ClipDepth::ZeroToOne, false),
-        (flat, Mat4::orthographic_rh(-9.0, 9.0, -7.0, 7.0, 60.0, 1.0), ClipDepth::OneToZero, false),
+    for (opengl, lens, depth) in [
+        (perspective, Mat4::perspective_rh(1.0, 1.2, 0.5, 200.0), ClipDepth::ZeroToOne),
+        (perspective, Mat4::perspective_rh(1.0, 1.2, 200.0, 0.5), ClipDepth::OneToZero),
+        (perspective, Mat4::perspective_infinite_reverse_rh(1.0, 1.2, 0.5), ClipDepth::OneToZero),
+        (perspective, Mat4::perspective_rh_gl(1.0, 1.2, 200.0, 0.5), ClipDepth::OneToMinusOne),
+        (flat, Mat4::orthographic_rh(-9.0, 9.0, -7.0, 7.0, 1.0, 60.0), ClipDepth::ZeroToOne),
+        (flat, Mat4::orthographic_rh(-9.0, 9.0, -7.0, 7.0, 60.0, 1.0), ClipDepth::OneToZero),
     ] {
         let matrix = seen(lens).to_cols_array();
         let view = View::from_matrix_3d_with_depth(SIZE, matrix, depth).unwrap();
-        let expected = View::from_matrix_3d(SIZE, seen(opengl).to_cols_array()).unwrap();
-        assert_eq!(View::from_matrix_3d(SIZE, matrix) == Ok(view), is_recognized, "{depth:?}");
+        let expected =
+            View::from_matrix_3d_with_depth(SIZE, seen(opengl).to_cols_array(), ClipDepth::MinusOneToOne).unwrap();
         assert!(view.to_view(point).distance(expected.to_view(point)) < 1e-3, "{depth:?}");
         assert!((view.near() - expected.near()).abs() < 1e-4, "{depth:?}");
         assert_eq!(view.project(eye * 1.5), None, "{depth:?}");
@@ -140,8 +143,8 @@ fn a_camera_that_shows_nothing_is_refused() {
         View::look_at(SIZE, Vec3::ZERO, Vec3::ONE, 60.0),
         View::from_matrix_2d(SIZE, [0.0; 16]),
         View::from_matrix_2d(SIZE, cameras()[0].to_cols_array()),
-        View::from_matrix_3d(SIZE, [0.0; 16]),
-        View::from_matrix_3d(SIZE, [f32::NAN; 16]),
+        View::from_matrix_3d_with_depth(SIZE, [0.0; 16], ClipDepth::MinusOneToOne),
+        View::from_matrix_3d_with_depth(SIZE, [f32::NAN; 16], ClipDepth::MinusOneToOne),
     ];
     for (index, view) in views.iter().enumerate() {
         assert!(matches!(view, Err(DrawError::Camera(_))), "{index}: {view:?}");

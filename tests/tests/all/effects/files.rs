@@ -113,13 +113,33 @@ fn the_schema_is_current_and_the_kept_file_and_save_open_whole() {
 }
 
 #[test]
+fn an_image_outside_the_assets_is_never_asked_for() {
+    for name in ["//host/x.png", "/etc/x.png", "../../../x.png", "https://host/x.png", "C:/x.png"] {
+        let parts =
+            format!("{{ name: 'a', emitter: {{ image: '{name}' }} }}, {{ name: 'b', ring: {{ image: '{name}' }} }}");
+        assert_eq!(effect(&parts).located_at("assets/fx/a.effect").image_files().count(), 0, "{name}");
+        let allowed = effect(&parts).located_within("assets/fx/a.effect", &smoke_core::Reach::Anywhere);
+        assert_eq!(allowed.image_files().count(), usize::from(!name.contains("//")), "{name}");
+
+        for choice in [format!("parts: [{parts}]"), "file: '../fx/a.effect'".into()] {
+            let text = format!("{{ A: {{ components: {{ Effect: {{ {choice} }} }} }} }}");
+            let read = |path: &str| {
+                assert_eq!(path, "../fx/a.effect");
+                Ok(effect(&parts).to_json().into_bytes())
+            };
+            let scene = Scene::with_files(&Document::parse(text.as_bytes(), "scene.json").unwrap(), read).unwrap();
+            assert!(scene.images().next().is_none() && scene.warnings()[0].contains(name), "{:?}", scene.warnings());
+        }
+    }
+}
+
+#[test]
 fn a_scene_plays_effects_of_the_library_from_files_and_in_place() {
     let text = "{
         Fire: { components: { Effect: { stock: 'campfire' } } },
         Sign: { components: { MeshPrimitive: { position: [9, 0, 0] }, Effect: { file: 'fx/sign.effect', size: 2 }, Timeline: { entries: [
             { at: 0.5, event: 'effect', position: [0, 5, 0], entityId: 'Sign', parts: [{ name: 'wave', ring: { seconds: 1 } }] },
         ] } } },
-        Odd: { components: { Effect: { file: 'gone.effect' } } },
     }";
     let read = |name: &str| match name {
         "fx/sign.effect" => Ok(effect("{ name: 'signs', emitter: { image: 'sign.png' } }").to_json().into_bytes()),
@@ -128,9 +148,7 @@ fn a_scene_plays_effects_of_the_library_from_files_and_in_place() {
     };
     let scene = Scene::with_files(&Document::parse(text.as_bytes(), "scene.json").unwrap(), read).unwrap();
     assert!(scene.images().eq([("fx/sign.png", &[1, 2, 3][..])]));
-    assert!(
-        matches!(scene.warnings(), [only] if only.contains("Odd.components.Effect.file") && only.contains("cannot load"))
-    );
+    assert_eq!(scene.warnings(), [""; 0]);
     let mut playback = Playback::new(&scene).unwrap();
     playback.advance(1.0);
     let shown = Shown::by(playback.world());

@@ -1,10 +1,10 @@
 use serde_json::{Value, json};
-use smoke_core::{ImportError, Level, Space};
+use smoke_core::{ImportError, Level, Space, Stops};
 
-use super::{assert_damage_is_survived, no_files, resaved, world_with};
+use super::{assert_damage_is_survived, no_files, open, resaved, world_with};
 
 /// A square of side 1 in the plane z = 0, and the six indices of its two triangles.
-fn buffer() -> Vec<u8> {
+pub fn buffer() -> Vec<u8> {
     let corners = [[0.0_f32, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, 0.0]];
     let indices = [0_u16, 1, 2, 1, 2, 3].into_iter().flat_map(u16::to_le_bytes);
     corners.as_flattened().iter().flat_map(|it| it.to_le_bytes()).chain(indices).collect()
@@ -14,7 +14,7 @@ type Change = fn(&mut Value);
 
 const EMBEDDED: &str = "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAAAAACAPwAAgD8AAAAAAAABAAIAAQACAAMA";
 
-fn square(change: impl FnOnce(&mut Value)) -> Value {
+pub fn square(change: impl FnOnce(&mut Value)) -> Value {
     let mut file = json!({
         "asset": { "version": "2.0" },
         "scenes": [{ "nodes": [0] }],
@@ -35,7 +35,7 @@ fn load(file: &Value) -> Result<Level, ImportError> {
     Level::from_gltf(file.to_string().as_bytes(), no_files)
 }
 
-fn glb(mut file: Value, blob: &[u8]) -> Vec<u8> {
+pub fn glb(mut file: Value, blob: &[u8]) -> Vec<u8> {
     file["buffers"] = json!([{ "byteLength": blob.len() }]);
     let text = file.to_string();
     let text = format!("{text:0$}", text.len().next_multiple_of(4));
@@ -115,10 +115,53 @@ fn each_node_places_its_mesh_within_its_parents() {
 }
 
 #[test]
+fn windows_stop_only_smoke_characters_nothing_and_a_game_may_choose_otherwise() {
+    let transmission = |factor: f32| json!({ "KHR_materials_transmission": { "transmissionFactor": factor } });
+    let materials = json!([
+        { "name": "brick", "extensions": transmission(0.0) },
+        { "name": "pane", "alphaMode": "BLEND" },
+        { "name": "crystal", "extensions": transmission(1.0) },
+        { "name": "leaves", "alphaMode": "MASK" },
+    ]);
+    let file = square(|file| {
+        let mesh = |material: u8| json!({ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1, "material": material }] });
+        let node = |mesh: u8| json!({ "mesh": mesh, "translation": [mesh + 1, 0, 0] });
+        (file["materials"], file["meshes"], file["scenes"]) = (materials, (0..4).map(mesh).collect(), json!([]));
+        file["nodes"] = json!([{ "mesh": 0, "skin": 0, "name": "guard" }, node(0), node(1), node(2), node(3), { "name": "Props", "children": [3] }]);
+    });
+    let row = |world: &smoke_core::World| {
+        let stops = |x: f32| match (
+            world.raycast([x, 0.5, -1.0], [x, 0.5, 1.0]),
+            world.visibility([x, 0.5, -1.0], [x, 0.5, 1.0]),
+        ) {
+            (Some(_), 0.0) => '#',
+            (Some(_), _) => '=',
+            (None, 0.0) => '%',
+            (None, _) => '.',
+        };
+        String::from_iter([0.5, 1.5, 2.5, 3.5, 4.5].map(stops))
+    };
+    assert_eq!(row(&world_with(load(&file).unwrap(), Space::ThreeD)), ".#==#");
+    let chosen = open(&[("a.gltf", file.to_string())]).gltf_with(|part| match (part.node, part.material) {
+        _ if part.ancestors == ["Props"] => None,
+        ("guard", _) | (_, "pane") => Some(Stops::All),
+        _ if part.is_masked => Some(Stops::Sight),
+        _ => part.stops,
+    });
+    assert_eq!(row(&world_with(chosen.unwrap(), Space::ThreeD)), "###.%");
+
+    let scene =
+        smoke_core::scene::Document::parse(b"{ A: { components: { Level: { mesh: 'a.gltf' } } } }", "").unwrap();
+    let scene = smoke_core::scene::Scene::with_files(&scene, |_| Ok(file.to_string().into())).unwrap();
+    let playback = smoke_core::scene::Playback::new(&scene).unwrap();
+    assert_eq!((&*row(playback.world()), playback.levels().next().unwrap().triangles().len()), (".#==#", 4));
+}
+
+#[test]
 fn an_error_names_its_cause() {
     let faults: [(Change, &str); 8] = [
         (|file| file["buffers"][0]["uri"] = "lost.bin".into(), "buffer 0: cannot read lost.bin: entity not found"),
-        (|file| file["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]), "export without compression"),
+        (|file| file["buffers"][0]["uri"] = "..%2F..%2Fx.bin".into(), "is outside the game's assets"),
         (|file| file["nodes"][0] = json!({ "children": [0] }), "a node is its own ancestor"),
         (|file| file["nodes"][0]["mesh"] = 3.into(), "the file refers to mesh 3, and has 1"),
         (|file| file["accessors"][0]["count"] = 3.into(), "a triangle has corner 3 of 3"),
