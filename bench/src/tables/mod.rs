@@ -1,6 +1,7 @@
 //! Measurements that have no peer.
 
 mod calls;
+mod far;
 pub mod filling;
 mod firefight;
 mod levels;

@@ -1,4 +1,4 @@
-//! What ten times as much costs, at the same density.
+//! What ten times as much costs at the same density, and a hundred times as much that is far away.
 
 use std::time::Duration;
 
@@ -7,7 +7,7 @@ use bench::race::{Runner, in_turns, time};
 use bench::work::{self, FRAME, Flow, Manhunt};
 use smoke_core::{Space, World};
 
-use super::{calls, scenes};
+use super::{calls, far, scenes};
 use crate::report::{TextTable, figure, with_spread};
 
 pub type Lap = Box<dyn FnMut() -> Duration>;
@@ -41,15 +41,25 @@ const CASES: &[Case] = &[
     ("screens of a scene", 100, scenes::having_screens),
 ];
 
+/// The work stays the same, and should cost at most twice as much.
+const FAR_AWAY: &[Case] = &[
+    ("chunks round a grenade and a fire", 4, far::among_chunks),
+    ("tiles, and a `set_tile` after a snapshot", 65_536, far::setting_after_a_snapshot),
+    ("far walls, and 50 `set_tile` with a puff each", 10, far::setting_among_walls),
+    ("far carves round a grenade and a fire", 4, far::among_carves),
+    ("tags on an entity, and 100 more", 1000, far::tagging),
+    ("finished emitters beside a grenade and a fire", 100, far::among_finished_emitters),
+];
+
 pub fn run() -> Result<TextTable> {
-    let mut table = TextTable::new(["from", "ms", "ms for ten times", "time", "MB", "MB for ten times", "memory"]);
-    for &(name, count, set_up) in CASES {
-        let ((few, less), (many, more)) = (weigh(|| set_up(count))?, weigh(|| set_up(10 * count))?);
+    let mut table = TextTable::new(["from", "times", "ms", "ms for more", "time", "MB", "MB for more", "memory"]);
+    for (&(name, count, set_up), factor) in CASES.iter().map(|it| (it, 10)).chain(FAR_AWAY.iter().map(|it| (it, 100))) {
+        let ((few, less), (many, more)) = (weigh(|| set_up(count))?, weigh(|| set_up(factor * count))?);
         let times = in_turns([few, many].map(|lap| Runner::timing_itself(name, lap)));
         let slower = times[1].milliseconds / times[0].milliseconds;
         let time = [with_spread(&times[0]), with_spread(&times[1]), format!("×{slower:.1}")];
         let memory = [figure(less), figure(more), format!("×{:.1}", more / less)];
-        table.add([format!("{count} {name}")].into_iter().chain(time).chain(memory));
+        table.add([format!("{count} {name}"), factor.to_string()].into_iter().chain(time).chain(memory));
     }
     Ok(table)
 }

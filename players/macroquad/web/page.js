@@ -6,13 +6,14 @@
     const notice = document.querySelector("#notice");
     const kind = ["getaway", "break-in", "editor"].findIndex((name) => document.body.classList.contains(name));
     const isEditor = document.body.classList.contains("editor");
-    let [hasFailed, unsaved, wasCopied] = [false, { name: "", text: "" }, -1];
+    let [hasFailed, unsaved, wasCopied] = [false, { name: "", bytes: new Uint8Array() }, -1];
 
     const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
-    const textAt = (address, length) => new TextDecoder().decode(new Uint8Array(wasm_memory.buffer, address, length));
+    const bytesAt = (address, length) => new Uint8Array(wasm_memory.buffer, address, length);
+    const textAt = (address, length) => new TextDecoder().decode(bytesAt(address, length));
 
-    function download(name, text) {
-        const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    function download(name, bytes) {
+        const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
         element("a", { href, download: name }).click();
         setTimeout(() => URL.revokeObjectURL(href), 60_000);
     }
@@ -27,8 +28,8 @@
         window.animation = () => {};
         cancelAnimationFrame(animation_frame_timeout);
         notice.replaceChildren(element("p", { textContent: reason }));
-        if (unsaved.text) {
-            const onclick = () => download(unsaved.name, unsaved.text);
+        if (unsaved.bytes.length > 0) {
+            const onclick = () => download(unsaved.name, unsaved.bytes);
             notice.append(element("button", { textContent: "Download your unsaved work", onclick }));
         }
         notice.append(element("button", { textContent: "Load the page again", onclick: () => location.reload() }));
@@ -53,7 +54,7 @@
         const contents = await Promise.all(files.map((file) => file.arrayBuffer().catch(() => new ArrayBuffer(0))));
         const hand = (bytes) => {
             const address = wasm_exports.allocate_vec_u8(bytes.length);
-            new Uint8Array(wasm_memory.buffer, address, bytes.length).set(bytes);
+            bytesAt(address, bytes.length).set(bytes);
             return [address, bytes.length];
         };
         wasm_exports.on_files_dropped_start();
@@ -61,6 +62,18 @@
             wasm_exports.on_file_dropped(...hand(new TextEncoder().encode(name)), ...hand(new Uint8Array(contents[index])));
         });
         wasm_exports.on_files_dropped_finish();
+    }
+
+    /**
+     * Fills a square with the alphas of a letter in the system's font, and returns how far the letter advances.
+     * @type {(letter: number, side: number, baseline: number, into: number) => number}
+     */
+    function drawLetter(letter, side, baseline, into) {
+        const [pen, text] = [element("canvas", { width: side, height: side }).getContext("2d"), String.fromCodePoint(letter)];
+        pen.font = `${0.8 * side}px sans-serif`;
+        pen.fillText(text, 0, baseline);
+        bytesAt(into, side * side).set(pen.getImageData(0, 0, side, side).data.filter((_, index) => index % 4 === 3));
+        return Math.round(pen.measureText(text).width);
     }
 
     const picker = element("input", { type: "file", multiple: true, accept: ".effect,.json,.png", hidden: true });
@@ -72,10 +85,13 @@
         page_is_touched: () => document.body.classList.contains("touched"),
         page_was_copied: () => wasCopied,
         page_pick_files: () => picker.click(),
-        page_download: (name, nameLength, text, length) => download(textAt(name, nameLength), textAt(text, length)),
-        page_report_unsaved(name, nameLength, text, length) {
-            unsaved = { name: textAt(name, nameLength), text: textAt(text, length) };
+        page_download: (name, nameLength, file, length) => download(textAt(name, nameLength), bytesAt(file, length)),
+        page_report_unsaved(name, nameLength, file, length) {
+            unsaved = { name: textAt(name, nameLength), bytes: bytesAt(file, length).slice() };
         },
+        page_ask_for_text: (isWanted, text, length) => (isWanted ? typing.open(textAt(text, length)) : typing.close()),
+        page_typed: (into, room) => typing.take(bytesAt(into, room)),
+        page_draw_letter: drawLetter,
         page_fail: (text, length) => fail(`Smoke cannot be drawn here: ${textAt(text, length)}.`),
         // The loader's waits for a Ctrl+C.
         sapp_set_clipboard: (text, length) => void copy(textAt(text, length)),
@@ -115,7 +131,7 @@
         }
     });
     addEventListener("beforeunload", (event) => {
-        if (unsaved.text) {
+        if (unsaved.bytes.length > 0) {
             event.preventDefault();
         }
     });

@@ -1,4 +1,5 @@
 // Fingers. The driving buttons act as keys, and on the canvas one finger acts as the mouse or as its wheel.
+// In the editor, two zoom.
 "use strict";
 
 {
@@ -6,11 +7,17 @@
     const SLOP = 8;
     /** A finger that rests this long has taken hold of what is under it, and drags it any way. */
     const HOLD_MILLISECONDS = 400;
+    /** The wheel's pixels that zoom by a factor of e, as src/editor/camera.rs has it. */
+    const WHEEL_PER_ZOOM = 500;
 
     const pad = document.querySelector("#pad");
     const buttons = [...(pad?.children ?? [])];
     /** @type {{ id: number, start: Touch, last: Touch, time: number, role: "tap" | "drag" | "scroll" } | null} */
     let finger = null;
+    /** @type {number | null} How far two fingers have zoomed, in the wheel's pixels. */
+    let pinched = null;
+    /** @type {Promise<unknown>} The buttons wait for this, since a text that is being typed would take their keys. */
+    let typingEnded = Promise.resolve();
 
     /** The fingers that came down on the buttons. An event's target will not do, as a browser nudges that. */
     const onPad = new Set();
@@ -18,8 +25,7 @@
     const mouse = (type, { clientX, clientY }) => canvas.dispatchEvent(new MouseEvent(type, { clientX, clientY }));
 
     /** A finger may slide from one button to the next, but only if it came down on them. */
-    function pressButtons(touches) {
-        const own = [...touches].filter((touch) => onPad.has(touch.identifier));
+    function pressButtons(own) {
         for (const button of buttons) {
             const { left, right } = button.getBoundingClientRect();
             const isHeld = own.some(({ clientX }) => left - 1 <= clientX && clientX < right + 1);
@@ -40,11 +46,28 @@
             }
         } else if (finger.role === "drag") {
             mouse("mousemove", touch);
+            finger.last = touch;
         }
         if (finger.role === "scroll") {
             canvas.dispatchEvent(new WheelEvent("wheel", { deltaY: Math.round(finger.last.clientY) - Math.round(touch.clientY) }));
             finger.last = touch;
         }
+    }
+
+    /** @param {TouchList} touches */
+    function pinch(touches) {
+        if (touches.length !== 2) {
+            pinched = null;
+            return;
+        }
+        const [a, b] = touches;
+        const zoom = Math.round(WHEEL_PER_ZOOM * Math.log(1 + Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY)));
+        if (finger?.role === "drag") {
+            mouse("mouseup", finger.last);
+        }
+        mouse("mousemove", { clientX: (a.clientX + b.clientX) / 2, clientY: (a.clientY + b.clientY) / 2 });
+        canvas.dispatchEvent(new WheelEvent("wheel", { deltaY: (pinched ?? zoom) - zoom }));
+        [finger, pinched] = [null, zoom];
     }
 
     function follow({ type, timeStamp }, touch) {
@@ -83,8 +106,16 @@
             document.body.classList.add("touched");
             dispatchEvent(new Event("resize"));
         }
+        if (event.type === "touchstart" && typing.finish()) {
+            const nextFrame = () => new Promise(requestAnimationFrame);
+            typingEnded = nextFrame().then(nextFrame).then(nextFrame);
+        }
         [...event.changedTouches].forEach((touch) => follow(event, touch));
-        pressButtons(event.touches);
+        if (document.body.classList.contains("editor")) {
+            pinch(event.touches);
+        }
+        const own = [...event.touches].filter((touch) => onPad.has(touch.identifier));
+        typingEnded.then(() => pressButtons(own));
     }
 
     for (const type of ["touchstart", "touchmove", "touchend", "touchcancel"]) {

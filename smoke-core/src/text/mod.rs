@@ -1,5 +1,7 @@
 //! JSON files as people save them, read into any serde type, with errors that say where.
 
+#[cfg(feature = "edit")]
+mod edit;
 pub(crate) mod effect_file;
 pub(crate) mod problem;
 #[cfg_attr(not(feature = "scene"), expect(dead_code, reason = "only scenes need all of it"))]

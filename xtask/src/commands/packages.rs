@@ -16,8 +16,11 @@ const TO_RUN_ENGINES: &str = "libegl-mesa0 libegl1 libgl1 libgl1-mesa-dri libgle
     libxcursor1 libxi6 libxkbcommon-x11-0 libxkbcommon0 libxrandr2 mesa-vulkan-drivers x11-apps x11-utils xauth \
     xdotool xvfb";
 
+/// For the editor's tests of Japanese names.
+const FONT: &str = "fonts-droid-fallback";
+
 pub fn install_missing() -> Result<()> {
-    install(&format!("{TO_BUILD_FYROX} {TO_RUN_ENGINES} shellcheck"))
+    install(&format!("{TO_BUILD_FYROX} {TO_RUN_ENGINES} {FONT} shellcheck"))
 }
 
 /// The linter of GitHub workflows. Debian has none, so unless it is on the path it goes into `target/tools`.

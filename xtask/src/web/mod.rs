@@ -41,7 +41,8 @@ pub fn run(options: &Options) -> Result<()> {
 pub fn build_site(folder: &Path) -> Result<()> {
     let build = Build::run(&["--package", "player-macroquad"], Simd::On)?;
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    let pages = ["index.html", "break-in.html", "getaway.html", "editor.html", "page.css", "page.js", "touch.js"];
+    let pages =
+        ["index.html", "break-in.html", "getaway.html", "editor.html", "page.css", "page.js", "touch.js", "typing.js"];
     let pages = pages.map(|name| (workspace().join("players/macroquad/web").join(name), name));
     let program = [
         (build.wasm("player-macroquad")?, "player.wasm"),

@@ -142,6 +142,20 @@ fn an_emitter_keeps_its_tuning_through_presets_and_pages_until_it_is_reset_or_re
 }
 
 #[test]
+fn an_emitter_that_is_added_to_the_car_is_one_entry_and_keeps_its_tuning_through_a_restart() {
+    in_window(small_window(), async {
+        let mut session = Session::new("SmokeScreen: {}");
+        for button in ["⚙ Tune", "Emitters", "Add one to the car"] {
+            session.click(button).await;
+        }
+        session.enter("Emit rate", "77").await;
+        session.click("Restart").await;
+        assert_eq!(session.demo.panel.tuning.emitters(&session.demo.round.playback), [Subject::Added(0)]);
+        assert_eq!(session.emitters(), [&Preset::MissileTrail.settings().with_emit_rate(77)]);
+    });
+}
+
+#[test]
 fn scene_json_can_be_pasted_where_it_says() {
     let play = |text: &str| Playback::new(&Scene::load(text.as_bytes(), "pasted").unwrap()).unwrap();
     let mut playback = play(&CAR.replace("SETTINGS", "SmokeScreen: { maxCharges: 7 }"));

@@ -84,7 +84,7 @@ pub struct Tuning {
 
 impl Tuning {
     pub fn emitters(&self, playback: &Playback) -> Vec<Subject> {
-        let entities = playback.world().entities().filter(|&entity| playback.emitter(entity).is_some());
+        let entities = playback.world().entities().filter(|&entity| self.scenes_emitter(entity, playback).is_some());
         let is_emitter = |it: &Subject| matches!(it, Subject::Emitter(_) | Subject::Added(_));
         let mut all: Vec<_> = entities.map(Subject::Emitter).chain(self.originals.keys().copied()).collect();
         all.sort();
@@ -161,7 +161,7 @@ impl Tuning {
                     // Added anew, it has a full rack of the new size.
                     playback.world_mut().add_screen(entity, it)
                 }
-                (Subject::Emitter(entity), _) if playback.emitter(entity).is_none() => Ok(()),
+                (Subject::Emitter(entity), _) if self.scenes_emitter(entity, playback).is_none() => Ok(()),
                 (_, setup) => self.apply(subject, setup, playback),
             };
         }
@@ -187,8 +187,14 @@ impl Tuning {
         }
     }
 
+    /// An entity's own emitter, which is none of those that were added to it.
+    fn scenes_emitter(&self, entity: u64, playback: &Playback) -> Option<EmitterId> {
+        let is_added = |id| self.handles.iter().any(|(subject, &it)| matches!(subject, Subject::Added(_)) && it == id);
+        playback.world().emitters_of(entity).find(|&id| !is_added(id))
+    }
+
     fn handle(&self, subject: Subject, playback: &Playback) -> Option<EmitterId> {
-        let scenes = if let Subject::Emitter(entity) = subject { playback.emitter(entity) } else { None };
+        let scenes = if let Subject::Emitter(entity) = subject { self.scenes_emitter(entity, playback) } else { None };
         self.handles.get(&subject).copied().or(scenes).filter(|&id| playback.world().emitter(id).is_some())
     }
 

@@ -8,19 +8,40 @@ use super::{Editor, scenery};
 use crate::gui::egui::{
     Align, Button, Context, Event, Key, Label, Layout, Modifiers, RichText, Sense, Slider, Ui, vec2,
 };
-use crate::gui::{ACCENT, Travel};
+use crate::gui::{self, ACCENT, Travel};
 use crate::host;
 
 const FRAME: f64 = 1.0 / 60.0;
 const SAVE: &str = if host::IS_BROWSER { "Download" } else { "Save" };
+/// In points. With less room beside the buttons, the file's name has a row of its own.
+const LEAST_NAME_WIDTH: f32 = 170.0;
+
+pub type Command = fn(&mut Editor);
 
 impl Editor {
-    pub(super) fn file_bar(&mut self, ui: &mut Ui) {
-        ui.menu_button("File", |ui| {
-            let mut item = |name: &str, keys: &str, act: fn(&mut Self)| {
+    /// The command is carried out after the settings are laid out, so that a number which was being typed counts.
+    pub(super) fn file_bar(&self, ui: &mut Ui) -> Option<Command> {
+        let (command, has_room) = ui
+            .horizontal(|ui| {
+                let command = self.file_buttons(ui);
+                let has_room = ui.available_width() > LEAST_NAME_WIDTH;
+                has_room.then(|| self.file_name(ui));
+                (command, has_room)
+            })
+            .inner;
+        if !has_room {
+            ui.horizontal(|ui| self.file_name(ui));
+        }
+        command
+    }
+
+    fn file_buttons(&self, ui: &mut Ui) -> Option<Command> {
+        let mut command = None;
+        gui::menu(ui, "File", |ui| {
+            let mut item = |name: &str, keys: &str, act: Command| {
                 if ui.add(Button::new(name).shortcut_text(keys)).clicked() {
                     ui.close_menu();
-                    act(self);
+                    command = Some(act);
                 }
             };
             item("New…", "", |it| it.dialog = Some(Dialog::Library));
@@ -33,10 +54,16 @@ impl Editor {
             }
         });
         if ui.button(SAVE).on_hover_text("Ctrl+S").clicked() {
-            self.save(self.document.path.clone(), None);
+            command = Some(|it| it.save(it.document.path.clone(), None));
         }
-        self.document.history.buttons(ui).into_iter().for_each(|travel| self.document.travel(travel));
-        ui.separator();
+        match self.document.history.buttons(ui) {
+            Some(Travel::Undo) => Some(|it| it.document.travel(Travel::Undo)),
+            Some(Travel::Redo) => Some(|it| it.document.travel(Travel::Redo)),
+            None => command,
+        }
+    }
+
+    fn file_name(&self, ui: &mut Ui) {
         let state = match (self.document.has_unsaved_work(), self.document.has_file()) {
             (true, _) => RichText::new("not saved").color(ACCENT),
             (false, true) => RichText::new("saved"),
@@ -60,7 +87,7 @@ impl Editor {
         ui.separator();
         ui.toggle_value(&mut scenery.is_night, "Night");
         ui.toggle_value(&mut staging.has_wall, "Wall");
-        ui.menu_button("More", |ui| {
+        gui::menu(ui, "More", |ui| {
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut staging.look, Look::Billow, "Billow");
                 ui.selectable_value(&mut staging.look, Look::Classic, "Classic");

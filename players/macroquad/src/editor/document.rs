@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use adapter_macroquad::{Effect, EffectPart, Error, PartKind};
 
+use super::image_copies;
 use crate::gui::{History, Travel, words};
 use crate::host;
 
@@ -31,6 +32,8 @@ pub struct Document {
     kept: Effect,
     /// The file, as it was last read or written.
     bytes: Option<Vec<u8>>,
+    /// The file as it was opened, in which a part's place is its id. Each save is this with the changes since.
+    opened: Option<Vec<u8>>,
 }
 
 impl Document {
@@ -47,13 +50,18 @@ impl Document {
             entries,
             kept: effect,
             bytes: None,
+            opened: None,
         }
     }
 
     pub fn open(path: PathBuf) -> Result<Self, String> {
         let bytes = host::read(&path)?;
-        let effect = Effect::load(&bytes, &path.display().to_string()).map_err(|error| error.to_string())?;
-        Ok(Self { bytes: Some(bytes), ..Self::new(path, effect) })
+        let name = path.display().to_string();
+        let effect = Effect::load(&bytes, &name).map_err(|error| match is_text(&bytes) {
+            true => error.to_string(),
+            false => format!("{name} is neither an effect nor a PNG image"),
+        })?;
+        Ok(Self { bytes: Some(bytes.clone()), opened: Some(bytes), ..Self::new(path, effect) })
     }
 
     pub fn name(&self) -> String {
@@ -78,12 +86,35 @@ impl Document {
         !host::IS_BROWSER && host::version(path).is_some() && !is_seen()
     }
 
+    /// In another folder, it takes copies of its images along.
     pub fn save_to(&mut self, path: &Path) -> Result<(), String> {
         let effect = self.effect().map_err(|error| words::error(&error))?;
-        let text = effect.to_json();
-        host::write(path, &text)?;
-        (self.path, self.kept, self.bytes) = (path.into(), effect, Some(text.into_bytes()));
+        let renamed = image_copies::bring_along(&effect, &self.path, path)?;
+        let rename =
+            |entries: &mut Vec<Entry>| entries.iter_mut().for_each(|it| image_copies::rename(&mut it.part, &renamed));
+        let mut entries = self.entries.clone();
+        rename(&mut entries);
+        let (effect, bytes) = self.file_of(&entries)?;
+        host::write(path, &bytes)?;
+        self.history.rewrite(rename);
+        (self.path, self.entries, self.kept, self.bytes) = (path.into(), entries, effect, Some(bytes));
         Ok(())
+    }
+
+    /// What saving would write.
+    pub fn file(&self) -> Result<Vec<u8>, String> {
+        self.file_of(&self.entries).map(|(_, bytes)| bytes)
+    }
+
+    fn file_of(&self, entries: &[Entry]) -> Result<(Effect, Vec<u8>), String> {
+        let effect =
+            Effect::new(entries.iter().map(|entry| entry.part.clone())).map_err(|error| words::error(&error))?;
+        let origins: Vec<_> = entries.iter().map(|entry| Some(entry.id as usize)).collect();
+        let bytes = match &self.opened {
+            Some(opened) => effect.written_over(opened, &self.name(), &origins).map_err(|error| error.to_string())?,
+            None => effect.to_json().into(),
+        };
+        Ok((effect, bytes))
     }
 
     pub fn parts(&self) -> impl Iterator<Item = &EffectPart> {
@@ -109,7 +140,11 @@ impl Document {
     }
 
     pub fn place_of_chosen(&self) -> Option<usize> {
-        self.entries.iter().position(|entry| Some(entry.id) == self.chosen)
+        self.place_of(self.chosen?)
+    }
+
+    pub fn place_of(&self, id: PartId) -> Option<usize> {
+        self.entries.iter().position(|entry| entry.id == id)
     }
 
     pub fn travel(&mut self, travel: Travel) {
@@ -164,4 +199,9 @@ impl Document {
         let parents = self.entries.iter_mut().map(|entry| &mut entry.part.settings.parent);
         parents.filter(|parent| parent.as_deref() == Some(old)).for_each(|parent| *parent = new.map(Into::into));
     }
+}
+
+/// Only UTF-16 has control bytes among its text, and that begins with its mark.
+fn is_text(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) || !bytes.iter().take(1024).any(|&byte| byte < b'\t')
 }

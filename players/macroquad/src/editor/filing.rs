@@ -78,27 +78,43 @@ impl Editor {
         self.dialog = Some(Dialog::SaveAs(self.document.path.display().to_string()));
     }
 
-    /// Opens an effect that was dropped or picked. An image that comes alone goes to the chosen part.
+    /// Opens an effect that was dropped or picked. Of images that come alone, one goes to the chosen part.
     pub(super) fn receive(&mut self, files: Vec<PathBuf>) {
-        let (images, effects): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| image_files::is_png(path));
-        if let Some(path) = effects.into_iter().next() {
-            self.ask_to(Leave::Open(path));
-        } else if let [image] = &images[..] {
-            self.refusal = self.give_image(image).err();
+        let (images, others): (Vec<_>, Vec<_>) = files.into_iter().partition(|path| image_files::is_png(path));
+        let Some(first) = others.iter().find(|path| has_an_effects_ending(path)).or(others.first()) else {
+            return self.refusal = self.take_images(&images).err();
+        };
+        self.ask_to(Leave::Open(first.clone()));
+        if others.len() > 1 {
+            self.refusal.get_or_insert(format!(
+                "Only one effect is open at a time, and only PNG images are read: {} was taken.",
+                first.display()
+            ));
         }
     }
 
-    fn give_image(&mut self, image: &Path) -> Result<(), String> {
+    fn take_images(&mut self, images: &[PathBuf]) -> Result<(), String> {
         let folder = std::fs::canonicalize(Path::new(".").join(self.document.folder())).unwrap_or_default();
-        let name = image.strip_prefix(folder).map_err(|_| "Copy the image into the effect's folder first.")?;
-        // It may be one that the effect was waiting for.
-        if self.timeline.effect().image_files().any(|used| Path::new(used).ends_with(name)) {
-            return Ok(());
+        let mut new = Vec::new();
+        for image in images {
+            let name = image.strip_prefix(&folder).map_err(|_| "Copy the image into the effect's folder first.")?;
+            match self.image_files.named_like(name) {
+                // The effect was waiting for it.
+                Some((_, true)) => {}
+                Some((used, false)) => new.push(used.to_owned()),
+                None => new.push(name.to_string_lossy().replace('\\', "/")),
+            }
         }
+        let [first, rest @ ..] = &new[..] else { return Ok(()) };
         let kind = self.document.place_of_chosen().map(|place| &mut self.document.entries[place].part.kind);
-        let name = adapter_macroquad::fields::Value::Text(name.to_string_lossy().replace('\\', "/").into());
-        let given = kind.and_then(|kind| kind.give("image", Some(name)).ok());
-        given.ok_or_else(|| "Only an emitter or a ring has an image. Choose one first.".into())
+        let name = adapter_macroquad::fields::Value::Text(first.as_str().into());
+        kind.and_then(|kind| kind.give("image", Some(name)).ok())
+            .ok_or("Only an emitter or a ring has an image. Choose one first.")?;
+        if rest.is_empty() {
+            Ok(())
+        } else {
+            Err(format!("A part has one image, and took {first}. The others are in each Image menu."))
+        }
     }
 
     pub(super) fn show_dialog(&mut self, context: &Context) {
@@ -106,7 +122,7 @@ impl Editor {
         let shown = Modal::new(Id::new(("dialog", std::mem::discriminant(&dialog)))).show(context, |ui| {
             ui.set_width(DIALOG_WIDTH.min(context.screen_rect().width() - 32.0));
             ui.spacing_mut().item_spacing.y = 6.0;
-            self.converse(ui, &mut dialog)
+            gui::within_the_screen(ui, |ui| self.converse(ui, &mut dialog))
         });
         if !shown.inner && !shown.should_close() {
             self.dialog = Some(dialog);
@@ -132,7 +148,7 @@ impl Editor {
             Dialog::SaveAs(path) => {
                 ui.heading("Save as");
                 let answer = browse(ui, path, "Save");
-                let ending = if Path::new(path).extension().is_some() { "" } else { ".effect" };
+                let ending = if has_an_effects_ending(Path::new(path)) { "" } else { ".effect" };
                 answer.inspect(|it| _ = it.map(|_| self.save(format!("{path}{ending}").into(), None)))
             }
             Dialog::Unsaved(leave) => {
@@ -158,6 +174,10 @@ impl Editor {
         };
         answer.is_some()
     }
+}
+
+fn has_an_effects_ending(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("effect") || ending.eq_ignore_ascii_case("json"))
 }
 
 /// The button that was clicked, which is `Some(None)` for Cancel.
@@ -194,7 +214,8 @@ fn library(ui: &mut Ui) -> Option<Option<Stock>> {
 fn browse(ui: &mut Ui, path: &mut String, verb: &'static str) -> Answer {
     let field = ui.add(TextEdit::singleline(path).desired_width(f32::INFINITY));
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-    if !is_entered && gui::is_at_rest(ui.ctx()) && !ui.ctx().wants_keyboard_input() {
+    // On a phone the focus brings up a keyboard, which would cover the buttons.
+    if !is_entered && !host::is_touched() && gui::is_at_rest(ui.ctx()) && !ui.ctx().wants_keyboard_input() {
         field.request_focus();
     }
     let (folder, name) = path.split_at(path.rfind(['/', '\\']).map_or(0, |slash| slash + 1));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use adapter_macroquad::fields::Value;
-use adapter_macroquad::{Effect, Painter, Texture};
+use adapter_macroquad::{Effect, Painter, Reach, Texture};
 use macroquad::prelude::{Image, ImageFormat, get_time};
 
 use crate::gui::egui::{self, Color32, ColorImage, Context, Rect, Stroke, TextureHandle, TextureOptions, Ui, lerp};
@@ -25,28 +25,31 @@ pub struct ImageFiles {
 }
 
 struct ImageFile {
-    source: (PathBuf, Option<host::Version>),
+    source: (Result<PathBuf, String>, Option<host::Version>),
     thumbnail: Result<TextureHandle, String>,
 }
 
 impl ImageFiles {
-    pub fn update(&mut self, context: &Context, effect: &Effect, folder: &Path, painter: &mut Painter) {
+    /// `file` is the effect's own.
+    pub fn update(&mut self, context: &Context, effect: &Effect, file: &Path, painter: &mut Painter) {
         let names = effect.parts().iter().filter_map(|part| match part.kind.get("image")? {
             Value::Text(name) => Some(name.to_string()),
             _ => None,
         });
         self.strangers =
             names.filter(|it| !(it.is_empty() || it.contains('.') || Texture::BUILT_IN.contains(&&**it))).collect();
-        self.files.retain(|name, _| effect.image_files().any(|it| it == name));
+        for (name, _) in self.files.extract_if(.., |name, _| effect.image_files().all(|it| it != name)) {
+            painter.textures().id(&name).map(|id| painter.textures_mut().remove(id));
+        }
         if get_time() < self.next_poll && self.files.len() == effect.image_files().count() {
             return;
         }
         self.next_poll = get_time() + POLL_SECONDS;
         for name in effect.image_files() {
-            let path = folder.join(name.replace('\\', "/"));
-            let source = (path.clone(), host::version(&path));
+            let path = locate(file, name);
+            let source = (path.clone(), path.as_deref().ok().and_then(host::version));
             if self.files.get(name).is_none_or(|image| image.source != source) {
-                let thumbnail = host::read(&path).and_then(|bytes| {
+                let thumbnail = path.and_then(|path| host::read(&path)).and_then(|bytes| {
                     let texture = Texture::from_png(&bytes).map_err(|error| format!("{name}: {error}"))?;
                     painter.textures_mut().insert(name, texture);
                     Ok(context.load_texture(name, thumbnail(&bytes), TextureOptions::LINEAR))
@@ -54,6 +57,14 @@ impl ImageFiles {
                 self.files.insert(name.into(), ImageFile { source, thumbnail });
             }
         }
+    }
+
+    /// The name under which the effect has an image that ends so, and whether it is still waiting for that.
+    pub fn named_like(&self, ending: &Path) -> Option<(&str, bool)> {
+        let is_like =
+            |name: &str| if host::IS_BROWSER { Path::new(name).ends_with(ending) } else { Path::new(name) == ending };
+        let (name, image) = self.files.iter().find(|(name, _)| is_like(&name.replace('\\', "/")))?;
+        Some((name, image.thumbnail.is_err()))
     }
 
     pub fn problems(&self) -> impl Iterator<Item = String> {
@@ -79,6 +90,18 @@ impl ImageFiles {
             ui.painter().hline(area.x_range(), lerp(area.y_range(), row as f32 / rows as f32), line);
         }
     }
+}
+
+/// Where an image is that the effect in `file` names. It may be anywhere in the `assets` or `data` folder round that.
+pub fn locate(file: &Path, name: &str) -> Result<PathBuf, String> {
+    let assets = file.ancestors().find(|folder| folder.ends_with("assets") || folder.ends_with("data"));
+    let reach = match assets {
+        // A page has only the files that were handed to it, by their last names.
+        _ if host::IS_BROWSER => Reach::Anywhere,
+        Some(assets) => Reach::Folder(assets.to_string_lossy().into()),
+        None => Reach::Assets,
+    };
+    reach.locate(&file.to_string_lossy(), name).map(PathBuf::from).map_err(|cause| format!("the image {cause}"))
 }
 
 /// What the image field offers: the PNG files in a folder and in those within it, and the built-in images.

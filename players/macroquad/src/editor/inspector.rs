@@ -2,14 +2,14 @@
 
 use adapter_macroquad::{EffectPart, Environment, PartKind, Space};
 
-use super::document::Document;
+use super::document::{Document, PartId};
 use super::image_files::{self, ImageFiles};
 use crate::gui::egui::Ui;
-use crate::gui::{Filter, Form, text_field, words};
+use crate::gui::{Filter, Form, refuse, text_field, words};
 
-/// The part's name, and the filter. Returns why a name was refused.
-pub fn heading(ui: &mut Ui, document: &mut Document, filter: &mut Filter) -> Result<(), String> {
-    let Some(place) = document.place_of_chosen() else { return Ok(()) };
+/// The part's name, and the filter.
+pub fn heading(ui: &mut Ui, document: &mut Document, part: Option<PartId>, filter: &mut Filter) {
+    let Some(place) = part.and_then(|part| document.place_of(part)) else { return };
     let entry = &document.entries[place];
     let row = |ui: &mut Ui| {
         ui.strong(format!("{} name", words::label(entry.part.kind.name())));
@@ -17,11 +17,13 @@ pub fn heading(ui: &mut Ui, document: &mut Document, filter: &mut Filter) -> Res
     };
     let name = ui.push_id(entry.id, |ui| ui.horizontal(row).inner).inner;
     filter.show(ui);
-    name.map_or(Ok(()), |name| document.rename(place, &name))
+    if let Some(Err(why)) = name.map(|name| document.rename(place, &name)) {
+        refuse(ui.ctx(), why);
+    }
 }
 
-pub fn settings(ui: &mut Ui, document: &mut Document, filter: &Filter, image_files: &ImageFiles) {
-    let Some(place) = document.place_of_chosen() else { return };
+pub fn settings(ui: &mut Ui, document: &mut Document, part: Option<PartId>, filter: &Filter, image_files: &ImageFiles) {
+    let Some(place) = part.and_then(|part| document.place_of(part)) else { return };
     let old = &document.entries[place].part;
     let can_be_parent =
         |it: &&EffectPart| it.name != old.name && matches!(it.kind, PartKind::Emitter(_) | PartKind::Burst(_));

@@ -4,6 +4,7 @@ mod bars;
 mod camera;
 mod document;
 mod filing;
+mod image_copies;
 mod image_files;
 mod inspector;
 mod parts;
@@ -84,7 +85,7 @@ struct Editor {
     dialog: Option<Dialog>,
     /// Why the effect cannot be played as it stands.
     fault: Option<Error>,
-    /// Why the last command was not carried out. It stays until it is dismissed.
+    /// Why the last command was not carried out. It stays until it is dismissed, or the effect is mended.
     refusal: Option<String>,
     /// The last effect that could be saved, and what the page was last told of it.
     sound: Effect,
@@ -154,7 +155,10 @@ impl Editor {
             self.sound = effect;
             self.document.heard()
         });
-        self.fault = heard.and_then(|heard| self.timeline.show(&heard, &self.staging)).err();
+        let fault = heard.and_then(|heard| self.timeline.show(&heard, &self.staging)).err();
+        if std::mem::replace(&mut self.fault, fault).is_some() && self.fault.is_none() {
+            self.refusal = None;
+        }
         if self.fault.is_some() {
             _ = self.timeline.show(&self.timeline.effect().clone(), &self.staging);
         }
@@ -166,11 +170,12 @@ impl Editor {
             }
         }
         self.timeline.advance(get_frame_time().min(LONGEST_FRAME).into());
-        self.image_files.update(context, &self.sound, self.document.folder(), &mut self.scenery.painter);
+        self.image_files.update(context, &self.sound, &self.document.path, &mut self.scenery.painter);
 
         let unsaved = self.document.has_unsaved_work().then(|| self.sound.clone());
         if unsaved != self.reported {
-            host::report_unsaved(&self.document.name(), &unsaved.as_ref().map(Effect::to_json).unwrap_or_default());
+            let file = |sound: &Effect| self.document.file().unwrap_or_else(|_| sound.to_json().into());
+            host::report_unsaved(&self.document.name(), &unsaved.as_ref().map(file).unwrap_or_default());
             self.reported = unsaved;
         }
     }
@@ -180,13 +185,15 @@ impl Editor {
         let screen = context.screen_rect().size();
         let bar = Frame::side_top_panel(&context.style()).inner_margin(egui::vec2(8.0, 5.0));
         let panel = bar.inner_margin(8.0);
-        TopBottomPanel::top("file").frame(bar).show(context, |ui| ui.horizontal(|ui| self.file_bar(ui)));
+        let command = TopBottomPanel::top("file").frame(bar).show(context, |ui| self.file_bar(ui)).inner;
+        // What was being typed belongs to this part, even if the same click chooses another.
+        let part = self.document.chosen;
         if screen.x >= WIDE {
             let settings = SidePanel::right("settings").frame(panel).default_width(370.0).width_range(300.0..=560.0);
             settings.show(context, |ui| {
-                self.heading(ui);
+                inspector::heading(ui, &mut self.document, part, &mut self.filter);
                 ui.separator();
-                scrolled(ui, |ui| inspector::settings(ui, &mut self.document, &self.filter, &self.image_files));
+                scrolled(ui, |ui| inspector::settings(ui, &mut self.document, part, &self.filter, &self.image_files));
             });
             let parts = SidePanel::left("parts").frame(panel).default_width(230.0).width_range(200.0..=320.0);
             parts.show(context, |ui| scrolled(ui, |ui| self.parts(ui)));
@@ -195,8 +202,8 @@ impl Editor {
                 scrolled(ui, |ui| {
                     self.parts(ui);
                     ui.separator();
-                    self.heading(ui);
-                    inspector::settings(ui, &mut self.document, &self.filter, &self.image_files);
+                    inspector::heading(ui, &mut self.document, part, &mut self.filter);
+                    inspector::settings(ui, &mut self.document, part, &self.filter, &self.image_files);
                 });
             };
             if screen.x > screen.y {
@@ -205,15 +212,10 @@ impl Editor {
                 TopBottomPanel::bottom("under").frame(panel).exact_height(0.42 * screen.y).show(context, both);
             }
         }
+        command.into_iter().for_each(|command| command(self));
         TopBottomPanel::top("view").frame(bar).show(context, |ui| ui.horizontal_wrapped(|ui| self.view_bar(ui)));
         TopBottomPanel::bottom("time").frame(bar).show(context, |ui| ui.horizontal(|ui| self.time_bar(ui)));
         CentralPanel::default().frame(Frame::NONE).show(context, |ui| self.over_preview(ui)).inner
-    }
-
-    fn heading(&mut self, ui: &mut Ui) {
-        if let Err(refusal) = inspector::heading(ui, &mut self.document, &mut self.filter) {
-            self.refusal = Some(refusal);
-        }
     }
 
     fn parts(&mut self, ui: &mut Ui) {

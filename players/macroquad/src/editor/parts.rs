@@ -7,8 +7,8 @@ use adapter_macroquad::{BurstSettings, EffectPart, EmitterSettings, Orientation,
 
 use super::document::{Document, Entry, PartId};
 use crate::gui::egui::text::{LayoutJob, TextFormat};
-use crate::gui::egui::{Align, Button, Color32, Layout, RichText, ScrollArea, TextStyle, Ui, vec2};
-use crate::gui::{ACCENT, ALARM, words};
+use crate::gui::egui::{Align, Button, Color32, Layout, RichText, TextStyle, Ui, vec2};
+use crate::gui::{self, ACCENT, ALARM, words};
 
 /// `culprit` is the name of a part that has something wrong with it.
 pub fn show(ui: &mut Ui, document: &mut Document, culprit: Option<&str>) {
@@ -65,7 +65,7 @@ fn switch(ui: &mut Ui, set: &mut BTreeSet<PartId>, id: PartId, (letter, tip): (&
 fn tools(ui: &mut Ui, document: &mut Document) {
     let (place, count) = (document.place_of_chosen(), document.entries.len());
     ui.add_enabled_ui(count < MAX_LIST, |ui| {
-        if let Some(part) = ui.menu_button("➕ Add", choose_new_part).inner.flatten() {
+        if let Some(part) = gui::menu(ui, "➕ Add", choose_new_part).flatten() {
             document.add(part);
         }
     });
@@ -99,15 +99,13 @@ fn choose_new_part(ui: &mut Ui) -> Option<EffectPart> {
         offer(ui, &words::label(&part.name), &part);
     }
     ui.separator();
-    ui.menu_button("From the library", |ui| {
+    gui::menu(ui, "From the library", |ui| {
         for stock in Stock::ALL {
-            ui.menu_button(words::label(stock.name()), |ui| {
-                ScrollArea::vertical().show(ui, |ui| {
-                    for mut part in stock.effect().parts().iter().cloned() {
-                        part.settings.parent = None;
-                        offer(ui, &part.name, &part);
-                    }
-                });
+            gui::menu(ui, &words::label(stock.name()), |ui| {
+                for mut part in stock.effect().parts().iter().cloned() {
+                    part.settings.parent = None;
+                    offer(ui, &part.name, &part);
+                }
             });
         }
     });

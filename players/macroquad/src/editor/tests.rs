@@ -120,7 +120,7 @@ fn a_colour_is_picked_undone_redone_and_saved_and_the_file_plays_with_it() {
         artist.send("type cloud").await;
         artist.send("key ctrl+s").await;
         let saved = fs::read_to_string(FILE).unwrap();
-        assert!(saved.contains(r#""name": "cloud""#) && saved.contains(r#""parent": "cloud""#), "{saved}");
+        assert_eq!(saved, PUFF.replace("puff", "cloud").replace("#ff0000", "#0040ff"));
     });
 }
 
@@ -155,7 +155,9 @@ fn work_is_never_dropped_or_overwritten_without_asking() {
         assert!(artist.shows("changed by another program"));
         assert_eq!(fs::read_to_string(FILE).unwrap(), "somebody else's work");
         artist.click("Replace").await;
-        assert!(artist.editor.is_closed && fs::read_to_string(FILE).unwrap() == artist.json());
+        assert!(
+            artist.editor.is_closed && Effect::load(&fs::read(FILE).unwrap(), FILE).unwrap().to_json() == artist.json()
+        );
     });
 }
 
@@ -232,6 +234,72 @@ fn a_sheet_beside_the_file_is_drawn_and_is_read_again_when_it_changes() {
         artist.until(|it| pixels_of(1) > 3000 && !it.shows("sheet.png")).await;
         paint(9, [0, 0, 255, 255]);
         artist.until(|_| pixels_of(2) > 3000 && pixels_of(1) == 0).await;
+    });
+}
+
+#[test]
+fn saving_over_a_file_changes_only_what_was_changed_even_if_that_is_still_being_typed() {
+    const BY_HAND: &str = "\u{feff}// Mine.\r\n{ \"$schema\": 'effect.schema.json', version: 1, parts: [\r\n\t{ name: 'puff',   \
+        emitter: { color: 'tomato', emitRate: +12.0 /* a second */, duration: .5 } },\r\n] }";
+    in_window(small_window(), async {
+        let mut artist = Artist::opening(BY_HAND);
+        let field = artist.beside("Emit rate", 0).await;
+        artist.click_at(field).await;
+        artist.send("type 33").await;
+        artist.click("Save").await;
+        assert_eq!(fs::read_to_string(FILE).unwrap(), BY_HAND.replace("+12.0", "33"));
+        artist.click("Undo").await;
+        artist.click("Save").await;
+        assert_eq!(fs::read_to_string(FILE).unwrap(), BY_HAND);
+    });
+}
+
+#[test]
+fn an_effect_that_is_saved_in_another_folder_still_has_its_images_and_replaces_none() {
+    in_window(small_window(), async {
+        let paint = |path: &str, color: [u8; 4]| devkit::picture::write_png(path.as_ref(), [1; 2], &color).unwrap();
+        ["art", "other"].into_iter().for_each(|folder| fs::create_dir(folder).unwrap());
+        paint("art/a.png", [255, 0, 0, 255]);
+        paint("b.png", [0, 255, 0, 255]);
+        paint("other/b.png", [0, 0, 255, 255]);
+        let theirs = fs::read("other/b.png").unwrap();
+        let text = PUFF.replace("color: '#ff0000'", "image: 'art/a.png'").replace("color: '#ffffff'", "image: 'b.png'");
+        let mut artist = Artist::opening(&text);
+        artist.editor.dialog = Some(Dialog::SaveAs("other/boom v1.2".into()));
+        artist.click("Save as").await;
+        artist.click("Save").await;
+
+        assert_eq!(fs::read_to_string("other/boom v1.2.effect").unwrap(), text.replace("b.png", "b 2.png"));
+        for (copy, original) in [("other/art/a.png", "art/a.png"), ("other/b 2.png", "b.png")] {
+            assert_eq!(fs::read(copy).unwrap(), fs::read(original).unwrap());
+        }
+        assert!(fs::read("other/b.png").unwrap() == theirs && artist.editor.image_files.problems().next().is_none());
+    });
+}
+
+#[test]
+fn what_cannot_be_taken_is_named_and_the_complaint_goes_when_it_is_mended() {
+    in_window(small_window(), async {
+        let mut artist = Artist::opening(&PUFF.replace("'wisp'", "'b'").replace("'puff'", "'a'"));
+        for (label, wrong, complaint, right) in
+            [("Emitter name", "b", "Another part is called", "c"), ("Emit rate", "lots", "is not a number", "7")]
+        {
+            artist.enter(label, wrong).await;
+            artist.until(|it| it.shows(complaint)).await;
+            artist.enter(label, right).await;
+            assert!(!artist.shows(complaint));
+        }
+        fs::write("photo.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF\0\x01").unwrap();
+        artist.editor.leave(Leave::Open("photo.jpg".into()));
+        artist.until(|it| it.shows("is neither an effect nor a PNG image") && !it.shows("JFIF")).await;
+
+        artist.editor.document.rename(0, "煙").unwrap();
+        let has_the_letter = |_: &Artist| {
+            let mut has = false;
+            egui_macroquad::cfg(|context| has = context.fonts(|fonts| fonts.has_glyph(&Default::default(), '煙')));
+            has
+        };
+        artist.until(has_the_letter).await;
     });
 }
 

@@ -43,6 +43,11 @@ impl<T: Clone + PartialEq> History<T> {
         }
     }
 
+    /// Makes the same change to every state, as no step.
+    pub fn rewrite(&mut self, change: impl FnMut(&mut T)) {
+        self.past.iter_mut().chain([&mut self.present]).chain(&mut self.future).for_each(change);
+    }
+
     /// The state one step from `now`, if there is one.
     pub fn travel(&mut self, now: &T, travel: Travel) -> Option<T> {
         self.settle(now);

@@ -16,14 +16,20 @@ pub fn drag<T: Numeric>(ui: &mut Ui, width: f32, old: T, [least, most]: [f64; 2]
     // Ranges reach to a billion, so the step follows the value.
     let smallest_step = if T::INTEGRAL { 0.1 } else { 0.005 };
     let step = if is_bar { (most - least) / 200.0 } else { (0.01 * old.to_f64().abs()).max(smallest_step) };
-    let mut value = old;
+    let (mut value, context) = (old, ui.ctx().clone());
     let field = DragValue::new(&mut value)
         .range(least..=most)
         .clamp_existing_to_range(false)
         .update_while_editing(false)
         .speed(step)
         .custom_formatter(|value, _| shortly(value))
-        .custom_parser(|text| text.trim().replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite()));
+        .custom_parser(|text| {
+            let number = text.trim().replace(',', ".").parse().ok().filter(|it: &f64| it.is_finite());
+            if number.is_none() && !text.trim().is_empty() {
+                super::refuse(&context, format!("“{}” is not a number.", text.trim()));
+            }
+            number
+        });
 
     let (behind, bar) = (ui.painter().add(Shape::Noop), ui.painter().add(Shape::Noop));
     let scope = ui.scope(|ui| {

@@ -4,7 +4,7 @@ use macroquad::prelude::{Conf, get_time, next_frame};
 use tests::{Isolated, xdotool};
 
 use super::Gui;
-use super::egui::{Context, LayerId, Pos2, Rect, Shape};
+use super::egui::{Context, Pos2, Rect};
 
 pub fn in_window(window: Conf, test: impl Future<Output = ()> + 'static) {
     Isolated::on_screen().run(|finish| {
@@ -16,17 +16,10 @@ pub fn in_window(window: Conf, test: impl Future<Output = ()> + 'static) {
 }
 
 pub(super) fn read_screen(context: &Context, texts: &mut Vec<(String, Rect)>) {
-    let layers: Vec<_> = context.memory(|memory| memory.layer_ids().collect());
     texts.clear();
-    context.graphics(|graphics| {
-        let lists = [LayerId::background()].into_iter().chain(layers).filter_map(|layer| graphics.get(layer));
-        for clipped in lists.flat_map(|list| list.all_entries()) {
-            if let Shape::Text(text) = &clipped.shape
-                && clipped.clip_rect.contains(text.visual_bounding_rect().center())
-            {
-                texts.push((text.galley.text().into(), text.visual_bounding_rect()));
-            }
-        }
+    super::each_text(context, |text, clip| {
+        let area = text.visual_bounding_rect();
+        texts.extend(clip.contains(area.center()).then(|| (text.galley.text().into(), area)));
     });
 }
 

@@ -1,6 +1,6 @@
 //! Texts, which count once they are entered.
 
-use super::egui::{Align, Key, ScrollArea, TextEdit, Ui, text::CCursor, text_selection::CCursorRange, vec2};
+use super::egui::{Align, Key, TextEdit, Ui, text::CCursor, text_selection::CCursorRange, vec2};
 
 /// Returns the new text when Enter is pressed or the field is left. Escape drops it.
 pub fn text_field(ui: &mut Ui, width: f32, old: &str) -> Option<String> {
@@ -28,15 +28,13 @@ pub fn text_field(ui: &mut Ui, width: f32, old: &str) -> Option<String> {
 pub fn with_offers(ui: &mut Ui, old: &str, offers: impl FnOnce() -> Vec<String>) -> Option<String> {
     let width = ui.available_width() - ui.spacing().interact_size.y - 4.0 - ui.spacing().item_spacing.x;
     let mut new = text_field(ui, width, old);
-    ui.menu_button("⏷", |ui| {
-        ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
-            for offer in [String::new()].into_iter().chain(offers()) {
-                if ui.selectable_label(offer == old, if offer.is_empty() { "none" } else { &offer }).clicked() {
-                    new = Some(offer);
-                    ui.close_menu();
-                }
+    super::menu(ui, "⏷", |ui| {
+        for offer in [String::new()].into_iter().chain(offers()) {
+            if ui.selectable_label(offer == old, if offer.is_empty() { "none" } else { &offer }).clicked() {
+                new = Some(offer);
+                ui.close_menu();
             }
-        });
+        }
     });
     new
 }

@@ -28,7 +28,6 @@ pub fn apply(context: &Context, is_for_touch: bool) {
     style.spacing.item_spacing = vec2(5.0, 4.0);
     style.spacing.button_padding = vec2(if is_for_touch { 9.0 } else { 6.0 }, 2.0);
     style.spacing.tooltip_width = 320.0;
-    style.spacing.combo_height = 400.0;
     style.spacing.scroll = egui::style::ScrollStyle::solid();
     style.interaction.selectable_labels = false;
     style.interaction.tooltip_delay = 0.35;

@@ -4,7 +4,9 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-// SAFETY: these are the signatures that `web/page.js` defines, and it only reads the texts.
+use super::{Typed, traced_font};
+
+// SAFETY: these are the signatures that `web/page.js` defines, and it stays within the lengths that it is given.
 #[expect(unsafe_code, reason = "only an import reaches JavaScript")]
 #[link(wasm_import_module = "env")]
 unsafe extern "C" {
@@ -12,8 +14,11 @@ unsafe extern "C" {
     safe fn page_is_touched() -> bool;
     safe fn page_was_copied() -> i32;
     safe fn page_pick_files();
-    safe fn page_download(name: *const u8, name_length: usize, text: *const u8, text_length: usize);
-    safe fn page_report_unsaved(name: *const u8, name_length: usize, text: *const u8, text_length: usize);
+    safe fn page_download(name: *const u8, name_length: usize, file: *const u8, file_length: usize);
+    safe fn page_report_unsaved(name: *const u8, name_length: usize, file: *const u8, file_length: usize);
+    safe fn page_ask_for_text(is_wanted: bool, text: *const u8, length: usize);
+    safe fn page_typed(into: *mut u8, room: usize) -> i32;
+    safe fn page_draw_letter(letter: u32, side: usize, baseline: usize, into: *mut u8) -> u16;
     safe fn page_fail(text: *const u8, length: usize);
 }
 
@@ -38,11 +43,14 @@ pub fn read(path: &Path) -> Result<Vec<u8>, String> {
     bytes.ok_or_else(|| format!("{} is not here yet: drop it on this page", name_of(path)))
 }
 
-pub fn write(path: &Path, text: &str) -> Result<(), String> {
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
     let name = name_of(path);
-    page_download(name.as_ptr(), name.len(), text.as_ptr(), text.len());
+    page_download(name.as_ptr(), name.len(), bytes.as_ptr(), bytes.len());
     Ok(())
 }
+
+/// A download has no folders.
+pub use write as write_with_folders;
 
 pub fn list(_folder: &Path) -> Vec<String> {
     FILES.with_borrow(|files| files.keys().cloned().collect())
@@ -65,9 +73,9 @@ pub fn pick_files() -> bool {
     true
 }
 
-/// While the text is not empty, the page asks before it is left, and offers the text if the editor dies.
-pub fn report_unsaved(name: &str, text: &str) {
-    page_report_unsaved(name.as_ptr(), name.len(), text.as_ptr(), text.len());
+/// While the file is not empty, the page asks before it is left, and offers the file if the editor dies.
+pub fn report_unsaved(name: &str, file: &[u8]) {
+    page_report_unsaved(name.as_ptr(), name.len(), file.as_ptr(), file.len());
 }
 
 pub fn copy(text: &str) {
@@ -81,6 +89,34 @@ pub fn was_copied() -> Option<bool> {
 
 pub fn is_touched() -> bool {
     page_is_touched()
+}
+
+/// Shows a field of the page's own, which starts with this text, or with none takes it away.
+pub fn ask_for_text(old: Option<&str>) {
+    let text = old.unwrap_or_default();
+    page_ask_for_text(old.is_some(), text.as_ptr(), text.len());
+}
+
+pub fn typed() -> Typed {
+    let mut bytes = [0; 1024];
+    match page_typed(bytes.as_mut_ptr(), bytes.len()) {
+        length @ 0.. => Typed::Entered(String::from_utf8_lossy(&bytes[..length as usize]).into()),
+        -1 => Typed::NotYet,
+        _ => Typed::Cancelled,
+    }
+}
+
+/// A page cannot read the system's fonts, but it can draw with them. So this is one font that is traced from drawings.
+pub fn fonts_with(letters: &[char]) -> Vec<(Vec<u8>, u32)> {
+    let draw = |letter: char, pixels: &mut traced_font::Drawing| {
+        page_draw_letter(
+            letter.into(),
+            traced_font::SIDE,
+            traced_font::BASELINE,
+            pixels.as_flattened_mut().as_mut_ptr(),
+        )
+    };
+    vec![(traced_font::trace(letters, draw), 0)]
 }
 
 /// What a page shows, in the order of `web/page.js`.

@@ -1,7 +1,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ab_glyph::{Font, FontRef};
 pub use adapter_macroquad::text::FileVersion as Version;
+
+use super::Typed;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
@@ -19,8 +22,15 @@ pub fn read(path: &Path) -> Result<Vec<u8>, String> {
     bytes.map_err(|error| format!("cannot read {}: {error}", path.display()))
 }
 
-pub fn write(path: &Path, text: &str) -> Result<(), String> {
-    devkit::files::replace(path, text.as_bytes()).map_err(|error| format!("{error:#}"))
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    devkit::files::replace(path, bytes).map_err(|error| format!("{error:#}"))
+}
+
+/// It makes the folders that are missing.
+pub fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).map_err(|error| format!("cannot make {}: {error}", folder.display()))?;
+    write(path, bytes)
 }
 
 /// The names in a folder, in order. Those of folders end in a slash.
@@ -45,7 +55,7 @@ pub fn pick_files() -> bool {
 }
 
 /// A window asks for itself before it closes, so there is nobody to tell.
-pub fn report_unsaved(_name: &str, _text: &str) {}
+pub fn report_unsaved(_name: &str, _file: &[u8]) {}
 
 pub fn copy(text: &str) {
     macroquad::miniquad::window::clipboard_set(text);
@@ -58,4 +68,25 @@ pub fn was_copied() -> Option<bool> {
 
 pub fn is_touched() -> bool {
     false
+}
+
+/// Only a touch screen is asked.
+pub fn ask_for_text(_old: Option<&str>) {}
+
+pub fn typed() -> Typed {
+    Typed::NotYet
+}
+
+/// Font files that have these letters, each with the place of its face.
+pub fn fonts_with(letters: &[char]) -> Vec<(Vec<u8>, u32)> {
+    let (mut installed, mut missing) = (fontdb::Database::new(), letters.to_vec());
+    installed.load_system_fonts();
+    let mut take = |bytes: &[u8], index: u32| {
+        let (font, before) = (FontRef::try_from_slice_and_index(bytes, index).ok()?, missing.len());
+        missing.retain(|&letter| font.glyph_id(letter).0 == 0 || font.outline(font.glyph_id(letter)).is_none());
+        (missing.len() < before).then(|| (bytes.into(), index))
+    };
+    let plain =
+        installed.faces().filter(|face| face.style == fontdb::Style::Normal && face.weight == fontdb::Weight::NORMAL);
+    plain.filter_map(|face| installed.with_face_data(face.id, &mut take)?).collect()
 }

@@ -55,7 +55,7 @@ impl Element {
         let (mut holder, mut json) = (Self::default(), serde_json::Deserializer::from_str(&text));
         let read = Member { holder: &mut holder, name: "", budget, depth: 0, is_listed: false }.deserialize(&mut json);
         read.and_then(|()| json.end())
-            .map_err(|error| ImportError::new(format_args!("this is not sound JSON: {error}")))?;
+            .map_err(|error| ImportError::new(format_args!("the JSON cannot be read: {error}")))?;
         Ok(holder.children.pop().unwrap_or_default())
     }
 

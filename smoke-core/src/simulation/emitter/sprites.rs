@@ -37,7 +37,7 @@ choice! {
         Velocity,
         /// It lies on the ground, and turns by the `spin`.
         Flat,
-        /// One unbroken strip goes through all the particles, with the picture's right side at the youngest.
+        /// One strip goes through the particles, with the picture's right side at the youngest. A teleport or a pause breaks it.
         Ribbon,
     }
 }

@@ -1,5 +1,6 @@
 //! Effects, from their files to their pixels.
 
+mod editing;
 mod extremes;
 mod files;
 mod playing;

@@ -30,7 +30,7 @@ fn a_tiled_map_past_its_limits_is_refused() {
         (map(layer(8000).repeat(1000)), "limit of 64 million tiles"),
         (map(layer(4_000_000_000)), "limit of 65,536 tiles"),
         (map("{},".repeat(4_100_000)), "limit of 4 million elements"),
-        (map(r#"{ "layers": ["#.repeat(100_000)), "limit of 64 levels"),
+        (map(r#"{ "layers": "#.repeat(100_000)), "limit of 64 levels"),
         (map((0..1000).map(shifted).collect()), "limit of 256 different offsets"),
     ] {
         assert_refused(text, |file| file.tiled_with(|_| true), expected);
