@@ -26,3 +26,9 @@ pub fn sprite_sheet(left: [u8; 4], right: [u8; 4]) -> Vec<u8> {
     encoder.write_header().and_then(|mut image| image.write_image_data(&pixels)).expect("the pixels fit the size");
     file
 }
+
+/// The text of an effect that lasts for a second, with a part for each of these images.
+pub fn effect_with_images([first, second]: [&str; 2]) -> String {
+    let part = |name: &str, image: &str| format!("{{ name: '{name}', emitter: {{ image: '{image}', duration: 1 }} }}");
+    format!("{{ version: 1, parts: [{}, {}] }}", part("first", first), part("second", second))
+}

@@ -9,7 +9,7 @@ mod isolated;
 mod pictures;
 mod walled;
 
-pub use effects::{play_at_its_best, sprite_sheet};
+pub use effects::{effect_with_images, play_at_its_best, sprite_sheet};
 pub use examples::Example;
 #[doc(hidden)]
 pub use insta;

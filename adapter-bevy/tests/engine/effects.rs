@@ -5,7 +5,8 @@ use std::{fs, thread};
 
 use adapter_bevy::prelude::*;
 use adapter_bevy::raster::Texture;
-use adapter_bevy::{Effect, PartKind};
+use adapter_bevy::{Effect, EffectLoader, PartKind, Reach};
+use bevy::asset::UnapprovedPathMode;
 use bevy::camera::CompositingSpace;
 use bevy::prelude::*;
 use player_bevy::rig::Rig;
@@ -100,6 +101,45 @@ fn a_file_and_its_image_are_loaded_again_when_saved_and_a_broken_one_goes_on() {
     wait_for(9.0, &blue, 1.5);
     save("sign.effect", text(2).as_bytes());
     wait_for(2.0, &blue, 0.0);
+}
+
+#[test]
+fn images_come_only_from_the_assets_and_go_when_their_effect_is_dropped_and_has_played_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir_all(path("assets/fx")).unwrap();
+    fs::write(path("assets/fx/sign.effect"), tests::effect_with_images(["../near.png", "../../far.png"])).unwrap();
+    for image in ["assets/near.png", "far.png"] {
+        fs::write(path(image), sprite_sheet([255; 4], [0; 4])).unwrap();
+    }
+    for (loader, wanted) in [(None, [true, false]), (Some(EffectLoader::within(Reach::Anywhere)), [true, true])] {
+        // With Bevy's own guard down, only ours is left.
+        let assets = AssetPlugin {
+            file_path: path("assets").to_str().unwrap().into(),
+            unapproved_path_mode: UnapprovedPathMode::Allow,
+            ..default()
+        };
+        let mut game = Rig::new((MinimalPlugins, SmokePlugin::new_3d().without_keyboard(), assets));
+        let server = game.world().resource::<AssetServer>().clone();
+        loader.into_iter().for_each(|loader| server.register_loader(loader));
+        let sign = game.spawn(SmokeEffect::file(server.load("fx/sign.effect")));
+        let wait_for = |game: &mut Rig, wanted: [bool; 2]| {
+            let start = Instant::now();
+            loop {
+                game.tick(0.05);
+                let textures = &game.world().resource::<SmokePainter>().textures;
+                let held = ["near.png", "../far.png"].map(|name| textures.id(name).is_some());
+                if held == wanted {
+                    return;
+                }
+                assert!(start.elapsed() < Duration::from_secs(30), "{held:?}");
+                thread::sleep(Duration::from_millis(5));
+            }
+        };
+        wait_for(&mut game, wanted);
+        game.entity(sign).despawn();
+        wait_for(&mut game, [false; 2]);
+    }
 }
 
 #[test]

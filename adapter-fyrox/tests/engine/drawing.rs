@@ -1,7 +1,7 @@
 //! Smoke among real nodes, in the real renderer.
 
 use adapter_fyrox::optics::{Ball, Sink, Source};
-use adapter_fyrox::raster::{Canvas, CpuPainter, View};
+use adapter_fyrox::raster::{Canvas, ClipDepth, CpuPainter, View};
 use adapter_fyrox::*;
 use fyrox::core::algebra::{Matrix4, UnitQuaternion, Vector3};
 use fyrox::core::color::Color;

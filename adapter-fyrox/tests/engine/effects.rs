@@ -95,3 +95,30 @@ fn a_file_plays_with_its_image_is_reloaded_and_goes_on_when_broken() {
         }
     });
 }
+
+#[test]
+fn images_come_only_from_the_assets_and_go_when_fyrox_unloads_their_effect() {
+    alone(|| {
+        fs::create_dir_all("data/fx").unwrap();
+        fs::write("data/fx/sign.effect", tests::effect_with_images(["../near.png", "../../far.png"])).unwrap();
+        for image in ["data/near.png", "far.png"] {
+            fs::write(image, sprite_sheet([255; 4], [0; 4])).unwrap();
+        }
+        let mut game = Game::new();
+        let resources = game.rig.engine.resource_manager.clone();
+        resources.state().update_or_load_registry();
+        let held = |game: &mut Game| ["data/near.png", "far.png"].map(|it| game.smoke().textures().id(it).is_some());
+        for wanted in [[true, false], [true, true]] {
+            block_on(resources.request::<EffectFile>("data/fx/sign.effect")).unwrap();
+            let sign = game.add(BaseBuilder::new().with_script(SmokeEffect::file("data/fx/sign.effect")), [0.0; 3]);
+            game.play(0.5);
+            assert_eq!(held(&mut game), wanted);
+            game.graph().remove_node(sign);
+            game.play(10.0);
+            resources.state().destroy_unused_resources();
+            game.play(TICK);
+            assert_eq!(held(&mut game), [false; 2]);
+            resources.add_loader(EffectLoader::within(Reach::Anywhere));
+        }
+    });
+}

@@ -5,8 +5,8 @@ use std::{fs, thread};
 
 use adapter_macroquad::raster::{Canvas, CpuPainter};
 use adapter_macroquad::{
-    Effect, EffectFile, EffectPart, Light, Look, Painter, PixelArt, PixelEdge, RingSettings, Space, Stock, World,
-    WorldSettings, rgb,
+    Effect, EffectFile, EffectPart, Light, Look, Painter, PixelArt, PixelEdge, Reach, RingSettings, Space, Stock,
+    World, WorldSettings, rgb,
 };
 use macroquad::prelude::*;
 use tests::{Tolerance, play_at_its_best, sprite_sheet};
@@ -191,6 +191,29 @@ fn a_file_and_its_image_are_loaded_again_when_saved_and_a_broken_one_goes_on() {
                 (&screenshot().1[4 * (80 * 256 + 128)..][..3], file.error().is_some()),
                 (&color[..3], is_broken)
             );
+        }
+    });
+}
+
+#[test]
+fn images_come_only_from_the_assets_and_go_when_their_effect_is_dropped_and_has_played_out() {
+    in_window(window(), async {
+        let (mut painter, mut world) = (Painter::new().unwrap(), World::new(Space::YDown));
+        fs::create_dir_all("assets/fx").unwrap();
+        fs::write("assets/fx/sign.effect", tests::effect_with_images(["../near.png", "../../far.png"])).unwrap();
+        for image in ["assets/near.png", "far.png"] {
+            fs::write(image, sprite_sheet([255; 4], [0; 4])).unwrap();
+        }
+        let held = |painter: &Painter| ["assets/near.png", "far.png"].map(|it| painter.textures().id(it).is_some());
+        for (reach, wanted) in [(Reach::Assets, [true, false]), (Reach::Anywhere, [true, true])] {
+            let file = EffectFile::load_within("assets/fx/sign.effect", reach, &mut painter).await.unwrap();
+            world.play_at([128.0, 80.0], &file).unwrap();
+            drop(file);
+            for (seconds, wanted) in [(0.5, wanted), (20.0, [false; 2])] {
+                world.update(seconds);
+                painter.draw(&world);
+                assert_eq!(held(&painter), wanted);
+            }
         }
     });
 }

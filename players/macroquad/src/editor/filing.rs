@@ -30,9 +30,14 @@ pub enum Dialog {
 }
 
 impl Editor {
-    /// Asks first, if there is work to lose.
+    /// Asks first, if there is work to lose. A file that does not open loses none.
     pub(super) fn ask_to(&mut self, leave: Leave) {
-        if self.document.has_unsaved_work() { self.dialog = Some(Dialog::Unsaved(leave)) } else { self.leave(leave) }
+        let is_refused = || matches!(&leave, Leave::Open(path) if Document::open(path.clone()).is_err());
+        if self.document.has_unsaved_work() && !is_refused() {
+            self.dialog = Some(Dialog::Unsaved(leave));
+        } else {
+            self.leave(leave);
+        }
     }
 
     pub(super) fn leave(&mut self, leave: Leave) {

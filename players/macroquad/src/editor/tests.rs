@@ -290,7 +290,7 @@ fn what_cannot_be_taken_is_named_and_the_complaint_goes_when_it_is_mended() {
             assert!(!artist.shows(complaint));
         }
         fs::write("photo.jpg", b"\xff\xd8\xff\xe0\0\x10JFIF\0\x01").unwrap();
-        artist.editor.leave(Leave::Open("photo.jpg".into()));
+        artist.editor.ask_to(Leave::Open("photo.jpg".into()));
         artist.until(|it| it.shows("is neither an effect nor a PNG image") && !it.shows("JFIF")).await;
 
         artist.editor.document.rename(0, "煙").unwrap();

@@ -48,7 +48,10 @@ fn swatch(ui: &mut Ui, width: f32, hsva: &mut Hsva) -> bool {
     // Four rows go with the square.
     let room = ui.ctx().screen_rect().height() - 4.0 * (row + ui.spacing().item_spacing.y) - 24.0;
     let popup = Area::new(id).order(Order::Foreground).fixed_pos(area.max).show(ui.ctx(), |ui| {
-        ui.spacing_mut().slider_width = room.clamp(60.0, SQUARE);
+        let spacing = ui.spacing_mut();
+        spacing.slider_width = room.clamp(60.0, SQUARE);
+        // Its numbers are all as wide, or at the screen's edge it would shift under the finger as they change.
+        (spacing.button_padding.x, spacing.interact_size.x) = (3.0, 50.0);
         Frame::popup(ui.style()).show(ui, |ui| color_picker_hsva_2d(ui, hsva, Alpha::OnlyBlend)).inner
     });
     if !button.clicked() && (popup.response.clicked_elsewhere() || ui.input(|input| input.key_pressed(Key::Escape))) {

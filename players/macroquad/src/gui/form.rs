@@ -23,10 +23,9 @@ impl Filter {
                 if !self.words.is_empty() && ui.button("🗙").clicked() {
                     self.words.clear();
                 }
-                ui.add_sized(
-                    ui.available_size(),
-                    TextEdit::singleline(&mut self.words).hint_text("Find a setting").vertical_align(Align::Center),
-                );
+                // With an id of its own, it keeps the focus when the button appears.
+                let field = TextEdit::singleline(&mut self.words).id_salt("words").hint_text("Find a setting");
+                ui.add_sized(ui.available_size(), field.vertical_align(Align::Center));
             });
         });
     }

@@ -39,7 +39,7 @@ impl Pieces {
     }
 }
 
-#[cfg(any(feature = "import", feature = "scene"))]
+#[cfg(any(feature = "obj", feature = "gltf", feature = "scene"))]
 impl Level {
     pub(crate) fn add_triangles(&mut self, triangles: &[[Vec3; 3]], stops: Stops) {
         self.pieces[stops as usize].triangles.extend_from_slice(triangles);

@@ -163,12 +163,31 @@ impl Browser {
     /// Clicks a field, types into it, and presses Enter.
     pub fn enter(&mut self, field: [u32; 2], text: &str) {
         self.click(field);
+        self.write(text);
+        self.tap("Enter");
+        self.settle();
+    }
+
+    /// Types into whatever has the focus.
+    pub fn write(&mut self, text: &str) {
         for letter in text.chars() {
             self.call("Input.dispatchKeyEvent", json!({ "type": "char", "text": letter }));
         }
         self.settle();
-        self.tap("Enter");
-        self.settle();
+    }
+
+    /// Taps a field, and types as a phone's keyboard does, which comes up only for an `input` and sends no keys.
+    pub fn write_on_a_phone(&mut self, field: [u32; 2], text: &str) {
+        self.stroke(&[field]);
+        self.until("document.activeElement.tagName", |tag| tag == "INPUT");
+        self.call("Input.insertText", json!({ "text": text }));
+    }
+
+    /// The middle of an element.
+    pub fn place_of(&mut self, selector: &str) -> [u32; 2] {
+        let middle = "({ x, y, width, height }) => [x + width / 2 | 0, y + height / 2 | 0]";
+        let script = format!("({middle})(document.querySelector({}).getBoundingClientRect())", json!(selector));
+        serde_json::from_value(self.evaluate(&script)).unwrap()
     }
 
     /// Presses a key with Ctrl.

@@ -1,10 +1,12 @@
 //! The web build, in headless Chromium.
 #![cfg(unix)]
 
+mod artist;
 mod bevy;
 mod break_in;
 mod browser;
 mod editor;
+mod editor_by_touch;
 mod failures;
 mod panel;
 

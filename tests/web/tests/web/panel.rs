@@ -98,3 +98,55 @@ fn a_finger_works_the_panel_or_a_button_and_a_swipe_only_scrolls() {
     browser.settle();
     look(&mut browser, "web-phone-landscape");
 }
+
+#[test]
+fn an_emitter_that_is_added_to_the_car_is_one_entry_and_keeps_its_tuning_through_a_restart() {
+    const TUNE: [u32; 2] = [650, 28];
+    const EMITTERS: [u32; 2] = [445, 44];
+    const ADD_ONE_TO_THE_CAR: [u32; 2] = [520, 78];
+    const MENU: [u32; 2] = [500, 104];
+    const EMIT_RATE: [u32; 2] = [570, 254];
+    let (mut browser, _site) = open([700, 360], false);
+    for button in [TUNE, EMITTERS, ADD_ONE_TO_THE_CAR] {
+        browser.click(button);
+    }
+    browser.enter(EMIT_RATE, "77");
+    browser.tap("KeyR");
+    browser.settle();
+    browser.shortcut("KeyC");
+    let added = paste(&mut browser);
+    assert!(added.contains(r#""emitRate": 77"#), "{added}");
+
+    let entries = [132, 157, 182, 207].map(|y| {
+        browser.click(MENU);
+        browser.click([420, y]);
+        browser.shortcut("KeyC");
+        paste(&mut browser)
+    });
+    for (entry, name) in entries.iter().zip(["Brazier", "Vent", "Chimney"]) {
+        assert!(entry.contains(&format!("components of {name:?}")), "{entry}");
+    }
+    assert_eq!(entries[3], added, "it comes straight after the scene's own");
+}
+
+#[test]
+fn a_phone_types_a_number_and_the_buttons_still_drive() {
+    const TUNE: [u32; 2] = [340, 28];
+    const COPY: [u32; 2] = [210, 415];
+    const MAX_CHARGES: [u32; 2] = [250, 525];
+    const SMOKE: [u32; 2] = [195, 660];
+    let (mut browser, _site) = open([390, 700], true);
+    browser.stroke(&[TUNE]);
+    browser.write_on_a_phone(MAX_CHARGES, "8");
+    let pale_behind_the_car = |browser: &mut Browser| {
+        let ([width, _], pixels) = look(browser, "web-phone-typing");
+        let behind = (150..190).flat_map(|y| (160..230).map(move |x| 4 * (y * width + x) as usize));
+        behind.filter(|&at| pixels[at..at + 3].iter().all(|&channel| channel > 135)).count()
+    };
+    assert!(pale_behind_the_car(&mut browser) < 100);
+    browser.stroke(&[SMOKE]);
+    assert!((0..60).any(|_| pale_behind_the_car(&mut browser) > 700));
+    browser.stroke(&[COPY]);
+    let screen = paste(&mut browser);
+    assert!(screen.contains(r#""maxCharges": 8"#), "{screen}");
+}
