@@ -88,6 +88,27 @@ pub fn setting_among_walls(count: u32) -> Result<Lap> {
     }))
 }
 
+/// A lap streams a chunk in and out, and puts up 50 walls, each with a puff.
+pub fn building_among_chunks(count: u32) -> Result<Lap> {
+    let mut world = World::new(Space::ThreeD);
+    for chunk in 0..count {
+        world.add_level(rooms(32).with_position(on_a_grid(chunk, 0.0, 32.0)))?;
+    }
+    Ok(Box::new(move || {
+        world.update(10.0);
+        time(|| {
+            let chunk = world.add_level(rooms(32).with_position([-32.0, 0.0, 0.0]));
+            for wall in 0..50 {
+                world.teleport(wall, [wall as f32 - 25.0, 0.0, 2.0], 0.0);
+                _ = world.add_wall(wall, WallSettings::default());
+                world.smoke([wall as f32 - 25.0, 1.0, 4.5]);
+            }
+            (0..50).for_each(|wall| world.remove_wall(wall));
+            chunk.map(|chunk| world.remove_level(chunk))
+        })
+    }))
+}
+
 pub fn tagging(count: u32) -> Result<Lap> {
     let mut world = World::new(Space::ThreeD);
     (0..count).for_each(|tag| world.tag(1, &format!("old {tag}")));

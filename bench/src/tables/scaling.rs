@@ -47,6 +47,7 @@ const FAR_AWAY: &[Case] = &[
     ("tiles, and a `set_tile` after a snapshot", 65_536, far::setting_after_a_snapshot),
     ("far walls, and 50 `set_tile` with a puff each", 10, far::setting_among_walls),
     ("far carves round a grenade and a fire", 4, far::among_carves),
+    ("chunks, while one and 50 walls come and go", 4, far::building_among_chunks),
     ("tags on an entity, and 100 more", 1000, far::tagging),
     ("finished emitters beside a grenade and a fire", 100, far::among_finished_emitters),
 ];

@@ -24,6 +24,7 @@ mod saving;
 mod screens;
 mod settings;
 mod sight;
+mod streaming;
 mod support;
 mod surfaces;
 mod turned;

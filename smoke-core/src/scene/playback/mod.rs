@@ -263,7 +263,7 @@ impl Playback {
         &mut self.world
     }
 
-    /// The handle of an entity's `Emitter`.
+    /// The handle of an entity's oldest emitter, which is the one that the scene's `Emitter` adds and tunes.
     pub fn emitter(&self, entity: u64) -> Option<EmitterId> {
         emitter_of(&self.world, entity)
     }

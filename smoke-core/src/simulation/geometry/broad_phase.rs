@@ -1,6 +1,5 @@
-use super::{Bvh, Geometry};
-use crate::simulation::level::{Floor, PlacedLevel};
-use crate::simulation::sort::sort_compactly;
+use super::Geometry;
+use super::contents::{Contents, Item, Key};
 use crate::simulation::state::clone_by_field;
 use crate::{Environment, Obstacle, Path, Space, Vec3};
 
@@ -10,120 +9,111 @@ use crate::{Environment, Obstacle, Path, Space, Vec3};
 pub struct BroadPhase {
     space: Space,
     metre: f32,
-    levels: Vec<PlacedLevel>,
-    /// Each once, however many levels bring it.
-    floors: Vec<Floor>,
-    /// In the order of their entities.
-    obstacles: Vec<Obstacle>,
-    tree: Bvh,
-    /// The obstacles that are on their way somewhere.
+    contents: Contents,
+    /// The places of the obstacles that are on their way somewhere. It may list one twice, or one that has stopped.
     moving: Vec<usize>,
-    /// How often the tree has been enlarged since it was built.
-    moves: usize,
-    has_walls: bool,
-    has_colliders: bool,
+    counts: Counts,
 }
 
-clone_by_field!(BroadPhase { space, metre, levels, floors, obstacles, tree, moving, moves, has_walls, has_colliders });
+clone_by_field!(BroadPhase { space, metre, contents, moving, counts });
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Counts {
+    colliders: usize,
+    walls: usize,
+    /// Floors too.
+    levels: usize,
+}
+
+impl Counts {
+    fn of(&mut self, key: Key) -> &mut usize {
+        match key {
+            Key::Collider(_) => &mut self.colliders,
+            Key::Wall(_) => &mut self.walls,
+            Key::Level(_) | Key::Floor(..) => &mut self.levels,
+        }
+    }
+}
 
 impl Default for BroadPhase {
     fn default() -> Self {
-        let (levels, floors, obstacles, tree, moving) = Default::default();
-        let (space, metre) = (Space::ThreeD, 1.0);
-        Self { space, metre, levels, floors, obstacles, tree, moving, moves: 0, has_walls: false, has_colliders: false }
+        let (contents, moving, counts) = Default::default();
+        Self { space: Space::ThreeD, metre: 1.0, contents, moving, counts }
     }
 }
 
 impl BroadPhase {
-    pub(crate) fn rebuild(
-        &mut self,
-        environment: &Environment,
-        obstacles: impl Iterator<Item = Obstacle>,
-        levels: &[PlacedLevel],
-    ) {
-        (self.space, self.metre) = (environment.space, environment.metre());
-        self.release_levels();
-        self.levels.extend_from_slice(levels);
-        self.floors.clear();
-        for floor in levels.iter().filter_map(PlacedLevel::floor) {
-            self.floors.extend((self.floors.last() != Some(&floor)).then_some(floor));
-        }
-        sort_compactly(&mut self.floors, |a, b| (a.height, a.stops as u8) < (b.height, b.stops as u8));
-        self.floors.dedup();
-        self.obstacles.clear();
-        self.obstacles.extend(obstacles);
-        self.obstacles.sort_unstable_by_key(|obstacle| (obstacle.entity(), obstacle.stops().is_some()));
+    pub(crate) fn rebuild(&mut self, environment: &Environment, items: impl Iterator<Item = (Key, Item)>) {
+        (self.space, self.metre, self.counts) = (environment.space, environment.metre(), Counts::default());
+        self.contents.refill(items);
         self.moving.clear();
-        self.moving.reserve(self.obstacles.len());
-        self.moving.extend((0..self.obstacles.len()).filter(|&index| self.obstacles[index].moves()));
-        self.has_walls = !levels.is_empty() || self.obstacles.iter().any(|obstacle| obstacle.stops().is_some());
-        self.has_colliders = self.obstacles.iter().any(|obstacle| obstacle.stops().is_none());
-        self.rebuild_tree();
+        self.moving.reserve(self.contents.len());
+        (0..self.contents.len()).for_each(|place| self.count_in(place));
+    }
+
+    fn count_in(&mut self, place: usize) {
+        *self.counts.of(self.contents.key(place)) += 1;
+        self.moving.extend(self.obstacle(place).is_some_and(Obstacle::moves).then_some(place));
     }
 
     /// Stops sharing the levels, until it is rebuilt.
     pub(crate) fn release_levels(&mut self) {
-        self.levels.clear();
+        self.contents.clear();
     }
 
-    /// Some tiles of a level have changed, which leaves its bounds as they were.
-    pub(crate) fn change_tiles(&mut self, place: usize, level: &PlacedLevel) {
-        self.levels[place].clone_from(level);
+    /// One thing comes, changes or goes. Returns whether that is done; if not, it must be rebuilt.
+    #[must_use]
+    pub(crate) fn set(&mut self, key: Key, item: Option<Item>) -> bool {
+        if self.contents.remove(key).is_some() {
+            *self.counts.of(key) -= 1;
+        }
+        item.is_none_or(|item| self.contents.insert(key, item).map(|place| self.count_in(place)).is_some())
     }
 
-    fn rebuild_tree(&mut self) {
-        let (obstacles, levels, floors) = (&self.obstacles, &self.levels, &self.floors);
-        self.moves = 0;
-        self.tree.rebuild(obstacles.len() + levels.len() + floors.len(), |index| match obstacles.get(index) {
-            Some(obstacle) => obstacle.bounds(),
-            None if index < obstacles.len() + levels.len() => levels[index - obstacles.len()].bounds(),
-            None => floors[index - obstacles.len() - levels.len()].bounds(),
-        });
+    fn obstacle(&self, place: usize) -> Option<&Obstacle> {
+        if let Item::Obstacle(obstacle) = self.contents.get(place)? { Some(obstacle) } else { None }
     }
 
     /// An entity has a new way through the next update.
     pub(crate) fn follow(&mut self, entity: u64, path: Path) {
-        let first = self.obstacles.partition_point(|obstacle| obstacle.entity() < Some(entity));
-        for (index, obstacle) in self.obstacles.iter_mut().enumerate().skip(first) {
-            if obstacle.entity() != Some(entity) {
-                break;
-            }
-            if obstacle.path() != path {
-                // One that was sent off and called back may be listed twice, which does no harm.
-                self.moving.extend((!obstacle.moves()).then_some(index));
+        for key in [Key::Collider(entity), Key::Wall(entity)] {
+            if *self.counts.of(key) > 0
+                && let Some(place) = self.contents.place_of(key)
+                && let Some(Item::Obstacle(obstacle)) = self.contents.get_mut(place)
+                && obstacle.path() != path
+            {
+                self.moving.extend((!obstacle.moves()).then_some(place));
                 obstacle.follow(path);
-                self.tree.enlarge(index, obstacle.bounds());
-                self.moves += 1;
+                self.contents.has_moved(place);
             }
         }
     }
 
     /// The walls that move in the next update.
     pub(crate) fn moving_walls(&self) -> impl Iterator<Item = &Obstacle> {
-        let moving = self.moving.iter().map(|&index| &self.obstacles[index]);
+        let moving = self.moving.iter().filter_map(|&place| self.obstacle(place));
         moving.filter(|obstacle| obstacle.stops().is_some() && obstacle.moves())
     }
 
     /// An update has taken everything to the end of its path.
     pub(crate) fn arrive(&mut self) {
-        for index in self.moving.drain(..) {
-            let end = self.obstacles[index].path().to;
-            self.obstacles[index].follow(end.into());
+        for place in self.moving.drain(..) {
+            if let Some(Item::Obstacle(obstacle)) = self.contents.get_mut(place) {
+                obstacle.follow(obstacle.path().to.into());
+            }
         }
-        if self.moves > 2 * self.obstacles.len() {
-            self.rebuild_tree();
-        }
+        self.contents.age();
     }
 
     #[inline]
     pub(crate) fn geometry(&self) -> Geometry<'_> {
+        let Counts { colliders, walls, levels } = self.counts;
         Geometry {
-            levels: &self.levels,
-            floors: &self.floors,
-            tree: Some(&self.tree),
-            has_walls: self.has_walls,
-            has_colliders: self.has_colliders,
-            ..Geometry::of_colliders(self.space, self.metre, &self.obstacles)
+            contents: Some(&self.contents),
+            has_levels: levels > 0,
+            has_walls: levels + walls > 0,
+            has_colliders: colliders > 0,
+            ..Geometry::of_colliders(self.space, self.metre, &[])
         }
     }
 

@@ -8,6 +8,7 @@ mod block;
 mod broad_phase;
 mod bvh;
 mod clearance;
+mod contents;
 mod cutting;
 mod nearby;
 mod raycast;
@@ -22,6 +23,7 @@ pub(crate) use aabb::{Aabb, inv_direction};
 pub(crate) use block::Block;
 pub use broad_phase::BroadPhase;
 pub(crate) use bvh::{Bvh, Search};
+pub(crate) use contents::{Item, Key};
 pub use raycast::Hit;
 pub(crate) use shelter::Shelter;
 pub(crate) use solid::{Nearest, Solid, Touch};
@@ -30,8 +32,8 @@ pub(crate) use triangle::Triangle;
 
 use glam::Vec3;
 
-use crate::simulation::level::{Floor, PlacedLevel};
 use crate::{Obstacle, Space, Stops};
+use contents::Contents;
 use nearby::Nearby;
 
 /// Particles keep this many metres off a surface, so that rounding cannot take them through it.
@@ -70,13 +72,14 @@ impl Query for &mut (dyn Query + '_) {
 pub(crate) struct Geometry<'a> {
     space: Space,
     metre: f32,
+    /// A world's.
+    contents: Option<&'a Contents>,
+    /// All that a game has which steps its own emitters.
     obstacles: &'a [Obstacle],
-    levels: &'a [PlacedLevel],
-    floors: &'a [Floor],
-    /// Over the obstacles, the levels and then the floors. A game that steps its own emitters has only a list.
-    tree: Option<&'a Bvh>,
     /// What [`focus`](Self::focus) has gathered.
     nearby: Option<&'a Nearby<'a>>,
+    has_levels: bool,
+    /// Levels count as walls.
     has_walls: bool,
     has_colliders: bool,
     /// Walls that stop only the other thing are left out.
@@ -97,10 +100,9 @@ impl<'a> Geometry<'a> {
             space,
             metre,
             obstacles,
-            levels: &[],
-            floors: &[],
-            tree: None,
+            contents: None,
             nearby: None,
+            has_levels: false,
             has_walls: false,
             has_colliders: !obstacles.is_empty(),
             stopping: Stops::Smoke,
@@ -139,6 +141,10 @@ impl<'a> Geometry<'a> {
         Self { has_colliders: false, ..self }
     }
 
+    fn without_levels(self) -> Self {
+        Self { has_levels: false, ..self }
+    }
+
     pub fn has_walls(&self) -> bool {
         self.has_walls
     }
@@ -161,7 +167,7 @@ impl<'a> Geometry<'a> {
     /// The entity whose wall a point is inside, if any.
     pub fn wall_around(&self, point: Vec3) -> Option<u64> {
         let (mut any, mut lowest) = (Any { region: Aabb::between(point, point), found: false }, None);
-        Self { levels: &[], ..*self }.without_colliders().search_apart(&mut any, |_, wall| {
+        self.without_levels().without_colliders().search_apart(&mut any, |_, wall| {
             if wall.buries(point, self.share) {
                 lowest = [lowest, wall.entity()].into_iter().flatten().min();
             }
@@ -201,17 +207,16 @@ impl<'a> Geometry<'a> {
         for (_, item) in nearby.items(near) {
             match item.obstacle {
                 Some(obstacle) if self.counts(obstacle) => moving(query, obstacle),
-                None if !self.levels.is_empty() && query.rank(&item.bounds).is_some() => query.meet(&item.solid),
+                None if self.has_levels && query.rank(&item.bounds).is_some() => query.meet(&item.solid),
                 _ => {}
             }
         }
     }
 
-    fn search_trees<Q: Query>(&self, query: &mut Q, moving: impl FnMut(&mut Q, &'a Obstacle)) {
-        let mut top = Top { geometry: self, query, moving };
-        match self.tree {
-            Some(tree) => tree.search(&mut top),
-            None => (0..self.obstacles.len()).for_each(|index| top.meet(&index)),
+    fn search_trees<Q: Query>(&self, query: &mut Q, mut moving: impl FnMut(&mut Q, &'a Obstacle)) {
+        match self.contents {
+            Some(contents) => contents.search(&mut Top { geometry: self, contents, query, moving }),
+            None => self.obstacles.iter().filter(|it| self.counts(it)).for_each(|it| moving(query, it)),
         }
     }
 
@@ -228,6 +233,7 @@ impl<'a> Geometry<'a> {
 /// Passes a search of the world's tree on to what is in its leaves.
 struct Top<'a, 'b, Q, F> {
     geometry: &'b Geometry<'a>,
+    contents: &'a Contents,
     query: &'b mut Q,
     moving: F,
 }
@@ -239,16 +245,13 @@ impl<'a, Q: Query, F: FnMut(&mut Q, &'a Obstacle)> Search<usize> for Top<'a, '_,
     }
 
     #[inline]
-    fn meet(&mut self, &index: &usize) {
-        let Geometry { obstacles, levels, floors, stopping, .. } = *self.geometry;
-        match obstacles.get(index) {
-            Some(obstacle) if self.geometry.counts(obstacle) => (self.moving)(self.query, obstacle),
-            Some(_) => {}
-            None if levels.is_empty() => {}
-            None => match levels.get(index - obstacles.len()) {
-                Some(level) => level.search(stopping, self.query),
-                None => floors[index - obstacles.len() - levels.len()].search(stopping, self.query),
-            },
+    fn meet(&mut self, &place: &usize) {
+        let Geometry { has_levels, stopping, .. } = *self.geometry;
+        match self.contents.get(place) {
+            Some(Item::Obstacle(obstacle)) if self.geometry.counts(obstacle) => (self.moving)(self.query, obstacle),
+            Some(Item::Level(level)) if has_levels => level.search(stopping, self.query),
+            Some(Item::Floor(floor)) if has_levels => floor.search(stopping, self.query),
+            _ => {}
         }
     }
 }

@@ -70,7 +70,7 @@ impl Geometry<'_> {
 
     fn owner(&self, solid: &Solid) -> Option<u64> {
         let (mut any, mut lowest) = (Any { region: solid.bounds(), found: false }, None);
-        Self { levels: &[], ..*self }.search_apart(&mut any, |_, wall| {
+        self.without_levels().search_apart(&mut any, |_, wall| {
             if Solid::Block(wall.block_at(self.share)) == *solid {
                 lowest = [lowest, wall.entity()].into_iter().flatten().min();
             }

@@ -129,7 +129,7 @@ impl<'a> Geometry<'a> {
         }
         let mut near = [None::<&Obstacle>; MOST_STIRRING];
         let region = Aabb::between(position, position);
-        Self { levels: &[], ..*self }.search_apart(&mut Any { region, found: false }, |_, obstacle| {
+        self.without_levels().search_apart(&mut Any { region, found: false }, |_, obstacle| {
             if !(obstacle.stirs() && obstacle.bounds().overlaps(&region)) {
                 return;
             }

@@ -1,5 +1,6 @@
 use super::World;
 use super::state::Collider;
+use crate::simulation::geometry::Key;
 use crate::{ColliderSettings, Error};
 
 impl World {
@@ -10,15 +11,15 @@ impl World {
     pub fn add_collider(&mut self, entity: u64, settings: ColliderSettings) -> Result<(), Error> {
         let collider = Collider { recipe: settings.resolve(self.environment())?, settings };
         self.state.entity(entity);
-        self.forget_broad_phase();
         *self.state.colliders.get_or_insert_with(entity, || collider.clone()) = collider.clone();
+        self.tell_broad_phase(Key::Collider(entity), |state| state.collider_item(entity));
         Ok(())
     }
 
     /// Lets smoke through the entity again.
     pub fn remove_collider(&mut self, entity: u64) {
         if self.state.colliders.remove(entity).is_some() {
-            self.forget_broad_phase();
+            self.tell_broad_phase(Key::Collider(entity), |_| None);
         }
     }
 

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::World;
 use super::state::State;
 use crate::limits::MAX_LEVELS;
-use crate::simulation::geometry::{Aabb, BroadPhase, Geometry};
+use crate::simulation::geometry::{Aabb, BroadPhase, Geometry, Item, Key};
 use crate::simulation::level::PlacedLevel;
 use crate::simulation::settings::rule;
 use crate::simulation::state::checked;
@@ -29,7 +29,7 @@ impl World {
             return Err(rule::broken("levels", &(MAX_LEVELS + 1), "at most 65,536 in a world"));
         }
         let level = PlacedLevel::bake(LevelId(self.state.next_level), level, self.environment())?;
-        self.level_came_or_went(&level);
+        self.level_came_or_went(&level, true);
         let id = level.id;
         self.state.levels.push(level);
         self.state.next_level += 1;
@@ -40,7 +40,7 @@ impl World {
     pub fn remove_level(&mut self, id: LevelId) {
         if let Some(place) = self.place_of_level(id) {
             let level = self.state.levels.remove(place);
-            self.level_came_or_went(&level);
+            self.level_came_or_went(&level, false);
         }
     }
 
@@ -81,9 +81,9 @@ impl World {
             return Outcome::Ignored("there is no such level, or it has no such tile");
         };
         if was_solid != is_solid {
-            let level = &mut self.state.levels[place];
-            let (bounds, stops) = (level.flip([x, z, y]), level.stops());
-            self.scratch.broad_phase.get_mut().into_iter().for_each(|it| it.change_tiles(place, level));
+            let placed = &mut self.state.levels[place];
+            let (bounds, stops) = (placed.flip([x, z, y]), placed.stops());
+            self.tell_broad_phase(Key::Level(level), |state| Some(Item::Level(state.levels[place].clone())));
             self.mark_level_dirty(bounds, stops);
         }
         Outcome::Done
@@ -98,14 +98,17 @@ impl World {
         self.remove_wall(entity);
         self.state.entity(entity);
         self.state.walls.get_or_insert_with(entity, || wall);
-        self.wall_changed(entity);
+        self.mark_wall_dirty(entity, self.state.entities.path(entity));
+        self.tell_broad_phase(Key::Wall(entity), |state| state.wall_item(entity));
         Ok(())
     }
 
     /// Lets smoke and sight through the entity again.
     pub fn remove_wall(&mut self, entity: u64) {
-        self.wall_changed(entity);
-        self.state.walls.remove(entity);
+        self.mark_wall_dirty(entity, self.state.entities.path(entity));
+        if self.state.walls.remove(entity).is_some() {
+            self.tell_broad_phase(Key::Wall(entity), |_| None);
+        }
     }
 
     /// The entity's wall, as it was given.
@@ -151,28 +154,22 @@ impl World {
         }
     }
 
-    fn wall_changed(&mut self, entity: u64) {
-        if self.mark_wall_dirty(entity, self.state.entities.path(entity)) {
-            self.forget_broad_phase();
-        }
-    }
-
     /// Tells the smoke that the entity's wall comes or goes along this path, if it has one.
-    fn mark_wall_dirty(&mut self, entity: u64, path: Path) -> bool {
-        let Some(Wall { recipe, .. }) = self.state.walls.get(entity) else { return false };
+    fn mark_wall_dirty(&mut self, entity: u64, path: Path) {
+        let Some(Wall { recipe, .. }) = self.state.walls.get(entity) else { return };
         let wall = Obstacle::of_wall(entity, recipe, path, self.environment());
         if recipe.stops.includes(Stops::Smoke) {
             self.invalidate_sight().mark_dirty(wall.bounds(), Some(entity));
         }
-        true
     }
 
     /// The level is not among the world's at this moment.
-    fn level_came_or_went(&mut self, level: &PlacedLevel) {
-        self.forget_broad_phase();
+    fn level_came_or_went(&mut self, level: &PlacedLevel, has_come: bool) {
+        self.tell_broad_phase(Key::Level(level.id), |_| has_come.then(|| Item::Level(level.clone())));
         self.mark_level_dirty(level.bounds(), level.stops());
         let is_shared = |floor| self.state.levels.iter().rev().any(|other| other.floor() == Some(floor));
         if let Some(floor) = level.floor().filter(|&floor| !is_shared(floor)) {
+            self.tell_broad_phase(Key::of_floor(floor), |_| has_come.then_some(Item::Floor(floor)));
             self.mark_level_dirty(floor.bounds(), floor.stops);
         }
     }
@@ -180,6 +177,13 @@ impl World {
     fn mark_level_dirty(&mut self, bounds: Aabb, stops: Stops) {
         if stops.includes(Stops::Smoke) {
             self.invalidate_sight().mark_dirty(bounds, None);
+        }
+    }
+
+    /// One thing has come, changed or gone. Its item is made only if there is a broad phase to take it.
+    pub(super) fn tell_broad_phase(&mut self, key: Key, item: impl FnOnce(&State) -> Option<Item>) {
+        if self.scratch.broad_phase.get_mut().is_some_and(|broad_phase| !broad_phase.set(key, item(&self.state))) {
+            self.forget_broad_phase();
         }
     }
 
@@ -200,12 +204,21 @@ impl World {
 
 impl State {
     pub(super) fn fill_broad_phase(&self, broad_phase: &mut BroadPhase) {
-        let Self { entities, environment, .. } = self;
-        let walls = self.walls.iter().map(|(id, it)| Obstacle::of_wall(id, &it.recipe, entities.path(id), environment));
-        let colliders = self.colliders.iter();
-        let colliders =
-            colliders.map(|(id, it)| Obstacle::of_collider(Some(id), &it.recipe, entities.path(id), environment));
-        broad_phase.rebuild(environment, walls.chain(colliders), &self.levels);
+        let colliders = self.colliders.iter().filter_map(|(id, _)| Some((Key::Collider(id), self.collider_item(id)?)));
+        let walls = self.walls.iter().filter_map(|(id, _)| Some((Key::Wall(id), self.wall_item(id)?)));
+        let levels = self.levels.iter().map(|level| (Key::Level(level.id), Item::Level(level.clone())));
+        let floors = self.levels.iter().filter_map(PlacedLevel::floor).map(|it| (Key::of_floor(it), Item::Floor(it)));
+        broad_phase.rebuild(&self.environment, colliders.chain(walls).chain(levels).chain(floors));
+    }
+
+    fn wall_item(&self, entity: u64) -> Option<Item> {
+        let (recipe, path) = (&self.walls.get(entity)?.recipe, self.entities.path(entity));
+        Some(Item::Obstacle(Obstacle::of_wall(entity, recipe, path, &self.environment)))
+    }
+
+    pub(super) fn collider_item(&self, entity: u64) -> Option<Item> {
+        let (recipe, path) = (&self.colliders.get(entity)?.recipe, self.entities.path(entity));
+        Some(Item::Obstacle(Obstacle::of_collider(Some(entity), recipe, path, &self.environment)))
     }
 
     /// A wall has changed within these bounds. It means nothing to a gas that follows its own entity.
