@@ -13,7 +13,7 @@ fn change(world: &mut World, (kind, id, x, z): (u8, u64, f32, f32)) {
         1 => world.add_collider(id, ColliderSettings::default()).unwrap(),
         2 => world.remove_wall(id),
         3 => world.remove_collider(id),
-        4 => _ = world.remove(id),
+        4 => world.remove(id),
         5 => _ = world.place(id, at, x),
         6 => _ = world.teleport(id, at, z),
         7 => {

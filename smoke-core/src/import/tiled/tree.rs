@@ -209,7 +209,8 @@ impl<'de> Visitor<'de> for Member<'_> {
     }
 
     fn visit_f64<E: de::Error>(self, value: f64) -> std::result::Result<(), E> {
-        self.attribute(value)
+        // A script that makes maps may write 12 as 12.0.
+        if value == f64::from(value as u32) { self.visit_u64(value as u64) } else { self.attribute(value) }
     }
 
     fn visit_str<E: de::Error>(self, value: &str) -> std::result::Result<(), E> {

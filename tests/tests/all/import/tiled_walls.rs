@@ -65,7 +65,7 @@ fn castle_json(tileset: Value) -> String {
         square(48, json!({ "y": 48, "gid": 11 })),
     ];
     let things = json!({ "type": "objectgroup", "name": "Things", "objects": objects });
-    let layers = json!([tiles(json!([10, 11, 12, 13, 10, 10, 10, 10])), { "type": "imagelayer" }, packed, things]);
+    let layers = json!([tiles(json!([10, 11.0, 12, 13, 10, 10, 10, 10])), { "type": "imagelayer" }, packed, things]);
     format!(
         "{:#}",
         json!({ "type": "map", "tilewidth": 16, "tileheight": 16, "tilesets": [tileset], "layers": layers })
