@@ -19,9 +19,8 @@ use fyrox::graphics::stats::RenderPassStatistics;
 use fyrox::renderer::observer::Observer;
 use fyrox::renderer::{SceneRenderPass, SceneRenderPassContext};
 use smoke_core::optics::Source;
-use smoke_raster::ClipDepth;
 use smoke_raster::gpu::Renderer;
-use smoke_raster::{DrawError, View};
+use smoke_raster::{ClipDepth, DrawError, View};
 
 use crate::plugin::Shared;
 use backend::{GpuBackend, Occlusion};

@@ -2,8 +2,7 @@
 
 use macroquad::miniquad::{RenderPass, window};
 use macroquad::window::{InternalGlContext, screen_height, screen_width};
-use smoke_raster::ClipDepth;
-use smoke_raster::View;
+use smoke_raster::{ClipDepth, View};
 
 use super::gl;
 

@@ -2,20 +2,27 @@
 
 use anyhow::Result;
 use bench::race::time;
+use bench::rooms::tiles;
 use bench::work::FRAME;
 use smoke_core::optics::{Ball, Source};
-use smoke_core::{GasSettings, Level, Preset, Space, WallSettings, World};
+use smoke_core::{GasSettings, Preset, Space, WallSettings, World};
 
 use super::scaling::Lap;
 
-/// Rooms of 8 tiles, with a doorway in each wall.
-fn rooms(side: u32) -> Level {
-    Level::from_tiles([side; 2], 1.0, |x, z| (x % 8 == 0) != (z % 8 == 0) && x % 8 != 4 && z % 8 != 4)
-}
+/// The tiles along each side of a chunk.
+const CHUNK: u32 = 32;
 
 /// The place of one of many things on a grid, which starts this far from the origin.
 fn on_a_grid(index: u32, start: f32, spacing: f32) -> [f32; 3] {
     [start + spacing * (index % 40) as f32, 0.0, spacing * (index / 40) as f32]
+}
+
+fn chunks(count: u32) -> Result<World> {
+    let mut world = World::new(Space::ThreeD);
+    for chunk in 0..count {
+        world.add_level(tiles(CHUNK * CHUNK).with_position(on_a_grid(chunk, 0.0, CHUNK as f32)))?;
+    }
+    Ok(world)
 }
 
 fn with_a_grenade(mut world: World) -> Result<World> {
@@ -37,16 +44,11 @@ fn updating_and_listing(mut world: World) -> Lap {
 }
 
 pub fn among_chunks(count: u32) -> Result<Lap> {
-    let mut world = World::new(Space::ThreeD);
-    for chunk in 0..count {
-        world.add_level(rooms(32).with_position(on_a_grid(chunk, 0.0, 32.0)))?;
-    }
-    Ok(updating_and_listing(with_a_grenade(world)?))
+    Ok(updating_and_listing(with_a_grenade(chunks(count)?)?))
 }
 
 pub fn among_carves(count: u32) -> Result<Lap> {
-    let mut world = World::new(Space::ThreeD);
-    world.add_level(rooms(32))?;
+    let mut world = chunks(1)?;
     for carve in 0..count {
         let (sin, cos) = (carve as f32 * 2.4).sin_cos();
         let far = [300.0 * cos, 1.0, 300.0 * sin];
@@ -56,9 +58,9 @@ pub fn among_carves(count: u32) -> Result<Lap> {
 }
 
 /// The snapshot shares the tiles, so the change must copy some. A lap times seven.
-pub fn setting_after_a_snapshot(tiles: u32) -> Result<Lap> {
+pub fn setting_after_a_snapshot(count: u32) -> Result<Lap> {
     let mut world = World::new(Space::ThreeD);
-    let (level, mut snapshot, mut is_solid) = (world.add_level(rooms(tiles.isqrt()))?, world.clone(), false);
+    let (level, mut snapshot, mut is_solid) = (world.add_level(tiles(count))?, world.clone(), false);
     Ok(Box::new(move || {
         is_solid ^= true;
         let mut set = |row: u32| {
@@ -71,7 +73,7 @@ pub fn setting_after_a_snapshot(tiles: u32) -> Result<Lap> {
 
 pub fn setting_among_walls(count: u32) -> Result<Lap> {
     let mut world = World::new(Space::ThreeD);
-    let (level, mut is_solid) = (world.add_level(rooms(64))?, false);
+    let (level, mut is_solid) = (world.add_level(tiles(64 * 64))?, false);
     for wall in 0..count {
         world.add_wall(wall.into(), WallSettings::default())?;
         world.place(wall.into(), on_a_grid(wall, 300.0, 5.0), 0.0);
@@ -90,14 +92,11 @@ pub fn setting_among_walls(count: u32) -> Result<Lap> {
 
 /// A lap streams a chunk in and out, and puts up 50 walls, each with a puff.
 pub fn building_among_chunks(count: u32) -> Result<Lap> {
-    let mut world = World::new(Space::ThreeD);
-    for chunk in 0..count {
-        world.add_level(rooms(32).with_position(on_a_grid(chunk, 0.0, 32.0)))?;
-    }
+    let mut world = chunks(count)?;
     Ok(Box::new(move || {
         world.update(10.0);
         time(|| {
-            let chunk = world.add_level(rooms(32).with_position([-32.0, 0.0, 0.0]));
+            let chunk = world.add_level(tiles(CHUNK * CHUNK).with_position([-(CHUNK as f32), 0.0, 0.0]));
             for wall in 0..50 {
                 world.teleport(wall, [wall as f32 - 25.0, 0.0, 2.0], 0.0);
                 _ = world.add_wall(wall, WallSettings::default());

@@ -46,7 +46,7 @@ impl<'a> LevelFile<'a> {
     /// # Errors
     /// If it cannot be read, or is empty or too large.
     pub fn open(path: &str, mut read: impl FnMut(&str) -> io::Result<Vec<u8>> + 'a) -> Result<Self> {
-        let bytes = read(path).map_err(|cause| ImportError::new(format_args!("cannot read {path}: {cause}")))?;
+        let bytes = read(path).map_err(|cause| unreadable(path, &cause))?;
         within_limit(&bytes)?;
         Ok(Self::of(bytes, path, Box::new(read)))
     }
@@ -91,24 +91,30 @@ impl OtherFiles<'_> {
     /// The bytes of a file, by its path from the first file's folder.
     pub fn read(&mut self, name: &str) -> Result<Vec<u8>> {
         let path = self.reach.locate(&self.path, name).map_err(ImportError::new)?;
-        let [files, bytes] = &mut self.spent;
-        *files += 1;
-        if *files > MOST_FILES || *bytes > MAX_LEVEL_FILE_BYTES {
-            return Err(Self::too_much());
+        self.spend(1, 0)?;
+        let bytes = (self.read)(&path).map_err(|cause| unreadable(&path, &cause))?;
+        self.spend(0, bytes.len())?;
+        Ok(bytes)
+    }
+
+    fn spend(&mut self, files: usize, bytes: usize) -> Result<()> {
+        self.spent = [self.spent[0] + files, self.spent[1] + bytes];
+        if self.is_spent() {
+            return Err(ImportError::new(
+                "the files that it names come to more than the limit of 16,384 files or 256 MiB",
+            ));
         }
-        let read = (self.read)(&path).map_err(|cause| ImportError::new(format_args!("cannot read {path}: {cause}")))?;
-        *bytes += read.len();
-        if self.is_spent() { Err(Self::too_much()) } else { Ok(read) }
+        Ok(())
     }
 
     /// Whether a limit has been passed.
     pub fn is_spent(&self) -> bool {
         self.spent[0] > MOST_FILES || self.spent[1] > MAX_LEVEL_FILE_BYTES
     }
+}
 
-    fn too_much() -> ImportError {
-        ImportError::new("the files that it names come to more than the limit of 16,384 files or 256 MiB")
-    }
+fn unreadable(path: &str, cause: &io::Error) -> ImportError {
+    ImportError::new(format_args!("cannot read {path}: {cause}"))
 }
 
 /// What a game's closure says of one piece of a file: `true` for a wall and `false` for none, or what it [`Stops`].

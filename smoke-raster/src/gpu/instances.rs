@@ -4,8 +4,7 @@ use bytemuck::cast;
 use glam::Vec3;
 
 use crate::Batch;
-use crate::frame::Tunnel;
-use crate::frame::{Details, HeatSpot, Piece, PieceShape, Quad, StampCuts, StampKind, StampLight, Tag, Volume};
+use crate::frame::{Details, HeatSpot, Piece, PieceShape, Quad, StampCuts, StampKind, StampLight, Tag, Tunnel, Volume};
 
 /// One attribute of an instance.
 pub(super) type Vector = [f32; 4];

@@ -1,7 +1,6 @@
 //! Under a 3D camera everything shows by the transmittance in front of it, and nothing pops.
 
-use smoke_raster::Beam;
-use smoke_raster::ClipDepth;
+use smoke_raster::{Beam, ClipDepth};
 
 use super::*;
 

@@ -8,7 +8,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::browser::Browser;
-use crate::{look, set_screen, site};
+use crate::{look, site, visitors_browser};
 
 pub type Pixel = [u8; 3];
 
@@ -24,13 +24,10 @@ pub struct Artist {
 
 impl Artist {
     pub fn at(screen: [u32; 2], is_phone: bool) -> Self {
-        let (site, mut browser, downloads) = (site(), Browser::start(), TempDir::new().unwrap());
-        set_screen(&mut browser, screen, is_phone);
+        let (site, mut browser, downloads) = (site(), visitors_browser(screen, is_phone), TempDir::new().unwrap());
         let allow = json!({ "behavior": "allow", "downloadPath": downloads.path(), "eventsEnabled": true });
         browser.call("Browser.setDownloadBehavior", allow);
         browser.call("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
-        browser.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": is_phone }));
-        browser.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
         browser.open_page(site.path(), "editor.html");
         browser.until("document.querySelector('#notice').hidden", |is_hidden| is_hidden == true);
         browser.settle();

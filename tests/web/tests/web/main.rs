@@ -39,6 +39,15 @@ fn set_screen(browser: &mut Browser, [width, height]: [u32; 2], mobile: bool) {
     browser.call("Emulation.setDeviceMetricsOverride", metrics);
 }
 
+/// A tab that has the focus, as a visitor's does, and on a phone takes fingers.
+fn visitors_browser(screen: [u32; 2], is_phone: bool) -> Browser {
+    let mut browser = Browser::start();
+    set_screen(&mut browser, screen, is_phone);
+    browser.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": is_phone }));
+    browser.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+    browser
+}
+
 /// The tab's size and pixels. The picture is kept, to be looked at if the test fails.
 fn look(browser: &mut Browser, name: &str) -> ([u32; 2], Vec<u8>) {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name).with_extension("png");

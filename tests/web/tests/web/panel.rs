@@ -3,13 +3,10 @@
 use serde_json::json;
 
 use crate::browser::Browser;
-use crate::{look, set_screen, site};
+use crate::{look, set_screen, site, visitors_browser};
 
 fn open(screen: [u32; 2], is_phone: bool) -> (Browser, tempfile::TempDir) {
-    let (site, mut browser) = (site(), Browser::start());
-    set_screen(&mut browser, screen, is_phone);
-    browser.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": is_phone }));
-    browser.call("Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
+    let (site, mut browser) = (site(), visitors_browser(screen, is_phone));
     browser.open_page(site.path(), "getaway.html");
     browser.wait_for_log("smoke: ready");
     browser.settle();
