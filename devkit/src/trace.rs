@@ -98,9 +98,10 @@ pub fn event_line(playback: &Playback, event: &Event) -> String {
         Event::Dropped { position, .. } => line.position = Some(position),
         Event::Blinded { owner, .. } | Event::Cleared { owner, .. } => line.screen_entity_id = name(owner),
         Event::SightLost { target, .. } | Event::SightRegained { target, .. } => line.target_id = name(target),
-        Event::GasEntered { kind, .. } | Event::GasLeft { kind, .. } | Event::GasFinished { kind, .. } => {
-            line.kind = Some(kind)
-        }
+        Event::GasEntered { kind, .. }
+        | Event::GasLeft { kind, .. }
+        | Event::GasSmothered { kind, .. }
+        | Event::GasFinished { kind, .. } => line.kind = Some(kind),
         _ => {}
     }
     serde_json::to_string(&line).expect(ALWAYS_SERIALIZES)
@@ -116,9 +117,12 @@ pub fn probe_line(playback: &Playback, probe: &Probe) -> String {
         transmittance: f32,
         visibility: f32,
         density: f32,
+        concentration: f32,
+        amount: f32,
     }
-    let &Probe { ref name, transmittance, visibility, density, .. } = probe;
-    let line = Line { t: playback.time(), event: "probe", name, transmittance, visibility, density };
+    let &Probe { ref name, transmittance, visibility, density, concentration, amount, .. } = probe;
+    let line =
+        Line { t: playback.time(), event: "probe", name, transmittance, visibility, density, concentration, amount };
     serde_json::to_string(&line).expect(ALWAYS_SERIALIZES)
 }
 

@@ -58,6 +58,7 @@ pub use import::TiledPiece;
 #[cfg(feature = "import")]
 pub use import::{ImportError, LevelFile, WallChoice};
 pub use reach::{OutOfReach, Reach};
+pub use simulation::air::{BlastRecipe, BlastSettings, VentRecipe, VentSettings};
 pub use simulation::burst::{BurstKind, BurstRecipe, BurstSettings, Bursts};
 pub use simulation::effect::{
     Effect, EffectId, EffectPart, HoleRecipe, HoleSettings, LightRecipe, LightSettings, PartKind, PartRecipe,

@@ -2,7 +2,7 @@
 
 use crate::{
     ColliderSettings, EffectId, EmitterId, EmitterSettings, Error, GasId, GasSettings, Play, ScreenSettings,
-    WallSettings, World,
+    VentSettings, WallSettings, World,
 };
 
 /// The settings of something that an entity has at most one of.
@@ -46,6 +46,16 @@ impl Attachment for WallSettings {
 
     fn remove(world: &mut World, entity: u64) {
         world.remove_wall(entity);
+    }
+}
+
+impl Attachment for VentSettings {
+    fn add_or_tune(world: &mut World, entity: u64, change: impl FnOnce(Self) -> Self) -> Result<(), Error> {
+        world.add_vent(entity, change(world.vent(entity).cloned().unwrap_or_default()))
+    }
+
+    fn remove(world: &mut World, entity: u64) {
+        world.remove_vent(entity);
     }
 }
 

@@ -136,6 +136,7 @@ impl Audit {
             Component::Emitter(changes) => self.tune_emitter(entity, changes).map_err(refused),
             Component::Collider(changes) => changes.resolve(&self.environment).map(drop).map_err(refused),
             Component::Gas(changes) => self.tune_gas(entity, changes).map_err(refused),
+            Component::Vent(changes) => changes.resolve(&self.environment).map(drop).map_err(refused),
             Component::Effect(play) => self.effect(play, true).map_err(refused),
             Component::Level(changes) => {
                 check_color(changes.color, source).and_then(|()| self.tune_level(entity, changes, source))

@@ -1,4 +1,4 @@
-//! Tells another tool's component from a mistake in one of ours. `Wall`, `Level`, `Gas`, `Effect` and `Light` are names
+//! Tells another tool's component from a mistake in one of ours. `Wall`, `Level`, `Gas`, `Vent`, `Effect` and `Light` are names
 //! that other tools use too, and a scene may be shared with them.
 
 use serde::de::value::Error;

@@ -17,11 +17,12 @@ use super::components::pursue::Pursue;
 use super::components::watcher::Watcher;
 use super::components::waypoints::Waypoints;
 use super::foreign::is_foreign;
-use super::timeline::{Action, Beam, Carve, Deploy, Entry, Keystroke, Pierce, ProbeEntry, Remove};
+use super::timeline::{Action, Beam, Blast, Carve, Deploy, Entry, Keystroke, Pierce, ProbeEntry, Remove};
 use super::values::{Place, Reference, Time, id_of};
 use crate::text::{Problem, Reader, shown};
 use crate::{
-    BurstKind, BurstSettings, ColliderSettings, EmitterSettings, GasSettings, Play, ScreenSettings, WorldSettings,
+    BurstKind, BurstSettings, ColliderSettings, EmitterSettings, GasSettings, Play, ScreenSettings, VentSettings,
+    WorldSettings,
 };
 
 const MAX_ENTITIES: usize = 100_000;
@@ -42,6 +43,7 @@ pub const COMPONENTS: &[Rule<Component>] = &[
     Rule::of::<ScreenSettings>("SmokeScreen", |_, it| it.read().map(Component::Screen)),
     Rule::of::<EmitterSettings>("Emitter", |_, it| it.read().map(Component::Emitter)),
     Rule::of::<GasSettings>("Gas", |_, it| or_foreign::<GasSettings>(it, &[], it.read().map(Component::Gas))),
+    Rule::of::<VentSettings>("Vent", |_, it| or_foreign::<VentSettings>(it, &[], it.read().map(Component::Vent))),
     Rule::of::<Choice>("Effect", |file, it| {
         or_foreign::<Choice>(it, &["stock", "file", "parts"], file.effect(it).map(Component::Effect))
     }),
@@ -65,6 +67,7 @@ pub const EVENTS: &[Rule<Action>] = &[
     Rule::of::<EffectEntry>("effect", |file, it| file.effect_entry(it)),
     Rule::of::<Beam>("beam", |_, it| it.read().map(Action::Beam)),
     Rule::of::<Carve>("carve", |_, it| it.read().map(Action::Carve)),
+    Rule::of::<Blast>("blast", |_, it| it.read().map(Action::Blast)),
     Rule::of::<Pierce>("pierce", |_, it| it.read().map(Action::Pierce)),
     Rule::of::<ProbeEntry>("probe", |_, it| it.read().map(Action::Probe)),
     Rule::of::<Remove>("remove", |file, it| file.referring(it, &["entityId"]).map(Action::Remove)),

@@ -24,6 +24,7 @@ pub enum Action {
     Effect(Venue, Box<Play>),
     Beam(Beam),
     Carve(Carve),
+    Blast(Blast),
     Pierce(Pierce),
     Probe(ProbeEntry),
     Remove(Remove),
@@ -88,6 +89,17 @@ pub struct Carve {
     pub seconds: Time,
 }
 
+/// Throws all smoke outwards.
+#[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Blast {
+    /// Its centre.
+    pub position: Place,
+    /// About how far the smoke is cleared, in metres.
+    pub radius: Amount,
+}
+
 /// A bullet's hole, just as wide as it is told. It ends at a wall.
 #[derive(Debug, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -103,14 +115,14 @@ pub struct Pierce {
     pub seconds: Time,
 }
 
-/// Measures the smoke along a line, for the trace.
+/// Measures the smoke along a line, and the gas in the box that the line spans, for the trace.
 #[derive(Debug, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(rename = "Probe"))]
 #[serde(deny_unknown_fields)]
 pub struct ProbeEntry {
     /// What the trace calls it. Several may share one.
     pub name: Arc<str>,
-    /// One end, where the density is measured too.
+    /// One end, where the density and the concentration are measured too.
     pub from: Place,
     /// The other end, which may be the same.
     pub to: Place,

@@ -92,7 +92,17 @@ pub enum Event {
         /// The word that it had when they entered.
         kind: GasKind,
     },
-    /// A gas has thinned away, and is gone.
+    /// The kind that a gas is `smothered_by` has put out the last of it. Its [`GasFinished`](Self::GasFinished) follows.
+    #[non_exhaustive]
+    GasSmothered {
+        /// Its owner, if any.
+        entity: Option<u64>,
+        /// Its handle, which is now stale.
+        gas: GasId,
+        /// The game's word for it.
+        kind: GasKind,
+    },
+    /// A gas has thinned away or been taken away, and is gone.
     #[non_exhaustive]
     GasFinished {
         /// Its owner, if any.
@@ -127,6 +137,7 @@ impl Event {
             Self::EmitterFinished { .. } => "emitter.finished",
             Self::GasEntered { .. } => "gas.entered",
             Self::GasLeft { .. } => "gas.left",
+            Self::GasSmothered { .. } => "gas.smothered",
             Self::GasFinished { .. } => "gas.finished",
             Self::EffectFinished { .. } => "effect.finished",
         }
@@ -146,6 +157,7 @@ impl Event {
             | Self::GasEntered { entity, .. }
             | Self::GasLeft { entity, .. } => Some(entity),
             Self::EmitterFinished { entity, .. }
+            | Self::GasSmothered { entity, .. }
             | Self::GasFinished { entity, .. }
             | Self::EffectFinished { entity, .. } => entity,
         }
@@ -163,6 +175,7 @@ impl Event {
             | Self::EmitterFinished { .. }
             | Self::GasEntered { .. }
             | Self::GasLeft { .. }
+            | Self::GasSmothered { .. }
             | Self::GasFinished { .. }
             | Self::EffectFinished { .. } => None,
         }

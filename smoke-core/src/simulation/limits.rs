@@ -18,6 +18,14 @@ pub const MAX_GENERATIONS: usize = 4;
 pub const MAX_PLAYING_PARTS: usize = 1 << 17;
 /// The holes that are open at one time: this many carved, and as many pierced.
 pub const MAX_CARVES: usize = 4096;
+/// The parcels of one gas. Each is the gas in a block of a metre, or on one side of a wall there.
+pub const MAX_GAS_PARCELS: usize = 1 << 16;
+/// The parcels of all loose gases in one world. Past that, the faintest are dropped.
+pub const MAX_LOOSE_PARCELS: usize = 8192;
+/// The cells of a metre in which the air of one world moves.
+pub const MAX_AIR_CELLS: usize = 16_384;
+/// The seconds for which one update moves gas and air. Timers keep their time through a longer one.
+pub const MAX_AIR_SECONDS: f64 = 8.0;
 /// The levels in one world.
 pub const MAX_LEVELS: usize = 1 << 16;
 /// The tiles or voxels of one level, with its rows and columns rounded up to eights.

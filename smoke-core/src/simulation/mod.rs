@@ -15,7 +15,8 @@ pub(crate) mod particles;
 pub(crate) mod physics;
 pub(crate) mod pool;
 
-// What stands in their way.
+// What stands in their way, and the air between.
+pub(crate) mod air;
 pub(crate) mod geometry;
 pub(crate) mod level;
 

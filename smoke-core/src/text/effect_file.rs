@@ -95,6 +95,7 @@ fn read_kind(blank: PartKind, source: Reader) -> Result<PartKind, Problem> {
         PartKind::Ring(_) => source.read().map(PartKind::Ring),
         PartKind::Light(_) => source.read().map(PartKind::Light),
         PartKind::Hole(_) => source.read().map(PartKind::Hole),
+        PartKind::Blast(_) => source.read().map(PartKind::Blast),
     }
 }
 
@@ -120,7 +121,7 @@ pub(crate) mod schema {
         parts: Vec<Part>,
     }
 
-    /// One part of an effect. It has exactly one of `emitter`, `burst`, `gas`, `ring`, `light` and `hole`.
+    /// One part of an effect. It has exactly one of `emitter`, `burst`, `gas`, `ring`, `light`, `hole` and `blast`.
     #[derive(JsonSchema)]
     #[schemars(deny_unknown_fields)]
     #[expect(dead_code, reason = "it is only described")]
@@ -135,6 +136,7 @@ pub(crate) mod schema {
         ring: Option<RingSettings>,
         light: Option<LightSettings>,
         hole: Option<HoleSettings>,
+        blast: Option<BlastSettings>,
     }
 
     impl Effect {

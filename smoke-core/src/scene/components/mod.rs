@@ -10,7 +10,7 @@ pub mod pursue;
 pub mod watcher;
 pub mod waypoints;
 
-use crate::{ColliderSettings, EmitterSettings, GasSettings, Play, ScreenSettings, WorldSettings};
+use crate::{ColliderSettings, EmitterSettings, GasSettings, Play, ScreenSettings, VentSettings, WorldSettings};
 use body::MeshPrimitive;
 use camera::Camera;
 use car_drive::CarDrive;
@@ -37,6 +37,7 @@ pub enum Component {
     Wall(Wall),
     Level(Box<LevelSettings>),
     Gas(Box<GasSettings>),
+    Vent(VentSettings),
     Light(Box<Light>),
     Effect(Box<Play>),
     /// A timeline, whose entries have been merged into the scene's, or a component that was skipped.

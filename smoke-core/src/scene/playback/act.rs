@@ -106,12 +106,15 @@ impl Playback {
                 }
             }
             Action::Carve(hole) => _ = world.carve(hole.from.0, hole.to.0, hole.radius.0, seconds(hole.seconds.0)),
+            Action::Blast(blast) => _ = world.blast(blast.position.0, blast.radius.0),
             Action::Pierce(hole) => _ = world.pierce(hole.from.0, hole.to.0, hole.radius.0, seconds(hole.seconds.0)),
             Action::Probe(probe) => self.probes.push(Probe {
                 name: probe.name.clone(),
                 transmittance: world.transmittance(probe.from.0, probe.to.0),
                 visibility: world.visibility(probe.from.0, probe.to.0),
                 density: world.density(probe.from.0),
+                concentration: world.gases_at(probe.from.0).fold(0.0, |sum, gas| sum + gas.concentration),
+                amount: world.gases_in(probe.from.0, probe.to.0).fold(0.0, |sum, (_, amount)| sum + amount),
             }),
             Action::Beam(beam) => {
                 let beam = FadingBeam { from: beam.from.0, to: beam.to.0, start: now, end: now + beam.duration() };
@@ -188,6 +191,7 @@ impl Playback {
         match component {
             Component::Screen(changes) => host.set_screen(world, entity, changes),
             Component::Emitter(changes) => host.set_emitter(world, entity, changes),
+            Component::Vent(changes) => host.set_vent(world, entity, changes),
             Component::Smoke(changes) => world.tune(|settings| settings.overlay(changes)),
             Component::Mesh(_) | Component::Collider(_) => {
                 let collider = self.cast.get(entity).and_then(|actor| actor.collider());

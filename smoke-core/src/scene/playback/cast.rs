@@ -42,6 +42,7 @@ pub struct Actor {
     pub gas: Option<Box<GasSettings>>,
     pub light: Option<Box<Light>>,
     has_keyboard: bool,
+    has_vent: bool,
     is_removed: bool,
     collider: Option<Box<ColliderSettings>>,
     pub motion: Motion,
@@ -147,6 +148,7 @@ impl Cast {
                     actor.collider = Some(actor.collider.take().unwrap_or_default().overlay(collider).into());
                 }
                 Component::Camera(camera) => self.camera.change(camera),
+                Component::Vent(_) => actor.has_vent = true,
                 Component::Screen(_)
                 | Component::Emitter(_)
                 | Component::Effect(_)
@@ -241,7 +243,7 @@ impl Actor {
 
     /// Whether its way through an update matters to no smoke but its own.
     pub fn is_quiet(&self) -> bool {
-        self.collider.is_none() && self.wall.is_none() && self.level.is_none() && self.gas.is_none()
+        self.collider.is_none() && self.wall.is_none() && self.level.is_none() && self.gas.is_none() && !self.has_vent
     }
 
     pub fn size(&self) -> Vec3 {

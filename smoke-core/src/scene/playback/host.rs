@@ -2,7 +2,8 @@
 
 use crate::adapter::{Attachment, Counted};
 use crate::{
-    EmitterSettings, Error, GasId, GasSettings, Key, Level, LevelId, Pose, ScreenSettings, WallSettings, World,
+    EmitterSettings, Error, GasId, GasSettings, Key, Level, LevelId, Pose, ScreenSettings, VentSettings, WallSettings,
+    World,
 };
 
 /// Carries a [`Playback`](super::Playback)'s poses, keys and steps to its world.
@@ -61,6 +62,11 @@ pub trait Host {
         changes: &GasSettings,
     ) -> Result<GasId, Error> {
         GasSettings::add_or_tune(world, entity, live, |settings| settings.overlay(changes))
+    }
+
+    /// Gives an entity a vent, or lays the changes over the one that it has.
+    fn set_vent(&mut self, world: &mut World, entity: u64, changes: &VentSettings) -> Result<(), Error> {
+        VentSettings::add_or_tune(world, entity, |settings| settings.overlay(changes))
     }
 
     /// Adds a level.

@@ -111,6 +111,10 @@ pub struct Probe {
     pub visibility: f32,
     /// The [`density`](crate::World::density) at its start.
     pub density: f32,
+    /// Of all gases together, at that end.
+    pub concentration: f32,
+    /// The cubic metres of gas in the box whose opposite corners are the two ends.
+    pub amount: f32,
 }
 
 impl Playback {

@@ -11,7 +11,7 @@ use crate::simulation::particles::Particles;
 use crate::simulation::settings::rule;
 use crate::simulation::state::{Invariants, checked};
 use crate::simulation::step::Ticks;
-use crate::{Color, Emitter, Environment, Error, GasRecipe};
+use crate::{BlastRecipe, Color, Emitter, Environment, Error, GasRecipe};
 
 /// In metres per second: the fastest that a particle with a trail is expected to fly.
 const TOP_SPEED: f32 = 30.0;
@@ -25,6 +25,7 @@ pub(super) enum PartState {
     Ring(#[serde(serialize_with = "crate::simulation::save::unhashed", deserialize_with = "checked")] RingRecipe),
     Light(#[serde(serialize_with = "crate::simulation::save::unhashed", deserialize_with = "checked")] LightRecipe),
     Hole(#[serde(serialize_with = "crate::simulation::save::unhashed", deserialize_with = "checked")] HoleRecipe),
+    Blast(#[serde(serialize_with = "crate::simulation::save::unhashed", deserialize_with = "checked")] BlastRecipe),
 }
 
 /// How one part is played.
@@ -77,6 +78,7 @@ impl PartState {
                 (Self::Light(LightRecipe { color: recipe.color.times(tint), ..recipe }), 0)
             }
             PartKind::Hole(given) => (Self::Hole(in_range(units.hole(given.clone()).resolve(scaled)?, units)?), 0),
+            PartKind::Blast(given) => (Self::Blast(in_range(units.blast(given.clone()).resolve(scaled)?, units)?), 0),
         })
     }
 
@@ -115,7 +117,7 @@ impl PartState {
             Self::Hole(hole) => hole.hold + hole.seconds >= MAX_SECONDS,
             Self::Gas(gas) => gas.lasts_for_ever(),
             Self::Light(light) => light.is_endless(),
-            Self::Burst(_) => false,
+            Self::Burst(_) | Self::Blast(_) => false,
         }
     }
 
@@ -134,6 +136,7 @@ impl PartState {
             Self::Ring(ring) => after(ring.seconds),
             Self::Light(light) => after(light.seconds).min(stop + LightRecipe::FADE),
             Self::Hole(hole) => after(hole.hold + hole.seconds),
+            Self::Blast(_) => start,
         }
     }
 }
@@ -157,6 +160,7 @@ impl Clone for PartState {
             Self::Ring(it) => Self::Ring(it.clone()),
             Self::Light(it) => Self::Light(it.clone()),
             Self::Hole(it) => Self::Hole(it.clone()),
+            Self::Blast(it) => Self::Blast(it.clone()),
         }
     }
 

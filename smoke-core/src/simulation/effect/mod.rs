@@ -68,6 +68,8 @@ struct ResolvedPart {
     part: usize,
     parent: Option<usize>,
     has_children: bool,
+    /// Whether it is born of a gas, or of what is. It is stepped after the gases have been.
+    is_on_gas: bool,
     recipe: PartRecipe,
     /// From its name, so that adding or moving a part changes no other's randomness.
     key: u64,
@@ -135,15 +137,20 @@ fn resolve_parts(parts: &[EffectPart]) -> Result<Vec<ResolvedPart>, Fault> {
         }
         let recipe = part.settings.resolve(&environment).map_err(fault)?;
         part.kind.in_force().map_err(|error| Fault { is_in_kind: true, ..fault(error) })?;
-        let parent = parts.iter().position(|other| other.name == recipe.parent && other.kind.has_particles());
+        let parent = parts.iter().position(|other| other.name == recipe.parent && other.kind.can_be_a_parent());
         if parent.is_none() && !recipe.parent.is_empty() {
-            return Err(fault(broken("parent", &recipe.parent, "the name of a part that is an emitter or a burst")));
+            return Err(fault(broken(
+                "parent",
+                &recipe.parent,
+                "the name of a part that is an emitter, a burst or a gas",
+            )));
         }
         let has_children = parts.iter().any(|other| other.settings.parent.as_ref() == Some(&part.name));
         roles.push(ResolvedPart {
             part: index,
             parent,
             has_children,
+            is_on_gas: false,
             recipe,
             key: crate::simulation::save::hash(&part.name),
         });
@@ -160,6 +167,9 @@ fn resolve_parts(parts: &[EffectPart]) -> Result<Vec<ResolvedPart>, Fault> {
     }
     if let Some(part) = (0..parts.len()).find(|&part| ancestors(part).count() >= MAX_GENERATIONS) {
         return Err(refuse(part, "a part that has at most two generations before it"));
+    }
+    for role in &mut roles {
+        role.is_on_gas = ancestors(role.part).any(|it| matches!(parts[it].kind, PartKind::Gas(_)));
     }
     let generations: Vec<_> = (0..parts.len()).map(|part| ancestors(part).count()).collect();
     sort_compactly(&mut roles, |a, b| (generations[a.part], a.part) < (generations[b.part], b.part));

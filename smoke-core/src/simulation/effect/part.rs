@@ -10,7 +10,7 @@ use crate::optics::Palette;
 use crate::simulation::settings::ramp::sample;
 use crate::simulation::settings::rule::{self, between};
 use crate::simulation::settings::{choice, settings};
-use crate::{BurstSettings, Color, EmitterSettings, Environment, Error, GasSettings, List, Stop};
+use crate::{BlastSettings, BurstSettings, Color, EmitterSettings, Environment, Error, GasSettings, List, Stop};
 
 /// One part of an [`Effect`](crate::Effect).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -143,11 +143,13 @@ kinds! {
     Light(LightSettings) = "light",
     /// A hole in any smoke that is there.
     Hole(HoleSettings) = "hole",
+    /// A blast, which throws other smoke outwards.
+    Blast(BlastSettings) = "blast",
 }
 
 impl PartKind {
-    pub(super) fn has_particles(&self) -> bool {
-        matches!(self, Self::Emitter(_) | Self::Burst(_))
+    pub(super) fn can_be_a_parent(&self) -> bool {
+        matches!(self, Self::Emitter(_) | Self::Burst(_) | Self::Gas(_))
     }
 }
 
@@ -176,7 +178,8 @@ settings! {
             hidden, with_hidden(value): bool = false;
         }
         "Parent" {
-            /// The emitter or burst at whose particles copies of this part are born. Default none.
+            /// The emitter or burst at whose particles copies of this part are born. Of a gas, each cubic metre is
+            /// such a particle. Default none.
             parent, with_parent(into): Arc<str> = Arc::default();
             /// When a copy is born. Default with the particle.
             on, with_on(value): Trigger = Trigger::Birth;

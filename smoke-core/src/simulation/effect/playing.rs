@@ -9,8 +9,9 @@ use super::units::Units;
 use super::{Effect, Play, ResolvedPart};
 use crate::limits::MAX_LIST;
 use crate::optics::Sink;
-use crate::simulation::particles::Trim;
 use crate::simulation::particles::random::join;
+use crate::simulation::particles::{Particles, Trim};
+use crate::simulation::physics::Flight;
 use crate::simulation::state::{Invariants, clone_by_field};
 use crate::simulation::step::Ticks;
 use crate::{Color, Counts, Environment, Error, GasId, Path, Pose, Step, Vec3};
@@ -195,7 +196,7 @@ impl Playing {
 
     /// `spare` is the time from this step's end to that of the update.
     pub fn step(&mut self, step: &Step, path: Path, spare: Ticks, request: &mut dyn FnMut(Request)) {
-        let has_trails = self.effect.0.roles.iter().any(|role| role.has_children);
+        let has_trails = self.effect.0.roles.iter().any(|role| role.parent.is_some() && !role.is_on_gas);
         let chords = step.dt.0.div_ceil(CHORD.0).min(if has_trails { MOST_CHORDS } else { 1 });
         let time = |chord: u64| Ticks((u128::from(step.dt.0) * u128::from(chord) / u128::from(chords)) as u64);
         let pose = |chord: u64| -> Pose {
@@ -208,12 +209,45 @@ impl Playing {
         for chord in 0..chords {
             let (part, path) =
                 (step.part(time(chord), time(chord + 1)), Path { from: pose(chord), to: pose(chord + 1) });
-            self.step_tracks(&part, path, spare + (step.dt - time(chord + 1)), request);
+            self.step_tracks(false, &part, path, spare + (step.dt - time(chord + 1)), request);
+            self.clock += part.dt;
         }
     }
 
-    fn step_tracks(&mut self, step: &Step, path: Path, spare: Ticks, request: &mut dyn FnMut(Request)) {
-        for role in &self.effect.0.roles {
+    pub fn has_parts_on_gas(&self) -> bool {
+        self.effect.0.roles.iter().any(|role| role.is_on_gas)
+    }
+
+    /// `list` is given a part's key, and adds what the parcels of its gases did in a step of `dt`.
+    pub fn list_flights_of_gases(&mut self, dt: Ticks, list: &dyn Fn(u64, &mut Vec<Flight>)) {
+        for track in self.tracks.iter_mut().filter(|track| matches!(track.body, PartState::Gas(_))) {
+            track.flights.clear();
+            list(track.key, &mut track.flights);
+            track.join_flights(dt);
+        }
+    }
+
+    /// Brings the parts that stand on a gas to the end of a step that the others have taken.
+    pub fn step_parts_on_gas(&mut self, step: &Step, request: &mut dyn FnMut(Request)) {
+        let end = self.clock;
+        self.clock = end - step.dt;
+        self.step_tracks(true, step, self.path, Ticks::ZERO, request);
+        self.clock = end;
+    }
+
+    /// Hands over the particles of each part, with their drag unless they are a burst's.
+    pub fn lend_smoke(&mut self, take: &mut dyn FnMut(&mut Particles, Option<f32>)) {
+        for track in &mut self.tracks {
+            match &mut track.body {
+                PartState::Emitter(emitter) => emitter.lend_smoke(take),
+                PartState::Burst(burst) => take(&mut burst.particles, None),
+                _ => {}
+            }
+        }
+    }
+
+    fn step_tracks(&mut self, on_gas: bool, step: &Step, path: Path, spare: Ticks, request: &mut dyn FnMut(Request)) {
+        for role in self.effect.0.roles.iter().filter(|role| role.is_on_gas == on_gas) {
             let flights =
                 role.parent.map(|parent| std::mem::take(&mut self.tracks[parent].flights)).unwrap_or_default();
             let (is_stopped, keeps_side) = (self.is_stopped, self.keeps_side || role.parent.is_some());
@@ -226,13 +260,13 @@ impl Playing {
                     Request::Hole { recipe, pose, ago, keeps_side } => {
                         Request::Hole { recipe, pose, ago: ago + spare, keeps_side }
                     }
+                    Request::Blast { blast, ago } => Request::Blast { blast, ago: ago + spare },
                 });
             });
             if let Some(parent) = role.parent {
                 self.tracks[parent].flights = flights;
             }
         }
-        self.clock += step.dt;
     }
 
     pub fn shift(&mut self, offset: Vec3) {

@@ -9,6 +9,7 @@ use super::body::PartState;
 use super::instance::Instance;
 use super::{HoleRecipe, ResolvedPart};
 use crate::optics::{Palette, Sink};
+use crate::simulation::air::Blast;
 use crate::simulation::emitter::StreamContext;
 use crate::simulation::particles::Trim;
 use crate::simulation::particles::budget::room_for;
@@ -43,6 +44,7 @@ clone_by_field!(Track { body, key, instances, struck; ..flights, newborn, ends }
 pub(crate) enum Request<'a> {
     Gas(Release<'a>),
     Hole { recipe: &'a HoleRecipe, pose: Pose, ago: Ticks, keeps_side: bool },
+    Blast { blast: Blast, ago: Ticks },
 }
 
 pub(crate) struct Release<'a> {
@@ -52,7 +54,9 @@ pub(crate) struct Release<'a> {
     pub ago: Ticks,
     pub palette: Palette,
     /// Whether it stays where it is, rather than going with the effect's entity.
-    pub is_loose: bool,
+    pub stays: bool,
+    /// The key of its part, if others stand on it.
+    pub part: Option<u64>,
     pub keeps_side: bool,
     /// Whether it is to thin at once.
     pub is_stopped: bool,
@@ -121,7 +125,7 @@ impl Track {
             self.instances.iter_mut().for_each(|instance| instance.stop_with_carrier(parent_flights, end));
             self.spawn_copies(cue);
         }
-        let Self { body, instances, flights, .. } = self;
+        let &mut Self { ref mut body, ref mut instances, ref mut flights, key: part, .. } = self;
         let mut log = role.has_children.then_some(flights);
         match body {
             PartState::Emitter(emitter) if role.parent.is_some() => emitter.advance(step, log.as_deref_mut()),
@@ -158,20 +162,25 @@ impl Track {
                 }
                 PartState::Burst(burst) if begins => burst.add(step, path.from.position, key << 24, log),
                 PartState::Gas(recipe) if begins => {
-                    let (position, palette, is_loose) = (path.from.position, Palette::default(), role.parent.is_some());
+                    let (position, palette, stays) = (path.from.position, Palette::default(), role.parent.is_some());
                     request(Request::Gas(Release {
                         recipe,
                         key,
                         position,
                         ago,
                         palette,
-                        is_loose,
+                        stays,
+                        part: role.has_children.then_some(part),
                         keeps_side,
                         is_stopped: cue.is_stopped && recipe.lasts_for_ever(),
                     }));
                 }
                 PartState::Hole(recipe) if begins => {
                     request(Request::Hole { recipe, pose: path.from, ago, keeps_side })
+                }
+                PartState::Blast(recipe) if begins => {
+                    let center = step.geometry_at(0.0).without_colliders().mount(&path.from, recipe.offset);
+                    request(Request::Blast { blast: Blast { center, radius: recipe.radius }, ago });
                 }
                 _ => {}
             }
@@ -211,6 +220,19 @@ impl Track {
                 self.ends.push(Reverse(self.body.end(instance.start, instance.stop)));
                 self.instances.push(instance);
             }
+        }
+    }
+
+    /// Makes one flight of all that each of a gas's parcels did in a step of `dt`.
+    pub fn join_flights(&mut self, dt: Ticks) {
+        sort_compactly(&mut self.flights, |a, b| {
+            (a.number, b.from.left, a.has_died) < (b.number, a.from.left, b.has_died)
+        });
+        self.flights.dedup_by(|later, flight| {
+            (later.number == flight.number).then(|| (flight.to, flight.has_died) = (later.to, later.has_died)).is_some()
+        });
+        for flight in &mut self.flights {
+            flight.from.left = if flight.is_born { flight.from.left } else { dt };
         }
     }
 

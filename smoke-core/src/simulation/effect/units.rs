@@ -2,7 +2,7 @@
 
 use super::{HoleSettings, LightSettings, RingSettings};
 use crate::simulation::gas::AREA_PER_VOLUME;
-use crate::{BurstSettings, Direction, EmitterSettings, Environment, GasSettings, Vec3, WorldRecipe};
+use crate::{BlastSettings, BurstSettings, Direction, EmitterSettings, Environment, GasSettings, Vec3, WorldRecipe};
 
 /// The units of one world, for an effect of one size.
 pub(super) struct Units {
@@ -78,7 +78,7 @@ impl Units {
 
     pub fn gas(&self, mut it: GasSettings) -> GasSettings {
         let depth = if self.environment.space.is_2d() { AREA_PER_VOLUME } else { self.metre };
-        scale!(it.[volume] * (self.metre * self.metre * depth));
+        scale!(it.[volume, rate] * (self.metre * self.metre * depth));
         // The gas itself is resolved in the world, whose cells keep their size.
         it.volume = it.volume.or(Some(it.with_defaults(&self.environment).volume));
         it.normal = it.normal.map(|normal| self.in_world(normal));
@@ -93,6 +93,11 @@ impl Units {
     pub fn light(&self, mut it: LightSettings) -> LightSettings {
         scale!(it.[range] * self.metre);
         LightSettings { offset: self.own_length(it.offset), ..it }
+    }
+
+    pub fn blast(&self, mut it: BlastSettings) -> BlastSettings {
+        scale!(it.[radius] * self.metre);
+        BlastSettings { offset: self.own_length(it.offset), ..it }
     }
 
     pub fn hole(&self, mut it: HoleSettings) -> HoleSettings {

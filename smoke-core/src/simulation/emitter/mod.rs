@@ -19,7 +19,7 @@ use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::optics::{Sink, Source};
-use crate::simulation::particles::Trim;
+use crate::simulation::particles::{Particles, Trim};
 use crate::simulation::state::{Invariants, checked, clone_by_field};
 use crate::simulation::step::Ticks;
 use crate::{Counts, Environment, Error, Outcome, Path, Pose, Step};
@@ -262,6 +262,13 @@ impl Emitter {
         let carried = |position: Vec3| geometry.slide(position, to.position + turn * (position - from.position));
         pool.positions.iter_mut().for_each(|position| *position = carried(*position));
         pool.velocities.iter_mut().for_each(|velocity| *velocity = turn * *velocity);
+    }
+
+    /// Hands over its particles with their drag, unless they are pictures that have none, as a scorch mark is.
+    pub(crate) fn lend_smoke(&mut self, take: &mut dyn FnMut(&mut Particles, Option<f32>)) {
+        if self.recipe.drag > 0.0 || !self.recipe.has_sprites() {
+            take(&mut self.stream.particles, Some(self.recipe.drag));
+        }
     }
 
     pub(crate) fn shift(&mut self, offset: Vec3) {

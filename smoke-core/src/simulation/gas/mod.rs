@@ -1,49 +1,54 @@
 //! Smoke with a volume.
 //!
-//! A flood fill finds the cells that the gas should fill, and spawns one parcel for every few of them. Each appears when
-//! the poured volume reaches its cell. When the space changes, another fill spawns the parcels that are missing, and
-//! those that it does not reach dwindle.
+//! A gas is a substance: whole grains, in one [`Parcel`] for each node of the free space that it is in. Grains only move
+//! along the ways between nodes, so none passes a wall and none is lost. Held gas flows towards its source
+//! ([`filling`]), and loose gas goes with the air ([`mixing`]). All else is the same for both.
 
 mod balls;
-mod flood;
+mod bearing;
+mod cloud;
+mod filling;
+mod flow;
+mod format_2;
 mod kind;
-mod lattice;
 mod leaning;
+mod mixing;
 mod parcel;
-mod search;
+mod pushing;
+mod sampling;
+mod schedule;
 mod settings;
+mod stirring;
+mod wear;
 
 pub use kind::GasKind;
+pub(crate) use schedule::{Schedule, Surroundings, blast, wake_neighbours};
 pub(crate) use settings::AREA_PER_VOLUME;
 pub use settings::{GasRecipe, GasSettings};
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::Environment;
+use crate::limits::MAX_LOOSE_PARCELS;
 use crate::optics::Palette;
+use crate::simulation::air::{Air, Lattice, Survey, TICK};
 use crate::simulation::geometry::{Aabb, Geometry};
-use crate::simulation::particles::random::join;
+use crate::simulation::particles::random::{Rng, join};
+use crate::simulation::physics::Flight;
 use crate::simulation::settings::ramp::ease;
 use crate::simulation::space::in_range;
 use crate::simulation::state::{checked, clone_by_field};
 use crate::simulation::step::Ticks;
-use crate::{Environment, Path, Step};
-use flood::Flood;
-use lattice::{CELL, Lattice};
+use cloud::Cloud;
+use format_2::OldParcel;
 use parcel::Parcel;
-use search::Search;
 
 const MOST_CELLS: u32 = 128_000;
-/// A search runs a little on each of these ticks of the gas's clock, 64 to a second.
-const TICK: Ticks = Ticks(15_625_000);
-/// A new one can begin on every eighth.
-const TICKS_PER_LOOK: u64 = 8;
-/// A long frame follows a moving source through only this much of its end, so that it takes bounded time.
-const FOLLOWED: Ticks = Ticks(1_000_000_000);
-/// In metres from a parcel: the concentration is full up to the first, and nothing from the second.
-const REACH: [f32; 2] = [1.0, 1.6];
 /// The share of a gas, from its rim inwards, that is thinning at any one time.
 const FADE_DEPTH: f32 = 0.9;
+/// In metres: a source that has moved less is taken to be where it was.
+const LEAST_MOVE: f32 = 0.25;
 
 /// The handle of a gas in one world and its copies. That world never hands it out twice, so a stale one is harmless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -59,8 +64,8 @@ pub struct GasSample {
     pub kind: GasKind,
     /// Who is to blame. That entity may be gone.
     pub owner: Option<u64>,
-    /// 1 throughout the gas, falling to 0 at its rim and as it fades. It does not churn, and neither the look nor the
-    /// `thickness` changes it.
+    /// The share of the air that is this gas. For a held one that is 1 throughout, falling to 0 at its rim and as it
+    /// fades. It does not churn, and neither the look nor the `thickness` changes it.
     pub concentration: f32,
 }
 
@@ -82,25 +87,46 @@ pub struct Gas {
     age: Ticks,
     /// When it began to thin, and when it will be gone.
     fade: Option<[Ticks; 2]>,
-    /// The highest rank among its parcels, once it is thinning.
-    rim: u32,
-    /// That of its lattice.
-    origin: Vec3,
-    #[serde(with = "crate::simulation::save::bytes")]
-    parcels: Vec<Parcel>,
-    /// Around the centres of the cells that it fills, or is leaving.
-    bounds: Aabb,
-    /// Whether its space has changed since the last search began.
-    is_stale: bool,
-    search: Search,
-    #[serde(deserialize_with = "checked")]
-    flood: Flood,
+    /// The middle of its cloud then, from the lattice's origin, and the square of the way from there to the rim.
+    #[serde(default)]
+    fade_shape: (Vec3, f32),
+    #[serde(default, deserialize_with = "checked")]
+    cloud: Cloud,
+    /// From the start of the next update to its next tick.
+    #[serde(default)]
+    wait: Ticks,
     /// That of the effect which released it.
     #[serde(default)]
     pub(crate) palette: Palette,
     /// Whether that effect put it on the right side of every surface.
     #[serde(default)]
     pub(crate) keeps_side: bool,
+    /// The key of that effect's part, if other parts stand on it.
+    #[serde(default)]
+    pub(crate) part: Option<u64>,
+    /// What save format 2 held, until it is taken in.
+    #[serde(
+        default,
+        rename = "parcels",
+        skip_serializing,
+        deserialize_with = "crate::simulation::save::bytes::deserialize"
+    )]
+    old_parcels: Vec<OldParcel>,
+    #[serde(default, rename = "origin", skip_serializing)]
+    old_origin: Vec3,
+    /// What it knows of the walls, and a hash of the vents within its reach.
+    #[serde(skip)]
+    survey: Survey,
+    #[serde(skip)]
+    vents: u64,
+    /// For how many ticks it has not changed. Sleep skips only ticks that would change nothing, so it is no state.
+    #[serde(skip)]
+    calm: u8,
+    /// How far into this update it has got, and what its parcels have done on the way.
+    #[serde(skip)]
+    reached: Ticks,
+    #[serde(skip)]
+    flights: Vec<Flight>,
 }
 
 clone_by_field!(Gas {
@@ -113,23 +139,25 @@ clone_by_field!(Gas {
     room,
     age,
     fade,
-    rim,
-    origin,
-    parcels,
-    bounds,
-    is_stale,
-    search,
-    flood,
+    fade_shape,
+    cloud,
+    wait,
     palette,
-    keeps_side
+    keeps_side,
+    part,
+    survey,
+    vents,
+    calm;
+    ..old_parcels, old_origin, reached, flights
 });
 
 impl Gas {
     /// It takes over the memory of one that is gone, if there is one. [`reserve`](Self::reserve) makes it ready.
     pub(crate) fn new(key: u64, settings: GasSettings, recipe: GasRecipe, gone: Option<Self>) -> Self {
-        let (mut parcels, mut flood) = gone.map(|gone| (gone.parcels, gone.flood)).unwrap_or_default();
-        parcels.clear();
-        flood.end();
+        let (mut cloud, mut survey, flights) =
+            gone.map(|gone| (gone.cloud, gone.survey, gone.flights)).unwrap_or_default();
+        cloud.clear();
+        survey.clear();
         Self {
             settings,
             recipe,
@@ -140,15 +168,19 @@ impl Gas {
             room: 0,
             age: Ticks::ZERO,
             fade: None,
-            rim: 0,
-            origin: Vec3::ZERO,
-            parcels,
-            bounds: Aabb::EMPTY,
-            is_stale: true,
-            search: Search::default(),
-            flood,
+            fade_shape: Default::default(),
+            cloud,
+            wait: Ticks::ZERO,
             palette: Palette::default(),
             keeps_side: false,
+            part: None,
+            old_parcels: Vec::new(),
+            old_origin: Vec3::ZERO,
+            survey,
+            vents: 0,
+            calm: 0,
+            reached: Ticks::ZERO,
+            flights,
         }
     }
 
@@ -187,153 +219,232 @@ impl Gas {
         self.fade.is_some()
     }
 
-    pub(crate) fn is_finished(&self) -> bool {
+    pub(crate) fn is_finished(&self, environment: &Environment) -> bool {
+        let has_run_dry = || self.recipe.rate == 0.0 && self.cloud.poured >= self.recipe.grains(environment).max(1);
+        self.has_faded()
+            || self.cloud.parcels.is_empty() && !self.is_fading() && (self.cloud.is_stopped || has_run_dry())
+    }
+
+    fn has_faded(&self) -> bool {
         self.fade.is_some_and(|[_, end]| self.age >= end)
     }
 
+    /// Whether another gas has brought a finished one to its end.
+    pub(crate) fn was_put_out(&self) -> bool {
+        self.cloud.is_smothered && self.cloud.parcels.is_empty()
+    }
+
+    /// In world units cubed, or in 2D squared.
+    pub(crate) fn amount(&self, environment: &Environment) -> f64 {
+        self.grains_left() * self.cloud.lattice(environment).grain()
+    }
+
     pub(crate) fn particles(&self) -> u64 {
-        self.parcels.iter().filter(|parcel| parcel.presence(self.age) > 0.0).count() as u64
+        self.cloud.parcels.len() as u64
     }
 
-    /// A cell takes about as much memory as two particles, and a search has more cells than it fills.
+    /// A cell's share of a parcel and of a survey takes less memory than two particles.
     pub(crate) fn room_for(recipe: &GasRecipe, environment: &Environment) -> u64 {
-        2 * u64::from(recipe.cells(environment)) + 256
+        let unbounded = if recipe.loose || recipe.rate > 0.0 { MAX_LOOSE_PARCELS as u64 } else { 0 };
+        2 * u64::from(recipe.cells(environment)) + 256 + unbounded
     }
 
-    /// Makes room for all that it can come to hold, so that no frame allocates.
+    /// Makes room for the parcels that its volume is likely to need.
     pub(crate) fn reserve(&mut self, environment: &Environment) {
-        let cells = self.recipe.cells(environment) as usize;
-        self.parcels.reserve((cells + cells / 4 + 16).saturating_sub(self.parcels.len()));
-        self.flood.reserve(cells);
+        let parcels = self.recipe.cells(environment) as usize / if environment.space.is_2d() { 2 } else { 4 } + 16;
+        self.cloud.parcels.reserve(parcels.saturating_sub(self.cloud.parcels.len()));
         self.room = self.room.max(Self::room_for(&self.recipe, environment));
     }
 
+    /// It begins this long after the start of the update.
+    pub(crate) fn delay(&mut self, time: Ticks) {
+        (self.wait, self.reached) = (time, time);
+    }
+
+    /// One that was released after the gases had moved begins with the next update.
+    pub(crate) fn start_no_later_than_now(&mut self) {
+        if self.reached > Ticks::ZERO {
+            self.delay(Ticks::ZERO);
+        }
+    }
+
     pub(crate) fn adopt(&mut self, settings: GasSettings, recipe: GasRecipe, environment: &Environment) {
-        let space = |it: &GasRecipe| (it.volume, it.buoyancy, it.normal, it.fill_seconds);
-        self.is_stale |= space(&recipe) != space(&self.recipe);
+        if (recipe.buoyancy < 0.0) != (self.recipe.buoyancy < 0.0) {
+            self.cloud.aim = None;
+        }
         (self.settings, self.recipe) = (settings, recipe);
+        self.survey.clear();
+        self.calm = 0;
         self.reserve(environment);
     }
 
-    /// Its cells have another size now, so it fills anew.
+    /// Its blocks have another size now, so it fills anew.
     pub(crate) fn restart(&mut self) {
-        self.parcels.clear();
-        self.flood.end();
-        (self.search.is_running, self.is_stale) = (false, true);
+        let is_stopped = self.cloud.is_stopped;
+        self.cloud.clear();
+        self.cloud.is_stopped = is_stopped;
+    }
+
+    /// It is to look at its surroundings again.
+    pub(crate) fn wake(&mut self, air: &mut Air) {
+        self.calm = 0;
+        if self.recipe.loose {
+            air.wake();
+        }
     }
 
     /// A wall has come, gone or moved within these bounds.
-    pub(crate) fn mark_dirty(&mut self, change: Aabb, environment: &Environment) {
-        let source = Aabb::between(self.search.position, self.search.source);
-        self.is_stale |= self.bounds.union(source).grown(3.5 * CELL * environment.metre()).overlaps(&change);
-    }
-
-    /// The wind has changed, or something else that reaches all of it.
-    pub(crate) fn mark_all_dirty(&mut self) {
-        self.is_stale = true;
-    }
-
-    pub(crate) fn shift(&mut self, offset: Vec3) {
-        for point in [&mut self.position, &mut self.origin, &mut self.search.position, &mut self.search.source] {
-            *point += offset;
+    pub(crate) fn forget(&mut self, change: Aabb, environment: &Environment) {
+        // Where a source or a vent comes out of a wall hangs on more than a survey shows.
+        let is_by_the_source =
+            || self.cloud.aim.is_some_and(|aim| change.distance_squared(aim) < 3.0 * environment.metre().powi(2));
+        if is_by_the_source() | (self.survey.forget(change) && self.vents != 0) {
+            self.calm = 0;
         }
-        self.bounds = self.bounds.shifted(offset);
+    }
+
+    /// Its source stays where it is from now on, and that entity's wall is a wall like any other.
+    pub(crate) fn detach(&mut self, position: Vec3) {
+        (self.entity, self.position, self.calm) = (None, position, 0);
+        self.survey.clear();
+        if self.recipe.loose || self.recipe.lasts_for_ever() {
+            self.stop();
+        }
+    }
+
+    pub(crate) fn shift(&mut self, offset: Vec3, environment: &Environment) {
+        self.position += offset;
+        self.cloud.shift(offset, environment.up());
     }
 
     /// Begins to thin at `now`, from as far as it has got.
     fn fade_from(&mut self, now: Ticks) {
         self.fade = Some([now, now + Ticks::of_setting(self.recipe.fade_seconds)]);
-        self.parcels.retain(|parcel| parcel.born() < now && !parcel.is_gone(now));
-        self.rim = self.parcels.iter().map(|parcel| parcel.rank).max().unwrap_or(0);
-        self.flood.end();
-        self.search.is_running = false;
+        self.cloud.is_stopped = true;
+        self.measure_fade();
     }
 
+    fn measure_fade(&mut self) {
+        let Cloud { parcels, origin, .. } = &self.cloud;
+        let places = || parcels.iter().map(|parcel| parcel.position - *origin);
+        let middle = places().sum::<Vec3>() / parcels.len().max(1) as f32;
+        self.fade_shape = (middle, places().map(|place| place.distance_squared(middle)).fold(0.0, f32::max));
+    }
+
+    /// A held gas thins away. A loose one only stops pouring.
     pub(crate) fn stop(&mut self) {
-        if !self.is_fading() {
+        self.cloud.is_stopped = true;
+        if !self.is_fading() && !self.recipe.loose {
             self.fade_from(self.age);
         }
     }
 
-    /// Runs it for one step, in which its source follows `path`.
-    pub(crate) fn step(&mut self, step: &Step, path: Path) {
-        let (start, end) = (self.age, self.age + step.dt);
-        let duration = Ticks::of_setting(self.recipe.duration).max(start);
-        let fades = !self.recipe.lasts_for_ever() && duration <= end;
-        let walls = step.geometry.without_colliders().ignoring(self.entity).at(1.0).keeping_sides(self.keeps_side);
-        let mut tick = start.0.div_ceil(TICK.0);
-        while !self.is_fading() && TICK.times(tick) < if fades { duration } else { end } {
-            let now = TICK.times(tick);
-            let position = path.position_at((now - start).share_of(step.dt));
-            let has_moved = position.distance(self.search.position) > 0.5 * CELL * step.environment.metre()
-                || !walls.is_clear(position, self.search.position);
-            let is_followed = end - now <= FOLLOWED;
-            if !self.search.is_running && tick % TICKS_PER_LOOK == 0 && (self.is_stale || has_moved && is_followed) {
-                self.begin_search(now, position, walls, step.environment);
-            }
-            if self.search.is_running {
-                self.search_on(now, walls, step.environment);
-            }
-            if self.is_stale {
-                self.bar_births(now, walls, step.environment);
-            }
-            let is_idle = !self.search.is_running && !self.is_stale;
-            tick = if is_idle {
-                (tick + 1).max((end - FOLLOWED).0 / TICK.0).next_multiple_of(TICKS_PER_LOOK)
-            } else {
-                tick + 1
-            };
-        }
-        if fades && !self.is_fading() {
+    /// Brings its clock, its source and the walls that push it to a time in the update. `marked` is memory.
+    fn catch_up(&mut self, time: Ticks, around: &Surroundings, marked: &mut Vec<usize>) {
+        let (dt, from) = (around.step.dt, std::mem::replace(&mut self.reached, time));
+        let duration = Ticks::of_setting(self.recipe.duration).max(self.age);
+        self.age += time - from;
+        if !self.is_fading() && !self.recipe.lasts_for_ever() && duration <= self.age {
             self.fade_from(duration);
         }
-        (self.age, self.position) = (end, if step.dt == Ticks::ZERO { path.from.position } else { path.to.position });
+        if let Some(path) = self.entity.map(around.path_of) {
+            let has_arrived = time == dt && dt > Ticks::ZERO;
+            self.position = if has_arrived { path.to.position } else { path.position_at(time.share_of(dt)) };
+        }
+        if dt > Ticks::ZERO && around.moving_walls().next().is_some() {
+            self.push(from.share_of(dt)..time.share_of(dt), around, marked);
+        }
+    }
+
+    /// Looks where its source is. Returns whether that has moved.
+    fn take_aim(&mut self, solids: Geometry, environment: &Environment) -> bool {
+        let (position, walls) = (self.position, self.walls(solids));
+        let is_near =
+            |aim: Vec3| aim.distance(position) <= LEAST_MOVE * environment.metre() && walls.is_clear(position, aim);
+        if self.cloud.aim.is_some_and(|aim| aim == position || is_near(aim)) {
+            return false;
+        }
+        if self.cloud.parcels.is_empty() && !self.recipe.loose {
+            self.cloud.origin = Lattice::origin_near(position, environment);
+        }
+        let (up, solids) = (environment.up(), solids.ignoring(self.own_wall()));
+        self.cloud.floor =
+            (self.recipe.buoyancy < 0.0 && up != Vec3::ZERO).then(|| solids.floor_in_the_void(position, up)).flatten();
+        self.cloud.aim = Some(position);
+        true
+    }
+
+    /// Whether it changes with time alone.
+    fn is_flowing(&self) -> bool {
+        self.recipe.rate > 0.0 && !self.cloud.is_stopped || self.recipe.decays() && !self.cloud.parcels.is_empty()
+    }
+
+    /// An entity's wall leaves its held gas alone. Loose gas belongs to the air, which knows no owners.
+    pub(crate) fn own_wall(&self) -> Option<u64> {
+        self.entity.filter(|_| !self.recipe.loose)
+    }
+
+    pub(crate) fn walls<'a>(&self, solids: Geometry<'a>) -> Geometry<'a> {
+        solids.without_colliders().ignoring(self.own_wall())
+    }
+
+    /// Where other gases matter to it.
+    fn neighbourhood(&self, environment: &Environment) -> Aabb {
+        self.cloud
+            .bounds
+            .union(Aabb::between(self.position, self.position))
+            .grown(flow::NEIGHBOURHOOD * environment.metre())
+    }
+
+    fn shares_space_with(&self, other: &Self) -> bool {
+        !self.recipe.loose && !other.recipe.loose && self.recipe.kind == other.recipe.kind
+    }
+
+    fn is_smothered_by(&self, other: &Self) -> bool {
+        !self.recipe.smothered_by.is_empty() && self.recipe.smothered_by == other.recipe.kind
     }
 
     fn seed(&self, environment: &Environment) -> u64 {
         join(environment.recipe.seed, self.key)
     }
 
-    /// The share of a parcel that the fade has left.
+    fn rng(&self, parcel: &Parcel, environment: &Environment) -> Rng {
+        Rng::new(self.seed(environment), parcel.seed.into())
+    }
+
+    /// How many ticks old it is.
+    fn ticks(&self) -> u64 {
+        self.age.0 / TICK.0
+    }
+
+    /// The share of the time between two ticks that has passed.
+    fn phase(&self) -> f32 {
+        1.0 - self.wait.share_of(TICK).min(1.0)
+    }
+
+    /// How long a parcel takes to show.
+    fn swelling(&self) -> f32 {
+        (0.3 * self.recipe.fill_seconds as f32).clamp(0.02, 0.6)
+    }
+
+    /// The share of a parcel that the fade has left. A held gas thins from its rim inwards.
     #[inline]
     fn unfaded(&self, parcel: &Parcel) -> f32 {
         let Some([start, end]) = self.fade else { return 1.0 };
         let left = if self.age >= end { 0.0 } else { 1.0 - (self.age - start).share_of(end - start) };
-        ease((left * (1.0 + FADE_DEPTH) - parcel.rank as f32 / self.rim.max(1) as f32) / FADE_DEPTH)
-    }
-
-    /// No point outside these has any concentration.
-    pub(crate) fn reach(&self, environment: &Environment) -> Aabb {
-        self.bounds.grown(REACH[1] * environment.metre())
-    }
-
-    /// That of the parcel which has most to give and no wall in between.
-    pub(crate) fn concentration(&self, point: Vec3, walls: Geometry, environment: &Environment) -> f32 {
-        if !self.reach(environment).overlaps(&Aabb::between(point, point)) {
-            return 0.0;
-        }
-        let (lattice, [full, none]) =
-            (Lattice::new(self.origin, environment), REACH.map(|it| it * environment.metre()));
-        self.parcels.iter().fold(0.0, |most: f32, parcel| {
-            let center = lattice.center(parcel.cell);
-            let squared = center.distance_squared(point);
-            if most >= 1.0 || squared >= none * none {
-                return most;
-            }
-            let here =
-                ease(parcel.presence(self.age)) * self.unfaded(parcel) * ease((none - squared.sqrt()) / (none - full));
-            if here > most && walls.is_clear(point, center) { here } else { most }
-        })
+        let (middle, rim) = self.fade_shape;
+        let outwards =
+            ((parcel.position - self.cloud.origin).distance_squared(middle) / rim.max(f32::MIN_POSITIVE)).min(1.0);
+        ease(if self.recipe.loose { left } else { (left * (1.0 + FADE_DEPTH) - outwards) / FADE_DEPTH })
     }
 
     /// Whether a loaded one can run.
     pub(crate) fn is_valid(&self, environment: &Environment) -> bool {
-        let points = [self.origin, self.search.position, self.search.source];
         in_range(self.position)
             && self.recipe.cells(environment) <= MOST_CELLS
             && (Self::room_for(&self.recipe, environment)..=u32::MAX.into()).contains(&self.room)
-            && points.iter().all(|point| point.is_finite())
-            && self.parcels.len() <= 8 * MOST_CELLS as usize
-            && self.parcels.iter().all(Parcel::is_valid)
+            && (self.fade_shape.0 + self.fade_shape.1).is_finite()
+            && self.wait <= TICK
+            && (self.old_parcels.is_empty() || self.cloud.parcels.is_empty())
     }
 }

@@ -1,79 +1,104 @@
 use bytemuck::{Pod, Zeroable};
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 
-use super::flood::Site;
-use crate::simulation::step::Ticks;
+use crate::simulation::air::{GRAINS, Node, Site, Survey, TICK_SECONDS};
+use crate::simulation::particles::random::join;
+use crate::simulation::settings::ramp::Mix;
 
-/// A few cells' worth of gas, which is drawn as one ball. All that it does is a function of its gas's age, so the frame
-/// rate cannot change it.
+/// The share of its lag that a parcel makes up in a tick.
+pub(super) const CATCHING_UP: f32 = 0.24;
+
+/// The gas in one node, which is drawn as one ball.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Parcel {
-    born: u64,
-    /// When it last began to swell or to dwindle, how much of it there was then, and what each second adds.
-    since: u64,
-    level: f32,
-    rate: f32,
-    /// The share of its run-up that it covers in a second.
-    pace: f32,
-    pub cell: IVec3,
-    /// From its cell to where it was born.
-    pub spawn_offset: Vec3,
-    /// From its cell to where it rests, against the walls beside that.
-    pub rest_offset: Vec3,
-    /// How many cells were filled before its own.
-    pub rank: u32,
-    /// The last search that wanted it.
-    pub search: u32,
+    /// That of its node at the last tick.
+    pub site: Site,
+    /// Its node's anchor, unless a wall has pushed it since. This decides which side of every wall it is on.
+    pub position: Vec3,
+    /// From there to where it is seen, as it rolls in.
+    pub lag: Vec3,
+    /// How far bodies and blasts had thrown it at the last tick, and how fast it moves on. Both wear off.
+    pub offset: Vec3,
+    pub speed: Vec3,
+    /// How fast loose gas streams through it.
+    pub drift: Vec3,
+    /// Decides how it looks.
+    pub seed: u32,
+    /// The share of it that vents wear away in a second.
+    pub wear: f32,
+    /// In grains.
+    pub amount: u32,
+    /// How many grains show, at the last tick and at the next. They follow the amount, so that nothing pops.
+    pub shown: [u16; 2],
+    /// Those of its node.
+    pub cells: u8,
+    pub flags: u8,
+    padding: u16,
 }
 
+/// A wall has moved it since the last tick.
+pub(super) const PUSHED: u8 = 1;
+/// There is enough of it for an effect's parts to stand on.
+pub(super) const BEARING: u8 = 2;
+
 impl Parcel {
-    /// One that swells from nothing, and rolls to its cell, over `seconds`.
-    pub fn new(&Site { cell, spawn_offset, rest_offset, .. }: &Site, born: Ticks, seconds: f32) -> Self {
-        Self {
-            born: born.0,
-            since: born.0,
-            rate: 1.0 / seconds,
-            pace: 0.6 / seconds,
-            cell,
-            spawn_offset,
-            rest_offset,
-            ..Self::zeroed()
-        }
+    /// An empty one.
+    pub fn new(site: Site, position: Vec3, cells: u8) -> Self {
+        Self { site, position, cells, seed: join(site.0, 0) as u32, ..Self::zeroed() }
     }
 
-    pub fn born(&self) -> Ticks {
-        Ticks(self.born)
+    pub fn of(node: Node, survey: &Survey) -> Self {
+        Self::new(survey.site(node), survey.anchor(node), survey.cells(node))
     }
 
-    /// How much of it there is, from 0 to 1.
+    /// What it shows when it has caught up.
+    pub fn due_to_show(&self) -> u16 {
+        self.amount.min(2 * GRAINS) as u16
+    }
+
+    /// The grains that show, at a share of the time between two ticks.
     #[inline]
-    pub fn presence(&self, now: Ticks) -> f32 {
-        (self.level + self.rate * (now - Ticks(self.since)).seconds() as f32).clamp(0.0, 1.0)
+    pub fn shown(&self, phase: f32) -> f32 {
+        let [last, next] = self.shown.map(f32::from);
+        if last == next { next } else { last.mix(next, phase) }
     }
 
-    /// The share of its run-up that is still to go. It slows as it arrives.
     #[inline]
-    pub fn lag(&self, now: Ticks) -> f32 {
-        let left = (1.0 - self.pace * (now - self.born()).seconds() as f32).clamp(0.0, 1.0);
-        left * left * left
+    pub fn lag(&self, phase: f32) -> Vec3 {
+        self.lag * (1.0 - CATCHING_UP * phase)
     }
 
-    pub fn is_leaving(&self) -> bool {
-        self.rate < 0.0
+    #[inline]
+    pub fn offset(&self, phase: f32) -> Vec3 {
+        self.offset + self.speed * (phase * TICK_SECONDS)
     }
 
-    pub fn is_gone(&self, now: Ticks) -> bool {
-        self.is_leaving() && self.presence(now) == 0.0
+    pub fn is_gone(&self) -> bool {
+        self.amount == 0 && self.shown == [0; 2]
     }
 
-    /// Swells from now on, or for negative `seconds` dwindles, at the rate that takes all of it that long.
-    pub fn turn(&mut self, now: Ticks, seconds: f32) {
-        (self.level, self.since, self.rate) = (self.presence(now), now.0, 1.0 / seconds);
+    pub fn vanish(&mut self) {
+        (self.amount, self.shown) = (0, [0; 2]);
+    }
+
+    /// Takes in another that has come into its node.
+    pub fn absorb(&mut self, other: &Self) {
+        self.amount = self.amount.saturating_add(other.amount).min(u16::MAX.into());
+        self.shown = [0, 1].map(|tick| self.shown[tick].saturating_add(other.shown[tick]).min(2 * GRAINS as u16));
     }
 
     pub fn is_valid(&self) -> bool {
-        [self.level, self.rate, self.pace].iter().all(|number| number.abs() <= 1e3)
-            && (self.spawn_offset + self.rest_offset).is_finite()
+        let vectors = [self.position, self.lag, self.offset, self.speed, self.drift];
+        vectors.iter().all(|vector| vector.abs().cmplt(Vec3::splat(1e15)).all())
+            && (0.0..=1e9).contains(&self.wear)
+            && self.amount <= u16::MAX.into()
+            && self.cells != 0
     }
+}
+
+/// Rounds up or down by the lowest bits of `chance`, so that on average nothing is lost.
+#[inline]
+pub(super) fn whole_grains(grains: f32, chance: u64) -> u32 {
+    (grains + (chance & 0x3ff) as f32 / 1024.0) as u32
 }

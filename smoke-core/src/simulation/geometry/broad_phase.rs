@@ -1,5 +1,6 @@
 use super::Geometry;
 use super::contents::{Contents, Item, Key};
+use crate::simulation::sort::sort_compactly;
 use crate::simulation::state::clone_by_field;
 use crate::{Environment, Obstacle, Path, Space, Vec3};
 
@@ -89,10 +90,15 @@ impl BroadPhase {
         }
     }
 
-    /// The walls that move in the next update.
-    pub(crate) fn moving_walls(&self) -> impl Iterator<Item = &Obstacle> {
-        let moving = self.moving.iter().filter_map(|&place| self.obstacle(place));
-        moving.filter(|obstacle| obstacle.stops().is_some() && obstacle.moves())
+    /// Puts what moves in an order that does not depend on the calls so far.
+    pub(crate) fn sort_moving(&mut self) {
+        sort_compactly(&mut self.moving, |&a, &b| self.contents.key(a) < self.contents.key(b));
+        self.moving.dedup();
+    }
+
+    /// The walls and colliders that move in the next update.
+    pub(crate) fn moving(&self) -> impl Iterator<Item = &Obstacle> {
+        self.moving.iter().filter_map(|&place| self.obstacle(place)).filter(|obstacle| obstacle.moves())
     }
 
     /// An update has taken everything to the end of its path.

@@ -119,7 +119,7 @@ impl Geometry<'_> {
 
     /// The first solid that a segment meets, when they are grown by `margin`, and the share at which it does.
     #[inline]
-    pub(super) fn cast(&self, from: Vec3, travel: Vec3, margin: f32) -> Option<(f32, Solid)> {
+    pub fn cast(&self, from: Vec3, travel: Vec3, margin: f32) -> Option<(f32, Solid)> {
         let mut cast = FirstHit { line: Line::new(from, travel, 2.0 * margin), margin, first: None };
         self.search(&mut cast);
         cast.first

@@ -8,10 +8,12 @@ use glam::Vec3;
 
 use super::nearby::{Nearby, Set};
 use super::{Aabb, Geometry, Nearest, Query, Search, Solid};
-use crate::optics::{Cut, Cuts};
+use crate::optics::{Ball, Cut, Cuts};
 
 /// The share of a ball's radius over which it thins towards a cut that stands in open air.
 const FEATHER: f32 = 0.45;
+/// The share of the radius that it would lose, by which a cramped ball backs away.
+const BACKING: f32 = 0.35;
 
 impl Geometry<'_> {
     /// The cuts of a ball, and its radius, which is less if they did not suffice. None if it is inside a wall.
@@ -22,6 +24,22 @@ impl Geometry<'_> {
             Some((_, 0)) => Some((Cuts::default(), radius)),
             near => self.cut_among(center, radius, margin, near),
         }
+    }
+
+    /// Cuts a ball that stands for a whole space. One that would have to shrink, as in a pipe, backs away from the walls.
+    #[inline]
+    pub fn fit(&self, ball: &mut Ball) -> Option<Cuts> {
+        let (mut cuts, mut radius) = self.cut(ball.center, ball.radius)?;
+        if radius < ball.radius {
+            let away = -cuts.as_slice().iter().map(|cut| cut.plane).sum::<Vec3>().normalize_or_zero();
+            let way = away * (BACKING * (ball.radius - radius));
+            let center = ball.center + way * self.free_share(ball.center, 2.0 * way);
+            if let Some(roomier) = self.cut(center, ball.radius).filter(|&(_, wider)| wider > radius) {
+                (ball.center, (cuts, radius)) = (center, roomier);
+            }
+        }
+        ball.radius = radius;
+        Some(cuts)
     }
 
     #[inline(always)]

@@ -175,6 +175,13 @@ impl<'a> Geometry<'a> {
         lowest
     }
 
+    /// Whether a point is inside a wall.
+    pub fn encloses(&self, point: Vec3) -> bool {
+        let mut found = false;
+        self.each_solid(Aabb::between(point, point), &mut |solid| found |= solid.encloses(point));
+        found
+    }
+
     #[inline]
     fn skin_at(&self, point: Vec3) -> f32 {
         let (Vec3 { x, y, z }, larger) = (point.abs(), |a: f32, b: f32| if a > b { a } else { b });
@@ -194,7 +201,7 @@ impl<'a> Geometry<'a> {
     }
 
     /// Hands over the levels' solids and the walls whose bounds overlap a region.
-    fn each_solid(&self, region: Aabb, visit: &mut dyn FnMut(&Solid)) {
+    pub fn each_solid(&self, region: Aabb, visit: &mut dyn FnMut(&Solid)) {
         self.search(&mut Each { region, visit });
     }
 

@@ -1,8 +1,11 @@
-//! Which surface is nearest? Eddies turn aside from it.
+//! Which surface is nearest? Eddies turn aside from it, and heavy gas lies on it.
 
 use glam::Vec3;
 
-use super::{Aabb, Geometry, Query, Search, Solid};
+use super::{Aabb, Any, Geometry, Query, Search, Solid};
+
+/// In metres: a floor that is further down holds nothing up.
+const DEEPEST_FLOOR: f32 = 200.0;
 
 /// The surface that is nearest to a point.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +29,20 @@ impl Geometry<'_> {
             }
         });
         nearest.normal.map(|normal| Shelter { distance: nearest.distance - skin, normal })
+    }
+
+    /// The height that heavy gas from a source lies at where no wall holds it up: that of a level plane collider, or with
+    /// no wall under the source, its own.
+    pub fn floor_in_the_void(&self, source: Vec3, up: Vec3) -> Option<f32> {
+        let (from, to) = (source + up * (0.1 * self.metre), source - up * (DEEPEST_FLOOR * self.metre));
+        let (mut below, mut highest) = (Any { region: Aabb::between(from, to), found: false }, None::<f32>);
+        self.without_levels().search_apart(&mut below, |_, obstacle| {
+            let surface =
+                obstacle.nearest_surface(from, self.share).filter(|(_, out)| obstacle.is_plane() && out.dot(up) > 0.99);
+            highest =
+                [highest, surface.map(|(distance, _)| from.dot(up) - distance)].into_iter().flatten().reduce(f32::max);
+        });
+        highest.or_else(|| self.cast(from, to - from, 0.0).is_none().then(|| source.dot(up)))
     }
 }
 

@@ -90,6 +90,13 @@ impl Factors {
         travel
     }
 
+    /// Adds what air that moves at `draught` does to a velocity in these `seconds`, and returns how much further it goes.
+    #[inline]
+    pub fn blow(&self, velocity: &mut Vec3, draught: Vec3, seconds: f32) -> Vec3 {
+        *velocity += draught * self.lost;
+        draught * (seconds - self.carry)
+    }
+
     /// Changes many velocities, and writes how far each particle went.
     #[inline(always)]
     pub fn travel_all(&self, velocities: &mut [Vec3], travels: &mut [Vec3], dither: Option<Dither>) {

@@ -8,7 +8,7 @@ mod stepping;
 mod turbulence;
 
 pub use collider::{ColliderRecipe, ColliderSettings, ColliderShape, Response};
-pub(crate) use flight::Flight;
+pub(crate) use flight::{Flight, Moment};
 pub use obstacle::Obstacle;
 
 use std::ops::Range;
@@ -62,6 +62,8 @@ pub(crate) struct Mover<'a> {
     acceleration: f32,
     /// Eddies are seldom faster.
     eddy_speed: f32,
+    /// Where vents and gas move the air, if the particles have the drag to feel that.
+    draughty: Option<Aabb>,
 }
 
 impl<'a> Mover<'a> {
@@ -82,6 +84,7 @@ impl<'a> Mover<'a> {
             air_speed: forces.air.abs().max_element(),
             acceleration: forces.acceleration.abs().max_element(),
             eddy_speed: 2.0 * forces.turbulence,
+            draughty: step.air.filter(|_| forces.drag > 0.0).and_then(|air| air.draughty(step.environment.metre())),
         }
     }
 
@@ -89,7 +92,13 @@ impl<'a> Mover<'a> {
     #[inline]
     fn has_closed_form(&self, starts: [&[Vec3]; 2], velocities: &[Vec3]) -> bool {
         self.turbulence.is_none()
+            && !self.is_in_a_draught(starts, velocities)
             && (self.geometry.is_empty() || !self.geometry.comes_near(self.reach(starts, velocities)))
+    }
+
+    #[inline]
+    fn is_in_a_draught(&self, starts: [&[Vec3]; 2], velocities: &[Vec3]) -> bool {
+        self.draughty.is_some_and(|draughty| draughty.overlaps(&self.reach(starts, velocities)))
     }
 
     /// All that such particles can get to, with no eddies.
@@ -108,6 +117,16 @@ impl<'a> Mover<'a> {
         }
         let seconds = self.seconds as f32;
         let dither = pool.next_dither(seconds, ROUNDING_DRIFT * self.step.environment.metre());
+        if self.is_in_a_draught([&pool.positions, &[]], &pool.velocities) {
+            pool.age(self.step.simd, seconds, dither);
+            let steps = Steps { dither, ..self.cut(self.seconds) };
+            for slot in (0..pool.len()).rev() {
+                if !self.walk(&mut pool.positions[slot], &mut pool.velocities[slot], &steps, |_, _, _| ()) {
+                    pool.kill(slot);
+                }
+            }
+            return;
+        }
         let reach = (!self.geometry.is_empty()).then(|| self.reach([&pool.positions, &[]], &pool.velocities));
         if self.turbulence.is_none() && !reach.is_some_and(|reach| self.geometry.comes_near(reach)) {
             let factors = self.drift.over(self.seconds);
@@ -181,6 +200,12 @@ impl<'a> Mover<'a> {
         for left in (0..steps.count).rev() {
             let after = steps.after(left);
             let mut travel = steps.factors.travel(velocity, steps.dither);
+            if let Some(air) =
+                self.step.air.filter(|_| self.draughty.is_some_and(|it| it.distance_squared(*position) == 0.0))
+            {
+                let draught = air.draught(*position, &self.geometry, self.step.environment);
+                travel += steps.factors.blow(velocity, draught, seconds);
+            }
             if let Some(turbulence) = &self.turbulence {
                 travel += self
                     .carry_near_a_surface(&self.geometry, *position, travel, steps, after)

@@ -14,8 +14,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::optics::{Sink, Source};
 use crate::simulation::geometry::Geometry;
-use crate::simulation::particles::Trim;
 use crate::simulation::particles::budget::Budget;
+use crate::simulation::particles::{Particles, Trim};
 use crate::simulation::state::{Edge, Edges};
 use crate::simulation::state::{checked, clone_by_field};
 use crate::simulation::step::Ticks;
@@ -299,6 +299,11 @@ impl Screen {
 
     pub(crate) fn room_with(&self, plan: &Plan) -> u64 {
         self.puffs.room(plan.screen.max_puffs, plan.screen.capacity)
+    }
+
+    /// Hands over the particles of each puff, with their drag.
+    pub(crate) fn lend_smoke(&mut self, take: &mut dyn FnMut(&mut Particles, Option<f32>)) {
+        self.puffs.slots.iter_mut().for_each(|slot| take(&mut slot.stream.particles, Some(self.plan.puff.drag)));
     }
 
     pub(crate) fn shift(&mut self, offset: Vec3) {

@@ -71,6 +71,7 @@ pub(crate) const SCALE: Rule<f32> = between!(1e-6, 1e6, "from 1e-6 to 1e6");
 pub(crate) const LEANING: Rule<f32> = between!(-1.0, 1.0, "from -1 to 1");
 pub(crate) const THICKNESS: Rule<f32> = between!(0.0, 10.0, "from 0 to 10");
 pub(crate) const VOLUME: Rule<f32> = between!(0.0, 1e27, "from 0 to 1e27");
+pub(crate) const FLOW: Rule<f32> = between!(-1e27, 1e27, "from -1e27 to 1e27");
 pub(crate) const RATE: Rule<f64> = between!(0.0, MOST, "from 0 to 1e9");
 pub(crate) const SECONDS: Rule<f64> = between!(0.0, MAX_SECONDS, "from 0 to 1e9 seconds");
 pub(crate) const SIGNED_SECONDS: Rule<f64> = between!(-MAX_SECONDS, MAX_SECONDS, "from -1e9 to 1e9 seconds");

@@ -122,6 +122,15 @@ impl Environment {
         self.recipe.scale
     }
 
+    pub(crate) fn wind(&self) -> Vec3 {
+        self.space.confine(self.recipe.wind)
+    }
+
+    /// A cubic metre in world units, or in 2D a square metre.
+    pub(crate) fn unit_volume(&self) -> f32 {
+        self.metre() * self.metre() * if self.space.is_2d() { 1.0 } else { self.metre() }
+    }
+
     /// The world units in one metre of a built-in length.
     pub(crate) fn metre(&self) -> f32 {
         self.recipe.scale * PIXELS_PER_METRE

@@ -9,6 +9,7 @@ pub(crate) use time::Ticks;
 use std::ops::Range;
 
 use crate::Obstacle;
+use crate::simulation::air::Air;
 use crate::simulation::geometry::Geometry;
 use crate::simulation::simd::SimdLevel;
 
@@ -18,6 +19,8 @@ pub struct Step<'a> {
     pub(crate) environment: &'a Environment,
     pub(crate) dt: Ticks,
     pub(crate) geometry: Geometry<'a>,
+    /// A world's.
+    pub(crate) air: Option<&'a Air>,
     /// The share of the obstacles' paths that this step covers.
     pub(crate) span: Range<f32>,
     pub(crate) simd: SimdLevel,
@@ -33,7 +36,15 @@ impl<'a> Step<'a> {
 
     pub(crate) fn instant(environment: &'a Environment) -> Self {
         let geometry = Geometry::of_colliders(environment.space, environment.metre(), &[]);
-        Self { environment, dt: Ticks::ZERO, geometry, span: 0.0..1.0, simd: SimdLevel::new(), is_prewarm: false }
+        Self {
+            environment,
+            dt: Ticks::ZERO,
+            geometry,
+            air: None,
+            span: 0.0..1.0,
+            simd: SimdLevel::new(),
+            is_prewarm: false,
+        }
     }
 
     /// Puts these in the smoke's way.

@@ -28,7 +28,7 @@ impl World {
     }
 
     pub(super) fn step_bursts(&mut self, step: &Step) {
-        let state = self.invalidate_sight();
+        let state = &mut self.state;
         state.bursts.step(step);
         let pool = &mut state.bursts.particles.pool;
         let held = pool.capacity();

@@ -1,12 +1,13 @@
 use std::mem;
 
 use super::World;
+use super::air::Blasts;
 use super::state::State;
 use crate::limits::MAX_PLAYING_PARTS;
 use crate::simulation::effect::{Playing, Release, Request};
 use crate::simulation::space::in_range;
 use crate::simulation::step::Ticks;
-use crate::{Effect, EffectId, Error, Event, GasId, Path, Play, Pose, Producer, Step, Vec3};
+use crate::{Effect, EffectId, Error, Event, GasId, Path, Play, Producer, Step, Vec3};
 
 impl World {
     /// Plays an effect at a point. It is an [`Effect`], one of the library's, or a [`Play`] of either.
@@ -143,16 +144,12 @@ impl World {
         }
         let (mut effects, state) = (mem::take(&mut self.state.effects), &mut self.state);
         for playing in &mut effects.playing {
-            let (entity, owner, mut gases) = (playing.entity, playing.owner, mem::take(&mut playing.gases));
+            let (asker, mut gases) = (Asker::of(playing), mem::take(&mut playing.gases));
+            let (entity, blasts) = (playing.entity, &mut self.scratch.blasts);
             let (path, mut left) = (entity.map_or(playing.path, |entity| state.entities.path(entity)), step.dt);
             self.scratch.corners.follow(entity, path, step.of(entity), |leg| {
                 left = left - leg.step.dt;
-                playing.step(&leg.step, leg.path, left, &mut |request| match request {
-                    Request::Gas(gas) => gases.extend(state.release_for(&gas, entity, owner, step)),
-                    Request::Hole { recipe, pose, ago, keeps_side } => {
-                        state.open_hole(recipe, pose, ago, &step.keeping_sides(keeps_side))
-                    }
-                });
+                playing.step(&leg.step, leg.path, left, &mut |it| gases.extend(state.grant(it, asker, step, blasts)));
                 playing.path = leg.path.to.into();
                 if leg.is_last {
                     playing.stop(true);
@@ -161,17 +158,35 @@ impl World {
             if mem::take(&mut playing.is_orphaned) {
                 playing.stop(true);
                 for id in &gases {
-                    state
-                        .gases
-                        .get_mut(id.0)
-                        .filter(|gas| gas.recipe().lasts_for_ever())
-                        .into_iter()
-                        .for_each(|gas| gas.stop());
+                    let endless = state.gases.get_mut(id.0).filter(|gas| gas.recipe().lasts_for_ever());
+                    endless.into_iter().for_each(|gas| gas.stop());
                 }
             }
             playing.gases = gases;
         }
         state.effects = effects;
+    }
+
+    /// Runs after the gases have moved. A gas or a blast that is born of one is too late for that, and waits for the end.
+    pub(super) fn step_parts_on_gas(&mut self, step: &Step) {
+        let mut effects = mem::take(&mut self.state.effects);
+        for playing in effects.playing.iter_mut().filter(|playing| step.dt > Ticks::ZERO && playing.has_parts_on_gas())
+        {
+            let (asker, mut gases, state) = (Asker::of(playing), mem::take(&mut playing.gases), &mut self.state);
+            playing.list_flights_of_gases(step.dt, &|part, flights| {
+                let own = gases.iter().filter_map(|id| state.gases.get(id.0)).filter(|gas| gas.part == Some(part));
+                own.for_each(|gas| gas.list_flights(step.geometry.at(1.0), step.environment, flights));
+            });
+            let blasts = &mut self.scratch.blasts;
+            playing.step_parts_on_gas(&step.of(asker.entity), &mut |it| {
+                gases.extend(state.grant(it, asker, step, blasts))
+            });
+            for id in &gases {
+                state.gases.get_mut(id.0).into_iter().for_each(|gas| gas.start_no_later_than_now());
+            }
+            playing.gases = gases;
+        }
+        self.state.effects = effects;
     }
 
     /// Runs after the gases that are gone have been reported.
@@ -217,24 +232,44 @@ impl State {
         self.departed = [self.departed, crate::Counts { particles: 0, ..playing.counts() }].into_iter().sum();
     }
 
+    /// Does what a part asks within `step`, and returns the gas that it has released, if any.
+    fn grant(&mut self, request: Request, asker: Asker, step: &Step, blasts: &mut Blasts) -> Option<GasId> {
+        match request {
+            Request::Gas(gas) => return self.release_for(&gas, asker, step),
+            Request::Hole { recipe, pose, ago, keeps_side } => {
+                self.open_hole(recipe, pose, ago, &step.keeping_sides(keeps_side))
+            }
+            Request::Blast { blast, ago } => blasts.add(step.dt - ago, blast, asker.effect),
+        }
+        None
+    }
+
     /// A gas that the limit on particles has no room for is left out.
-    fn release_for(
-        &mut self,
-        release: &Release,
-        entity: Option<u64>,
-        owner: Option<u64>,
-        step: &Step,
-    ) -> Option<GasId> {
-        let entity = entity.filter(|_| !release.is_loose);
+    fn release_for(&mut self, release: &Release, asker: Asker, step: &Step) -> Option<GasId> {
+        let entity = asker.entity.filter(|_| !release.stays);
         let position = Some(release.position).filter(|&position| in_range(position))?;
         let id = self.release(entity, position, release.recipe.clone().into(), Some(release.key)).ok()?;
-        let to = entity.map_or(position, |entity| self.entities.path(entity).to.position);
         let gas = self.gases.get_mut(id.0)?;
-        (gas.owner, gas.palette, gas.keeps_side) = (owner, release.palette, release.keeps_side);
+        (gas.owner, gas.palette, gas.keeps_side, gas.part) =
+            (asker.owner, release.palette, release.keeps_side, release.part);
+        gas.delay(step.dt - release.ago);
         if release.is_stopped {
             gas.stop();
         }
-        gas.step(&step.part(step.dt - release.ago, step.dt), Path { from: Pose::at(position), to: Pose::at(to) });
         Some(id)
+    }
+}
+
+/// The effect that a request comes from.
+#[derive(Clone, Copy)]
+struct Asker {
+    effect: u64,
+    entity: Option<u64>,
+    owner: Option<u64>,
+}
+
+impl Asker {
+    fn of(playing: &Playing) -> Self {
+        Self { effect: playing.id, entity: playing.entity, owner: playing.owner }
     }
 }

@@ -95,7 +95,7 @@ impl World {
         self.state.entities.get(entity).into_iter().flat_map(|entity| entity.tags.iter())
     }
 
-    /// Forgets an entity, with its screen, emitters, collider, wall and lines of sight.
+    /// Forgets an entity, with its screen, emitters, collider, wall, vent and lines of sight.
     ///
     /// Its smoke lives on, and its trails still reach where it was last placed. The next update reports a `Cleared` or
     /// a `SightRegained` for each pair that it was part of.
@@ -104,6 +104,7 @@ impl World {
         self.remove_emitters_of(entity);
         self.remove_collider(entity);
         self.remove_wall(entity);
+        self.remove_vent(entity);
         self.detach_gases_of(entity);
         self.detach_effects_of(entity);
         self.unwatch_all(entity);
@@ -132,7 +133,8 @@ impl World {
             mounted.emitter.shift(offset);
         }
         state.levels.iter_mut().for_each(|level| level.origin += offset);
-        state.gases.values_mut().for_each(|gas| gas.shift(offset));
+        state.gases.values_mut().for_each(|gas| gas.shift(offset, &state.environment));
+        state.air.rest();
         state.effects.playing.iter_mut().for_each(|playing| playing.shift(offset));
         state.holes.shift(offset);
         state.carves.shift(offset);

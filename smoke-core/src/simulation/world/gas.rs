@@ -2,11 +2,13 @@ use serde::{Deserialize, Serialize};
 
 use super::World;
 use super::state::State;
+use crate::simulation::gas::wake_neighbours;
+use crate::simulation::geometry::Aabb;
 use crate::simulation::particles::random::join;
 use crate::simulation::settings::rule;
 use crate::simulation::sight::Segment;
 use crate::simulation::state::Edge;
-use crate::{Error, Event, Gas, GasId, GasKind, GasSample, GasSettings, Point, Pose, Producer, Step, Vec3};
+use crate::{Error, Event, Gas, GasId, GasKind, GasSample, GasSettings, Point, Producer, Vec3};
 
 /// An entity enters a gas at the first concentration, and leaves it under the second.
 const ENTERS: f32 = 0.2;
@@ -34,7 +36,9 @@ impl Exposure {
 }
 
 impl World {
-    /// Adds a gas whose source follows an entity, which is also its owner. If that is removed, the gas stays where it is.
+    /// Adds a gas whose source follows an entity, which is also its owner.
+    ///
+    /// If the entity is removed, the gas stays where it is. One that is loose or would last for ever is [stopped](Self::stop_gas).
     ///
     /// # Errors
     /// Names the first setting that has an impossible value, or says that there would be too many particles.
@@ -78,17 +82,22 @@ impl World {
     /// # Errors
     /// As for [`add_gas`](Self::add_gas).
     pub fn tune_gas(&mut self, id: GasId, change: impl FnOnce(GasSettings) -> GasSettings) -> Result<(), Error> {
-        let State { gases, environment, budget, .. } = &mut self.state;
+        let State { gases, environment, budget, air, .. } = &mut self.state;
         let Some(gas) = gases.get_mut(id.0) else { return Ok(()) };
         let settings = change(gas.settings().clone());
         let recipe = settings.resolve(environment)?;
         budget.exchange(gas.room, gas.room.max(Gas::room_for(&recipe, environment)))?;
+        let has_changed = *gas.recipe() != recipe;
         gas.adopt(settings, recipe, environment);
+        if has_changed {
+            // It may have been of a kind that others gave way to.
+            gases.values_mut().for_each(|gas| gas.wake(air));
+        }
         self.scratch.sight.forget_producer(Producer::Gas(id));
         Ok(())
     }
 
-    /// Makes a gas thin away now, over its `fade_seconds`.
+    /// Makes a held gas thin away now, over its `fade_seconds`. A loose one only stops pouring.
     pub fn stop_gas(&mut self, id: GasId) {
         if let Some(gas) = self.state.gases.get_mut(id.0) {
             gas.stop();
@@ -98,7 +107,9 @@ impl World {
 
     /// Takes a gas away at once. It never reports that it has finished, but whoever was in it leaves it.
     pub fn remove_gas(&mut self, id: GasId) {
-        if let Some(gas) = self.state.gases.remove(id.0) {
+        wake_neighbours(id.0, &mut self.state.gases, &mut self.state.air, &self.state.environment);
+        if let Some(mut gas) = self.state.gases.remove(id.0) {
+            gas.wake(&mut self.state.air);
             self.state.budget.give_back(gas.room);
             gas.entity.map(|entity| self.state.links.gases.remove((entity, id.0)));
             self.scratch.sight.forget_producer(Producer::Gas(id));
@@ -112,9 +123,36 @@ impl World {
     pub fn gases_at<const N: usize>(&self, point: impl Point<N>) -> impl Iterator<Item = GasSample> {
         let point = self.space().admit(point);
         self.gases().filter_map(move |(id, gas)| {
-            let concentration = gas.concentration(point?, self.walls().ignoring(gas.entity), self.environment());
+            let concentration = gas.concentration(point?, gas.walls(self.walls()), self.environment());
             (concentration > 0.0).then(|| GasSample { gas: id, kind: gas.kind(), owner: gas.owner, concentration })
         })
+    }
+
+    /// How much there is of a gas now, in the units of its `volume`. What waits to be poured does not count.
+    pub fn gas_amount(&self, id: GasId) -> f32 {
+        self.gas(id).map_or(0.0, |gas| gas.amount(self.environment()) as f32)
+    }
+
+    /// How much of each gas is in the box between two opposite corners, in the units of its `volume`, oldest first.
+    pub fn gases_in<const N: usize>(
+        &self,
+        corner: impl Point<N>,
+        opposite: impl Point<N>,
+    ) -> impl Iterator<Item = (GasId, f32)> {
+        let region = self.space().admit(corner).zip(self.space().admit(opposite)).map(|(a, b)| Aabb::between(a, b));
+        self.gases().filter_map(move |(id, gas)| {
+            let amount = gas.amount_in(region?, gas.walls(self.walls()), self.environment()) as f32;
+            (amount > 0.0).then_some((id, amount))
+        })
+    }
+
+    /// Takes in the gases of a save that is older than their model.
+    pub(super) fn migrate_gases(&mut self) {
+        let Self { state, scratch, .. } = self;
+        for id in state.gases.ids().collect::<Vec<_>>() {
+            let walls = scratch.broad_phase.get_or_rebuild(|it| state.fill_broad_phase(it)).geometry();
+            scratch.schedule.migrate(id, &mut state.gases, walls, &state.environment);
+        }
     }
 
     pub(super) fn rescale_gases(&mut self) -> Result<(), Error> {
@@ -126,17 +164,9 @@ impl World {
         let State { gases, entities, links, .. } = &mut self.state;
         while let Some(id) = links.gases.pop_partner(entity) {
             if let Some(gas) = gases.get_mut(id) {
-                (gas.entity, gas.position) = (None, entities.path(entity).to.position);
-                gas.mark_all_dirty();
+                gas.detach(entities.path(entity).to.position);
+                self.scratch.sight.forget_producer(Producer::Gas(GasId(id)));
             }
-        }
-    }
-
-    pub(super) fn step_gases(&mut self, step: &Step) {
-        let State { gases, entities, .. } = &mut self.state;
-        for gas in gases.values_mut() {
-            let path = gas.entity.map_or(Pose::at(gas.position).into(), |entity| entities.path(entity));
-            gas.step(step, path);
         }
     }
 
@@ -148,7 +178,7 @@ impl World {
             for (id, gas) in self.gases() {
                 self.each_affected(gas, |entity, position| {
                     let exposure = Exposure { gas: id, entity, kind: gas.kind() };
-                    let walls = self.walls().ignoring(gas.entity).ignoring(Some(entity));
+                    let walls = gas.walls(self.walls()).ignoring(Some(entity));
                     let least = if before.binary_search(&exposure).is_ok() { LEAVES } else { ENTERS };
                     next.extend((gas.concentration(position, walls, self.environment()) >= least).then_some(exposure));
                 });
@@ -156,7 +186,12 @@ impl World {
         };
         exposed.replace(list, |exposure, edge| events.push(exposure.event(edge)));
         let first_finished = events.len();
-        for (id, gas) in self.gases().filter(|(_, gas)| gas.is_finished()) {
+        for (id, gas) in self.gases().filter(|(_, gas)| gas.is_finished(self.environment())) {
+            events.extend(gas.was_put_out().then(|| Event::GasSmothered {
+                entity: gas.owner,
+                gas: id,
+                kind: gas.kind(),
+            }));
             events.push(Event::GasFinished { entity: gas.owner, gas: id, kind: gas.kind() });
         }
         for event in &events[first_finished..] {
@@ -169,6 +204,9 @@ impl World {
 
     /// The entities near a gas that have the tag that it affects.
     fn each_affected(&self, gas: &Gas, mut visit: impl FnMut(u64, Vec3)) {
+        if gas.particles() == 0 {
+            return;
+        }
         let (reach, space) = (gas.reach(self.environment()), self.space());
         let center = space.on_ground(reach.center());
         let around = (Segment::between(center, center), space.on_ground(reach.half()).length());

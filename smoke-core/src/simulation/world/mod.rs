@@ -1,5 +1,6 @@
 //! The thin owner of all the parts, which calls them in order.
 
+mod air;
 mod bursts;
 mod colliders;
 mod corners;
@@ -30,15 +31,15 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 
+use crate::simulation::gas::Schedule;
 use crate::simulation::geometry::BroadPhase;
 use crate::simulation::sight::SightIndex;
 use crate::simulation::simd::SimdLevel;
 use crate::simulation::state::Edges;
 use crate::simulation::state::Lazy;
 use crate::simulation::step::Ticks;
-use crate::{
-    Counts, Environment, Error, Event, Gas, Key, Outcome, Space, Step, Stops, Vec3, WorldRecipe, WorldSettings,
-};
+use crate::{Counts, Environment, Error, Event, Gas, Key, Outcome, Space, Step, Vec3, WorldRecipe, WorldSettings};
+use air::Blasts;
 #[cfg(feature = "scene")]
 pub(crate) use corners::Corner;
 use corners::Corners;
@@ -80,6 +81,8 @@ struct Scratch {
     near: Vec<(u64, Vec3)>,
     sight: SightIndex,
     corners: Corners,
+    schedule: Schedule,
+    blasts: Blasts,
     /// In one update: the entities that were lent a velocity, and the emitters that have finished.
     lent: Vec<u64>,
     just_finished: Vec<u64>,
@@ -87,8 +90,19 @@ struct Scratch {
 
 impl Default for Scratch {
     fn default() -> Self {
-        let (broad_phase, tagged, near, sight, corners, lent, just_finished) = Default::default();
-        Self { simd: SimdLevel::new(), broad_phase, tagged, near, sight, corners, lent, just_finished }
+        let (broad_phase, tagged, near, sight, corners, schedule, blasts, lent, just_finished) = Default::default();
+        Self {
+            simd: SimdLevel::new(),
+            broad_phase,
+            tagged,
+            near,
+            sight,
+            corners,
+            schedule,
+            blasts,
+            lent,
+            just_finished,
+        }
     }
 }
 
@@ -156,6 +170,7 @@ impl World {
         scaled.rescale_effects()?;
         scaled.resolve_parts()?;
         scaled.state.gases.values_mut().for_each(Gas::restart);
+        scaled.state.air.rest();
         *self.invalidate_scratch() = scaled.state;
         Ok(())
     }
@@ -166,6 +181,7 @@ impl World {
         self.rescale_screens()?;
         self.rescale_colliders()?;
         self.rescale_walls()?;
+        self.rescale_vents()?;
         self.forget_broad_phase();
         self.rescale_gases()
     }
@@ -177,11 +193,14 @@ impl World {
         state.budget.exchange(held, held.max(recipe.max_particles.into()))?;
         pool.raise_capacity(recipe.max_particles);
         let before = &state.environment.recipe;
-        if (before.wind, before.top_down) != (recipe.wind, recipe.top_down) {
-            state.gases.values_mut().for_each(Gas::mark_all_dirty);
+        if (before.wind, before.top_down, before.seed) != (recipe.wind, recipe.top_down, recipe.seed) {
+            state.gases.values_mut().for_each(|gas| gas.wake(&mut state.air));
+            state.air.wake();
         }
-        // These two make a gas's balls. Questions read all the rest as they are asked.
-        if (before.look, before.seed) != (recipe.look, recipe.seed) {
+        // These make a gas's balls. Questions read all the rest as they are asked.
+        if (before.look, before.seed, before.wind, before.top_down)
+            != (recipe.look, recipe.seed, recipe.wind, recipe.top_down)
+        {
             self.scratch.sight.forget();
         }
         (state.settings, state.environment.recipe) = (settings, recipe);
@@ -208,20 +227,25 @@ impl World {
 
         // The environment is a few numbers. The copy leaves the state free to change.
         let environment = self.state.environment.clone();
-        let broad_phase = mem::take(&mut self.scratch.broad_phase);
+        let (mut broad_phase, mut air) = (mem::take(&mut self.scratch.broad_phase), mem::take(&mut self.state.air));
+        broad_phase.get_mut().map(BroadPhase::sort_moving);
         let built = broad_phase.get_or_rebuild(|broad_phase| self.state.fill_broad_phase(broad_phase));
         let step = Step { dt, simd: self.scratch.simd, geometry: built.geometry(), ..Step::instant(&environment) };
-        for wall in built.moving_walls().filter(|wall| wall.stops() != Some(Stops::Sight)) {
-            self.state.mark_dirty(wall.bounds(), wall.entity());
-        }
 
-        self.step_bursts(&step);
+        // Effects come first, since they release gas and set off blasts. What stands on a gas follows that.
+        self.scratch.sight.forget();
         self.scratch.corners.sort();
+        self.step_holes(dt);
+        self.step_effects(&Step { air: Some(&air), ..step.clone() });
+        self.step_air(&step, built, &mut air);
+        let step = Step { air: Some(&air), ..step };
+        self.step_parts_on_gas(&step);
+        self.step_bursts(&step);
         self.step_emitters(&step);
         self.step_screens(&step);
-        self.step_gases(&step);
-        self.step_holes(dt);
-        self.step_effects(&step);
+        let step = Step { dt, geometry: built.geometry(), ..Step::instant(&environment) };
+        self.state.air = air;
+        self.finish_blasts(&step);
         self.scratch.corners.clear();
         self.scratch.broad_phase = broad_phase;
         if dt > Ticks::ZERO {

@@ -61,6 +61,8 @@ impl TryFrom<Saved> for World {
         let recipe = settings.resolve(world.space())?;
         world.adopt(settings, recipe)?;
         world.resolve_parts()?;
+        world.state.air.region.index();
+        world.migrate_gases();
         world.state.effects.playing.iter_mut().for_each(|playing| playing.reserve_again());
         // A world that has run for a while has this room already.
         world.events.reserve(USUAL_LIST);

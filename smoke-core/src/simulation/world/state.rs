@@ -1,11 +1,13 @@
 use serde::{Deserialize, Serialize};
 
+use super::air::Vent;
 use super::finished::Finished;
 use super::gas::Exposure;
 use super::links::Links;
 use super::pace::Pace;
 use super::tags::Tags;
 use super::walls::Wall;
+use crate::simulation::air::{Air, TICK};
 use crate::simulation::effect::RunningEffects;
 use crate::simulation::level::PlacedLevel;
 use crate::simulation::particles::budget::{Budget, room_for};
@@ -67,6 +69,10 @@ pub(super) struct State {
     pub effects: RunningEffects,
     #[serde(default)]
     pub finished: Finished,
+    #[serde(default)]
+    pub vents: IdMap<Vent>,
+    #[serde(default)]
+    pub air: Air,
     #[serde(skip)]
     pub links: Links,
     /// The memory of gases that are gone.
@@ -100,6 +106,8 @@ clone_by_field!(State {
     watch_settings,
     effects,
     finished,
+    vents,
+    air,
     links;
     ..spare_gases
 });
@@ -172,6 +180,8 @@ impl State {
             watch_settings: IdMap::default(),
             effects: RunningEffects::default(),
             finished: Finished::default(),
+            vents: IdMap::default(),
+            air: Air::default(),
             links: Links::default(),
             spare_gases: Vec::new(),
         }
@@ -208,6 +218,7 @@ impl Invariants for State {
                 bursts + emitters + screens + effects + self.gases.iter().map(|(_, gas)| gas.room).sum::<u64>(),
             ) == Ok(self.budget)
             && self.next_gas.max(self.next_level) < u64::MAX / 2
+            && self.air.wait.is_none_or(|wait| wait <= TICK)
             && self.levels.is_sorted_by(|a, b| a.id < b.id)
             && self.levels.iter().all(|level| level.id.0 < self.next_level && space::in_range(level.origin))
             && self.watch_settings.iter().all(|(_, settings)| settings.is_valid())

@@ -221,12 +221,13 @@ impl State {
         Some(Item::Obstacle(Obstacle::of_collider(Some(entity), recipe, path, &self.environment)))
     }
 
-    /// A wall has changed within these bounds. It means nothing to a gas that follows its own entity.
+    /// A wall has changed within these bounds. It means nothing to a held gas that follows its own entity.
     pub(super) fn mark_dirty(&mut self, change: Aabb, entity: Option<u64>) {
         for gas in self.gases.values_mut() {
-            if entity.is_none() || gas.entity != entity {
-                gas.mark_dirty(change, &self.environment);
+            if entity.is_none() || gas.own_wall() != entity {
+                gas.forget(change, &self.environment);
             }
         }
+        self.air.forget(change, self.environment.metre());
     }
 }

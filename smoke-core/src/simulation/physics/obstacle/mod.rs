@@ -1,15 +1,17 @@
 //! A collider or a wall on its way through a step. A move is swept against it in its own moving axes.
 
+mod wake;
+
 use std::ops::Range;
 
 use glam::{Mat3, Vec3};
+
+use wake::WIDEST_WAKE;
 
 use crate::limits::MAX_MAGNITUDE;
 use crate::simulation::geometry::{Aabb, Block, Contact, Touch, skin};
 use crate::{ColliderRecipe, ColliderShape, Environment, Path, Response, Space, Step, Stops, WallRecipe};
 
-/// A collider stirs smoke up to this many metres away, and has all but caught it after moving as far.
-const WAKE: f32 = 2.5;
 /// In its own axes, a turning obstacle sees a move as an arc. That is cut into chords of about this many radians.
 const LONGEST_ARC: f32 = 0.2;
 
@@ -112,6 +114,10 @@ impl Obstacle {
         let round = Aabb::between(path.from.position, path.to.position).grown(self.reach.min(4.0 * MAX_MAGNITUDE));
         let bounds = match self.form {
             Form::Box(_) if self.turn == 0.0 => self.block_at(0.0).bounds().union(self.block_at(1.0).bounds()),
+            Form::Box(_) if self.turn < 0.5 => {
+                let ends = self.block_at(0.0).bounds().union(self.block_at(1.0).bounds());
+                ends.grown(0.25 * self.reach * self.turn * self.turn)
+            }
             Form::Plane(normal) if self.turn == 0.0 => {
                 // A level floor is near only what is low.
                 let is_across = (self.to_local[1].transpose() * normal).abs().cmpeq(Vec3::ONE);
@@ -121,7 +127,7 @@ impl Obstacle {
             _ => round,
         };
         // A box's wake has square corners, however it is turned.
-        self.bounds = bounds.grown(2.0 * self.skin + if self.stirs() { 1.75 * WAKE * self.metre } else { 0.0 });
+        self.bounds = bounds.grown(2.0 * self.skin + if self.stirs() { 1.75 * WIDEST_WAKE * self.metre } else { 0.0 });
     }
 
     pub(crate) fn entity(&self) -> Option<u64> {
@@ -146,6 +152,10 @@ impl Obstacle {
 
     pub(crate) fn bounds(&self) -> Aabb {
         self.bounds
+    }
+
+    pub(crate) fn is_plane(&self) -> bool {
+        matches!(self.form, Form::Plane(_))
     }
 
     pub(crate) fn moves(&self) -> bool {
@@ -249,20 +259,6 @@ impl Obstacle {
             }
         };
         (-deepest - skin..skin).contains(&distance).then(|| axes.transpose() * out * (1.25 * skin - distance))
-    }
-
-    /// Pulls a nearby particle along and throws it aside, for `seconds`, while it covers `pace` paths a second.
-    pub(crate) fn stir(&self, position: Vec3, velocity: &mut Vec3, share: f32, seconds: f32, pace: f32) {
-        let (offset, wake) = (position - self.path.position_at(share), WAKE * self.metre);
-        let (distance, _) = self.form.distance(self.axes_at(share) * offset);
-        let nearness = (1.0 - distance / wake).clamp(0.0, 1.0);
-        let motion = self.velocity(pace);
-        let aside = offset.reject_from(motion).normalize_or_zero();
-        let grip = self.stir * nearness * motion.length() * seconds / wake;
-        if grip > 0.0 {
-            let wake = motion * 0.45 + aside * (motion.length() * 0.3);
-            *velocity += (wake - *velocity) * -libm::expm1f(-grip);
-        }
     }
 }
 

@@ -1,0 +1,336 @@
+//! Runs the ticks of all gases and of the air within one update, in the order of their times.
+//!
+//! A held gas ticks by its own age, so that it owes nothing to when the world began. Loose gas ticks with the air.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::mem;
+
+use glam::Vec3;
+
+use super::flow::{Flow, GasWork, Limits, Neighbours};
+use super::wear::{TICKS_PER_LOOK, VENT_REACH};
+use super::{Gas, GasRecipe};
+use crate::limits::{MAX_AIR_SECONDS, MAX_LOOSE_PARCELS};
+use crate::simulation::air::{Air, AirWork, Blast, GRAINS, Survey, TICK, Vent};
+use crate::simulation::geometry::{BroadPhase, Geometry};
+use crate::simulation::state::IdMap;
+use crate::simulation::step::Ticks;
+use crate::{Environment, Obstacle, Path, Step, Stops};
+
+/// In grains: loose gas is squeezed out of a node only when it is this much over full. Less evens out as it mixes.
+const LOOSE_SLACK: u32 = GRAINS / 4;
+
+/// What an update hands the gases.
+pub(crate) struct Surroundings<'a> {
+    pub step: &'a Step<'a>,
+    pub broad_phase: &'a BroadPhase,
+    pub path_of: &'a dyn Fn(u64) -> Path,
+    /// Lists the vents as they stand at a share of the update.
+    pub list_vents: &'a dyn Fn(f32, &mut Vec<Vent>),
+    pub has_vents: bool,
+    /// Each with its time in the update.
+    pub blasts: &'a [(Ticks, Blast)],
+}
+
+impl Surroundings<'_> {
+    pub(super) fn moving(&self) -> impl Iterator<Item = &Obstacle> {
+        self.broad_phase.moving().filter(|body| body.stops() != Some(Stops::Sight))
+    }
+
+    pub(super) fn moving_walls(&self) -> impl Iterator<Item = &Obstacle> {
+        self.moving().filter(|body| body.stops().is_some())
+    }
+
+    fn share(&self, time: Ticks) -> f32 {
+        time.share_of(self.step.dt)
+    }
+}
+
+/// Whose turn it is. At one time, they go in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Turn {
+    Blast(usize),
+    Gas(u64),
+    Air,
+}
+
+/// The memory of a schedule.
+#[derive(Debug, Default)]
+pub(crate) struct Schedule {
+    /// Each with its time, and the time at which its turns are used up.
+    turns: BinaryHeap<Reverse<(Ticks, Turn, Ticks)>>,
+    vents: Vec<Vent>,
+    /// The handles of the gases that ride the air in this tick.
+    riding: Vec<u64>,
+    neighbours: Neighbours,
+    gas: GasWork,
+    air: AirWork,
+}
+
+impl Schedule {
+    pub fn run(&mut self, gases: &mut IdMap<Gas>, air: &mut Air, around: &Surroundings) {
+        let (dt, longest) = (around.step.dt, Ticks::of_setting(MAX_AIR_SECONDS));
+        let first_loose = gases.values().filter(|gas| gas.recipe.loose).map(|gas| gas.wait).min();
+        match around.has_vents.then_some(Ticks::ZERO).or(first_loose) {
+            Some(first) => air.wait = air.wait.or(Some(first)),
+            None if air.wait.is_some() => air.rest(),
+            None => {}
+        }
+        let held = gases.iter().filter(|(_, gas)| !gas.recipe.loose).map(|(id, gas)| (gas.wait, Turn::Gas(id)));
+        let blasts = around.blasts.iter().enumerate().map(|(place, &(time, _))| (time, Turn::Blast(place)));
+        let due = held.chain(air.wait.map(|wait| (wait, Turn::Air))).chain(blasts).filter(|&(time, _)| time < dt);
+        self.turns.extend(due.map(|(time, turn)| Reverse((time, turn, dt.min(time + longest)))));
+        gases.values_mut().for_each(|gas| gas.flights.clear());
+
+        while let Some(Reverse((time, turn, end))) = self.turns.pop() {
+            match turn {
+                Turn::Blast(place) => {
+                    let walls = around.step.geometry.at(around.share(time));
+                    blast(&around.blasts[place].1, time, gases, air, walls, around.step.environment);
+                    continue;
+                }
+                Turn::Gas(id) => self.tick_held(id, time, gases, air, around),
+                Turn::Air => self.tick_air(time, gases, air, around),
+            }
+            self.turns.extend((time + TICK < end).then_some(Reverse((time + TICK, turn, end))));
+        }
+
+        if air.wait.is_some() && dt > Ticks::ZERO {
+            around.moving_walls().for_each(|wall| air.forget(wall.bounds(), around.step.environment.metre()));
+        }
+        air.wait = air.wait.map(|wait| wait_after(wait, dt));
+        for gas in gases.values_mut() {
+            gas.catch_up(dt, around, &mut self.gas.marked);
+            if gas.recipe.loose && gas.recipe.decays() && gas.wait < dt {
+                // Its half-life keeps its time through a frame that is too long for the air.
+                let share = gas.recipe.share_settled(dt - gas.wait);
+                gas.cloud.parcels.iter_mut().for_each(|it| it.amount -= (it.amount as f32 * share).round() as u32);
+                gas.cloud.is_still = false;
+            }
+            (gas.wait, gas.reached) = (wait_after(gas.wait, dt), Ticks::ZERO);
+        }
+    }
+
+    /// Brings a gas to the start of a tick. Returns whether its source has moved.
+    fn begin_tick(&mut self, gas: &mut Gas, time: Ticks, around: &Surroundings) -> bool {
+        gas.catch_up(time, around, &mut self.gas.marked);
+        gas.wait = time + TICK;
+        gas.arrive();
+        gas.take_aim(around.step.geometry.at(around.share(time)), around.step.environment)
+    }
+
+    fn end_tick(id: u64, time: Ticks, gases: &mut IdMap<Gas>, air: &mut Air, around: &Surroundings) {
+        let Some(gas) = gases.get_mut(id) else { return };
+        let (has_changed, share) = (gas.cloud.has_changed || gas.is_fading(), around.share(time));
+        gas.set_off(share, around);
+        gas.cloud.is_carried = false;
+        if gas.part.is_some() {
+            gas.note_bearers(around.step.dt - time, around.step.geometry.at(share), around.step.environment);
+        }
+        if has_changed {
+            wake_neighbours(id, gases, air, around.step.environment);
+        }
+    }
+
+    fn list_vents(&mut self, share: f32, around: &Surroundings) {
+        self.vents.clear();
+        (around.list_vents)(share, &mut self.vents);
+    }
+
+    fn tick_held(&mut self, id: u64, time: Ticks, gases: &mut IdMap<Gas>, air: &mut Air, around: &Surroundings) {
+        let (environment, share) = (around.step.environment, around.share(time));
+        let Some(gas) = gases.get_mut(id) else { return };
+        let has_moved = self.begin_tick(gas, time, around);
+        let walls = gas.walls(around.step.geometry.at(share));
+        self.list_vents(share, around);
+        let reach = gas.cloud.bounds.grown(VENT_REACH * environment.metre());
+        self.vents.retain(|vent| reach.distance_squared(vent.position) == 0.0);
+        let has_other_walls = gas.survey.refresh(gas.cloud.lattice(environment), &walls);
+        let has_other_vents = mem::replace(&mut gas.vents, Vent::hash(&self.vents)) != gas.vents;
+        if has_moved || has_other_walls || has_other_vents || gas.is_flowing() {
+            gas.calm = 0;
+        }
+        // It sleeps once a tick has changed nothing, and it has looked for the ways from its vents.
+        if gas.calm <= if self.vents.is_empty() { 0 } else { TICKS_PER_LOOK } {
+            if gas.survey.len() > 8 * gas.cloud.parcels.len() + 4096 * (1 + self.vents.len()) {
+                gas.survey.clear();
+                gas.calm = 0;
+            }
+            let (mut survey, vents) = (mem::take(&mut gas.survey), mem::take(&mut self.vents));
+            self.flow(id, gases, &mut survey, &walls, environment, |flow| {
+                flow.find_nodes();
+                flow.smother();
+                flow.wear(vents.iter());
+                flow.spill(0);
+                flow.pour(!flow.gas.is_fading());
+            });
+            let Some(gas) = gases.get_mut(id) else { return };
+            (gas.survey, self.vents, gas.calm) = (survey, vents, if gas.cloud.has_changed { 0 } else { gas.calm + 1 });
+        }
+        Self::end_tick(id, time, gases, air, around);
+    }
+
+    fn tick_air(&mut self, time: Ticks, gases: &mut IdMap<Gas>, air: &mut Air, around: &Surroundings) {
+        let (environment, share) = (around.step.environment, around.share(time));
+        let (walls, mut riding) = (around.step.geometry.at(share).without_colliders(), mem::take(&mut self.riding));
+        air.wait = Some(time + TICK);
+        around.moving_walls().for_each(|wall| air.forget(wall.bounds(), environment.metre()));
+        riding.clear();
+        for (id, gas) in gases.iter_mut().filter(|(_, gas)| gas.recipe.loose && gas.reached <= time) {
+            let is_thrown = !gas.cloud.is_still && gas.cloud.parcels.iter().any(|parcel| parcel.speed != Vec3::ZERO);
+            if self.begin_tick(gas, time, around) || is_thrown || gas.is_flowing() || gas.is_fading() {
+                air.wake();
+            }
+            riding.push(id);
+        }
+        self.list_vents(share, around);
+        if air.begin(&self.vents, &mut self.air, &walls, environment) {
+            riding.iter().for_each(|&id| self.pour_loose(id, gases, air, &walls, environment));
+            air.drive(&mut self.air, &walls, environment);
+            let in_the_air = |gas: &&Gas| !gas.cloud.is_carried;
+            riding.iter().filter_map(|&id| gases.get(id).filter(in_the_air)).for_each(|gas| gas.lift(air, environment));
+            air.solve(&mut self.air);
+            let (mut survey, work) = (mem::take(&mut air.survey), mem::take(&mut self.air));
+            for &id in &riding {
+                self.flow(id, gases, &mut survey, &walls, environment, |flow| {
+                    if !flow.cloud.is_carried {
+                        flow.mix(air, &work.vented);
+                    }
+                    flow.decay();
+                });
+            }
+            (air.survey, self.air) = (survey, work);
+            thin_to_the_limit(gases);
+        }
+        for &id in &riding {
+            if gases.get(id).is_some_and(|gas| gas.cloud.has_changed) {
+                air.wake();
+            }
+            Self::end_tick(id, time, gases, air, around);
+        }
+        self.riding = riding;
+    }
+
+    /// While a cabin carries it, a loose gas is on a lattice of its own, and keeps its shape.
+    fn pour_loose(
+        &mut self,
+        id: u64,
+        gases: &mut IdMap<Gas>,
+        air: &mut Air,
+        walls: &Geometry,
+        environment: &Environment,
+    ) {
+        let Some(gas) = gases.get_mut(id) else { return };
+        let is_carried = gas.cloud.is_carried;
+        gas.cloud.origin = if is_carried { gas.cloud.origin } else { Vec3::ZERO };
+        gas.survey.refresh(gas.cloud.lattice(environment), walls);
+        let mut survey = mem::take(if is_carried { &mut gas.survey } else { &mut air.survey });
+        let mut occupied = mem::take(&mut self.air.occupied);
+        self.flow(id, gases, &mut survey, walls, environment, |flow| {
+            flow.leave_where_thrown();
+            flow.find_nodes();
+            flow.smother();
+            flow.spill(LOOSE_SLACK);
+            flow.pour(false);
+            occupied
+                .extend((0..if is_carried { 0 } else { flow.cloud.parcels.len() }).filter_map(|it| flow.node_of(it)));
+        });
+        self.air.occupied = occupied;
+        *gases.get_mut(id).filter(|_| is_carried).map_or(&mut air.survey, |gas| &mut gas.survey) = survey;
+    }
+
+    fn flow(
+        &mut self,
+        id: u64,
+        gases: &mut IdMap<Gas>,
+        survey: &mut Survey,
+        walls: &Geometry,
+        environment: &Environment,
+        act: impl FnOnce(&mut Flow),
+    ) {
+        self.neighbours.find(id, gases, environment);
+        let Some(mut cloud) = gases.get_mut(id).map(|gas| mem::take(&mut gas.cloud)) else { return };
+        if let Some(gas) = gases.get(id) {
+            let limits = Limits { others: gases, neighbours: &self.neighbours, floor: cloud.floor, walls, environment };
+            act(&mut Flow { gas, cloud: &mut cloud, survey, work: &mut self.gas, walls, limits, environment });
+        }
+        if let Some(gas) = gases.get_mut(id) {
+            gas.cloud = cloud;
+        }
+    }
+
+    /// Puts the gas of an old save where it was, and shows it at once.
+    pub fn migrate(&mut self, id: u64, gases: &mut IdMap<Gas>, walls: Geometry, environment: &Environment) {
+        let Some(gas) = gases.get_mut(id).filter(|gas| !gas.old_parcels.is_empty()) else { return };
+        let (walls, mut survey) = (gas.walls(walls), mem::take(&mut gas.survey));
+        gas.take_in_old_parcels(environment);
+        survey.refresh(gas.cloud.lattice(environment), &walls);
+        self.flow(id, gases, &mut survey, &walls, environment, |flow| {
+            flow.find_nodes();
+            flow.spill(0);
+        });
+        let Some(gas) = gases.get_mut(id) else { return };
+        for parcel in &mut gas.cloud.parcels {
+            (parcel.shown, parcel.lag) = ([parcel.due_to_show(); 2], Vec3::ZERO);
+        }
+        gas.cloud.measure(gas.cloud.lattice(environment));
+        if gas.is_fading() {
+            gas.cloud.is_stopped = true;
+            gas.measure_fade();
+        }
+    }
+}
+
+/// The time until the next tick, once an update of `dt` is over. `next` is from its start, and may have been skipped.
+fn wait_after(next: Ticks, dt: Ticks) -> Ticks {
+    if next >= dt { next - dt } else { Ticks((TICK.0 - (dt - next).0 % TICK.0) % TICK.0) }
+}
+
+/// A blast goes off at a time in the update.
+pub(crate) fn blast(
+    blast: &Blast,
+    time: Ticks,
+    gases: &mut IdMap<Gas>,
+    air: &mut Air,
+    walls: Geometry,
+    environment: &Environment,
+) {
+    for gas in gases.values_mut() {
+        if gas.throw(blast, 1.0 - (gas.wait - time).share_of(TICK).min(1.0), walls, environment) && gas.recipe.loose {
+            air.wake();
+        }
+    }
+}
+
+/// A gas has changed, so those that give way to it look again.
+pub(crate) fn wake_neighbours(id: u64, gases: &mut IdMap<Gas>, air: &mut Air, environment: &Environment) {
+    let Some(gas) = gases.get(id).filter(|_| gases.len() > 1) else { return };
+    // It may just have left some of the ground that it had.
+    let (near, kind, is_loose) = (gas.neighbourhood(environment), gas.recipe.kind.clone(), gas.recipe.loose);
+    for (other_id, other) in gases.iter_mut().filter(|(_, other)| other.neighbourhood(environment).overlaps(&near)) {
+        let GasRecipe { loose, kind: own, smothered_by, .. } = &other.recipe;
+        if other_id != id && *smothered_by == kind || other_id > id && !is_loose && !loose && *own == kind {
+            other.wake(air);
+        }
+    }
+}
+
+/// Past the limit on loose parcels, the faintest go.
+fn thin_to_the_limit(gases: &mut IdMap<Gas>) {
+    let parcels = || gases.values().filter(|gas| gas.recipe.loose).map(|gas| &gas.cloud.parcels);
+    let Some(mut surplus @ 1..) = parcels().map(Vec::len).sum::<usize>().checked_sub(MAX_LOOSE_PARCELS) else { return };
+    let (class, mut counts) = (|amount: u32| amount.min(GRAINS) as usize, [0; GRAINS as usize + 1]);
+    parcels().flatten().for_each(|parcel| counts[class(parcel.amount)] += 1);
+    for count in &mut counts {
+        *count = surplus.min(*count);
+        surplus -= *count;
+    }
+    for gas in gases.values_mut().filter(|gas| gas.recipe.loose) {
+        gas.cloud.parcels.retain(|parcel| {
+            let going = &mut counts[class(parcel.amount)];
+            mem::replace(going, going.saturating_sub(1)) == 0
+        });
+        gas.cloud.has_changed = true;
+    }
+}
