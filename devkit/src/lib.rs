@@ -29,6 +29,7 @@ pub use options::{Backend, DemoOptions, Game, Play, Press, RenderOptions, Timing
 pub use playtest::{Playtest, Screenshot};
 pub use render::{Frame, Render};
 pub use trace::{Trace, event_line, probe_line};
+pub use webp::WebpFilm;
 
 /// Loads a scene file, and prints its warnings.
 pub fn load_scene(path: &Path) -> Result<Scene> {

@@ -11,7 +11,7 @@ const MAX_SIDE: u32 = 16_368;
 const HEADER: usize = 12;
 
 /// A WebP file that is being written, a frame at a time. The encoder makes stills, and this strings them together.
-pub(crate) struct WebpFilm<W> {
+pub struct WebpFilm<W> {
     file: W,
     size: [u32; 2],
     /// Unless it is a still.
@@ -20,6 +20,7 @@ pub(crate) struct WebpFilm<W> {
 }
 
 impl<W: Write + Seek> WebpFilm<W> {
+    /// Begins an animation of `fps` frames a second, or with none a still.
     pub fn new(mut file: W, size @ [width, height]: [u32; 2], fps: Option<f64>) -> Result<Self> {
         ensure!(width.max(height) <= MAX_SIDE, "a WebP picture has at most {MAX_SIDE} pixels a side");
         file.write_all(b"RIFF\0\0\0\0WEBP")?;
@@ -32,6 +33,7 @@ impl<W: Write + Seek> WebpFilm<W> {
         Ok(Self { file, size, fps, frames: 0 })
     }
 
+    /// Adds a frame, top row first.
     pub fn add(&mut self, rgba: &[u8]) -> Result<()> {
         let ([width, height], still) = (self.size, encode(self.size, rgba)?);
         let Some(fps) = self.fps else { return Ok(self.file.write_all(&still[HEADER..])?) };
@@ -45,6 +47,7 @@ impl<W: Write + Seek> WebpFilm<W> {
         chunk(&mut self.file, b"ANMF", &[&place, &still[HEADER..]])
     }
 
+    /// Completes the file.
     pub fn finish(mut self) -> Result<()> {
         let length = u32::try_from(self.file.stream_position()? - 8).context("a WebP file holds at most 4 GiB")?;
         self.file.seek(SeekFrom::Start(4))?;

@@ -28,7 +28,7 @@ library! {
     /// A rolling fireball, with burning debris that trails smoke.
     #[default]
     FuelExplosion = "fuel-explosion",
-    /// A sharp bang of fragments and dirt, which clears the smoke around it.
+    /// A sharp bang of fragments and dirt, which throws the smoke around it outwards.
     FragGrenade = "frag-grenade",
     /// A blinding white flash, and a little smoke.
     Flashbang = "flashbang",
@@ -42,7 +42,7 @@ library! {
     SmokeGrenade = "smoke-grenade",
     /// A thin, yellowish gas of the kind `tear`, which hugs the floor.
     TearGas = "tear-gas",
-    /// Glass, a splash of fire, and a pool that burns for 7 seconds.
+    /// Glass, and a gas of the kind `fire` that runs over the ground. It burns for 7 seconds, or until smoke puts it out.
     Molotov = "molotov",
     /// Flames, embers and a thread of smoke, until it is stopped.
     Campfire = "campfire",

@@ -16,7 +16,7 @@ const STIFF_WIND: f32 = 3.0;
 /// In any wind, a step with it still costs the rest of a metre.
 const MOST_LEAN: f32 = 0.8;
 /// How far lumps stand out. They are two blocks apart.
-const LUMP_HEIGHT: f32 = 1.3;
+const LUMP_HEIGHT: f32 = 0.9;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leaning {

@@ -11,6 +11,7 @@ use super::schedule::Surroundings;
 use crate::Environment;
 use crate::simulation::air::{Blast, GRAINS, TICK_SECONDS};
 use crate::simulation::geometry::Geometry;
+use crate::simulation::particles::random::Rng;
 
 /// The spring, which is overdamped: per second squared, and per second.
 const STIFFNESS: f32 = 4.0;
@@ -105,7 +106,9 @@ impl Gas {
         for place in cloud.slab(blast.bounds(), lattice) {
             let parcel = &mut cloud.parcels[place];
             let Some(throw) = blast.throw(parcel.position + parcel.offset(phase), &walls) else { continue };
-            let speed = (parcel.speed + throw * THROW).clamp_length_max(FASTEST * lattice.side);
+            // Some go further than others, which tears the shell that they would make.
+            let vigour = Rng::new(parcel.seed.into(), 0).between(0.75, 1.6);
+            let speed = (parcel.speed + throw * (THROW * vigour)).clamp_length_max(FASTEST * lattice.side);
             // It goes on from where it is seen now.
             parcel.offset -= (speed - parcel.speed) * (phase * TICK_SECONDS);
             (parcel.speed, cloud.is_still, has_reached) = (speed, false, true);

@@ -89,7 +89,7 @@ impl Obstacle {
         let aside = if !self.space.is_2d() && aside.y < 0.0 { level } else { aside };
         let speed = motion.length() / self.metre;
         let parting = ((apart * apart + PARTING * PARTING * girth * girth).sqrt() - apart) * speed.min(8.0);
-        let grip = 2.5 * self.stir * nearness * speed;
+        let grip = 4.0 * self.stir * nearness * speed;
         // A slim body drags a tongue after it, where a wide one shoves more aside.
         let dragged = motion / (1.0 + girth * girth / (self.metre * self.metre));
         (grip > 0.0 && (dragged * parting).is_finite()).then_some(Wake {
