@@ -105,7 +105,14 @@ events! {
         /// The game's own word for it.
         kind: smoke_core::GasKind = same,
     }
-    /// A gas that the entity owns has faded away.
+    /// Another gas has put out one that the entity owns. Its [`GasFinished`] follows.
+    GasSmothered {
+        /// Which gas.
+        gas: smoke_core::GasId = same,
+        /// The game's own word for it.
+        kind: smoke_core::GasKind = same,
+    }
+    /// A gas that the entity owns is gone.
     GasFinished {
         /// Which gas.
         gas: smoke_core::GasId = same,

@@ -49,6 +49,7 @@ struct SmokeComponents {
     effect: Option<&'static SmokeEffect>,
     collider: Option<&'static SmokeCollider>,
     wall: Option<&'static SmokeWall>,
+    vent: Option<&'static SmokeVent>,
 }
 
 type WithAnyComponent = Or<(
@@ -61,6 +62,7 @@ type WithAnyComponent = Or<(
     With<SmokeEffect>,
     With<SmokeCollider>,
     With<SmokeWall>,
+    With<SmokeVent>,
 )>;
 
 /// All that [`sync`] reads.
@@ -82,6 +84,7 @@ pub(crate) struct Given {
     screen: Single<SmokeScreen>,
     collider: Single<SmokeCollider>,
     wall: Single<SmokeWall>,
+    vent: Single<SmokeVent>,
     pub emitter: One<SmokeEmitter>,
     pub gas: One<SmokeGas>,
     pub effect: One<Play>,
@@ -256,6 +259,7 @@ impl Graph for Reading<'_, '_, '_> {
         let results = [
             given.wall.sync(parts.wall, id, world),
             given.collider.sync(parts.collider, id, world),
+            given.vent.sync(parts.vent, id, world),
             given.screen.sync(parts.screen, id, world),
             given.emitter.sync(parts.emitter, id, world, &mut self.restored.emitters),
             given.gas.sync(parts.gas, id, world, &mut self.restored.gases),

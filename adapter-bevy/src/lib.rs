@@ -37,13 +37,13 @@ mod smoke;
 mod manual {}
 
 pub use components::{
-    SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeId, SmokeLevel, SmokeScreen, SmokeTags, SmokeWall,
-    SmokeWatcher,
+    SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeId, SmokeLevel, SmokeScreen, SmokeTags, SmokeVent,
+    SmokeWall, SmokeWatcher,
 };
 pub use effects::{EffectFile, EffectLoader};
 pub use events::{
     Blinded, Cleared, Depleted, Deployed, Dropped, EffectFinished, EmitterFinished, GasEntered, GasFinished, GasLeft,
-    Recharged, SightLost, SightRegained, SmokeMessage,
+    GasSmothered, Recharged, SightLost, SightRegained, SmokeMessage,
 };
 pub use follow::sync;
 pub use input::{key_code_of, key_of};
@@ -67,9 +67,9 @@ pub mod prelude {
     pub use crate::{Beam, SmokeGlow, SmokeLight, SmokePainter};
     pub use crate::{
         Blinded, BurstSettings, Cleared, ColliderSettings, Depleted, Deployed, Dropped, EffectFile, EffectFinished,
-        EmitterFinished, EmitterSettings, GasEntered, GasFinished, GasLeft, GasSettings, Look, Play, Preset, Recharged,
-        ScreenSettings, SightLost, SightRegained, Smoke, SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeId,
-        SmokeLevel, SmokeMessage, SmokePlugin, SmokeScreen, SmokeSight, SmokeSystems, SmokeTags, SmokeWall,
-        SmokeWatcher, Space, Stock, WallSettings, WorldSettings,
+        EmitterFinished, EmitterSettings, GasEntered, GasFinished, GasLeft, GasSettings, GasSmothered, Look, Play,
+        Preset, Recharged, ScreenSettings, SightLost, SightRegained, Smoke, SmokeCollider, SmokeEffect, SmokeEmitter,
+        SmokeGas, SmokeId, SmokeLevel, SmokeMessage, SmokePlugin, SmokeScreen, SmokeSight, SmokeSystems, SmokeTags,
+        SmokeVent, SmokeWall, SmokeWatcher, Space, Stock, VentSettings, WallSettings, WorldSettings,
     };
 }

@@ -1,5 +1,6 @@
 //! What the benchmarks share: the work, and the way that it is timed.
 
+pub mod building;
 pub mod firefight;
 mod idle;
 pub mod pictures;

@@ -92,7 +92,7 @@ pub struct Stamp {
     pub radius: f32,
     /// A sprite's colour; straight, not premultiplied.
     pub color: Rgb,
-    /// What multiplies the stamp, up to 1. In a [`Volume`] it holds its layer's peak and opacity too.
+    /// What multiplies the stamp: up to 1, or for a billow sprite 3. In a [`Volume`] it holds its layer's peak and opacity too.
     pub strength: f32,
     /// Billow: how far the stamp is turned, in turns.
     pub turn: f32,
@@ -106,9 +106,10 @@ pub struct Stamp {
 
 impl Stamp {
     #[inline]
-    pub(crate) fn of(ball: &Ball, center: Vec3) -> Self {
+    pub(crate) fn of(ball: &Ball, center: Vec3, optics: &Optics) -> Self {
         let Ball { radius, color, turn, age, heat, .. } = *ball;
-        let (strength, variant) = (ball.strength.min(1.0), f32::from(ball.variant % BILLOW_VARIANTS));
+        let (strength, variant) =
+            (ball.strength.min(optics.strongest(ball.layer)), f32::from(ball.variant % BILLOW_VARIANTS));
         Self { center, radius, color, strength, turn, variant, age, heat }
     }
 }

@@ -23,11 +23,13 @@ fn each_film_is_there_and_both_its_halves_move() {
         assert!(workspace().join("docs/images/gallery").join(film.name).with_extension("webp").is_file(), "{REMAKE}");
         let mut frames = Vec::new();
         film.shoot(30, |frame| {
- frames.push(frame.to_vec());
- Ok(())
-}).unwrap();
+            frames.push(frame.to_vec());
+            Ok(())
+        })
+        .unwrap();
         for half in 0..2 {
-            let [first, second] = [0, 1].map(|it| frames[it].chunks(2 * air::SIZE[0] as usize).skip(half).step_by(2).flatten());
+            let [first, second] =
+                [0, 1].map(|it| frames[it].chunks(2 * air::SIZE[0] as usize).skip(half).step_by(2).flatten());
             let changed = first.zip(second).filter(|(a, b)| a.abs_diff(**b) > 16).count();
             assert!(changed > 3000, "half {half} of {} changes in only {changed} channels", film.name);
         }

@@ -10,7 +10,7 @@ use bevy::prelude::*;
 pub use effect::SmokeEffect;
 pub use level::SmokeLevel;
 pub(crate) use level::{Meshes, Plan};
-pub use settings::{SmokeCollider, SmokeEmitter, SmokeGas, SmokeScreen, SmokeWall};
+pub use settings::{SmokeCollider, SmokeEmitter, SmokeGas, SmokeScreen, SmokeVent, SmokeWall};
 
 pub(crate) fn register(app: &mut App) {
     app.register_type::<SmokeScreen>()
@@ -18,6 +18,7 @@ pub(crate) fn register(app: &mut App) {
         .register_type::<SmokeGas>()
         .register_type::<SmokeEffect>()
         .register_type::<SmokeCollider>()
+        .register_type::<SmokeVent>()
         .register_type::<SmokeWall>()
         .register_type::<SmokeLevel>()
         .register_type::<SmokeWatcher>()

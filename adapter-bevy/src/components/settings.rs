@@ -12,7 +12,7 @@ use bevy::reflect::{
 };
 use smoke_core::__private::adapter::Script;
 use smoke_core::fields::Settings;
-use smoke_core::{ColliderSettings, EmitterSettings, GasSettings, ScreenSettings, WallSettings};
+use smoke_core::{ColliderSettings, EmitterSettings, GasSettings, ScreenSettings, VentSettings, WallSettings};
 
 use super::slots::{self, Slots};
 
@@ -211,6 +211,8 @@ components! {
     SmokeEmitter(EmitterSettings);
     /// Gas that pours from its entity, as from a grenade, and fills the free space around it.
     SmokeGas(GasSettings);
+    /// A fan that blows along its entity's heading, or an extractor.
+    SmokeVent(VentSettings);
     /// Stops or stirs smoke, and blocks no sight. Its size ignores the entity's scale.
     SmokeCollider(ColliderSettings);
     /// A box that smoke and sight do not pass, such as a door. Its size ignores the entity's scale.

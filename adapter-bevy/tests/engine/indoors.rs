@@ -86,3 +86,31 @@ fn gas_waits_behind_a_door_until_it_is_moved_and_reports_who_enters_and_leaves()
     assert_eq!(game.heard("gas.left"), [(Some(guard), None)]);
     assert_eq!(game.heard("gas.finished"), [(Some(grenade), None)]);
 }
+
+#[test]
+fn a_vent_clears_loose_gas_until_it_is_taken_off() {
+    let mut game = server(SmokePlugin::new_2d());
+    game.spawn(SmokeLevel::from_rows(["#########", "#........", "#########"], 40.0));
+    let smoke = GasSettings::default().with_volume(4000.0).with_loose(true).with_duration(1e9);
+    let leak = game.spawn((SmokeGas::new(smoke), at(120.0, -60.0, 0.0)));
+    let fan = game.spawn((SmokeVent::new(VentSettings::default().with_flow(-600.0)), at(45.0, -60.0, 0.0)));
+    let amount_after = |game: &mut Rig, seconds| {
+        game.play(seconds);
+        let gas = game.smoke().gas_id(leak).unwrap();
+        game.smoke().gas_amount(gas)
+    };
+    let left = amount_after(&mut game, 6.0);
+    assert!((500.0..3000.0).contains(&left), "{left}");
+    game.entity(fan).remove::<SmokeVent>();
+    assert_eq!(amount_after(&mut game, 0.1), amount_after(&mut game, 2.0));
+}
+
+#[test]
+fn the_owner_of_a_fire_hears_that_smoke_has_put_it_out() {
+    let mut game = server(SmokePlugin::new_2d());
+    let fire = GasSettings::default().with_volume(2000.0).with_kind("fire").with_smothered_by("smoke");
+    let bottle = game.spawn(SmokeGas::new(fire));
+    game.spawn((SmokeGas::default(), at(30.0, 0.0, 0.0)));
+    game.play(3.0);
+    assert_eq!(game.heard("gas.smothered"), [(Some(bottle), None)]);
+}

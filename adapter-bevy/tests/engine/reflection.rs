@@ -40,7 +40,7 @@ fn every_setting_comes_back_from_a_scene_file() {
 fn every_component_is_registered_as_one_with_a_default() {
     let game = server(SmokePlugin::new_3d());
     let registry = game.world().resource::<AppTypeRegistry>().read();
-    let names = "Screen Emitter Gas Collider Wall Level Watcher Tags Id Light";
+    let names = "Screen Emitter Gas Vent Collider Wall Level Watcher Tags Id Light";
     for name in names.split(' ').map(|name| format!("Smoke{name}")) {
         let registration = registry.get_with_short_type_path(&name).unwrap_or_else(|| panic!("{name}"));
         assert!(registration.contains::<ReflectComponent>() && registration.contains::<ReflectDefault>(), "{name}");

@@ -11,7 +11,8 @@ use super::shapes::Fit;
 use super::{handle_of, key_of, pose};
 use crate::effect_file::EffectFiles;
 use crate::scripts::{
-    SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeScreen, SmokeWall, SmokeWatcher, Switched, enabled,
+    SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeScreen, SmokeVent, SmokeWall, SmokeWatcher, Switched,
+    enabled,
 };
 
 /// What the world was last given by one node's scripts.
@@ -19,6 +20,7 @@ use crate::scripts::{
 pub(super) struct Given {
     screen: Single<SmokeScreen>,
     collider: Single<SmokeCollider>,
+    vent: Single<SmokeVent>,
     emitters: Many<SmokeEmitter>,
     gases: Many<SmokeGas>,
     effect: One<Play>,
@@ -37,6 +39,7 @@ pub(super) fn has_parts(node: &Node) -> bool {
         || has::<SmokeEmitter>(node)
         || has::<SmokeGas>(node)
         || has::<SmokeEffect>(node)
+        || has::<SmokeVent>(node)
         || has::<SmokeWall>(node)
 }
 
@@ -92,6 +95,7 @@ impl adapter::Graph for Reading<'_> {
             given.screen.sync(enabled(node).next(), entity, world),
             given.wall.sync_with(wall, |settings| given.fit.fill_in(settings), entity, world),
             given.collider.sync(enabled(node).next(), entity, world),
+            given.vent.sync(enabled(node).next(), entity, world),
             given.emitters.sync(|| switches(node), entity, world, &mut self.restored.emitters),
             given.gases.sync(|| switches(node), entity, world, &mut self.restored.gases),
             given.effect.sync(play.as_ref(), entity, world, &mut self.restored.effects),

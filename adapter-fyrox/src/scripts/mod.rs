@@ -21,8 +21,8 @@ use fyrox::script::{ScriptContext, ScriptTrait};
 use smoke_core::__private::adapter::{Running, Script};
 use smoke_core::fields::Settings;
 use smoke_core::{
-    ColliderSettings, EmitterId, EmitterSettings, GasId, GasSettings, ScreenSettings, Stock, Stops, WallSettings,
-    WorldSettings,
+    ColliderSettings, EmitterId, EmitterSettings, GasId, GasSettings, ScreenSettings, Stock, Stops, VentSettings,
+    WallSettings, WorldSettings,
 };
 
 use crate::SmokeEvent;
@@ -61,6 +61,7 @@ pub(crate) fn register(context: &PluginRegistrationContext, assembly: &'static s
         add::<SmokeEmitter>(scripts, "Smoke Emitter"),
         add::<SmokeCollider>(scripts, "Smoke Collider"),
         add::<SmokeGas>(scripts, "Smoke Gas"),
+        add::<SmokeVent>(scripts, "Smoke Vent"),
         add::<SmokeEffect>(scripts, "Smoke Effect"),
         add::<SmokeWall>(scripts, "Smoke Wall"),
         add::<SmokeLevel>(scripts, "Smoke Level"),
@@ -75,6 +76,7 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     SmokeEmitter::default().fields.register_editors(editors);
     SmokeCollider::default().fields.register_editors(editors);
     SmokeGas::default().fields.register_editors(editors);
+    SmokeVent::default().fields.register_editors(editors);
     SmokeWall::default().fields.register_editors(editors);
     editors.insert(InheritablePropertyEditorDefinition::<Choice<Stops>>::new());
     Choice::<Stock>::register_editors(editors);
@@ -115,7 +117,8 @@ script_with_settings! {
 script_with_settings! {
     /// Lets gas out at its node, once, from the tick in which the script is added or switched on. A node can have several.
     ///
-    /// The gas follows the node while it is there. Removing the script stops the gas, which then thins away.
+    /// The gas follows the node while it is there. Removing the script stops the gas: a held one thins away, and a loose
+    /// one pours no more.
     ///
     /// ```
     /// # use adapter_fyrox::{GasSettings, SmokeGas};
@@ -125,6 +128,11 @@ script_with_settings! {
     /// }
     /// ```
     SmokeGas(GasSettings, running GasId) = "58f2c1a9-7b04-4e6d-93a8-d1c67e20b4f7" {}
+}
+
+script_with_settings! {
+    /// Makes its node a fan that blows along its heading, or an extractor. A node's first one counts.
+    SmokeVent(VentSettings) = "6e1d47b2-8a39-4c05-b6f4-92c7a0d35e81" {}
 }
 
 script_with_settings! {

@@ -57,6 +57,26 @@ fn gas_fills_a_mesh_stays_in_it_and_reports_the_nodes_that_enter_and_leave() {
 }
 
 #[test]
+fn a_vent_clears_a_room_until_its_script_is_removed() {
+    alone(|| {
+        let mut game = Game::new();
+        add_room(&mut game);
+        let gas = SmokeGas::new(GasSettings::default().with_volume(30.0).with_loose(true));
+        game.add(BaseBuilder::new().with_script(gas), [10.0, 0.0, 0.0]);
+        let vent = SmokeVent::new(VentSettings::default().with_flow(-5.0));
+        let fan = game.add(BaseBuilder::new().with_script(vent), [11.5, 0.0, 0.0]);
+        let amount_after = |game: &mut Game, seconds| {
+            game.play(seconds);
+            game.smoke().world().gases_in([0.0, -9.0, -9.0], [20.0, 9.0, 9.0]).map(|(_, amount)| amount).sum::<f32>()
+        };
+        let left = amount_after(&mut game, 4.0);
+        assert!((10.0..25.0).contains(&left), "{left}");
+        game.graph()[fan].remove_all_scripts();
+        assert_eq!(amount_after(&mut game, 0.1), amount_after(&mut game, 1.0));
+    });
+}
+
+#[test]
 fn a_level_follows_its_node_and_goes_with_it() {
     alone(|| {
         let mut game = Game::new();

@@ -1,11 +1,15 @@
 //! Runs one row of `cargo xtask bench` in a macroquad window, and prints the race as JSON.
 
+use std::cell::RefCell;
+use std::time::Duration;
+
 use adapter_macroquad::optics::Profile;
 use adapter_macroquad::raster::compositor::{Shadow, Volume};
 use adapter_macroquad::raster::{Batch, Capsule, Compositor, DrawList, View};
 use adapter_macroquad::{Painter, Shape, Space, World};
 use anyhow::{Result, bail, ensure};
-use bench::race::{Race, Runner};
+use bench::building::{self, Building};
+use bench::race::{Race, Runner, time};
 use bench::work::{FRAME, Flow};
 use bench::{Simd, pictures};
 use macroquad::prelude::*;
@@ -32,6 +36,7 @@ fn run(task: &str) -> Result<()> {
     let race = match task {
         "update-churn" => churn(false)?,
         "frame-churn" => churn(true)?,
+        "air" => air()?,
         "submit-100k" => Sprites::new()?.race()?,
         "compare-pictures" => return Sprites::new()?.compare(),
         _ => bail!("there is no row {task:?}"),
@@ -40,11 +45,9 @@ fn run(task: &str) -> Result<()> {
     Ok(())
 }
 
-/// The peer has one call, which updates its particles and submits them. We race it with and without our drawing.
-fn churn(draws: bool) -> Result<Race> {
+fn peer(Flow { alive, life: [shortest, longest] }: Flow) -> Result<Emitter> {
     // The peer takes no dt but macroquad's, so the whole race is run within the first frame.
     ensure!(get_frame_time() == FRAME, "macroquad's first frame does not last 1/60 s");
-    let Flow { alive, life: [shortest, longest] } = Flow::CHURN;
     let mut emitter = Emitter::new(EmitterConfig {
         amount: alive,
         lifetime: longest,
@@ -58,7 +61,32 @@ fn churn(draws: bool) -> Result<Race> {
     });
     // It begins with all its particles at once, and takes some lives to spread their deaths out.
     (0..600).for_each(|_| emitter.draw(SIZE / 2.0));
+    Ok(emitter)
+}
 
+/// Burning buildings, beside as many particles as take the peer about a millisecond.
+fn air() -> Result<Race> {
+    let least: [[RefCell<_>; 2]; 2] = Default::default();
+    let (mut emitter, mut ours) = (peer(Flow { alive: 4500, ..Flow::CHURN })?, Vec::new());
+    for ((name, space), [small, large]) in [("3D", Space::ThreeD), ("2D", Space::YUp)].into_iter().zip(&least) {
+        ours.extend(Building::new(space, [4, 3])?.runners(&format!("{name}, 12 rooms"), small));
+        ours.extend(Building::new(space, [12, 10])?.runners(&format!("{name}, 120 rooms"), large));
+        let mut settled = Building::new(space, [4, 3])?.settled();
+        ours.push(Runner::timing_itself(format!("{name}, settled"), move || mean_update(&mut settled)));
+    }
+    let mut full = building::at_the_limit()?;
+    ours.push(Runner::timing_itself("3D, at the limit of parcels: mean", move || mean_update(&mut full)));
+    Ok(Race::run(ours, [Runner::new("macroquad-particles, 4,500", || emitter.draw(SIZE / 2.0))]))
+}
+
+/// Over as many frames as have a whole number of ticks.
+fn mean_update(world: &mut World) -> Duration {
+    time(|| (0..15).for_each(|_| _ = world.update(FRAME))) / 15
+}
+
+/// The peer has one call, which updates its particles and submits them. We race it with and without our drawing.
+fn churn(draws: bool) -> Result<Race> {
+    let mut emitter = peer(Flow::CHURN)?;
     let mut world = Flow::CHURN.world(Space::YDown)?;
     world.shift_origin(SIZE / 2.0);
     let ours = Simd::all().map(|simd| {

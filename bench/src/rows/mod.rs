@@ -1,7 +1,7 @@
 //! The races against peers.
 
 mod draw;
-mod engines;
+pub mod engines;
 mod frames;
 mod queries;
 mod update;

@@ -1,5 +1,6 @@
 //! Measurements that have no peer.
 
+mod air;
 mod calls;
 mod far;
 pub mod filling;
@@ -18,11 +19,13 @@ pub struct Table {
     pub run: fn() -> Result<TextTable>,
 }
 
-pub const TABLES: [Table; 8] = [
+pub const TABLES: [Table; 10] = [
     Table { name: "scaling", run: scaling::run },
     Table { name: "filling", run: filling::run },
     Table { name: "lighting", run: lighting::run },
     Table { name: "firefight", run: firefight::run },
+    Table { name: "air", run: air::times },
+    Table { name: "air-state", run: air::sizes },
     Table { name: "level-sizes", run: levels::sizes },
     Table { name: "level-loading", run: levels::loading },
     Table { name: "level-grenade", run: levels::grenade },

@@ -108,6 +108,11 @@ impl Host for EntityHost {
         self.change(world, id, |wall| *wall = SmokeWall::new(settings))
     }
 
+    fn set_vent(&mut self, world: &mut World, id: u64, changes: &VentSettings) -> Result<(), Error> {
+        let settings = world.vent(id).cloned().unwrap_or_default().overlay(changes);
+        self.change(world, id, |vent| *vent = SmokeVent::new(settings))
+    }
+
     fn set_gas(
         &mut self,
         world: &mut World,

@@ -1,5 +1,7 @@
 //! The simulation, through its public API.
 
+mod air;
+mod buildings;
 mod bursts;
 mod calls;
 mod clocks;
@@ -25,6 +27,7 @@ mod screens;
 mod settings;
 mod sight;
 mod streaming;
+mod substance;
 mod support;
 mod surfaces;
 mod turned;

@@ -98,3 +98,24 @@ pub fn gas_over(space: Space, area: f32) -> GasSettings {
 pub fn concentration(world: &World, point: Vec3) -> f32 {
     world.gases_at(point).map(|gas| gas.concentration).sum()
 }
+
+/// Open ground, which in 2D has no floor to show.
+pub fn on_a_floor(space: Space) -> World {
+    let mut world = world(space, Look::Billow);
+    world.add_level(Level::from_rows([""], 1.0)).unwrap();
+    world
+}
+
+/// From x = 1, where it is closed, to its open end. It is 2 m wide, from 1 to 3.
+pub fn corridor(space: Space, length: usize) -> World {
+    let (mut world, wall, open) =
+        (world(space, Look::Billow), "#".repeat(length + 1), format!("#{}", ".".repeat(length)));
+    build(&mut world, &[&wall, &open, &open, &wall], Build::Tiles);
+    world
+}
+
+/// The square metres that the gas between two values of x would cover, in rooms that are 3 m high.
+pub fn area_between(world: &World, [from, to]: [f32; 2]) -> f32 {
+    let amount = world.gases_in([from, -99.0, -99.0], [to, 99.0, 99.0]).map(|(_, amount)| amount).sum::<f32>();
+    if world.space().is_2d() { amount } else { amount / 3.0 }
+}

@@ -146,7 +146,8 @@ impl<'a> Flat<'a> {
             self.world.place(entity, place, 0.0);
             let size = solid.wall(entity).and_then(|it| it.size).or(solid.collider(entity).and_then(|it| it.size));
             let out = place.z - if self.film.is_from_above { 1.0 } else { 0.0 };
-            if let Some(size) = size.map(|size| self.flatten(size).abs()).filter(|it| is_new && out.abs() < 0.5 * it.z) {
+            if let Some(size) = size.map(|size| self.flatten(size).abs()).filter(|it| is_new && out.abs() < 0.5 * it.z)
+            {
                 self.boxes.insert(entity, size);
                 match solid.collider(entity) {
                     Some(collider) => self.world.add_collider(entity, collider.clone().with_size(size))?,
@@ -178,7 +179,8 @@ impl<'a> Flat<'a> {
     fn draw(&self) -> Result<Vec<u8>> {
         const WALL: [u8; 4] = [0x1c, 0x22, 0x2c, 0xff];
         const BODY: [u8; 4] = [0xc0, 0x40, 0x30, 0xff];
-        let (background, height) = if self.film.is_from_above { ([0x3b, 0x5d, 0x4a, 0xff], 0.0) } else { ([0x74, 0x8b, 0xa7, 0xff], 2.5) };
+        let (background, height) =
+            if self.film.is_from_above { ([0x3b, 0x5d, 0x4a, 0xff], 0.0) } else { ([0x74, 0x8b, 0xa7, 0xff], 2.5) };
         let mut pixels = background.repeat((PANEL[0] * PANEL[1]) as usize);
         let mut canvas = Canvas::new(&mut pixels, View::flat(PANEL, [0.0, -height * METRE], 1.0)?)?;
         for (&entity, size) in &self.boxes {

@@ -46,7 +46,15 @@ pub fn page() -> String {
     let presets = "\n## Bursts, screens and presets\n\n\
         Each is one line, with its default settings. From the left, a picture shows it in 2D in the classic and \
         billow looks,\nand then in 3D.\n\n| code | picture |\n| --- | --- |\n";
-    [head.into()].into_iter().chain(library).chain([presets.into()]).chain(effects).chain(shots).chain([air.into()]).chain(films).collect()
+    [head.into()]
+        .into_iter()
+        .chain(library)
+        .chain([presets.into()])
+        .chain(effects)
+        .chain(shots)
+        .chain([air.into()])
+        .chain(films)
+        .collect()
 }
 
 fn side_by_side(panel_width: u32, panels: &[Vec<u8>]) -> Vec<u8> {

@@ -149,13 +149,14 @@ impl Site {
 
     #[inline]
     pub fn new(block: IVec3, cell: u8) -> Self {
-        let [x, y, z] = block.to_array().map(|along| (along + (1 << 19)) as u64 & 0xf_ffff);
-        Self(x << 43 | y << 23 | z << 3 | u64::from(cell & 7))
+        let bits = |along: i32| (along + (1 << 19)) as u64 & 0xf_ffff;
+        Self(bits(block.x) << 43 | bits(block.y) << 23 | bits(block.z) << 3 | u64::from(cell & 7))
     }
 
     #[inline]
     pub fn block(self) -> IVec3 {
-        IVec3::from([43, 23, 3].map(|shift| (self.0 >> shift & 0xf_ffff) as i32 - (1 << 19)))
+        let along = |shift: u32| (self.0 >> shift & 0xf_ffff) as i32 - (1 << 19);
+        IVec3::new(along(43), along(23), along(3))
     }
 
     #[inline]

@@ -1,7 +1,8 @@
 //! The free space between the walls, and the air that moves through it.
 //!
 //! A [`Survey`] makes a graph of the space, which every gas flows along. [`Air`] moves the air in one [`Region`] of that
-//! graph, sixteen times a second, and sleeps when nothing changes.
+//! graph, sixteen times a second, and sleeps when nothing changes. Gas moves in the first half of such a tick and the
+//! pressure is found in the second, so that no one frame pays for both.
 
 mod blast;
 mod flood;
@@ -21,12 +22,13 @@ pub(crate) use survey::{MARGIN, Node, Survey};
 pub(crate) use vent::Vent;
 pub use vent::{VentRecipe, VentSettings};
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::Environment;
 use crate::simulation::geometry::{Aabb, Geometry};
-use crate::simulation::state::{checked, clone_by_field};
+use crate::simulation::state::{Invariants, checked, clone_by_field};
 use crate::simulation::step::Ticks;
 use pressure::Solver;
 use region::{Grower, Growth};
@@ -45,6 +47,16 @@ const STRONGEST_VENT: f32 = 1000.0;
 /// A vent that blows drives the air along its heading for this many metres.
 const JET_LENGTH: u8 = 6;
 
+/// What a vent does to one cell.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Source {
+    pub place: u32,
+    /// In cubic metres a second, and in metres a second.
+    pub flow: f32,
+    jet: Vec3,
+}
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Air {
     #[serde(deserialize_with = "checked")]
@@ -57,14 +69,18 @@ pub(crate) struct Air {
     /// Whether a wall has changed in its region.
     is_stale: bool,
     /// A hash of its vents as they stood at the last tick.
-    vents: u64,
+    vents_hash: u64,
+    #[serde(with = "crate::simulation::save::bytes")]
+    pub sources: Vec<Source>,
+    /// Whether the second half of a tick is due.
+    is_solving: bool,
     /// Whether anything but the wind drives it.
     has_draught: bool,
     #[serde(skip)]
     pub survey: Survey,
 }
 
-clone_by_field!(Air { region, wait, beat, calm, is_stale, vents, has_draught, survey });
+clone_by_field!(Air { region, wait, beat, calm, is_stale, vents_hash, sources, is_solving, has_draught, survey });
 
 /// The memory that the air is moved in.
 #[derive(Debug, Default)]
@@ -75,8 +91,6 @@ pub(crate) struct AirWork {
     pub occupied: Vec<Node>,
     /// The vents that are in the open, and their nodes.
     vents: Vec<(Vent, Node)>,
-    /// The place of each one's cell, with its flow.
-    pub vented: Vec<(usize, f32)>,
 }
 
 impl Air {
@@ -84,7 +98,9 @@ impl Air {
     pub fn rest(&mut self) {
         self.region.clear();
         self.survey.clear();
-        (self.wait, self.beat, self.calm, self.is_stale, self.vents, self.has_draught) = Default::default();
+        self.sources.clear();
+        (self.wait, self.beat, self.calm, self.is_stale, self.vents_hash) = Default::default();
+        (self.is_solving, self.has_draught) = (false, false);
     }
 
     pub fn wake(&mut self) {
@@ -103,7 +119,7 @@ impl Air {
     /// Begins a tick, unless it sleeps.
     pub fn begin(&mut self, vents: &[Vent], work: &mut AirWork, walls: &Geometry, environment: &Environment) -> bool {
         let hash = Vent::hash(vents);
-        if std::mem::replace(&mut self.vents, hash) != hash {
+        if std::mem::replace(&mut self.vents_hash, hash) != hash {
             (self.is_stale, self.calm) = (true, 0);
         }
         if self.calm >= CALM_TICKS {
@@ -114,18 +130,18 @@ impl Air {
         }
         self.survey.refresh(Lattice::new(Vec3::ZERO, environment), walls);
         work.occupied.clear();
+        true
+    }
+
+    /// Fits the region to the gas and the vents.
+    pub fn fit(&mut self, vents: &[Vent], work: &mut AirWork, walls: &Geometry, environment: &Environment) {
+        let Self { region, survey, .. } = self;
         work.vents.clear();
         for vent in vents {
             let position = walls.surface(vent.position, vent.heading);
             let vent = Vent { position, flow: vent.flow.clamp(-STRONGEST_VENT, STRONGEST_VENT), ..*vent };
-            work.vents.extend(self.survey.locate(position, walls).map(|node| (vent, node)));
+            work.vents.extend(survey.locate(position, walls).map(|node| (vent, node)));
         }
-        true
-    }
-
-    /// Fits the region to the gas and the vents, and lets the wind and the vents drive its air.
-    pub fn drive(&mut self, work: &mut AirWork, walls: &Geometry, environment: &Environment) {
-        let Self { region, survey, .. } = self;
         self.beat = self.beat.wrapping_add(1) % ROUND;
         let has_room =
             |&node: &Node| region.find(survey.site(node)).is_some_and(|it| region.cells[it].has_room_for_gas());
@@ -137,26 +153,39 @@ impl Air {
             let mut grower = Grower { region, growth: &mut work.growth, survey, walls, environment };
             grower.regrow(&work.occupied, work.vents.iter().map(|&(_, node)| node));
         }
+        self.sources.clear();
+        for &(vent, node) in &work.vents {
+            let place = |survey: &Survey, node| region.find(survey.site(node)).map(|place| place as u32);
+            self.sources.extend(place(survey, node).map(|place| Source { place, flow: vent.flow, jet: Vec3::ZERO }));
+            let points =
+                (0..JET_LENGTH).map(|step| vent.position + vent.heading * (f32::from(step) * environment.metre()));
+            let points = points.take_while(|&point| vent.flow > 0.0 && walls.is_clear(vent.position, point));
+            for (left, point) in (1..=JET_LENGTH).rev().zip(points) {
+                let jet =
+                    vent.heading * ((2.0 * vent.flow).min(0.5 * FASTEST) * f32::from(left) / f32::from(JET_LENGTH));
+                let place = survey.locate(point, walls).and_then(|node| place(survey, node));
+                self.sources.extend(place.map(|place| Source { place, flow: 0.0, jet }));
+            }
+        }
+        self.is_solving = true;
+    }
+
+    /// Begins the second half of a tick, if there was a first: the wind and the vents drive the air.
+    pub fn drive(&mut self, walls: &Geometry, environment: &Environment) -> bool {
+        if !std::mem::take(&mut self.is_solving) {
+            return false;
+        }
         let wind = wind(environment);
-        for cell in &mut region.cells {
+        for cell in &mut self.region.cells {
             let block = cell.site.block();
             if (block.x + 3 * block.y + 5 * block.z).rem_euclid(ROUND.into()) == i32::from(self.beat) {
                 cell.look_round(walls, environment);
             }
             cell.drive = if cell.is_windy() { wind } else { Vec3::ZERO };
         }
-        self.has_draught = !work.vents.is_empty();
-        for &(vent, _) in work.vents.iter().filter(|(vent, _)| vent.flow > 0.0) {
-            let points =
-                (0..JET_LENGTH).map(|step| vent.position + vent.heading * (f32::from(step) * environment.metre()));
-            for (left, point) in (1..=JET_LENGTH).rev().zip(points.take_while(|&it| walls.is_clear(vent.position, it)))
-            {
-                if let Some(place) = survey.locate(point, walls).and_then(|node| region.find(survey.site(node))) {
-                    let speed = (2.0 * vent.flow).min(0.5 * FASTEST) * f32::from(left) / f32::from(JET_LENGTH);
-                    region.cells[place].drive += vent.heading * speed;
-                }
-            }
-        }
+        self.sources.iter().for_each(|source| self.region.cells[source.place as usize].drive += source.jet);
+        self.has_draught = !self.sources.is_empty();
+        true
     }
 
     /// Light or heavy gas drives the air of its cell, in metres a second.
@@ -167,18 +196,14 @@ impl Air {
     }
 
     /// Works out how the air moves under all that drives it.
-    pub fn solve(&mut self, work: &mut AirWork) {
-        let AirWork { solver, vents, vented, .. } = work;
-        vented.clear();
-        vented.extend(
-            vents.iter().filter_map(|&(vent, node)| Some((self.region.find(self.survey.site(node))?, vent.flow))),
-        );
+    pub fn solve(&mut self, work: &mut AirWork, environment: &Environment) {
+        let solver = &mut work.solver;
         solver.begin(self.region.cells.len());
-        vented.iter().for_each(|&(place, flow)| solver.surplus[place] += flow);
-        let whole = 2.0 * self.survey.lattice().dimensions() as f32;
-        solver.leak(&self.region, vented.iter().map(|&(place, _)| place), whole);
+        self.sources.iter().for_each(|source| solver.surplus[source.place as usize] += source.flow);
+        let whole = if environment.space.is_2d() { 4.0 } else { 6.0 };
+        solver.leak(&self.region, self.sources.iter().map(|source| source.place as usize), whole);
         let is_solved = solver.solve(&mut self.region) && !self.region.is_growing;
-        self.calm = if is_solved { self.calm + 1 } else { 0 };
+        self.calm = if is_solved { self.calm.saturating_add(1) } else { 0 };
     }
 
     /// Around all the air that vents or gas keep moving, if any.
@@ -199,7 +224,14 @@ impl Air {
             }
         };
         let Some(cell) = cells.find(is_here).filter(|cell| cell.is_inner()) else { return Vec3::ZERO };
-        (cell.velocity - if cell.is_windy() { wind(environment) } else { Vec3::ZERO }) * lattice.side
+        (cell.velocity - cell.wind(environment)) * lattice.side
+    }
+}
+
+impl Invariants for Air {
+    fn is_valid(&self) -> bool {
+        let is_sound = |it: &Source| (it.place as usize) < self.region.cells.len() && (it.jet + it.flow).is_finite();
+        self.wait.is_none_or(|wait| wait <= TICK) && self.sources.iter().all(is_sound)
     }
 }
 

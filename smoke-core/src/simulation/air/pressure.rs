@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::region::{AirCell, Link, Region};
 
 /// Each tick takes this many steps of conjugate gradients, from the last one's pressure.
-const STEPS: usize = 8;
+const STEPS: usize = 6;
 /// In cubic metres a second: it is done when the root of all squared errors is less.
 const TOLERANCE: f32 = 0.01;
 /// Far past any real draught. It keeps every sum finite.
@@ -28,6 +28,8 @@ pub(crate) struct Solver {
     pub surplus: Vec<f32>,
     /// One over the area of its links, which is the preconditioner. It is 0 on the edge, where the pressure is.
     ease: Vec<f32>,
+    /// What this tick has added to the pressure so far.
+    rise: Vec<f32>,
     direction: Vec<f32>,
     response: Vec<f32>,
     is_seen: Vec<bool>,
@@ -36,7 +38,7 @@ pub(crate) struct Solver {
 
 impl Solver {
     pub fn begin(&mut self, cells: usize) {
-        for list in [&mut self.surplus, &mut self.ease, &mut self.direction, &mut self.response] {
+        for list in [&mut self.surplus, &mut self.ease, &mut self.rise, &mut self.direction, &mut self.response] {
             list.clear();
             list.resize(cells, 0.0);
         }
@@ -85,16 +87,45 @@ impl Solver {
             (error, product) = (error + surplus * surplus, product + surplus * surplus * ease);
         }
         let is_solved = error < TOLERANCE * TOLERANCE;
-        for _ in 0..if is_solved { 0 } else { STEPS } {
-            let Some(next) = self.step(region, product) else { break };
-            product = next;
+        if !is_solved {
+            self.improve(region, product);
         }
         (0..region.cells.len()).for_each(|place| region.cells[place].velocity = velocity(region, &region.cells[place]));
         is_solved
     }
 
-    /// `product` is that of the surplus with itself, preconditioned. Returns the next, if there is more to gain.
-    fn step(&mut self, region: &mut Region, product: f32) -> Option<f32> {
+    /// `product` is that of the surplus with itself, preconditioned.
+    fn improve(&mut self, region: &mut Region, mut product: f32) {
+        for _ in 0..STEPS {
+            let Some(length) = self.best_length(region, product) else { break };
+            let mut next = 0.0;
+            for ((((rise, surplus), direction), response), ease) in
+                self.rise.iter_mut().zip(&mut self.surplus).zip(&self.direction).zip(&self.response).zip(&self.ease)
+            {
+                (*rise, *surplus) = (*rise + length * direction, *surplus - length * response);
+                next += *surplus * *surplus * ease;
+            }
+            let kept = next / std::mem::replace(&mut product, next);
+            for ((direction, surplus), ease) in self.direction.iter_mut().zip(&self.surplus).zip(&self.ease) {
+                *direction = surplus * ease + kept * *direction;
+            }
+        }
+        // A few steps reach only a few cells. Going on along the last two ticks' change (the method of parallel
+        // tangents) brings a long corridor to its answer as fast as one unbroken search would.
+        let mut gain = 0.0;
+        for (place, cell) in region.cells.iter().enumerate() {
+            self.direction[place] = if cell.is_inner() { cell.trend + self.rise[place] } else { 0.0 };
+            gain += self.direction[place] * self.surplus[place];
+        }
+        let length = self.best_length(region, gain).unwrap_or(0.0).min(4.0);
+        for ((cell, rise), direction) in region.cells.iter_mut().zip(&self.rise).zip(&self.direction) {
+            cell.trend = (rise + length * direction).clamp(-MOST_PRESSURE, MOST_PRESSURE);
+            cell.pressure = (cell.pressure + cell.trend).clamp(-MOST_PRESSURE, MOST_PRESSURE);
+        }
+    }
+
+    /// How far to go along the direction, whose product with the surplus is `gain`, if that is worth it.
+    fn best_length(&mut self, region: &Region, gain: f32) -> Option<f32> {
         let mut stiffness = 0.0;
         for ((cell, response), &own) in region.cells.iter().zip(&mut self.response).zip(&self.direction) {
             let outflow = |link: &Link| link.area() * (own - self.direction[usize::from(link.to)]);
@@ -102,18 +133,7 @@ impl Solver {
             stiffness += own * *response;
         }
         // In a sealed space, rounding leaves a little that no pressure would change.
-        let length = Some(product / stiffness).filter(|length| (0.0..1e4).contains(length))?;
-        let mut next = 0.0;
-        for (place, cell) in region.cells.iter_mut().enumerate() {
-            cell.pressure = (cell.pressure + length * self.direction[place]).clamp(-MOST_PRESSURE, MOST_PRESSURE);
-            self.surplus[place] -= length * self.response[place];
-            next += self.surplus[place] * self.surplus[place] * self.ease[place];
-        }
-        let kept = next / product;
-        for ((direction, surplus), ease) in self.direction.iter_mut().zip(&self.surplus).zip(&self.ease) {
-            *direction = surplus * ease + kept * *direction;
-        }
-        (next > 0.01 * TOLERANCE * TOLERANCE).then_some(next)
+        Some(gain / stiffness).filter(|length| (0.0..1e4).contains(length) && gain > 1e-3 * TOLERANCE * TOLERANCE)
     }
 }
 
@@ -123,10 +143,14 @@ fn velocity(region: &Region, cell: &AirCell) -> Vec3 {
     if !cell.is_inner() {
         return cell.drive;
     }
-    let (mut through, mut areas) = (Vec3::ZERO, [0.0; 6]);
+    let (mut through, mut areas) = (Vec3::ZERO, [0.0_f32; 6]);
     for &link in region.links(cell) {
         through[link.face.axis()] += link.face.sign() * flux(cell, &region.cells[usize::from(link.to)], link);
         areas[usize::from(link.face.0)] += link.area();
     }
-    through / (2.0 * Vec3::from([0, 2, 4].map(|lower| areas[lower].max(areas[lower + 1]).max(0.25))))
+    through
+        / (2.0
+            * Vec3::new(areas[0], areas[2], areas[4])
+                .max(Vec3::new(areas[1], areas[3], areas[5]))
+                .max(Vec3::splat(0.25)))
 }

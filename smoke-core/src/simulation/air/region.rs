@@ -13,17 +13,17 @@ use crate::simulation::geometry::{Aabb, Geometry};
 use crate::simulation::state::{Invariants, clone_by_field};
 
 /// How many steps it goes beyond loose gas. It is made anew when some gas is down to the second.
-const GAS_MARGIN: u8 = 3;
-const LEAST_GAS_MARGIN: u8 = 2;
+const GAS_MARGIN: u16 = 3;
+const LEAST_GAS_MARGIN: u16 = 2;
 /// Each vent adds this many cells to a budget that starts with as many.
 const CELLS_PER_VENT: usize = 640;
 /// How many steps a draught is followed out of doors: from a vent, and from an opening.
-const OUTDOOR_STEPS: [u8; 2] = [7, 3];
+const OUTDOOR_STEPS: [u16; 2] = [7, 3];
 /// The most cells that vents add at one time, so that switching one on causes no hitch.
 const MOST_GROWTH: usize = 256;
 /// In metres: a wall that is further upwind gives no shelter, nor does a roof that is higher.
 const SHELTER: f32 = 40.0;
-const HIGHEST_ROOF: f32 = 200.0;
+const HIGHEST_ROOF: f32 = 100.0;
 
 /// The air of one node.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -35,12 +35,14 @@ pub(crate) struct AirCell {
     pub drive: Vec3,
     pub velocity: Vec3,
     pub pressure: f32,
+    /// How much that rose in the last tick.
+    pub trend: f32,
     first_link: u32,
-    link_count: u8,
+    link_count: u32,
     pub cells: u8,
     flags: u8,
     /// How many steps the region goes on from here for the sake of gas.
-    margin: u8,
+    margin: u16,
 }
 
 /// Its links are known. The others are the region's edge.
@@ -79,6 +81,12 @@ impl AirCell {
     #[inline]
     pub fn is_windy(&self) -> bool {
         self.flags & WINDY != 0
+    }
+
+    /// The world's, in metres a second, if it reaches here.
+    #[inline]
+    pub fn wind(&self, environment: &Environment) -> Vec3 {
+        if self.is_windy() { super::wind(environment) } else { Vec3::ZERO }
     }
 
     pub fn has_room_for_gas(&self) -> bool {
@@ -127,7 +135,7 @@ clone_by_field!(Region { cells, links, bounds, is_growing, table });
 impl Region {
     #[inline]
     pub fn links(&self, cell: &AirCell) -> &[Link] {
-        &self.links[cell.first_link as usize..][..cell.link_count.into()]
+        &self.links[cell.first_link as usize..][..cell.link_count as usize]
     }
 
     #[inline]
@@ -151,7 +159,7 @@ impl Region {
 impl Invariants for Region {
     fn is_valid(&self) -> bool {
         let is_sound = |cell: &AirCell| {
-            (cell.anchor + cell.drive + cell.velocity + cell.pressure).is_finite()
+            (cell.anchor + cell.drive + cell.velocity + cell.pressure + cell.trend).is_finite()
                 && cell.cells != 0
                 && u64::from(cell.first_link) + u64::from(cell.link_count) <= self.links.len() as u64
         };
@@ -170,7 +178,7 @@ pub(crate) struct Growth {
     nodes: Vec<Node>,
     places: Vec<u16>,
     /// Cells to go on from, each with the steps that it has left.
-    queue: Vec<(u16, u8)>,
+    queue: Vec<(u16, u16)>,
     newcomers: usize,
 }
 
@@ -186,7 +194,7 @@ pub(crate) struct Grower<'a> {
 impl Grower<'_> {
     /// Cells that it had before keep their pressure.
     pub fn regrow(&mut self, gas: &[Node], vents: impl Iterator<Item = Node>) {
-        self.growth.old.clone_from(self.region);
+        std::mem::swap(&mut self.growth.old, self.region);
         self.region.clear();
         self.growth.nodes.clear();
         self.surround(gas);
@@ -211,7 +219,7 @@ impl Grower<'_> {
         }
     }
 
-    fn reach_for_gas(&mut self, place: Option<u16>, margin: u8) {
+    fn reach_for_gas(&mut self, place: Option<u16>, margin: u16) {
         if let Some(place) = place.filter(|&place| self.region.cells[usize::from(place)].margin < margin) {
             self.region.cells[usize::from(place)].margin = margin;
             self.growth.queue.push((place, margin));
@@ -221,7 +229,7 @@ impl Grower<'_> {
     fn follow_draughts(&mut self, vents: impl Iterator<Item = Node>) {
         // While it lasts, this flag says that a cell is in the queue.
         const QUEUED: u8 = 0x80;
-        let enqueue = |region: &mut Region, growth: &mut Growth, place: u16, steps: u8| {
+        let enqueue = |region: &mut Region, growth: &mut Growth, place: u16, steps: u16| {
             let flags = &mut region.cells[usize::from(place)].flags;
             growth.queue.extend((*flags & QUEUED == 0).then_some((place, steps)));
             *flags |= QUEUED;
@@ -268,10 +276,10 @@ impl Grower<'_> {
                 }));
             });
             let (count, cell) = (region.links.len() - first, &mut region.cells[place]);
-            (cell.first_link, cell.link_count, cell.flags) = (first as u32, count as u8, cell.flags | INNER);
+            (cell.first_link, cell.link_count, cell.flags) = (first as u32, count as u32, cell.flags | INNER);
         }
         let cell = &region.cells[place];
-        cell.first_link as usize..cell.first_link as usize + usize::from(cell.link_count)
+        cell.first_link as usize..cell.first_link as usize + cell.link_count as usize
     }
 }
 
@@ -298,10 +306,22 @@ impl Growth {
             cells: survey.cells(node),
             ..Zeroable::zeroed()
         };
-        match self.old.find(cell.site).map(|place| &self.old.cells[place]).filter(|old| old.anchor == cell.anchor) {
-            Some(old) => (cell.pressure, cell.flags) = (old.pressure, old.flags & !INNER),
+        let last_place = self.places.get(node.index()).and_then(|&place| self.old.cells.get(usize::from(place)));
+        match last_place
+            .filter(|old| old.site == cell.site)
+            .or_else(|| Some(&self.old.cells[self.old.find(cell.site)?]))
+        {
+            Some(old) => {
+                (cell.drive, cell.velocity, cell.flags) = (old.drive, old.velocity, old.flags & !INNER);
+                (cell.pressure, cell.trend) = (old.pressure, old.trend);
+            }
             None => {
                 cell.look_round(walls, environment);
+                cell.drive = cell.wind(environment);
+                cell.velocity = cell.drive;
+                // A wall that moves within a block gives its nodes other sites.
+                let beside = (0..8).find_map(|it| self.old.find(Site::new(cell.site.block(), it)));
+                cell.pressure = beside.map_or(0.0, |place| self.old.cells[place].pressure);
                 self.newcomers += 1;
             }
         }

@@ -150,12 +150,21 @@ impl Survey {
         let (lattice, center) = (self.lattice, self.lattice.center(place));
         let (margin, all) = (self.margin(center), u8::MAX >> (8 - lattice.cells()));
         // By axis, for each row of two cells: whether it is open into the block, between them, and out of it.
-        let mut open = [0, 1, 2].map(|axis| [if axis < lattice.dimensions() { LOWER[axis] & all } else { 0 }; 3]);
-        let mut has_walls = false;
+        let mut open = [[LOWER[0] & all; 3], [LOWER[1] & all; 3], [if lattice.is_2d { 0 } else { LOWER[2] }; 3]];
+        let (mut has_walls, mut has_a_clear_core) = (false, true);
+        let core = Aabb::between(lattice.cell_center(place, 0), lattice.cell_center(place, 7));
         walls.each_solid(Aabb::around(center, Vec3::splat(0.75 * lattice.side + margin)), &mut |solid| {
-            has_walls = true;
-            for (open, axis) in open.iter_mut().zip(Vec3::AXES) {
-                for cell in each_cell(open[0] | open[1] | open[2]) {
+            let bounds = solid.bounds().grown(2.0 * margin);
+            (has_walls, has_a_clear_core) = (true, has_a_clear_core && !bounds.overlaps(&core));
+            // By axis: the cells whose centres are level with the solid.
+            let level = |axis: usize| {
+                let is_level = |at: f32| (bounds.low[axis]..=bounds.high[axis]).contains(&at);
+                (if is_level(core.low[axis]) { LOWER[axis] } else { 0 })
+                    | if is_level(core.high[axis]) { !LOWER[axis] } else { 0 }
+            };
+            let [x, y, z] = [level(0), level(1), level(2)];
+            for ((open, axis), near) in open.iter_mut().zip(Vec3::AXES).zip([y & z, x & z, x & y]) {
+                for cell in each_cell((open[0] | open[1] | open[2]) & near) {
                     let from = lattice.point(place, within_block(cell) - 0.5 * axis);
                     let Some([enters, leaves]) = solid.span(from, axis * (0.5 * lattice.side), margin) else {
                         continue;
@@ -174,10 +183,12 @@ impl Survey {
         }
         for node in 0..8 {
             let Some(first) = each_cell(left).next() else { break };
-            let cells = joined_to(first, open.map(|[_, between, _]| between));
+            let cells = joined_to(first, [open[0][1], open[1][1], open[2][1]]);
             (layout.nodes[node], left) = (cells, left & !cells);
             let (from, middle) = (lattice.cell_center(place, first), lattice.point(place, middle_of(cells)));
-            layout.off_center |= u8::from(has_walls && walls.cast(from, middle - from, margin).is_some()) << node;
+            layout.off_center |=
+                u8::from(!has_a_clear_core && from != middle && walls.cast(from, middle - from, margin).is_some())
+                    << node;
         }
         layout
     }
@@ -198,6 +209,13 @@ impl Survey {
         self.lattice.capacity(self.cells(node))
     }
 
+    /// A bit for each [`Face`] that a node has no way out by.
+    #[inline]
+    pub fn walled(&self, node: Node) -> u8 {
+        let (exits, cells) = (self.parts(node).0.layout.exits, self.cells(node));
+        (0..2 * self.lattice.dimensions()).fold(0, |walled, face| walled | u8::from(exits[face] & cells == 0) << face)
+    }
+
     /// A name for a node that holds in any survey of the same walls: its first cell.
     #[inline]
     pub fn site(&self, node: Node) -> Site {
@@ -209,9 +227,7 @@ impl Survey {
     pub fn anchor(&self, node: Node) -> Vec3 {
         let ((block, within), cells) = (self.parts(node), self.cells(node));
         match block.layout.off_center >> within & 1 {
-            _ if cells.count_ones() == u32::from(self.lattice.cells()) && block.layout.off_center == 0 => {
-                self.lattice.center(block.place)
-            }
+            0 if cells == u8::MAX => self.lattice.center(block.place),
             0 => self.lattice.point(block.place, middle_of(cells)),
             _ => self.lattice.cell_center(block.place, cells.trailing_zeros() as u8),
         }
@@ -299,5 +315,6 @@ fn joined_to(first: u8, between: [u8; 3]) -> u8 {
 
 /// In shares of a block's side.
 fn middle_of(cells: u8) -> Vec3 {
-    0.75 - 0.5 * Vec3::from(LOWER.map(|lower| (cells & lower).count_ones() as f32)) / cells.count_ones() as f32
+    let lower = |axis: usize| (cells & LOWER[axis]).count_ones() as f32;
+    0.75 - 0.5 * Vec3::new(lower(0), lower(1), lower(2)) / cells.count_ones() as f32
 }

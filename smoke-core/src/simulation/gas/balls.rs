@@ -1,27 +1,25 @@
-//! How a gas's parcels become balls, which churn and together are as thick as they were told.
-
-use std::f32::consts::PI;
+//! How a gas's parcels become balls, which churn, stream with the air and shed wisps.
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::thickness::Thickness;
 use super::{Gas, Parcel};
 use crate::Environment;
-use crate::optics::{BILLOW_VARIANTS, Ball, Cuts, Layer, MIN_STRENGTH, Mixing, Optics, Profile, Sink};
+use crate::optics::{BILLOW_VARIANTS, Ball, Layer, Look, Optics, Sink};
 use crate::simulation::air::{self, GRAINS, Lattice};
 use crate::simulation::geometry::Geometry;
 use crate::simulation::particles::random::{Rng, join};
 use crate::simulation::particles::{CutBalls, Trim};
 use crate::simulation::settings::ramp::{Mix, ease};
 
-/// The optical depth of a metre at a thickness of 1, which lets about a tenth through. It is a little more
-/// than `ln 10`, since the balls beside a wall lean away from the rest.
-const DEPTH_PER_METRE: f32 = 2.55;
 /// In metres. Most balls of a held gas are near the first, and a few near the second make the large shapes.
 const HELD_RADII: [f32; 2] = [1.25, 1.85];
 /// Those of a loose one are more alike, and only just overlap enough to be smooth.
 const LOOSE_RADII: [f32; 2] = [1.3, 1.5];
+/// A classic stamp has its smoke nearer to its middle, so it takes a larger one to cover as much.
+const CLASSIC_SPREAD: f32 = 1.15;
 /// In metres: how far a ball stands from its anchor, so that the lattice does not show.
-const SCATTER: f32 = 0.16;
+const SCATTER: f32 = 0.13;
 /// In metres: how far the churning takes it, and how far apart those waves are.
 const WANDER: f32 = 0.26;
 const WAVELENGTH: f32 = 7.0;
@@ -32,26 +30,26 @@ const PULSE: [f32; 2] = [0.07, 0.17];
 const ROLL: f32 = 0.035;
 /// How much darker some balls are.
 const MOTTLE: f32 = 0.08;
-/// The most that a ball is thickened to make up for what walls have cut off.
-const MOST_PILING: f32 = 6.0;
+/// That of the two balls of a bent node, beside a whole one.
+const ARM_SIZE: f32 = 0.8;
 /// A ball of loose gas streams with the air for this many seconds, and goes back unseen in the last share of them.
 const STREAM_SECONDS: f32 = 1.1;
 const RETURN: f32 = 0.25;
 /// In metres: about as far as a ball reaches from where its parcel is seen.
-const FARTHEST: f32 = 1.25 * HELD_RADII[1] + SCATTER + WANDER + 1.0;
+const FARTHEST: f32 = 1.25 * CLASSIC_SPREAD * HELD_RADII[1] + SCATTER + WANDER + 1.0;
 /// The share of the parcels in a held gas's lee that shed wisps. Each lives this many seconds, and goes at most this
 /// many metres.
 const SHEDDING: f32 = 0.4;
 const WISP_SECONDS: f32 = 2.2;
 const WISP_REACH: f32 = 5.0;
-/// No classic ball is more opaque in its middle, and this is the optical depth that such a one is worth.
-const MOST_OPAQUE: [f32; 2] = [0.92, 1.45];
 
 /// What all the balls of a gas share at one moment.
 struct Moment<'a> {
     lattice: Lattice,
     phase: f32,
     seconds: f64,
+    /// What multiplies all radii.
+    spread: f32,
     walls: &'a Geometry<'a>,
     environment: &'a Environment,
 }
@@ -83,48 +81,41 @@ impl Gas {
 
     fn visit_parcels(&self, thickness: f32, trim: &Trim, environment: &Environment, sink: &mut dyn Sink) {
         let (optics, lattice) = (Optics::new(environment.recipe.look), self.cloud.lattice(environment));
-        let now = Moment { lattice, phase: self.phase(), seconds: self.age.seconds(), walls: &trim.walls, environment };
-        let (mut out, layer) = (CutBalls::new(sink), optics.layer(Layer::Sprite));
-        let wisps = self
-            .cloud
-            .parcels
-            .iter()
-            .take_while(|_| self.sheds_wisps(environment))
-            .filter_map(|it| self.wisp(it, &now));
-        for mut ball in self.cloud.parcels.iter().filter_map(|parcel| self.ball(parcel, &now)).chain(wisps) {
-            if !out.wants(ball.center, ball.radius) {
-                continue;
+        let spread = if optics.look == Look::Classic { CLASSIC_SPREAD } else { 1.0 };
+        let now = Moment {
+            lattice,
+            spread,
+            phase: self.phase(),
+            seconds: self.age.seconds(),
+            walls: &trim.walls,
+            environment,
+        };
+        let (mut out, thickness) = (CutBalls::new(sink), Thickness { thickness, optics, lattice, trim });
+        let mut add = |ball: Ball| thickness.add(ball, &mut out);
+        for parcel in &self.cloud.parcels {
+            match arms(parcel.cells, lattice) {
+                None => self.ball(parcel, Vec3::ZERO, &now).into_iter().for_each(&mut add),
+                Some(arms) => {
+                    let halves = (0..).zip(arms).filter_map(|(half, arm)| Some((half, self.ball(parcel, arm, &now)?)));
+                    for (half, ball) in halves {
+                        let (order, turn) = (ball.order.wrapping_add(half << 8), ball.turn + 0.4 * half as f32);
+                        add(Ball {
+                            radius: ARM_SIZE * ball.radius,
+                            strength: 0.5 * ball.strength,
+                            order,
+                            turn,
+                            ..ball
+                        });
+                    }
+                }
             }
-            let whole = ball.radius;
-            let Some(cuts) = trim.walls.fit(&mut ball) else { continue };
-            // Erosion changes how a stamp looks, but not how much it hides.
-            let (height, area) = optics.weight_and_reach(&Ball { strength: 1.0, radius: 1.0, ..ball });
-            let mass = height * layer.opacity * unit_mass(layer.profile, whole * area.sqrt() / lattice.side, lattice);
-            let mut depth = ball.strength * thickness * DEPTH_PER_METRE / mass;
-            depth *= clip_compensation(&cuts, whole, ball.radius, lattice) * trim.spared(&ball);
-            // Of those that are too faint to draw, some stand in for the rest.
-            if depth < MIN_STRENGTH {
-                depth = if depth > MIN_STRENGTH * (ball.order >> 40) as f32 / (1 << 24) as f32 {
-                    MIN_STRENGTH
-                } else {
-                    0.0
-                };
-            }
-            // No ball is stronger than 1, so a thicker one is several. Stamps that are laid over each other hide
-            // more than their sum.
-            let [strongest, deepest] = if layer.mixing == Mixing::Over { MOST_OPAQUE } else { [1.0; 2] };
-            while depth >= MIN_STRENGTH {
-                let own = depth.min(deepest);
-                let strength = own / (1.0 + own * (1.0 / strongest - 1.0 / deepest));
-                out.push(Ball { strength: strength.max(MIN_STRENGTH), ..ball }, cuts);
-                (depth, ball.order) = (depth - deepest, ball.order.wrapping_add(1));
-            }
+            self.sheds_wisps(environment).then(|| self.wisp(parcel, &now)).flatten().into_iter().for_each(&mut add);
         }
         out.flush();
     }
 
-    /// Its strength is the cubic metres of gas that it stands for.
-    fn ball(&self, parcel: &Parcel, now: &Moment) -> Option<Ball> {
+    /// It stands `aside` metres from the parcel's anchor. Its strength is the cubic metres of gas that it stands for.
+    fn ball(&self, parcel: &Parcel, aside: Vec3, now: &Moment) -> Option<Ball> {
         let (amount, unfaded) = (parcel.shown(now.phase) / GRAINS as f32, self.unfaded(parcel));
         if amount * unfaded == 0.0 {
             return None;
@@ -138,8 +129,10 @@ impl Gas {
         let phases = place.yzx() - place.zxy();
         let along = |axis: usize| wave(now.round(phases[axis], CHURN[axis]));
         let wander = space.confine(Vec3::new(along(0), along(1), along(2))) * WANDER + scatter;
+        // One that rests against a wall rolls along it.
+        let wander = Vec3::select(parcel.rest().cmpeq(Vec3::ZERO), wander, parcel.rest() + 0.25 * wander);
         let (lag, (stream, presence)) = (parcel.lag(now.phase), streaming(parcel.drift / metre, rng.unit(), now));
-        let travel = lag + parcel.offset(now.phase) + (wander + stream) * metre;
+        let travel = lag + parcel.offset(now.phase) + (aside + wander + stream) * metre;
 
         let (size, roll, shade) = (rng.unit(), rng.between(-ROLL, ROLL), 1.0 - MOTTLE * rng.unit());
         let filling = (amount * GRAINS as f32 / now.lattice.capacity(parcel.cells) as f32).min(1.0);
@@ -153,7 +146,7 @@ impl Gas {
         let color = self.recipe.color;
         Some(Ball {
             center: parcel.position + travel * now.walls.free_share(parcel.position, travel),
-            radius: radius * (1.0 + 0.06 * swell) * (1.15 - 0.15 * unfaded) * metre,
+            radius: radius * now.spread * (1.0 + 0.06 * swell) * (1.15 - 0.15 * unfaded) * metre,
             color: [color.r * shade, color.g * shade, color.b * shade],
             strength: amount * presence * unfaded * if self.recipe.loose { 1.0 } else { unfaded },
             layer: Layer::Sprite,
@@ -178,7 +171,7 @@ impl Gas {
         let downwind = (rng.unit() < SHEDDING).then(|| wind.normalize_or_zero())?;
         let sheltering = self.cloud.in_block(now.lattice.block_of(parcel.position + downwind * metre));
         let bare = 1.0 - sheltering.iter().map(|it| it.shown(now.phase)).sum::<f32>() / GRAINS as f32;
-        let ball = (bare > 0.0).then(|| self.ball(parcel, now))??;
+        let ball = (bare > 0.0).then(|| self.ball(parcel, Vec3::ZERO, now))??;
         let (life, reach) = (now.round(rng.unit(), 1.0 / WISP_SECONDS), (wind.length() * WISP_SECONDS).min(WISP_REACH));
         let way =
             (downwind + (now.environment.up() + rng.in_box(now.environment.space)) * 0.15) * (reach * life * metre);
@@ -192,6 +185,18 @@ impl Gas {
             ..ball
         })
     }
+}
+
+/// For a node that bends round a wall's corner: the metres from its middle to the ends of its two arms. One ball would
+/// be cut off from either, and one of them may be a doorway.
+#[inline]
+fn arms(cells: u8, lattice: Lattice) -> Option<[Vec3; 2]> {
+    // As seen from above, with the second axis on the second bit.
+    let plan = if lattice.is_2d { cells } else { (cells | cells >> 2) & 0b11 | (cells >> 2 | cells >> 4) & 0b1100 };
+    let missing = [0b1110, 0b1101, 0b1011, 0b0111].iter().position(|&bent| bent == plan)?;
+    let [x, y] = [1, 2].map(|bit| if missing & bit == 0 { -1.0 } else { 1.0 });
+    let on_ground = |x: f32, y: f32| if lattice.is_2d { Vec3::new(x, y, 0.0) } else { Vec3::new(x, 0.0, y) };
+    Some([on_ground(x / 3.0, -y / 6.0), on_ground(-x / 6.0, y / 3.0)])
 }
 
 /// How far a ball has streamed from its anchor, in metres, and what multiplies its strength. Each runs with the air and
@@ -216,25 +221,4 @@ fn streaming(drift: Vec3, start: f32, now: &Moment) -> (Vec3, f32) {
 fn wave(round: f32) -> f32 {
     let side = 1.0 - 2.0 * round;
     4.0 * side * (1.0 - side.abs())
-}
-
-/// What a ball of strength 1 and this many metres adds up to: over its whole stamp, or in 2D along its middle.
-#[inline]
-fn unit_mass(Profile { peak, power, .. }: Profile, radius: f32, lattice: Lattice) -> f32 {
-    match lattice.is_2d {
-        true => peak * radius * if power == 2 { 16.0 / 15.0 } else { 32.0 / 35.0 },
-        false => peak * PI * radius * radius / (power + 1) as f32,
-    }
-}
-
-/// What gives a ball back the smoke that walls have cut off, and that it lost by shrinking from `whole` to `radius`.
-fn clip_compensation(cuts: &Cuts, whole: f32, radius: f32, lattice: Lattice) -> f32 {
-    let kept = cuts.as_slice().iter().map(|cut| {
-        let kept = 0.5 + Profile::TIGHT.share_to(cut.plane.length_recip() / radius);
-        kept.mix(1.0, (2.0 * cut.feather / whole).min(1.0))
-    });
-    // One in a corner has the fewest neighbours of all, so its third cut counts twice.
-    let kept = kept.clone().chain(kept.skip(2).take(1)).product::<f32>();
-    let shrinking = whole / radius;
-    (shrinking * if lattice.is_2d { 1.0 } else { shrinking } / kept).min(MOST_PILING)
 }

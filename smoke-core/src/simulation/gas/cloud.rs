@@ -122,11 +122,29 @@ impl Cloud {
     /// Puts the parcels in order again, and makes one of those that share a site.
     pub fn sort(&mut self) {
         // The largest keeps its looks. Those that tie are alike, so the order is the same on every machine.
-        self.parcels.sort_unstable_by(|a, b| {
-            let bytes = bytemuck::bytes_of::<Parcel>;
-            a.site.cmp(&b.site).then_with(|| (b.amount, bytes(a)).cmp(&(a.amount, bytes(b))))
-        });
+        let bytes = bytemuck::bytes_of::<Parcel>;
+        let order =
+            |a: &Parcel, b: &Parcel| a.site.cmp(&b.site).then_with(|| (b.amount, bytes(a)).cmp(&(a.amount, bytes(b))));
+        // Few are out of place, and not by far, so each is moved back to where it belongs.
+        for at in 1..self.parcels.len() {
+            if order(&self.parcels[at], &self.parcels[at - 1]).is_lt() {
+                let place = self.parcels[..at].partition_point(|it| order(it, &self.parcels[at]).is_lt());
+                self.parcels[place..=at].rotate_right(1);
+            }
+        }
         self.parcels.dedup_by(|next, first| (next.site == first.site).then(|| first.absorb(next)).is_some());
+    }
+
+    /// Puts in order parcels that have been added at new sites, after the first `old`. `spare` is memory.
+    pub fn sort_in(&mut self, mut old: usize, spare: &mut Vec<Parcel>) {
+        spare.clear();
+        spare.extend_from_slice(&self.parcels[old..]);
+        spare.sort_unstable_by_key(|parcel| parcel.site);
+        for (before, parcel) in spare.iter().enumerate().rev() {
+            let place = self.parcels[..old].partition_point(|it| it.site < parcel.site);
+            self.parcels.copy_within(place..old, place + before + 1);
+            (self.parcels[place + before], old) = (*parcel, place);
+        }
     }
 
     /// Works out its bounds again.

@@ -105,7 +105,7 @@ impl Flow<'_> {
         for _ in 0..LONGEST_CHASE {
             let node = flood.take_nearest()?;
             if cloud.amount_at(survey.site(node)) > 0 {
-                return flood.way_back(node).take(2).last();
+                return flood.way_back(node).next();
             }
             flood.spread(node, survey, walls, |survey, node| {
                 let anchor = survey.anchor(node);
@@ -117,7 +117,7 @@ impl Flow<'_> {
 
     /// Fills the first berths: with what is `due`, and then with up to `pace` grains from the last. Returns what it poured.
     fn move_up(&mut self, due: u64, mut pace: u64) -> u64 {
-        let Self { cloud, survey, work: GasWork { flood, berths, .. }, .. } = self;
+        let Self { cloud, survey, work: GasWork { flood, berths, newcomers, .. }, .. } = self;
         let (mut left, mut last, mut spare) =
             (due, berths.len().saturating_sub(1), MAX_GAS_PARCELS - cloud.parcels.len());
         for first in 0..berths.len() {
@@ -146,9 +146,7 @@ impl Flow<'_> {
             };
             (parcel.amount, cloud.has_changed) = (berth.amount, true);
         }
-        if cloud.parcels.len() > old {
-            cloud.sort();
-        }
+        cloud.sort_in(old, newcomers);
         due - left
     }
 }

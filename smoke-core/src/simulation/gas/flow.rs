@@ -6,7 +6,7 @@ use glam::Vec3;
 use super::Gas;
 use super::cloud::Cloud;
 use super::filling::Berth;
-use super::mixing::Stock;
+use super::mixing::Tally;
 use super::parcel::{PUSHED, Parcel, whole_grains};
 use crate::Environment;
 use crate::limits::MAX_GAS_PARCELS;
@@ -31,7 +31,8 @@ const SMOTHERS: f32 = 0.3;
 pub(crate) struct GasWork {
     pub(super) flood: Flood,
     pub(super) berths: Vec<Berth>,
-    pub(super) stock: Vec<Stock>,
+    pub(super) tallies: Vec<Tally>,
+    pub(super) newcomers: Vec<Parcel>,
     /// Places of parcels, or of air cells.
     pub(super) marked: Vec<usize>,
 }
@@ -91,7 +92,7 @@ impl Limits<'_> {
 
     #[inline]
     pub fn is_under_the_floor(&self, point: Vec3) -> bool {
-        self.floor.is_some_and(|floor| point.dot(self.environment.up()) < floor - 0.5 * self.environment.metre())
+        self.floor.is_some_and(|floor| point.dot(self.environment.up()) <= floor - 0.5 * self.environment.metre())
     }
 
     #[inline]
@@ -137,6 +138,10 @@ impl Flow<'_> {
                 (parcel.site, parcel.position, parcel.cells) = found;
                 parcel.lag += position - parcel.position;
                 has_moved = true;
+            }
+            if found != (site, position, cells) || parcel.walled != survey.walled(node) {
+                parcel.lean_on(survey.walled(node), walls, survey.lattice().side);
+                cloud.has_changed = true;
             }
         }
         if has_moved {

@@ -28,7 +28,7 @@ const FAINTEST: f32 = 0.025;
 
 /// One gas in one cell of air, during a tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stock {
+pub(super) struct Tally {
     concentration: f32,
     /// The grains that it had and has not given away, and those that it has been given.
     kept: u32,
@@ -75,27 +75,27 @@ impl Flow<'_> {
         }
     }
 
-    /// Moves the gas by one tick of the air. `vents` are the places of cells, each with a flow.
-    pub fn mix(&mut self, air: &Air, vents: &[(usize, f32)]) {
+    /// Moves the gas by one tick of the air.
+    pub fn mix(&mut self, air: &Air) {
         let chance = self.chance();
-        let Self { gas, cloud, work: GasWork { stock, marked, .. }, limits, environment, .. } = self;
+        let Self { gas, cloud, work: GasWork { tallies, marked, newcomers, .. }, limits, environment, .. } = self;
         let (region, lattice, wind) = (&air.region, cloud.lattice(environment), air::wind(environment));
         let exchange = Exchange {
             layering: environment.up() * (LAYERING * gas.recipe.buoyancy),
             levelling: LEVELLING * gas.recipe.buoyancy.abs(),
-            least_speed: if vents.is_empty() && wind == Vec3::ZERO { LEAST_SPEED } else { 0.0 },
+            least_speed: if air.sources.is_empty() && wind == Vec3::ZERO { LEAST_SPEED } else { 0.0 },
         };
-        stock.clear();
-        stock.resize(region.cells.len(), Stock::default());
+        tallies.clear();
+        tallies.resize(region.cells.len(), Tally::default());
         marked.clear();
         marked.extend(cloud.parcels.iter().map(|parcel| region.find(parcel.site).unwrap_or(usize::MAX)));
         for (parcel, &place) in cloud.parcels.iter().zip(&*marked).filter(|&(_, &place)| place != usize::MAX) {
             let concentration = parcel.amount as f32 / lattice.capacity(parcel.cells) as f32;
-            stock[place] = Stock { concentration, kept: parcel.amount, gained: 0, has_parcel: true };
+            tallies[place] = Tally { concentration, kept: parcel.amount, gained: 0, has_parcel: true };
         }
-        for &(place, flow) in vents.iter().filter(|(_, flow)| *flow < 0.0) {
-            let grains = -flow * stock[place].concentration * TICK_SECONDS * GRAINS as f32;
-            stock[place].kept -= whole_grains(grains, join(chance, place as u64)).min(stock[place].kept);
+        for (place, flow) in air.sources.iter().filter(|it| it.flow < 0.0).map(|it| (it.place as usize, it.flow)) {
+            let grains = -flow * tallies[place].concentration * TICK_SECONDS * GRAINS as f32;
+            tallies[place].kept -= whole_grains(grains, join(chance, place as u64)).min(tallies[place].kept);
         }
 
         let old = cloud.parcels.len();
@@ -107,18 +107,18 @@ impl Flow<'_> {
             for &link in region.links(cell) {
                 let (to, other) = (usize::from(link.to), &region.cells[usize::from(link.to)]);
                 // Between two parcels, the first one's turn does for both.
-                if stock[to].has_parcel && other.site < cell.site {
+                if tallies[to].has_parcel && other.site < cell.site {
                     continue;
                 }
-                let concentrations = [stock[from].concentration, stock[to].concentration];
+                let concentrations = [tallies[from].concentration, tallies[to].concentration];
                 let grains = exchange.along(link, air::flux(cell, other, link), concentrations);
                 let (giver, taker) = if grains > 0.0 { (from, to) } else { (to, from) };
                 chance = chance.rotate_right(10);
-                let grains = whole_grains(grains.abs(), chance).min(stock[giver].kept);
+                let grains = whole_grains(grains.abs(), chance).min(tallies[giver].kept);
                 if grains > 0 && !limits.is_under_the_floor(region.cells[taker].anchor) {
-                    marked.extend((!stock[taker].has_parcel && stock[taker].gained == 0).then_some(taker));
-                    stock[giver].kept -= grains;
-                    stock[taker].gained += grains;
+                    marked.extend((!tallies[taker].has_parcel && tallies[taker].gained == 0).then_some(taker));
+                    tallies[giver].kept -= grains;
+                    tallies[taker].gained += grains;
                 }
             }
         }
@@ -129,7 +129,7 @@ impl Flow<'_> {
             cell.is_roofless() || cell.is_windy() && cell.velocity.dot(wind) > 0.5 * wind.length_squared()
         };
         for (parcel, &place) in cloud.parcels.iter_mut().zip(&*marked).filter(|&(_, &place)| place != usize::MAX) {
-            let (cell, mut amount) = (&region.cells[place], stock[place].kept + stock[place].gained);
+            let (cell, mut amount) = (&region.cells[place], tallies[place].kept + tallies[place].gained);
             if amount as f32 <= FAINTEST * lattice.capacity(cell.cells) as f32 && is_outdoors(cell) {
                 amount = amount.saturating_sub((join(chance, !cell.site.0).is_multiple_of(4)).into());
             }
@@ -139,9 +139,7 @@ impl Flow<'_> {
             // This keeps a dying drift out of the denormal numbers.
             parcel.drift = if parcel.drift.length_squared() > 0.0 { parcel.drift } else { Vec3::ZERO };
         }
-        if cloud.parcels.len() > old {
-            cloud.sort();
-        }
+        cloud.sort_in(old, newcomers);
     }
 
     /// Lets the gas settle out for a tick.
@@ -163,8 +161,7 @@ impl Gas {
         }
         for parcel in &self.cloud.parcels {
             if let Some(place) = air.region.find(parcel.site) {
-                let concentration = (parcel.amount as f32 / lattice.capacity(parcel.cells) as f32).min(1.0);
-                air.lift(place, lift * (concentration * self.unfaded(parcel)));
+                air.lift(place, lift * (parcel.amount as f32 / lattice.capacity(parcel.cells) as f32).min(1.0));
             }
         }
     }

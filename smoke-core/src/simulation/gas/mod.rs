@@ -19,6 +19,7 @@ mod sampling;
 mod schedule;
 mod settings;
 mod stirring;
+mod thickness;
 mod wear;
 
 pub use kind::GasKind;

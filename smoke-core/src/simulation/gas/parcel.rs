@@ -2,11 +2,15 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use crate::simulation::air::{GRAINS, Node, Site, Survey, TICK_SECONDS};
+use crate::simulation::geometry::Geometry;
 use crate::simulation::particles::random::join;
 use crate::simulation::settings::ramp::Mix;
 
 /// The share of its lag that a parcel makes up in a tick.
 pub(super) const CATCHING_UP: f32 = 0.24;
+
+/// The share of the way to a wall that a ball moves up.
+const CLOSING: f32 = 0.3;
 
 /// The gas in one node, which is drawn as one ball.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -25,16 +29,18 @@ pub(super) struct Parcel {
     pub drift: Vec3,
     /// Decides how it looks.
     pub seed: u32,
-    /// The share of it that vents wear away in a second.
-    pub wear: f32,
     /// In grains.
     pub amount: u32,
     /// How many grains show, at the last tick and at the next. They follow the amount, so that nothing pops.
     pub shown: [u16; 2],
-    /// Those of its node.
+    /// The share of it that vents wear away in a tick, in 65,536ths.
+    pub wear: u16,
+    /// The cells of its node, and the faces of that which are walled.
     pub cells: u8,
+    pub walled: u8,
+    /// From its anchor towards those walls, in 128ths of a metre.
+    rest: [i8; 3],
     pub flags: u8,
-    padding: u16,
 }
 
 /// A wall has moved it since the last tick.
@@ -50,6 +56,30 @@ impl Parcel {
 
     pub fn of(node: Node, survey: &Survey) -> Self {
         Self::new(survey.site(node), survey.anchor(node), survey.cells(node))
+    }
+
+    /// In metres: how far from its anchor its ball stands. One beside a wall has no neighbour beyond that, so it moves up.
+    #[inline]
+    pub fn rest(&self) -> Vec3 {
+        Vec3::from(self.rest.map(f32::from)) / 128.0
+    }
+
+    /// Takes note of which faces of its node are walled, and finds how far those walls are.
+    pub fn lean_on(&mut self, walled: u8, walls: &Geometry, metre: f32) {
+        let before = self.rest();
+        self.walled = walled;
+        self.rest = std::array::from_fn(|axis| {
+            let gap = |sign: f32| walls.free_share(self.position, Vec3::AXES[axis] * (sign * metre));
+            let metres = match walled >> (2 * axis) & 3 {
+                0 => return 0,
+                1 => -CLOSING * gap(-1.0),
+                2 => CLOSING * gap(1.0),
+                _ => 0.5 * (gap(1.0) - gap(-1.0)),
+            };
+            // Never zero, which is for no wall.
+            (128.0 * metres) as i8 | 1
+        });
+        self.lag += (before - self.rest()) * metre;
     }
 
     /// What it shows when it has caught up.
@@ -91,7 +121,6 @@ impl Parcel {
     pub fn is_valid(&self) -> bool {
         let vectors = [self.position, self.lag, self.offset, self.speed, self.drift];
         vectors.iter().all(|vector| vector.abs().cmplt(Vec3::splat(1e15)).all())
-            && (0.0..=1e9).contains(&self.wear)
             && self.amount <= u16::MAX.into()
             && self.cells != 0
     }

@@ -11,7 +11,9 @@ use crate::simulation::settings::ramp::ease;
 
 /// In metres: the concentration passes from one block's to the next's within this distance of their border.
 const BLEND: f32 = 0.35;
-const REACH: f32 = 0.5 + BLEND;
+/// A block has a faint say up to the middle of the next, which decides in a nook that has no block of its own.
+const TAIL: f32 = 1e-4;
+const REACH: f32 = 1.0;
 
 impl Gas {
     /// No point outside these has any concentration.
@@ -27,7 +29,8 @@ impl Gas {
         let (lattice, phase) = (self.cloud.lattice(environment), self.phase());
         let weight = |center: Vec3| {
             let apart = (point - center).abs() / lattice.side;
-            apart.to_array().map(|apart| ease((REACH - apart) / (2.0 * BLEND))).iter().product::<f32>()
+            let along = |apart: f32| ease((0.5 + BLEND - apart) / (2.0 * BLEND)).max(TAIL * (REACH - apart));
+            along(apart.x) * along(apart.y) * along(apart.z)
         };
         let is_seen = |parcel: &Parcel| walls.is_clear(point, parcel.position);
         let near =
@@ -50,9 +53,16 @@ impl Gas {
             return 0.0;
         }
         let first = lattice.block_of(point - 0.5 * lattice.side);
-        let blocks = (0..lattice.cells()).map(|cell| first + corner(cell)).map(|it| (it, weight(lattice.center(it))));
-        let open = blocks.filter(|&(block, weight)| match self.cloud.in_block(block) {
-            _ if weight == 0.0 => false,
+        let is_walled_off = |index: u8| {
+            (0..lattice.dimensions()).any(|axis| {
+                let face = 2 * axis as u8 + (index >> axis & 1);
+                let beside = self.cloud.in_block(first + corner(index ^ 1 << axis));
+                beside.iter().any(|parcel| parcel.walled >> face & 1 == 1 && is_seen(parcel))
+            })
+        };
+        let blocks = (0..lattice.cells()).map(|index| (index, first + corner(index)));
+        let open = blocks.filter(|&(index, block)| match self.cloud.in_block(block) {
+            [] if is_walled_off(index) => false,
             [] => {
                 let nearest = lattice.cell_center(block, point.cmpgt(lattice.center(block)).bitmask() as u8);
                 // A cell that all but touches a wall never holds gas.
@@ -61,7 +71,7 @@ impl Gas {
             }
             parcels => parcels.iter().any(is_seen),
         });
-        let open = open.map(|(_, weight)| weight).sum::<f32>().max(sum);
+        let open = open.map(|(_, block)| weight(lattice.center(block))).sum::<f32>().max(sum);
         // Rounding leaves exactly 1 where all is full.
         (sum / open * 4096.0).round() / 4096.0
     }

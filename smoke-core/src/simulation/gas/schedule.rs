@@ -21,6 +21,8 @@ use crate::{Environment, Obstacle, Path, Step, Stops};
 /// In grains: loose gas is squeezed out of a node only when it is this much over full. Less evens out as it mixes.
 const LOOSE_SLACK: u32 = GRAINS / 4;
 
+const HALF: Ticks = Ticks(TICK.0 / 2);
+
 /// What an update hands the gases.
 pub(crate) struct Surroundings<'a> {
     pub step: &'a Step<'a>,
@@ -53,6 +55,8 @@ enum Turn {
     Blast(usize),
     Gas(u64),
     Air,
+    /// The second half of the air's tick.
+    Pressure,
 }
 
 /// The memory of a schedule.
@@ -79,7 +83,10 @@ impl Schedule {
         }
         let held = gases.iter().filter(|(_, gas)| !gas.recipe.loose).map(|(id, gas)| (gas.wait, Turn::Gas(id)));
         let blasts = around.blasts.iter().enumerate().map(|(place, &(time, _))| (time, Turn::Blast(place)));
-        let due = held.chain(air.wait.map(|wait| (wait, Turn::Air))).chain(blasts).filter(|&(time, _)| time < dt);
+        let halves = air
+            .wait
+            .map(|wait| [(wait, Turn::Air), (if wait >= HALF { wait - HALF } else { wait + HALF }, Turn::Pressure)]);
+        let due = held.chain(halves.into_iter().flatten()).chain(blasts).filter(|&(time, _)| time < dt);
         self.turns.extend(due.map(|(time, turn)| Reverse((time, turn, dt.min(time + longest)))));
         gases.values_mut().for_each(|gas| gas.flights.clear());
 
@@ -92,6 +99,7 @@ impl Schedule {
                 }
                 Turn::Gas(id) => self.tick_held(id, time, gases, air, around),
                 Turn::Air => self.tick_air(time, gases, air, around),
+                Turn::Pressure => self.find_pressure(time, gases, air, around),
             }
             self.turns.extend((time + TICK < end).then_some(Reverse((time + TICK, turn, end))));
         }
@@ -187,20 +195,17 @@ impl Schedule {
         self.list_vents(share, around);
         if air.begin(&self.vents, &mut self.air, &walls, environment) {
             riding.iter().for_each(|&id| self.pour_loose(id, gases, air, &walls, environment));
-            air.drive(&mut self.air, &walls, environment);
-            let in_the_air = |gas: &&Gas| !gas.cloud.is_carried;
-            riding.iter().filter_map(|&id| gases.get(id).filter(in_the_air)).for_each(|gas| gas.lift(air, environment));
-            air.solve(&mut self.air);
-            let (mut survey, work) = (mem::take(&mut air.survey), mem::take(&mut self.air));
+            air.fit(&self.vents, &mut self.air, &walls, environment);
+            let mut survey = mem::take(&mut air.survey);
             for &id in &riding {
                 self.flow(id, gases, &mut survey, &walls, environment, |flow| {
                     if !flow.cloud.is_carried {
-                        flow.mix(air, &work.vented);
+                        flow.mix(air);
                     }
                     flow.decay();
                 });
             }
-            (air.survey, self.air) = (survey, work);
+            air.survey = survey;
             thin_to_the_limit(gases);
         }
         for &id in &riding {
@@ -210,6 +215,15 @@ impl Schedule {
             Self::end_tick(id, time, gases, air, around);
         }
         self.riding = riding;
+    }
+
+    fn find_pressure(&mut self, time: Ticks, gases: &IdMap<Gas>, air: &mut Air, around: &Surroundings) {
+        let environment = around.step.environment;
+        if air.drive(&around.step.geometry.at(around.share(time)).without_colliders(), environment) {
+            let in_the_air = gases.values().filter(|gas| gas.recipe.loose && gas.cloud.origin == Vec3::ZERO);
+            in_the_air.for_each(|gas| gas.lift(air, environment));
+            air.solve(&mut self.air, environment);
+        }
     }
 
     /// While a cabin carries it, a loose gas is on a lattice of its own, and keeps its shape.

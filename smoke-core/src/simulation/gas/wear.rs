@@ -11,15 +11,17 @@ pub(super) const VENT_REACH: f32 = 40.0;
 pub(super) const TICKS_PER_LOOK: u8 = 8;
 /// Through this many nodes that the gas is not in.
 const LONGEST_DRAUGHT: usize = 1024;
+/// The wear that takes all of a parcel in a tick.
+const WHOLE: f32 = 65_536.0;
 
 impl Flow<'_> {
     pub fn wear<'v>(&mut self, vents: impl Iterator<Item = &'v Vent>) {
         if self.gas.ticks().is_multiple_of(TICKS_PER_LOOK.into()) && !self.cloud.parcels.is_empty() {
-            self.cloud.parcels.iter_mut().for_each(|parcel| parcel.wear = 0.0);
+            self.cloud.parcels.iter_mut().for_each(|parcel| parcel.wear = 0);
             vents.for_each(|vent| self.follow_draught(vent));
         }
-        if self.cloud.parcels.iter().any(|parcel| parcel.wear > 0.0) {
-            self.thin(|parcel| parcel.wear * TICK_SECONDS);
+        if self.cloud.parcels.iter().any(|parcel| parcel.wear > 0) {
+            self.thin(|parcel| f32::from(parcel.wear) / WHOLE);
             self.cloud.has_changed = true;
         }
     }
@@ -49,7 +51,9 @@ impl Flow<'_> {
         }
         for &place in &*marked {
             let wear = &mut cloud.parcels[place].wear;
-            *wear = (*wear + vent.flow.abs() * GRAINS as f32 / between as f32).min(1.0 / TICK_SECONDS);
+            *wear = wear.saturating_add(
+                (WHOLE * TICK_SECONDS * vent.flow.abs() * GRAINS as f32 / between as f32).round() as u16,
+            );
         }
     }
 }

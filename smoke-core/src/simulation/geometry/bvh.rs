@@ -109,9 +109,7 @@ impl Bvh {
             if second == 0 {
                 let leaf = &self.order[items.start as usize..items.end as usize];
                 leaf.iter().for_each(|&(_, index)| search.meet(&(index as usize)));
-            } else if let Some((sooner, later)) =
-                in_order([at + 1, second].map(|child| (child, search.rank(&self.nodes[child as usize].bounds))))
-            {
+            } else if let Some((sooner, later)) = in_order([self.ranked(at + 1, search), self.ranked(second, search)]) {
                 if let Some(later) = later {
                     waiting[count] = later;
                     count += 1;
@@ -124,6 +122,11 @@ impl Bvh {
             let Some(next) = waiting[..count].iter().rposition(wanted) else { return };
             (at, count) = (waiting[next], next);
         }
+    }
+
+    #[inline(always)]
+    fn ranked(&self, node: u32, search: &impl Search<usize>) -> (u32, Option<f32>) {
+        (node, search.rank(&self.nodes[node as usize].bounds))
     }
 }
 

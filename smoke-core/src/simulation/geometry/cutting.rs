@@ -7,39 +7,44 @@
 use glam::Vec3;
 
 use super::nearby::{Nearby, Set};
-use super::{Aabb, Geometry, Nearest, Query, Search, Solid};
+use super::{Aabb, Geometry, Nearest, Query, Search, Solid, Triangle};
 use crate::optics::{Ball, Cut, Cuts};
 
 /// The share of a ball's radius over which it thins towards a cut that stands in open air.
 const FEATHER: f32 = 0.45;
-/// The share of the radius that it would lose, by which a cramped ball backs away.
-const BACKING: f32 = 0.35;
+/// A cramped ball backs away by this share of the radius that it would lose, and is cut this many metres short.
+pub(crate) const BACKING: f32 = 0.25;
+const SLACK: f32 = 0.08;
 
 impl Geometry<'_> {
     /// The cuts of a ball, and its radius, which is less if they did not suffice. None if it is inside a wall.
     #[inline]
     pub fn cut(&self, center: Vec3, radius: f32) -> Option<(Cuts, f32)> {
-        let margin = 0.25 * self.skin_at(center);
         match self.near_ball(center, radius) {
             Some((_, 0)) => Some((Cuts::default(), radius)),
-            near => self.cut_among(center, radius, margin, near),
+            near => self.cut_among(center, radius, 0.0, near).map(|it| (it.cuts, it.radius)),
         }
     }
 
-    /// Cuts a ball that stands for a whole space. One that would have to shrink, as in a pipe, backs away from the walls.
+    /// Cuts a ball that is to fill its space. Rather than shrink or thin out in a pipe or over rough ground, it backs
+    /// away from the walls and is cut a little short of their triangles, where each plane does for many.
     #[inline]
     pub fn fit(&self, ball: &mut Ball) -> Option<Cuts> {
-        let (mut cuts, mut radius) = self.cut(ball.center, ball.radius)?;
-        if radius < ball.radius {
-            let away = -cuts.as_slice().iter().map(|cut| cut.plane).sum::<Vec3>().normalize_or_zero();
-            let way = away * (BACKING * (ball.radius - radius));
+        let mut best = match self.near_ball(ball.center, ball.radius) {
+            Some((_, 0)) => return Some(Cuts::default()),
+            near => self.cut_among(ball.center, ball.radius, 0.0, near)?,
+        };
+        if best.room < ball.radius {
+            let away = -best.cuts.as_slice().iter().map(|cut| cut.plane).sum::<Vec3>().normalize_or_zero();
+            let way = away * (BACKING * (ball.radius - best.room));
             let center = ball.center + way * self.free_share(ball.center, 2.0 * way);
-            if let Some(roomier) = self.cut(center, ball.radius).filter(|&(_, wider)| wider > radius) {
-                (ball.center, (cuts, radius)) = (center, roomier);
+            let rough = self.cut_among(center, ball.radius, SLACK * self.metre, self.near_ball(center, ball.radius));
+            if let Some(roomier) = rough.filter(|rough| rough.radius > best.room) {
+                (ball.center, best) = (center, roomier);
             }
         }
-        ball.radius = radius;
-        Some(cuts)
+        ball.radius = best.radius;
+        Some(best.cuts)
     }
 
     #[inline(always)]
@@ -52,31 +57,44 @@ impl Geometry<'_> {
         &self,
         center: Vec3,
         radius: f32,
-        margin: f32,
+        slack: f32,
         mut near: Option<(&Nearby, Set)>,
-    ) -> Option<(Cuts, f32)> {
-        let mut search = Uncut { center, radius, margin, planes: [(Vec3::ZERO, 0.0); _], count: 0, nearest: None };
-        let mut cuts = Cuts::default();
+    ) -> Option<Fitted> {
+        let margin = 0.25 * self.skin_at(center);
+        let mut search =
+            Uncut { center, radius, margin, planes: [(Vec3::ZERO, 0.0); _], count: 0, nearest: None, triangle: None };
+        let (mut cuts, mut room) = (Cuts::default(), radius);
         loop {
             match &mut near {
                 Some((nearby, left)) => search.narrow(nearby, left),
                 None => self.search(&mut search),
             }
-            let Some(Nearest { distance, direction, squareness }) = search.nearest.take() else {
-                return Some((cuts, radius));
+            let Some(nearest @ Nearest { distance, .. }) = search.nearest.take() else {
+                return Some(Fitted { cuts, radius, room });
             };
             if distance <= 0.25 * margin {
                 return None;
             }
-            let kept = distance - margin.min(0.5 * distance);
+            let face = search.face_of_a_hollow(nearest);
+            room = if face.is_some() { room.min(distance) } else { room };
+            let Nearest { distance: gap, direction, squareness } = face.filter(|_| slack > 0.0).unwrap_or(nearest);
+            let kept = gap - (margin + if search.triangle.is_some() { slack } else { 0.0 }).min(0.5 * gap);
             let feather = FEATHER * radius * (5.0 * (1.0 - squareness)).clamp(0.0, 1.0);
             if !cuts.push(Cut::new(direction, kept, feather)) {
-                return Some((cuts, kept));
+                let radius = distance - margin.min(0.5 * distance);
+                return Some(Fitted { cuts, radius, room: room.min(radius) });
             }
             search.planes[search.count] = (direction, kept);
             search.count += 1;
         }
     }
+}
+
+struct Fitted {
+    cuts: Cuts,
+    radius: f32,
+    /// How far the ball reaches before it shrinks, or thins towards a cut in a hollow.
+    room: f32,
 }
 
 /// Finds the nearest solid in a ball that is not wholly behind one of its cuts.
@@ -87,9 +105,20 @@ struct Uncut {
     planes: [(Vec3, f32); Cuts::MOST],
     count: usize,
     nearest: Option<Nearest>,
+    /// The nearest solid, if it is one.
+    triangle: Option<Triangle>,
 }
 
 impl Uncut {
+    /// The way to the nearest triangle's own plane, if its nearest point is an edge at which it carries on a hollow wall.
+    #[inline]
+    fn face_of_a_hollow(&self, nearest: Nearest) -> Option<Nearest> {
+        let triangle = self.triangle.as_ref().filter(|_| (0.5..0.97).contains(&nearest.squareness))?;
+        let (height, point) = (-triangle.height_of(self.center), nearest.direction * nearest.distance);
+        let is_hollow = self.planes[..self.count].iter().any(|&(normal, distance)| point.dot(normal) >= distance);
+        is_hollow.then(|| Nearest { distance: height.abs(), direction: triangle.normal * height.signum(), squareness: 1.0 })
+    }
+
     /// One search among the solids that the earlier ones have `left`. It strikes out those that the last cut hides.
     #[inline]
     fn narrow(&mut self, nearby: &Nearby, left: &mut Set) {
@@ -127,9 +156,13 @@ impl Uncut {
     #[inline(never)]
     fn weigh(&mut self, solid: &Solid) {
         let found = solid.nearest(self.center, self.margin);
-        let key = |nearest: &Nearest| (nearest.distance, -nearest.squareness, nearest.direction.to_array());
-        if found.distance < self.radius && self.nearest.is_none_or(|nearest| key(&found) < key(&nearest)) {
-            self.nearest = Some(found);
+        let triangle = if let Solid::Triangle(triangle) = solid { Some(*triangle) } else { None };
+        let key = |it: &Nearest, triangle: Option<Triangle>| {
+            (it.distance, -it.squareness, it.direction.to_array(), triangle.map(|it| it.normal.to_array()))
+        };
+        let is_nearer = |nearest: Nearest| key(&found, triangle) < key(&nearest, self.triangle);
+        if found.distance < self.radius && self.nearest.is_none_or(is_nearer) {
+            (self.nearest, self.triangle) = (Some(found), triangle);
         }
     }
 }

@@ -46,6 +46,12 @@ impl Optics {
         LayerOptics { profile, mixing, opacity }
     }
 
+    /// The greatest strength that is drawn. Billow sprites add up, so one can do for several and save their fragments.
+    #[inline]
+    pub const fn strongest(&self, layer: Layer) -> f32 {
+        if matches!((self.look, layer), (Look::Billow, Layer::Sprite)) { 3.0 } else { 1.0 }
+    }
+
     /// The stamp of a layer's particles; in the billow look, the mean of its grain.
     #[inline]
     pub const fn profile(&self, layer: Layer) -> Profile {

@@ -108,7 +108,7 @@ pub struct Ball {
     pub radius: f32,
     /// Straight sRGB. Only sprites have a colour; the look colours the other layers.
     pub color: [f32; 3],
-    /// What multiplies the stamp, from [`MIN_STRENGTH`] to 1.
+    /// What multiplies the stamp, from [`MIN_STRENGTH`] to the look's [`strongest`](Optics::strongest), which is mostly 1.
     pub strength: f32,
     /// Where it is drawn.
     pub layer: Layer,

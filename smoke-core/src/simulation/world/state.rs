@@ -7,7 +7,7 @@ use super::links::Links;
 use super::pace::Pace;
 use super::tags::Tags;
 use super::walls::Wall;
-use crate::simulation::air::{Air, TICK};
+use crate::simulation::air::Air;
 use crate::simulation::effect::RunningEffects;
 use crate::simulation::level::PlacedLevel;
 use crate::simulation::particles::budget::{Budget, room_for};
@@ -71,7 +71,7 @@ pub(super) struct State {
     pub finished: Finished,
     #[serde(default)]
     pub vents: IdMap<Vent>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "checked")]
     pub air: Air,
     #[serde(skip)]
     pub links: Links,
@@ -218,7 +218,6 @@ impl Invariants for State {
                 bursts + emitters + screens + effects + self.gases.iter().map(|(_, gas)| gas.room).sum::<u64>(),
             ) == Ok(self.budget)
             && self.next_gas.max(self.next_level) < u64::MAX / 2
-            && self.air.wait.is_none_or(|wait| wait <= TICK)
             && self.levels.is_sorted_by(|a, b| a.id < b.id)
             && self.levels.iter().all(|level| level.id.0 < self.next_level && space::in_range(level.origin))
             && self.watch_settings.iter().all(|(_, settings)| settings.is_valid())

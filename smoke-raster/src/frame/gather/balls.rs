@@ -36,7 +36,12 @@ impl Gatherer<'_> {
             };
             let shown = if self.wanted[layer as usize] { lanes & projected.in_view } else { 0 };
             if shown != 0 {
-                self.keep(layer, shown, balls, &projected.stamps(balls, &finish, is_billow || self.tags_all()));
+                self.keep(
+                    layer,
+                    shown,
+                    balls,
+                    &projected.stamps(balls, &finish, self.optics.strongest(layer), is_billow || self.tags_all()),
+                );
             }
             if self.is_lit {
                 self.into.balls.extend(lanes::each(lanes ^ shown).map(|lane| balls.ball(lane)));
@@ -87,8 +92,10 @@ impl Gatherer<'_> {
         if !is_strong {
             return;
         }
-        let (mut stamp, identity) =
-            (Stamp::of(ball, self.view.to_view(ball.center)), identity(ball.order, ball.variant, self.taken, index));
+        let (mut stamp, identity) = (
+            Stamp::of(ball, self.view.to_view(ball.center), &self.optics),
+            identity(ball.order, ball.variant, self.taken, index),
+        );
         if is_tagged || self.optics.look == Look::Billow {
             stamp.heat = stamp.heat.max(0.0) * ((stamp.strength - MIN_STRENGTH) / HEAT_FADE).min(1.0);
         }

@@ -60,9 +60,9 @@ impl<S: Simd> Projected<S> {
 
     /// `fades_heat` says whether a ball's heat goes with the last of its strength.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn stamps(&self, balls: &BallColumns, finish: &LayerGains, fades_heat: bool) -> Stamps {
+    pub fn stamps(&self, balls: &BallColumns, finish: &LayerGains, strongest: f32, fades_heat: bool) -> Stamps {
         let ([x, y, z], simd) = (self.center, self.center[0].simd);
-        let (strength, mut heat) = (load(simd, &balls.strength).min(1.0), load(simd, &balls.heat));
+        let (strength, mut heat) = (load(simd, &balls.strength).min(strongest), load(simd, &balls.heat));
         if fades_heat {
             heat = at_least_zero(heat) * ((strength - MIN_STRENGTH) / HEAT_FADE).min(1.0);
         }

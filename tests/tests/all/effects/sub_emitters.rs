@@ -111,5 +111,5 @@ fn an_effect_that_spawns_itself_or_is_too_deep_is_refused_by_name() {
     assert_eq!(line(&["p1", "p2", "p1"]), Err(format!("in the part \"p1\", `parent` is \"p2\", {circle}")));
     assert_eq!(line(&["", "p0", "p1", "p2"]), Ok(()));
     assert!(line(&["", "p0", "p1", "p2", "p3"]).unwrap_err().starts_with("in the part \"p4\""));
-    assert!(line(&["nobody"]).unwrap_err().contains("an emitter or a burst"));
+    assert!(line(&["nobody"]).unwrap_err().contains("an emitter, a burst or a gas"));
 }

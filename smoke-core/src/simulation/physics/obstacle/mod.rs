@@ -175,15 +175,10 @@ impl Obstacle {
 
     /// How far a point is from its surface, and the way from there, unless smoke passes it or dies on it.
     pub(crate) fn nearest_surface(&self, point: Vec3, share: f32) -> Option<(f32, Vec3)> {
-        let point = self.local(point, share);
-        let (distance, out) = match self.form {
-            _ if matches!(self.response, Response::Pass | Response::Kill) => return None,
-            Form::Box(block) => {
-                let nearest = block.nearest(point, 0.0);
-                (nearest.distance, -nearest.direction)
-            }
-            form => form.distance(point),
-        };
+        if matches!(self.response, Response::Pass | Response::Kill) {
+            return None;
+        }
+        let (distance, out) = self.form.nearest(self.local(point, share));
         Some((distance, self.axes_at(share).transpose() * out))
     }
 
@@ -277,6 +272,14 @@ impl Form {
             Self::Plane(normal) => (point.dot(normal).abs(), if point.dot(normal) < 0.0 { -normal } else { normal }),
             Self::Box(block) => block.distance(point),
         }
+    }
+
+    /// As [`distance`](Self::distance), but past a box's edge it is the way from that edge.
+    #[inline]
+    fn nearest(self, point: Vec3) -> (f32, Vec3) {
+        let Self::Box(block) = self else { return self.distance(point) };
+        let nearest = block.nearest(point, 0.0);
+        (nearest.distance, -nearest.direction)
     }
 
     /// Where a move comes within `skin` of the surface. What is deep inside is free to leave.

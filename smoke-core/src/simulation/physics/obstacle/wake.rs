@@ -8,8 +8,9 @@ use crate::simulation::geometry::Aabb;
 /// In metres: a wake reaches the first beyond a body and its girth more, but no further than the second.
 const NARROWEST_WAKE: f32 = 0.8;
 pub(super) const WIDEST_WAKE: f32 = 2.5;
-/// In girths: how far from its way a body parts gas. A ball of it reaches a good way back, so a runner opens no gap.
-const PARTING: f32 = 1.8;
+/// A body parts gas by this many times what its girth is over that of a man, in metres. So a runner opens no gap.
+const PARTING: f32 = 2.4;
+const SLIM: f32 = 0.3;
 
 /// What a body does to gas at one point.
 pub(crate) struct Wake {
@@ -58,7 +59,7 @@ impl Obstacle {
         };
         let is_ahead = (position - self.path.position_at(share)).dot(motion) > 0.0;
         // What closes in slows as it nears the middle of the lane.
-        let outwards = if is_ahead { 0.3 } else { -0.6 * (apart / girth).min(1.0) };
+        let outwards = if is_ahead { 0.3 } else { -0.18 * (apart / girth).min(1.0) };
         let grip = self.stir * nearness * motion.length() * seconds / reach;
         if grip > 0.0 {
             *velocity += (motion * 0.45 + aside * (motion.length() * outwards) - *velocity) * -libm::expm1f(-grip);
@@ -73,7 +74,7 @@ impl Obstacle {
     /// A wall only drags gas along. It parts it by pushing.
     pub(crate) fn wake_in_gas(&self, point: Vec3, share: f32, pace: f32) -> Option<Wake> {
         let local = self.local(point, share);
-        let (distance, out) = self.form.distance(local);
+        let (distance, out) = self.form.nearest(local);
         let from = point - self.axes_at(share).transpose() * out * distance.max(0.0);
         if self.stops.is_some() {
             let swing = (self.to_local[1] - self.to_local[0]).transpose() * (local - out * distance.max(0.0));
@@ -88,7 +89,8 @@ impl Obstacle {
         let level = self.space.on_ground(aside).normalize_or_zero();
         let aside = if !self.space.is_2d() && aside.y < 0.0 { level } else { aside };
         let speed = motion.length() / self.metre;
-        let parting = ((apart * apart + PARTING * PARTING * girth * girth).sqrt() - apart) * speed.min(8.0);
+        let gap = PARTING * (girth - SLIM * self.metre).max(0.0);
+        let parting = ((apart * apart + gap * gap).sqrt() - apart) * speed.min(8.0);
         let grip = 4.0 * self.stir * nearness * speed;
         // A slim body drags a tongue after it, where a wide one shoves more aside.
         let dragged = motion / (1.0 + girth * girth / (self.metre * self.metre));

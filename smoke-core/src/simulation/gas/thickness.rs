@@ -1,0 +1,86 @@
+//! How strong a gas's balls are, so that together they hide as much as its concentration says, up to every wall.
+
+use std::f32::consts::PI;
+
+use crate::optics::{Ball, Cuts, Layer, MIN_STRENGTH, Mixing, Optics, Profile};
+use crate::simulation::air::Lattice;
+use crate::simulation::geometry::BACKING;
+use crate::simulation::particles::{CutBalls, Trim};
+use crate::simulation::settings::ramp::{Mix, ease};
+
+/// The optical depth of a metre at a thickness of 1, which lets about a tenth through. It is a little more
+/// than `ln 10`, since the balls beside a wall lean away from the rest.
+const DEPTH_PER_METRE: f32 = 2.7;
+/// A ball between walls that are nearer to each other than this many metres is thicker, by up to the second number. It
+/// may stand in a doorway, which the balls of the rooms are cut off from.
+const NARROW: [f32; 2] = [1.9, 0.6];
+/// The most that a ball is thickened to make up for what walls have cut off.
+const MOST_PILING: f32 = 6.0;
+/// No classic ball is more opaque in its middle, and this is the optical depth that such a one is worth.
+const MOST_OPAQUE: [f32; 2] = [0.92, 1.33];
+
+pub(super) struct Thickness<'a> {
+    pub thickness: f32,
+    pub optics: Optics,
+    pub lattice: Lattice,
+    pub trim: &'a Trim<'a>,
+}
+
+impl Thickness<'_> {
+    /// Cuts a ball whose strength is the cubic metres that it stands for, and hands it on as strong as that makes it.
+    #[inline]
+    pub fn add(&self, mut ball: Ball, out: &mut CutBalls) {
+        let (&Self { thickness, optics, lattice, trim }, whole) = (self, ball.radius);
+        let is_wanted = out.wants(ball.center, (1.0 + BACKING) * whole);
+        let Some(cuts) = is_wanted.then(|| trim.walls.fit(&mut ball)).flatten() else { return };
+        // Erosion changes how a stamp looks, but not how much it hides.
+        let ((height, area), layer) =
+            (optics.weight_and_reach(&Ball { strength: 1.0, radius: 1.0, ..ball }), optics.layer(ball.layer));
+        let mass = height * layer.opacity * unit_mass(layer.profile, whole * area.sqrt() / lattice.side, lattice);
+        let mut depth = ball.strength * thickness * DEPTH_PER_METRE / mass;
+        depth *= clip_compensation(&cuts, whole, ball.radius, lattice) * trim.spared(&ball);
+        // Of those that are too faint to draw, some stand in for the rest.
+        if depth < MIN_STRENGTH {
+            let is_drawn = depth > MIN_STRENGTH * (ball.order >> 40) as f32 / (1 << 24) as f32;
+            depth = if is_drawn { MIN_STRENGTH } else { 0.0 };
+        }
+        // One that would be too strong is several. Stamps that are laid over each other hide more than their sum.
+        let [strongest, deepest] =
+            if layer.mixing == Mixing::Over { MOST_OPAQUE } else { [optics.strongest(Layer::Sprite); 2] };
+        while depth >= MIN_STRENGTH {
+            let own = depth.min(deepest);
+            let strength = own / (1.0 + own * (1.0 / strongest - 1.0 / deepest));
+            out.push(Ball { strength: strength.max(MIN_STRENGTH), ..ball }, cuts);
+            (depth, ball.order) = (depth - deepest, ball.order.wrapping_add(1));
+        }
+    }
+}
+
+/// What a ball of strength 1 and this many metres adds up to: over its whole stamp, or in 2D along its middle.
+#[inline]
+fn unit_mass(Profile { peak, power, .. }: Profile, radius: f32, lattice: Lattice) -> f32 {
+    match lattice.is_2d {
+        true => peak * radius * if power == 2 { 16.0 / 15.0 } else { 32.0 / 35.0 },
+        false => peak * PI * radius * radius / (power + 1) as f32,
+    }
+}
+
+/// What gives a ball back the smoke that walls have cut off, and that it lost by shrinking from `whole` to `radius`.
+fn clip_compensation(cuts: &Cuts, whole: f32, radius: f32, lattice: Lattice) -> f32 {
+    let kept = cuts.as_slice().iter().map(|cut| {
+        let kept = 0.5 + Profile::TIGHT.share_to(cut.plane.length_recip() / radius);
+        kept.mix(1.0, (2.0 * cut.feather / whole).min(1.0))
+    });
+    // One in a corner has the fewest neighbours of all, so its third cut counts twice.
+    let kept = kept.clone().chain(kept.skip(2).take(1)).product::<f32>();
+    let shrinking = whole / radius;
+    let pairs = cuts
+        .as_slice()
+        .iter()
+        .enumerate()
+        .flat_map(|(at, cut)| cuts.as_slice()[..at].iter().map(move |it| [it.plane, cut.plane]));
+    let facing = pairs.filter(|[a, b]| a.dot(*b) < -0.5 * a.length() * b.length());
+    let width = facing.map(|[a, b]| a.length_recip() + b.length_recip()).fold(f32::MAX, f32::min) / lattice.side;
+    (shrinking * if lattice.is_2d { 1.0 } else { shrinking } / kept).min(MOST_PILING)
+        * (1.0 + NARROW[1] * ease(NARROW[0] - width))
+}
