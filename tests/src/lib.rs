@@ -40,6 +40,8 @@ macro_rules! assert_picture {
 mod manual {
     #[doc = include_str!("../../docs/adapters.md")]
     mod adapters {}
+    #[doc = include_str!("../../docs/air.md")]
+    mod air {}
     #[doc = include_str!("../../docs/bursts.md")]
     mod bursts {}
     #[doc = include_str!("../../docs/effects.md")]

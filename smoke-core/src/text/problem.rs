@@ -85,7 +85,7 @@ impl de::Error for Problem {
 
     fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
         let message = format!("unknown setting \"{}\", set to ", shown(name));
-        Self { value: None, message, after_value: Some(hint(name, known.iter().copied(), 12)) }
+        Self { value: None, message, after_value: Some(hint(name, known.iter().copied(), 16)) }
     }
 
     fn missing_field(name: &'static str) -> Self {

@@ -364,6 +364,30 @@ fn a_runners_lane_closes_again_in_the_smoke_of_an_emitter() {
 }
 
 #[test]
+fn a_wall_that_slides_past_drags_gas_and_particles_after_it() {
+    for space in SPACES {
+        let (mut world, gas) = grenade(space);
+        let still =
+            Preset::Plain.settings().with_rise(0.0).with_min_speed(0.0).with_max_speed(0.0).with_turbulence(0.0);
+        let puff = still
+            .with_emit_radius(0.1)
+            .with_duration(0.0)
+            .with_bursts([TimedBurst::new(0.0, 9)])
+            .with_min_life_time(9.0);
+        let puff = world.add_emitter_at(at(space, [0.0, 0.4], 1.0), puff.with_max_life_time(9.0)).unwrap();
+        let mut spared = world.clone();
+        world.add_wall(CAR, WallSettings::cuboid(at(space, [3.0, 0.02], 3.0))).unwrap();
+        run_with(&mut world, 1.5, 30.0, |world, t| {
+            _ = world.place(CAR, at(space, [8.0 * t as f32 - 8.0, 0.0], 1.5), 0.0)
+        });
+        spared.update(1.5);
+        let moved =
+            |producer: Producer| mean_center(&world.smoke_of(producer)).x - mean_center(&spared.smoke_of(producer)).x;
+        assert!(moved(puff.into()) > 0.5 && moved(gas.into()) > 0.02, "{} {}", moved(puff.into()), moved(gas.into()));
+    }
+}
+
+#[test]
 fn smoke_puts_out_fire_where_they_meet_and_that_is_reported_when_none_is_left() {
     for space in SPACES {
         let [far, near, over] = [12.0, 5.0, 1.0].map(|distance| {

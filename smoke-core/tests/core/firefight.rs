@@ -1,4 +1,4 @@
-//! A level, a door, changing tiles, gas and holes, all at once, against the rules that hold everywhere.
+//! A level, a door, changing tiles, gas, air and holes, all at once, against the rules that hold everywhere.
 
 use std::collections::BTreeSet;
 
@@ -12,6 +12,7 @@ use crate::rooms::*;
 use crate::support::*;
 
 const DOOR: u64 = 9;
+const FAN: u64 = 10;
 
 fn firefight(space: Space) -> World {
     let mut world = world(space, Look::Billow);
@@ -21,6 +22,11 @@ fn firefight(space: Space) -> World {
     world.add_wall(DOOR, door).unwrap();
     world.add_gas(CAR, gas_over(space, 40.0).with_duration(1e9)).unwrap();
     world.add_emitter(COP, Preset::Fire).unwrap();
+    world.add_collider(COP, ColliderSettings::sphere(0.4).with_response(Response::Pass)).unwrap();
+    let smoke = gas_over(space, 30.0).with_rate(1.0).with_loose(true).with_buoyancy(0.5).with_half_life(20.0);
+    world.add_gas_at(at(space, [12.0, 2.0], 0.5), smoke.with_duration(1e9)).unwrap();
+    world.add_vent(FAN, VentSettings::default().with_flow(-0.3)).unwrap();
+    world.place(FAN, at(space, [13.5, 6.5], 2.0), 0.0);
     world.tag(COP, "enemy");
     world.watch(COP, CAR);
     world
@@ -35,6 +41,7 @@ fn steady_frame(world: &mut World, frame: u32) {
     world.place(COP, shooter + Vec3::X * 2.0 * sway.y, 0.0);
     match frame % 120 {
         50 => _ = world.explosion(shooter, 2.0),
+        49 => _ = world.blast(shooter, 2.0),
         51 => _ = world.carve_held(shooter, shooter, 2.0, 0.2, 0.5),
         shot if shot % 6 == 0 => _ = world.pierce(shooter, at(space, [1.0, 3.5 + sway.y], 1.0), 0.1, 1.0),
         _ => {}
@@ -48,6 +55,13 @@ fn frame(world: &mut World, frame: u32) {
     if frame % 170 == 20 {
         let grenade = gas_over(world.space(), 20.0).with_duration(1.5).with_fade_seconds(0.5).with_kind("tear");
         world.add_gas_at(at(world.space(), [10.0, 5.0], 0.0), grenade).unwrap();
+    }
+    if frame % 200 == 5 {
+        let fire = gas_over(world.space(), 2.0).with_kind("fire").with_smothered_by("smoke");
+        let flames =
+            EffectPart::new("flames", Preset::Fire.settings().with_emit_rate(5.0)).with_parent("fire", Trigger::Birth);
+        let effect = Effect::new([EffectPart::new("fire", fire), flames]).unwrap();
+        world.play_at(at(world.space(), [5.0, 5.0], 0.1), effect).unwrap();
     }
     steady_frame(world, frame);
 }
@@ -102,7 +116,9 @@ fn a_save_of_any_frame_goes_on_bit_for_bit() {
             names.extend(world.events().iter().map(Event::name));
         }
         assert_eq!(balls(&world), balls(&resumed));
-        assert!(["gas.entered", "gas.left", "gas.finished", "sight.lost"].iter().all(|name| names.contains(name)));
+        for name in ["gas.entered", "gas.left", "gas.smothered", "gas.finished", "sight.lost"] {
+            assert!(names.contains(name), "{space:?}: no {name}");
+        }
     }
 }
 
@@ -144,6 +160,9 @@ fn a_corrupt_save_gives_an_error_or_a_world_that_runs() {
     world.add_wall(DOOR, WallSettings::default()).unwrap();
     world.add_gas_at([1.5, 0.2, 1.5], GasSettings::default().with_volume(1.0)).unwrap();
     world.add_gas_at([9.5, 0.2, 1.5], GasSettings::default().with_volume(0.5)).unwrap();
+    world.add_gas_at([1.5, 1.2, 1.5], GasSettings::default().with_volume(0.5).with_loose(true)).unwrap();
+    world.add_vent(FAN, VentSettings::default()).unwrap();
+    world.place(FAN, [1.5, 2.0, 1.5], 0.0);
     world.pierce([1.2, 0.2, 1.5], [9.0, 0.0, 0.0], 0.1, 1.0);
     world.update(0.1);
     crate::saving::corrupt(&world.save());
@@ -160,6 +179,11 @@ fn perform(world: &mut World, kind: u8, entity: u64, [x, y, z, a, b, c]: [f32; 6
     let metre = 20.0 * world.recipe().scale;
     let volume = a.abs().min(9.0) * metre.powi(if world.space().is_2d() { 2 } else { 3 });
     let settings = GasSettings::default().with_volume(volume).with_buoyancy(b / 8.0).with_fill_seconds(c.abs());
+    let settings = if y > 0.5 {
+        settings.with_loose(z > 0.3).with_rate(volume * x.abs().min(2.0)).with_half_life(b.abs())
+    } else {
+        settings
+    };
     let stops = Stops::ALL[entity as usize % 3];
     match (kind, gas, level) {
         (0, ..) => _ = world.add_level(Level::from_rows(["#.#", " ##"], a).with_position(from).with_height(b.abs())),
@@ -187,6 +211,10 @@ fn perform(world: &mut World, kind: u8, entity: u64, [x, y, z, a, b, c]: [f32; 6
             _ = world
                 .add_emitter(entity, Preset::Steam.settings().with_offset(from).with_local(a > 0.0).with_capacity(20))
         }
+        (21, ..) => _ = world.add_vent(entity, VentSettings::default().with_flow(a * metre * metre)),
+        (22, ..) => _ = world.blast(from, a.abs()),
+        (23, ..) => _ = world.add_collider(entity, ColliderSettings::cuboid(to.map(f32::abs)).with_stir(x.abs())),
+        (24, ..) => _ = world.add_gas_at(from, settings.with_kind("fire").with_smothered_by("smoke")),
         _ => _ = world.update(x.abs()),
     }
 }
@@ -197,14 +225,15 @@ proptest! {
     #[test]
     fn no_calls_break_a_world_with_walls_and_gas(
         space in select(&SPACES[..]),
-        calls in prop::collection::vec((0u8..27, 0u64..3, prop::array::uniform6(number())), 0..60),
+        calls in prop::collection::vec((0u8..33, 0u64..3, prop::array::uniform6(number())), 0..60),
     ) {
         let mut world = world(space, Look::Classic);
         for (kind, entity, numbers @ [x, y, z, a, b, c]) in calls {
             perform(&mut world, kind, entity, numbers);
             let (seen, through) = (world.visibility([x, y, z], [a, b, c]), world.transmittance([x, y, z], [a, b, c]));
             prop_assert!((0.0..=1.0).contains(&through) && (seen == through || seen == 0.0));
-            prop_assert!(world.gases_at([x, y, z]).all(|gas| gas.concentration <= 1.0));
+            prop_assert!(world.gases_at([x, y, z]).all(|gas| gas.concentration <= 1.0) && world.draught([x, y, z]).is_finite());
+            prop_assert!(world.gases_in([x, y, z], [a, b, c]).all(|(gas, amount)| amount <= 1.001 * world.gas_amount(gas)));
             prop_assert!((0.0..=a.max(0.0)).contains(&world.sight().distance([x, y, z], b, a, c)));
             prop_assert!([0.0, seen].contains(&world.sight().visibility_in_cone([x, y, z], c, b, a, [a, b, c])));
             let hit = world.raycast([x, y, z], [a, b, c]);

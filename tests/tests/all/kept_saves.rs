@@ -89,6 +89,29 @@ fn a_world_with_levels_and_gas_opens_whole_and_goes_on() {
     assert!(world.events().iter().map(|event| event.name()).eq(["gas.left"]));
 }
 
+/// Each of three rooms has a grenade: one that fades, one that has settled, and one that still pours. The figures are
+/// those of the release that saved it, whose concentration reached half a metre past its gas.
+#[test]
+fn gas_of_an_earlier_format_is_where_it_was_and_goes_on_to_its_end() {
+    let mut world = World::load(&kept(2, "grenades")).unwrap();
+    let along = |world: &World, room: f32, tile: f32| {
+        world.gases_at([36.0 + 192.0 * room + 24.0 * tile, 70.0]).map(|gas| gas.concentration).sum::<f32>()
+    };
+    for (room, [last_full, first_empty]) in [(0.0, [1.0, 5.0]), (1.0, [3.0, 6.0]), (2.0, [1.0, 4.0])] {
+        assert!(along(&world, room, 0.0).min(along(&world, room, last_full)) > 0.75);
+        assert_eq!(along(&world, room, first_empty), 0.0);
+    }
+    let mut finished = Vec::new();
+    for tenth in 1..60 {
+        world.update(0.1);
+        finished.extend(world.events().iter().map(|_| tenth));
+        if tenth == 10 {
+            assert!(world.gases().skip(2).all(|(gas, _)| world.gas_amount(gas) == 10_000.0));
+        }
+    }
+    assert_eq!(finished, [18, 38, 53]);
+}
+
 #[test]
 fn a_damaged_or_cut_off_save_of_each_format_gives_an_error() {
     for format in FORMATS {

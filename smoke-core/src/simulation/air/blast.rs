@@ -1,11 +1,16 @@
+use std::f32::consts::TAU;
+
 use glam::Vec3;
 
 use crate::simulation::geometry::{Aabb, Geometry};
 use crate::simulation::settings::{rule, settings};
-use crate::{Environment, Pool};
+use crate::{Environment, Pool, Space};
 
 /// In radii: smoke that is further away is not moved.
 const REACH: f32 = 2.0;
+/// How many lobes gas is thrown in round the ground, and the share of the way to the nearest that it is drawn aside.
+const LOBES: usize = 6;
+const TEARING: f32 = 0.6;
 /// Per second. A particle with less drag is thrown as if it had this much, and so flies on.
 const LEAST_DRAG: f32 = 1.0;
 
@@ -38,6 +43,25 @@ impl Blast {
         let nearness = 1.0 - offset.length() / (REACH * self.radius);
         (nearness > 0.0 && walls.is_clear(self.center, point))
             .then(|| offset.normalize_or(Vec3::X) * (0.9 * self.radius * nearness * nearness))
+    }
+
+    /// The ways in which it throws gas furthest: some round the ground, and one straight up from that.
+    pub fn lobes(&self, space: Space) -> [Vec3; 1 + LOBES] {
+        // Each blast turns them another way.
+        let first = (self.center.element_sum() / self.radius) % 1.0;
+        std::array::from_fn(|lobe| match lobe {
+            LOBES if !space.is_2d() => Vec3::Y,
+            _ => space.heading(TAU * (first + lobe as f32 / LOBES as f32)),
+        })
+    }
+
+    /// As [`throw`](Self::throw), but towards the nearest of its lobes. An even shell of gas would hide as much as the
+    /// cloud did, and this tears it open.
+    pub fn tear(&self, point: Vec3, lobes: &[Vec3], walls: &Geometry) -> Option<Vec3> {
+        let (throw, offset) = (self.throw(point, walls)?, point - self.center);
+        let lobe = lobes.iter().copied().max_by(|a, b| a.dot(offset).total_cmp(&b.dot(offset)))?;
+        let aside = lobe * (offset + throw).length() - (offset + throw);
+        Some(throw + (TEARING * aside).clamp_length_max(throw.length()))
     }
 
     /// Throws the particles of a pool that were there when it went off, `ago` seconds before now.

@@ -15,7 +15,7 @@ use crate::simulation::step::Ticks;
 const BORN: f32 = 0.35;
 const DIES: f32 = 0.2;
 /// In metres: what stands on a heavy gas stands on the floor, if that is no further down, and just over it.
-const LONGEST_DROP: f32 = 1.6;
+const LONGEST_DROP: f32 = 4.0;
 const STANDOFF: f32 = 0.02;
 /// The most that are noted in one update, for each parcel.
 const MOST_CHANGES: usize = 4;

@@ -35,7 +35,7 @@ impl Gas {
         let is_seen = |parcel: &Parcel| walls.is_clear(point, parcel.position);
         let near =
             &self.cloud.parcels[self.cloud.slab(Aabb::around(point, Vec3::splat(REACH * lattice.side)), lattice)];
-        let mut sum = 0.0;
+        let (mut sum, mut fullest) = (0.0, 0.0_f32);
         for block in near.chunk_by(|a, b| a.site.is_in_block_of(b.site)) {
             let (center, mut filled, mut seen) = (lattice.center(block[0].site.block()), 0.0, 0);
             for parcel in block {
@@ -45,6 +45,7 @@ impl Gas {
                 let weight = weight(center + rolling + parcel.offset(phase));
                 if weight > 0.0 && is_seen(parcel) {
                     (filled, seen) = (filled + weight * shown * self.unfaded(parcel), seen + capacity);
+                    fullest = fullest.max(shown * self.unfaded(parcel) / capacity as f32);
                 }
             }
             sum += filled / seen.max(1) as f32;
@@ -72,8 +73,8 @@ impl Gas {
             parcels => parcels.iter().any(is_seen),
         });
         let open = open.map(|(_, block)| weight(lattice.center(block))).sum::<f32>().max(sum);
-        // Rounding leaves exactly 1 where all is full.
-        (sum / open * 4096.0).round() / 4096.0
+        // Parcels that are thrown together make it no thicker. Rounding leaves exactly 1 where all is full.
+        ((sum / open).min(fullest) * 4096.0).round() / 4096.0
     }
 
     /// How full the node at a point is, whatever bodies and blasts have done. This is all that other gases know of it.

@@ -14,10 +14,12 @@ use crate::simulation::geometry::Geometry;
 use crate::simulation::particles::random::Rng;
 
 /// The spring, which is overdamped: per second squared, and per second.
-const STIFFNESS: f32 = 4.0;
+const STIFFNESS: f32 = 3.0;
 const DAMPING: f32 = 5.0;
+/// It also pulls by this many metres a second squared, until the second number of metres from home. So it gets there.
+const HOMING: [f32; 2] = [1.0, 0.2];
 /// Per second: the speed that takes a parcel a given distance, against that spring.
-const THROW: f32 = 5.6;
+const THROW: f32 = 6.0;
 /// In metres, and metres a second: a parcel that is nearer and slower is at rest.
 const AT_REST: f32 = 0.015;
 /// In metres a second.
@@ -60,7 +62,8 @@ impl Gas {
             if is_small(parcel.offset) && is_small(parcel.speed) {
                 (parcel.offset, parcel.speed) = (Vec3::ZERO, Vec3::ZERO);
             } else {
-                let speed = parcel.speed - (parcel.offset * STIFFNESS + parcel.speed * DAMPING) * TICK_SECONDS;
+                let stiffness = STIFFNESS + HOMING[0] / (parcel.offset.length() / metre + HOMING[1]);
+                let speed = parcel.speed - (parcel.offset * stiffness + parcel.speed * DAMPING) * TICK_SECONDS;
                 let wanted = parcel.position + parcel.offset + speed * TICK_SECONDS;
                 let reached = walls.slide(parcel.position, wanted);
                 let speed =
@@ -86,8 +89,7 @@ impl Gas {
             for place in cloud.slab(reach, lattice) {
                 let parcel = &mut cloud.parcels[place];
                 let point = parcel.position + parcel.offset;
-                let wake =
-                    (reach.distance_squared(point) == 0.0).then(|| body.wake_in_gas(point, share, pace)).flatten();
+                let wake = (reach.distance_squared(point) == 0.0).then(|| body.wake(point, share, pace)).flatten();
                 if let Some(wake) = wake.filter(|wake| walls.is_clear(wake.from, point)) {
                     parcel.speed += (wake.velocity - parcel.speed) * (wake.grip * TICK_SECONDS).min(1.0);
                     cloud.is_still = false;
@@ -103,11 +105,12 @@ impl Gas {
         if !blast.bounds().overlaps(&cloud.bounds.grown(cloud.stray)) {
             return false;
         }
+        let lobes = blast.lobes(environment.space);
         for place in cloud.slab(blast.bounds(), lattice) {
             let parcel = &mut cloud.parcels[place];
-            let Some(throw) = blast.throw(parcel.position + parcel.offset(phase), &walls) else { continue };
-            // Some go further than others, which tears the shell that they would make.
-            let vigour = Rng::new(parcel.seed.into(), 0).between(0.75, 1.6);
+            let Some(throw) = blast.tear(parcel.position + parcel.offset(phase), &lobes, &walls) else { continue };
+            // Some go further than others, which makes the lobes ragged.
+            let vigour = Rng::new(parcel.seed.into(), 0).between(0.8, 1.4);
             let speed = (parcel.speed + throw * (THROW * vigour)).clamp_length_max(FASTEST * lattice.side);
             // It goes on from where it is seen now.
             parcel.offset -= (speed - parcel.speed) * (phase * TICK_SECONDS);

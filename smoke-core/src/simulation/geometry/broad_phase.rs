@@ -119,6 +119,7 @@ impl BroadPhase {
             has_levels: levels > 0,
             has_walls: levels + walls > 0,
             has_colliders: colliders > 0,
+            has_motion: !self.moving.is_empty(),
             ..Geometry::of_colliders(self.space, self.metre, &[])
         }
     }

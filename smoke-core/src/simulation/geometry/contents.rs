@@ -36,7 +36,7 @@ impl Key {
 impl Item {
     fn bounds(&self) -> Aabb {
         match self {
-            Self::Obstacle(obstacle) => obstacle.bounds(),
+            Self::Obstacle(obstacle) => obstacle.wake_bounds(),
             Self::Level(level) => level.bounds(),
             Self::Floor(floor) => floor.bounds(),
         }

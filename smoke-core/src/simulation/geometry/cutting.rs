@@ -53,13 +53,7 @@ impl Geometry<'_> {
         Some((nearby, nearby.overlapping(&Aabb::around(center, Vec3::splat(reach)))? & nearby.walls))
     }
 
-    fn cut_among(
-        &self,
-        center: Vec3,
-        radius: f32,
-        slack: f32,
-        mut near: Option<(&Nearby, Set)>,
-    ) -> Option<Fitted> {
+    fn cut_among(&self, center: Vec3, radius: f32, slack: f32, mut near: Option<(&Nearby, Set)>) -> Option<Fitted> {
         let margin = 0.25 * self.skin_at(center);
         let mut search =
             Uncut { center, radius, margin, planes: [(Vec3::ZERO, 0.0); _], count: 0, nearest: None, triangle: None };
@@ -116,7 +110,11 @@ impl Uncut {
         let triangle = self.triangle.as_ref().filter(|_| (0.5..0.97).contains(&nearest.squareness))?;
         let (height, point) = (-triangle.height_of(self.center), nearest.direction * nearest.distance);
         let is_hollow = self.planes[..self.count].iter().any(|&(normal, distance)| point.dot(normal) >= distance);
-        is_hollow.then(|| Nearest { distance: height.abs(), direction: triangle.normal * height.signum(), squareness: 1.0 })
+        is_hollow.then(|| Nearest {
+            distance: height.abs(),
+            direction: triangle.normal * height.signum(),
+            squareness: 1.0,
+        })
     }
 
     /// One search among the solids that the earlier ones have `left`. It strikes out those that the last cut hides.

@@ -83,6 +83,8 @@ pub(crate) struct Geometry<'a> {
     /// Levels count as walls.
     has_walls: bool,
     has_colliders: bool,
+    /// Whether any wall or collider of a world is on its way somewhere.
+    has_motion: bool,
     /// Walls that stop only the other thing are left out.
     stopping: Stops,
     /// Entities whose walls are left out.
@@ -106,6 +108,7 @@ impl<'a> Geometry<'a> {
             has_levels: false,
             has_walls: false,
             has_colliders: !obstacles.is_empty(),
+            has_motion: false,
             stopping: Stops::Smoke,
             ignored: [None; 2],
             ignores_colliders: false,
@@ -161,7 +164,7 @@ impl<'a> Geometry<'a> {
         }
         let region = region.grown(2.0 * self.skin_at(region.low.abs().max(region.high.abs())));
         let mut any = Any { region, found: false };
-        self.search_apart(&mut any, |any, obstacle| any.found |= obstacle.bounds().overlaps(&region));
+        self.search_apart(&mut any, |any, obstacle| any.found |= obstacle.wake_bounds().overlaps(&region));
         any.found
     }
 

@@ -68,10 +68,14 @@ impl<'a> Geometry<'a> {
     fn gather(&self, nearby: &mut Nearby<'a>) -> bool {
         let region = nearby.region;
         self.search_apart(nearby, |nearby, obstacle| {
-            if obstacle.bounds().overlaps(&region) {
+            if obstacle.wake_bounds().overlaps(&region) {
                 let block =
                     obstacle.stops().map_or(Block::new(Vec3::ZERO, Vec3::ZERO), |_| obstacle.block_at(self.share));
-                nearby.add(Item { bounds: obstacle.bounds(), solid: Solid::Block(block), obstacle: Some(obstacle) });
+                nearby.add(Item {
+                    bounds: obstacle.wake_bounds(),
+                    solid: Solid::Block(block),
+                    obstacle: Some(obstacle),
+                });
             }
         });
         if nearby.count > MOST_ITEMS || !nearby.slices_per_unit.is_finite() {

@@ -121,16 +121,16 @@ impl<'a> Geometry<'a> {
         if is_pushed { Fate::Died } else { Fate::Arrived }
     }
 
-    /// Lets each moving collider nearby pull a particle along, and throw it aside, for `seconds`.
+    /// Lets the wake of each moving collider or wall nearby take hold of a particle, for `seconds`.
     #[inline]
     pub fn stir(&self, position: Vec3, velocity: &mut Vec3, share: f32, seconds: f32, pace: f32) {
-        if !self.has_colliders {
+        if !self.has_colliders && !self.has_motion {
             return;
         }
         let mut near = [None::<&Obstacle>; MOST_STIRRING];
         let region = Aabb::between(position, position);
         self.without_levels().search_apart(&mut Any { region, found: false }, |_, obstacle| {
-            if !(obstacle.stirs() && obstacle.bounds().overlaps(&region)) {
+            if !(obstacle.has_wake() && obstacle.wake_bounds().overlaps(&region)) {
                 return;
             }
             // They act in the order of their list, whatever the tree's is.
@@ -140,7 +140,15 @@ impl<'a> Geometry<'a> {
                 near[place] = Some(obstacle);
             }
         });
-        near.iter().flatten().for_each(|obstacle| obstacle.stir(position, velocity, share, seconds, pace));
+        for obstacle in near.iter().flatten() {
+            if obstacle.stops().is_none() {
+                obstacle.stir(position, velocity, share, seconds, pace);
+            } else if let Some(wake) = obstacle.wake(position, share, pace)
+                && (Self { share, nearby: None, ..*self }).ignoring(obstacle.entity()).is_clear(wake.from, position)
+            {
+                *velocity += (wake.velocity - *velocity) * -libm::expm1f(-wake.grip * seconds);
+            }
+        }
     }
 }
 

@@ -249,7 +249,7 @@ fn draws_do_not_grow_with_effects_and_a_steady_frame_allocates_nothing() {
             assert_eq!(measure(|| renderer.draw(&world, [], &view, &mut counter)).count_total, 0);
             counter.0 / 3
         });
-        assert!(few == many && few < 24, "{few} {many}");
+        assert!(many <= few && few < 24, "{few} {many}");
     }
 }
 

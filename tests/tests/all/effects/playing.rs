@@ -268,3 +268,66 @@ fn what_cannot_be_played_is_refused_by_name_and_changes_nothing() {
     }
     assert_eq!(world.hash(), before);
 }
+
+/// Ground that is 2 m high left of x = 0, in 2D seen from the side.
+fn with_a_ledge(space: Space) -> World {
+    let mut world = World::with_settings(space, WorldSettings::default().with_scale(0.05)).unwrap();
+    let ground =
+        Level::new().with_box([0.0, -1.0, 0.0], [99.0, 2.0, 99.0]).with_box([-25.0, 1.0, 0.0], [50.0, 2.0, 99.0]);
+    world.add_level(ground).unwrap();
+    world
+}
+
+#[test]
+fn the_smoke_grenade_spills_from_a_ledge_or_a_crate_to_the_floor() {
+    for (space, is_a_crate) in [Space::YUp, Space::ThreeD].into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let mut world = with_a_ledge(space);
+        let spot = if is_a_crate { 20.0 } else { -1.5 };
+        world.add_level(Level::new().with_box([20.0, 1.0, 0.0], [3.0, 2.0, 3.0])).unwrap();
+        world.play_at([spot, 2.1, 0.0], Stock::SmokeGrenade).unwrap();
+        run(&mut world, 5.0, 10.0);
+        for x in if is_a_crate { [18.0, 22.0] } else { [0.5, 1.2] } {
+            assert!(world.density([x, 0.3, 0.0]) > 1.0, "{space:?}: legs show at {x}");
+        }
+        assert!(world.density([spot, 3.7, 0.0]) > 1.0, "{space:?}: a head shows at {spot}");
+    }
+}
+
+#[test]
+fn the_molotovs_flames_stand_wherever_its_fire_runs_until_smoke_puts_it_out() {
+    for (space, fps) in [Space::YUp, Space::ThreeD].into_iter().flat_map(|it| [(it, 60.0), (it, 0.4)]) {
+        let mut world = with_a_ledge(space);
+        let effect = world.play_at([-0.6, 2.05, 0.0], Play::new(Stock::Molotov).with_owner(7)).unwrap();
+        run(&mut world, 2.5, fps);
+        let flames = Shown::by(&world).places("flame");
+        assert!(
+            world
+                .gases_at([0.6, 0.2, 0.0])
+                .any(|gas| gas.kind == "fire" && gas.owner == Some(7) && gas.concentration > 0.9)
+        );
+        assert!(flames.iter().filter(|flame| flame.x > 0.5 && flame.y < 1.0).count() > 5, "{flames:?}");
+        assert!(flames.iter().all(|flame| flame.x < 1.3 || flame.y < 2.0), "one hangs in the air: {flames:?}");
+        world.add_gas_at([0.5, 0.1, 0.0], GasSettings::default()).unwrap();
+        let events = run(&mut world, 3.5, fps);
+        assert!(
+            events.iter().any(|it| matches!(it, Event::GasSmothered { entity: Some(7), kind, .. } if *kind == "fire"))
+        );
+        let shown = Shown::by(&world);
+        assert_eq!((shown.places("flame").len(), shown.lamps.len()), (0, 0), "{space:?} at {fps} fps");
+        assert!(world.effect(effect).is_some(), "its scorch mark stays");
+    }
+}
+
+#[test]
+fn the_frag_throws_a_cloud_outwards_and_leaves_its_middle_clear_before_that_rolls_back() {
+    for fps in [60.0, 0.8] {
+        let mut world = with_a_ledge(Space::ThreeD);
+        let (gas, middle) = (world.add_gas_at([20.0, 0.1, 0.0], GasSettings::default()).unwrap(), [20.0, 1.2, 0.0]);
+        world.update(3.0);
+        world.play_at([20.0, 0.1, 0.0], Stock::FragGrenade).unwrap();
+        run(&mut world, 1.25, fps);
+        assert!(world.density(middle) < 0.5 && world.gas_amount(gas) == 150.0, "{}", world.density(middle));
+        run(&mut world, 5.0, fps);
+        assert!(world.density(middle) > 1.5);
+    }
+}

@@ -12,7 +12,7 @@ pub(super) const WIDEST_WAKE: f32 = 2.5;
 const PARTING: f32 = 2.4;
 const SLIM: f32 = 0.3;
 
-/// What a body does to gas at one point.
+/// What a body does to smoke at one point.
 pub(crate) struct Wake {
     /// The point of the body that is nearest.
     pub from: Vec3,
@@ -66,13 +66,19 @@ impl Obstacle {
         }
     }
 
-    /// Around all that its wake reaches in this update.
-    pub(crate) fn wake_bounds(&self) -> Aabb {
-        if self.stops.is_some() { self.bounds.grown(NARROWEST_WAKE * self.metre) } else { self.bounds }
+    #[inline]
+    pub(crate) fn has_wake(&self) -> bool {
+        self.stirs() || self.stops.is_some() && self.moves()
     }
 
-    /// A wall only drags gas along. It parts it by pushing.
-    pub(crate) fn wake_in_gas(&self, point: Vec3, share: f32, pace: f32) -> Option<Wake> {
+    /// Around all that its wake reaches in this update.
+    #[inline]
+    pub(crate) fn wake_bounds(&self) -> Aabb {
+        if self.stops.is_some() && self.moves() { self.bounds.grown(NARROWEST_WAKE * self.metre) } else { self.bounds }
+    }
+
+    /// What it does to gas at a point. A wall only drags that along, and particles too. It parts them by pushing.
+    pub(crate) fn wake(&self, point: Vec3, share: f32, pace: f32) -> Option<Wake> {
         let local = self.local(point, share);
         let (distance, out) = self.form.nearest(local);
         let from = point - self.axes_at(share).transpose() * out * distance.max(0.0);
