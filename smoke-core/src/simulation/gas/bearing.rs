@@ -17,8 +17,8 @@ const DIES: f32 = 0.2;
 /// In metres: what stands on a heavy gas stands on the floor, if that is no further down, and just over it.
 const LONGEST_DROP: f32 = 4.0;
 const STANDOFF: f32 = 0.02;
-/// The most that are noted in one update, for each parcel.
-const MOST_CHANGES: usize = 4;
+/// The most births that are noted in one update. A part has fewer copies.
+const MOST_BIRTHS: usize = 4096;
 
 impl Gas {
     /// Notes the births and deaths of a tick that is `left` before the update's end.
@@ -33,7 +33,7 @@ impl Gas {
                 self.cloud.parcels[place].flags ^= BEARING;
                 let mut flight = self.flight(&parcel, left, &walls, environment);
                 (flight.is_born, flight.has_died) = (!was_bearing, was_bearing);
-                self.flights.extend((self.flights.len() < MOST_CHANGES * self.cloud.parcels.len()).then_some(flight));
+                self.flights.extend((was_bearing || self.flights.len() < MOST_BIRTHS).then_some(flight));
             }
         }
     }

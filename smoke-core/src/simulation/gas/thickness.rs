@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use crate::optics::{Ball, Cuts, Layer, MIN_STRENGTH, Mixing, Optics, Profile};
 use crate::simulation::air::Lattice;
-use crate::simulation::geometry::BACKING;
+use crate::simulation::geometry::FARTHEST_FIT;
 use crate::simulation::particles::{CutBalls, Trim};
 use crate::simulation::settings::ramp::{Mix, ease};
 
@@ -31,7 +31,7 @@ impl Thickness<'_> {
     #[inline]
     pub fn add(&self, mut ball: Ball, out: &mut CutBalls) {
         let (&Self { thickness, optics, lattice, trim }, whole) = (self, ball.radius);
-        let is_wanted = out.wants(ball.center, (1.0 + BACKING) * whole);
+        let is_wanted = out.wants(ball.center, (1.0 + FARTHEST_FIT) * whole);
         let Some(cuts) = is_wanted.then(|| trim.walls.fit(&mut ball)).flatten() else { return };
         // Erosion changes how a stamp looks, but not how much it hides.
         let ((height, area), layer) =

@@ -9,12 +9,18 @@ use glam::Vec3;
 use super::nearby::{Nearby, Set};
 use super::{Aabb, Geometry, Nearest, Query, Search, Solid, Triangle};
 use crate::optics::{Ball, Cut, Cuts};
+use crate::simulation::particles::random::Rng;
 
 /// The share of a ball's radius over which it thins towards a cut that stands in open air.
 const FEATHER: f32 = 0.45;
-/// A cramped ball backs away by this share of the radius that it would lose, and is cut this many metres short.
-pub(crate) const BACKING: f32 = 0.25;
+/// In shares of the room that it lacks: how far a cramped ball backs away, goes aside, and moves in all.
+const BACKING: f32 = 0.12;
+const ASIDE: f32 = 0.5;
+pub(crate) const FARTHEST_FIT: f32 = 0.4;
+/// In metres: how far short of a curved surface it is cut.
 const SLACK: f32 = 0.08;
+/// The cosine of the greatest angle between two faces of one curved surface.
+const CURVE: f32 = 0.7;
 
 impl Geometry<'_> {
     /// The cuts of a ball, and its radius, which is less if they did not suffice. None if it is inside a wall.
@@ -27,7 +33,7 @@ impl Geometry<'_> {
     }
 
     /// Cuts a ball that is to fill its space. Rather than shrink or thin out in a pipe or over rough ground, it backs
-    /// away from the walls and is cut a little short of their triangles, where each plane does for many.
+    /// away from the walls and is cut a little short of curved ones, where each plane does for many.
     #[inline]
     pub fn fit(&self, ball: &mut Ball) -> Option<Cuts> {
         let mut best = match self.near_ball(ball.center, ball.radius) {
@@ -36,7 +42,9 @@ impl Geometry<'_> {
         };
         if best.room < ball.radius {
             let away = -best.cuts.as_slice().iter().map(|cut| cut.plane).sum::<Vec3>().normalize_or_zero();
-            let way = away * (BACKING * (ball.radius - best.room));
+            // Each goes aside by its own way, or the gaps between them would line up along a pipe.
+            let aside = Rng::new(ball.order, 0).in_box(self.space).reject_from_normalized(away);
+            let way = (away * BACKING + aside * ASIDE).clamp_length_max(FARTHEST_FIT) * (ball.radius - best.room);
             let center = ball.center + way * self.free_share(ball.center, 2.0 * way);
             let rough = self.cut_among(center, ball.radius, SLACK * self.metre, self.near_ball(center, ball.radius));
             if let Some(roomier) = rough.filter(|rough| rough.radius > best.room) {
@@ -72,7 +80,9 @@ impl Geometry<'_> {
             let face = search.face_of_a_hollow(nearest);
             room = if face.is_some() { room.min(distance) } else { room };
             let Nearest { distance: gap, direction, squareness } = face.filter(|_| slack > 0.0).unwrap_or(nearest);
-            let kept = gap - (margin + if search.triangle.is_some() { slack } else { 0.0 }).min(0.5 * gap);
+            // A flat wall or floor needs only one cut, and shows no gap.
+            let is_curved = search.planes[..search.count].iter().any(|&(normal, _)| normal.dot(direction) > CURVE);
+            let kept = gap - (margin + if is_curved && search.triangle.is_some() { slack } else { 0.0 }).min(0.5 * gap);
             let feather = FEATHER * radius * (5.0 * (1.0 - squareness)).clamp(0.0, 1.0);
             if !cuts.push(Cut::new(direction, kept, feather)) {
                 let radius = distance - margin.min(0.5 * distance);

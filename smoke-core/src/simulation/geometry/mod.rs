@@ -24,7 +24,7 @@ pub(crate) use block::Block;
 pub use broad_phase::BroadPhase;
 pub(crate) use bvh::{Bvh, Search};
 pub(crate) use contents::{Item, Key};
-pub(crate) use cutting::BACKING;
+pub(crate) use cutting::FARTHEST_FIT;
 pub use raycast::Hit;
 pub(crate) use shelter::Shelter;
 pub(crate) use solid::{Nearest, Solid, Touch};
