@@ -159,9 +159,15 @@ impl Site {
         IVec3::new(along(43), along(23), along(3))
     }
 
+    /// The first cell of its block.
+    #[inline]
+    pub fn first(self) -> Self {
+        Self(self.0 & !7)
+    }
+
     #[inline]
     pub fn is_in_block_of(self, other: Self) -> bool {
-        self.0 >> 3 == other.0 >> 3
+        self.first() == other.first()
     }
 }
 

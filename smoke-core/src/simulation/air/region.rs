@@ -294,11 +294,19 @@ impl Growth {
         walls: &Geometry,
         environment: &Environment,
     ) -> Option<u16> {
-        if let Some(&place) =
-            self.places.get(node.index()).filter(|&&it| self.nodes.get(usize::from(it)) == Some(&node))
-        {
-            return Some(place);
-        }
+        let known = self.places.get(node.index()).filter(|&&it| self.nodes.get(usize::from(it)) == Some(&node));
+        known.copied().or_else(|| self.add(node, region, survey, walls, environment))
+    }
+
+    #[inline(never)]
+    fn add(
+        &mut self,
+        node: Node,
+        region: &mut Region,
+        survey: &Survey,
+        walls: &Geometry,
+        environment: &Environment,
+    ) -> Option<u16> {
         let place = u16::try_from(region.cells.len()).ok().filter(|&place| usize::from(place) < MAX_AIR_CELLS)?;
         let mut cell = AirCell {
             site: survey.site(node),

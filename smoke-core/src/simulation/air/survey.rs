@@ -130,10 +130,10 @@ impl Survey {
     }
 
     #[inline]
-    fn block_at(&mut self, place: IVec3, walls: &Geometry) -> u32 {
-        match self.table.get(&Site::new(place, 0)) {
+    fn block_at(&mut self, site: Site, walls: &Geometry) -> u32 {
+        match self.table.get(&site.first()) {
             Some(&index) => index,
-            None => self.add_block(Site::new(place, 0).block(), walls),
+            None => self.add_block(site.block(), walls),
         }
     }
 
@@ -233,18 +233,19 @@ impl Survey {
         }
     }
 
-    /// The nodes of a block that have any of these cells.
+    /// The nodes of a site's block that have any of these cells.
     #[inline]
-    pub fn nodes_with(&mut self, place: IVec3, cells: u8, walls: &Geometry) -> impl Iterator<Item = Node> + use<> {
-        let index = self.block_at(place, walls);
-        let nodes = (8 * index..).zip(self.blocks[index as usize].layout.nodes).take_while(|&(_, own)| own != 0);
-        nodes.filter(move |&(_, own)| own & cells != 0).map(|(node, _)| Node(node))
+    pub fn nodes_with(&mut self, site: Site, cells: u8, walls: &Geometry) -> impl Iterator<Item = Node> + use<> {
+        let index = self.block_at(site, walls);
+        let nodes = &self.blocks[index as usize].layout.nodes;
+        let having = (0..8).fold(0, |having, node| having | u8::from(nodes[node] & cells != 0) << node);
+        each_cell(having).map(move |node| Node(8 * index + u32::from(node)))
     }
 
     /// The node of the nearest cell that a point can see. None for a point that is buried, or in a narrow crevice.
     pub fn locate(&mut self, point: Vec3, walls: &Geometry) -> Option<Node> {
         let lattice = self.lattice;
-        let own = self.block_at(lattice.block_of(point), walls);
+        let own = self.block_at(Site::new(lattice.block_of(point), 0), walls);
         if !self.blocks[own as usize].layout.has_walls {
             let is_on_the_lattice = point.distance(self.anchor(Node(8 * own))) <= lattice.side;
             return is_on_the_lattice.then_some(Node(8 * own));
@@ -253,7 +254,7 @@ impl Survey {
         for reach in [0.25, 0.5, 1.0, 1.5].map(|blocks| blocks * lattice.side) {
             let mut least = 3.0 * reach * reach;
             for place in blocks_between(lattice.block_of(point - reach), lattice.block_of(point + reach)) {
-                for node in self.nodes_with(place, u8::MAX, walls) {
+                for node in self.nodes_with(Site::new(place, 0), u8::MAX, walls) {
                     for center in each_cell(self.cells(node)).map(|cell| lattice.cell_center(place, cell)) {
                         let squared = center.distance_squared(point);
                         if squared <= least && walls.is_clear(point, center) {
@@ -281,14 +282,14 @@ impl Survey {
             }
             let mut next = block.neighbours[usize::from(face.0)];
             if next == UNKNOWN {
-                next = self.block_at(block.place + face.step(), walls);
+                next = self.block_at(Site::new(block.place + face.step(), 0), walls);
                 self.blocks[index].neighbours[usize::from(face.0)] = next;
             }
             let (layout, shift) = (&self.blocks[next as usize].layout, 1 << face.axis());
             // Each block has its own rounding, so a way is open only if both find it so.
             let mut arriving = if face.is_upper() { leaving >> shift } else { leaving << shift }
                 & layout.exits[usize::from(face.0 ^ 1)];
-            for (to, theirs) in (8 * next..).map(Node).zip(layout.nodes) {
+            for (to, &theirs) in (8 * next..).map(Node).zip(&layout.nodes) {
                 if arriving & theirs != 0 {
                     visit(self, Opening { to, face, width: (arriving & theirs).count_ones() as u8 });
                 }

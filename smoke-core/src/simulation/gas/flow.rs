@@ -7,6 +7,7 @@ use super::Gas;
 use super::cloud::Cloud;
 use super::filling::Berth;
 use super::mixing::Tally;
+use super::neighbours::Neighbours;
 use super::parcel::{PUSHED, Parcel, whole_grains};
 use crate::Environment;
 use crate::limits::MAX_GAS_PARCELS;
@@ -15,8 +16,6 @@ use crate::simulation::geometry::Geometry;
 use crate::simulation::particles::random::join;
 use crate::simulation::state::IdMap;
 
-/// In metres: gases that are further apart mean nothing to each other.
-pub(super) const NEIGHBOURHOOD: f32 = 4.0;
 /// A node holds at most this many grains, however hard a wall presses. The rest is crushed.
 const MOST_PRESSED: u32 = 8 * GRAINS;
 /// Squeezed gas looks through at most this many nodes for room.
@@ -35,26 +34,6 @@ pub(crate) struct GasWork {
     pub(super) newcomers: Vec<Parcel>,
     /// Places of parcels, or of air cells.
     pub(super) marked: Vec<usize>,
-}
-
-/// The handles of the gases near one: those that take room from it, and those that smother it.
-#[derive(Debug, Default)]
-pub(crate) struct Neighbours {
-    elders: Vec<u64>,
-    smotherers: Vec<u64>,
-}
-
-impl Neighbours {
-    pub(super) fn find(&mut self, id: u64, gases: &IdMap<Gas>, environment: &Environment) {
-        self.elders.clear();
-        self.smotherers.clear();
-        let Some(gas) = gases.get(id) else { return };
-        let near = gas.neighbourhood(environment);
-        for (other_id, other) in gases.iter().filter(|(other, it)| *other != id && it.cloud.bounds.overlaps(&near)) {
-            self.elders.extend((other_id < id && gas.shares_space_with(other)).then_some(other_id));
-            self.smotherers.extend(gas.is_smothered_by(other).then_some(other_id));
-        }
-    }
 }
 
 /// A gas whose cloud has been taken out for a tick, so that it can read the others meanwhile.
@@ -112,7 +91,7 @@ impl Flow<'_> {
     #[inline]
     pub fn node_of(&mut self, place: usize) -> Option<Node> {
         let parcel = &self.cloud.parcels[place];
-        self.survey.nodes_with(parcel.site.block(), parcel.cells, self.walls).next()
+        self.survey.nodes_with(parcel.site, parcel.cells, self.walls).next()
     }
 
     /// Puts each parcel at the anchor of the node that it is in now.
@@ -120,7 +99,7 @@ impl Flow<'_> {
         let (Self { cloud, survey, walls, .. }, mut has_moved) = (self, false);
         for place in 0..cloud.parcels.len() {
             let Parcel { site, position, cells, flags, .. } = cloud.parcels[place];
-            let before = |survey: &mut Survey| survey.nodes_with(site.block(), cells, walls);
+            let before = |survey: &mut Survey| survey.nodes_with(site, cells, walls);
             let node = before(survey).find(|&node| survey.anchor(node) == position);
             // A wall that is put down on it squeezes it into what is left of its node.
             let node = node

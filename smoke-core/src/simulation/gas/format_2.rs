@@ -3,11 +3,13 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
 
-use super::Gas;
 use super::parcel::Parcel;
+use super::{Gas, Schedule};
 use crate::Environment;
 use crate::limits::MAX_GAS_PARCELS;
-use crate::simulation::air::{CELL, GRAINS};
+use crate::simulation::air::{CELL, GRAINS, Site};
+use crate::simulation::geometry::Geometry;
+use crate::simulation::state::IdMap;
 use crate::simulation::step::Ticks;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -26,9 +28,32 @@ pub(super) struct OldParcel {
     search: u32,
 }
 
+impl Schedule {
+    /// Puts the gas of an old save where it was, and shows it at once.
+    pub fn migrate(&mut self, id: u64, gases: &mut IdMap<Gas>, walls: Geometry, environment: &Environment) {
+        let Some(gas) = gases.get_mut(id).filter(|gas| !gas.old_parcels.is_empty()) else { return };
+        let (walls, mut survey) = (gas.walls(walls), std::mem::take(&mut gas.survey));
+        gas.take_in_old_parcels(environment);
+        survey.refresh(gas.cloud.lattice(environment), &walls);
+        self.flow(id, gases, &mut survey, &walls, environment, |flow| {
+            flow.find_nodes();
+            flow.spill(0);
+        });
+        let Some(gas) = gases.get_mut(id) else { return };
+        for parcel in &mut gas.cloud.parcels {
+            (parcel.shown, parcel.lag) = ([parcel.due_to_show(); 2], Vec3::ZERO);
+        }
+        gas.cloud.measure(gas.cloud.lattice(environment));
+        if gas.is_fading() {
+            gas.cloud.is_stopped = true;
+            gas.measure_fade();
+        }
+    }
+}
+
 impl Gas {
     /// Shares what it had poured among parcels that stand where its balls did. They have yet to find their nodes.
-    pub(super) fn take_in_old_parcels(&mut self, environment: &Environment) {
+    fn take_in_old_parcels(&mut self, environment: &Environment) {
         let (old, age, volume) = (std::mem::take(&mut self.old_parcels), self.age, self.recipe.grains(environment));
         self.cloud.origin = Some(std::mem::take(&mut self.old_origin)).filter(|it| it.is_finite()).unwrap_or_default();
         let lattice = self.cloud.lattice(environment);
@@ -42,7 +67,7 @@ impl Gas {
             let position =
                 environment.space.confine(lattice.origin + (old.cell.as_vec3() + 0.5) * (CELL * lattice.side));
             let (block, cell) = lattice.cell_of(position);
-            let mut parcel = Parcel::new(crate::simulation::air::Site::new(block, cell), position, 1 << cell);
+            let mut parcel = Parcel::new(Site::new(block, cell), position, 1 << cell);
             parcel.amount = (poured * (index + 1) / count - poured * index / count).min(GRAINS.into()) as u32;
             parcel.shown = [parcel.due_to_show(); 2];
             self.cloud.parcels.push(parcel);

@@ -8,8 +8,10 @@ use super::Gas;
 use super::flow::{Flow, GasWork};
 use super::parcel::{Parcel, whole_grains};
 use crate::Environment;
+use crate::limits::MAX_LOOSE_PARCELS;
 use crate::simulation::air::{self, Air, AirCell, GRAINS, Link, TICK, TICK_SECONDS};
 use crate::simulation::particles::random::join;
+use crate::simulation::state::IdMap;
 
 /// In metres a second: how hard pure gas of full buoyancy drives its air.
 const LIFT: f32 = 2.0;
@@ -164,5 +166,24 @@ impl Gas {
                 air.lift(place, lift * (parcel.amount as f32 / lattice.capacity(parcel.cells) as f32).min(1.0));
             }
         }
+    }
+}
+
+/// Past the limit on loose parcels, the faintest go.
+pub(super) fn thin_to_the_limit(gases: &mut IdMap<Gas>) {
+    let parcels = || gases.values().filter(|gas| gas.recipe.loose).map(|gas| &gas.cloud.parcels);
+    let Some(mut surplus @ 1..) = parcels().map(Vec::len).sum::<usize>().checked_sub(MAX_LOOSE_PARCELS) else { return };
+    let (class, mut counts) = (|amount: u32| amount.min(GRAINS) as usize, [0; GRAINS as usize + 1]);
+    parcels().flatten().for_each(|parcel| counts[class(parcel.amount)] += 1);
+    for count in &mut counts {
+        *count = surplus.min(*count);
+        surplus -= *count;
+    }
+    for gas in gases.values_mut().filter(|gas| gas.recipe.loose) {
+        gas.cloud.parcels.retain(|parcel| {
+            let going = &mut counts[class(parcel.amount)];
+            std::mem::replace(going, going.saturating_sub(1)) == 0
+        });
+        gas.cloud.has_changed = true;
     }
 }

@@ -7,12 +7,14 @@
 mod balls;
 mod bearing;
 mod cloud;
+mod fading;
 mod filling;
 mod flow;
 mod format_2;
 mod kind;
 mod leaning;
 mod mixing;
+mod neighbours;
 mod parcel;
 mod pushing;
 mod sampling;
@@ -23,7 +25,8 @@ mod thickness;
 mod wear;
 
 pub use kind::GasKind;
-pub(crate) use schedule::{Schedule, Surroundings, blast, wake_neighbours};
+pub(crate) use neighbours::wake_neighbours;
+pub(crate) use schedule::{Schedule, Surroundings, blast};
 pub(crate) use settings::AREA_PER_VOLUME;
 pub use settings::{GasRecipe, GasSettings};
 
@@ -37,7 +40,6 @@ use crate::simulation::air::{Air, Lattice, Survey, TICK};
 use crate::simulation::geometry::{Aabb, Geometry};
 use crate::simulation::particles::random::{Rng, join};
 use crate::simulation::physics::Flight;
-use crate::simulation::settings::ramp::ease;
 use crate::simulation::space::in_range;
 use crate::simulation::state::{checked, clone_by_field};
 use crate::simulation::step::Ticks;
@@ -46,8 +48,6 @@ use format_2::OldParcel;
 use parcel::Parcel;
 
 const MOST_CELLS: u32 = 128_000;
-/// The share of a gas, from its rim inwards, that is thinning at any one time.
-const FADE_DEPTH: f32 = 0.9;
 /// In metres: a source that has moved less is taken to be where it was.
 const LEAST_MOVE: f32 = 0.25;
 
@@ -318,28 +318,6 @@ impl Gas {
         self.cloud.shift(offset, environment.up());
     }
 
-    /// Begins to thin at `now`, from as far as it has got.
-    fn fade_from(&mut self, now: Ticks) {
-        self.fade = Some([now, now + Ticks::of_setting(self.recipe.fade_seconds)]);
-        self.cloud.is_stopped = true;
-        self.measure_fade();
-    }
-
-    fn measure_fade(&mut self) {
-        let Cloud { parcels, origin, .. } = &self.cloud;
-        let places = || parcels.iter().map(|parcel| parcel.position - *origin);
-        let middle = places().sum::<Vec3>() / parcels.len().max(1) as f32;
-        self.fade_shape = (middle, places().map(|place| place.distance_squared(middle)).fold(0.0, f32::max));
-    }
-
-    /// A held gas thins away. A loose one only stops pouring.
-    pub(crate) fn stop(&mut self) {
-        self.cloud.is_stopped = true;
-        if !self.is_fading() && !self.recipe.loose {
-            self.fade_from(self.age);
-        }
-    }
-
     /// Brings its clock, its source and the walls that push it to a time in the update. `marked` is memory.
     fn catch_up(&mut self, time: Ticks, around: &Surroundings, marked: &mut Vec<usize>) {
         let (dt, from) = (around.step.dt, std::mem::replace(&mut self.reached, time));
@@ -389,22 +367,6 @@ impl Gas {
         solids.without_colliders().ignoring(self.own_wall())
     }
 
-    /// Where other gases matter to it.
-    fn neighbourhood(&self, environment: &Environment) -> Aabb {
-        self.cloud
-            .bounds
-            .union(Aabb::between(self.position, self.position))
-            .grown(flow::NEIGHBOURHOOD * environment.metre())
-    }
-
-    fn shares_space_with(&self, other: &Self) -> bool {
-        !self.recipe.loose && !other.recipe.loose && self.recipe.kind == other.recipe.kind
-    }
-
-    fn is_smothered_by(&self, other: &Self) -> bool {
-        !self.recipe.smothered_by.is_empty() && self.recipe.smothered_by == other.recipe.kind
-    }
-
     fn seed(&self, environment: &Environment) -> u64 {
         join(environment.recipe.seed, self.key)
     }
@@ -426,17 +388,6 @@ impl Gas {
     /// How long a parcel takes to show.
     fn swelling(&self) -> f32 {
         (0.3 * self.recipe.fill_seconds as f32).clamp(0.02, 0.6)
-    }
-
-    /// The share of a parcel that the fade has left. A held gas thins from its rim inwards.
-    #[inline]
-    fn unfaded(&self, parcel: &Parcel) -> f32 {
-        let Some([start, end]) = self.fade else { return 1.0 };
-        let left = if self.age >= end { 0.0 } else { 1.0 - (self.age - start).share_of(end - start) };
-        let (middle, rim) = self.fade_shape;
-        let outwards =
-            ((parcel.position - self.cloud.origin).distance_squared(middle) / rim.max(f32::MIN_POSITIVE)).min(1.0);
-        ease(if self.recipe.loose { left } else { (left * (1.0 + FADE_DEPTH) - outwards) / FADE_DEPTH })
     }
 
     /// Whether a loaded one can run.

@@ -8,10 +8,12 @@ use std::mem;
 
 use glam::Vec3;
 
-use super::flow::{Flow, GasWork, Limits, Neighbours};
+use super::Gas;
+use super::flow::{Flow, GasWork, Limits};
+use super::mixing::thin_to_the_limit;
+use super::neighbours::{Neighbours, wake_neighbours};
 use super::wear::{TICKS_PER_LOOK, VENT_REACH};
-use super::{Gas, GasRecipe};
-use crate::limits::{MAX_AIR_SECONDS, MAX_LOOSE_PARCELS};
+use crate::limits::MAX_AIR_SECONDS;
 use crate::simulation::air::{Air, AirWork, Blast, GRAINS, Survey, TICK, Vent};
 use crate::simulation::geometry::{BroadPhase, Geometry};
 use crate::simulation::state::IdMap;
@@ -254,7 +256,7 @@ impl Schedule {
         *gases.get_mut(id).filter(|_| is_carried).map_or(&mut air.survey, |gas| &mut gas.survey) = survey;
     }
 
-    fn flow(
+    pub(super) fn flow(
         &mut self,
         id: u64,
         gases: &mut IdMap<Gas>,
@@ -271,27 +273,6 @@ impl Schedule {
         }
         if let Some(gas) = gases.get_mut(id) {
             gas.cloud = cloud;
-        }
-    }
-
-    /// Puts the gas of an old save where it was, and shows it at once.
-    pub fn migrate(&mut self, id: u64, gases: &mut IdMap<Gas>, walls: Geometry, environment: &Environment) {
-        let Some(gas) = gases.get_mut(id).filter(|gas| !gas.old_parcels.is_empty()) else { return };
-        let (walls, mut survey) = (gas.walls(walls), mem::take(&mut gas.survey));
-        gas.take_in_old_parcels(environment);
-        survey.refresh(gas.cloud.lattice(environment), &walls);
-        self.flow(id, gases, &mut survey, &walls, environment, |flow| {
-            flow.find_nodes();
-            flow.spill(0);
-        });
-        let Some(gas) = gases.get_mut(id) else { return };
-        for parcel in &mut gas.cloud.parcels {
-            (parcel.shown, parcel.lag) = ([parcel.due_to_show(); 2], Vec3::ZERO);
-        }
-        gas.cloud.measure(gas.cloud.lattice(environment));
-        if gas.is_fading() {
-            gas.cloud.is_stopped = true;
-            gas.measure_fade();
         }
     }
 }
@@ -314,37 +295,5 @@ pub(crate) fn blast(
         if gas.throw(blast, 1.0 - (gas.wait - time).share_of(TICK).min(1.0), walls, environment) && gas.recipe.loose {
             air.wake();
         }
-    }
-}
-
-/// A gas has changed, so those that give way to it look again.
-pub(crate) fn wake_neighbours(id: u64, gases: &mut IdMap<Gas>, air: &mut Air, environment: &Environment) {
-    let Some(gas) = gases.get(id).filter(|_| gases.len() > 1) else { return };
-    // It may just have left some of the ground that it had.
-    let (near, kind, is_loose) = (gas.neighbourhood(environment), gas.recipe.kind.clone(), gas.recipe.loose);
-    for (other_id, other) in gases.iter_mut().filter(|(_, other)| other.neighbourhood(environment).overlaps(&near)) {
-        let GasRecipe { loose, kind: own, smothered_by, .. } = &other.recipe;
-        if other_id != id && *smothered_by == kind || other_id > id && !is_loose && !loose && *own == kind {
-            other.wake(air);
-        }
-    }
-}
-
-/// Past the limit on loose parcels, the faintest go.
-fn thin_to_the_limit(gases: &mut IdMap<Gas>) {
-    let parcels = || gases.values().filter(|gas| gas.recipe.loose).map(|gas| &gas.cloud.parcels);
-    let Some(mut surplus @ 1..) = parcels().map(Vec::len).sum::<usize>().checked_sub(MAX_LOOSE_PARCELS) else { return };
-    let (class, mut counts) = (|amount: u32| amount.min(GRAINS) as usize, [0; GRAINS as usize + 1]);
-    parcels().flatten().for_each(|parcel| counts[class(parcel.amount)] += 1);
-    for count in &mut counts {
-        *count = surplus.min(*count);
-        surplus -= *count;
-    }
-    for gas in gases.values_mut().filter(|gas| gas.recipe.loose) {
-        gas.cloud.parcels.retain(|parcel| {
-            let going = &mut counts[class(parcel.amount)];
-            mem::replace(going, going.saturating_sub(1)) == 0
-        });
-        gas.cloud.has_changed = true;
     }
 }

@@ -1,0 +1,47 @@
+//! How a gas ends. Its grains stay as they are, and count for less and less.
+
+use glam::Vec3;
+
+use super::Gas;
+use super::cloud::Cloud;
+use super::parcel::Parcel;
+use crate::simulation::settings::ramp::ease;
+use crate::simulation::step::Ticks;
+
+/// The share of a gas, from its rim inwards, that is thinning at any one time.
+const FADE_DEPTH: f32 = 0.9;
+
+impl Gas {
+    /// Begins to thin at `now`, from as far as it has got.
+    pub(super) fn fade_from(&mut self, now: Ticks) {
+        self.fade = Some([now, now + Ticks::of_setting(self.recipe.fade_seconds)]);
+        self.cloud.is_stopped = true;
+        self.measure_fade();
+    }
+
+    pub(super) fn measure_fade(&mut self) {
+        let Cloud { parcels, origin, .. } = &self.cloud;
+        let places = || parcels.iter().map(|parcel| parcel.position - *origin);
+        let middle = places().sum::<Vec3>() / parcels.len().max(1) as f32;
+        self.fade_shape = (middle, places().map(|place| place.distance_squared(middle)).fold(0.0, f32::max));
+    }
+
+    /// A held gas thins away. A loose one only stops pouring.
+    pub(crate) fn stop(&mut self) {
+        self.cloud.is_stopped = true;
+        if !self.is_fading() && !self.recipe.loose {
+            self.fade_from(self.age);
+        }
+    }
+
+    /// The share of a parcel that the fade has left. A held gas thins from its rim inwards.
+    #[inline]
+    pub(super) fn unfaded(&self, parcel: &Parcel) -> f32 {
+        let Some([start, end]) = self.fade else { return 1.0 };
+        let left = if self.age >= end { 0.0 } else { 1.0 - (self.age - start).share_of(end - start) };
+        let (middle, rim) = self.fade_shape;
+        let outwards =
+            ((parcel.position - self.cloud.origin).distance_squared(middle) / rim.max(f32::MIN_POSITIVE)).min(1.0);
+        ease(if self.recipe.loose { left } else { (left * (1.0 + FADE_DEPTH) - outwards) / FADE_DEPTH })
+    }
+}
