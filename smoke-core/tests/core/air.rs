@@ -412,3 +412,73 @@ fn an_impossible_vent_or_blast_is_refused() {
     assert!(world.blast([0.0; 3], -1.0) != Outcome::Done && world.blast([f32::NAN; 3], 1.0) != Outcome::Done);
     assert_eq!(world.hash(), World::new(Space::ThreeD).hash());
 }
+
+#[test]
+fn no_wind_blows_in_a_sealed_space_however_long_or_high() {
+    for (space, is_from_above) in [(Space::YUp, false), (Space::YUp, true), (Space::ThreeD, false)] {
+        for (size, source) in [([150, 5], [120.5, 2.5, 1.5]), ([5, 150], [2.5, 2.5, 1.5])] {
+            let rows = (0..size[1]).map(|row| match row % (size[1] - 1) {
+                0 => "#".repeat(size[0]),
+                _ => format!("#{}#", ".".repeat(size[0] - 2)),
+            });
+            let rows: Vec<_> = rows.collect();
+            let mut world = section(space, &rows.iter().map(String::as_str).collect::<Vec<_>>());
+            world.tune(|settings| settings.with_wind([3.0, 0.0, 0.0]).with_top_down(is_from_above)).unwrap();
+            let gas = world.add_gas_at(source, loose(space, 2.0)).unwrap();
+            run(&mut world, 30.0, 1.0);
+            assert_eq!(Some(world.gas_amount(gas)), loose(space, 2.0).volume, "{space:?} {size:?}");
+        }
+    }
+}
+
+#[test]
+fn the_wind_finds_settled_gas_when_a_distant_wall_is_taken_away() {
+    for space in SPACES {
+        let mut world = corridor(space, 60);
+        world.tune(|settings| settings.with_wind([-3.0, 0.0, 0.0]).with_top_down(true)).unwrap();
+        world.add_wall(9, WallSettings::cuboid(at(space, [0.2, 4.0], 5.0))).unwrap();
+        world.place(9, at(space, [40.0, 2.0], 1.5), 0.0);
+        world.add_gas_at(at(space, [20.0, 2.0], 1.5), loose(space, 0.5)).unwrap();
+        run(&mut world, 120.0, 1.0);
+        let before = balls(&world).len();
+        let settled = area_between(&world, [0.0, 19.0]);
+        world.remove(9);
+        run(&mut world, 8.0, 1.0);
+        assert!(before > 0 && area_between(&world, [0.0, 19.0]) != settled);
+    }
+}
+
+#[test]
+fn a_vent_that_faces_a_thin_wall_from_close_by_stays_on_its_own_side() {
+    for (space, is_loose) in SPACES.into_iter().flat_map(|space| [(space, false), (space, true)]) {
+        let left = [3.95, 4.05].map(|x| {
+            let mut world = world(space, Look::Billow);
+            build(&mut world, &TWO_ROOMS, Build::Tiles);
+            world.add_level(Level::new().with_segment([4.0, 0.0], [4.0, 8.0])).unwrap();
+            world.add_gas_at(at(space, [5.0, 3.5], 0.2), loose(space, 10.0).with_loose(is_loose)).unwrap();
+            add_vent(&mut world, [x, 3.5], -1.0);
+            run(&mut world, 20.0, 1.0);
+            area_between(&world, [0.0, 8.0])
+        });
+        assert!(left[0] == 10.0 && left[1] < 5.0, "{space:?} {is_loose}: {left:?}");
+    }
+}
+
+#[test]
+fn loose_gas_that_a_blast_throws_together_adds_up() {
+    for space in SPACES {
+        let mut world = world(space, Look::Billow);
+        build(&mut world, &TWO_ROOMS, Build::Tiles);
+        world.add_gas_at(at(space, [4.0, 4.0], 1.5), loose(space, 4.0)).unwrap();
+        run(&mut world, 60.0, 1.0);
+        let sum = |world: &World| {
+            let points = (0..24 * 24 * 6).map(|it| [it % 24, it / 24 % 24, it / 576].map(|it| it as f32 + 0.5));
+            points
+                .map(|[x, y, up]| concentration(world, at(space, [1.0 + x / 4.0, 1.0 + y / 4.0], up / 2.0)))
+                .sum::<f32>()
+        };
+        let before = sum(&world);
+        world.blast(at(space, [4.0, 4.0], 0.5), 3.0);
+        run_with(&mut world, 2.0, 5.0, |world, _| assert_near(sum(world) / before, 1.0, 0.05));
+    }
+}

@@ -212,5 +212,11 @@ proptest! {
             }
             prop_assert_eq!(straight.hash(), resumed.hash(), "{}", frame);
         }
+        resumed = World::load(&resumed.save()).unwrap();
+        for world in [&mut straight, &mut resumed] {
+            world.shift_origin(plan.at([100.3, -7.7], 0.1));
+            world.update(0.5);
+        }
+        prop_assert_eq!(straight.hash(), resumed.hash());
     }
 }

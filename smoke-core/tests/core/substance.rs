@@ -77,20 +77,47 @@ fn a_wall_that_creeps_down_a_corridor_leaves_no_gas_behind_it() {
     }
 }
 
+/// Half the size of a cabin.
+fn half_cabin(space: Space) -> Vec3 {
+    at(space, [2.0, 1.5], 1.0)
+}
+
+/// Each wall's entity, and the way to it from the middle.
+fn cabin_walls(space: Space) -> impl Iterator<Item = (u64, Vec3)> {
+    (10..).zip(Vec3::AXES.into_iter().take(if space.is_2d() { 2 } else { 3 }).flat_map(|axis| [axis, -axis]))
+}
+
+fn cabin(space: Space) -> World {
+    let (mut world, half) = (world(space, Look::Billow), half_cabin(space));
+    for (entity, way) in cabin_walls(space) {
+        let size = Vec3::select(way.cmpeq(Vec3::ZERO), 2.0 * half + 0.2, Vec3::splat(0.1));
+        add_wall(&mut world, entity, way * (half + 0.05), size);
+    }
+    world
+}
+
+fn drive_cabin(world: &mut World, center: Vec3) {
+    let space = world.space();
+    cabin_walls(space)
+        .for_each(|(entity, way)| _ = world.place(entity, center + way * (half_cabin(space) + 0.05), 0.0));
+}
+
+#[test]
+fn a_cabin_takes_along_a_source_that_is_still_pouring() {
+    for (space, is_loose) in SPACES.into_iter().flat_map(|space| [(space, false), (space, true)]) {
+        let (mut world, fire) = (cabin(space), GasSettings::default().with_volume(0.0).with_rate(1.0));
+        let gas = world.add_gas_at(Vec3::ZERO, fire.with_loose(is_loose)).unwrap();
+        world.update(0.0);
+        run_with(&mut world, 6.0, 50.0, |world, t| drive_cabin(world, Vec3::X * 10.0 * t as f32));
+        assert_near(world.gas_amount(gas), 6.0, 0.1);
+        assert_eq!(area_between(&world, [-9.0, 57.5]), 0.0, "{space:?} {is_loose}");
+    }
+}
+
 #[test]
 fn a_cabin_takes_its_gas_along() {
     for (space, is_loose) in SPACES.into_iter().flat_map(|space| [(space, false), (space, true)]) {
-        let (mut world, half) = (world(space, Look::Billow), at(space, [2.0, 1.5], 1.0));
-        let axes = &Vec3::AXES[..if space.is_2d() { 2 } else { 3 }];
-        let walls = || (10..).zip(axes.iter().flat_map(|&axis| [axis, -axis]));
-        for (entity, way) in walls() {
-            add_wall(
-                &mut world,
-                entity,
-                way * (half + 0.05),
-                Vec3::select(way.cmpeq(Vec3::ZERO), 2.0 * half + 0.2, Vec3::splat(0.1)),
-            );
-        }
+        let (mut world, half) = (cabin(space), half_cabin(space));
         let volume = if space.is_2d() { 12.0 } else { 24.0 };
         let gas =
             world.add_gas_at(Vec3::ZERO, GasSettings::default().with_volume(volume).with_loose(is_loose)).unwrap();
@@ -104,7 +131,7 @@ fn a_cabin_takes_its_gas_along() {
             let outside = [-2.15, 2.15].map(|x| world.density(center + Vec3::X * x));
             assert!(outside == [0.0; 2] && world.density(center) > 0.8, "{outside:?} at {t}");
             center = Vec3::X * 10.0 * t as f32;
-            walls().for_each(|(entity, way)| _ = world.place(entity, center + way * (half + 0.05), 0.0));
+            drive_cabin(world, center);
         });
         assert_eq!(world.gas_amount(gas), poured);
     }
@@ -357,5 +384,57 @@ fn a_grenade_is_few_balls() {
         world.add_gas_at([0.0, 0.2, 0.0], GasSettings::default()).unwrap();
         world.update(4.0);
         assert!(world.counts().particles == 150 && balls(&world).len() <= most, "{look:?}: {}", balls(&world).len());
+    }
+}
+
+#[test]
+fn tiles_that_turn_solid_squeeze_their_gas_out_and_never_through_a_wall() {
+    let cases = SPACES.into_iter().flat_map(|space| [(space, false), (space, true)]);
+    for ((space, is_loose), side) in cases.flat_map(|case| [(case, 1), (case, 3)]) {
+        let mut world = world(space, Look::Billow);
+        let rows = (0..8).map(|row| if row % 7 == 0 { "#########" } else { "#.......#" });
+        let level = world.add_level(Level::from_rows(rows, 1.0).with_roof(true)).unwrap();
+        add_wall(&mut world, DOOR, at(space, [6.0, 4.0], 1.5), at(space, [0.0, 9.0], 5.0));
+        let gas = world.add_gas_at(at(space, [4.5, 3.5], 0.2), gas_over(space, 15.0).with_loose(is_loose)).unwrap();
+        world.update(3.0);
+        let poured = world.gas_amount(gas);
+        for is_solid in [true, false, true] {
+            for tile in 0..side * side {
+                assert_eq!(world.set_tile(level, [5 - tile % side, 3 + tile / side], is_solid), Outcome::Done);
+            }
+            world.update(1.0);
+        }
+        assert_near(world.gas_amount(gas), poured, 0.005 * poured);
+        assert_eq!(area_between(&world, [6.0, 9.0]), 0.0);
+    }
+}
+
+#[test]
+fn a_smaller_volume_shrinks_a_held_gas_by_that_much_and_takes_nothing_out_of_the_air() {
+    for (space, is_loose) in SPACES.into_iter().flat_map(|space| [(space, false), (space, true)]) {
+        let mut world = world(space, Look::Billow);
+        build(&mut world, &TWO_ROOMS, Build::Tiles);
+        let settings = GasSettings::default().with_volume(10.0).with_fill_seconds(0.0).with_rate(2.0);
+        let gas = world.add_gas_at(at(space, [3.0, 3.0], 0.2), settings.with_loose(is_loose)).unwrap();
+        world.update(4.0);
+        let poured = world.gas_amount(gas);
+        world.tune_gas(gas, |settings| settings.with_volume(0.0).with_rate(0.0)).unwrap();
+        world.update(1.0);
+        assert_near(world.gas_amount(gas), if is_loose { poured } else { poured - 10.0 }, 0.05);
+    }
+}
+
+#[test]
+fn a_settled_gas_and_its_save_agree_after_the_origin_has_moved() {
+    for (space, step) in SPACES.into_iter().flat_map(|space| (1..20).map(move |step| (space, step as f32))) {
+        let mut straight = on_a_floor(space);
+        straight.add_gas_at(at(space, [0.3, 0.3], 0.2), gas_over(space, 8.0)).unwrap();
+        straight.update(6.0);
+        straight.shift_origin(Vec3::new(0.37, 1.13, -2.9) * step);
+        straight.update(0.5);
+        straight.shift_origin(Vec3::new(100.1, -0.7, 3.3) * step);
+        let mut resumed = World::load(&straight.save()).unwrap();
+        [&mut straight, &mut resumed].into_iter().for_each(|world| _ = world.update(0.5));
+        assert_eq!(straight.hash(), resumed.hash(), "{space:?} {step}");
     }
 }

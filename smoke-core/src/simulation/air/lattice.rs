@@ -13,6 +13,8 @@ use crate::Environment;
 pub(crate) const CELL: f32 = 0.5;
 /// Gas is counted in whole grains, so that moving it loses none. This many fill a block.
 pub(crate) const GRAINS: u32 = 512;
+/// By axis: the cells in the lower half of a block.
+pub(super) const LOWER: [u8; 3] = [0b0101_0101, 0b0011_0011, 0b0000_1111];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Lattice {
@@ -130,6 +132,12 @@ impl Face {
     #[inline]
     pub fn sign(self) -> f32 {
         if self.is_upper() { 1.0 } else { -1.0 }
+    }
+
+    /// The cells of the next block that lie against these across it.
+    pub fn across(self, cells: u8) -> u8 {
+        let (lower, shift) = (LOWER[self.axis()], 1 << self.axis());
+        if self.is_upper() { (cells & !lower) >> shift } else { (cells & lower) << shift }
     }
 
     #[inline]

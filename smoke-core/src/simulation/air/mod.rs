@@ -15,7 +15,7 @@ mod vent;
 pub(crate) use blast::Blast;
 pub use blast::{BlastRecipe, BlastSettings};
 pub(crate) use flood::Flood;
-pub(crate) use lattice::{CELL, GRAINS, Lattice, Site, corner, each_cell, within_block};
+pub(crate) use lattice::{CELL, Face, GRAINS, Lattice, Site, corner, each_cell, within_block};
 pub(crate) use pressure::flux;
 pub(crate) use region::{AirCell, Link, Region, is_in_the_wind};
 pub(crate) use survey::{MARGIN, Node, Survey};
@@ -138,7 +138,7 @@ impl Air {
         let Self { region, survey, .. } = self;
         work.vents.clear();
         for vent in vents {
-            let position = walls.surface(vent.position, vent.heading);
+            let position = vent.mouth(walls);
             let vent = Vent { position, flow: vent.flow.clamp(-STRONGEST_VENT, STRONGEST_VENT), ..*vent };
             work.vents.extend(survey.locate(position, walls).map(|node| (vent, node)));
         }

@@ -21,9 +21,10 @@ const CELLS_PER_VENT: usize = 640;
 const OUTDOOR_STEPS: [u16; 2] = [7, 3];
 /// The most cells that vents add at one time, so that switching one on causes no hitch.
 const MOST_GROWTH: usize = 256;
-/// In metres: a wall that is further upwind gives no shelter, nor does a roof that is higher.
+/// In metres: out of doors, a wall that is further upwind gives no shelter.
 const SHELTER: f32 = 40.0;
-const HIGHEST_ROOF: f32 = 100.0;
+/// In metres: a line that meets no wall for this long leads out of doors.
+const HORIZON: f32 = 10_000.0;
 
 /// The air of one node.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -102,13 +103,16 @@ impl AirCell {
 }
 
 fn is_roofless(point: Vec3, walls: &Geometry, environment: &Environment) -> bool {
-    let up = environment.up() * (HIGHEST_ROOF * environment.metre());
+    let up = environment.up() * (HORIZON * environment.metre());
     up != Vec3::ZERO && walls.is_clear(point, point + up)
 }
 
 fn has_wind(point: Vec3, walls: &Geometry, environment: &Environment) -> bool {
-    let wind = environment.wind().try_normalize();
-    wind.is_some_and(|wind| walls.is_clear(point, point - wind * (SHELTER * environment.metre())))
+    let Some(wind) = environment.wind().try_normalize() else { return false };
+    let is_clear = |way: Vec3, metres: f32| walls.is_clear(point, point + way * (metres * environment.metre()));
+    let across = wind.cross(if environment.space.is_2d() { Vec3::Z } else { Vec3::Y }).normalize_or(Vec3::X);
+    // A long hall has walls at its sides too, and a field that lies behind a distant one has not.
+    is_clear(-wind, SHELTER) && [-wind, across, -across].into_iter().any(|way| is_clear(way, HORIZON))
 }
 
 /// Whether the world's wind blows at a point with no wall to stop it.

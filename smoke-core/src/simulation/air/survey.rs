@@ -6,15 +6,13 @@
 
 use glam::{IVec3, Vec3};
 
-use super::lattice::{Face, Lattice, Site, SiteMap, blocks_between, each_cell, within_block};
+use super::lattice::{Face, LOWER, Lattice, Site, SiteMap, blocks_between, each_cell, within_block};
 use crate::simulation::geometry::{Aabb, Geometry, skin};
 use crate::simulation::state::clone_by_field;
 
 /// In metres: how far a line between cells keeps from every wall.
 pub(crate) const MARGIN: f32 = 0.02;
 const UNKNOWN: u32 = u32::MAX;
-/// By axis: the cells in the lower half of a block.
-const LOWER: [u8; 3] = [0b0101_0101, 0b0011_0011, 0b0000_1111];
 
 /// A node's place in one survey, until that is cleared.
 #[derive(Clone, Copy, Debug, PartialEq)]

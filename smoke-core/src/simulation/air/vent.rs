@@ -1,6 +1,7 @@
 use glam::Vec3;
 
 use crate::Environment;
+use crate::simulation::geometry::Geometry;
 use crate::simulation::particles::random::join;
 use crate::simulation::settings::{rule, settings};
 
@@ -20,7 +21,7 @@ settings! {
         "Vent" {
             /// The air that it moves each second, in the units of a gas's `volume`. Above 0 it blows fresh air in, along
             /// its entity's heading. Below 0 it sucks, and takes away the gas that reaches it. Default 1 m³, and in 2D
-            /// 1 m², which is 400 square pixels.
+            /// 1 m², which is 400 square pixels. It moves at most 1,000 m³ a second.
             flow, with_flow(value): f32 = environment.unit_volume(), rule::FLOW;
         }
     }
@@ -36,6 +37,12 @@ pub(crate) struct Vent {
 }
 
 impl Vent {
+    /// Where it meets the air. One that is sunk in a wall comes out on the side that it faces.
+    pub fn mouth(&self, walls: &Geometry) -> Vec3 {
+        let is_in_the_open = walls.keeping_sides(true).surface(self.position, Vec3::ZERO) == self.position;
+        if is_in_the_open { self.position } else { walls.surface(self.position, self.heading) }
+    }
+
     /// Tells one list from another. That of none is 0.
     pub fn hash(vents: &[Self]) -> u64 {
         let numbers = vents

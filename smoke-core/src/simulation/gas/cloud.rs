@@ -180,6 +180,8 @@ impl Cloud {
         self.bounds = self.bounds.shifted(offset);
         self.aim = self.aim.map(|aim| aim + offset);
         self.floor = self.floor.map(|floor| floor + offset.dot(up));
+        // Rounding may have changed its measures, and a loaded copy would take them anew.
+        self.is_still = false;
     }
 }
 

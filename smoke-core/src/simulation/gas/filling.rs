@@ -44,11 +44,12 @@ impl Flow<'_> {
     pub fn pour(&mut self, flows: bool) {
         let (recipe, held) = (&self.gas.recipe, self.cloud.grains());
         let volume = recipe.grains(self.environment);
-        if self.cloud.poured > volume {
-            let share = 1.0 - volume as f32 / std::mem::replace(&mut self.cloud.poured, volume) as f32;
-            return self.thin(|_| share);
+        // A held gas shrinks to a smaller volume, and keeps what its `rate` has poured. Loose gas has gone into the air.
+        if self.cloud.poured > volume && !recipe.loose {
+            let poured = std::mem::replace(&mut self.cloud.poured, volume);
+            return self.thin(|_| (poured - volume) as f32 / poured.max(held) as f32);
         }
-        let waiting = volume - self.cloud.poured;
+        let waiting = volume.saturating_sub(self.cloud.poured);
         let due = match waiting {
             _ if self.cloud.is_stopped => 0,
             0 if recipe.loose || held < MOST_HELD.max(volume) => {

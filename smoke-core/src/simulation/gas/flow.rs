@@ -8,7 +8,7 @@ use super::cloud::Cloud;
 use super::filling::Berth;
 use super::mixing::Tally;
 use super::neighbours::Neighbours;
-use super::parcel::{PUSHED, Parcel, whole_grains};
+use super::parcel::{BURIED, KNOWS_ITS_WALLS, PUSHED, Parcel, whole_grains};
 use crate::Environment;
 use crate::limits::MAX_GAS_PARCELS;
 use crate::simulation::air::{Flood, GRAINS, Node, Survey};
@@ -96,23 +96,37 @@ impl Flow<'_> {
 
     /// Puts each parcel at the anchor of the node that it is in now.
     pub fn find_nodes(&mut self) {
-        let (Self { cloud, survey, walls, .. }, mut has_moved) = (self, false);
+        if self.settle() {
+            self.dig_out();
+            self.settle();
+        }
+    }
+
+    /// Returns whether it has left out any that are buried.
+    fn settle(&mut self) -> bool {
+        let (Self { cloud, survey, walls, .. }, mut has_moved, mut has_buried) = (self, false, false);
         for place in 0..cloud.parcels.len() {
             let Parcel { site, position, cells, flags, .. } = cloud.parcels[place];
             let before = |survey: &mut Survey| survey.nodes_with(site, cells, walls);
             let node = before(survey).find(|&node| survey.anchor(node) == position);
+            let is_buried = || flags & PUSHED == 0 && walls.encloses(position);
             // A wall that is put down on it squeezes it into what is left of its node.
             let node = node
                 .or_else(|| survey.locate(position, walls))
-                .or_else(|| (flags & PUSHED == 0 && walls.encloses(position)).then(|| before(survey).next()).flatten());
+                .or_else(|| before(survey).next().filter(|_| is_buried()));
             let Some(node) = node else {
                 has_moved = true;
-                cloud.hand_over(place, walls, survey.lattice());
+                if is_buried() {
+                    cloud.parcels[place].flags |= BURIED;
+                    has_buried = true;
+                } else {
+                    cloud.hand_over(place, walls, survey.lattice());
+                }
                 continue;
             };
             let (parcel, found) =
                 (&mut cloud.parcels[place], (survey.site(node), survey.anchor(node), survey.cells(node)));
-            parcel.flags &= !PUSHED;
+            parcel.flags = flags & !PUSHED | KNOWS_ITS_WALLS;
             if found != (site, position, cells) {
                 (parcel.site, parcel.position, parcel.cells) = found;
                 parcel.lag += position - parcel.position;
@@ -128,6 +142,7 @@ impl Flow<'_> {
             cloud.sort();
             cloud.has_changed = true;
         }
+        has_buried
     }
 
     /// Moves the gas that a node has no room for to the nearest that have. `slack` is in grains.

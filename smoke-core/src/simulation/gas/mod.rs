@@ -6,6 +6,7 @@
 
 mod balls;
 mod bearing;
+mod burial;
 mod cloud;
 mod fading;
 mod filling;

@@ -1,7 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use crate::simulation::air::{GRAINS, Node, Site, Survey, TICK_SECONDS};
+use crate::simulation::air::{Face, GRAINS, Node, Site, Survey, TICK_SECONDS};
 use crate::simulation::geometry::Geometry;
 use crate::simulation::particles::random::join;
 use crate::simulation::settings::ramp::Mix;
@@ -47,6 +47,10 @@ pub(super) struct Parcel {
 pub(super) const PUSHED: u8 = 1;
 /// There is enough of it for an effect's parts to stand on.
 pub(super) const BEARING: u8 = 2;
+/// It has taken note of its walled faces, which a new one has not.
+pub(super) const KNOWS_ITS_WALLS: u8 = 4;
+/// A wall has been put down on the whole of its node. This lasts only while the parcels find their nodes.
+pub(super) const BURIED: u8 = 8;
 
 impl Parcel {
     /// An empty one.
@@ -82,6 +86,11 @@ impl Parcel {
         self.lag += (before - self.rest()) * metre;
     }
 
+    /// Whether its node was known to have a way out by a face.
+    pub fn is_open(&self, face: Face) -> bool {
+        self.flags & KNOWS_ITS_WALLS != 0 && self.walled >> face.0 & 1 == 0
+    }
+
     /// What it shows when it has caught up.
     pub fn due_to_show(&self) -> u16 {
         self.amount.min(2 * GRAINS) as u16
@@ -102,6 +111,14 @@ impl Parcel {
     #[inline]
     pub fn offset(&self, phase: f32) -> Vec3 {
         self.offset + self.speed * (phase * TICK_SECONDS)
+    }
+
+    /// Its offset, less any that leads towards a wall of its node. Gas that counted as in the wall would seem lost.
+    #[inline]
+    pub fn offset_along_walls(&self, phase: f32) -> Vec3 {
+        let offset = self.offset(phase);
+        let is_walled = |axis: usize| self.walled >> (2 * axis + usize::from(offset[axis] > 0.0)) & 1 == 1;
+        Vec3::from(std::array::from_fn(|axis| if is_walled(axis) { 0.0 } else { offset[axis] }))
     }
 
     pub fn is_gone(&self) -> bool {

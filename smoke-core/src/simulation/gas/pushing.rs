@@ -13,6 +13,13 @@ use crate::simulation::geometry::{Aabb, Fate, Geometry, Rebound};
 /// In metres: the longest cabin that takes its gas along.
 const LONGEST_CABIN: f32 = 40.0;
 
+/// How far a cabin moves in this update, and whether the source of its gas is in it too.
+#[derive(Clone, Copy)]
+struct Ride {
+    travel: Vec3,
+    has_the_source: bool,
+}
+
 impl Gas {
     /// Lets the walls cover a `span` of their paths. `marked` is memory.
     pub(super) fn push(&mut self, span: Range<f32>, around: &Surroundings, marked: &mut Vec<usize>) {
@@ -20,7 +27,8 @@ impl Gas {
         let moving = || around.moving_walls().filter(|wall| wall.entity() != own);
         moving().for_each(|wall| self.forget(wall.bounds(), environment));
         let (walls, lattice) = (self.walls(around.step.geometry.at(span.start)), self.cloud.lattice(environment));
-        let carried = self.ride(moving, &walls, lattice.side).map(|travel| travel * (span.end - span.start));
+        let ride = self.ride(moving, &walls, lattice.side);
+        let carried = ride.map(|ride| ride.travel * (span.end - span.start));
         let cloud = &mut self.cloud;
         marked.clear();
         // A cabin's own walls are swept too, since it may turn.
@@ -53,20 +61,26 @@ impl Gas {
             cloud.shift(travel, environment.up());
             cloud.is_carried = true;
         }
+        if self.entity.is_none() && ride.is_some_and(|ride| ride.has_the_source) {
+            self.position += travel;
+        }
     }
 
-    /// How far a cabin moves in this update, if every parcel has one of its walls ahead and one behind.
+    /// It is in a cabin if every parcel has one of its walls ahead and one behind. Until it has any, its source counts.
     fn ride<'a, I: Iterator<Item = &'a Obstacle>>(
         &self,
         moving: impl Fn() -> I,
         walls: &Geometry,
         metre: f32,
-    ) -> Option<Vec3> {
-        let first = self.cloud.parcels.first()?.position;
+    ) -> Option<Ride> {
+        let (first, bounds) = match self.cloud.parcels.first() {
+            Some(parcel) => (parcel.position, self.cloud.bounds),
+            None => (self.position, Aabb::between(self.position, self.position)),
+        };
         let near = Aabb::around(first, Vec3::splat(LONGEST_CABIN * metre));
         let sliding = || moving().filter(|wall| wall.path().travel() != Vec3::ZERO && wall.bounds().overlaps(&near));
         let all = sliding().map(Obstacle::bounds).fold(Aabb::EMPTY, Aabb::union);
-        if !all.contains(&self.cloud.bounds) {
+        if !all.contains(&bounds) {
             return None;
         }
         // Those of a cabin that turns do not move quite alike.
@@ -80,6 +94,8 @@ impl Gas {
             Some(0.5 * (ahead? + behind?))
         };
         let travel = sliding().find_map(|wall| between(first, wall.path().travel()))?;
-        self.cloud.parcels.iter().all(|parcel| between(parcel.position, travel).is_some()).then_some(travel)
+        let is_inside = |point: Vec3| between(point, travel).is_some();
+        let has_all = self.cloud.parcels.iter().all(|parcel| is_inside(parcel.position));
+        has_all.then(|| Ride { travel, has_the_source: is_inside(self.position) })
     }
 }

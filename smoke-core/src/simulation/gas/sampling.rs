@@ -42,7 +42,8 @@ impl Gas {
                 let (capacity, shown) = (lattice.capacity(parcel.cells), parcel.shown(phase));
                 // One that is full has only shifted within its block.
                 let rolling = parcel.lag(phase) * (1.0 - shown / capacity as f32).max(0.0);
-                let weight = weight(center + rolling + parcel.offset(phase));
+                let thrown = if self.recipe.loose { parcel.offset_along_walls(phase) } else { parcel.offset(phase) };
+                let weight = weight(center + rolling + thrown);
                 if weight > 0.0 && is_seen(parcel) {
                     (filled, seen) = (filled + weight * shown * self.unfaded(parcel), seen + capacity);
                     fullest = fullest.max(shown * self.unfaded(parcel) / capacity as f32);
@@ -73,8 +74,8 @@ impl Gas {
             parcels => parcels.iter().any(is_seen),
         });
         let open = open.map(|(_, block)| weight(lattice.center(block))).sum::<f32>().max(sum);
-        // Parcels that are thrown together make it no thicker. Rounding leaves exactly 1 where all is full.
-        ((sum / open).min(fullest) * 4096.0).round() / 4096.0
+        // Held gas that is thrown together is no thicker, and loose gas adds up. Rounding leaves exactly 1 where all is full.
+        ((sum / open).min(if self.recipe.loose { 1.0 } else { fullest }) * 4096.0).round() / 4096.0
     }
 
     /// How full the node at a point is, whatever bodies and blasts have done. This is all that other gases know of it.

@@ -28,7 +28,7 @@ impl Flow<'_> {
 
     fn follow_draught(&mut self, vent: &Vent) {
         let Self { cloud, survey, work: GasWork { flood, marked, .. }, walls, .. } = self;
-        let position = walls.surface(vent.position, vent.heading);
+        let position = vent.mouth(walls);
         let Some(start) = survey.locate(position, walls) else { return };
         let (mut space, mut between, mut steps) = (0, 0, 0);
         marked.clear();

@@ -77,7 +77,8 @@ impl World {
         self.state.gases.get_mut(id.0).into_iter().for_each(|gas| gas.owner = Some(owner));
     }
 
-    /// Changes a gas's settings. It flows to a new volume or buoyancy. With a stale handle it does nothing.
+    /// Changes a gas's settings. A held one flows to a new volume or buoyancy, and a loose one keeps what it has poured.
+    /// With a stale handle it does nothing.
     ///
     /// # Errors
     /// As for [`add_gas`](Self::add_gas).

@@ -7,7 +7,7 @@ use crate::simulation::geometry::{Aabb, BroadPhase, Geometry, Item, Key};
 use crate::simulation::level::PlacedLevel;
 use crate::simulation::settings::rule;
 use crate::simulation::state::checked;
-use crate::{Error, Hit, Level, LevelId, Obstacle, Outcome, Path, Point, Stops, WallRecipe, WallSettings};
+use crate::{Error, Hit, Level, LevelId, Obstacle, Outcome, Path, Point, Stops, Vec3, WallRecipe, WallSettings};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Wall {
@@ -229,5 +229,9 @@ impl State {
             }
         }
         self.air.forget(change, self.environment.metre());
+        // However far away it is, it may have kept the wind off.
+        if self.environment.wind() != Vec3::ZERO {
+            self.air.wake();
+        }
     }
 }
