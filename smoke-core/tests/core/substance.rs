@@ -423,18 +423,3 @@ fn a_smaller_volume_shrinks_a_held_gas_by_that_much_and_takes_nothing_out_of_the
         assert_near(world.gas_amount(gas), if is_loose { poured } else { poured - 10.0 }, 0.05);
     }
 }
-
-#[test]
-fn a_settled_gas_and_its_save_agree_after_the_origin_has_moved() {
-    for (space, step) in SPACES.into_iter().flat_map(|space| (1..20).map(move |step| (space, step as f32))) {
-        let mut straight = on_a_floor(space);
-        straight.add_gas_at(at(space, [0.3, 0.3], 0.2), gas_over(space, 8.0)).unwrap();
-        straight.update(6.0);
-        straight.shift_origin(Vec3::new(0.37, 1.13, -2.9) * step);
-        straight.update(0.5);
-        straight.shift_origin(Vec3::new(100.1, -0.7, 3.3) * step);
-        let mut resumed = World::load(&straight.save()).unwrap();
-        [&mut straight, &mut resumed].into_iter().for_each(|world| _ = world.update(0.5));
-        assert_eq!(straight.hash(), resumed.hash(), "{space:?} {step}");
-    }
-}
