@@ -15,7 +15,7 @@ fn on_a_low_screen_all_can_be_reached_and_typed_into() {
     const SWATCH: [u32; 2] = [570, 257];
     const MIDDLE_OF_THE_OPACITY: [u32; 2] = [545, 318];
     const ADD: [u32; 2] = [450, 66];
-    const HOLE: [u32; 2] = [440, 272];
+    const LAST_KIND: [u32; 2] = [440, 272];
     let mut artist = Artist::at([750, 340], true);
     artist.open("a.effect", EFFECT);
     let browser = &mut artist.browser;
@@ -29,12 +29,12 @@ fn on_a_low_screen_all_can_be_reached_and_typed_into() {
     }
     browser.stroke(&[[470, 300], [470, 230], [470, 60]]);
     (0..3).for_each(|_| browser.settle());
-    browser.stroke(&[HOLE]);
+    browser.stroke(&[LAST_KIND]);
     browser.stroke(&[DOWNLOAD]);
 
     let effect = Effect::load(artist.downloaded().1.as_bytes(), "download").unwrap();
     let kinds: Vec<_> = effect.parts().iter().map(|part| &part.kind).collect();
-    let [PartKind::Emitter(emitter), PartKind::Hole(_)] = kinds[..] else { panic!("{kinds:?}") };
+    let [PartKind::Emitter(emitter), PartKind::Blast(_)] = kinds[..] else { panic!("{kinds:?}") };
     assert!(emitter.emit_rate == Some(7.5) && (0.3..0.7).contains(&emitter.color.unwrap().a), "{emitter:?}");
 }
 
