@@ -103,8 +103,9 @@ impl AirCell {
 }
 
 fn is_roofless(point: Vec3, walls: &Geometry, environment: &Environment) -> bool {
-    let up = environment.up() * (HORIZON * environment.metre());
-    up != Vec3::ZERO && walls.is_clear(point, point + up)
+    let up = environment.up() * environment.metre();
+    // A short line finds most roofs, and costs less.
+    up != Vec3::ZERO && [SHELTER, HORIZON].into_iter().all(|metres| walls.is_clear(point, point + up * metres))
 }
 
 fn has_wind(point: Vec3, walls: &Geometry, environment: &Environment) -> bool {
