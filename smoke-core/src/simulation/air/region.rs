@@ -313,27 +313,22 @@ impl Growth {
         environment: &Environment,
     ) -> Option<u16> {
         let place = u16::try_from(region.cells.len()).ok().filter(|&place| usize::from(place) < MAX_AIR_CELLS)?;
-        let mut cell = AirCell {
-            site: survey.site(node),
-            anchor: survey.anchor(node),
-            cells: survey.cells(node),
-            ..Zeroable::zeroed()
-        };
+        let (site, anchor, cells) = (survey.site(node), survey.anchor(node), survey.cells(node));
         let last_place = self.places.get(node.index()).and_then(|&place| self.old.cells.get(usize::from(place)));
-        match last_place
-            .filter(|old| old.site == cell.site)
-            .or_else(|| Some(&self.old.cells[self.old.find(cell.site)?]))
-        {
+        match last_place.filter(|old| old.site == site).or_else(|| Some(&self.old.cells[self.old.find(site)?])) {
+            // It is changed in place, since a copy of fields that have just been written waits for them.
             Some(old) => {
-                (cell.drive, cell.velocity, cell.flags) = (old.drive, old.velocity, old.flags & !INNER);
-                (cell.pressure, cell.trend) = (old.pressure, old.trend);
+                let cell = region.cells.push_mut(*old);
+                (cell.anchor, cell.cells, cell.flags) = (anchor, cells, old.flags & !INNER);
+                (cell.first_link, cell.link_count, cell.margin) = (0, 0, 0);
             }
             None => {
+                let cell = region.cells.push_mut(AirCell { site, anchor, cells, ..Zeroable::zeroed() });
                 cell.look_round(walls, environment);
                 cell.drive = cell.wind(environment);
                 cell.velocity = cell.drive;
                 // A wall that moves within a block gives its nodes other sites.
-                let beside = (0..8).find_map(|it| self.old.find(Site::new(cell.site.block(), it)));
+                let beside = (0..8).find_map(|it| self.old.find(Site::new(site.block(), it)));
                 cell.pressure = beside.map_or(0.0, |place| self.old.cells[place].pressure);
                 self.newcomers += 1;
             }
@@ -343,8 +338,7 @@ impl Growth {
         }
         self.places[node.index()] = place;
         self.nodes.push(node);
-        region.table.insert(cell.site, place.into());
-        region.cells.push(cell);
+        region.table.insert(site, place.into());
         Some(place)
     }
 }

@@ -64,9 +64,11 @@ pub(crate) struct Survey {
     stale: Vec<u32>,
     /// The least and the greatest place of any block.
     extent: Option<[IVec3; 2]>,
+    /// The block that was last looked up. Parcels are in the order of their sites, so the next is often its neighbour.
+    last: u32,
 }
 
-clone_by_field!(Survey { lattice, blocks, table, stale, extent });
+clone_by_field!(Survey { lattice, blocks, table, stale, extent, last });
 
 impl Survey {
     pub fn lattice(&self) -> Lattice {
@@ -129,10 +131,16 @@ impl Survey {
 
     #[inline]
     fn block_at(&mut self, site: Site, walls: &Geometry) -> u32 {
-        match self.table.get(&site.first()) {
-            Some(&index) => index,
+        let onwards = if self.lattice.is_2d { Face(3) } else { Face(5) };
+        let near = self.blocks.get(self.last as usize).and_then(|last| match site.block() - last.place {
+            IVec3::ZERO => Some(self.last),
+            step => Some(last.neighbours[usize::from(onwards.0)]).filter(|&it| step == onwards.step() && it != UNKNOWN),
+        });
+        self.last = match near.or_else(|| self.table.get(&site.first()).copied()) {
+            Some(index) => index,
             None => self.add_block(site.block(), walls),
-        }
+        };
+        self.last
     }
 
     #[inline(never)]
