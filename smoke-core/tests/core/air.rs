@@ -482,3 +482,20 @@ fn loose_gas_that_a_blast_throws_together_adds_up() {
         run_with(&mut world, 2.0, 5.0, |world, _| assert_near(sum(world) / before, 1.0, 0.05));
     }
 }
+
+#[test]
+fn no_loose_gas_passes_a_door_that_has_shut_at_any_moment_of_a_tick() {
+    for (space, moment) in SPACES.into_iter().flat_map(|space| (0..8).map(move |moment| (space, moment))) {
+        let mut world = corridor(space, 20);
+        add_vent(&mut world, [1.2, 2.0], 2.0);
+        world.add_gas_at(at(space, [4.0, 2.0], 1.5), loose(space, 4.0)).unwrap();
+        world.update(3.0 + f64::from(moment) / 128.0);
+        world.add_wall(9, WallSettings::cuboid(at(space, [0.0, 4.0], 5.0))).unwrap();
+        world.place(9, at(space, [6.0, 2.0], 1.5), 0.0);
+        for mut world in [World::load(&world.save()).unwrap(), world] {
+            let beyond = area_between(&world, [6.0, 99.0]);
+            world.update(0.5);
+            assert!(beyond > 0.5 && area_between(&world, [6.0, 99.0]) == beyond, "{space:?} {moment}");
+        }
+    }
+}

@@ -1,10 +1,11 @@
 //! The free space between the walls, and the air that moves through it.
 //!
 //! A [`Survey`] makes a graph of the space, which every gas flows along. [`Air`] moves the air in one [`Region`] of that
-//! graph, sixteen times a second, and sleeps when nothing changes. Gas moves in the first half of such a tick and the
-//! pressure is found in the second, so that no one frame pays for both.
+//! graph, sixteen times a second, and sleeps when nothing changes. A tick has three [`Stage`]s, so that no one
+//! frame pays for all of it.
 
 mod blast;
+mod doubt;
 mod flood;
 mod lattice;
 mod pressure;
@@ -14,6 +15,7 @@ mod vent;
 
 pub(crate) use blast::Blast;
 pub use blast::{BlastRecipe, BlastSettings};
+pub(crate) use doubt::are_joined;
 pub(crate) use flood::Flood;
 pub(crate) use lattice::{CELL, Face, GRAINS, Lattice, Site, corner, each_cell, within_block};
 pub(crate) use pressure::flux;
@@ -30,6 +32,7 @@ use crate::Environment;
 use crate::simulation::geometry::{Aabb, Geometry};
 use crate::simulation::state::{Invariants, checked, clone_by_field};
 use crate::simulation::step::Ticks;
+use doubt::Doubts;
 use pressure::Solver;
 use region::{Grower, Growth};
 
@@ -46,6 +49,26 @@ const FASTEST: f32 = 16.0;
 const STRONGEST_VENT: f32 = 1000.0;
 /// A vent that blows drives the air along its heading for this many metres.
 const JET_LENGTH: u8 = 6;
+
+/// The thirds of a tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Stage {
+    /// Loose gas is poured, and moves with the air.
+    #[default]
+    Flow,
+    /// The region is fitted to the gas, the vents and the walls.
+    Fit,
+    Pressure,
+}
+
+impl Stage {
+    pub const ALL: [Self; 3] = [Self::Flow, Self::Fit, Self::Pressure];
+
+    /// The time until it comes round, if the next tick begins after `wait`.
+    pub fn wait(self, wait: Ticks) -> Ticks {
+        if self == Self::Flow { wait } else { Ticks((wait.0 + TICK.0 / 3 * self as u64) % TICK.0) }
+    }
+}
 
 /// What a vent does to one cell.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -72,15 +95,17 @@ pub(crate) struct Air {
     vents_hash: u64,
     #[serde(with = "crate::simulation::save::bytes")]
     pub sources: Vec<Source>,
-    /// Whether the second half of a tick is due.
-    is_solving: bool,
+    /// The later stages follow only a tick that has begun.
+    pub next: Stage,
     /// Whether anything but the wind drives it.
     has_draught: bool,
     #[serde(skip)]
     pub survey: Survey,
+    #[serde(skip)]
+    doubts: Doubts,
 }
 
-clone_by_field!(Air { region, wait, beat, calm, is_stale, vents_hash, sources, is_solving, has_draught, survey });
+clone_by_field!(Air { region, wait, beat, calm, is_stale, vents_hash, sources, next, has_draught, survey, doubts });
 
 /// The memory that the air is moved in.
 #[derive(Debug, Default)]
@@ -88,7 +113,7 @@ pub(crate) struct AirWork {
     growth: Growth,
     solver: Solver,
     /// The nodes that hold loose gas.
-    pub occupied: Vec<Node>,
+    occupied: Vec<Node>,
     /// The vents that are in the open, and their nodes.
     vents: Vec<(Vent, Node)>,
 }
@@ -100,7 +125,8 @@ impl Air {
         self.survey.clear();
         self.sources.clear();
         (self.wait, self.beat, self.calm, self.is_stale, self.vents_hash) = Default::default();
-        (self.is_solving, self.has_draught) = (false, false);
+        (self.next, self.has_draught) = (Stage::Flow, false);
+        self.doubts.clear();
     }
 
     pub fn wake(&mut self) {
@@ -117,7 +143,7 @@ impl Air {
     }
 
     /// Begins a tick, unless it sleeps.
-    pub fn begin(&mut self, vents: &[Vent], work: &mut AirWork, walls: &Geometry, environment: &Environment) -> bool {
+    pub fn begin(&mut self, vents: &[Vent], walls: &Geometry, environment: &Environment) -> bool {
         let hash = Vent::hash(vents);
         if std::mem::replace(&mut self.vents_hash, hash) != hash {
             (self.is_stale, self.calm) = (true, 0);
@@ -125,16 +151,37 @@ impl Air {
         if self.calm >= CALM_TICKS {
             return false;
         }
-        if self.survey.len() > 2 * self.region.cells.len() + 4096 {
-            self.survey.clear();
-        }
-        self.survey.refresh(Lattice::new(Vec3::ZERO, environment), walls);
-        work.occupied.clear();
+        self.refresh(walls, environment);
+        self.next = Stage::Fit;
         true
     }
 
-    /// Fits the region to the gas and the vents.
-    pub fn fit(&mut self, vents: &[Vent], work: &mut AirWork, walls: &Geometry, environment: &Environment) {
+    fn refresh(&mut self, walls: &Geometry, environment: &Environment) {
+        self.survey.refresh(Lattice::new(Vec3::ZERO, environment), walls);
+        self.doubts.note(&self.survey, &self.region);
+    }
+
+    /// The places of all cells whose walls have changed since the region was made, and perhaps of others.
+    pub fn doubted(&self) -> impl Iterator<Item = usize> {
+        self.is_stale.then(|| self.doubts.places(&self.region)).into_iter().flatten()
+    }
+
+    /// Fits the region to the vents, and to the gas that is in these cells of these sites.
+    pub fn fit<I: Iterator<Item = (Site, u8)>>(
+        &mut self,
+        gas: impl Fn() -> I,
+        vents: &[Vent],
+        work: &mut AirWork,
+        walls: &Geometry,
+        environment: &Environment,
+    ) {
+        self.beat = self.beat.wrapping_add(1) % ROUND;
+        let has_room = |(site, _)| self.region.find(site).is_some_and(|it| self.region.cells[it].has_room_for_gas());
+        let is_outgrown = self.is_stale || self.beat == 0 || self.region.is_growing || !gas().all(has_room);
+        if is_outgrown && self.survey.len() > 2 * self.region.cells.len() + 4096 {
+            self.survey.clear();
+        }
+        self.refresh(walls, environment);
         let Self { region, survey, .. } = self;
         work.vents.clear();
         for vent in vents {
@@ -142,16 +189,13 @@ impl Air {
             let vent = Vent { position, flow: vent.flow.clamp(-STRONGEST_VENT, STRONGEST_VENT), ..*vent };
             work.vents.extend(survey.locate(position, walls).map(|node| (vent, node)));
         }
-        self.beat = self.beat.wrapping_add(1) % ROUND;
-        let has_room =
-            |&node: &Node| region.find(survey.site(node)).is_some_and(|it| region.cells[it].has_room_for_gas());
-        if std::mem::take(&mut self.is_stale)
-            || self.beat == 0
-            || region.is_growing
-            || !work.occupied.iter().all(has_room)
-        {
+        if is_outgrown {
+            work.occupied.clear();
+            gas().for_each(|(site, cells)| work.occupied.extend(survey.nodes_with(site, cells, walls)));
             let mut grower = Grower { region, growth: &mut work.growth, survey, walls, environment };
             grower.regrow(&work.occupied, work.vents.iter().map(|&(_, node)| node));
+            self.is_stale = false;
+            self.doubts.settle();
         }
         self.sources.clear();
         for &(vent, node) in &work.vents {
@@ -167,14 +211,12 @@ impl Air {
                 self.sources.extend(place.map(|place| Source { place, flow: 0.0, jet }));
             }
         }
-        self.is_solving = true;
+        self.next = Stage::Pressure;
     }
 
-    /// Begins the second half of a tick, if there was a first: the wind and the vents drive the air.
-    pub fn drive(&mut self, walls: &Geometry, environment: &Environment) -> bool {
-        if !std::mem::take(&mut self.is_solving) {
-            return false;
-        }
+    /// Begins the last stage of a tick: the wind and the vents drive the air.
+    pub fn drive(&mut self, walls: &Geometry, environment: &Environment) {
+        self.next = Stage::Flow;
         let wind = wind(environment);
         for cell in &mut self.region.cells {
             let block = cell.site.block();
@@ -185,7 +227,6 @@ impl Air {
         }
         self.sources.iter().for_each(|source| self.region.cells[source.place as usize].drive += source.jet);
         self.has_draught = !self.sources.is_empty();
-        true
     }
 
     /// Light or heavy gas drives the air of its cell, in metres a second.

@@ -62,13 +62,15 @@ pub(crate) struct Survey {
     table: SiteMap,
     /// The blocks that a wall has changed in, since the last refresh.
     stale: Vec<u32>,
+    /// Those that the last refresh has laid out otherwise.
+    changed: Vec<u32>,
     /// The least and the greatest place of any block.
     extent: Option<[IVec3; 2]>,
     /// The block that was last looked up. Parcels are in the order of their sites, so the next is often its neighbour.
     last: u32,
 }
 
-clone_by_field!(Survey { lattice, blocks, table, stale, extent, last });
+clone_by_field!(Survey { lattice, blocks, table, stale, changed, extent, last });
 
 impl Survey {
     pub fn lattice(&self) -> Lattice {
@@ -87,6 +89,7 @@ impl Survey {
         self.blocks.clear();
         self.table.clear();
         self.stale.clear();
+        self.changed.clear();
         self.extent = None;
     }
 
@@ -112,17 +115,23 @@ impl Survey {
 
     /// Makes it true of these walls on this lattice. Returns whether anything that it knew has changed.
     pub fn refresh(&mut self, lattice: Lattice, walls: &Geometry) -> bool {
-        let mut has_changed = std::mem::replace(&mut self.lattice, lattice) != lattice;
-        if has_changed {
+        let is_another_lattice = std::mem::replace(&mut self.lattice, lattice) != lattice;
+        if is_another_lattice {
             self.clear();
         }
+        self.changed.clear();
         while let Some(index) = self.stale.pop() {
             let layout = self.lay_out(self.blocks[index as usize].place, walls);
             let block = &mut self.blocks[index as usize];
-            has_changed |= block.layout != layout;
+            self.changed.extend((block.layout != layout).then_some(index));
             (block.layout, block.is_stale) = (layout, false);
         }
-        has_changed
+        is_another_lattice || !self.changed.is_empty()
+    }
+
+    /// The blocks that the last refresh has changed.
+    pub fn changed(&self) -> impl Iterator<Item = IVec3> {
+        self.changed.iter().map(|&index| self.blocks[index as usize].place)
     }
 
     fn margin(&self, near: Vec3) -> f32 {

@@ -89,7 +89,7 @@ impl Limits<'_> {
 impl Flow<'_> {
     /// A parcel's node, once it has [found](Self::find_nodes) that.
     #[inline]
-    pub fn node_of(&mut self, place: usize) -> Option<Node> {
+    fn node_of(&mut self, place: usize) -> Option<Node> {
         let parcel = &self.cloud.parcels[place];
         self.survey.nodes_with(parcel.site, parcel.cells, self.walls).next()
     }

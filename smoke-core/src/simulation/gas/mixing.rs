@@ -36,6 +36,7 @@ pub(super) struct Tally {
     kept: u32,
     gained: u32,
     has_parcel: bool,
+    is_doubted: bool,
 }
 
 /// How one gas moves between two cells.
@@ -80,7 +81,8 @@ impl Flow<'_> {
     /// Moves the gas by one tick of the air.
     pub fn mix(&mut self, air: &Air) {
         let chance = self.chance();
-        let Self { gas, cloud, work: GasWork { tallies, marked, newcomers, .. }, limits, environment, .. } = self;
+        let Self { gas, cloud, survey, work: GasWork { tallies, marked, newcomers, .. }, walls, limits, environment } =
+            self;
         let (region, lattice, wind) = (&air.region, cloud.lattice(environment), air::wind(environment));
         let exchange = Exchange {
             layering: environment.up() * (LAYERING * gas.recipe.buoyancy),
@@ -93,8 +95,9 @@ impl Flow<'_> {
         marked.extend(cloud.parcels.iter().map(|parcel| region.find(parcel.site).unwrap_or(usize::MAX)));
         for (parcel, &place) in cloud.parcels.iter().zip(&*marked).filter(|&(_, &place)| place != usize::MAX) {
             let concentration = parcel.amount as f32 / lattice.capacity(parcel.cells) as f32;
-            tallies[place] = Tally { concentration, kept: parcel.amount, gained: 0, has_parcel: true };
+            tallies[place] = Tally { concentration, kept: parcel.amount, has_parcel: true, ..Tally::default() };
         }
+        air.doubted().for_each(|place| tallies[place].is_doubted = true);
         for (place, flow) in air.sources.iter().filter(|it| it.flow < 0.0).map(|it| (it.place as usize, it.flow)) {
             let grains = -flow * tallies[place].concentration * TICK_SECONDS * GRAINS as f32;
             tallies[place].kept -= whole_grains(grains, join(chance, place as u64)).min(tallies[place].kept);
@@ -117,7 +120,11 @@ impl Flow<'_> {
                 let (giver, taker) = if grains > 0.0 { (from, to) } else { (to, from) };
                 chance = chance.rotate_right(10);
                 let grains = whole_grains(grains.abs(), chance).min(tallies[giver].kept);
-                if grains > 0 && !limits.is_under_the_floor(region.cells[taker].anchor) {
+                let is_doubted = tallies[from].is_doubted || tallies[to].is_doubted;
+                if grains > 0
+                    && !limits.is_under_the_floor(region.cells[taker].anchor)
+                    && (!is_doubted || air::are_joined(cell, other, survey, walls))
+                {
                     marked.extend((!tallies[taker].has_parcel && tallies[taker].gained == 0).then_some(taker));
                     tallies[giver].kept -= grains;
                     tallies[taker].gained += grains;

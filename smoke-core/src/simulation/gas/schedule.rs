@@ -14,7 +14,7 @@ use super::mixing::thin_to_the_limit;
 use super::neighbours::{Neighbours, wake_neighbours};
 use super::wear::{TICKS_PER_LOOK, VENT_REACH};
 use crate::limits::MAX_AIR_SECONDS;
-use crate::simulation::air::{Air, AirWork, Blast, GRAINS, Survey, TICK, Vent};
+use crate::simulation::air::{Air, AirWork, Blast, GRAINS, Stage, Survey, TICK, Vent};
 use crate::simulation::geometry::{BroadPhase, Geometry};
 use crate::simulation::state::IdMap;
 use crate::simulation::step::Ticks;
@@ -22,8 +22,6 @@ use crate::{Environment, Obstacle, Path, Step, Stops};
 
 /// In grains: loose gas is squeezed out of a node only when it is this much over full. Less evens out as it mixes.
 const LOOSE_SLACK: u32 = GRAINS / 4;
-
-const HALF: Ticks = Ticks(TICK.0 / 2);
 
 /// What an update hands the gases.
 pub(crate) struct Surroundings<'a> {
@@ -56,9 +54,7 @@ impl Surroundings<'_> {
 enum Turn {
     Blast(usize),
     Gas(u64),
-    Air,
-    /// The second half of the air's tick.
-    Pressure,
+    Air(Stage),
 }
 
 /// The memory of a schedule.
@@ -85,10 +81,8 @@ impl Schedule {
         }
         let held = gases.iter().filter(|(_, gas)| !gas.recipe.loose).map(|(id, gas)| (gas.wait, Turn::Gas(id)));
         let blasts = around.blasts.iter().enumerate().map(|(place, &(time, _))| (time, Turn::Blast(place)));
-        let halves = air
-            .wait
-            .map(|wait| [(wait, Turn::Air), (if wait >= HALF { wait - HALF } else { wait + HALF }, Turn::Pressure)]);
-        let due = held.chain(halves.into_iter().flatten()).chain(blasts).filter(|&(time, _)| time < dt);
+        let stages = air.wait.map(|wait| Stage::ALL.map(|stage| (stage.wait(wait), Turn::Air(stage))));
+        let due = held.chain(stages.into_iter().flatten()).chain(blasts).filter(|&(time, _)| time < dt);
         self.turns.extend(due.map(|(time, turn)| Reverse((time, turn, dt.min(time + longest)))));
         gases.values_mut().for_each(|gas| gas.flights.clear());
 
@@ -100,8 +94,10 @@ impl Schedule {
                     continue;
                 }
                 Turn::Gas(id) => self.tick_held(id, time, gases, air, around),
-                Turn::Air => self.tick_air(time, gases, air, around),
-                Turn::Pressure => self.find_pressure(time, gases, air, around),
+                Turn::Air(Stage::Flow) => self.tick_air(time, gases, air, around),
+                Turn::Air(stage) if stage != air.next => {}
+                Turn::Air(Stage::Fit) => self.fit_air(time, gases, air, around),
+                Turn::Air(Stage::Pressure) => self.find_pressure(time, gases, air, around),
             }
             self.turns.extend((time + TICK < end).then_some(Reverse((time + TICK, turn, end))));
         }
@@ -195,9 +191,8 @@ impl Schedule {
             riding.push(id);
         }
         self.list_vents(share, around);
-        if air.begin(&self.vents, &mut self.air, &walls, environment) {
+        if air.begin(&self.vents, &walls, environment) {
             riding.iter().for_each(|&id| self.pour_loose(id, gases, air, &walls, environment));
-            air.fit(&self.vents, &mut self.air, &walls, environment);
             let mut survey = mem::take(&mut air.survey);
             for &id in &riding {
                 self.flow(id, gases, &mut survey, &walls, environment, |flow| {
@@ -219,13 +214,19 @@ impl Schedule {
         self.riding = riding;
     }
 
+    fn fit_air(&mut self, time: Ticks, gases: &IdMap<Gas>, air: &mut Air, around: &Surroundings) {
+        let (environment, share) = (around.step.environment, around.share(time));
+        around.moving_walls().for_each(|wall| air.forget(wall.bounds(), environment.metre()));
+        self.list_vents(share, around);
+        let gas = || in_the_air(gases).flat_map(|gas| &gas.cloud.parcels).map(|parcel| (parcel.site, parcel.cells));
+        air.fit(gas, &self.vents, &mut self.air, &around.step.geometry.at(share).without_colliders(), environment);
+    }
+
     fn find_pressure(&mut self, time: Ticks, gases: &IdMap<Gas>, air: &mut Air, around: &Surroundings) {
         let environment = around.step.environment;
-        if air.drive(&around.step.geometry.at(around.share(time)).without_colliders(), environment) {
-            let in_the_air = gases.values().filter(|gas| gas.recipe.loose && gas.cloud.origin == Vec3::ZERO);
-            in_the_air.for_each(|gas| gas.lift(air, environment));
-            air.solve(&mut self.air, environment);
-        }
+        air.drive(&around.step.geometry.at(around.share(time)).without_colliders(), environment);
+        in_the_air(gases).for_each(|gas| gas.lift(air, environment));
+        air.solve(&mut self.air, environment);
     }
 
     /// While a cabin carries it, a loose gas is on a lattice of its own, and keeps its shape.
@@ -242,17 +243,13 @@ impl Schedule {
         gas.cloud.origin = if is_carried { gas.cloud.origin } else { Vec3::ZERO };
         gas.survey.refresh(gas.cloud.lattice(environment), walls);
         let mut survey = mem::take(if is_carried { &mut gas.survey } else { &mut air.survey });
-        let mut occupied = mem::take(&mut self.air.occupied);
         self.flow(id, gases, &mut survey, walls, environment, |flow| {
             flow.leave_where_thrown();
             flow.find_nodes();
             flow.smother();
             flow.spill(LOOSE_SLACK);
             flow.pour(false);
-            occupied
-                .extend((0..if is_carried { 0 } else { flow.cloud.parcels.len() }).filter_map(|it| flow.node_of(it)));
         });
-        self.air.occupied = occupied;
         *gases.get_mut(id).filter(|_| is_carried).map_or(&mut air.survey, |gas| &mut gas.survey) = survey;
     }
 
@@ -275,6 +272,11 @@ impl Schedule {
             gas.cloud = cloud;
         }
     }
+}
+
+/// The loose gases that no cabin has taken onto a lattice of their own.
+fn in_the_air(gases: &IdMap<Gas>) -> impl Iterator<Item = &Gas> {
+    gases.values().filter(|gas| gas.recipe.loose && gas.cloud.origin == Vec3::ZERO)
 }
 
 /// The time until the next tick, once an update of `dt` is over. `next` is from its start, and may have been skipped.
