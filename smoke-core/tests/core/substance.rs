@@ -423,3 +423,15 @@ fn a_smaller_volume_shrinks_a_held_gas_by_that_much_and_takes_nothing_out_of_the
         assert_near(world.gas_amount(gas), if is_loose { poured } else { poured - 10.0 }, 0.05);
     }
 }
+
+#[test]
+fn boxes_that_meet_share_the_gas_between_them() {
+    for space in SPACES {
+        let mut world = on_a_floor(space);
+        world.add_gas_at(at(space, [0.0, 0.0], 0.2), gas_over(space, 20.0)).unwrap();
+        world.update(3.0);
+        for x in [0.0, 0.25, 0.3, 0.75] {
+            assert_near(area_between(&world, [-99.0, x]) + area_between(&world, [x, 99.0]), 20.0, 0.001);
+        }
+    }
+}

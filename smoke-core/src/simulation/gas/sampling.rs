@@ -95,6 +95,8 @@ impl Gas {
     /// In world units. Each parcel counts as spread evenly over its cells.
     pub(crate) fn amount_in(&self, region: Aabb, walls: Geometry, environment: &Environment) -> f64 {
         let (lattice, phase) = (self.cloud.lattice(environment), self.phase());
+        // A cell whose centre is on the face between two boxes is in only one of them.
+        let region = region.shifted(environment.space.confine(Vec3::splat(-1e-4 * lattice.side)));
         let near = region.grown(lattice.side);
         let grains = self.cloud.parcels[self.cloud.slab(near, lattice)].iter().map(|parcel| {
             let count = parcel.cells.count_ones() as f32;
