@@ -1,6 +1,5 @@
 //! The simulation, through its public API.
 
-mod air;
 mod buildings;
 mod bursts;
 mod calls;
@@ -14,6 +13,7 @@ mod frame_rate;
 mod gas;
 mod holes;
 mod long_rays;
+mod loose_gas;
 mod memory;
 mod pool;
 mod pools;
@@ -26,9 +26,13 @@ mod saving;
 mod screens;
 mod settings;
 mod sight;
+mod smothering;
 mod streaming;
 mod substance;
 mod support;
 mod surfaces;
 mod turned;
+mod vents;
+mod wakes;
 mod walls;
+mod wind;

@@ -119,3 +119,20 @@ pub fn area_between(world: &World, [from, to]: [f32; 2]) -> f32 {
     let amount = world.gases_in([from, -99.0, -99.0], [to, 99.0, 99.0]).map(|(_, amount)| amount).sum::<f32>();
     if world.space().is_2d() { amount } else { amount / 3.0 }
 }
+
+pub fn loose(space: Space, area: f32) -> GasSettings {
+    gas_over(space, area).with_loose(true).with_duration(1e9)
+}
+
+/// A picture from the side, with its top row first. In 3D it is 3 m deep, from z = 0.
+pub fn section(space: Space, rows: &[&str]) -> World {
+    let (mut world, size) = (world(space, Look::Billow), [rows[0].len() as u32, rows.len() as u32]);
+    let is_solid = |x: u32, y: u32| rows[rows.len() - 1 - y as usize].as_bytes()[x as usize] == b'#';
+    let level = match space.is_2d() {
+        true => Level::from_tiles(size, 1.0, is_solid),
+        false => Level::from_voxels([size[0], size[1], 5], 1.0, |x, y, z| z % 4 == 0 || is_solid(x, y))
+            .with_position([0.0, 0.0, -1.0]),
+    };
+    world.add_level(level).unwrap();
+    world
+}
