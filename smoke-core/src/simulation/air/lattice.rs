@@ -135,6 +135,7 @@ impl Face {
     }
 
     /// The cells of the next block that lie against these across it.
+    #[inline]
     pub fn across(self, cells: u8) -> u8 {
         let (lower, shift) = (LOWER[self.axis()], 1 << self.axis());
         if self.is_upper() { (cells & !lower) >> shift } else { (cells & lower) << shift }

@@ -300,10 +300,9 @@ impl Survey {
                 next = self.block_at(Site::new(block.place + face.step(), 0), walls);
                 self.blocks[index].neighbours[usize::from(face.0)] = next;
             }
-            let (layout, shift) = (&self.blocks[next as usize].layout, 1 << face.axis());
+            let layout = &self.blocks[next as usize].layout;
             // Each block has its own rounding, so a way is open only if both find it so.
-            let mut arriving = if face.is_upper() { leaving >> shift } else { leaving << shift }
-                & layout.exits[usize::from(face.0 ^ 1)];
+            let mut arriving = face.across(leaving) & layout.exits[usize::from(face.0 ^ 1)];
             for (to, &theirs) in (8 * next..).map(Node).zip(&layout.nodes) {
                 if arriving & theirs != 0 {
                     visit(self, Opening { to, face, width: (arriving & theirs).count_ones() as u8 });

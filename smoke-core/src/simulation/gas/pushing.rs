@@ -13,11 +13,11 @@ use crate::simulation::geometry::{Aabb, Fate, Geometry, Rebound};
 /// In metres: the longest cabin that takes its gas along.
 const LONGEST_CABIN: f32 = 40.0;
 
-/// How far a cabin moves in this update, and whether the source of its gas is in it too.
+/// How far a cabin moves in this update, and whether it takes the source along. One on an entity follows that instead.
 #[derive(Clone, Copy)]
 struct Ride {
     travel: Vec3,
-    has_the_source: bool,
+    takes_the_source: bool,
 }
 
 impl Gas {
@@ -61,7 +61,7 @@ impl Gas {
             cloud.shift(travel, environment.up());
             cloud.is_carried = true;
         }
-        if self.entity.is_none() && ride.is_some_and(|ride| ride.has_the_source) {
+        if ride.is_some_and(|ride| ride.takes_the_source) {
             self.position += travel;
         }
     }
@@ -96,6 +96,6 @@ impl Gas {
         let travel = sliding().find_map(|wall| between(first, wall.path().travel()))?;
         let is_inside = |point: Vec3| between(point, travel).is_some();
         let has_all = self.cloud.parcels.iter().all(|parcel| is_inside(parcel.position));
-        has_all.then(|| Ride { travel, has_the_source: is_inside(self.position) })
+        has_all.then(|| Ride { travel, takes_the_source: self.entity.is_none() && is_inside(self.position) })
     }
 }
