@@ -1,6 +1,8 @@
 //! `cargo xtask bench`: us and each peer on the same work, in turns, in one run.
 
 mod chart;
+mod commit;
+mod games;
 mod report;
 mod rows;
 mod tables;
@@ -9,8 +11,11 @@ use std::io::{Write, stdout};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use bench::race::Race;
 use clap::Parser;
+use commit::Commit;
 use devkit::{BenchOptions, files, say, workspace};
+use games::GAMES;
 use rows::ROWS;
 use tables::TABLES;
 
@@ -20,18 +25,35 @@ fn main() -> ExitCode {
 
 fn run(options: &BenchOptions) -> Result<()> {
     let filter = options.filter.as_deref().unwrap_or_default();
-    let rows: Vec<_> = ROWS.iter().filter(|row| row.name.contains(filter)).collect();
-    let known_tables = if options.json { &[][..] } else { &TABLES };
+    // A commit and a level mean nothing to the rest.
+    let only_games = options.against.is_some() || options.level.is_some();
+    let known_rows = if only_games { &[][..] } else { &ROWS };
+    let known_tables = if only_games || options.json { &[][..] } else { &TABLES };
+    let games: Vec<_> = GAMES.iter().filter(|game| game.name.contains(filter)).collect();
+    let rows: Vec<_> = known_rows.iter().filter(|row| row.name.contains(filter)).collect();
     let tables: Vec<_> = known_tables.iter().filter(|table| table.name.contains(filter)).collect();
-    let names: Vec<_> = ROWS.iter().map(|row| row.name).chain(known_tables.iter().map(|table| table.name)).collect();
-    ensure!(rows.len() + tables.len() > 0, "no name has {filter:?} in it; they are {}", names.join(", "));
+    let names = GAMES.iter().map(|game| game.name).chain(known_rows.iter().map(|row| row.name));
+    let names: Vec<_> = names.chain(known_tables.iter().map(|table| table.name)).collect();
+    ensure!(games.len() + rows.len() + tables.len() > 0, "no name has {filter:?} in it; they are {}", names.join(", "));
+
+    let (against, mut played) = (options.against.as_deref().map(Commit::check_out).transpose()?, Vec::new());
+    for game in games {
+        let times = game.run(against.as_ref(), options.level.as_deref())?;
+        if options.json {
+            writeln!(stdout(), "{}", report::json(game.name, &Race::of(1, times.clone()))?)?;
+        }
+        played.push((game, times));
+    }
+    if !options.json && !played.is_empty() {
+        writeln!(stdout(), "{}", games::table(&played))?;
+    }
 
     let mut results = Vec::new();
     for row in rows {
         say(format_args!("timing {}", row.name));
         let race = (row.run)()?;
         if options.json {
-            writeln!(stdout(), "{}", report::json(row, &race)?)?;
+            writeln!(stdout(), "{}", report::json(row.name, &race)?)?;
         }
         results.push((row, race));
     }

@@ -1,8 +1,8 @@
 //! Times several things in turns, so that whatever else the machine is doing slows them alike.
 
-use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+pub use bench_frame::time;
 use serde::{Deserialize, Serialize};
 
 /// In its turn a runner repeats its work for at least this long.
@@ -36,13 +36,6 @@ impl<'a> Runner<'a> {
         }
         quartiles(&mut laps)[1]
     }
-}
-
-/// How long `work` takes, once.
-pub fn time<T>(work: impl FnOnce() -> T) -> Duration {
-    let start = Instant::now();
-    black_box(work());
-    start.elapsed()
 }
 
 /// How a runner did.
@@ -84,8 +77,11 @@ impl Race {
     /// Runs it. Neither side may be empty.
     pub fn run<'a>(ours: impl IntoIterator<Item = Runner<'a>>, peers: impl IntoIterator<Item = Runner<'a>>) -> Self {
         let ours: Vec<_> = ours.into_iter().collect();
-        let count = ours.len();
-        let mut ours = in_turns(ours.into_iter().chain(peers));
+        Self::of(ours.len(), in_turns(ours.into_iter().chain(peers)))
+    }
+
+    /// From times of which the first `count` are ours.
+    pub fn of(count: usize, mut ours: Vec<Time>) -> Self {
         let mut peers = ours.split_off(count);
         peers.sort_by(|a, b| a.milliseconds.total_cmp(&b.milliseconds));
         Self { ours, peers }

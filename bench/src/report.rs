@@ -61,17 +61,17 @@ pub fn ratios(results: &[(&Row, Race)]) -> TextTable {
     table
 }
 
-pub fn json(row: &Row, race: &Race) -> serde_json::Result<String> {
+pub fn json(name: &str, race: &Race) -> serde_json::Result<String> {
     #[derive(Serialize)]
-    struct Line {
-        name: &'static str,
+    struct Line<'a> {
+        name: &'a str,
         ours: f64,
-        peer: f64,
-        ratio: f64,
+        peer: Option<f64>,
+        ratio: Option<f64>,
     }
 
-    let (ours, peer) = (race.ours[0].milliseconds, race.peers[0].milliseconds);
-    serde_json::to_string(&Line { name: row.name, ours, peer, ratio: race.ratio() })
+    let (ours, peer) = (race.ours[0].milliseconds, race.peers.first().map(|peer| peer.milliseconds));
+    serde_json::to_string(&Line { name, ours, peer, ratio: peer.map(|_| race.ratio()) })
 }
 
 #[cfg(test)]

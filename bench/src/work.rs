@@ -3,12 +3,10 @@
 use std::f32::consts::TAU;
 
 use anyhow::Result;
+pub use bench_frame::{FRAME, roll};
 use smoke_core::optics::{Ball, Optics, Sink, Source};
 use smoke_core::{EmitterSettings, Look, ScreenSettings, Shape, Space, Vec3, World};
 use smoke_raster::Still;
-
-/// One frame, in seconds.
-pub const FRAME: f32 = 1.0 / 60.0;
 
 /// 400 particles at 1280×720, with ships and beams.
 pub fn battle_400() -> Result<Still> {
@@ -99,12 +97,6 @@ impl Flow {
 /// Updates a world for this long.
 pub fn run(world: &mut World, seconds: f32) {
     (0..(seconds / FRAME) as u32).for_each(|_| _ = world.update(FRAME));
-}
-
-/// A number from 0 to 1 that depends on nothing but its two arguments.
-pub fn roll(index: u32, purpose: u32) -> f32 {
-    let scramble = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (scramble(scramble(scramble(u64::from(purpose) << 32 | u64::from(index)) + 1)) >> 40) as f32 / (1 << 24) as f32
 }
 
 /// A random point of a square of ground that has `room` by `room` metres for each of `count` things.

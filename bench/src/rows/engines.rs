@@ -5,13 +5,19 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use bench::race::{Race, Runner};
+use bench::race::{Race, Runner, Time, in_turns};
 use bench::work::Flow;
 use devkit::Display;
 
-fn cargo_run(what: &[&str]) -> Command {
+pub fn cargo() -> Command {
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.current_dir(devkit::workspace()).arg("run").args(what).arg("--").stderr(Stdio::inherit());
+    cargo.current_dir(devkit::workspace()).stderr(Stdio::inherit());
+    cargo
+}
+
+pub fn cargo_run(what: &[&str]) -> Command {
+    let mut cargo = cargo();
+    cargo.arg("run").args(what).arg("--");
     cargo
 }
 
@@ -19,7 +25,7 @@ fn cargo_run(what: &[&str]) -> Command {
 pub fn macroquad(row: &str) -> Result<Race> {
     let display = Display::ensure()?;
     let run = |task: &str, environment: &[(&str, &str)]| {
-        let mut command = cargo_run(&["--release", "--package", "bench-macroquad"]);
+        let mut command = cargo_run(&["--release", "--package", "bench-macroquad", "--bin", "bench-macroquad"]);
         let output = display.apply(command.arg(task).envs(environment.iter().copied())).output()?;
         ensure!(output.status.success(), "{task} failed in macroquad");
         Ok(output.stdout)
@@ -31,11 +37,9 @@ pub fn macroquad(row: &str) -> Result<Race> {
     Ok(serde_json::from_slice(&run(row, &[("GALLIUM_NOOP", "1"), ("GALLIUM_THREAD", "0")])?)?)
 }
 
-/// A peer in a process of its own, which times a frame whenever it is asked.
-///
-/// It shares the build of its adapter's tests, whose profile optimizes the crates that it spends its time in.
+/// A runner in a process of its own, which times a frame whenever it is asked.
 pub struct Engine {
-    name: &'static str,
+    name: String,
     process: Child,
     answers: BufReader<ChildStdout>,
 }
@@ -43,19 +47,24 @@ pub struct Engine {
 impl Engine {
     /// The `task` is `update` or `frame`.
     pub fn fyrox(task: &str, flow: Flow) -> Result<Self> {
-        Self::start("Fyrox's ParticleSystem", &["--package", "player-fyrox", "--bin", "bench_peer"], task, flow)
+        Self::peer("Fyrox's ParticleSystem", &["--package", "player-fyrox", "--bin", "bench_peer"], task, flow)
     }
 
     pub fn bevy(name: &'static str, flow: Flow) -> Result<Self> {
-        Self::start(name, &["--package", "bench-bevy"], name, flow)
+        Self::peer(name, &["--package", "bench-bevy"], name, flow)
     }
 
-    fn start(name: &'static str, program: &[&str], task: &str, flow: Flow) -> Result<Self> {
+    /// It shares the build of its adapter's tests, whose profile optimizes the crates that it spends its time in.
+    fn peer(name: &str, program: &[&str], task: &str, flow: Flow) -> Result<Self> {
         let mut command = cargo_run(program);
         command.arg(task).args([flow.alive as f32, flow.life[0], flow.life[1]].map(|number| number.to_string()));
+        Self::start(name, command)
+    }
+
+    pub fn start(name: &str, mut command: Command) -> Result<Self> {
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let answers = BufReader::new(process.stdout.take().with_context(|| format!("{name} has no output"))?);
-        let mut engine = Self { name, process, answers };
+        let mut engine = Self { name: name.into(), process, answers };
         engine.lap()?;
         Ok(engine)
     }
@@ -67,14 +76,21 @@ impl Engine {
         Ok(Duration::from_nanos(answer.trim().parse().with_context(stopped)?))
     }
 
-    /// Fails if a peer stops on the way.
     pub fn race<const N: usize>(ours: impl Iterator<Item = Runner<'static>>, peers: [Self; N]) -> Result<Race> {
-        let mut peers = peers.map(|peer| (peer, Ok(())));
-        let runners = peers.iter_mut().map(|(peer, outcome)| {
-            Runner::timing_itself(peer.name, || peer.lap().map_err(|error| *outcome = Err(error)).unwrap_or_default())
-        });
-        let race = Race::run(ours.collect::<Vec<Runner>>(), runners);
-        peers.into_iter().try_for_each(|(_, outcome)| outcome).map(|()| race)
+        let times = Self::in_turns(ours, peers.into())?;
+        Ok(Race::of(times.len() - N, times))
+    }
+
+    /// The times of the runners, and then of the processes. It fails if one of those stops on the way.
+    pub fn in_turns(runners: impl IntoIterator<Item = Runner<'static>>, processes: Vec<Self>) -> Result<Vec<Time>> {
+        let mut processes: Vec<_> = processes.into_iter().map(|process| (process, Ok(()))).collect();
+        let mut runners: Vec<Runner> = runners.into_iter().collect();
+        runners.extend(processes.iter_mut().map(|(process, outcome)| {
+            let name = process.name.clone();
+            Runner::timing_itself(name, || process.lap().map_err(|error| *outcome = Err(error)).unwrap_or_default())
+        }));
+        let times = in_turns(runners);
+        processes.into_iter().try_for_each(|(_, outcome)| outcome).map(|()| times)
     }
 }
 

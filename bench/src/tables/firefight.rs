@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use bench::Idle;
-use bench::firefight::{self, BUSIEST};
+use bench::firefight::{self, BUSIEST, ROLLBACK};
 use bench::race::{Runner, in_turns, time};
 use smoke_core::World;
 use smoke_core::optics::Source;
@@ -12,7 +12,6 @@ use smoke_raster::{Canvas, CpuPainter, Resolution, View};
 use crate::report::{TextTable, with_spread};
 
 const SIZE: [u32; 2] = [1280, 720];
-const ROLLBACK: u32 = 8;
 
 pub fn run() -> Result<TextTable> {
     let (world, earlier) = (&firefight::world_at(BUSIEST)?, &firefight::world_at(BUSIEST - ROLLBACK)?);

@@ -4,13 +4,16 @@ use std::f32::consts::TAU;
 
 use anyhow::Result;
 use smoke_core::{GasSettings, Look, Space, Stock, Vec3, WatchSettings, World, WorldSettings};
+use smoke_raster::gpu::Renderer;
 use smoke_raster::{Light, View};
 
 use crate::rooms::{ROOM, mesh};
-use crate::work::{FRAME, roll};
+use crate::{FRAME, Idle, Lap, replay, roll, time};
 
 /// The frame by which every gas has filled its space and every effect is playing.
 pub const BUSIEST: u32 = 240;
+/// How many frames are played again.
+pub const ROLLBACK: u32 = 8;
 const PLAYERS: u32 = 10;
 const HEAD: Vec3 = Vec3::new(0.0, 1.6, 0.0);
 /// Each effect, how many of it there are, and how many frames before the busiest they begin.
@@ -79,4 +82,24 @@ pub fn lights() -> impl Iterator<Item = Light> {
 /// From a clear room, through its door into the smoke.
 pub fn view(size: [u32; 2]) -> Result<View> {
     Ok(View::look_at(size, room(4) + HEAD - Vec3::X * 2.0, room(6) + HEAD, 1.0)?)
+}
+
+/// An update and a lit listing, in the frames round the busiest.
+pub(crate) fn frames() -> Result<Lap> {
+    let (view, mut renderer, frames) = (view([1280, 720])?, Renderer::new(), BUSIEST - 2..BUSIEST + 2);
+    renderer.lights_mut().extend(lights());
+    Ok(replay(world_at(frames.start)?, frames, move |world, frame| {
+        Ok(time(|| (play(world, frame), renderer.draw(world, [], &view, &mut Idle))))
+    }))
+}
+
+/// Going back, and playing the frames up to the busiest again.
+pub(crate) fn rollbacks() -> Result<Lap> {
+    let (earlier, mut world) = (world_at(BUSIEST - ROLLBACK)?, world_at(BUSIEST)?);
+    Ok(Box::new(move || {
+        Ok(time(|| {
+            world.clone_from(&earlier);
+            (BUSIEST - ROLLBACK..BUSIEST).try_for_each(|frame| play(&mut world, frame))
+        }))
+    }))
 }
