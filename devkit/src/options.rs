@@ -40,6 +40,8 @@ pub enum Backend {
     Fyrox,
     /// The real Bevy, through its adapter
     Bevy,
+    /// wgpu, through its adapter, with no window
+    Wgpu,
 }
 
 /// The options of `render`.

@@ -187,14 +187,18 @@ fn a_new_game_is_a_package_with_a_name_that_cargo_takes_and_a_scene_that_plays()
     // Windows allows no double quote in a name.
     let odd = if cfg!(windows) { "a/My_'Game'" } else { "a/My_\"Game\"" };
     let names = [(odd, "my-game"), ("empty", "empty"), ("3d", "game-3d"), ("fyrox", "game-fyrox"), ("煙", "game")];
-    for ((dir, name), engine) in names.into_iter().zip(["macroquad", "fyrox", "bevy"].into_iter().cycle()) {
+    for ((dir, name), engine) in names.into_iter().zip(["macroquad", "fyrox", "bevy", "wgpu"].into_iter().cycle()) {
         folder.run(&format!("new {dir} --engine {engine}"));
         let mut cargo = Command::new(env!("CARGO"));
         let metadata =
             cargo.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(folder.0.path().join(dir));
         let package = &serde_json::from_slice::<Value>(&metadata.output().unwrap().stdout).unwrap()["packages"][0];
         let needs: Vec<_> = package["dependencies"].as_array().unwrap().iter().map(|it| &it["name"]).collect();
-        assert_eq!(json!([package["name"], needs]), json!([name, [format!("adapter-{engine}"), engine]]));
+        let expected = match engine {
+            "wgpu" => json!(["adapter-wgpu", "bytemuck", "glam", "pollster", "wgpu", "winit"]),
+            _ => json!([format!("adapter-{engine}"), engine]),
+        };
+        assert_eq!(json!([package["name"], needs]), json!([name, expected]));
         assert_eq!(folder.trace(&format!("{dir}/scene.json --press Space@0 --seconds 0.1"))[0]["charges"], 1);
     }
 }

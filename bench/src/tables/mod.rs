@@ -5,6 +5,7 @@ mod calls;
 mod far;
 pub mod filling;
 mod firefight;
+mod fragments;
 mod levels;
 pub mod lighting;
 mod scaling;
@@ -19,11 +20,12 @@ pub struct Table {
     pub run: fn() -> Result<TextTable>,
 }
 
-pub const TABLES: [Table; 10] = [
+pub const TABLES: [Table; 11] = [
     Table { name: "scaling", run: scaling::run },
     Table { name: "filling", run: filling::run },
     Table { name: "lighting", run: lighting::run },
     Table { name: "firefight", run: firefight::run },
+    Table { name: "fragments", run: fragments::run },
     Table { name: "air", run: air::times },
     Table { name: "air-state", run: air::sizes },
     Table { name: "level-sizes", run: levels::sizes },

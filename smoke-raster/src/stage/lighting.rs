@@ -4,7 +4,7 @@ use glam::Vec3;
 use smoke_core::optics::{self, Ball, Cuts, Palette, Sink, Source};
 use smoke_core::scene::{Playback, SceneLightKind};
 
-use super::{SHADOW, SKY, SUN};
+use super::{Face, Finish, SHADOW, SKY, SUN};
 use crate::light::{Firelight, Glows, Lamp};
 use crate::{Light, LightKind, Rgb};
 
@@ -110,7 +110,7 @@ impl StageLight {
         self.lamps.retain(|lamp| lamp.kind != LightKind::Ambient);
     }
 
-    /// Whether the scene has a light. Without one, the stage has its own sun: see [`Face::lit`](super::Face::lit).
+    /// Whether the scene has a light. Without one, the stage has its own sun: see [`Face::lit`].
     pub fn is_lit(&self) -> bool {
         self.is_lit
     }
@@ -143,6 +143,31 @@ impl StageLight {
         }
         under(color, light)
     }
+
+    /// Gives the corners of some triangles that make up a face, with their colours as seen from `eye`, for an engine
+    /// that has no lights of its own. Under any light, they are about a metre long.
+    pub fn shade_corners(&self, playback: &Playback, face: &Face, eye: Vec3, give: &mut dyn FnMut(Vec3, Rgb)) {
+        const MOST_HALVINGS: u32 = 8;
+        if !self.is_lit || face.finish == Finish::Glow {
+            return face.corners.into_iter().for_each(|at| give(at, face.lit()));
+        }
+        let is_from_behind = face.is_two_sided && face.normal.dot(eye - face.corners[0]) < 0.0;
+        let normal = if is_from_behind { -face.normal } else { face.normal };
+        halve(face.corners, MOST_HALVINGS, &mut |at| give(at, self.shade(playback, face.color, at, normal)));
+    }
+}
+
+/// Gives the corners of a triangle's parts.
+fn halve(mut corners: [Vec3; 3], halvings: u32, give: &mut dyn FnMut(Vec3)) {
+    let length = |edge: usize| corners[edge].distance(corners[(edge + 1) % 3]);
+    let longest = (0..3).max_by(|&a, &b| length(a).total_cmp(&length(b))).unwrap_or_default();
+    if halvings == 0 || length(longest) < 1.0 {
+        return corners.into_iter().for_each(give);
+    }
+    corners.rotate_left(longest);
+    let [a, b, c] = corners;
+    halve([a, (a + b) / 2.0, c], halvings - 1, give);
+    halve([(a + b) / 2.0, b, c], halvings - 1, give);
 }
 
 /// An sRGB colour in a linear light.

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use adapter_macroquad::optics::Source;
 use adapter_macroquad::raster::View;
-use adapter_macroquad::raster::stage::{self, Face, Finish, LevelFaces, StageLight};
+use adapter_macroquad::raster::stage::{self, Face, LevelFaces, StageLight};
 use adapter_macroquad::scene::Playback;
 use adapter_macroquad::{GraphicsError, Painter};
 use macroquad::miniquad::{MipmapFilterMode, TextureWrap};
@@ -17,8 +17,6 @@ const RINGS: i32 = 42;
 const SECTORS: u16 = 64;
 /// macroquad cuts a larger mesh short.
 const FACES_IN_A_MESH: usize = 1600;
-/// Lights are worked out at the corners of faces, so a face is halved, this often at most, until it is a metre long.
-const MOST_HALVINGS: u32 = 8;
 /// In metres. Indoors, a wall can be right in front of the eye.
 const NEAR_PLANE_INDOORS: f32 = 0.1;
 
@@ -55,17 +53,9 @@ impl Stage {
         clear_background(self.sky());
         self.draw_ground(playback, camera.position);
         let mut vertices = Vec::new();
-        let halvings = if self.light.is_lit() { MOST_HALVINGS } else { 0 };
+        let mut add = |at, color| vertices.push(Vertex::new2(at, Vec2::ZERO, opaque(color)));
         for face in self.faces.iter().chain(self.levels.faces()) {
-            let is_from_behind = face.is_two_sided && face.normal.dot(camera.position - face.corners[0]) < 0.0;
-            let normal = if is_from_behind { -face.normal } else { face.normal };
-            let color = |at: Vec3| match face.finish {
-                Finish::Matte | Finish::Shadow if self.light.is_lit() => {
-                    self.light.shade(playback, face.color, at, normal)
-                }
-                _ => face.lit(),
-            };
-            halve(face.corners, halvings, &mut |at| vertices.push(Vertex::new2(at, Vec2::ZERO, opaque(color(at)))));
+            self.light.shade_corners(playback, face, camera.position, &mut add);
         }
         for vertices in vertices.chunks(3 * FACES_IN_A_MESH) {
             draw_mesh(&Mesh {
@@ -131,19 +121,6 @@ pub fn camera(playback: &Playback, view: &View, target: Option<&RenderTarget>) -
         z_far: distance * 400.0,
         ..Default::default()
     }
-}
-
-/// Gives the corners of a triangle's parts.
-fn halve(mut corners: [Vec3; 3], halvings: u32, give: &mut impl FnMut(Vec3)) {
-    let length = |edge: usize| corners[edge].distance(corners[(edge + 1) % 3]);
-    let longest = (0..3).max_by(|&a, &b| length(a).total_cmp(&length(b))).unwrap_or_default();
-    if halvings == 0 || length(longest) < 1.0 {
-        return corners.into_iter().for_each(give);
-    }
-    corners.rotate_left(longest);
-    let [a, b, c] = corners;
-    halve([a, (a + b) / 2.0, c], halvings - 1, give);
-    halve([(a + b) / 2.0, b, c], halvings - 1, give);
 }
 
 /// Draws each rack over its car. The camera must be one of pixels.

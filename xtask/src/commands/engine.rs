@@ -14,7 +14,8 @@ pub fn play(play: &Play) -> Result<()> {
         Backend::Macroquad => &["--package", "player-macroquad", "--release"],
         Backend::Fyrox => &["--package", "player-fyrox"],
         Backend::Bevy => &["--package", "player-bevy"],
-        Backend::Cpu => bail!("the demo needs a window: choose --backend macroquad, fyrox or bevy"),
+        Backend::Wgpu if !matches!(play, Play::Demo(_)) => &["--package", "player-wgpu"],
+        Backend::Wgpu | Backend::Cpu => bail!("the demo needs a window: choose --backend macroquad, fyrox or bevy"),
     };
     // A broken scene is refused now, and not after an engine has been built.
     if let Some(path) = file {
@@ -25,5 +26,6 @@ pub fn play(play: &Play) -> Result<()> {
         }
     }
     ensure!(Display::exists() || !matches!(play, Play::Demo(_)), "the demo needs a window, and DISPLAY is not set");
-    super::hand_over(build, 1, Some(&Display::ensure()?))
+    let display = (backend != Backend::Wgpu).then(Display::ensure).transpose()?;
+    super::hand_over(build, 1, display.as_ref())
 }

@@ -19,7 +19,8 @@ use anyhow::{Context, Result, ensure};
 use devkit::Display;
 
 /// The crates that users depend on.
-const LIBRARIES: [&str; 5] = ["smoke-core", "smoke-raster", "adapter-macroquad", "adapter-fyrox", "adapter-bevy"];
+const LIBRARIES: [&str; 6] =
+    ["smoke-core", "smoke-raster", "adapter-macroquad", "adapter-fyrox", "adapter-wgpu", "adapter-bevy"];
 
 /// The cargo that started us, in the root of the checkout.
 pub fn cargo() -> Command {

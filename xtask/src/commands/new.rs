@@ -25,6 +25,7 @@ pub enum Engine {
     Macroquad,
     Fyrox,
     Bevy,
+    Wgpu,
 }
 
 impl Engine {
@@ -33,6 +34,7 @@ impl Engine {
             Self::Macroquad => "adapter-macroquad",
             Self::Fyrox => "adapter-fyrox",
             Self::Bevy => "adapter-bevy",
+            Self::Wgpu => "adapter-wgpu",
         }
     }
 
@@ -40,7 +42,7 @@ impl Engine {
         self.adapter().trim_start_matches("adapter-")
     }
 
-    /// The engine's entry in a manifest, as its starter has it. It is the last of its table there.
+    /// The engine's entry in a manifest and those that follow it in their table, as its starter has them.
     fn dependency(self) -> Result<String> {
         let manifest = fs::read_to_string(workspace().join("starters").join(self.name()).join("Cargo.toml"))?;
         let start = format!("{} = ", self.name());
@@ -53,9 +55,11 @@ impl Engine {
     /// What makes a plain `cargo run` fast enough to play.
     fn profiles(self) -> Result<String> {
         let heading = match self {
-            Self::Macroquad => return Ok("[profile.dev.package.\"*\"]\nopt-level = 3\ndebug = false\n".into()),
+            Self::Macroquad | Self::Wgpu => {
+                return Ok("[profile.dev.package.\"*\"]\nopt-level = 3\ndebug = false\n".into());
+            }
             Self::Fyrox => "# The few parts of Fyrox",
-            Self::Bevy => "# Bevy spends",
+            Self::Bevy => "# wgpu and Bevy spend",
         };
         let manifest = fs::read_to_string(workspace().join("Cargo.toml"))?;
         let paragraph = manifest.split("\n\n").find(|paragraph| paragraph.starts_with(heading));

@@ -74,8 +74,11 @@ fn unpack_packages(into: &Path) -> Result<()> {
 
 fn from_packages(engine: Engine, unpacked: &Path) -> Result<Origin> {
     let path = |library: &str| path_key(&unpacked.join(versioned(library)));
-    let (core, raster) = (path("smoke-core")?, path("smoke-raster")?);
-    let tables = format!("\n[patch.crates-io]\nsmoke-core = {{ {core} }}\nsmoke-raster = {{ {raster} }}\n");
+    let mut tables = String::from("\n[patch.crates-io]\n");
+    let shared = ["smoke-core", "smoke-raster"].into_iter().chain((engine == Engine::Bevy).then_some("adapter-wgpu"));
+    for library in shared {
+        tables += &format!("{library} = {{ {} }}\n", path(library)?);
+    }
     Ok(Origin { keys: path(engine.adapter())?, tables })
 }
 

@@ -1,12 +1,9 @@
+// The uniforms come before these, and the scratch targets after them.
 layout(set = 0, binding = 1) uniform sampler smoke_filter;
 layout(set = 0, binding = 2) uniform texture2D smoke_depth_buffer;
 layout(set = 0, binding = 3) uniform texture2D smoke_atlas;
 layout(set = 0, binding = 4) uniform texture2D smoke_image;
-layout(set = 0, binding = 5) uniform texture2D smoke_first;
-layout(set = 0, binding = 6) uniform texture2D smoke_second;
-layout(set = 0, binding = 7) uniform texture2D smoke_third;
-layout(set = 0, binding = 8) uniform texture2D smoke_fourth;
-layout(set = 0, binding = 9) uniform texture2D smoke_sheet;
+layout(set = 0, binding = 5) uniform texture2D smoke_sheet;
 
 // Browsers refuse a plain `texture` after an early return.
 #define SMOKE_READ(name, uv) textureLod(sampler2D(name, smoke_filter), uv, 0.0)
@@ -14,10 +11,6 @@ layout(set = 0, binding = 9) uniform texture2D smoke_sheet;
 // What was drawn has its top row first.
 vec2 smoke_flipped(vec2 uv) { return vec2(uv.x, 1.0 - uv.y); }
 
-vec4 smoke_read_scratch0(vec2 uv) { return SMOKE_READ(smoke_first, smoke_flipped(uv)); }
-vec4 smoke_read_scratch1(vec2 uv) { return SMOKE_READ(smoke_second, smoke_flipped(uv)); }
-vec4 smoke_read_scratch2(vec2 uv) { return SMOKE_READ(smoke_third, smoke_flipped(uv)); }
-vec4 smoke_read_scratch3(vec2 uv) { return SMOKE_READ(smoke_fourth, smoke_flipped(uv)); }
 vec4 smoke_read_atlas(vec2 uv) { return SMOKE_READ(smoke_atlas, uv); }
 vec4 smoke_read_image(vec2 uv) { return SMOKE_READ(smoke_image, uv); }
 vec4 smoke_read_sheet(vec2 uv) { return SMOKE_READ(smoke_sheet, uv); }

@@ -10,9 +10,11 @@ use smoke_raster::gpu::{CORNERS, Draw, Shader};
 
 /// The textures of the fragment stage, and the functions that read them.
 const BINDINGS: &str = include_str!("bindings.glsl");
+/// The first that [`BINDINGS`] leaves free.
+pub(crate) const FIRST_SCRATCH_BINDING: usize = 6;
 
 /// The vertex stage and the fragment stage.
-pub(super) fn stages(shader: Shader) -> [String; 2] {
+pub(crate) fn stages(shader: Shader) -> [String; 2] {
     [(ShaderStage::Vertex, vertex(shader)), (ShaderStage::Fragment, fragment(shader))].map(|(stage, glsl)| {
         translate(&glsl, stage).unwrap_or_else(|error| panic!("the {stage:?} stage of {shader} is faulty: {error}"))
     })
@@ -44,8 +46,17 @@ fn vertex(shader: Shader) -> String {
 }
 
 fn fragment(shader: Shader) -> String {
-    let declarations = varyings(shader, "in") + "layout(location = 0) out vec4 color;\n" + BINDINGS;
+    let scratch: String = (0..Draw::SCRATCH_TARGETS).map(scratch_target).collect();
+    let declarations = varyings(shader, "in") + "layout(location = 0) out vec4 color;\n" + BINDINGS + &scratch;
     program(shader, &declarations, &shader.fragment_glsl(), "color = smoke_fragment(clip, in0_, in1_, in2_);")
+}
+
+fn scratch_target(index: usize) -> String {
+    let binding = FIRST_SCRATCH_BINDING + index;
+    format!(
+        "layout(set = 0, binding = {binding}) uniform texture2D smoke_scratch{index}_;\n\
+         vec4 smoke_read_scratch{index}(vec2 uv) {{ return SMOKE_READ(smoke_scratch{index}_, smoke_flipped(uv)); }}\n"
+    )
 }
 
 fn varyings(shader: Shader, way: &str) -> String {

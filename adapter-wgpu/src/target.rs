@@ -1,0 +1,130 @@
+use wgpu::{
+    Features, LoadOp, Operations, RenderPassColorAttachment, StoreOp, Texture, TextureFormat,
+    TextureFormatFeatureFlags, TextureSampleType, TextureUsages, TextureView,
+};
+
+use crate::{Abilities, GraphicsError};
+
+/// What the colours that a shader writes to a target stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ColorSpace {
+    /// They are as the screen shows them. Smoke then has exactly the colours that the CPU painter gives it.
+    Srgb,
+    /// Linear light. Smoke takes the linear blend that hides as much as the sRGB one does.
+    Linear,
+    /// Oklab.
+    Oklab,
+}
+
+/// Where smoke is drawn: a texture of the game's, and what the game has drawn into so far.
+#[derive(Clone, Debug)]
+pub struct Target<'a> {
+    pub(crate) attachment: RenderPassColorAttachment<'a>,
+    pub(crate) format: TextureFormat,
+    color_space: Option<ColorSpace>,
+    pub(crate) depth: Option<&'a TextureView>,
+    pub(crate) origin: [u32; 2],
+    pub(crate) hdr_gain: f32,
+}
+
+impl<'a> Target<'a> {
+    /// Over what this holds, with any number of samples.
+    pub fn new(color: &'a TextureView) -> Self {
+        let ops = Operations { load: LoadOp::Load, store: StoreOp::Store };
+        Self::from_attachment(RenderPassColorAttachment { view: color, depth_slice: None, resolve_target: None, ops })
+    }
+
+    /// As a pass of the game's own would draw into it. It is cleared and resolved as that says, even with no smoke.
+    pub fn from_attachment(attachment: RenderPassColorAttachment<'a>) -> Self {
+        let format = attachment.view.texture().format();
+        Self { attachment, format, color_space: None, depth: None, origin: [0; 2], hdr_gain: 1.0 }
+    }
+
+    /// The scene's depth, which hides smoke and takes its shadow under a 3D view. It needs the usage `TEXTURE_BINDING`.
+    #[must_use]
+    pub fn with_depth(self, depth: &'a TextureView) -> Self {
+        Self { depth: Some(depth), ..self }
+    }
+
+    /// Resolves a multisampled target into this afterwards.
+    #[must_use]
+    pub fn with_resolve(mut self, resolved: &'a TextureView) -> Self {
+        self.attachment.resolve_target = Some(resolved);
+        self
+    }
+
+    /// The viewport's top left corner, in the target and in the depth buffer. Its size is the view's.
+    #[must_use]
+    pub fn with_origin(self, origin: [u32; 2]) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// The format of a view that was made with another than its texture's, which wgpu does not tell.
+    #[must_use]
+    pub fn with_format(self, format: TextureFormat) -> Self {
+        Self { format, ..self }
+    }
+
+    /// Without this, formats that are `Srgb` or `Float` are taken for linear light, and all others for sRGB.
+    #[must_use]
+    pub fn with_color_space(self, color_space: ColorSpace) -> Self {
+        Self { color_space: Some(color_space), ..self }
+    }
+
+    /// Makes fire, flashes and beams this many times as bright in linear light, for a float target that blooms.
+    #[must_use]
+    pub fn with_hdr_gain(self, hdr_gain: f32) -> Self {
+        Self { hdr_gain, ..self }
+    }
+
+    pub(crate) fn color_space(&self) -> ColorSpace {
+        use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
+        let is_linear = self.format.is_srgb() || matches!(self.format, Rg11b10Ufloat | Rgba16Float | Rgba32Float);
+        self.color_space.unwrap_or(if is_linear { ColorSpace::Linear } else { ColorSpace::Srgb })
+    }
+
+    pub(crate) fn texture(&self) -> &Texture {
+        self.attachment.view.texture()
+    }
+
+    /// Whether a pass that draws nothing would change it.
+    pub(crate) fn is_cleared_or_resolved(&self) -> bool {
+        self.attachment.resolve_target.is_some() || matches!(self.attachment.ops.load, LoadOp::Clear(_))
+    }
+
+    /// Finds the mistakes that wgpu would panic at, even while there is no smoke to bring them out.
+    pub(crate) fn check(&self, size: [u32; 2], abilities: Abilities, features: Features) -> Result<(), GraphicsError> {
+        if !self.texture().usage().contains(TextureUsages::RENDER_ATTACHMENT) {
+            return Err(GraphicsError::NotAnAttachment);
+        }
+        if !can_blend(self.format, features) {
+            return Err(GraphicsError::TargetFormat(self.format));
+        }
+        self.check_fit(size, self.texture(), "target")?;
+        let Some(depth) = self.depth.map(TextureView::texture) else { return Ok(()) };
+        if !(depth.format().has_depth_aspect() || depth.format() == TextureFormat::R32Float) {
+            Err(GraphicsError::DepthFormat(depth.format()))
+        } else if !depth.usage().contains(TextureUsages::TEXTURE_BINDING) {
+            Err(GraphicsError::DepthUsage)
+        } else if !abilities.can_read_depth(depth.sample_count()) {
+            Err(GraphicsError::DepthSamples(depth.sample_count()))
+        } else {
+            self.check_fit(size, depth, "depth buffer")
+        }
+    }
+
+    fn check_fit(&self, size: [u32; 2], texture: &Texture, name: &'static str) -> Result<(), GraphicsError> {
+        let (origin, texture_size) = (self.origin, [texture.width(), texture.height()]);
+        let fits = (0..2).all(|axis| origin[axis].saturating_add(size[axis]) <= texture_size[axis]);
+        fits.then_some(()).ok_or(GraphicsError::Viewport { origin, size, texture: name, texture_size })
+    }
+}
+
+fn can_blend(format: TextureFormat, features: Features) -> bool {
+    if features.contains(Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES) {
+        matches!(format.sample_type(None, None), Some(TextureSampleType::Float { .. }))
+    } else {
+        format.guaranteed_format_features(features).flags.contains(TextureFormatFeatureFlags::BLENDABLE)
+    }
+}
