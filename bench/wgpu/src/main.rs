@@ -18,7 +18,7 @@ const FOV_Y: f32 = 1.2;
 const HORIZON: f32 = 200.0;
 const MOST_FRAMES: usize = 15;
 /// A driver in software may take this long for one frame.
-const PATIENCE: Duration = Duration::from_secs(3);
+const PATIENCE: Duration = Duration::from_secs(5);
 
 fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().skip(1).collect();
@@ -42,10 +42,8 @@ fn main() -> Result<()> {
         gpu.submit(|encoder| painter.draw(&world, [], &view, &target, encoder))?;
         painter.gpu_mut().finish_measuring()
     };
-    // The driver compiles its shaders in the first frame.
-    frame()?;
-    let (start, mut frames) = (Instant::now(), Vec::new());
-    while frames.is_empty() || frames.len() < MOST_FRAMES && start.elapsed() < PATIENCE {
+    let (start, mut frames) = (Instant::now(), vec![frame()?]);
+    while frames.len() < MOST_FRAMES && start.elapsed() < PATIENCE {
         frames.push(frame()?);
     }
     devkit::picture::write_png(Path::new(picture), SIZE, &gpu.read(&backdrop.color)?)?;
@@ -76,6 +74,7 @@ fn summary(frames: &[Vec<PassCost>], pass: usize) -> Result<(&str, f64, Option<f
     let fragments = fragments.context("this driver keeps no pipeline statistics")?;
     let mut times: Vec<_> = frames.iter().filter_map(|passes| passes[pass].time).collect();
     times.sort_unstable();
-    let median = times.get(times.len() / 2).map(|time| time.as_secs_f64() * 1e3);
+    // Of two, the shorter: the driver compiles its shaders in the first frame.
+    let median = times.get(times.len().saturating_sub(1) / 2).map(|time| time.as_secs_f64() * 1e3);
     Ok((name, fragments as f64 / f64::from(SIZE[0] * SIZE[1]), median))
 }
