@@ -1,7 +1,10 @@
 //! What our own crates share. It is no part of the API, and may change in any release.
 
 pub use crate::simulation::effect::refusal_in;
+pub use crate::simulation::geometry::{Aabb, BroadPhase, Changes};
 pub use crate::simulation::sort::sort_compactly;
+pub use crate::simulation::state::{Memo, WordHasher};
+pub use crate::simulation::stopwatch::Stopwatch;
 
 pub mod adapter {
     //! The half of an adapter that no engine's types come into.

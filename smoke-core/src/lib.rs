@@ -81,7 +81,8 @@ pub use simulation::settings::{Color, Key, List, Stop, fields};
 pub use simulation::sight::transmittance;
 pub use simulation::space::{Facing, Mirrored, Path, Point, Pose, Space};
 pub use simulation::step::{Environment, Step, WorldRecipe, WorldSettings};
-pub use simulation::world::{Producer, Sight, WatchRecipe, WatchSettings, World};
+pub use simulation::stopwatch::Clock;
+pub use simulation::world::{Producer, Sight, UpdateCost, WatchRecipe, WatchSettings, World};
 pub use simulation::{limits, optics};
 #[cfg(feature = "text")]
 pub use text::stock::Stock;

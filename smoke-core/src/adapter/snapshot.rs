@@ -6,7 +6,7 @@ use crate::Vec3;
 use crate::optics::{
     Ball, BallColumns, Cuts, EffectLight, Hole, Optics, Palette, Sink, Source, Sprite, SpriteMaterial, Surroundings,
 };
-use crate::simulation::geometry::BroadPhase;
+use crate::simulation::geometry::{Aabb, BroadPhase};
 use crate::simulation::simd::SimdLevel;
 
 /// Records a [`Source`]'s calls, and makes them again. Its buffers are used over and over.
@@ -136,7 +136,15 @@ impl Source for Snapshot {
         self.broad_phases.iter().map(|broad_phase| broad_phase.clearance(from, to)).fold(1.0, f32::min)
     }
 
-    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
-        self.broad_phases.iter().for_each(|broad_phase| broad_phase.trace(lines, are_clear));
+    fn trace_movable(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.broad_phases.iter().for_each(|broad_phase| broad_phase.trace_movable(lines, are_clear));
+    }
+
+    fn has_movable_walls(&self, within: Aabb) -> bool {
+        self.broad_phases.iter().any(|broad_phase| broad_phase.has_movable_walls(within))
+    }
+
+    fn each_broad_phase(&self, visit: &mut dyn FnMut(&BroadPhase)) {
+        self.broad_phases.iter().for_each(visit);
     }
 }

@@ -39,3 +39,4 @@ pub(crate) mod settings;
 pub(crate) mod simd;
 pub(crate) mod sort;
 pub(crate) mod space;
+pub(crate) mod stopwatch;

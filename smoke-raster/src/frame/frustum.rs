@@ -64,6 +64,13 @@ impl Frustum {
         holds.to_bitmask() as u16
     }
 
+    /// A bit for each of its planes that a point is outside. One with a NaN is outside none.
+    #[inline]
+    pub fn outcode(&self, point: Vec3) -> u32 {
+        let inside = self.normal_x * point.x + self.normal_y * point.y + self.normal_z * point.z + self.offset;
+        inside.cmplt(Vec4::ZERO).bitmask() | u32::from(point.z < self.near) << 4
+    }
+
     /// Whether a ball is in the picture. One with a NaN or an infinity never is.
     #[inline]
     pub fn holds(&self, center: Vec3, radius: f32) -> bool {

@@ -116,7 +116,7 @@ impl DrawList {
     }
 
     fn build(&mut self, side: Side, smoke: &dyn Source, view: &View, compositor: &mut dyn Compositor) {
-        self.gathered.fill(smoke, side, view, (&self.style, &self.textures), !self.lights.is_empty());
+        self.gathered.fill(smoke, side, view, (&self.style, &self.textures), &self.lights);
         self.spots.clear();
         if !self.lights.is_empty() {
             self.lighting.update(&self.lights, (&self.gathered.balls, &self.gathered.firelight), smoke, view);

@@ -9,7 +9,7 @@ use smoke_core::Layer;
 use smoke_core::optics::{Ball, EffectLight, Palette, Source};
 
 use super::grid::CellMap;
-use super::walls::trace;
+use super::tracer::Tracer;
 use super::{Light, smoothstep};
 
 /// Balls are first gathered in cubes with this side, in metres.
@@ -110,7 +110,7 @@ pub struct Glows {
     /// The centre of each cell's first ball, which all its others see.
     anchors: Vec<Vec3>,
     lines: Vec<[Vec3; 2]>,
-    are_clear: Vec<bool>,
+    tracer: Tracer,
     fires: Vec<Fire>,
     lights: Vec<Light>,
 }
@@ -158,7 +158,7 @@ impl Glows {
 
     /// Starts a cell in each cube that has unsorted balls, and puts into it those that see its first.
     fn sort_into_cells(&mut self, walls: Option<&dyn Source>, metre: f32) {
-        let Self { unsorted, by_cell, cells, anchors, lines, are_clear, .. } = self;
+        let Self { unsorted, by_cell, cells, anchors, lines, tracer, .. } = self;
         if unsorted.is_empty() {
             return;
         }
@@ -173,9 +173,7 @@ impl Glows {
             });
             lines.extend(walls.map(|_| [anchors[cell], fire.center]));
         }
-        are_clear.clear();
-        walls.into_iter().for_each(|walls| trace(walls, lines, are_clear));
-        let mut are_clear = are_clear.iter();
+        let mut are_clear = walls.map_or(&[][..], |walls| tracer.all(walls, lines)).iter();
         unsorted.retain(|fire| {
             let joins = are_clear.next().is_none_or(|&is_clear| is_clear);
             if joins {

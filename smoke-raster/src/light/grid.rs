@@ -4,17 +4,20 @@
 //! costs near smoke no detail. It exists only where there is smoke, in bricks of 4 × 4 × 4 nodes.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::BuildHasherDefault;
 
 use glam::{IVec3, Mat3A, Vec3, Vec3A, Vec4};
+use smoke_core::__private::WordHasher;
 
 /// A cell's side, in metres.
 const CELL: f32 = 1.25;
 /// A ball of more than this many cells in radius is spread over several points.
 const WIDEST_POINT: f32 = 1.5;
-/// What is left of a shade after each cell, but along the last axis, which is the sun's. Other lights lie between the
-/// axes, where far smoke on an axis says little.
-const PERSISTENCE: [f32; 3] = [0.85, 0.85, 1.0];
+/// What is left of a shade after a clear cell and after a smoky one, but along the sun's rays. Other lights lie between
+/// the axes, where far smoke on an axis says little.
+const PERSISTENCE: [f32; 2] = [0.5, 0.85];
+/// A cell with this optical depth is smoky.
+const SMOKY: f32 = 0.02;
 /// The share of a node's smoke that shades the very next node. The rest begins one further on, so that the grid's blur
 /// does not put a cloud's lit side in its own shade.
 const NEAR_SHADE: f32 = 0.3;
@@ -41,25 +44,24 @@ const CORNERS: [[(u8, u8); 8]; NODES] = {
 };
 
 /// A map from cells, with a hash that is quick for them.
-pub type CellMap<V> = HashMap<IVec3, V, BuildHasherDefault<CellHasher>>;
+pub type CellMap<V> = HashMap<IVec3, V, BuildHasherDefault<WordHasher>>;
 
-#[derive(Default)]
-pub struct CellHasher(u64);
+/// The cell that a point is in, and its place within that. It is kept within a few million cells of the origin.
+#[inline]
+pub fn floor_of(at: Vec3A) -> (IVec3, Vec3A) {
+    let at = at.max(Vec3A::splat(-FARTHEST)).min(Vec3A::splat(FARTHEST));
+    let floor = at.floor();
+    // Within 2²² of 1.5 × 2²³, a float's bits count whole numbers. A cast would check each for overflow.
+    let whole = |along: f32| (along + 12_582_912.0).to_bits() as i32 - 12_582_912_f32.to_bits() as i32;
+    (IVec3::new(whole(floor.x), whole(floor.y), whole(floor.z)), at - floor)
+}
 
-impl Hasher for CellHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_i32(byte.into()));
-    }
-
-    #[inline]
-    fn write_i32(&mut self, value: i32) {
-        self.0 = (self.0.rotate_left(23) ^ u64::from(value as u32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0 ^ self.0 >> 32
-    }
+/// The weights of a cell's corners, for a place within it.
+#[inline]
+pub fn trilinear(within: Vec3) -> [f32; 8] {
+    let (Vec3 { x, y, z }, rest) = (within, 1.0 - within);
+    let level = Vec4::new(rest.x, x, rest.x, x) * Vec4::new(rest.y, rest.y, y, y);
+    bytemuck::cast([level * rest.z, level * z])
 }
 
 /// The light that gets through an optical depth. It falls more slowly than `exp`, for what has scattered many times.
@@ -74,16 +76,6 @@ pub struct GridPoint {
     pub brick: u32,
     node: u8,
     within: Vec3,
-}
-
-impl GridPoint {
-    /// Of its cell's corners.
-    #[inline]
-    pub fn weights(&self) -> [f32; 8] {
-        let (Vec3 { x, y, z }, rest) = (self.within, 1.0 - self.within);
-        let level = Vec4::new(rest.x, x, rest.x, x) * Vec4::new(rest.y, rest.y, y, y);
-        bytemuck::cast([level * rest.z, level * z])
-    }
 }
 
 /// The share of light that reaches a place from each end of the grid's three axes.
@@ -152,18 +144,14 @@ impl LightGrid {
 
     #[inline]
     fn splat(&mut self, at: Vec3A, depth: f32) -> GridPoint {
-        let at = at.max(Vec3A::splat(-FARTHEST)).min(Vec3A::splat(FARTHEST));
-        let floor = at.floor();
-        // Within 2²² of 1.5 × 2²³, a float's bits count whole numbers. A cast would check each for overflow.
-        let whole = |along: f32| (along + 12_582_912.0).to_bits() as i32 - 12_582_912_f32.to_bits() as i32;
-        let cell = IVec3::new(whole(floor.x), whole(floor.y), whole(floor.z));
+        let (cell, within) = floor_of(at);
         let node = ((cell.x & 3) + (cell.y & 3) * 4 + (cell.z & 3) * 16) as usize;
         let key = cell >> 2;
         if self.bricks.get(self.last_found).is_none_or(|brick| brick.key != key) {
             self.last_found = self.brick_at(key) as usize;
         }
-        let site = GridPoint { brick: self.last_found as u32, node: node as u8, within: (at - floor).into() };
-        for (&(neighbour, node), weight) in CORNERS[node].iter().zip(site.weights()) {
+        let site = GridPoint { brick: self.last_found as u32, node: node as u8, within: within.into() };
+        for (&(neighbour, node), weight) in CORNERS[node].iter().zip(trilinear(site.within)) {
             let mut brick = self.bricks[site.brick as usize].neighbours[usize::from(neighbour & 7)];
             if brick == NONE {
                 brick = self.link(site.brick, neighbour);
@@ -223,7 +211,7 @@ impl LightGrid {
     #[inline]
     pub fn exposure(&self, site: &GridPoint) -> Exposure {
         let mut sum = Exposure::default();
-        for ((brick, node), weight) in self.corners(site).into_iter().zip(site.weights()) {
+        for ((brick, node), weight) in self.corners(site).into_iter().zip(trilinear(site.within)) {
             let corner = &self.exposures[brick][node % NODES];
             sum = Exposure { ahead: sum.ahead + corner.ahead * weight, behind: sum.behind + corner.behind * weight };
         }
@@ -240,25 +228,6 @@ impl LightGrid {
         }
         corners
     }
-
-    /// Where those are in the world.
-    #[inline]
-    pub fn corner_positions(&self, site: &GridPoint) -> [Vec3; 8] {
-        let (first, axes) = (self.position((site.brick as usize, site.node.into())), self.turn.transpose() * self.cell);
-        let (x, y, z) = (Vec3::from(axes.x_axis), Vec3::from(axes.y_axis), Vec3::from(axes.z_axis));
-        let [a, b, c, d] = [first, first + x, first + y, first + x + y];
-        [a, b, c, d, a + z, b + z, c + z, d + z]
-    }
-
-    /// Where a node is in the world.
-    pub fn position(&self, (brick, node): (usize, usize)) -> Vec3 {
-        let within = IVec3::splat(node as i32) >> IVec3::new(0, 2, 4) & 3;
-        self.turn.transpose() * ((self.bricks[brick].key * 4 + within).as_vec3() * self.cell)
-    }
-
-    pub fn bricks(&self) -> usize {
-        self.bricks.len()
-    }
 }
 
 /// Follows the light that enters a row of bricks at one end: that `AHEAD` on the axis, or that behind.
@@ -268,10 +237,11 @@ fn sweep_row<'a, const AXIS: usize, const AHEAD: bool>(
     exposures: &mut [[Exposure; NODES]],
 ) {
     let (mut far, mut near, mut last) = ([0.0_f32; 16], [0.0_f32; 16], None::<i32>);
+    let [clear, smoky] = if AXIS == 2 && AHEAD { [1.0; 2] } else { PERSISTENCE };
     for &([_, _, along], index) in row {
         let gap = last.replace(along).map_or(0, |last| (along - last).abs() - 1);
         if gap > 0 {
-            let left = PERSISTENCE[AXIS].powi(4 * gap.min(64));
+            let left = clear.powi(4 * gap.min(64));
             (far, near) = (std::array::from_fn(|lane| (far[lane] + near[lane]) * left), [0.0; 16]);
         }
         let (depths, exposures) = (&bricks[index as usize].depths, &mut exposures[index as usize]);
@@ -281,7 +251,8 @@ fn sweep_row<'a, const AXIS: usize, const AHEAD: bool>(
             let mut lit = [0.0; 16];
             for lane in 0..16 {
                 lit[lane] = multi_scatter_transmittance(far[lane] + NEAR_SHADE * near[lane]);
-                far[lane] = (far[lane] + near[lane]) * PERSISTENCE[AXIS];
+                far[lane] =
+                    (far[lane] + near[lane]) * (clear + (smoky - clear) * (near[lane] * (1.0 / SMOKY)).min(1.0));
             }
             for lane in 0..16 {
                 let exposure = &mut exposures[node(lane)];
@@ -303,7 +274,7 @@ mod tests {
         let place = |index: u32| Vec3::new((index % 200) as f32, 0.0, (index / 200) as f32) * 40.0;
         let sites: Vec<_> = (0..40_000).map(|index| grid.add(place(index), 0.5, 0.1)).collect();
         grid.sweep();
-        assert_eq!(grid.bricks(), MOST_BRICKS + 1);
+        assert_eq!(grid.bricks.len(), MOST_BRICKS + 1);
         assert!(sites.iter().all(|site| grid.exposure(site).ahead.truncate().min_element() > 0.95));
     }
 }

@@ -30,6 +30,8 @@ const DISTANT_SMOKE: f32 = 0.05;
 const SHADOW_REACH: f32 = 160.0;
 /// The share of the sun that is left in a full shadow, by way of the rest of the scene.
 const BOUNCE: f32 = 0.12;
+/// In metres: the grid on which a fire's light stands, to walls.
+const STEADY_WITHIN: f32 = 0.4;
 /// What multiplies a pixel in a 2D shadow.
 const DROP_SHADE: f32 = 0.6;
 
@@ -97,14 +99,12 @@ impl Lighting {
 
         self.glows.find((balls, effects), context.walls, metre, lights.firelight);
         self.lamps.clear();
-        let all = lights.iter().map(|(_, light)| light).chain(self.glows.lights());
-        self.lamps.extend(all.filter_map(|light| light.ready(is_2d)));
+        self.lamps.extend(lights.iter().filter_map(|(_, light)| light.ready(is_2d)));
+        let glows = self.glows.lights().iter().filter_map(|light| light.ready(is_2d));
+        self.lamps.extend(glows.map(|glow| steadied(glow, context)));
         self.ambient = self.lamps.iter().filter(|it| it.kind == LightKind::Ambient).map(|it| it.color).sum();
         self.choose_spots(focus);
-        let suns = (0..self.lamps.len()).filter(|&index| self.lamps[index].kind == LightKind::Sun);
-        let main_sun =
-            suns.max_by(|&a, &b| brightness(self.lamps[a].color).total_cmp(&brightness(self.lamps[b].color)));
-        let sun = main_sun.map(|index| self.lamps[index]);
+        let sun = lights.main_sun(is_2d);
 
         let masses = Masses::of(smoke.optics());
         let towards_sun = sun.map(|sun| -sun.direction).filter(|&it| it != Vec3::ZERO);
@@ -118,11 +118,13 @@ impl Lighting {
             let reach = shadow_reach(context, view, focus) + drop.map_or(0.0, Vec2::length);
             self.shadow.aim(if casts { along_rays } else { Mat3A::IDENTITY }, focus, reach);
         }
+        let mut casting = sun.filter(|_| casts);
         for index in 0..self.lamps.len() {
             match self.lamps[index] {
                 Lamp { kind: LightKind::Ambient, .. } => {}
                 sun @ Lamp { kind: LightKind::Sun, .. } => {
-                    self.add_sun(&sun, context, (casts && main_sun == Some(index)).then_some(&masses));
+                    let main = casting.take_if(|main| (main.direction, main.color) == (sun.direction, sun.color));
+                    self.add_sun(&sun, context, main.map(|_| &masses));
                 }
                 lamp => self.shine(&lamp, lamp.range, context, LampRoute::Direct),
             }
@@ -194,8 +196,9 @@ impl Lighting {
             }
         }
         let has_direct_light = !self.spots.is_empty() || self.lamps.iter().any(|lamp| lamp.kind != LightKind::Ambient);
+        self.walls.age();
         if let Some(walls) = walls.filter(|_| has_direct_light) {
-            self.walls.next_frame(balls, &self.sites, &self.grid, walls);
+            self.walls.next_frame(balls, walls, metre, is_2d);
         }
     }
 
@@ -204,7 +207,7 @@ impl Lighting {
         // In 2D a sun may shine straight onto the plane.
         let towards = (self.grid.turn * -sun.direction).try_normalize().unwrap_or(Vec3::Z);
         let pull = towards * brightness(sun.color) * sun.direction.length();
-        let shining = context.walls.map(|walls| Shining { lamp: sun, reach: f32::INFINITY, grid: &self.grid, walls });
+        let shining = context.walls.map(|walls| Shining { lamp: sun, reach: f32::INFINITY, walls });
         let level = SimdLevel::new();
         self.walls.next_light();
         for ((receivers, balls), first) in
@@ -213,7 +216,7 @@ impl Lighting {
             let mut past_walls = [1.0; LANES];
             for ((ball, share), index) in balls.iter().zip(&mut past_walls).zip(first..) {
                 if let Some(shining) = &shining {
-                    *share = self.walls.share(shining, index, ball.center, &self.sites[index]);
+                    *share = self.walls.share(shining, index, ball.center);
                 }
                 if let Some(masses) = masses {
                     self.shadow.add(ball.center, ball.radius, *share * masses.over_disc(ball));
@@ -235,7 +238,7 @@ impl Lighting {
         route: LampRoute,
     ) {
         let (grid, is_spot) = (&self.grid, lamp.kind == LightKind::Spot);
-        let shining = walls.map(|walls| Shining { lamp, reach, grid, walls });
+        let shining = walls.map(|walls| Shining { lamp, reach, walls });
         self.walls.next_light();
         // What a cone and walls leave of it.
         let mut left_to = |index: usize| {
@@ -246,7 +249,7 @@ impl Lighting {
                 LampRoute::Direct => 1.0,
             };
             let shining = shining.as_ref().filter(|_| share > 0.0);
-            shining.map_or(share, |shining| share * self.walls.share(shining, index, ball.center, &self.sites[index]))
+            shining.map_or(share, |shining| share * self.walls.share(shining, index, ball.center))
         };
         let left_to: &mut dyn FnMut(usize) -> f32 = &mut left_to;
         let (per_cell, distant_smoke) = (grid.cell.recip(), DISTANT_SMOKE / (metre * metre));
@@ -311,6 +314,14 @@ impl Lighting {
     pub fn glows(&self) -> &[Light] {
         self.glows.lights()
     }
+}
+
+/// A fire's light flickers about. To walls it stands at the nearest point of a grid, so what they hide of it can be kept.
+fn steadied(glow: Lamp, LightingContext { walls, metre, is_2d, .. }: LightingContext) -> Lamp {
+    let step = STEADY_WITHIN * metre;
+    let source = ((glow.position / step).floor() + 0.5) * step * Vec3::new(1.0, 1.0, (!is_2d).into());
+    let is_in_reach = walls.is_some_and(|walls| walls.clearance(glow.position, source) >= 1.0);
+    Lamp { source: if is_in_reach { source } else { glow.position }, ..glow }
 }
 
 /// How much each layer's balls dim the light, whether or not they block sight.

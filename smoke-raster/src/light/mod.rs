@@ -8,6 +8,7 @@ mod receivers;
 mod shadow;
 #[cfg(test)]
 mod tests;
+mod tracer;
 mod walls;
 
 use glam::{Vec2, Vec3};
@@ -24,6 +25,10 @@ use crate::Rgb;
 
 /// The share of a spot's angle within which it is at full strength.
 const SPOT_CORE: f32 = 0.7;
+/// In metres: how far off a wall or a cloud can be and still hide the sun.
+pub(crate) const SUN_REACH: f32 = 500.0;
+/// In metres: across more clear air than this, one cloud hides no other light from another.
+pub(crate) const SHADE_REACH: f32 = 8.0;
 
 /// How a [`Light`] spreads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -112,6 +117,7 @@ impl Light {
             kind: self.kind,
             color,
             position: confine(self.position),
+            source: confine(self.position),
             direction,
             range: self.range.min(1e9),
             cos_outer: angle.cos(),
@@ -126,6 +132,8 @@ pub(crate) struct Lamp {
     pub kind: LightKind,
     pub color: Vec3,
     pub position: Vec3,
+    /// Where it is to walls.
+    pub source: Vec3,
     pub direction: Vec3,
     pub range: f32,
     pub cos_outer: f32,
@@ -252,6 +260,12 @@ impl Lights {
     /// Every light with its handle, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (LightId, &Light)> {
         self.all.iter().map(|(key, light)| (LightId(key), light))
+    }
+
+    /// The brightest sun, which casts the shadow.
+    pub(crate) fn main_sun(&self, is_2d: bool) -> Option<Lamp> {
+        let suns = self.all.values().filter(|light| light.kind == LightKind::Sun).filter_map(|sun| sun.ready(is_2d));
+        suns.max_by(|a, b| a.color.element_sum().total_cmp(&b.color.element_sum()))
     }
 }
 

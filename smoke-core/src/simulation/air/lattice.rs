@@ -1,13 +1,14 @@
 //! Where gas and air are counted: in blocks of a metre, each of which is two cells wide.
 
 use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::BuildHasherDefault;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Environment;
+use crate::simulation::state::WordHasher;
 
 /// The side of a cell, in metres.
 pub(crate) const CELL: f32 = 0.5;
@@ -181,24 +182,4 @@ impl Site {
 }
 
 /// Places in a list, by site. It is only ever looked up in, so its order decides nothing.
-pub(crate) type SiteMap = HashMap<Site, u32, BuildHasherDefault<SiteHasher>>;
-
-#[derive(Default)]
-pub(crate) struct SiteHasher(u64);
-
-impl Hasher for SiteHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_u64(self.0 ^ u64::from(byte)));
-    }
-
-    #[inline]
-    fn write_u64(&mut self, site: u64) {
-        let mixed = (site ^ site >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        self.0 = mixed ^ mixed >> 32;
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
+pub(crate) type SiteMap = HashMap<Site, u32, BuildHasherDefault<WordHasher>>;

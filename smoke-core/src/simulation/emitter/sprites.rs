@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use crate::EmitterRecipe;
 use crate::optics::{Ball, MIN_STRENGTH, Sink, Sprite, SpriteMaterial};
+use crate::simulation::geometry::Aabb;
 use crate::simulation::particles::random::join;
 use crate::simulation::particles::{BATCH, Particles, Trim};
 use crate::simulation::settings::choice;
@@ -66,7 +67,12 @@ impl EmitterRecipe {
 
     pub(super) fn visit_sprites(&self, particles: &Particles, has_strands: bool, trim: &Trim, sink: &mut dyn Sink) {
         let (pool, &Self { orientation, layer, nearest, additive, lit, .. }) = (&particles.pool, self);
-        if pool.is_empty() {
+        // A picture's corners and its tail reach out of its ball.
+        let widen = |balls: Aabb| {
+            let fastest = pool.velocities.iter().map(|velocity| velocity.length_squared()).fold(0.0, f32::max).sqrt();
+            balls.grown(0.5 * balls.half().min_element() + fastest * self.stretch)
+        };
+        if particles.offer(self, trim, widen, sink).is_none() {
             return;
         }
         let material = SpriteMaterial { grid: [self.columns, self.rows], orientation, layer, nearest, additive, lit };

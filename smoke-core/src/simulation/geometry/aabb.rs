@@ -3,14 +3,19 @@ use serde::{Deserialize, Serialize};
 
 /// An axis-aligned bounding box, or AABB.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Aabb {
+#[expect(missing_docs, reason = "only our own crates see it")]
+pub struct Aabb {
     pub low: Vec3,
     pub high: Vec3,
 }
 
+#[expect(missing_docs, reason = "only our own crates see it")]
 impl Aabb {
     /// Inside out, so that it overlaps nothing and adds nothing to a union.
     pub const EMPTY: Self = Self { low: Vec3::MAX, high: Vec3::MIN };
+
+    /// It overlaps everything.
+    pub const ALL: Self = Self { low: Vec3::MIN, high: Vec3::MAX };
 
     #[inline]
     pub fn between(a: Vec3, b: Vec3) -> Self {

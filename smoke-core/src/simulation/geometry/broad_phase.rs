@@ -1,5 +1,6 @@
-use super::Geometry;
 use super::contents::{Contents, Item, Key};
+use super::{Aabb, Changes, Geometry, Revision};
+use crate::simulation::particles::random::join;
 use crate::simulation::sort::sort_compactly;
 use crate::simulation::state::clone_by_field;
 use crate::{Environment, Obstacle, Path, Space, Vec3};
@@ -14,9 +15,10 @@ pub struct BroadPhase {
     /// The places of the obstacles that are on their way somewhere. It may list one twice, or one that has stopped.
     moving: Vec<usize>,
     counts: Counts,
+    revision: Revision,
 }
 
-clone_by_field!(BroadPhase { space, metre, contents, moving, counts });
+clone_by_field!(BroadPhase { space, metre, contents, moving, counts, revision });
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Counts {
@@ -38,8 +40,8 @@ impl Counts {
 
 impl Default for BroadPhase {
     fn default() -> Self {
-        let (contents, moving, counts) = Default::default();
-        Self { space: Space::ThreeD, metre: 1.0, contents, moving, counts }
+        let (contents, moving, counts, revision) = Default::default();
+        Self { space: Space::ThreeD, metre: 1.0, contents, moving, counts, revision }
     }
 }
 
@@ -50,6 +52,8 @@ impl BroadPhase {
         self.moving.clear();
         self.moving.reserve(self.contents.len());
         (0..self.contents.len()).for_each(|place| self.count_in(place));
+        let digests = (0..self.contents.len()).filter_map(|place| self.contents.get(place)).map(Item::digest);
+        self.revision.reset(digests.fold(join(self.metre.to_bits().into(), self.space as u64), u64::wrapping_add));
     }
 
     fn count_in(&mut self, place: usize) {
@@ -62,11 +66,14 @@ impl BroadPhase {
         self.contents.clear();
     }
 
-    /// One thing comes, changes or goes. Returns whether that is done; if not, it must be rebuilt.
+    /// One thing comes, changes or goes, as a whole or `within` some bounds. Returns whether that is done; if not, it must
+    /// be rebuilt.
     #[must_use]
-    pub(crate) fn set(&mut self, key: Key, item: Option<Item>) -> bool {
-        if self.contents.remove(key).is_some() {
-            *self.counts.of(key) -= 1;
+    pub(crate) fn set(&mut self, key: Key, item: Option<Item>, within: Option<Aabb>) -> bool {
+        let gone = self.contents.remove(key).inspect(|_| *self.counts.of(key) -= 1);
+        if matches!(key, Key::Level(_) | Key::Floor(..)) {
+            let whole = gone.iter().chain(&item).map(Item::bounds).fold(Aabb::EMPTY, Aabb::union);
+            self.revision.change([&gone, &item].map(|it| it.as_ref().map_or(0, Item::digest)), within.unwrap_or(whole));
         }
         item.is_none_or(|item| self.contents.insert(key, item).map(|place| self.count_in(place)).is_some())
     }
@@ -116,7 +123,9 @@ impl BroadPhase {
         let Counts { colliders, walls, levels } = self.counts;
         Geometry {
             contents: Some(&self.contents),
+            revision: Some(&self.revision),
             has_levels: levels > 0,
+            has_entity_walls: walls > 0,
             has_walls: levels + walls > 0,
             has_colliders: colliders > 0,
             has_motion: !self.moving.is_empty(),
@@ -124,13 +133,42 @@ impl BroadPhase {
         }
     }
 
-    /// Finds the lines that light does not get along.
-    pub(crate) fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
-        self.geometry().for_sight().at(0.0).trace(lines, are_clear);
+    /// The walls that stop light, as the last update left them.
+    fn opaque(&self) -> Geometry<'_> {
+        self.geometry().for_sight().at(0.0).without_colliders()
     }
 
-    /// How far light gets, among the walls as the last update left them.
+    /// How far light gets.
     pub(crate) fn clearance(&self, from: Vec3, to: Vec3) -> f32 {
-        self.geometry().for_sight().at(0.0).clearance(self.space.confine(from), self.space.confine(to))
+        self.opaque().clearance(self.space.confine(from), self.space.confine(to))
+    }
+
+    /// Finds the lines that a wall on an entity stops light along.
+    pub(crate) fn trace_movable(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.opaque().without_levels().trace(lines, are_clear);
+    }
+
+    pub(crate) fn has_movable_walls(&self, within: Aabb) -> bool {
+        self.opaque().entity_walls_near(within).is_some()
+    }
+
+    /// Clears the flag of each line that a level stops light along.
+    pub fn trace_levels(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.opaque().only_levels().trace(lines, are_clear);
+    }
+
+    /// Whether a level that stops light may pass through a box.
+    pub fn levels_cross(&self, region: Aabb) -> bool {
+        self.opaque().only_levels().crosses(region)
+    }
+
+    /// It is the same for the same levels.
+    pub fn digest(&self) -> u64 {
+        self.revision.digest
+    }
+
+    /// Where the levels have changed since they had a digest. None if they have not.
+    pub fn changes_since(&self, digest: u64) -> Option<Changes<'_>> {
+        self.revision.since(digest)
     }
 }

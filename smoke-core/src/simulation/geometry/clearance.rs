@@ -32,6 +32,9 @@ impl Geometry<'_> {
 
     /// Clears the flag of each line that is not [clear](Self::is_clear). It is fastest if they lie close together.
     pub fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        if !self.has_walls {
+            return;
+        }
         let mut occluders = OccluderCache::default();
         let region = Aabb::of(lines.as_flattened().iter().map(|&point| self.space.confine(point)));
         let questions = if region.half().max_element() < WIDEST_FOCUS * self.metre { lines.len() } else { 0 };

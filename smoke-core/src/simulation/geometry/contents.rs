@@ -3,6 +3,7 @@
 
 use super::{Aabb, Bvh, Search};
 use crate::simulation::level::{Floor, PlacedLevel};
+use crate::simulation::particles::random::join;
 use crate::simulation::sort::sort_compactly;
 use crate::simulation::state::clone_by_field;
 use crate::{LevelId, Obstacle};
@@ -34,7 +35,16 @@ impl Key {
 }
 
 impl Item {
-    fn bounds(&self) -> Aabb {
+    /// What it adds to the digest of the levels.
+    pub(super) fn digest(&self) -> u64 {
+        match self {
+            Self::Obstacle(_) => 0,
+            Self::Level(level) => level.digest(),
+            Self::Floor(floor) => join(floor.height.to_bits().into(), floor.stops as u64 + 1),
+        }
+    }
+
+    pub(super) fn bounds(&self) -> Aabb {
         match self {
             Self::Obstacle(obstacle) => obstacle.wake_bounds(),
             Self::Level(level) => level.bounds(),

@@ -7,12 +7,10 @@
 use glam::Vec3;
 
 use super::nearby::{Nearby, Set};
-use super::{Aabb, Geometry, Nearest, Query, Search, Solid, Triangle};
-use crate::optics::{Ball, Cut, Cuts};
+use super::{Aabb, Berth, Geometry, Hull, Nearest, Plane, Query, Search, Solid, Triangle};
+use crate::optics::Cuts;
 use crate::simulation::particles::random::Rng;
 
-/// The share of a ball's radius over which it thins towards a cut that stands in open air.
-const FEATHER: f32 = 0.45;
 /// In shares of the room that it lacks: how far a cramped ball backs away, goes aside, and moves in all.
 const BACKING: f32 = 0.12;
 const ASIDE: f32 = 0.5;
@@ -23,36 +21,51 @@ const SLACK: f32 = 0.08;
 const CURVE: f32 = 0.7;
 
 impl Geometry<'_> {
-    /// The cuts of a ball, and its radius, which is less if they did not suffice. None if it is inside a wall.
+    /// The hull of a ball, whose reach is less than its radius if the planes did not suffice. None if it is inside a wall.
     #[inline]
-    pub fn cut(&self, center: Vec3, radius: f32) -> Option<(Cuts, f32)> {
-        match self.near_ball(center, radius) {
-            Some((_, 0)) => Some((Cuts::default(), radius)),
-            near => self.cut_among(center, radius, 0.0, near).map(|it| (it.cuts, it.radius)),
+    pub fn cut(&self, center: Vec3, radius: f32) -> Option<Hull> {
+        self.narrow(&Hull::open(center, radius))
+    }
+
+    /// A hull among other walls, once it is kept out of these too.
+    #[inline]
+    pub fn narrow(&self, hull: &Hull) -> Option<Hull> {
+        match self.near_ball(hull.center, hull.reach) {
+            Some((_, 0)) => Some(*hull),
+            near => self.cut_among(hull, 0.0, near).map(|it| it.hull),
         }
     }
 
-    /// Cuts a ball that is to fill its space. Rather than shrink or thin out in a pipe or over rough ground, it backs
-    /// away from the walls and is cut a little short of curved ones, where each plane does for many.
-    #[inline]
-    pub fn fit(&self, ball: &mut Ball) -> Option<Cuts> {
-        let mut best = match self.near_ball(ball.center, ball.radius) {
-            Some((_, 0)) => return Some(Cuts::default()),
-            near => self.cut_among(ball.center, ball.radius, 0.0, near)?,
-        };
-        if best.room < ball.radius {
-            let away = -best.cuts.as_slice().iter().map(|cut| cut.plane).sum::<Vec3>().normalize_or_zero();
-            // Each goes aside by its own way, or the gaps between them would line up along a pipe.
-            let aside = Rng::new(ball.order, 0).in_box(self.space).reject_from_normalized(away);
-            let way = (away * BACKING + aside * ASIDE).clamp_length_max(FARTHEST_FIT) * (ball.radius - best.room);
-            let center = ball.center + way * self.free_share(ball.center, 2.0 * way);
-            let rough = self.cut_among(center, ball.radius, SLACK * self.metre, self.near_ball(center, ball.radius));
-            if let Some(roomier) = rough.filter(|rough| rough.radius > best.room) {
-                (ball.center, best) = (center, roomier);
-            }
+    /// A hull that is cut a little short of curved walls, if it cannot reach as far otherwise.
+    pub(super) fn roomy_hull(&self, center: Vec3, reach: f32) -> Option<Hull> {
+        let open = Hull::open(center, reach);
+        let close = self.cut_among(&open, 0.0, None)?.hull;
+        let rough = (close.reach < reach).then(|| self.cut_among(&open, SLACK * self.metre, None)).flatten();
+        Some(rough.map(|it| it.hull).filter(|rough| rough.reach > close.reach).unwrap_or(close))
+    }
+
+    /// The hull for a ball that is to fill its space. Rather than shrink or thin out in a pipe or over rough ground, it
+    /// backs away from the walls and is cut a little short of curved ones, where each plane does for many.
+    pub(super) fn fit(&self, &Berth { anchor, travel, radius, reach, seed }: &Berth) -> Option<Hull> {
+        let center = anchor + travel * self.free_share(anchor, travel);
+        let Fitted { hull, room } = self.cut_among(&Hull::open(center, reach), 0.0, None)?;
+        if room >= radius {
+            return Some(hull);
         }
-        ball.radius = best.radius;
-        Some(best.cuts)
+        let near = hull.planes().iter().filter(|plane| plane.distance < radius);
+        let away = -near.map(|plane| plane.normal / plane.distance).sum::<Vec3>().normalize_or_zero();
+        // Each goes aside by its own way, or the gaps between them would line up along a pipe.
+        let aside = Rng::new(seed.into(), 0).in_box(self.space).reject_from_normalized(away);
+        let way = (away * BACKING + aside * ASIDE).clamp_length_max(FARTHEST_FIT) * (radius - room);
+        let center = center + way * self.free_share(center, 2.0 * way);
+        let rough = self.cut_among(&Hull::open(center, reach), SLACK * self.metre, None);
+        Some(rough.map(|it| it.hull).filter(|rough| rough.reach > room).unwrap_or(hull))
+    }
+
+    /// How far short of a wall a ball is cut.
+    #[inline]
+    pub(super) fn margin_at(&self, point: Vec3) -> f32 {
+        0.25 * self.skin_at(point)
     }
 
     #[inline(always)]
@@ -61,43 +74,44 @@ impl Geometry<'_> {
         Some((nearby, nearby.overlapping(&Aabb::around(center, Vec3::splat(reach)))? & nearby.walls))
     }
 
-    fn cut_among(&self, center: Vec3, radius: f32, slack: f32, mut near: Option<(&Nearby, Set)>) -> Option<Fitted> {
-        let margin = 0.25 * self.skin_at(center);
+    /// Takes the planes of `given` and those of its own walls, the nearest first, until there is no room for more.
+    fn cut_among(&self, given: &Hull, slack: f32, mut near: Option<(&Nearby, Set)>) -> Option<Fitted> {
+        let (center, radius, margin) = (given.center, given.reach, self.margin_at(given.center));
         let mut search =
             Uncut { center, radius, margin, planes: [(Vec3::ZERO, 0.0); _], count: 0, nearest: None, triangle: None };
-        let (mut cuts, mut room) = (Cuts::default(), radius);
+        let (mut hull, mut room, mut waiting) = (Hull::open(center, radius), radius, given.planes());
         loop {
             match &mut near {
                 Some((nearby, left)) => search.narrow(nearby, left),
                 None => self.search(&mut search),
             }
-            let Some(nearest @ Nearest { distance, .. }) = search.nearest.take() else {
-                return Some(Fitted { cuts, radius, room });
+            let nearest = search.nearest.take();
+            let first = waiting.iter().map(|plane| plane.distance).fold(f32::INFINITY, f32::min);
+            let (plane, distance) = match nearest.filter(|nearest| nearest.distance < first) {
+                Some(nearest) if nearest.distance <= 0.25 * margin => return None,
+                Some(nearest) => {
+                    let face = search.face_of_a_hollow(nearest);
+                    room = if face.is_some() { room.min(nearest.distance) } else { room };
+                    (search.plane(face.filter(|_| slack > 0.0).unwrap_or(nearest), slack), nearest.distance)
+                }
+                None => match waiting.split_off_first() {
+                    Some(&plane) => (plane, first),
+                    None => return Some(Fitted { hull, room }),
+                },
             };
-            if distance <= 0.25 * margin {
-                return None;
+            if !hull.push(plane) {
+                hull.reach = distance - margin.min(0.5 * distance);
+                return Some(Fitted { hull, room: room.min(hull.reach) });
             }
-            let face = search.face_of_a_hollow(nearest);
-            room = if face.is_some() { room.min(distance) } else { room };
-            let Nearest { distance: gap, direction, squareness } = face.filter(|_| slack > 0.0).unwrap_or(nearest);
-            // A flat wall or floor needs only one cut, and shows no gap.
-            let is_curved = search.planes[..search.count].iter().any(|&(normal, _)| normal.dot(direction) > CURVE);
-            let kept = gap - (margin + if is_curved && search.triangle.is_some() { slack } else { 0.0 }).min(0.5 * gap);
-            let feather = FEATHER * radius * (5.0 * (1.0 - squareness)).clamp(0.0, 1.0);
-            if !cuts.push(Cut::new(direction, kept, feather)) {
-                let radius = distance - margin.min(0.5 * distance);
-                return Some(Fitted { cuts, radius, room: room.min(radius) });
-            }
-            search.planes[search.count] = (direction, kept);
+            search.planes[search.count] = (plane.normal, plane.distance);
             search.count += 1;
         }
     }
 }
 
 struct Fitted {
-    cuts: Cuts,
-    radius: f32,
-    /// How far the ball reaches before it shrinks, or thins towards a cut in a hollow.
+    hull: Hull,
+    /// How far a ball reaches before it shrinks, or thins towards a cut in a hollow.
     room: f32,
 }
 
@@ -114,6 +128,15 @@ struct Uncut {
 }
 
 impl Uncut {
+    /// The plane that keeps the nearest solid out.
+    fn plane(&self, Nearest { distance, direction, squareness }: Nearest, slack: f32) -> Plane {
+        // A flat wall or floor needs only one cut, and shows no gap.
+        let is_curved = self.planes[..self.count].iter().any(|&(normal, _)| normal.dot(direction) > CURVE);
+        let short = self.margin + if is_curved && self.triangle.is_some() { slack } else { 0.0 };
+        let softness = (5.0 * (1.0 - squareness)).clamp(0.0, 1.0);
+        Plane { normal: direction, distance: distance - short.min(0.5 * distance), softness }
+    }
+
     /// The way to the nearest triangle's own plane, if its nearest point is an edge at which it carries on a hollow wall.
     #[inline]
     fn face_of_a_hollow(&self, nearest: Nearest) -> Option<Nearest> {

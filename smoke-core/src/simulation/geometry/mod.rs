@@ -10,8 +10,11 @@ mod bvh;
 mod clearance;
 mod contents;
 mod cutting;
+mod hull;
+mod hulls;
 mod nearby;
 mod raycast;
+mod revision;
 mod shelter;
 mod solid;
 mod stretches;
@@ -19,13 +22,17 @@ mod surfacing;
 mod sweep;
 mod triangle;
 
-pub(crate) use aabb::{Aabb, inv_direction};
+pub use aabb::Aabb;
+pub(crate) use aabb::inv_direction;
 pub(crate) use block::Block;
 pub use broad_phase::BroadPhase;
 pub(crate) use bvh::{Bvh, Search};
 pub(crate) use contents::{Item, Key};
 pub(crate) use cutting::FARTHEST_FIT;
+pub(crate) use hull::{Hull, Plane};
+pub(crate) use hulls::{Berth, Drift, HullCutter, Hulls, round};
 pub use raycast::Hit;
+pub use revision::Changes;
 pub(crate) use shelter::Shelter;
 pub(crate) use solid::{Nearest, Solid, Touch};
 pub(crate) use sweep::{Contact, Fate, Rebound};
@@ -36,6 +43,7 @@ use glam::Vec3;
 use crate::{Obstacle, Space, Stops};
 use contents::Contents;
 use nearby::Nearby;
+use revision::Revision;
 
 /// Particles keep this many metres off a surface, so that rounding cannot take them through it.
 const SKIN: f32 = 0.002;
@@ -75,6 +83,7 @@ pub(crate) struct Geometry<'a> {
     metre: f32,
     /// A world's.
     contents: Option<&'a Contents>,
+    revision: Option<&'a Revision>,
     /// All that a game has which steps its own emitters.
     obstacles: &'a [Obstacle],
     /// What [`focus`](Self::focus) has gathered.
@@ -82,6 +91,7 @@ pub(crate) struct Geometry<'a> {
     has_levels: bool,
     /// Levels count as walls.
     has_walls: bool,
+    has_entity_walls: bool,
     has_colliders: bool,
     /// Whether any wall or collider of a world is on its way somewhere.
     has_motion: bool,
@@ -104,6 +114,8 @@ impl<'a> Geometry<'a> {
             metre,
             obstacles,
             contents: None,
+            revision: None,
+            has_entity_walls: false,
             nearby: None,
             has_levels: false,
             has_walls: false,
@@ -145,8 +157,18 @@ impl<'a> Geometry<'a> {
         Self { has_colliders: false, ..self }
     }
 
-    fn without_levels(self) -> Self {
-        Self { has_levels: false, ..self }
+    /// Only the walls on entities, and colliders.
+    pub fn without_levels(self) -> Self {
+        Self { has_levels: false, has_walls: self.has_entity_walls, ..self }
+    }
+
+    fn only_levels(self) -> Self {
+        Self { has_entity_walls: false, has_colliders: false, has_walls: self.has_levels, nearby: None, ..self }
+    }
+
+    /// Its walls on entities, if any may be inside a region.
+    pub fn entity_walls_near(self, region: Aabb) -> Option<Self> {
+        Some(Self { nearby: None, ..self.without_levels().without_colliders() }).filter(|it| it.comes_near(region))
     }
 
     pub fn has_walls(&self) -> bool {
@@ -184,6 +206,13 @@ impl<'a> Geometry<'a> {
         let mut found = false;
         self.each_solid(Aabb::between(point, point), &mut |solid| found |= solid.encloses(point));
         found
+    }
+
+    /// Whether a wall may pass through a box. It may say so of one that only comes close.
+    fn crosses(&self, region: Aabb) -> bool {
+        let mut crossing = Crossing(Any { region: region.grown(self.skin_at(region.center())), found: false });
+        self.search(&mut crossing);
+        crossing.0.found
     }
 
     #[inline]
@@ -235,7 +264,7 @@ impl<'a> Geometry<'a> {
     fn counts(&self, obstacle: &Obstacle) -> bool {
         let is_own = || obstacle.entity().is_some() && self.ignored.contains(&obstacle.entity());
         match obstacle.stops() {
-            Some(stops) => stops.includes(self.stopping) && !is_own(),
+            Some(stops) => self.has_entity_walls && stops.includes(self.stopping) && !is_own(),
             None => self.has_colliders && !(self.ignores_colliders && is_own()),
         }
     }
@@ -308,5 +337,26 @@ impl Search<Solid> for Any {
 impl Query for Any {
     fn region(&self) -> Aabb {
         self.region
+    }
+}
+
+/// Whether the surface of any solid comes into a region. Unlike their bounds, that leaves out most of a slope's.
+struct Crossing(Any);
+
+impl Search<Solid> for Crossing {
+    #[inline]
+    fn rank(&self, bounds: &Aabb) -> Option<f32> {
+        self.0.rank(bounds)
+    }
+
+    fn meet(&mut self, solid: &Solid) {
+        let (height, normal) = solid.outside(self.0.region.center());
+        self.0.found |= height <= normal.abs().dot(self.0.region.half());
+    }
+}
+
+impl Query for Crossing {
+    fn region(&self) -> Aabb {
+        self.0.region
     }
 }

@@ -208,7 +208,13 @@ mod tests {
                 let particle = (&mut position, &mut velocity);
                 let fate = walls.sweep(particle, 0.2 * (to - from), (0.0..1.0, 1.0), Rebound::default(), |_, _| ());
                 assert_eq!(walls.is_clear(from, to), walls.clearance(from, to) >= 1.0);
-                (walls.cut(from, 0.8), walls.clearance(from, to), fate, position, velocity)
+                (
+                    walls.cut(from, 0.8).map(|hull| (hull.cuts(0.8), hull.reach)),
+                    walls.clearance(from, to),
+                    fate,
+                    position,
+                    velocity,
+                )
             };
             moves.iter().map(answer).collect()
         };
@@ -219,7 +225,8 @@ mod tests {
             });
         });
         let mut are_clear = vec![true; moves.len()];
-        world.trace(&moves, &mut are_clear);
+        world.trace_movable(&moves, &mut are_clear);
+        world.each_broad_phase(&mut |broad_phase| broad_phase.trace_levels(&moves, &mut are_clear));
         assert!(moves.iter().map(|&[from, to]| world.clearance(from, to) >= 1.0).eq(are_clear));
     }
 }

@@ -117,6 +117,12 @@ impl PlacedLevel {
         Ok(Self { id, origin, stops, mesh, tiles, first_digest, others, turn })
     }
 
+    /// Of its walls as they are now.
+    pub fn digest(&self) -> u64 {
+        let tiles = self.tiles.iter().map(|tiles| tiles.grid.digest());
+        tiles.chain([bits(self.origin), self.mesh.digest]).fold(self.first_digest, join)
+    }
+
     #[inline]
     fn turn(&self) -> Option<Mat3> {
         self.turn.map(|[x, y, z]| Mat3::from_cols(x, y, z))

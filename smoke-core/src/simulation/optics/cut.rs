@@ -20,12 +20,10 @@ impl Cut {
         Self { plane: normal / distance, feather }
     }
 
-    /// The share of its density that the ball keeps at an offset from its centre.
+    /// What multiplies `1 - offset.dot(plane)` to give how far the smoke has thickened, from 0 to 1.
     #[inline]
-    fn keeps(&self, offset: Vec3) -> f32 {
-        let gap = 1.0 - offset.dot(self.plane);
-        let share = (gap / (self.feather * self.plane.length()).max(1e-9)).clamp(0.0, 1.0);
-        share * share * (3.0 - 2.0 * share)
+    pub(crate) fn steepness(&self) -> f32 {
+        if self.feather > 0.0 { 1.0 / (self.feather * self.plane.length()).max(1e-9) } else { 1e9 }
     }
 }
 
@@ -62,30 +60,5 @@ impl Cuts {
     /// Their ball, shrunk until it touches no wall.
     pub fn fit(&self, ball: &Ball) -> Ball {
         Ball { radius: ball.radius.min(self.clear_radius()), ..*ball }
-    }
-
-    /// The share of its density that the ball keeps at an offset from its centre.
-    #[inline]
-    pub(crate) fn keeps(&self, offset: Vec3) -> f32 {
-        self.as_slice().iter().map(|cut| cut.keeps(offset)).product()
-    }
-
-    /// What is left of a ball's chord: its two ends, and what multiplies the smoke between them.
-    ///
-    /// The chord's `middle` is an offset from the ball's centre, and `half` leads from there to its far end. The ends
-    /// are in halves from the middle, so a whole chord has -1 and 1. A plane only moves an end. The weight is taken
-    /// halfway between the new ends, so it does not depend on how much of the chord a ray goes on to use.
-    #[inline]
-    pub(crate) fn clip(&self, middle: Vec3, half: Vec3) -> ([f32; 2], f32) {
-        let (mut near, mut far) = (-1.0_f32, 1.0_f32);
-        for cut in self.as_slice() {
-            let (gap, approach) = (1.0 - middle.dot(cut.plane), half.dot(cut.plane));
-            if approach > 0.0 {
-                far = far.min(gap / approach);
-            } else if approach < 0.0 {
-                near = near.max(gap / approach);
-            }
-        }
-        if near < far { ([near, far], self.keeps(middle + half * (0.5 * (near + far)))) } else { ([0.0; 2], 0.0) }
     }
 }

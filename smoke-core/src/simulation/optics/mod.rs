@@ -17,6 +17,8 @@ pub use hole::Hole;
 #[doc(hidden)]
 pub use layers::{LayerOptics, Mixing};
 pub use profile::Profile;
+#[doc(hidden)]
+pub use source::Outline;
 pub use source::{Sink, Source, Surroundings};
 #[doc(hidden)]
 pub use sprite::{EffectLight, Palette, Sprite, SpriteMaterial};

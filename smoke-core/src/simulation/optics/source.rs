@@ -4,8 +4,20 @@ use glam::Vec3;
 
 use super::{Ball, BallColumns, Cuts, EffectLight, Hole, Optics, Palette, Sprite, SpriteMaterial};
 use crate::Space;
-use crate::simulation::geometry::BroadPhase;
+use crate::simulation::geometry::{Aabb, BroadPhase};
 use crate::simulation::simd::SimdLevel;
+
+/// What is known of a pool before its balls are worked out.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Outline {
+    /// No ball reaches out of these.
+    pub bounds: Aabb,
+    /// About how many balls there are.
+    pub count: usize,
+    /// Whether any may be hot or a flash, and so give light.
+    pub may_glow: bool,
+}
 
 /// Receives the balls of a [`Source`].
 pub trait Sink {
@@ -21,9 +33,9 @@ pub trait Sink {
         false
     }
 
-    /// Whether it has any use for a ball. One that it has none for need not be cut, and may be left out.
+    /// Whether it has any use for the next pool. One that it has none for may be left out.
     #[doc(hidden)]
-    fn wants(&self, _center: Vec3, _radius: f32) -> bool {
+    fn wants(&mut self, _pool: &Outline) -> bool {
         true
     }
 
@@ -81,13 +93,20 @@ pub trait Source {
         1.0
     }
 
-    /// Clears the flag of each line whose [`clearance`](Self::clearance) is below 1. Neighbours should lie close.
+    /// Clears the flag of each line that is stopped by a wall which is in no [level](Self::each_broad_phase), and so may
+    /// be elsewhere in the next frame. Neighbours should lie close.
     #[doc(hidden)]
-    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+    fn trace_movable(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
         lines.iter().zip(are_clear).for_each(|(&[from, to], is_clear)| *is_clear &= self.clearance(from, to) >= 1.0);
     }
 
-    /// Lends the walls that [`clearance`](Self::clearance) reads, for an adapter to copy.
+    /// Whether there may be such a wall within some bounds.
+    #[doc(hidden)]
+    fn has_movable_walls(&self, _within: Aabb) -> bool {
+        self.surroundings().is_some_and(|it| it.has_walls)
+    }
+
+    /// Lends the walls that [`clearance`](Self::clearance) reads, to copy them or to keep what their levels hide.
     #[doc(hidden)]
     fn each_broad_phase(&self, _visit: &mut dyn FnMut(&BroadPhase)) {}
 }
@@ -128,8 +147,12 @@ impl<T: Source + ?Sized> Source for &T {
         (**self).clearance(from, to)
     }
 
-    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
-        (**self).trace(lines, are_clear);
+    fn trace_movable(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        (**self).trace_movable(lines, are_clear);
+    }
+
+    fn has_movable_walls(&self, within: Aabb) -> bool {
+        (**self).has_movable_walls(within)
     }
 
     fn each_broad_phase(&self, visit: &mut dyn FnMut(&BroadPhase)) {
@@ -159,8 +182,12 @@ impl<T: Source> Source for [T] {
         self.iter().map(|source| source.clearance(from, to)).fold(1.0, f32::min)
     }
 
-    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
-        self.iter().for_each(|source| source.trace(lines, are_clear));
+    fn trace_movable(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.iter().for_each(|source| source.trace_movable(lines, are_clear));
+    }
+
+    fn has_movable_walls(&self, within: Aabb) -> bool {
+        self.iter().any(|source| source.has_movable_walls(within))
     }
 
     fn each_broad_phase(&self, visit: &mut dyn FnMut(&BroadPhase)) {
@@ -185,8 +212,12 @@ impl<T: Source, const N: usize> Source for [T; N] {
         self.as_slice().clearance(from, to)
     }
 
-    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
-        self.as_slice().trace(lines, are_clear);
+    fn trace_movable(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.as_slice().trace_movable(lines, are_clear);
+    }
+
+    fn has_movable_walls(&self, within: Aabb) -> bool {
+        self.as_slice().has_movable_walls(within)
     }
 
     fn each_broad_phase(&self, visit: &mut dyn FnMut(&BroadPhase)) {

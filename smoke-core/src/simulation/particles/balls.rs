@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use fearless_simd::{prelude::*, u32x16};
 
-use super::{Aging, Attributes, CutBalls, Particles, Trim};
-use crate::optics::{Ball, BallColumns, MIN_STRENGTH, Sink};
+use super::{Aging, Attributes, Particles, Trim};
+use crate::optics::{Ball, BallColumns, Layer, MIN_STRENGTH, Outline, Sink};
 use crate::simulation::geometry::Aabb;
 use crate::simulation::lanes::{self, Floats, LANES, padded};
 use crate::simulation::settings::ramp::{mix_lanes, sample_lanes};
@@ -15,6 +15,8 @@ use crate::{Color, Vec3};
 
 /// Balls go to a sink in batches of this many columns, which stay in the nearest cache.
 const GROUPS: usize = 4;
+/// In the open, finding the bounds of a larger pool would add much to the cost of drawing it.
+const MOST_TO_MEASURE: usize = 2048;
 
 /// Where the last few particles of a pool are copied, to fill whole vectors.
 #[derive(Default)]
@@ -29,19 +31,32 @@ struct Spare {
 
 impl Particles {
     pub fn visit(&self, aging: &impl Aging, trim: &Trim, sink: &mut dyn Sink) {
-        if self.pool.is_empty() {
-            return;
-        }
+        let Some(reach) = self.offer(aging, trim, |reach| reach, sink) else { return };
         sink.next_pool();
-        let reach = trim.walls.has_walls().then(|| self.reach(aging));
-        let Some(reach) = reach.filter(|&reach| trim.walls.comes_near(reach)) else {
+        if !trim.walls.comes_near(reach) {
             return self.each_group(aging, trim, false, &mut |_, groups| sink.take_columns(trim.simd, groups));
-        };
-        trim.walls.focus(reach, self.pool.len(), |walls| {
-            let mut out = CutBalls::new(sink);
-            self.each_group(aging, trim, false, &mut |_, groups| out.cut_columns(walls, trim.simd, groups));
-            out.flush();
+        }
+        // Most are cut by hulls, so it takes many to pay for a focus.
+        trim.walls.focus(reach, self.pool.len() / 8, |&walls| {
+            Trim { walls, ..*trim }.cutting(reach, self.pool.len(), sink, |out| {
+                self.each_group(aging, trim, false, &mut |_, groups| out.cut_columns(groups));
+            });
         });
+    }
+
+    /// Its bounds, if the sink wants it. `widen` makes those of its balls into those of what is drawn.
+    pub fn offer(
+        &self,
+        aging: &impl Aging,
+        trim: &Trim,
+        widen: impl FnOnce(Aabb) -> Aabb,
+        sink: &mut dyn Sink,
+    ) -> Option<Aabb> {
+        let (count, extras) = (self.pool.len(), &self.pool.extras);
+        let is_measured = (1..=MOST_TO_MEASURE).contains(&count) || trim.walls.has_walls() || sink.is_sight();
+        let bounds = if is_measured && count > 0 { widen(self.reach(aging)) } else { Aabb::ALL };
+        let may_glow = count > MOST_TO_MEASURE || extras.iter().any(|it| it.heat != 0.0 || it.layer == Layer::Flash);
+        (count > 0 && sink.wants(&Outline { bounds, count, may_glow })).then_some(bounds)
     }
 
     /// No ball reaches out of these bounds.

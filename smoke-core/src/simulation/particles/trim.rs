@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use crate::optics::{Ball, BallColumns, Cuts, Sink};
-use crate::simulation::geometry::{Aabb, Geometry};
+use crate::simulation::geometry::{Aabb, Geometry, HullCutter, Hulls};
 use crate::simulation::lanes::{self, Floats};
 use crate::simulation::sight::{Carve, Carves};
 use crate::simulation::simd::{SimdLevel, dispatch};
@@ -13,6 +13,8 @@ use crate::{Space, Vec3};
 pub(crate) struct Trim<'a> {
     pub carves: Option<&'a Carves>,
     pub walls: Geometry<'a>,
+    /// A world's. Smoke outside one has no walls.
+    pub hulls: Option<&'a Hulls>,
     /// Whether the smoke belongs to a blast, and so is spared as fire is.
     pub is_of_a_blast: bool,
     pub simd: SimdLevel,
@@ -23,6 +25,7 @@ impl Trim<'_> {
     pub fn none() -> Self {
         Self {
             carves: None,
+            hulls: None,
             walls: Geometry::of_colliders(Space::ThreeD, 1.0, &[]),
             is_of_a_blast: false,
             simd: SimdLevel::new(),
@@ -59,9 +62,24 @@ impl Trim<'_> {
     }
 
     /// The cuts of what reaches this far from a point. None if that is inside a wall.
-    #[inline]
     pub fn cuts(&self, center: Vec3, reach: f32) -> Option<Cuts> {
-        if self.walls.has_walls() { Some(self.walls.cut(center, reach)?.0) } else { Some(Cuts::default()) }
+        let Some(hulls) = self.hulls.filter(|_| self.walls.has_walls()) else { return Some(Cuts::default()) };
+        let movable = self.walls.entity_walls_near(Aabb::around(center, Vec3::splat(reach)));
+        Some(hulls.lock(&self.walls, movable.as_ref()).of_particle(center, reach)?.cuts(reach))
+    }
+
+    /// Lends a way to cut about `count` balls that lie within a region, and to hand them to a sink.
+    pub fn cutting(&self, region: Aabb, count: usize, sink: &mut dyn Sink, cut: impl FnOnce(&mut CutBalls)) {
+        let run = |movable: Option<&Geometry>| {
+            let (whole, cut_ones, cuts, counts) = Default::default();
+            let mut out = CutBalls { sink, trim: self, movable, cutter: None, whole, cut: cut_ones, cuts, counts };
+            cut(&mut out);
+            out.flush();
+        };
+        match self.walls.entity_walls_near(region) {
+            Some(movable) => movable.focus(region, count, |movable| run(Some(movable))),
+            None => run(None),
+        }
     }
 }
 
@@ -70,6 +88,10 @@ const BATCH: usize = 16;
 /// Sorts balls into the whole and the cut, and hands each kind to a sink in batches.
 pub(crate) struct CutBalls<'a> {
     sink: &'a mut dyn Sink,
+    trim: &'a Trim<'a>,
+    movable: Option<&'a Geometry<'a>>,
+    /// It is let go before the sink is called, which may ask the world something itself.
+    cutter: Option<HullCutter<'a>>,
     whole: [Ball; BATCH],
     cut: [Ball; BATCH],
     cuts: [Cuts; BATCH],
@@ -77,8 +99,11 @@ pub(crate) struct CutBalls<'a> {
 }
 
 impl<'a> CutBalls<'a> {
-    pub fn new(sink: &'a mut dyn Sink) -> Self {
-        Self { sink, whole: Default::default(), cut: Default::default(), cuts: Default::default(), counts: [0; 2] }
+    /// None if there are no walls.
+    #[inline]
+    pub fn cutter(&mut self) -> Option<&mut HullCutter<'a>> {
+        let hulls = self.trim.hulls.filter(|_| self.trim.walls.has_walls())?;
+        Some(self.cutter.get_or_insert_with(|| hulls.lock(&self.trim.walls, self.movable)))
     }
 
     #[inline]
@@ -96,14 +121,9 @@ impl<'a> CutBalls<'a> {
         }
     }
 
-    /// Whether the sink has any use for a ball.
-    #[inline]
-    pub fn wants(&self, center: Vec3, radius: f32) -> bool {
-        self.sink.wants(center, radius)
-    }
-
     /// Takes the balls that reach a wall out of their columns, and hands the rest on as they are.
-    pub fn cut_columns(&mut self, walls: &Geometry, simd: SimdLevel, groups: &mut [BallColumns]) {
+    pub fn cut_columns(&mut self, groups: &mut [BallColumns]) {
+        let Trim { ref walls, simd, .. } = *self.trim;
         for group in &mut *groups {
             let near = dispatch!(simd, simd => {
                 let radius = Floats::load_array(simd, group.radius);
@@ -115,22 +135,21 @@ impl<'a> CutBalls<'a> {
                 walls.near_lanes(low, high)
             });
             for lane in lanes::each(group.lanes & near) {
-                if !self.wants(group.center(lane), group.radius[lane]) {
-                    group.lanes ^= 1 << lane;
-                    continue;
-                }
-                match walls.cut(group.center(lane), group.radius[lane]) {
-                    Some((cuts, _)) if cuts.as_slice().is_empty() => continue,
-                    Some((cuts, radius)) => self.push(Ball { radius, ..group.ball(lane) }, cuts),
+                let (center, radius) = (group.center(lane), group.radius[lane]);
+                match self.cutter().and_then(|cutter| cutter.of_particle(center, radius)) {
+                    Some(hull) if hull.planes().is_empty() => continue,
+                    Some(hull) => self.push(Ball { radius: hull.reach, ..group.ball(lane) }, hull.cuts(radius)),
                     None => {}
                 }
                 group.lanes ^= 1 << lane;
             }
         }
+        self.cutter = None;
         self.sink.take_columns(simd, groups);
     }
 
-    pub fn flush(&mut self) {
+    fn flush(&mut self) {
+        self.cutter = None;
         let [whole, cut] = std::mem::take(&mut self.counts);
         if whole > 0 {
             self.sink.take(&self.whole[..whole]);

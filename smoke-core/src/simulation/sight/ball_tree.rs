@@ -2,22 +2,22 @@
 
 use std::array;
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::Segment;
-use crate::simulation::geometry::inv_direction;
+use crate::simulation::lanes::{self, Floats, LANES};
 use crate::simulation::simd::{SimdLevel, dispatch};
 
-const WIDTH: usize = 8;
 /// Enough levels for any number of balls that fits a `u32`.
-const MOST_LEVELS: usize = 11;
+const MOST_LEVELS: usize = 8;
+const FEW_LEAVES: usize = 4;
 
-type Lanes = [f32; WIDTH];
+type Lanes = [f32; LANES];
 /// The low corner of a box, and the high one.
 type Corners = [Vec3; 2];
 
-/// Eight balls, side by side. An empty lane has a NaN radius, which touches nothing.
+/// Sixteen balls, side by side. An empty lane has a NaN radius, which touches nothing.
 #[derive(Clone, Copy, Debug)]
 struct Leaf {
     center: [Lanes; 3],
@@ -26,8 +26,8 @@ struct Leaf {
 
 impl Leaf {
     fn of(balls: impl Iterator<Item = (Vec3, f32)>) -> Self {
-        let mut leaf = Self { center: [[0.0; WIDTH]; 3], radius: [f32::NAN; WIDTH] };
-        for (lane, (center, radius)) in balls.enumerate().take(WIDTH) {
+        let mut leaf = Self { center: [[0.0; LANES]; 3], radius: [f32::NAN; LANES] };
+        for (lane, (center, radius)) in balls.enumerate().take(LANES) {
             let [x, y, z] = &mut leaf.center;
             (x[lane], y[lane], z[lane], leaf.radius[lane]) = (center.x, center.y, center.z, radius * 1.000_01);
         }
@@ -41,20 +41,20 @@ impl Leaf {
 
     /// A bit for each ball that comes within `reach` of the segment.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn touched<S: Simd>(&self, simd: S, segment: &Segment, reach: f32) -> u8 {
-        let Segment { start, direction: way, ends: [near, far] } = *segment;
+    fn touched<S: Simd>(&self, simd: S, segment: &Segment, reach: f32) -> u16 {
+        let Segment { start, direction: way, ends: [near, far], .. } = *segment;
         let [x, y, z] = &self.center;
-        let x = f32x8::from_slice(simd, x) - start.x;
-        let y = f32x8::from_slice(simd, y) - start.y;
-        let z = f32x8::from_slice(simd, z) - start.z;
+        let x = Floats::from_slice(simd, x) - start.x;
+        let y = Floats::from_slice(simd, y) - start.y;
+        let z = Floats::from_slice(simd, z) - start.z;
         let along = (x * way.x + y * way.y + z * way.z).max(near).min(far);
         let (x, y, z) = (x - along * way.x, y - along * way.y, z - along * way.z);
-        let radius = f32x8::from_slice(simd, &self.radius) + reach;
-        (x * x + y * y + z * z).simd_le(radius * radius).to_bitmask() as u8
+        let radius = Floats::from_slice(simd, &self.radius) + reach;
+        (x * x + y * y + z * z).simd_le(radius * radius).to_bitmask() as u16
     }
 }
 
-/// The low corners of eight boxes, and the high ones. An empty lane's box is inside out, and touches nothing.
+/// The low corners of sixteen boxes, and the high ones. An empty lane's box is inside out, and touches nothing.
 ///
 /// Where Morton order jumps, a group is long and thin, and a ball around it would be mostly air.
 #[derive(Clone, Copy, Debug)]
@@ -62,8 +62,8 @@ struct Branch([[Lanes; 3]; 2]);
 
 impl Branch {
     fn of(boxes: impl Iterator<Item = Corners>) -> Self {
-        let mut sides = [[[f32::INFINITY; WIDTH]; 3], [[f32::NEG_INFINITY; WIDTH]; 3]];
-        for (lane, corners) in boxes.enumerate().take(WIDTH) {
+        let mut sides = [[[f32::INFINITY; LANES]; 3], [[f32::NEG_INFINITY; LANES]; 3]];
+        for (lane, corners) in boxes.enumerate().take(LANES) {
             for ([x, y, z], corner) in sides.iter_mut().zip(corners) {
                 (x[lane], y[lane], z[lane]) = corner.into();
             }
@@ -80,20 +80,19 @@ impl Branch {
 
     /// A bit for each box that the segment passes through, once it is grown by `reach`.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn touched<S: Simd>(&self, simd: S, segment: &Segment, inv_direction: Vec3, reach: f32) -> u8 {
-        let (mut enters, mut leaves) = (f32x8::splat(simd, segment.ends[0]), f32x8::splat(simd, segment.ends[1]));
-        for axis in 0..3 {
-            let (first, start, inv_direction) =
-                (usize::from(inv_direction[axis] < 0.0), segment.start[axis], inv_direction[axis]);
+    fn touched<S: Simd>(&self, simd: S, segment: &Segment, reach: f32) -> u16 {
+        let (mut enters, mut leaves) = (Floats::splat(simd, segment.ends[0]), Floats::splat(simd, segment.ends[1]));
+        for (axis, inv_direction) in segment.inv_direction.to_array().into_iter().enumerate() {
+            let (first, start) = (usize::from(inv_direction < 0.0), segment.start[axis]);
             let reach = reach.copysign(inv_direction);
-            enters = enters.max((f32x8::from_slice(simd, &self.0[first][axis]) - (start + reach)) * inv_direction);
-            leaves = leaves.min((f32x8::from_slice(simd, &self.0[1 - first][axis]) - (start - reach)) * inv_direction);
+            enters = enters.max((Floats::from_slice(simd, &self.0[first][axis]) - (start + reach)) * inv_direction);
+            leaves = leaves.min((Floats::from_slice(simd, &self.0[1 - first][axis]) - (start - reach)) * inv_direction);
         }
-        (enters.simd_le(leaves) & enters.simd_lt(f32::INFINITY)).to_bitmask() as u8
+        (enters.simd_le(leaves) & enters.simd_lt(f32::INFINITY)).to_bitmask() as u16
     }
 }
 
-/// Balls in Morton order, eight to a leaf, under levels of branches that each bound eight below.
+/// Balls in Morton order, sixteen to a leaf, under levels of branches that each bound sixteen below.
 #[derive(Debug, Default)]
 pub(crate) struct BallTree {
     /// Each ball's Morton code above its index, sorted.
@@ -117,64 +116,82 @@ impl BallTree {
 
         self.leaves.clear();
         let leaf = |keys: &[u64]| Leaf::of(keys.iter().map(|&key| ball(&items[key as u32 as usize])));
-        self.leaves.extend(self.order.chunks(WIDTH).map(leaf));
+        self.leaves.extend(self.order.chunks(LANES).map(leaf));
         self.branches.clear();
-        self.branches.extend(self.leaves.chunks(WIDTH).map(|leaves| Branch::of(leaves.iter().map(Leaf::corners))));
+        self.branches.extend(self.leaves.chunks(LANES).map(|leaves| Branch::of(leaves.iter().map(Leaf::corners))));
         self.top = 0;
         while self.branches.len() - self.starts[self.top] > 1 {
             let below = self.starts[self.top]..self.branches.len();
             self.top += 1;
             self.starts[self.top] = below.end;
-            for first in below.clone().step_by(WIDTH) {
+            for first in below.clone().step_by(LANES) {
                 let branch = Branch::of(self.branches[first..below.end].iter().map(Branch::corners));
                 self.branches.push(branch);
             }
         }
     }
 
+    /// The indices of the balls in each leaf.
+    pub fn leaves(&self) -> impl ExactSizeIterator<Item = impl Iterator<Item = usize>> {
+        self.order.chunks(LANES).map(|keys| keys.iter().map(|&key| key as u32 as usize))
+    }
+
     /// Calls `found` once with the index of each ball within `reach` of the segment, and of a few that just miss.
     pub fn search(&self, level: SimdLevel, segment: &Segment, reach: f32, mut found: impl FnMut(usize)) {
+        let mut leaves = self.descent(segment, reach);
+        dispatch!(level, simd => while let Some((leaf, balls)) = leaves.next(simd) {
+            lanes::each(balls).for_each(|lane| found(self.order[leaf * LANES + lane] as u32 as usize));
+        });
+    }
+
+    /// The same search, a leaf at a time.
+    #[inline]
+    pub fn descent(&self, segment: &Segment, reach: f32) -> Descent<'_> {
         // A margin for rounding, so that the index never hides a ball that an exact test would count.
         let length = if segment.ends[1].is_finite() { segment.ends[1] } else { 0.0 };
         let reach = reach + 4e-6 * (segment.start.abs().max_element() + length + reach);
         let is_valid = segment.start.is_finite() && segment.ends[0] <= segment.ends[1] && reach.is_finite();
-        if is_valid && !self.leaves.is_empty() {
-            dispatch!(level, simd => self.descend(simd, segment, reach, &mut found));
-        }
-    }
-
-    #[inline(always)]
-    fn descend<S: Simd>(&self, simd: S, segment: &Segment, reach: f32, found: &mut impl FnMut(usize)) {
-        let inv_direction = inv_direction(segment.direction);
-        let mut waiting = [(0u32, 0u32); WIDTH * MOST_LEVELS];
-        waiting[0] = (self.top as u32, 0);
-        let mut count = 1;
-        while count > 0 {
-            count -= 1;
-            let (level, place) = waiting[count];
-            let branch = &self.branches[self.starts[level as usize] + place as usize];
-            for child in children(place, branch.touched(simd, segment, inv_direction, reach)) {
-                if level > 0 {
-                    waiting[count] = (level - 1, child);
-                    count += 1;
-                    continue;
-                }
-                for ball in children(child, self.leaves[child as usize].touched(simd, segment, reach)) {
-                    found(self.order[ball as usize] as u32 as usize);
-                }
-            }
-        }
+        let mut waiting = [(0, 0); _];
+        // Fewer leaves are tested sooner than their root is.
+        let level = if self.leaves.len() <= FEW_LEAVES { 0 } else { self.top + 1 };
+        waiting[level].1 = lanes::first(if level == 0 { self.leaves.len() } else { 1 }) * u16::from(is_valid);
+        Descent { tree: self, segment: *segment, reach, waiting, level, highest: level }
     }
 }
 
-/// The places, one level down, of some lanes of the node at `place`.
-#[inline(always)]
-fn children(place: u32, mut lanes: u8) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lane = (lanes != 0).then(|| lanes.trailing_zeros())?;
-        lanes &= lanes - 1;
-        Some(place * WIDTH as u32 + lane)
-    })
+/// A search that is under way.
+pub(crate) struct Descent<'a> {
+    tree: &'a BallTree,
+    segment: Segment,
+    reach: f32,
+    /// For the leaves and then each level of branches: the place of the first of sixteen, and those still to look at.
+    waiting: [(u32, u16); MOST_LEVELS + 1],
+    level: usize,
+    highest: usize,
+}
+
+impl Descent<'_> {
+    /// The next leaf that has any of the balls, with a bit for each.
+    #[inline(always)]
+    pub fn next<S: Simd>(&mut self, simd: S) -> Option<(usize, u16)> {
+        loop {
+            let (first, left) = &mut self.waiting[self.level];
+            if *left == 0 {
+                self.level = (self.level < self.highest).then_some(self.level + 1)?;
+                continue;
+            }
+            let place = (*first + left.trailing_zeros()) as usize;
+            *left &= *left - 1;
+            if self.level > 0 {
+                self.level -= 1;
+                let branch = &self.tree.branches[self.tree.starts[self.level] + place];
+                let touched = branch.touched(simd, &self.segment, self.reach);
+                self.waiting[self.level] = ((place * LANES) as u32, touched);
+            } else if let balls @ 1.. = self.tree.leaves[place].touched(simd, &self.segment, self.reach) {
+                return Some((place, balls));
+            }
+        }
+    }
 }
 
 /// Interleaves ten bits of each coordinate, so that neighbours in space are mostly neighbours in order.

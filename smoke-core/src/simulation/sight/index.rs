@@ -1,16 +1,25 @@
-use std::sync::atomic::{AtomicUsize, Ordering};
+//! Finds the balls that a question meets, and works out only those of the producers that a question comes near.
 
-use super::query::{Scan, SightQuery};
-use super::{BallTree, Lines, Segment};
-use crate::optics::{Ball, Cuts, Sink};
-use crate::simulation::simd::SimdLevel;
-use crate::simulation::sort::sort_compactly;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use fearless_simd::Simd;
+
+use super::ball_tree::{BallTree, Descent};
+use super::group::Group;
+use super::query::{Groups, SightQuery};
+use super::scan::Scan;
+use crate::Producer;
+use crate::optics::{Ball, Cuts, Optics, Outline, Sink};
+use crate::simulation::geometry::{Aabb, Bvh, Search};
 use crate::simulation::state::Lazy;
-use crate::{Producer, Vec3};
 
-/// Building the index costs about as much as this many scans.
-const SCANS_BEFORE_INDEX: usize = 2;
-const UNCUT: u32 = u32::MAX;
+/// A producer with more balls than the first is scanned for that many questions, which cost about as much as its index.
+const SCANS_BEFORE_INDEX: (usize, u32) = (1024, 2);
+/// More producers than the first get a tree, once they have been looked through for that many questions.
+const LOOKS_BEFORE_TREE: (usize, u32) = (24, 16);
+/// The memory of this many producers that are gone is kept for new ones.
+const MOST_SPARE: usize = 32;
 
 /// Smoke that can be visited a producer at a time.
 pub(crate) trait Producers {
@@ -20,157 +29,225 @@ pub(crate) trait Producers {
     fn visit_producer(&self, producer: Producer, sink: &mut dyn Sink);
 }
 
-/// Finds the balls that a question meets. The first few questions scan the smoke, and more than that build an index, so
-/// a game that never asks pays nothing. Many threads may ask at once.
-///
-/// A producer that changes between questions is struck from that index, and goes into a small second one.
+/// All of it is made when it is first needed, so a game that never asks pays nothing. Many threads may ask at once.
 #[derive(Debug, Default)]
-pub(crate) struct SightIndex {
-    asked: AtomicUsize,
-    all: Lazy<Index>,
-    /// In ascending order.
-    changed: Vec<Producer>,
-    recent: Lazy<Index>,
-    /// How many balls have gone into the second index. Past the size of the first, a fresh start is cheaper.
-    spent: usize,
-    /// While there are any, no question strays from them.
-    pub only_along: Lines,
+pub(crate) struct SightIndex(Lazy<Clouds>);
+
+#[derive(Debug, Default)]
+struct Clouds {
+    /// In the order of their producers.
+    all: Vec<Cloud>,
+    /// Those of the last time, while they are handed their memory, and those that are gone.
+    earlier: Vec<Cloud>,
+    spare: Vec<Lazy<Balls>>,
+    tree: Lazy<Bvh>,
+    asked: AtomicU32,
+}
+
+/// The smoke of one producer.
+#[derive(Debug)]
+struct Cloud {
+    producer: Producer,
+    extent: OnceLock<Extent>,
+    asked: AtomicU32,
+    balls: Lazy<Balls>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Extent {
+    bounds: Aabb,
+    count: usize,
 }
 
 #[derive(Debug, Default)]
-struct Index {
-    /// In ascending order, each with whether it still counts.
-    producers: Vec<(Producer, bool)>,
-    balls: Vec<Ball>,
-    /// For each ball, its place in `producers` and in `cuts`.
-    places: Vec<[u32; 2]>,
+struct Balls {
+    /// As they came, each with its place in `cuts`.
+    loose: Vec<(Ball, u32)>,
     cuts: Vec<Cuts>,
-    /// The places of the producers that have a ball which walls may have shrunk. A carve goes by its whole size.
-    cramped: Vec<u32>,
     tree: BallTree,
-    /// If there are such lines, it may lack the balls that touch none.
-    only_along: Option<(Lines, SimdLevel)>,
+    /// One for each of its leaves.
+    groups: Vec<Group>,
 }
 
 impl SightIndex {
     /// Any of the smoke may have changed.
     pub fn forget(&mut self) {
-        (*self.asked.get_mut(), self.spent) = (0, 0);
-        self.changed.clear();
-        self.only_along.clear();
-        self.all.forget();
-        self.recent.forget();
+        self.0.forget();
     }
 
-    /// One producer has changed.
+    /// One producer has changed, come or gone.
     pub fn forget_producer(&mut self, producer: Producer) {
-        let Some(all) = self.all.get_mut() else { return };
-        self.spent += self.recent.get_mut().map_or(0, |recent| recent.size()) + 1;
-        if self.spent > all.size() {
-            return self.forget();
+        let Some(clouds) = self.0.get_mut() else { return };
+        match clouds.all.binary_search_by_key(&producer, |cloud| cloud.producer) {
+            Ok(place) => clouds.all[place].forget(),
+            Err(place) => clouds.all.insert(place, Cloud::new(producer, clouds.spare.pop().unwrap_or_default())),
         }
-        if let Ok(place) = all.producers.binary_search_by_key(&producer, |&(producer, _)| producer) {
-            all.producers[place].1 = false;
-        }
-        if let Err(place) = self.changed.binary_search(&producer) {
-            self.changed.insert(place, producer);
-        }
-        self.recent.forget();
+        clouds.forget_tree();
     }
 
-    /// The balls within `reach` of a segment have changed.
-    pub fn forget_near(&mut self, simd: SimdLevel, segment: &Segment, reach: f32) {
-        let Some(all) = self.all.get_mut() else { return };
-        let Index { producers, places, cramped, tree, .. } = all;
-        let mut strike = |place: u32| {
-            let (producer, counts) = &mut producers[place as usize];
-            self.changed.extend(std::mem::take(counts).then_some(*producer));
-        };
-        cramped.drain(..).for_each(&mut strike);
-        tree.search(simd, segment, reach, |ball| strike(places[ball][0]));
-        sort_compactly(&mut self.changed, Producer::lt);
-        if let Some(&any) = self.changed.first() {
-            self.forget_producer(any);
-        }
-    }
-
-    /// This many questions are about to be asked. If the index is worth building, the first builds it.
-    pub fn expect(&self, questions: usize) {
-        if questions > SCANS_BEFORE_INDEX {
-            self.asked.store(SCANS_BEFORE_INDEX, Ordering::Relaxed);
-        }
-    }
-
-    pub fn gather(&self, smoke: &impl Producers, simd: SimdLevel, query: &mut impl SightQuery) {
-        if !self.all.is_built() && self.asked.fetch_add(1, Ordering::Relaxed) < SCANS_BEFORE_INDEX {
-            return scan(smoke, query);
-        }
-        let rebuild = |index: &mut Index| {
-            index.only_along = (!self.only_along.is_empty()).then_some((self.only_along, simd));
-            index.rebuild(smoke, &mut smoke.producers());
-        };
-        self.all.get_or_rebuild(rebuild).gather(simd, query);
-        if !self.changed.is_empty() {
-            self.recent
-                .get_or_rebuild(|index| index.rebuild(smoke, &mut self.changed.iter().copied()))
-                .gather(simd, query);
-        }
-    }
-}
-
-pub(crate) fn scan(smoke: &impl Producers, query: &mut impl SightQuery) {
-    smoke.producers().for_each(|producer| smoke.visit_producer(producer, &mut Scan(query)));
-}
-
-impl Index {
-    fn size(&self) -> usize {
-        self.balls.len() + self.producers.len()
-    }
-
-    fn rebuild(&mut self, smoke: &impl Producers, producers: &mut dyn Iterator<Item = Producer>) {
-        self.producers.clear();
-        self.balls.clear();
-        self.places.clear();
-        self.cuts.clear();
-        self.cramped.clear();
-        for producer in producers {
-            smoke.visit_producer(producer, self);
-            self.producers.push((producer, true));
-        }
-        self.tree.rebuild(&self.balls, |ball| (ball.center, ball.radius));
-    }
-
-    fn gather(&self, simd: SimdLevel, query: &mut impl SightQuery) {
-        self.tree.search(simd, &query.segment(), 0.0, |ball| {
-            let [producer, cuts] = self.places[ball];
-            if self.producers[producer as usize].1 {
-                query.meet(&self.balls[ball], self.cuts.get(cuts as usize));
+    /// The balls within a region have grown weaker.
+    pub fn forget_balls_within(&mut self, region: Aabb) {
+        for cloud in self.0.get_mut().into_iter().flat_map(|clouds| &mut clouds.all) {
+            if cloud.extent.get().is_some_and(|extent| extent.bounds.overlaps(&region)) {
+                cloud.balls.forget();
             }
+        }
+    }
+
+    pub fn gather(&self, smoke: &impl Producers, query: &mut impl SightQuery) {
+        let clouds = self.0.get_or_rebuild(|clouds| clouds.list(smoke));
+        let (most, looks) = LOOKS_BEFORE_TREE;
+        if clouds.all.len() <= most || !clouds.tree.is_built() && clouds.asked.fetch_add(1, Ordering::Relaxed) < looks {
+            return clouds.all.iter().for_each(|cloud| cloud.gather(smoke, query));
+        }
+        // An empty box has no middle to be sorted by.
+        let bounds = |place: usize| Some(clouds.all[place].extent(smoke)).filter(|it| it.count > 0).map(|it| it.bounds);
+        let some = || (0..clouds.all.len()).find_map(bounds).map_or(Aabb::EMPTY, |it| Aabb::between(it.low, it.low));
+        let tree = clouds.tree.get_or_rebuild(|tree| {
+            let some = some();
+            tree.rebuild(clouds.all.len(), |place| bounds(place).unwrap_or(some));
         });
+        tree.search(&mut Near { clouds: &clouds.all, smoke, query });
     }
 }
 
-impl Sink for Index {
+impl Clouds {
+    /// Each producer takes over its own memory of the last time.
+    fn list(&mut self, smoke: &impl Producers) {
+        self.forget_tree();
+        std::mem::swap(&mut self.all, &mut self.earlier);
+        let mut earlier = self.earlier.drain(..).peekable();
+        let retire = |gone: Cloud, spare: &mut Vec<_>| spare.extend((spare.len() < MOST_SPARE).then_some(gone.balls));
+        for producer in smoke.producers() {
+            while let Some(gone) = earlier.next_if(|cloud| cloud.producer < producer) {
+                retire(gone, &mut self.spare);
+            }
+            let own = earlier.next_if(|cloud| cloud.producer == producer).map(|cloud| cloud.balls);
+            self.all.push(Cloud::new(producer, own.or_else(|| self.spare.pop()).unwrap_or_default()));
+        }
+        earlier.for_each(|gone| retire(gone, &mut self.spare));
+    }
+
+    fn forget_tree(&mut self) {
+        self.tree.forget();
+        *self.asked.get_mut() = 0;
+    }
+}
+
+impl Cloud {
+    fn new(producer: Producer, mut balls: Lazy<Balls>) -> Self {
+        balls.forget();
+        Self { producer, extent: OnceLock::new(), asked: AtomicU32::new(0), balls }
+    }
+
+    fn forget(&mut self) {
+        *self = Self::new(self.producer, std::mem::take(&mut self.balls));
+    }
+
+    #[inline]
+    fn extent(&self, smoke: &impl Producers) -> Extent {
+        *self.extent.get_or_init(|| {
+            let mut extent = Extent { bounds: Aabb::EMPTY, count: 0 };
+            smoke.visit_producer(self.producer, &mut extent);
+            extent
+        })
+    }
+
+    #[inline]
+    fn gather(&self, smoke: &impl Producers, query: &mut impl SightQuery) {
+        let (Extent { bounds, count }, (most, scans)) = (self.extent(smoke), SCANS_BEFORE_INDEX);
+        if count == 0 || !query.wants(&bounds) {
+            return;
+        }
+        if count > most && !self.balls.is_built() && self.asked.fetch_add(1, Ordering::Relaxed) < scans {
+            let mut scan = Scan::new(query);
+            smoke.visit_producer(self.producer, &mut scan);
+            return scan.flush();
+        }
+        let balls = self.balls.get_or_rebuild(|balls| {
+            balls.clear();
+            smoke.visit_producer(self.producer, balls);
+            balls.index(&query.medium().optics);
+        });
+        query.meet(&mut Leaves { descent: balls.tree.descent(query.segment(), 0.0), groups: &balls.groups });
+    }
+}
+
+/// Passes a search of the tree on to the clouds in its leaves.
+struct Near<'a, P, Q> {
+    clouds: &'a [Cloud],
+    smoke: &'a P,
+    query: &'a mut Q,
+}
+
+impl<P: Producers, Q: SightQuery> Search<usize> for Near<'_, P, Q> {
+    #[inline]
+    fn rank(&self, bounds: &Aabb) -> Option<f32> {
+        self.query.wants(bounds).then_some(0.0)
+    }
+
+    fn meet(&mut self, &place: &usize) {
+        self.clouds[place].gather(self.smoke, self.query);
+    }
+}
+
+struct Leaves<'a> {
+    descent: Descent<'a>,
+    groups: &'a [Group],
+}
+
+impl Groups for Leaves<'_> {
+    #[inline(always)]
+    fn next<S: Simd>(&mut self, simd: S) -> Option<(&Group, u16)> {
+        let (leaf, balls) = self.descent.next(simd)?;
+        Some((&self.groups[leaf], balls))
+    }
+}
+
+/// It wants no pool, and only takes note of each.
+impl Sink for Extent {
     fn is_sight(&self) -> bool {
         true
     }
 
-    fn wants(&self, center: Vec3, radius: f32) -> bool {
-        self.only_along.as_ref().is_none_or(|(lines, simd)| lines.may_touch(*simd, center, radius))
+    fn wants(&mut self, pool: &Outline) -> bool {
+        (self.bounds, self.count) = (self.bounds.union(pool.bounds), self.count + pool.count);
+        false
+    }
+
+    fn take(&mut self, _: &[Ball]) {}
+}
+
+impl Balls {
+    fn clear(&mut self) {
+        self.loose.clear();
+        self.cuts.clear();
+        self.cuts.push(Cuts::default());
+    }
+
+    fn index(&mut self, optics: &Optics) {
+        self.tree.rebuild(&self.loose, |(ball, _)| (ball.center, ball.radius));
+        self.groups.resize_with(self.groups.len().max(self.tree.leaves().len()), Group::default);
+        for (group, leaf) in self.groups.iter_mut().zip(self.tree.leaves()) {
+            group.clear();
+            for (lane, (ball, cuts)) in leaf.map(|place| &self.loose[place]).enumerate() {
+                group.set(lane, ball, &self.cuts[*cuts as usize], optics);
+            }
+        }
+    }
+}
+
+impl Sink for Balls {
+    fn is_sight(&self) -> bool {
+        true
     }
 
     fn take(&mut self, balls: &[Ball]) {
-        self.balls.extend_from_slice(balls);
-        self.places.resize(self.balls.len(), [self.producers.len() as u32, UNCUT]);
+        self.loose.extend(balls.iter().map(|&ball| (ball, 0)));
     }
 
     fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
-        let producer = self.producers.len() as u32;
-        self.places.extend((self.cuts.len() as u32..).take(cuts.len()).map(|cuts| [producer, cuts]));
-        self.balls.extend_from_slice(balls);
+        self.loose.extend(balls.iter().copied().zip(self.cuts.len() as u32..));
         self.cuts.extend_from_slice(cuts);
-        if self.cramped.last() != Some(&producer) && cuts.iter().any(|it| it.as_slice().len() == Cuts::MOST) {
-            self.cramped.push(producer);
-        }
     }
 }

@@ -4,11 +4,13 @@ mod ball_tree;
 mod carve;
 mod chord;
 mod distance;
+mod gaps;
 mod grid;
+mod group;
 mod holes;
 mod index;
-mod lines;
 mod query;
+mod scan;
 mod segment;
 
 pub(crate) use ball_tree::BallTree;
@@ -16,14 +18,14 @@ pub(crate) use carve::{Carve, Carves};
 pub(crate) use distance::distance;
 pub(crate) use grid::DensityGrid;
 pub(crate) use holes::Holes;
-pub(crate) use index::{Producers, SightIndex, scan};
-pub(crate) use lines::Lines;
+pub(crate) use index::{Producers, SightIndex};
 pub(crate) use query::{Medium, PointDensity, Ray, SightQuery};
+pub(crate) use scan::Scan;
 pub(crate) use segment::Segment;
 
 use crate::Point;
-use crate::optics::{Ball, Cuts, Hole, Layer, Optics, Sink, Source};
-use query::Scan;
+use crate::optics::{Ball, Cuts, Hole, Layer, Optics, Outline, Sink, Source};
+use crate::simulation::simd::SimdLevel;
 
 /// The share of the background that shows through any smoke between two points: 1 in clear air.
 ///
@@ -32,39 +34,47 @@ use query::Scan;
 /// points with no z.
 pub fn transmittance<const N: usize>(smoke: &(impl Source + ?Sized), from: impl Point<N>, to: impl Point<N>) -> f32 {
     let is_2d = smoke.surroundings().is_some_and(|around| around.space.is_2d());
-    let medium = Medium { optics: smoke.optics(), holes: &[], is_2d, lowest_layer: Layer::Bottom };
+    let (optics, simd) = (smoke.optics(), SimdLevel::new());
+    let medium = Medium { optics, holes: &[], is_2d, lowest_layer: Layer::Bottom, simd };
     let ray = Ray::new(medium, Segment::between(from.into_vec3(), to.into_vec3()));
-    let mut worlds = ThroughWorlds { medium, ray, earlier: 1.0 };
+    let mut worlds = ThroughWorlds { medium, scan: Scan::new(ray), earlier: 1.0 };
     smoke.visit(&mut worlds);
-    worlds.earlier * worlds.ray.transmittance()
+    worlds.scan.flush();
+    worlds.earlier * worlds.scan.query.transmittance()
 }
 
 /// Worlds in one look share their layers, as they do in the picture.
 struct ThroughWorlds {
     medium: Medium<'static>,
-    ray: Ray<'static>,
+    scan: Scan<Ray<'static>>,
     /// What the worlds in other looks let through.
     earlier: f32,
 }
 
 impl Sink for ThroughWorlds {
     fn next_world(&mut self, optics: Optics, holes: &[Hole]) {
-        if optics != self.ray.optics() {
-            self.earlier *= self.ray.transmittance();
-            self.ray = Ray::new(Medium { optics, ..self.medium }, self.ray.segment());
+        self.scan.flush();
+        let ray = &mut self.scan.query;
+        if optics != ray.medium().optics {
+            self.earlier *= ray.transmittance();
+            *ray = Ray::new(Medium { optics, ..self.medium }, *ray.segment());
         }
-        self.ray.pass_through(holes);
+        ray.pass_through(holes);
     }
 
     fn is_sight(&self) -> bool {
         true
     }
 
+    fn wants(&mut self, pool: &Outline) -> bool {
+        self.scan.wants(pool)
+    }
+
     fn take(&mut self, balls: &[Ball]) {
-        Scan(&mut self.ray).take(balls);
+        self.scan.take(balls);
     }
 
     fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
-        Scan(&mut self.ray).take_cut(balls, cuts);
+        self.scan.take_cut(balls, cuts);
     }
 }

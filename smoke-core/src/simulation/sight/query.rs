@@ -1,44 +1,66 @@
 //! What one question gathers from the balls that it meets.
 //!
-//! Sums are kept in integers. Their order then cannot matter, so an index gives the very answer that a scan does.
+//! Amounts are rounded so that their sums are exact. Their order then cannot matter, so an index gives the very answer
+//! that a scan does.
 
+use fearless_simd::Simd;
 use glam::Vec3;
 
 use super::Segment;
-use super::chord::{Chord, Gaps};
-use crate::optics::{Ball, Cuts, Hole, Layer, Mixing, Optics, Sink};
+use super::chord::{Chords, Hiding, Sums};
+use super::gaps::Gaps;
+use super::group::Group;
+use crate::optics::{Hole, Layer, Optics};
+use crate::simulation::geometry::Aabb;
+use crate::simulation::lanes;
+use crate::simulation::simd::{SimdLevel, dispatch};
 
 pub(crate) trait SightQuery {
-    /// A ball that does not touch this adds nothing.
-    fn segment(&self) -> Segment;
+    fn medium(&self) -> &Medium<'_>;
 
-    /// Whether a ball could change the answer. One that could not need not be cut.
-    fn wants(&self, center: Vec3, radius: f32) -> bool {
+    /// A ball that does not touch this adds nothing.
+    fn segment(&self) -> &Segment;
+
+    /// Whether a ball within these bounds could change the answer.
+    #[inline]
+    fn wants(&self, bounds: &Aabb) -> bool {
+        self.segment().may_cross(bounds)
+    }
+
+    /// Whether this one could.
+    #[inline]
+    fn wants_ball(&self, center: Vec3, radius: f32) -> bool {
         self.segment().may_touch(center, radius)
     }
 
-    fn meet(&mut self, ball: &Ball, cuts: Option<&Cuts>);
+    fn meet(&mut self, groups: &mut impl Groups);
 }
 
-/// Shows a query every ball.
-pub(super) struct Scan<'a, P>(pub &'a mut P);
-
-impl<P: SightQuery> Sink for Scan<'_, P> {
-    fn is_sight(&self) -> bool {
-        true
+impl<Q: SightQuery> SightQuery for &mut Q {
+    fn medium(&self) -> &Medium<'_> {
+        (**self).medium()
     }
 
-    fn wants(&self, center: Vec3, radius: f32) -> bool {
-        self.0.wants(center, radius)
+    fn segment(&self) -> &Segment {
+        (**self).segment()
     }
 
-    fn take(&mut self, balls: &[Ball]) {
-        balls.iter().for_each(|ball| self.0.meet(ball, None));
+    fn wants(&self, bounds: &Aabb) -> bool {
+        (**self).wants(bounds)
     }
 
-    fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
-        balls.iter().zip(cuts).for_each(|(ball, cuts)| self.0.meet(ball, Some(cuts)));
+    fn wants_ball(&self, center: Vec3, radius: f32) -> bool {
+        (**self).wants_ball(center, radius)
     }
+
+    fn meet(&mut self, groups: &mut impl Groups) {
+        (**self).meet(groups);
+    }
+}
+
+/// Hands over groups of balls, each with a bit for those that may matter.
+pub(crate) trait Groups {
+    fn next<S: Simd>(&mut self, simd: S) -> Option<(&Group, u16)>;
 }
 
 /// What all the questions about one world's smoke share.
@@ -49,187 +71,126 @@ pub(crate) struct Medium<'a> {
     pub is_2d: bool,
     /// The layers under this one hide nothing.
     pub lowest_layer: Layer,
+    pub simd: SimdLevel,
 }
 
-impl Medium<'_> {
-    #[inline]
-    fn hides(&self, ball: &Ball) -> bool {
-        ball.layer as u8 >= self.lowest_layer as u8 && self.optics.layer(ball.layer).mixing != Mixing::Light
-    }
-
-    pub fn is_in_a_hole(&self, point: Vec3) -> bool {
-        self.holes.iter().any(|hole| hole.stretch(point, Vec3::ZERO).is_some())
-    }
-
-    /// A ball's density at a point, per unit of length.
-    #[inline]
-    pub fn density(&self, ball: &Ball, cuts: Option<&Cuts>, point: Vec3) -> f32 {
-        let (weight, squared) = self.optics.weight_and_reach(ball);
-        let q = 1.0 - ball.center.distance_squared(point) / squared;
-        if !(q > 0.0 && self.hides(ball)) {
-            return 0.0;
-        }
-        let (layer, kept) = (self.optics.layer(ball.layer), cuts.map_or(1.0, |cuts| cuts.keeps(point - ball.center)));
-        layer.opacity * weight * layer.profile.density(q) * kept / squared.sqrt()
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-struct Total(i64);
-
-impl Total {
-    const ONE: f32 = (1u64 << 32) as f32;
-
-    /// A negative amount or a NaN is nothing.
-    #[inline]
-    fn of(amount: f32) -> Self {
-        Self((amount.max(0.0) * Self::ONE) as i64)
-    }
-
-    #[inline]
-    fn add(&mut self, other: Self) {
-        self.0 = self.0.saturating_add(other.0);
-    }
-
-    fn value(self) -> f32 {
-        self.0 as f32 / Self::ONE
-    }
-}
-
-/// Smoke along a line, combined as the picture's layers are.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Hiding {
-    /// The coverage of the two classic layers.
-    bottom: Total,
-    top: Total,
-    /// Everything else multiplies, so it is summed as a logarithm.
-    depth: Total,
-}
-
-impl Hiding {
-    /// Adds what a ball hides with `amount` of its smoke, over what it hid with `before`.
-    #[inline]
-    fn add(&mut self, optics: &Optics, layer: Layer, before: f32, amount: f32) {
-        let (rule, depth) = (optics.layer(layer), |alpha: f32| -libm::logf(1.0 - alpha.clamp(0.0, 1.0)));
-        match rule.mixing {
-            Mixing::Density => self.depth.add(Total::of(rule.opacity * (amount - before))),
-            Mixing::Coverage if layer == Layer::Bottom => self.bottom.add(Total::of(amount - before)),
-            Mixing::Coverage => self.top.add(Total::of(amount - before)),
-            Mixing::Over => self.depth.add(Total::of(depth(amount) - if before > 0.0 { depth(before) } else { 0.0 })),
-            Mixing::Light => {}
-        }
-    }
-
-    pub fn plus(mut self, other: Self) -> Self {
-        self.bottom.add(other.bottom);
-        self.top.add(other.top);
-        self.depth.add(other.depth);
-        self
-    }
-
-    pub fn transmittance(&self, optics: &Optics) -> f32 {
-        (1.0 - optics.bottom_opacity * self.bottom.value().min(1.0))
-            * (1.0 - optics.top_opacity * self.top.value().min(1.0))
-            * libm::expf(-self.depth.value())
-    }
-}
-
-/// The smoke along a stretch of a line of sight, in `BINS` equal parts.
-pub(crate) struct Ray<'a, const BINS: usize = 1> {
+/// The smoke along a line of sight.
+pub(crate) struct Ray<'a> {
     medium: Medium<'a>,
     segment: Segment,
-    /// Where the line of sight itself begins.
-    eye: f32,
     /// Found when the first ball is met, so holes cost nothing in clear air.
     gaps: Option<Gaps>,
-    pub(super) bins: [Hiding; BINS],
+    /// Once it has more optical depth than this, it does not matter how much.
+    deepest: f32,
+    pub(super) hiding: Hiding,
 }
 
-impl<'a, const BINS: usize> Ray<'a, BINS> {
-    pub fn new(medium: Medium<'a>, segment: Segment) -> Self {
-        Self { medium, segment, eye: segment.ends[0], gaps: None, bins: [Hiding::default(); BINS] }
-    }
-
-    /// Only a part of the line, further along.
-    pub(super) fn between(&self, ends: [f32; 2]) -> Self {
-        Self { segment: Segment { ends, ..self.segment }, bins: [Hiding::default(); BINS], gaps: None, ..*self }
-    }
-
-    /// Where a bin begins.
+impl<'a> Ray<'a> {
     #[inline]
-    pub(super) fn edge(&self, bin: usize) -> f32 {
-        let [from, to] = self.segment.ends;
-        if bin == BINS { to } else { from + (to - from) * (bin as f32 / BINS as f32) }
+    pub fn new(medium: Medium<'a>, segment: Segment) -> Self {
+        Self { medium, segment, gaps: None, deepest: f32::INFINITY, hiding: Hiding::default() }
+    }
+
+    /// It may give any transmittance under this one for another that is.
+    #[inline]
+    pub fn with_floor(self, floor: f32) -> Self {
+        Self { deepest: 0.01 - libm::logf(floor), ..self }
+    }
+
+    /// Forgets its smoke, and ends sooner.
+    pub(super) fn restart(&mut self, end: f32) {
+        (self.segment.ends[1], self.hiding) = (end, Hiding::default());
     }
 
     /// Goes on among other holes, which it cannot keep.
     pub(super) fn pass_through(&mut self, holes: &[Hole]) {
-        self.gaps = Some(Gaps::of(holes, &self.segment, self.medium.is_2d));
-    }
-
-    pub fn optics(&self) -> Optics {
-        self.medium.optics
-    }
-
-    pub fn transmittance(&self) -> f32 {
-        self.bins.into_iter().fold(Hiding::default(), Hiding::plus).transmittance(&self.medium.optics)
-    }
-}
-
-impl<const BINS: usize> SightQuery for Ray<'_, BINS> {
-    fn segment(&self) -> Segment {
-        self.segment
+        self.gaps.get_or_insert_default().find(holes, &self.segment, self.medium.is_2d);
     }
 
     #[inline]
-    fn meet(&mut self, ball: &Ball, cuts: Option<&Cuts>) {
-        let Self { medium, segment, eye, .. } = *self;
-        let Some(chord) = Chord::new(&medium.optics, &segment, ball, cuts).filter(|_| medium.hides(ball)) else {
-            return;
-        };
-        let whole = Segment { ends: [eye, segment.ends[1]], ..segment };
-        if self.gaps.is_none() {
-            self.gaps = Some(Gaps::of(medium.holes, &whole, medium.is_2d));
+    pub fn transmittance(&self) -> f32 {
+        self.hiding.transmittance(&self.medium.optics)
+    }
+
+    #[inline]
+    pub(super) fn gaps(&mut self) -> &[[f32; 2]] {
+        if self.gaps.is_none() && !self.medium.holes.is_empty() {
+            self.pass_through(self.medium.holes);
         }
-        let Some(gaps) = &self.gaps else { return };
-        if BINS == 1 {
-            return self.bins[0].add(&medium.optics, ball.layer, 0.0, chord.amount(whole.ends, gaps));
-        }
-        let ([from, to], [near, far]) = (segment.ends, chord.extent());
-        let [first, last] = [near, far].map(|at| (((at - from) / (to - from) * BINS as f32) as usize).min(BINS - 1));
-        let mut before = chord.amount([eye, self.edge(first)], gaps);
-        for bin in first..=last {
-            let amount = chord.amount([eye, self.edge(bin + 1)], gaps);
-            self.bins[bin].add(&medium.optics, ball.layer, std::mem::replace(&mut before, amount), amount);
-        }
+        self.gaps.as_ref().map_or(&[], Gaps::all)
+    }
+}
+
+impl SightQuery for Ray<'_> {
+    fn medium(&self) -> &Medium<'_> {
+        &self.medium
+    }
+
+    fn segment(&self) -> &Segment {
+        &self.segment
+    }
+
+    #[inline]
+    fn wants(&self, bounds: &Aabb) -> bool {
+        self.hiding.depth <= self.deepest && self.segment.may_cross(bounds)
+    }
+
+    fn meet(&mut self, groups: &mut impl Groups) {
+        let (Medium { optics, lowest_layer, simd, .. }, segment) = (self.medium, self.segment);
+        dispatch!(simd, simd => {
+            let mut sums = Sums::new(simd);
+            while let Some((group, lanes)) = groups.next(simd) {
+                let chords = Chords::new(simd, &optics, &segment, group, lanes & group.hiding(lowest_layer));
+                chords.add_to(&mut sums, segment.ends[1], self.gaps());
+            }
+            sums.add_to(&mut self.hiding, &optics);
+        });
     }
 }
 
 /// The density at a point: the share of light that thin smoke would take over a given length.
 pub(crate) struct PointDensity<'a> {
     medium: Medium<'a>,
-    point: Vec3,
+    point: Segment,
     length: f32,
-    total: Total,
+    /// In whole parts of `ONE`.
+    total: i64,
 }
 
 impl<'a> PointDensity<'a> {
+    const ONE: f32 = (1u64 << 32) as f32;
+
     pub fn new(medium: Medium<'a>, point: Vec3, length: f32) -> Self {
-        Self { medium, point, length, total: Total::default() }
+        Self { medium, point: Segment::between(point, point), length, total: 0 }
     }
 
     pub fn density(&self) -> f32 {
-        if self.total.0 == 0 || self.medium.is_in_a_hole(self.point) { 0.0 } else { self.total.value() }
+        let is_in_a_hole = || self.medium.holes.iter().any(|it| it.stretch(self.point.start, Vec3::ZERO).is_some());
+        if self.total == 0 || is_in_a_hole() { 0.0 } else { self.total as f32 / Self::ONE }
+    }
+
+    #[inline(never)]
+    fn add(&mut self, group: &Group, balls: u16) {
+        for lane in lanes::each(balls & group.hiding(self.medium.lowest_layer)) {
+            let amount = group.density(lane, self.point.start, &self.medium.optics) * self.length;
+            // A negative amount or a NaN is nothing.
+            self.total = self.total.saturating_add((amount.max(0.0) * Self::ONE) as i64);
+        }
     }
 }
 
 impl SightQuery for PointDensity<'_> {
-    fn segment(&self) -> Segment {
-        Segment::between(self.point, self.point)
+    fn medium(&self) -> &Medium<'_> {
+        &self.medium
     }
 
-    #[inline]
-    fn meet(&mut self, ball: &Ball, cuts: Option<&Cuts>) {
-        self.total.add(Total::of(self.medium.density(ball, cuts, self.point) * self.length));
+    fn segment(&self) -> &Segment {
+        &self.point
+    }
+
+    fn meet(&mut self, groups: &mut impl Groups) {
+        dispatch!(self.medium.simd, simd => while let Some((group, balls)) = groups.next(simd) {
+            self.add(group, balls);
+        });
     }
 }

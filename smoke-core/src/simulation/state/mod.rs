@@ -4,12 +4,14 @@ mod edges;
 mod id_map;
 mod id_set;
 mod lazy;
+mod memo;
 mod page;
 
 pub(crate) use edges::{Edge, Edges};
 pub(crate) use id_map::IdMap;
 pub(crate) use id_set::IdSet;
 pub(crate) use lazy::Lazy;
+pub use memo::{Memo, WordHasher};
 
 use serde::de::{self, Deserialize, Deserializer};
 

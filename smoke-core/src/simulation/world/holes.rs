@@ -2,9 +2,9 @@ use super::World;
 use super::state::State;
 use crate::limits::MAX_CARVES;
 use crate::optics::Hole;
-use crate::simulation::geometry::Geometry;
+use crate::simulation::geometry::{Aabb, Geometry};
 use crate::simulation::settings::rule;
-use crate::simulation::sight::{Carve, Segment};
+use crate::simulation::sight::Carve;
 use crate::simulation::step::Ticks;
 use crate::{HoleRecipe, Outcome, Point, Pose, Step, Vec3};
 
@@ -56,7 +56,7 @@ impl World {
             Err(outcome) => return outcome,
         };
         self.state.carve(hole, Ticks::ZERO, times.map(Ticks::of_setting));
-        self.scratch.sight.forget_near(self.scratch.simd, &Segment::between(hole.from, hole.to), radius);
+        self.scratch.sight.forget_balls_within(Aabb::between(hole.from, hole.to).grown(radius));
         Outcome::Done
     }
 

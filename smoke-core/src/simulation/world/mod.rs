@@ -4,6 +4,7 @@ mod air;
 mod bursts;
 mod colliders;
 mod corners;
+mod cost;
 mod effects;
 mod emitters;
 mod entities;
@@ -23,6 +24,7 @@ mod tags;
 mod walls;
 mod watchers;
 
+pub use cost::UpdateCost;
 pub use producers::Producer;
 pub use sight::Sight;
 pub use watchers::{WatchRecipe, WatchSettings};
@@ -32,12 +34,13 @@ use std::mem;
 use serde::{Deserialize, Serialize};
 
 use crate::simulation::gas::Schedule;
-use crate::simulation::geometry::BroadPhase;
+use crate::simulation::geometry::{BroadPhase, Hulls};
 use crate::simulation::sight::SightIndex;
 use crate::simulation::simd::SimdLevel;
 use crate::simulation::state::Edges;
 use crate::simulation::state::Lazy;
 use crate::simulation::step::Ticks;
+use crate::simulation::stopwatch::Stopwatch;
 use crate::{Counts, Environment, Error, Event, Gas, Key, Outcome, Space, Step, Vec3, WorldRecipe, WorldSettings};
 use air::Blasts;
 #[cfg(feature = "scene")]
@@ -80,28 +83,35 @@ struct Scratch {
     /// The pursuers near one screen.
     near: Vec<(u64, Vec3)>,
     sight: SightIndex,
+    hulls: Hulls,
     corners: Corners,
     schedule: Schedule,
     blasts: Blasts,
     /// In one update: the entities that were lent a velocity, and the emitters that have finished.
     lent: Vec<u64>,
     just_finished: Vec<u64>,
+    stopwatch: Stopwatch,
+    cost: UpdateCost,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        let (broad_phase, tagged, near, sight, corners, schedule, blasts, lent, just_finished) = Default::default();
+        let (broad_phase, tagged, near, sight, hulls, corners, schedule, blasts, lent, just_finished) =
+            Default::default();
         Self {
             simd: SimdLevel::new(),
             broad_phase,
             tagged,
             near,
             sight,
+            hulls,
             corners,
             schedule,
             blasts,
             lent,
             just_finished,
+            stopwatch: Stopwatch::default(),
+            cost: UpdateCost::default(),
         }
     }
 }
@@ -220,6 +230,7 @@ impl World {
     pub fn update(&mut self, dt: impl Into<f64>) -> Outcome {
         self.events.clear();
         let Some(dt) = Ticks::of_frame(dt.into()) else { return Outcome::Ignored("dt is negative or not finite") };
+        self.scratch.stopwatch.start();
         self.events.append(&mut self.state.pending);
         if dt > Ticks::ZERO {
             self.lend_velocities(dt.seconds() as f32);
@@ -234,10 +245,13 @@ impl World {
 
         // Effects come first, since they release gas and set off blasts. What stands on a gas follows that.
         self.scratch.sight.forget();
+        self.scratch.hulls.age();
         self.scratch.corners.sort();
         self.step_holes(dt);
         self.step_effects(&Step { air: Some(&air), ..step.clone() });
+        let effects = self.scratch.stopwatch.lap();
         self.step_air(&step, built, &mut air);
+        let gas = self.scratch.stopwatch.lap();
         let step = Step { air: Some(&air), ..step };
         self.step_parts_on_gas(&step);
         self.step_bursts(&step);
@@ -254,11 +268,13 @@ impl World {
             self.scratch.broad_phase.get_mut().map(BroadPhase::arrive);
         }
 
+        let particles = self.scratch.stopwatch.lap();
         self.scratch.tagged.rebuild(&self.state);
         self.blind();
         self.update_exposures();
         self.finish_effects();
         self.update_watchers();
+        self.scratch.cost = UpdateCost { effects, gas, particles, sight: self.scratch.stopwatch.lap() };
         Outcome::Done
     }
 

@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::optics::{Optics, Sink, Source, Surroundings};
-use crate::simulation::geometry::BroadPhase;
+use crate::simulation::geometry::{Aabb, BroadPhase};
 use crate::simulation::particles::Trim;
 use crate::simulation::sight::Producers;
 use crate::{EffectId, EmitterId, GasId, Vec3};
@@ -57,7 +57,8 @@ impl World {
     }
 
     fn trim(&self) -> Trim<'_> {
-        Trim { carves: Some(&self.state.carves), walls: self.walls(), is_of_a_blast: false, simd: self.scratch.simd }
+        let (carves, hulls) = (Some(&self.state.carves), Some(&self.scratch.hulls));
+        Trim { carves, walls: self.walls(), hulls, is_of_a_blast: false, simd: self.scratch.simd }
     }
 }
 
@@ -116,8 +117,12 @@ impl Source for World {
         self.broad_phase().clearance(from, to)
     }
 
-    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
-        self.broad_phase().trace(lines, are_clear);
+    fn trace_movable(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.broad_phase().trace_movable(lines, are_clear);
+    }
+
+    fn has_movable_walls(&self, within: Aabb) -> bool {
+        self.broad_phase().has_movable_walls(within)
     }
 
     fn each_broad_phase(&self, visit: &mut dyn FnMut(&BroadPhase)) {
@@ -148,8 +153,12 @@ impl Source for SmokeOf<'_> {
         self.world.clearance(from, to)
     }
 
-    fn trace(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
-        self.world.trace(lines, are_clear);
+    fn trace_movable(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
+        self.world.trace_movable(lines, are_clear);
+    }
+
+    fn has_movable_walls(&self, within: Aabb) -> bool {
+        self.world.has_movable_walls(within)
     }
 
     fn each_broad_phase(&self, visit: &mut dyn FnMut(&BroadPhase)) {

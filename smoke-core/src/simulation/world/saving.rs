@@ -76,7 +76,7 @@ impl TryFrom<Saved> for World {
 impl Clone for World {
     fn clone(&self) -> Self {
         let mut world = Self { keys: self.keys.clone(), events: self.events.clone(), ..Self::of(self.state.clone()) };
-        world.scratch.simd = self.scratch.simd;
+        (world.scratch.simd, world.scratch.stopwatch) = (self.scratch.simd, self.scratch.stopwatch);
         world
     }
 

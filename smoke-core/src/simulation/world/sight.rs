@@ -4,7 +4,7 @@ use super::World;
 use crate::limits::MAX_MAGNITUDE;
 use crate::optics::Source;
 use crate::simulation::geometry::Geometry;
-use crate::simulation::sight::{self, DensityGrid, Medium, PointDensity, Ray, Segment, SightQuery};
+use crate::simulation::sight::{self, DensityGrid, Medium, PointDensity, Ray, Scan, Segment, SightQuery};
 use crate::{Facing, Layer, Outcome, Point, Pose, Vec3};
 
 /// In metres: how finely [`Sight::distance`] is searched for.
@@ -22,7 +22,6 @@ impl World {
     /// The [`transmittance`](Self::transmittance) of many rays, each a pair of points. It answers as many as both
     /// slices have room for.
     pub fn transmittances<const N: usize, P: Point<N> + Copy>(&self, rays: &[(P, P)], answers: &mut [f32]) {
-        self.scratch.sight.expect(rays.len().min(answers.len()));
         rays.iter().zip(answers).for_each(|(&(from, to), answer)| *answer = self.transmittance(from, to));
     }
 
@@ -41,7 +40,9 @@ impl World {
     /// (20 pixels) hides two thirds of what is behind.
     pub fn density<const N: usize>(&self, point: impl Point<N>) -> f32 {
         let (sight, metre) = (self.sight(), self.environment().metre());
-        sight.gather(PointDensity::new(sight.medium, sight.point(point), metre)).density()
+        let mut density = PointDensity::new(sight.medium, sight.point(point), metre);
+        sight.gather(&mut density);
+        density.density()
     }
 
     /// The [`density`](Self::density) at the centres of a grid of square cells, for path-finding.
@@ -62,16 +63,19 @@ impl World {
         densities.fill(0.0);
         let size = UVec2::new(columns, u32::try_from(densities.len() / columns as usize).unwrap_or(u32::MAX));
         let (medium, space, metre) = (self.sight().medium, self.space(), self.environment().metre());
-        let mut grid = DensityGrid { medium, space, corner, cell: cell_size, size, metre, densities };
-        sight::scan(self, &mut grid);
-        grid.clear_holes();
+        let corner = Segment::between(corner, corner);
+        let mut scan = Scan::new(DensityGrid { medium, space, corner, cell: cell_size, size, metre, densities });
+        self.visit(&mut scan);
+        scan.flush();
+        scan.query.clear_holes();
         Outcome::Done
     }
 
     /// The other questions of sight, and ways to narrow them.
     pub fn sight(&self) -> Sight<'_> {
         let (holes, is_2d) = (self.state.holes.open(), self.space().is_2d());
-        let medium = Medium { optics: self.optics(), holes, is_2d, lowest_layer: Layer::Bottom };
+        let medium =
+            Medium { optics: self.optics(), holes, is_2d, lowest_layer: Layer::Bottom, simd: self.scratch.simd };
         Sight { world: self, medium, ignored: [None; 2] }
     }
 }
@@ -109,18 +113,24 @@ impl<'a> Sight<'a> {
 
     /// The share of light that gets through the smoke between two points. See [`World::transmittance`].
     pub fn transmittance<const N: usize>(&self, from: impl Point<N>, to: impl Point<N>) -> f32 {
-        self.along(Segment::between(self.point(from), self.point(to)))
+        self.along(Ray::new(self.medium, Segment::between(self.point(from), self.point(to))))
     }
 
     /// The share of a point that shows through the smoke from above. See [`World::transmittance_from_above`].
     pub fn transmittance_from_above<const N: usize>(&self, point: impl Point<N>) -> f32 {
-        self.along(Segment::line(point.into_vec3(), self.world.space().ground_normal()))
+        self.along(Ray::new(self.medium, Segment::line(point.into_vec3(), self.world.space().ground_normal())))
     }
 
     /// The transmittance between two points, or 0 if a wall is in the way. See [`World::visibility`].
     pub fn visibility<const N: usize>(&self, from: impl Point<N>, to: impl Point<N>) -> f32 {
         let (from, to) = (self.point(from), self.point(to));
         if self.walls().is_clear(from, to) { self.transmittance(from, to) } else { 0.0 }
+    }
+
+    /// The visibility, or any that is under `floor` if it is. The smoke behind enough to hide it is not worked out.
+    pub(super) fn visibility_above(&self, floor: f32, from: Vec3, to: Vec3) -> f32 {
+        let ray = || Ray::new(self.medium, Segment::between(from, to)).with_floor(floor);
+        if self.walls().is_clear(from, to) { self.along(ray()) } else { 0.0 }
     }
 
     /// The [`visibility`](Self::visibility) of a point that is in a vision cone, and 0 outside it.
@@ -169,7 +179,6 @@ impl<'a> Sight<'a> {
         let (space, is_round) = (self.world.space(), angle >= std::f32::consts::TAU);
         let Pose { position: eye, yaw, .. } = Pose::new(space, from, facing);
         let apart = if is_round { std::f32::consts::TAU / rays as f32 } else { angle / (rays.max(2) - 1) as f32 };
-        self.world.scratch.sight.expect(rays);
         let ends = (0..rays).map(move |ray| {
             let heading = space.heading(yaw + apart * (ray as f32 - 0.5 * (rays - 1) as f32));
             eye + heading * self.reach(eye, heading, range, threshold)
@@ -180,9 +189,8 @@ impl<'a> Sight<'a> {
     fn reach(&self, from: Vec3, direction: Vec3, range: f32, threshold: f32) -> f32 {
         let range = if range > 0.0 { range.min(MAX_MAGNITUDE) } else { 0.0 };
         let clear = range * self.walls().clearance(from, from + direction * range);
-        let (segment, metre) =
-            (Segment { start: from, direction, ends: [0.0, clear] }, self.world.environment().metre());
-        sight::distance(self.medium, segment, threshold, PRECISION * metre, |ray| self.gather_into(ray))
+        let (segment, metre) = (Segment::new(from, direction, [0.0, clear]), self.world.environment().metre());
+        sight::distance(self.medium, segment, threshold, PRECISION * metre, &|sounding| self.gather(sounding))
     }
 
     fn point<const N: usize>(&self, point: impl Point<N>) -> Vec3 {
@@ -193,17 +201,13 @@ impl<'a> Sight<'a> {
         self.world.walls().for_sight().ignoring(self.ignored[1]).ignoring(self.ignored[0])
     }
 
-    fn along(&self, segment: Segment) -> f32 {
-        self.gather(Ray::<1>::new(self.medium, segment)).transmittance()
-    }
-
     #[inline]
-    fn gather<P: SightQuery>(&self, mut query: P) -> P {
-        self.gather_into(&mut query);
-        query
+    fn along(&self, mut ray: Ray) -> f32 {
+        self.gather(&mut ray);
+        ray.transmittance()
     }
 
-    fn gather_into(&self, query: &mut impl SightQuery) {
-        self.world.scratch.sight.gather(self.world, self.world.scratch.simd, query);
+    fn gather(&self, query: &mut impl SightQuery) {
+        self.world.scratch.sight.gather(self.world, query);
     }
 }

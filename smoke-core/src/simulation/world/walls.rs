@@ -83,7 +83,9 @@ impl World {
         if was_solid != is_solid {
             let placed = &mut self.state.levels[place];
             let (bounds, stops) = (placed.flip([x, z, y]), placed.stops());
-            self.tell_broad_phase(Key::Level(level), |state| Some(Item::Level(state.levels[place].clone())));
+            self.tell_broad_phase_of_part(Key::Level(level), Some(bounds), |state| {
+                Some(Item::Level(state.levels[place].clone()))
+            });
             self.mark_level_dirty(bounds, stops);
         }
         Outcome::Done
@@ -182,7 +184,11 @@ impl World {
 
     /// One thing has come, changed or gone. Its item is made only if there is a broad phase to take it.
     pub(super) fn tell_broad_phase(&mut self, key: Key, item: impl FnOnce(&State) -> Option<Item>) {
-        if self.scratch.broad_phase.get_mut().is_some_and(|broad_phase| !broad_phase.set(key, item(&self.state))) {
+        self.tell_broad_phase_of_part(key, None, item);
+    }
+
+    fn tell_broad_phase_of_part(&mut self, key: Key, within: Option<Aabb>, item: impl FnOnce(&State) -> Option<Item>) {
+        if self.scratch.broad_phase.get_mut().is_some_and(|it| !it.set(key, item(&self.state), within)) {
             self.forget_broad_phase();
         }
     }

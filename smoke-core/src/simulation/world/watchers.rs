@@ -2,12 +2,8 @@ use std::mem;
 
 use super::World;
 use crate::simulation::settings::{rule, settings};
-use crate::simulation::sight::Lines;
 use crate::simulation::state::Edge;
 use crate::{Environment, Error, Event, Layer, Vec3};
-
-/// With more pairs than this, the watchers share an index of all the smoke.
-const MOST_NARROWED_PAIRS: usize = 512;
 
 settings! {
     /// How one entity looks at another.
@@ -102,7 +98,8 @@ impl World {
     pub(crate) fn is_hidden_with(&self, entity: u64, target: u64, recipe: &WatchRecipe, was_hidden: bool) -> bool {
         let [from, to] = self.line_of_sight(entity, target, recipe);
         let sight = self.sight().with_lowest_layer(recipe.lowest_layer).ignoring(entity).ignoring(target);
-        let (seen, limits) = (sight.visibility(from, to), self.recipe());
+        let limits = self.recipe();
+        let seen = sight.visibility_above(limits.sight_lost_below.min(limits.sight_regained_above), from, to);
         if was_hidden { seen <= limits.sight_regained_above } else { seen < limits.sight_lost_below }
     }
 
@@ -116,25 +113,7 @@ impl World {
         }
     }
 
-    /// Indoors, most of an index's cost is in cutting balls that no watcher's line touches. This has it leave them out.
-    fn narrow_sight_to_watchers(&mut self) {
-        if !self.walls().has_walls() || !(1..=MOST_NARROWED_PAIRS).contains(&self.state.watched.len()) {
-            return;
-        }
-        let mut lines = Lines::default();
-        for (entity, target) in self.watchers() {
-            let [from, to] = self.line_of_sight(entity, target, &self.watch_recipe(entity, target));
-            let walls = self.walls().for_sight().ignoring(Some(entity)).ignoring(Some(target));
-            if walls.is_clear(from, to) && !lines.push(from, to) {
-                return;
-            }
-        }
-        self.scratch.sight.only_along = lines;
-    }
-
     pub(super) fn update_watchers(&mut self) {
-        self.narrow_sight_to_watchers();
-        self.scratch.sight.expect(self.state.watched.len());
         let (mut lost, mut events) = (mem::take(&mut self.state.lost), mem::take(&mut self.events));
         lost.replace(
             |before, next| {
@@ -148,8 +127,5 @@ impl World {
             },
         );
         (self.state.lost, self.events) = (lost, events);
-        if !self.scratch.sight.only_along.is_empty() {
-            self.scratch.sight.forget();
-        }
     }
 }

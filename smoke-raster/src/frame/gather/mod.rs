@@ -1,12 +1,14 @@
 //! Takes a source's balls, and keeps those in view as stamps.
 
 mod balls;
+mod culling;
 mod projection;
 
 use smoke_core::__private::lanes::LANES;
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::optics::{
-    self, Ball, BallColumns, Cuts, EffectLight, Hole, Layer, Look, Optics, Palette, Sink, Source, Sprite, Surroundings,
+    self, Ball, BallColumns, Cuts, EffectLight, Hole, Layer, Look, Optics, Outline, Palette, Sink, Source, Sprite,
+    Surroundings,
 };
 
 use super::frustum::Frustum;
@@ -16,7 +18,8 @@ use super::sprites::{SpritePool, Sprites};
 use super::stamps::Group;
 use super::{Details, Side, Spot, StampCuts, StampLight, ViewHoles};
 use crate::light::{Firelight, Lighting};
-use crate::{Style, Textures, View};
+use crate::{Lights, Style, Textures, View};
+use culling::Culling;
 
 const LOOKS: usize = 2;
 /// Fewer balls than this are not worth laying side by side.
@@ -47,7 +50,7 @@ impl Gathered {
         side: Side,
         view: &View,
         (style, textures): (&Style, &Textures),
-        is_lit: bool,
+        lights: &Lights,
     ) {
         self.groups.resize_with(self.groups.len().max(LOOKS), Default::default);
         self.palettes.clear();
@@ -69,7 +72,8 @@ impl Gathered {
             frustum: Frustum::of(&layer_view),
             bleed: if view.is_3d() || divisor == 1 { 0.0 } else { layer_view.focal.min_element().recip() },
             wanted: Layer::ALL.map(|layer| side.has(layer)),
-            is_lit,
+            is_lit: !lights.is_empty(),
+            culling: Culling::new(smoke, view, lights),
             optics,
             has_holes: false,
             taken: 0,
@@ -139,6 +143,7 @@ struct Gatherer<'a> {
     textures: &'a Textures,
     surroundings: Option<Surroundings>,
     frustum: Frustum,
+    culling: Culling<'a>,
     /// How far scaling up will spread each of the layer's pixels, in world units.
     bleed: f32,
     wanted: [bool; Layer::ALL.len()],
@@ -161,6 +166,10 @@ impl Sink for Gatherer<'_> {
         self.end_pool();
         (self.optics, self.has_holes) = (optics, !holes.is_empty());
         self.into.holes.add(holes, self.view);
+    }
+
+    fn wants(&mut self, pool: &Outline) -> bool {
+        self.culling.wants(pool)
     }
 
     fn next_pool(&mut self) {
