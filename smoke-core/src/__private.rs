@@ -3,7 +3,7 @@
 pub use crate::simulation::effect::refusal_in;
 pub use crate::simulation::geometry::{Aabb, BroadPhase, Changes};
 pub use crate::simulation::sort::sort_compactly;
-pub use crate::simulation::state::{Memo, WordHasher};
+pub use crate::simulation::state::{Bits, Memo, WordHasher};
 pub use crate::simulation::stopwatch::Stopwatch;
 
 pub mod adapter {
@@ -13,7 +13,9 @@ pub mod adapter {
 
 pub mod lanes {
     //! Sixteen particles at a time.
-    pub use crate::simulation::lanes::{Floats, LANES, each, rows};
+    pub use crate::simulation::lanes::{
+        Column, Floats, LANES, Vectors, dot, each, load, load_vectors, mask, rows, splat_vector,
+    };
 }
 
 pub mod simd {

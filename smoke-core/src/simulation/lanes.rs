@@ -3,7 +3,7 @@
 //! The large kernels, here and in `smoke-raster`, are not forced inline on WebAssembly. It has one SIMD level, chosen at compile time,
 //! and without SIMD the merged functions take its compiler many minutes.
 
-use fearless_simd::{f32x8, f32x16, mask32x8, prelude::*};
+use fearless_simd::{f32x8, f32x16, mask32x8, mask32x16, prelude::*};
 use glam::Vec3;
 
 /// How many go side by side.
@@ -11,6 +11,42 @@ pub const LANES: usize = 16;
 
 /// A value for each of them.
 pub type Floats<S> = f32x16<S>;
+
+/// The same in memory.
+pub type Column = [f32; LANES];
+
+/// A vector for each of them.
+pub type Vectors<S> = [Floats<S>; 3];
+
+/// A column, in registers.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, column: &Column) -> Floats<S> {
+    Floats::load_array_ref(simd, column)
+}
+
+/// A column for each axis, in registers.
+#[inline(always)]
+pub fn load_vectors<S: Simd>(simd: S, [x, y, z]: &[Column; 3]) -> Vectors<S> {
+    [load(simd, x), load(simd, y), load(simd, z)]
+}
+
+/// One vector in every lane.
+#[inline(always)]
+pub fn splat_vector<S: Simd>(simd: S, vector: Vec3) -> Vectors<S> {
+    [Floats::splat(simd, vector.x), Floats::splat(simd, vector.y), Floats::splat(simd, vector.z)]
+}
+
+/// The dot product in each lane.
+#[inline(always)]
+pub fn dot<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Floats<S> {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+/// From a bit for each lane.
+#[inline(always)]
+pub fn mask<S: Simd>(simd: S, lanes: u16) -> mask32x16<S> {
+    mask32x16::from_bitmask(simd, lanes.into())
+}
 
 /// The sixteen values from `first` on. If there are fewer, they are copied to the start of `spare`.
 #[inline(always)]

@@ -4,7 +4,7 @@ use std::f32::consts::PI;
 
 use fearless_simd::prelude::*;
 use glam::{Mat3A, Vec2, Vec3, Vec3A};
-use smoke_core::__private::lanes::{self, Floats, LANES};
+use smoke_core::__private::lanes::{self, Floats, LANES, splat_vector};
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::__private::sort_compactly;
 use smoke_core::Space;
@@ -12,7 +12,7 @@ use smoke_core::optics::{Ball, Layer, Optics, Source};
 
 use super::glow::{Firelight, Glows};
 use super::grid::{GridPoint, LightGrid};
-use super::receivers::{Receivers, splat, turned};
+use super::receivers::{Receivers, turned};
 use super::shadow::{ShadowMap, ShadowMapper};
 use super::walls::{Shining, WallShade};
 use super::{Lamp, Light, LightKind, Lights, smoothstep};
@@ -223,8 +223,8 @@ impl Lighting {
                 }
             }
             dispatch!(level, simd => {
-                let share = Floats::load_array(simd, past_walls) * receivers.exposure(splat(simd, towards));
-                receivers.add(u16::MAX, share, sun.color, splat(simd, pull));
+                let share = Floats::load_array(simd, past_walls) * receivers.exposure(splat_vector(simd, towards));
+                receivers.add(u16::MAX, share, sun.color, splat_vector(simd, pull));
             });
         }
     }

@@ -2,16 +2,13 @@
 
 use fearless_simd::prelude::*;
 use glam::{Mat3A, Vec3};
-use smoke_core::__private::lanes::{Floats, LANES};
+use smoke_core::__private::lanes::{Column, Floats, Vectors, dot, load_vectors, mask, splat_vector};
 
 use super::grid::Exposure;
 use super::{BallLight, MAX_SPOTS};
 
 /// The share of the ambient light that reaches the deepest smoke.
 const LEAST_AMBIENT: f32 = 0.35;
-
-pub type Column = [f32; LANES];
-pub type Vectors<S> = [Floats<S>; 3];
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
@@ -51,7 +48,7 @@ impl Receivers {
     /// The way from each to a point, its square, and a bit for each that is within `reach`.
     #[inline(always)]
     pub fn way_to<S: Simd>(&self, simd: S, point: Vec3, reach: f32) -> (Vectors<S>, Floats<S>, u16) {
-        let [x, y, z] = load(simd, &self.center);
+        let [x, y, z] = load_vectors(simd, &self.center);
         let offset = [point.x - x, point.y - y, point.z - z];
         let squared = dot(offset, offset);
         let is_near = squared.simd_lt(reach * reach) & Floats::load_array_ref(simd, &self.radius).simd_gt(0.0);
@@ -62,7 +59,8 @@ impl Receivers {
     #[inline(always)]
     pub fn exposure<S: Simd>(&self, towards: Vectors<S>) -> Floats<S> {
         let simd = towards[0].simd;
-        let (ahead, behind, mut sum) = (load(simd, &self.ahead), load(simd, &self.behind), Floats::splat(simd, 0.0));
+        let (ahead, behind, mut sum) =
+            (load_vectors(simd, &self.ahead), load_vectors(simd, &self.behind), Floats::splat(simd, 0.0));
         for axis in 0..3 {
             sum += towards[axis] * towards[axis] * towards[axis].simd_gt(0.0).select(ahead[axis], behind[axis]);
         }
@@ -94,8 +92,8 @@ impl Receivers {
     /// Adds a share of a light's colour to the `lanes`. It pulls their direction by as much of `pull`.
     #[inline(always)]
     pub fn add<S: Simd>(&mut self, lanes: u16, share: Floats<S>, color: Vec3, pull: Vectors<S>) {
-        let (simd, is_lit) = (share.simd, fearless_simd::mask32x16::from_bitmask(share.simd, lanes.into()));
-        let (direct, direction) = (load(simd, &self.direct), load(simd, &self.direction));
+        let (simd, is_lit) = (share.simd, mask(share.simd, lanes));
+        let (direct, direction) = (load_vectors(simd, &self.direct), load_vectors(simd, &self.direction));
         for axis in 0..3 {
             self.direct[axis] = is_lit.select(direct[axis] + share * color[axis], direct[axis]).to_array();
             self.direction[axis] = is_lit.select(direction[axis] + share * pull[axis], direction[axis]).to_array();
@@ -105,17 +103,17 @@ impl Receivers {
     /// `sky` is how much each of the grid's axes counts for the ambient light, and where its sky is.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn finish<S: Simd>(&mut self, simd: S, sky: (Vec3, Vec3), to_world: &Mat3A) {
-        let (ahead, behind) = (load(simd, &self.ahead), load(simd, &self.behind));
-        let (mut open, mut outwards) = (self.exposure(splat(simd, sky.1)), ahead);
+        let (ahead, behind) = (load_vectors(simd, &self.ahead), load_vectors(simd, &self.behind));
+        let (mut open, mut outwards) = (self.exposure(splat_vector(simd, sky.1)), ahead);
         for axis in 0..3 {
             open += (ahead[axis] + behind[axis]) * (0.5 * sky.0[axis]);
             outwards[axis] -= behind[axis];
         }
         self.ambient = (open.sqrt() * (1.0 - LEAST_AMBIENT) + LEAST_AMBIENT).to_array();
-        let [red, green, blue] = load(simd, &self.direct);
+        let [red, green, blue] = load_vectors(simd, &self.direct);
         let (per_brightness, per_length) =
             (1.0 / (red + green + blue + 1e-6), 1.0 / dot(outwards, outwards).max(1.0).sqrt());
-        let (direction, normal) = (turned(to_world, load(simd, &self.direction)), turned(to_world, outwards));
+        let (direction, normal) = (turned(to_world, load_vectors(simd, &self.direction)), turned(to_world, outwards));
         for axis in 0..3 {
             self.direction[axis] = (direction[axis] * per_brightness).to_array();
             self.normal[axis] = (normal[axis] * per_length).to_array();
@@ -138,25 +136,10 @@ impl Receivers {
 }
 
 #[inline(always)]
-pub fn splat<S: Simd>(simd: S, vector: Vec3) -> Vectors<S> {
-    [Floats::splat(simd, vector.x), Floats::splat(simd, vector.y), Floats::splat(simd, vector.z)]
-}
-
-#[inline(always)]
 pub fn turned<S: Simd>(turn: &Mat3A, [x, y, z]: Vectors<S>) -> Vectors<S> {
     let mut turned = [x; 3];
     for (axis, turned) in turned.iter_mut().enumerate() {
         *turned = x * turn.x_axis[axis] + y * turn.y_axis[axis] + z * turn.z_axis[axis];
     }
     turned
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, [x, y, z]: &[Column; 3]) -> Vectors<S> {
-    [Floats::load_array_ref(simd, x), Floats::load_array_ref(simd, y), Floats::load_array_ref(simd, z)]
-}
-
-#[inline(always)]
-fn dot<S: Simd>(a: Vectors<S>, b: Vectors<S>) -> Floats<S> {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }

@@ -5,7 +5,7 @@
 //! move are traced anew each time, by themselves.
 
 use glam::{IVec3, Vec3, Vec3A};
-use smoke_core::__private::{Aabb, BroadPhase, Memo};
+use smoke_core::__private::{Aabb, Bits, BroadPhase, Memo};
 use smoke_core::optics::{Ball, Source};
 
 use super::grid::{CellMap, floor_of, trilinear};
@@ -75,7 +75,7 @@ pub struct WallShade {
     /// Of each world's levels, when the memos were last true.
     digests: Vec<u64>,
     /// By place, in nooks.
-    nooks: Memo<[i32; 3], Nook, MOST_NOOKS>,
+    nooks: Memo<Bits<3>, Nook, MOST_NOOKS>,
     /// By a brick and a light: the nodes that have been traced, and those of them that the levels leave lit.
     beams: Memo<Beam, [Nodes; 2], MOST_BEAMS>,
     /// By ball.
@@ -90,7 +90,7 @@ pub struct WallShade {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Beam {
     brick: IVec3,
-    light: [u32; 3],
+    light: Bits<3>,
     is_sun: bool,
 }
 
@@ -134,7 +134,7 @@ impl Lattice {
 
 impl Beam {
     fn line_from(&self, point: Vec3) -> [Vec3; 2] {
-        let light = Vec3::from(self.light.map(f32::from_bits));
+        let light = Vec3::from(self.light.0.map(f32::from_bits));
         [point, if self.is_sun { point + light } else { light }]
     }
 
@@ -187,7 +187,9 @@ impl WallShade {
                 is_all_new = true;
             }
             if let Some(changes) = world.changes_since(std::mem::replace(&mut digests[count], world.digest())) {
-                nooks.retain(|&nook, _| !changes.reach(lattice.bounds(IVec3::from(nook) >> 2_i32, 1)));
+                nooks.retain(|&Bits(nook), _| {
+                    !changes.reach(lattice.bounds(bytemuck::cast::<_, IVec3>(nook) >> 2_i32, 1))
+                });
                 beams.retain(|beam, _| !changes.reach(beam.bounds(&lattice)));
             }
             count += 1;
@@ -210,7 +212,7 @@ impl WallShade {
     /// A ball sees what the middle of its nook does, unless a wall is between the two.
     #[inline]
     fn joined_among_levels(&mut self, center: Vec3, nook: IVec3, walls: &dyn Source) -> u32 {
-        let kept = self.nooks.get(&nook.to_array()).copied();
+        let kept = self.nooks.get(&Bits(bytemuck::cast(nook))).copied();
         match kept.unwrap_or_else(|| self.survey(nook, walls)) {
             Nook { joined, is_crossed: false } => joined,
             Nook { joined, .. } => self.joined_by_a_wall(center, nook, joined, walls),
@@ -228,7 +230,7 @@ impl WallShade {
         } else {
             Nook { joined: ALL_CORNERS & u32::MAX >> if lattice.is_2d { 16 } else { 0 }, is_crossed: false }
         };
-        self.nooks.keep(nook.to_array(), found);
+        self.nooks.keep(Bits(bytemuck::cast(nook)), found);
         found
     }
 
@@ -273,7 +275,7 @@ impl WallShade {
     fn beam(&self, lamp: &Lamp, brick: IVec3) -> Beam {
         let is_sun = lamp.kind == LightKind::Sun;
         let light = if is_sun { -lamp.direction * (SUN_REACH * self.lattice.cell / CELL) } else { lamp.source };
-        Beam { brick, light: light.to_array().map(f32::to_bits), is_sun }
+        Beam { brick, light: Bits(bytemuck::cast(light)), is_sun }
     }
 
     #[inline(never)]

@@ -34,14 +34,25 @@ impl Gas {
         }
     }
 
-    /// The share of a parcel that the fade has left. A held gas thins from its rim inwards.
+    /// The share of a parcel that the fade has left.
     #[inline]
     pub(super) fn unfaded(&self, parcel: &Parcel) -> f32 {
-        let Some([start, end]) = self.fade else { return 1.0 };
+        self.fading().map_or(1.0, |[middle, slope]| ease(middle - self.outwards(parcel) * slope))
+    }
+
+    /// That share in the middle of the cloud before it is eased, and how much less it is at the rim. A held gas thins from
+    /// its rim inwards.
+    #[inline]
+    pub(super) fn fading(&self) -> Option<[f32; 2]> {
+        let [start, end] = self.fade?;
         let left = if self.age >= end { 0.0 } else { 1.0 - (self.age - start).share_of(end - start) };
+        Some(if self.recipe.loose { [left, 0.0] } else { [left * (1.0 + FADE_DEPTH) / FADE_DEPTH, 1.0 / FADE_DEPTH] })
+    }
+
+    /// From 0 in the middle of a fading cloud to 1 at its rim.
+    #[inline]
+    pub(super) fn outwards(&self, parcel: &Parcel) -> f32 {
         let (middle, rim) = self.fade_shape;
-        let outwards =
-            ((parcel.position - self.cloud.origin).distance_squared(middle) / rim.max(f32::MIN_POSITIVE)).min(1.0);
-        ease(if self.recipe.loose { left } else { (left * (1.0 + FADE_DEPTH) - outwards) / FADE_DEPTH })
+        ((parcel.position - self.cloud.origin).distance_squared(middle) / rim.max(f32::MIN_POSITIVE)).min(1.0)
     }
 }

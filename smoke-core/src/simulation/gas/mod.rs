@@ -7,6 +7,7 @@
 mod balls;
 mod bearing;
 mod burial;
+mod churn;
 mod cloud;
 mod fading;
 mod filling;
@@ -17,6 +18,7 @@ mod leaning;
 mod mixing;
 mod neighbours;
 mod parcel;
+mod puffs;
 mod pushing;
 mod sampling;
 mod schedule;
@@ -24,6 +26,7 @@ mod settings;
 mod stirring;
 mod thickness;
 mod wear;
+mod wisps;
 
 pub use kind::GasKind;
 pub(crate) use neighbours::wake_neighbours;
@@ -47,6 +50,7 @@ use crate::simulation::step::Ticks;
 use cloud::Cloud;
 use format_2::OldParcel;
 use parcel::Parcel;
+use puffs::KeptPuffs;
 
 const MOST_CELLS: u32 = 128_000;
 /// In metres: a source that has moved less is taken to be where it was.
@@ -129,6 +133,8 @@ pub struct Gas {
     reached: Ticks,
     #[serde(skip)]
     flights: Vec<Flight>,
+    #[serde(skip)]
+    puffs: KeptPuffs,
 }
 
 clone_by_field!(Gas {
@@ -150,14 +156,14 @@ clone_by_field!(Gas {
     survey,
     vents,
     calm;
-    ..old_parcels, old_origin, reached, flights
+    ..old_parcels, old_origin, reached, flights, puffs
 });
 
 impl Gas {
     /// It takes over the memory of one that is gone, if there is one. [`reserve`](Self::reserve) makes it ready.
     pub(crate) fn new(key: u64, settings: GasSettings, recipe: GasRecipe, gone: Option<Self>) -> Self {
-        let (mut cloud, mut survey, flights) =
-            gone.map(|gone| (gone.cloud, gone.survey, gone.flights)).unwrap_or_default();
+        let (mut cloud, mut survey, flights, puffs) =
+            gone.map(|gone| (gone.cloud, gone.survey, gone.flights, gone.puffs)).unwrap_or_default();
         cloud.clear();
         survey.clear();
         Self {
@@ -183,6 +189,7 @@ impl Gas {
             calm: 0,
             reached: Ticks::ZERO,
             flights,
+            puffs,
         }
     }
 

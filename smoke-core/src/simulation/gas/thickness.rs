@@ -2,11 +2,15 @@
 
 use std::f32::consts::PI;
 
-use crate::optics::{Ball, Layer, MIN_STRENGTH, Mixing, Optics, Profile};
+use fearless_simd::prelude::*;
+
+use crate::optics::{BallColumns, CutColumns, Cuts, Layer, MIN_STRENGTH, Mixing, Optics, Profile};
 use crate::simulation::air::Lattice;
-use crate::simulation::geometry::Hull;
+use crate::simulation::geometry::HullColumns;
+use crate::simulation::lanes::{self, Column, Floats, LANES, dot, load, load_vectors, mask};
 use crate::simulation::particles::{CutBalls, Trim};
-use crate::simulation::settings::ramp::{Mix, ease};
+use crate::simulation::settings::ramp::{ease_lanes, mix_lanes};
+use crate::simulation::simd::dispatch;
 
 /// The optical depth of a metre at a thickness of 1, which lets about a tenth through. It is a little more
 /// than `ln 10`, since the balls beside a wall lean away from the rest.
@@ -22,66 +26,106 @@ const SOFT_KEEPS: f32 = 0.9;
 const MOST_OPAQUE: [f32; 2] = [0.92, 1.33];
 
 pub(super) struct Thickness<'a> {
-    pub thickness: f32,
-    pub optics: Optics,
-    pub lattice: Lattice,
-    pub trim: &'a Trim<'a>,
+    thickness: f32,
+    optics: Optics,
+    lattice: Lattice,
+    trim: &'a Trim<'a>,
+    /// What is handed on.
+    balls: BallColumns,
+    cuts: CutColumns,
 }
 
-impl Thickness<'_> {
-    /// Fits into its hull a ball whose strength is the cubic metres that it stands for, and hands it on as strong as
-    /// that makes it.
-    #[inline]
-    pub fn add(&self, mut ball: Ball, hull: &Hull, out: &mut CutBalls) {
-        let (&Self { thickness, optics, lattice, trim }, whole) = (self, ball.radius);
-        (ball.center, ball.radius) = (hull.center, hull.reach);
-        // Erosion changes how a stamp looks, but not how much it hides.
-        let ((height, area), layer) =
-            (optics.weight_and_reach(&Ball { strength: 1.0, radius: 1.0, ..ball }), optics.layer(ball.layer));
-        let mass = height * layer.opacity * unit_mass(layer.profile, whole * area.sqrt() / lattice.side, lattice);
-        let mut depth = ball.strength * thickness * DEPTH_PER_METRE / mass;
-        depth *= clip_compensation(hull, whole, lattice) * trim.spared(&ball);
+impl<'a> Thickness<'a> {
+    pub fn new(thickness: f32, optics: Optics, lattice: Lattice, trim: &'a Trim<'a>) -> Self {
+        Self { thickness, optics, lattice, trim, balls: BallColumns::default(), cuts: CutColumns::default() }
+    }
+
+    /// Fits into their hulls some balls whose strength is the cubic metres that they stand for, and hands them on as strong
+    /// as that makes them.
+    pub fn add(&mut self, balls: &BallColumns, hulls: &HullColumns, out: &mut CutBalls) {
+        if balls.lanes == 0 {
+            return;
+        }
+        self.balls = BallColumns { center: hulls.center, radius: hulls.reach, ..*balls };
+        let (mut depths, mut faint) = dispatch!(self.trim.simd, simd => {
+            hulls.cuts(load(simd, &balls.radius), &mut self.cuts);
+            let depths = self.depths(simd, balls) * self.clip_compensation(hulls, load(simd, &balls.radius));
+            (depths.to_array(), !depths.simd_ge(MIN_STRENGTH).to_bitmask() as u16)
+        });
+        for lane in lanes::each(if self.trim.carves.is_some() { balls.lanes } else { 0 }) {
+            depths[lane] *= self.trim.spared(self.balls.center(lane), self.balls.radius[lane]);
+            faint |= u16::from(depths[lane] < MIN_STRENGTH) << lane;
+        }
         // Of those that are too faint to draw, some stand in for the rest.
-        if depth < MIN_STRENGTH {
-            let is_drawn = depth > MIN_STRENGTH * (ball.order >> 40) as f32 / (1 << 24) as f32;
-            depth = if is_drawn { MIN_STRENGTH } else { 0.0 };
+        for lane in lanes::each(faint & balls.lanes) {
+            let is_drawn = depths[lane] > MIN_STRENGTH * (balls.order[lane] >> 40) as f32 / (1 << 24) as f32;
+            depths[lane] = if is_drawn { MIN_STRENGTH } else { 0.0 };
         }
-        // One that would be too strong is several. Stamps that are laid over each other hide more than their sum.
-        let [strongest, deepest] =
-            if layer.mixing == Mixing::Over { MOST_OPAQUE } else { [optics.strongest(Layer::Sprite); 2] };
-        let cuts = hull.cuts(whole);
-        while depth >= MIN_STRENGTH {
-            let own = depth.min(deepest);
-            let strength = own / (1.0 + own * (1.0 / strongest - 1.0 / deepest));
-            out.push(Ball { strength: strength.max(MIN_STRENGTH), ..ball }, cuts);
-            (depth, ball.order) = (depth - deepest, ball.order.wrapping_add(1));
-        }
+        self.hand_on(depths, out);
     }
-}
 
-/// What a ball of strength 1 and this many metres adds up to: over its whole stamp, or in 2D along its middle.
-#[inline]
-fn unit_mass(Profile { peak, power, .. }: Profile, radius: f32, lattice: Lattice) -> f32 {
-    match lattice.is_2d {
-        true => peak * radius * if power == 2 { 16.0 / 15.0 } else { 32.0 / 35.0 },
-        false => peak * PI * radius * radius / (power + 1) as f32,
-    }
-}
-
-/// What gives a ball back the smoke that walls have cut off, and that it lost by shrinking from `whole` to its hull.
-#[inline]
-fn clip_compensation(hull: &Hull, whole: f32, lattice: Lattice) -> f32 {
-    let (planes, per_radius) = (hull.planes(), 1.0 / hull.reach);
-    let (mut kept, mut width) = (1.0, f32::MAX);
-    for (index, plane) in planes.iter().enumerate() {
-        let share = (0.5 + Profile::TIGHT.share_to(plane.distance * per_radius)).mix(1.0, SOFT_KEEPS * plane.softness);
-        // One in a corner has the fewest neighbours of all, so its third cut counts twice.
-        kept *= if index == 2 { share * share } else { share };
-        for facing in planes[..index].iter().filter(|other| other.normal.dot(plane.normal) < -0.5) {
-            width = width.min(facing.distance + plane.distance);
+    /// One that would be too strong is several. Stamps that are laid over each other hide more than their sum.
+    fn hand_on(&mut self, mut depths: Column, out: &mut CutBalls) {
+        let is_over = self.optics.layer(Layer::Sprite).mixing == Mixing::Over;
+        let [strongest, deepest] = if is_over { MOST_OPAQUE } else { [self.optics.strongest(Layer::Sprite); 2] };
+        loop {
+            dispatch!(self.trim.simd, simd => {
+                let (left, own) = (load(simd, &depths), load(simd, &depths).min(deepest));
+                self.balls.strength = (own / (own * (1.0 / strongest - 1.0 / deepest) + 1.0)).max(MIN_STRENGTH).to_array();
+                self.balls.lanes &= left.simd_ge(MIN_STRENGTH).to_bitmask() as u16;
+                depths = (left - deepest).to_array();
+            });
+            if self.balls.lanes == 0 {
+                return;
+            }
+            out.push_columns(&self.balls, &self.cuts);
+            self.balls.order.iter_mut().for_each(|order| *order = order.wrapping_add(1));
         }
     }
-    let shrinking = whole * per_radius;
-    (shrinking * if lattice.is_2d { 1.0 } else { shrinking } / kept).min(MOST_PILING)
-        * (1.0 + NARROW[1] * ease(NARROW[0] - width / lattice.side))
+
+    /// The optical depth through the middle of each, if no wall cut it. Erosion changes how a stamp looks, but not that.
+    #[inline(always)]
+    fn depths<S: Simd>(&self, simd: S, balls: &BallColumns) -> Floats<S> {
+        let ([mut height, mut area], layer) = ([[0.0; LANES]; 2], self.optics.layer(Layer::Sprite));
+        for lane in 0..LANES {
+            (height[lane], area[lane]) = self.optics.uneroded(balls.age[lane]);
+        }
+        let (Profile { peak, power, .. }, metres) =
+            (layer.profile, load(simd, &balls.radius) * (1.0 / self.lattice.side));
+        // What a ball of strength 1 adds up to: over its whole stamp, or in 2D along its middle.
+        let mass = match self.lattice.is_2d {
+            true => metres * load(simd, &area).sqrt() * if power == 2 { 16.0 / 15.0 } else { 32.0 / 35.0 },
+            false => metres * metres * load(simd, &area) * (PI / (power + 1) as f32),
+        };
+        load(simd, &balls.strength) * (self.thickness * DEPTH_PER_METRE / (peak * layer.opacity))
+            / (mass * load(simd, &height))
+    }
+
+    /// What gives each the smoke that walls have cut off, and that it lost by shrinking from `whole` to its hull.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn clip_compensation<S: Simd>(&self, hulls: &HullColumns, whole: Floats<S>) -> Floats<S> {
+        let (simd, one) = (whole.simd, Floats::splat(whole.simd, 1.0));
+        let (per_radius, mut kept, mut width) = (1.0 / load(simd, &hulls.reach), one, one * f32::MAX);
+        // Those that have at least one cut so far, two, and three.
+        let mut counts = [0; 3];
+        for slot in 0..Cuts::MOST {
+            let (used, distance) = (hulls.used[slot], load(simd, &hulls.distances[slot]));
+            if used == 0 {
+                continue;
+            }
+            let hard = Profile::TIGHT.shares_to((distance * per_radius).min(1.0)) + 0.5;
+            let share = mix_lanes(hard, one, load(simd, &hulls.softness[slot]) * SOFT_KEEPS);
+            // One in a corner has the fewest neighbours of all, so its third cut counts twice.
+            kept *= mask(simd, used).select(share, one) * mask(simd, used & counts[1] & !counts[2]).select(share, one);
+            counts = [counts[0] | used, counts[1] | counts[0] & used, counts[2] | counts[1] & used];
+            for other in 0..slot {
+                let facing = dot(load_vectors(simd, &hulls.normals[slot]), load_vectors(simd, &hulls.normals[other]));
+                let is_narrow = facing.simd_lt(-0.5) & mask(simd, used & hulls.used[other]);
+                width = is_narrow.select(width.min(distance + load(simd, &hulls.distances[other])), width);
+            }
+        }
+        let shrinking = whole * per_radius;
+        (shrinking * if self.lattice.is_2d { one } else { shrinking } / kept).min(MOST_PILING)
+            * (ease_lanes(NARROW[0] - width * (1.0 / self.lattice.side)) * NARROW[1] + 1.0)
+    }
 }

@@ -140,7 +140,7 @@ fn in_order([(first, first_rank), (second, second_rank)]: [(u32, Option<f32>); 2
 }
 
 /// Interleaves 21 bits of each coordinate, so that neighbours in space are mostly neighbours in order.
-fn morton(cell: Vec3) -> u64 {
+pub(crate) fn morton(cell: Vec3) -> u64 {
     let spread = |coordinate: f32| {
         let bits = u64::from((coordinate as u32).min(0x1f_ffff));
         let bits = (bits | bits << 32) & 0x001f_0000_0000_ffff;

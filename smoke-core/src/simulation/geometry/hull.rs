@@ -5,9 +5,7 @@ use glam::Vec3;
 use crate::optics::{Cut, Cuts};
 
 /// The share of a ball's radius over which it thins towards a cut that stands in open air.
-const FEATHER: f32 = 0.45;
-/// The share of the way to a plane that a ball may go from the hull's centre.
-const LEEWAY: f32 = 0.7;
+pub(super) const FEATHER: f32 = 0.45;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Plane {
@@ -27,7 +25,7 @@ impl Plane {
 
     #[inline]
     pub fn cut(&self, radius: f32) -> Cut {
-        Cut::new(self.normal, self.distance, FEATHER * radius * self.softness)
+        Cut { plane: self.normal * (1.0 / self.distance), feather: FEATHER * radius * self.softness }
     }
 }
 
@@ -57,18 +55,6 @@ impl Hull {
         *free = plane;
         self.count += 1;
         true
-    }
-
-    /// As much of a move from the centre as keeps well inside. It slides along the planes that are in its way.
-    #[inline]
-    pub fn confine(&self, mut travel: Vec3) -> Vec3 {
-        let beyond = |plane: &Plane, travel: Vec3| plane.normal.dot(travel) - LEEWAY * plane.distance;
-        if self.planes().iter().all(|plane| beyond(plane, travel) <= 0.0) {
-            return travel;
-        }
-        self.planes().iter().for_each(|plane| travel -= plane.normal * beyond(plane, travel).max(0.0));
-        let share = |plane: &Plane| LEEWAY * plane.distance / plane.normal.dot(travel).max(LEEWAY * plane.distance);
-        travel * self.planes().iter().map(share).fold(1.0, f32::min)
     }
 
     /// The hull of a ball in this one, with only the planes that it reaches. None if its centre is not inside.

@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::{Aabb, Geometry, Hull};
-use crate::simulation::state::Memo;
+use crate::simulation::state::{Bits, Memo};
 
 /// About 10 MB.
 const MOST_HULLS: usize = 56_000;
@@ -17,9 +17,6 @@ const MOST_HULLS: usize = 56_000;
 const CELL: [f32; 2] = [0.5, 2.0];
 /// A plane that is softer than this turns as a ball passes, so a cell's would be seen to jump.
 const SOFTEST: f32 = 0.25;
-
-/// In metres: a ball that has less room to spare than this churns less.
-const SPARE_ROOM: f32 = 0.45;
 
 /// Where a gas's ball belongs, which changes far less often than where it is.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -36,20 +33,12 @@ pub(crate) struct Berth {
     pub seed: u32,
 }
 
-/// How far a ball is from its berth.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Drift {
-    /// As it goes on to another.
-    pub onward: Vec3,
-    pub churn: Vec3,
-}
-
 #[derive(Debug, Default)]
 struct Kept {
     digest: u64,
     /// By the bits of a berth, and by those of a cell's centre and reach.
-    berths: Memo<[u32; 9], Option<Hull>, { MOST_HULLS / 2 }>,
-    cells: Memo<[u32; 4], Option<Hull>, { MOST_HULLS / 2 }>,
+    berths: Memo<Bits<9>, Option<Hull>, { MOST_HULLS / 2 }>,
+    cells: Memo<Bits<4>, Option<Hull>, { MOST_HULLS / 2 }>,
 }
 
 /// Many threads may ask at once.
@@ -71,11 +60,11 @@ impl Hulls {
         let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((revision, changes)) = walls.revision.and_then(|it| Some((it, it.since(kept.digest)?))) {
             let holds = |point: Vec3, reach: f32| !changes.reach(Aabb::around(point, Vec3::splat(reach)));
-            kept.berths.retain(|&bits, _| {
+            kept.berths.retain(|&Bits(bits), _| {
                 let Berth { anchor, travel, reach, .. } = bytemuck::cast(bits);
                 holds(anchor, travel.length() + 2.0 * reach)
             });
-            kept.cells.retain(|bits, _| {
+            kept.cells.retain(|Bits(bits), _| {
                 let [x, y, z, reach] = bits.map(f32::from_bits);
                 holds(Vec3::new(x, y, z), 2.0 * reach)
             });
@@ -93,32 +82,15 @@ pub(crate) struct HullCutter<'a> {
 }
 
 impl HullCutter<'_> {
-    /// The hull of a ball that has drifted from its berth, as far as walls let it. None if it is inside one.
+    /// The hull of a berth, among the levels. None if it is inside one.
     #[inline]
-    pub fn of_berth(&mut self, berth: &Berth, drift: Drift, radius: f32) -> Option<Hull> {
-        let (key, metre) = (bytemuck::cast(*berth), self.walls.metre);
-        let place = |hull: &Hull| {
-            // Each step that a cramped one strays would shrink it by as much.
-            let freedom = ((hull.reach - berth.radius) / (SPARE_ROOM * metre)).clamp(0.25, 1.0);
-            let travel = (drift.onward + drift.churn * freedom).clamp_length_max(0.5 * hull.reach);
-            hull.around(hull.center + hull.confine(travel), radius, 0.0)
-        };
-        let hull = match self.kept.berths.get(&key) {
-            Some(hull) => place(hull.as_ref()?),
-            None => {
-                let hull = self.levels.fit(berth);
-                self.kept.berths.keep(key, hull);
-                place(&hull?)
-            }
-        }?;
-        let (anchor, travel) = (berth.anchor, hull.center - berth.anchor);
-        let near = |walls: &&Geometry| walls.comes_near(Aabb::between(anchor, hull.center).grown(hull.reach));
-        let Some(movable) = self.movable.filter(near) else { return Some(hull) };
-        match movable.free_share(anchor, travel) {
-            1.0 => movable.narrow(&hull),
-            // It stops at a door, which may be anywhere on the way.
-            _ => self.walls.cut(anchor + travel * self.walls.free_share(anchor, travel), radius),
-        }
+    pub fn of_berth(&mut self, berth: &Berth) -> Option<Hull> {
+        let key = Bits(bytemuck::cast(*berth));
+        self.kept.berths.get(&key).copied().unwrap_or_else(|| {
+            let hull = self.levels.fit(berth);
+            self.kept.berths.keep(key, hull);
+            hull
+        })
     }
 
     /// A particle's hull. None if it is inside a wall.
@@ -140,7 +112,7 @@ impl HullCutter<'_> {
         let side = CELL[0] * metre * (size / CELL[1]).max(1.0);
         let middle = space.confine((round(center * (1.0 / side) - 0.5) + 0.5) * side);
         let reach = size * metre + 0.9 * side;
-        let key = [middle.x, middle.y, middle.z, reach].map(f32::to_bits);
+        let key = Bits([middle.x, middle.y, middle.z, reach].map(f32::to_bits));
         let hull = match self.kept.cells.get(&key) {
             Some(hull) => hull.as_ref()?.around(center, radius, self.walls.margin_at(center)),
             None => {

@@ -11,6 +11,7 @@ mod clearance;
 mod contents;
 mod cutting;
 mod hull;
+mod hull_columns;
 mod hulls;
 mod nearby;
 mod raycast;
@@ -26,11 +27,12 @@ pub use aabb::Aabb;
 pub(crate) use aabb::inv_direction;
 pub(crate) use block::Block;
 pub use broad_phase::BroadPhase;
-pub(crate) use bvh::{Bvh, Search};
+pub(crate) use bvh::{Bvh, Search, morton};
 pub(crate) use contents::{Item, Key};
 pub(crate) use cutting::FARTHEST_FIT;
 pub(crate) use hull::{Hull, Plane};
-pub(crate) use hulls::{Berth, Drift, HullCutter, Hulls, round};
+pub(crate) use hull_columns::HullColumns;
+pub(crate) use hulls::{Berth, HullCutter, Hulls, round};
 pub use raycast::Hit;
 pub use revision::Changes;
 pub(crate) use shelter::Shelter;
@@ -173,6 +175,11 @@ impl<'a> Geometry<'a> {
 
     pub fn has_walls(&self) -> bool {
         self.has_walls
+    }
+
+    /// It is the same for the same levels. None if there are none.
+    pub fn digest_of_levels(&self) -> Option<u64> {
+        self.revision.filter(|_| self.has_levels).map(|revision| revision.digest)
     }
 
     pub fn is_empty(&self) -> bool {

@@ -21,9 +21,10 @@ impl Cut {
     }
 
     /// What multiplies `1 - offset.dot(plane)` to give how far the smoke has thickened, from 0 to 1.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn steepness(&self) -> f32 {
-        if self.feather > 0.0 { 1.0 / (self.feather * self.plane.length()).max(1e-9) } else { 1e9 }
+        let share = self.feather * self.plane.length();
+        1.0 / if share > 1e-9 { share } else { 1e-9 }
     }
 }
 

@@ -11,7 +11,7 @@ mod sprite;
 
 pub use billow::{BILLOW_VARIANTS, billow_mass};
 #[doc(hidden)]
-pub use columns::BallColumns;
+pub use columns::{BallColumns, CutColumns};
 pub use cut::{Cut, Cuts};
 pub use hole::Hole;
 #[doc(hidden)]
@@ -89,8 +89,14 @@ impl Optics {
     #[inline]
     #[doc(hidden)]
     pub fn weight_and_reach(&self, ball: &Ball) -> (f32, f32) {
-        let (height, area) = if self.look == Look::Billow { billow::as_seen(ball.age) } else { (1.0, 1.0) };
+        let (height, area) = self.uneroded(ball.age);
         (ball.strength * height, ball.radius * ball.radius * area)
+    }
+
+    /// The shares of a stamp's height and of its area that hide anything, at a share of its life.
+    #[inline(always)]
+    pub(crate) fn uneroded(&self, age: f32) -> (f32, f32) {
+        if self.look == Look::Billow { billow::as_seen(age) } else { (1.0, 1.0) }
     }
 }
 

@@ -1,3 +1,7 @@
+use fearless_simd::Simd;
+
+use crate::simulation::lanes::Floats;
+
 /// A stamp, `peak * q^power` with `q = 1 - r²`, and the ball of smoke that casts it.
 ///
 /// The ball's density goes as `q^(power - 1/2)`, so that a whole line through it sums to the stamp.
@@ -36,6 +40,13 @@ impl Profile {
         let s = s.clamp(-1.0, 1.0);
         let (square, [a, b, c, d]) = (s * s, self.share);
         s * (a + square * (b + square * (c + square * d)))
+    }
+
+    /// The same at sixteen places from -1 to 1.
+    #[inline(always)]
+    pub(crate) fn shares_to<S: Simd>(&self, s: Floats<S>) -> Floats<S> {
+        let (square, [a, b, c, d]) = (s * s, self.share);
+        s * (((square * d + c) * square + b) * square + a)
     }
 
     /// The ball's density at `q`, per radius of length.

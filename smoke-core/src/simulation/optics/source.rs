@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Ball, BallColumns, Cuts, EffectLight, Hole, Optics, Palette, Sprite, SpriteMaterial};
+use super::{Ball, BallColumns, CutColumns, Cuts, EffectLight, Hole, Optics, Palette, Sprite, SpriteMaterial};
 use crate::Space;
 use crate::simulation::geometry::{Aabb, BroadPhase};
 use crate::simulation::simd::SimdLevel;
@@ -53,6 +53,12 @@ pub trait Sink {
     /// [`take`](Self::take) as they are, so a sink that draws them has to apply the cuts here.
     fn take_cut(&mut self, balls: &[Ball], _cuts: &[Cuts]) {
         self.take(balls);
+    }
+
+    /// Takes some balls, of which any may reach a wall, as SIMD columns.
+    #[doc(hidden)]
+    fn take_cut_columns(&mut self, simd: SimdLevel, balls: &BallColumns, cuts: &CutColumns) {
+        cuts.hand_over(simd, balls, self);
     }
 
     /// The pools that follow have these colours.

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::optics::{Ball, BallColumns, Cuts, Sink};
+use crate::optics::{Ball, BallColumns, CutColumns, Cuts, Sink};
 use crate::simulation::geometry::{Aabb, Geometry, HullCutter, Hulls};
 use crate::simulation::lanes::{self, Floats};
 use crate::simulation::sight::{Carve, Carves};
@@ -43,11 +43,11 @@ impl Trim<'_> {
     }
 
     /// The share of its strength that a cold ball keeps.
-    pub fn spared(&self, ball: &Ball) -> f32 {
+    pub fn spared(&self, center: Vec3, radius: f32) -> f32 {
         let mut least = 1.0;
         if let Some(carves) = self.carves {
-            let bounds = Aabb::around(ball.center, Vec3::splat(ball.radius));
-            carves.each_near(bounds, &mut |carve| self.weaken(&mut least, carve, ball.center, ball.radius));
+            let bounds = Aabb::around(center, Vec3::splat(radius));
+            carves.each_near(bounds, &mut |carve| self.weaken(&mut least, carve, center, radius));
         }
         least
     }
@@ -89,7 +89,8 @@ const BATCH: usize = 16;
 pub(crate) struct CutBalls<'a> {
     sink: &'a mut dyn Sink,
     trim: &'a Trim<'a>,
-    movable: Option<&'a Geometry<'a>>,
+    /// The walls on entities, if any is near.
+    pub movable: Option<&'a Geometry<'a>>,
     /// It is let go before the sink is called, which may ask the world something itself.
     cutter: Option<HullCutter<'a>>,
     whole: [Ball; BATCH],
@@ -107,7 +108,7 @@ impl<'a> CutBalls<'a> {
     }
 
     #[inline]
-    pub fn push(&mut self, ball: Ball, cuts: Cuts) {
+    fn push(&mut self, ball: Ball, cuts: Cuts) {
         let [whole, cut] = &mut self.counts;
         if cuts.as_slice().is_empty() {
             self.whole[*whole] = ball;
@@ -146,6 +147,11 @@ impl<'a> CutBalls<'a> {
         }
         self.cutter = None;
         self.sink.take_columns(simd, groups);
+    }
+
+    pub fn push_columns(&mut self, balls: &BallColumns, cuts: &CutColumns) {
+        self.cutter = None;
+        self.sink.take_cut_columns(self.trim.simd, balls, cuts);
     }
 
     fn flush(&mut self) {

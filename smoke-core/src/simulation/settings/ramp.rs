@@ -90,3 +90,9 @@ pub(crate) fn ease(x: f32) -> f32 {
     let x = x.clamp(0.0, 1.0);
     x * x * (3.0 - 2.0 * x)
 }
+
+#[inline(always)]
+pub(crate) fn ease_lanes<S: Simd>(x: Floats<S>) -> Floats<S> {
+    let x = x.max(0.0).min(1.0);
+    x * x * (3.0 - x * 2.0)
+}

@@ -6,22 +6,23 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::Segment;
-use crate::simulation::lanes::{self, Floats, LANES};
+use crate::simulation::geometry::morton;
+use crate::simulation::lanes::{self, Column, Floats, LANES};
 use crate::simulation::simd::{SimdLevel, dispatch};
 
 /// Enough levels for any number of balls that fits a `u32`.
 const MOST_LEVELS: usize = 8;
-const FEW_LEAVES: usize = 4;
+/// No more leaves than this are all tested, with no branches over them.
+const FEW_LEAVES: usize = 12;
 
-type Lanes = [f32; LANES];
 /// The low corner of a box, and the high one.
 type Corners = [Vec3; 2];
 
 /// Sixteen balls, side by side. An empty lane has a NaN radius, which touches nothing.
 #[derive(Clone, Copy, Debug)]
 struct Leaf {
-    center: [Lanes; 3],
-    radius: Lanes,
+    center: [Column; 3],
+    radius: Column,
 }
 
 impl Leaf {
@@ -58,7 +59,7 @@ impl Leaf {
 ///
 /// Where Morton order jumps, a group is long and thin, and a ball around it would be mostly air.
 #[derive(Clone, Copy, Debug)]
-struct Branch([[Lanes; 3]; 2]);
+struct Branch([[Column; 3]; 2]);
 
 impl Branch {
     fn of(boxes: impl Iterator<Item = Corners>) -> Self {
@@ -73,7 +74,7 @@ impl Branch {
 
     /// It ignores NaNs.
     fn corners(&self) -> Corners {
-        let lowest = |lanes: Lanes| lanes.into_iter().fold(f32::INFINITY, |low, at| if at < low { at } else { low });
+        let lowest = |lanes: Column| lanes.into_iter().fold(f32::INFINITY, |low, at| if at < low { at } else { low });
         let [low, high] = self.0;
         [low.map(lowest).into(), high.map(|lanes| -lowest(lanes.map(|at| -at))).into()]
     }
@@ -107,6 +108,26 @@ pub(crate) struct BallTree {
 
 impl BallTree {
     pub fn rebuild<T>(&mut self, items: &[T], ball: impl Fn(&T) -> (Vec3, f32)) {
+        self.clear();
+        self.finish(items, ball);
+    }
+
+    /// Begins a tree some of whose leaves are ready made.
+    pub fn clear(&mut self) {
+        self.leaves.clear();
+    }
+
+    /// Adds some `lanes` of balls that lie close together already.
+    #[inline(always)]
+    pub fn push_leaf(&mut self, center: [Column; 3], mut radius: Column, lanes: u16) {
+        for (lane, radius) in radius.iter_mut().enumerate() {
+            *radius = if lanes >> lane & 1 == 1 { *radius * 1.000_01 } else { f32::NAN };
+        }
+        self.leaves.push(Leaf { center, radius });
+    }
+
+    /// Sorts the other balls into leaves after those, and ends the tree.
+    pub fn finish<T>(&mut self, items: &[T], ball: impl Fn(&T) -> (Vec3, f32)) {
         let centers = items.iter().map(|item| ball(item).0);
         let (low, high) = centers.clone().fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
         let cells_per_unit = 1023.0 / (high - low).max_element();
@@ -114,10 +135,12 @@ impl BallTree {
         self.order.extend((0..).zip(centers).map(|(index, at)| morton((at - low) * cells_per_unit) << 32 | index));
         self.order.sort_unstable();
 
-        self.leaves.clear();
         let leaf = |keys: &[u64]| Leaf::of(keys.iter().map(|&key| ball(&items[key as u32 as usize])));
         self.leaves.extend(self.order.chunks(LANES).map(leaf));
         self.branches.clear();
+        if self.leaves.len() <= FEW_LEAVES {
+            return;
+        }
         self.branches.extend(self.leaves.chunks(LANES).map(|leaves| Branch::of(leaves.iter().map(Leaf::corners))));
         self.top = 0;
         while self.branches.len() - self.starts[self.top] > 1 {
@@ -131,8 +154,8 @@ impl BallTree {
         }
     }
 
-    /// The indices of the balls in each leaf.
-    pub fn leaves(&self) -> impl ExactSizeIterator<Item = impl Iterator<Item = usize>> {
+    /// The indices of the balls in each leaf that was not ready made.
+    pub fn leaves(&self) -> impl Iterator<Item = impl Iterator<Item = usize>> {
         self.order.chunks(LANES).map(|keys| keys.iter().map(|&key| key as u32 as usize))
     }
 
@@ -152,7 +175,6 @@ impl BallTree {
         let reach = reach + 4e-6 * (segment.start.abs().max_element() + length + reach);
         let is_valid = segment.start.is_finite() && segment.ends[0] <= segment.ends[1] && reach.is_finite();
         let mut waiting = [(0, 0); _];
-        // Fewer leaves are tested sooner than their root is.
         let level = if self.leaves.len() <= FEW_LEAVES { 0 } else { self.top + 1 };
         waiting[level].1 = lanes::first(if level == 0 { self.leaves.len() } else { 1 }) * u16::from(is_valid);
         Descent { tree: self, segment: *segment, reach, waiting, level, highest: level }
@@ -192,16 +214,4 @@ impl Descent<'_> {
             }
         }
     }
-}
-
-/// Interleaves ten bits of each coordinate, so that neighbours in space are mostly neighbours in order.
-fn morton(cell: Vec3) -> u64 {
-    let spread = |coordinate: f32| {
-        let bits = (coordinate as u32).min(1023);
-        let bits = (bits | bits << 16) & 0x0300_00ff;
-        let bits = (bits | bits << 8) & 0x0300_f00f;
-        let bits = (bits | bits << 4) & 0x030c_30c3;
-        (bits | bits << 2) & 0x0924_9249
-    };
-    u64::from(spread(cell.x) | spread(cell.y) << 1 | spread(cell.z) << 2)
 }

@@ -1,22 +1,68 @@
-//! The smoke of sixteen balls along one line, less what walls and holes take out of it.
+//! The smoke along sixteen chords, less what walls take out of it: of one line through as many balls, or of as many lines
+//! through one.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{mask32x16, u32x16};
+use fearless_simd::u32x16;
+use glam::Vec3;
 
-use super::Segment;
-use super::group::{Column, Group};
-use crate::optics::{Layer, Look, Mixing, Optics, Profile};
-use crate::simulation::lanes::Floats;
+use super::group::Group;
+use crate::optics::{Cuts, Layer, Look, Mixing, Optics, Profile};
+use crate::simulation::lanes::{Column, Floats, Vectors, dot, load, mask};
+use crate::simulation::settings::ramp::ease_lanes;
 
 /// What is added and taken off again to round an amount to 2⁻¹⁷. Sums of those are exact up to 128, so their order
 /// cannot matter. Past that, nothing gets through.
 const ROUNDER: f32 = 64.0;
 
-/// Where a line goes through each ball of a group.
+pub(super) struct Lines<S: Simd> {
+    pub start: Vec3,
+    pub direction: Vectors<S>,
+    /// How far along that they begin.
+    pub from: f32,
+}
+
+/// Which of a group's balls each lane has.
+pub(super) trait Pick: Copy {
+    fn value<S: Simd>(self, simd: S, column: &Column) -> Floats<S>;
+
+    /// From a bit for each ball to a bit for each lane.
+    fn lanes(self, balls: u16) -> u16;
+}
+
 #[derive(Clone, Copy)]
+pub(super) struct EachBall;
+
+impl Pick for EachBall {
+    #[inline(always)]
+    fn value<S: Simd>(self, simd: S, column: &Column) -> Floats<S> {
+        load(simd, column)
+    }
+
+    #[inline(always)]
+    fn lanes(self, balls: u16) -> u16 {
+        balls
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct OneBall(pub usize);
+
+impl Pick for OneBall {
+    #[inline(always)]
+    fn value<S: Simd>(self, simd: S, column: &Column) -> Floats<S> {
+        Floats::splat(simd, column[self.0 % column.len()])
+    }
+
+    #[inline(always)]
+    fn lanes(self, balls: u16) -> u16 {
+        (balls >> self.0 & 1).wrapping_neg()
+    }
+}
+
 pub(super) struct Chords<S: Simd> {
-    /// How far along the line its middle is.
+    /// How far along its line each one's middle is.
     middle: Floats<S>,
+    half: Floats<S>,
     per_half: Floats<S>,
     /// What the cuts and the line's start leave, in halves from the middle.
     ends: [Floats<S>; 2],
@@ -26,110 +72,123 @@ pub(super) struct Chords<S: Simd> {
     classic: Option<[u16; 2]>,
 }
 
-/// The same, between two kernels.
-pub(super) struct StoredChords([Column; 5], Option<[u16; 2]>);
-
 impl<S: Simd> Chords<S> {
+    /// Those of some lanes that begin before a distance. None if there are none.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn new(simd: S, optics: &Optics, line: &Segment, group: &Group, lanes: u16) -> Self {
-        let (zero, one, way) = (Floats::splat(simd, 0.0), Floats::splat(simd, 1.0), line.direction);
-        let [x, y, z] = &group.center;
-        let (x, y, z) = (load(simd, x) - line.start.x, load(simd, y) - line.start.y, load(simd, z) - line.start.z);
-        let middle = x * way.x + y * way.y + z * way.z;
+    pub fn new(
+        optics: &Optics,
+        lines: &Lines<S>,
+        group: &Group,
+        pick: impl Pick,
+        lanes: u16,
+        before: Floats<S>,
+    ) -> Option<Self> {
+        let (way, simd) = (lines.direction, before.simd);
+        let (zero, one) = (Floats::splat(simd, 0.0), Floats::splat(simd, 1.0));
+        let mut aside = way;
+        for (axis, aside) in aside.iter_mut().enumerate() {
+            *aside = pick.value(simd, &group.center[axis]) - lines.start[axis];
+        }
+        let middle = dot(aside, way);
         // From the centre to the chord's middle.
-        let (x, y, z) = (middle * way.x - x, middle * way.y - y, middle * way.z - z);
-        let squared = load(simd, &group.squared);
-        let inside = squared - (x * x + y * y + z * z);
-        let is_met = inside.simd_gt(0.0) & mask(simd, lanes);
+        for (aside, way) in aside.iter_mut().zip(way) {
+            *aside = middle * way - *aside;
+        }
+        let squared = pick.value(simd, &group.squared);
+        let (inside, short) = (squared - dot(aside, aside), (middle - before).max(0.0));
+        let is_met = inside.simd_gt(short * short) & mask(simd, lanes);
+        if is_met.to_bitmask() == 0 {
+            return None;
+        }
         let half = is_met.select(inside, one).sqrt();
 
         // A plane only moves an end.
-        let (mut near, mut far, mut gaps) = (-one, one, [[zero; 2]; 4]);
-        for ([across, up, along], gaps) in group.planes[..group.cuts].iter().zip(&mut gaps) {
-            let (across, up, along) = (load(simd, across), load(simd, up), load(simd, along));
-            let gap = 1.0 - (x * across + y * up + z * along);
-            let approach = (across * way.x + up * way.y + along * way.z) * half;
-            let end = gap / approach;
-            far = (approach.simd_gt(0.0) & end.simd_lt(far)).select(end, far);
-            near = (approach.simd_lt(0.0) & end.simd_gt(near)).select(end, near);
-            *gaps = [gap, approach];
+        let (mut near, mut far, mut gaps) = (-one, one, [[zero; 2]; Cuts::MOST]);
+        for (slot, gaps) in gaps.iter_mut().enumerate() {
+            if pick.lanes(group.used[slot]) & lanes != 0 {
+                let [x, y, z] = &group.planes[slot];
+                let plane = [pick.value(simd, x), pick.value(simd, y), pick.value(simd, z)];
+                let (gap, approach) = (1.0 - dot(aside, plane), dot(way, plane) * half);
+                let end = gap / approach;
+                far = (approach.simd_gt(0.0) & end.simd_lt(far)).select(end, far);
+                near = (approach.simd_lt(0.0) & end.simd_gt(near)).select(end, near);
+                *gaps = [gap, approach];
+            }
         }
         // The weight is taken halfway between the new ends, so it does not depend on how much of the chord a ray uses.
         let (halfway, q) = ((near + far) * 0.5, inside / squared);
-        let mut stamp = load(simd, &group.weight) * q * q;
-        for ([gap, approach], steepness) in gaps.iter().zip(&group.steepness[..group.cuts]) {
-            let share = ((*gap - *approach * halfway) * load(simd, steepness)).max(0.0).min(1.0);
-            stamp *= share * share * (3.0 - share * 2.0);
+        let mut stamp = pick.value(simd, &group.weight) * q * q;
+        for (slot, [gap, approach]) in gaps.into_iter().enumerate() {
+            if pick.lanes(group.used[slot]) & lanes != 0 {
+                stamp *= ease_lanes((gap - approach * halfway) * pick.value(simd, &group.steepness[slot]));
+            }
         }
 
-        let [bottom, sprites] = [group.layers[Layer::Bottom as usize], group.layers[Layer::Sprite as usize]];
+        let bottom = pick.lanes(group.layers[Layer::Bottom as usize]);
         let (thick, thin) = (optics.layer(Layer::Bottom), optics.layer(Layer::Sprite));
-        let is_classic = optics.look == Look::Classic;
+        let classic =
+            (optics.look == Look::Classic).then_some([bottom, pick.lanes(group.layers[Layer::Sprite as usize])]);
         let gain = if thin.mixing == Mixing::Density { thin.opacity } else { 1.0 };
-        let thin_peak = if is_classic { q * thin.profile.peak } else { one * thin.profile.peak };
+        let thin_peak = if classic.is_some() { q } else { one } * thin.profile.peak;
         stamp *= mask(simd, bottom).select(one * thick.profile.peak, thin_peak) * gain;
 
         let per_half = 1.0 / half;
-        let near = near.max((line.ends[0] - middle) * per_half);
+        let near = near.max((lines.from - middle) * per_half);
         // This also leaves out every NaN.
         let counts = is_met & near.simd_lt(far) & stamp.simd_gt(0.0);
         let ends = [counts.select(near, zero), counts.select(far, zero)];
-        let (middle, stamp) = (counts.select(middle, zero), counts.select(stamp, zero));
-        Self { middle, per_half, ends, stamp, classic: is_classic.then_some([bottom, sprites]) }
-    }
-
-    #[inline(always)]
-    pub fn store(&self) -> StoredChords {
-        let Self { middle, per_half, ends: [near, far], stamp, classic } = *self;
-        StoredChords(
-            [middle.to_array(), per_half.to_array(), near.to_array(), far.to_array(), stamp.to_array()],
+        Some(Self {
+            middle: counts.select(middle, zero),
+            half,
+            per_half,
+            ends,
+            stamp: counts.select(stamp, zero),
             classic,
-        )
+        })
     }
 
+    /// How far along its line each begins and ends. A miss is inside out.
     #[inline(always)]
-    pub fn load(simd: S, StoredChords([middle, per_half, near, far, stamp], classic): &StoredChords) -> Self {
-        let (middle, per_half, ends) = (load(simd, middle), load(simd, per_half), [load(simd, near), load(simd, far)]);
-        Self { middle, per_half, ends, stamp: load(simd, stamp), classic: *classic }
-    }
-
-    /// How far along the line each begins and ends. One that adds nothing before `end` is inside out.
-    #[inline(always)]
-    pub fn extents(&self, end: f32) -> [Floats<S>; 2] {
-        let (half, endless) = (1.0 / self.per_half, Floats::splat(self.stamp.simd, f32::MAX));
-        let (near, far) = (self.middle + self.ends[0] * half, self.middle + self.ends[1] * half);
-        let counts = self.stamp.simd_gt(0.0) & near.simd_lt(end);
+    pub fn extents(&self) -> [Floats<S>; 2] {
+        let (counts, endless) = (self.stamp.simd_gt(0.0), Floats::splat(self.stamp.simd, f32::MAX));
+        let (near, far) = (self.middle + self.ends[0] * self.half, self.middle + self.ends[1] * self.half);
         [counts.select(near, endless), counts.select(far, -endless)]
     }
 
-    /// The share of each chord's smoke that lies before a distance along the line, less a half.
+    /// The share of each one's smoke that lies before a distance along its line.
     #[inline(always)]
-    fn share_to(&self, distance: f32) -> Floats<S> {
-        let place = ((distance - self.middle) * self.per_half).max(self.ends[0]).min(self.ends[1]);
-        let (square, simd) = (place * place, place.simd);
-        let wide = polynomial(square, Profile::WIDE.share);
-        match self.classic {
-            Some([bottom, _]) => place * mask(simd, bottom).select(wide, polynomial(square, Profile::TIGHT.share)),
-            None => place * wide,
-        }
+    pub fn share_before(&self, distance: Floats<S>) -> Floats<S> {
+        self.share_to(self.place_of(distance)) - self.share_to(self.ends[0])
     }
 
-    /// Adds the smoke before a distance along the line. `gaps` are in order.
+    #[inline(always)]
+    pub fn share_between(&self, from: Floats<S>, to: Floats<S>) -> Floats<S> {
+        self.share_to(self.place_of(to)) - self.share_to(self.place_of(from))
+    }
+
+    #[inline(always)]
+    fn place_of(&self, distance: Floats<S>) -> Floats<S> {
+        ((distance - self.middle) * self.per_half).max(self.ends[0]).min(self.ends[1])
+    }
+
+    #[inline(always)]
+    fn share_to(&self, place: Floats<S>) -> Floats<S> {
+        let wide = Profile::WIDE.shares_to(place);
+        let Some([bottom, _]) = self.classic else { return wide };
+        mask(place.simd, bottom).select(wide, Profile::TIGHT.shares_to(place))
+    }
+
+    /// Adds a share of each one's smoke.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    pub fn add_to(&self, sums: &mut Sums<S>, distance: f32, gaps: &[[f32; 2]]) {
-        let mut share = self.share_to(distance) - self.share_to(f32::NEG_INFINITY);
-        for &[from, to] in gaps {
-            if from >= distance {
-                break;
-            }
-            share -= self.share_to(to.min(distance)) - self.share_to(from);
-        }
+    pub fn add(&self, share: Floats<S>, sums: &mut Sums<S>) {
         let (amount, simd) = (self.stamp * share.max(0.0), share.simd);
         let Some([bottom, sprites]) = self.classic else { return sums.depth += rounded(amount) };
         let zero = Floats::splat(simd, 0.0);
         sums.bottom += mask(simd, bottom).select(rounded(amount), zero);
         sums.top += mask(simd, bottom | sprites).select(zero, rounded(amount));
-        sums.depth += mask(simd, sprites).select(rounded(optical_depth(amount)), zero);
+        if sprites != 0 {
+            sums.depth += mask(simd, sprites).select(rounded(optical_depth(amount)), zero);
+        }
     }
 }
 
@@ -142,11 +201,16 @@ pub(super) struct Sums<S: Simd> {
 
 impl<S: Simd> Sums<S> {
     #[inline(always)]
-    pub fn new(simd: S) -> Self {
-        let zero = Floats::splat(simd, 0.0);
-        Self { bottom: zero, top: zero, depth: zero }
+    pub fn load(simd: S, [bottom, top, depth]: &[Column; 3]) -> Self {
+        Self { bottom: load(simd, bottom), top: load(simd, top), depth: load(simd, depth) }
     }
 
+    #[inline(always)]
+    pub fn store(&self) -> [Column; 3] {
+        [self.bottom.to_array(), self.top.to_array(), self.depth.to_array()]
+    }
+
+    /// For lanes that are all of one line.
     #[inline(always)]
     pub fn add_to(&self, hiding: &mut Hiding, optics: &Optics) {
         hiding.depth += self.depth.reduce_sum();
@@ -154,6 +218,14 @@ impl<S: Simd> Sums<S> {
             hiding.bottom += self.bottom.reduce_sum();
             hiding.top += self.top.reduce_sum();
         }
+    }
+
+    /// For lanes that are a line each: the optical depth of all its layers.
+    #[inline(always)]
+    pub fn optical_depths(&self, optics: &Optics) -> Floats<S> {
+        let under = 1.0 - self.bottom.min(1.0) * optics.bottom_opacity;
+        let covered = 1.0 - under * (1.0 - self.top.min(1.0) * optics.top_opacity);
+        (self.depth + optical_depth(covered)).min(1.7 * ROUNDER)
     }
 }
 
@@ -168,21 +240,11 @@ pub(super) struct Hiding {
 }
 
 impl Hiding {
-    /// What the two classic layers let through.
-    #[inline]
-    fn uncovered(&self, optics: &Optics) -> f32 {
-        (1.0 - optics.bottom_opacity * self.bottom.min(1.0)) * (1.0 - optics.top_opacity * self.top.min(1.0))
-    }
-
-    /// Of all its layers.
-    #[inline]
-    pub fn optical_depth(&self, optics: &Optics) -> f32 {
-        if self.bottom + self.top == 0.0 { self.depth } else { self.depth - libm::logf(self.uncovered(optics)) }
-    }
-
     #[inline]
     pub fn transmittance(&self, optics: &Optics) -> f32 {
-        self.uncovered(optics) * if self.depth == 0.0 { 1.0 } else { libm::expf(-self.depth) }
+        (1.0 - optics.bottom_opacity * self.bottom.min(1.0))
+            * (1.0 - optics.top_opacity * self.top.min(1.0))
+            * if self.depth == 0.0 { 1.0 } else { libm::expf(-self.depth) }
     }
 }
 
@@ -200,24 +262,10 @@ fn optical_depth<S: Simd>(alpha: Floats<S>) -> Floats<S> {
     let power = (bits >> 23).cast_signed().to_float::<Floats<S>>() - 127.0;
     let rest = ((bits & 0x7f_ffff) + std::f32::consts::FRAC_1_SQRT_2.to_bits()).bitcast::<Floats<S>>();
     let ratio = (rest - 1.0) / (rest + 1.0);
+    let square = ratio * ratio;
     let logarithm =
-        power * std::f32::consts::LN_2 + ratio * polynomial(ratio * ratio, [2.0, 2.0 / 3.0, 0.4, 2.0 / 7.0]);
+        power * std::f32::consts::LN_2 + ratio * (((square * (2.0 / 7.0) + 0.4) * square + 2.0 / 3.0) * square + 2.0);
     clear.simd_gt(0.0).select(-logarithm, Floats::splat(simd, 2.0 * ROUNDER))
-}
-
-#[inline(always)]
-fn polynomial<S: Simd>(x: Floats<S>, [a, b, c, d]: [f32; 4]) -> Floats<S> {
-    ((x * d + c) * x + b) * x + a
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, column: &Column) -> Floats<S> {
-    Floats::load_array_ref(simd, column)
-}
-
-#[inline(always)]
-fn mask<S: Simd>(simd: S, lanes: u16) -> mask32x16<S> {
-    mask32x16::from_bitmask(simd, lanes.into())
 }
 
 #[cfg(test)]

@@ -1,29 +1,39 @@
 //! The stretches of a line that lie inside bullet holes.
 
-use super::Segment;
+use fearless_simd::prelude::*;
+
+use super::{Medium, Segment};
 use crate::Vec3;
 use crate::optics::Hole;
-
-/// A line with more stretches inside holes than this keeps the longest.
-const MOST_GAPS: usize = 31;
+use crate::simulation::lanes::{self, Column, Floats, LANES, dot, load, load_vectors, splat_vector};
+use crate::simulation::simd::dispatch;
 
 /// They are in order, and none overlaps another.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Gaps {
-    stretches: [[f32; 2]; MOST_GAPS + 1],
+    stretches: [[f32; 2]; Gaps::MOST + 1],
     count: usize,
 }
 
 impl Gaps {
+    /// A line with more stretches inside holes than this keeps the longest.
+    pub const MOST: usize = 31;
+
     /// In 2D a hole is open at every depth.
     #[inline(never)]
-    pub fn find(&mut self, holes: &[Hole], line: &Segment, is_2d: bool) {
-        let [start, direction] = [line.start, line.direction].map(|it| if is_2d { it.with_z(0.0) } else { it });
-        let near = holes.iter().filter(|hole| !is_far_from(hole, start, direction, is_2d));
+    pub fn find(&mut self, holes: &[Hole], line: &Segment, medium: &Medium) {
+        let [start, direction] = [line.start, line.direction].map(|it| if medium.is_2d { it.with_z(0.0) } else { it });
+        let mut columns = HoleColumns::default();
         self.count = 0;
-        near.filter_map(|hole| hole.stretch(start, direction))
-            .filter(|[from, to]| *to >= line.ends[0] && *from <= line.ends[1])
-            .for_each(|stretch| self.add(stretch));
+        for holes in holes.chunks(LANES) {
+            let ([enters, leaves], met) = dispatch!(medium.simd, simd => {
+                columns.fill(holes, start);
+                let [enters, leaves] = columns.stretches(simd, direction);
+                let is_met = enters.simd_lt(leaves) & leaves.simd_ge(line.ends[0]) & enters.simd_le(line.ends[1]);
+                ([enters.to_array(), leaves.to_array()], is_met.to_bitmask() as u16)
+            });
+            lanes::each(met & lanes::first(holes.len())).for_each(|lane| self.add([enters[lane], leaves[lane]]));
+        }
     }
 
     #[inline]
@@ -42,7 +52,7 @@ impl Gaps {
             self.stretches.copy_within(end..self.count, first + 1);
         }
         (self.stretches[first], self.count) = (joined, self.count + 1 - (end - first));
-        if self.count > MOST_GAPS {
+        if self.count > Self::MOST {
             let length = |&place: &usize| self.stretches[place][1] - self.stretches[place][0];
             let shortest = (0..self.count).min_by(|a, b| length(a).total_cmp(&length(b))).unwrap_or_default();
             self.stretches.copy_within(shortest + 1.., shortest);
@@ -51,15 +61,48 @@ impl Gaps {
     }
 }
 
-/// Whether a line passes well clear of a hole, which a plane that holds the line and misses the hole shows.
-#[inline(always)]
-fn is_far_from(hole: &Hole, start: Vec3, direction: Vec3, is_2d: bool) -> bool {
-    let (from, to) = (hole.from - start, hole.to - start);
-    let axis = if is_2d { Vec3::Z } else { to - from };
-    let across = direction.cross(axis);
-    let (first, second) = (from.dot(across), to.dot(across));
-    // Along a hole, `across` is all rounding.
-    let rounding = 1e-10 * (from.length_squared() + to.length_squared()) * axis.length_squared();
-    let gap = 2.0 * hole.radius * hole.radius * across.length_squared() + rounding;
-    (first * second > 0.0) & (first * first > gap) & (second * second > gap)
+/// Sixteen holes, as they lie from a line's start.
+#[derive(Default)]
+struct HoleColumns {
+    /// From the middle of one flat end to that start, and to the other end.
+    offset: [Column; 3],
+    axis: [Column; 3],
+    radius: Column,
+}
+
+impl HoleColumns {
+    #[inline(always)]
+    fn fill(&mut self, holes: &[Hole], start: Vec3) {
+        for (lane, hole) in (0..LANES).zip(holes) {
+            for axis in 0..3 {
+                (self.offset[axis][lane], self.axis[axis][lane]) =
+                    (start[axis] - hole.from[axis], hole.to[axis] - hole.from[axis]);
+            }
+            self.radius[lane] = hole.radius;
+        }
+    }
+
+    /// As [`Hole::stretch`]. One that the line misses is inside out.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn stretches<S: Simd>(&self, simd: S, direction: Vec3) -> [Floats<S>; 2] {
+        let (axis, endless) = (load_vectors(simd, &self.axis), Floats::splat(simd, f32::INFINITY));
+        let (mut aside, mut drift) = (load_vectors(simd, &self.offset), splat_vector(simd, direction));
+        let per_length = 1.0 / dot(axis, axis);
+        let (along, pace) = (dot(aside, axis) * per_length, dot(drift, axis) * per_length);
+        for at in 0..3 {
+            (aside[at], drift[at]) = (aside[at] - axis[at] * along, drift[at] - axis[at] * pace);
+        }
+        let speed = dot(drift, drift);
+        let is_across = speed.simd_gt(1e-12);
+        let nearest = is_across.select(-dot(aside, drift) / speed, Floats::splat(simd, 0.0));
+        for at in 0..3 {
+            aside[at] += drift[at] * nearest;
+        }
+        let inside = load(simd, &self.radius) * load(simd, &self.radius) - dot(aside, aside);
+        let half = inside.simd_gt(0.0).select(is_across.select((inside / speed).sqrt(), endless), -endless);
+        let (is_level, is_between) = (pace.simd_eq(0.0), along.simd_ge(0.0) & along.simd_le(1.0));
+        let (one, other, level) = (-along / pace, (1.0 - along) / pace, is_between.select(endless, -endless));
+        let [first, last] = [is_level.select(-level, one.min(other)), is_level.select(level, one.max(other))];
+        [(nearest - half).max(first), (nearest + half).min(last)]
+    }
 }

@@ -2,10 +2,9 @@
 
 use glam::Vec3;
 
-use crate::optics::{Ball, Cuts, Layer, Optics};
-use crate::simulation::lanes::LANES;
-
-pub(super) type Column = [f32; LANES];
+use crate::optics::{Ball, BallColumns, Cut, CutColumns, Cuts, Layer, Optics};
+use crate::simulation::lanes::{Column, LANES};
+use crate::simulation::settings::ramp::ease;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
@@ -17,15 +16,15 @@ pub(crate) struct Group {
     /// Each cut's plane, and how steeply the smoke thickens from it. A ball that has fewer has zero planes.
     pub planes: [[Column; 3]; Cuts::MOST],
     pub steepness: [Column; Cuts::MOST],
-    /// The most cuts that any has.
-    pub cuts: usize,
+    /// For each cut, a bit for each ball that has it. If none has, its columns mean nothing.
+    pub used: [u16; Cuts::MOST],
     /// A bit for each ball of each layer.
     pub layers: [u16; Layer::ALL.len()],
 }
 
 impl Group {
     pub fn clear(&mut self) {
-        (self.cuts, self.layers) = (0, [0; _]);
+        (self.used, self.layers) = ([0; _], [0; _]);
     }
 
     /// Puts a ball into a lane that is empty.
@@ -35,14 +34,40 @@ impl Group {
         (0..3).for_each(|axis| self.center[axis][lane] = ball.center[axis]);
         (self.weight[lane], self.squared[lane]) = optics.weight_and_reach(ball);
         self.layers[ball.layer as usize] |= 1 << lane;
-        for unused in self.cuts..cuts.len() {
-            (self.planes[unused], self.steepness[unused]) = ([[0.0; _]; 3], [1.0; _]);
+        for (slot, cut) in cuts.iter().enumerate() {
+            if self.used[slot] == 0 {
+                (self.planes[slot], self.steepness[slot]) = ([[0.0; _]; 3], [1.0; _]);
+            }
+            (0..3).for_each(|axis| self.planes[slot][axis][lane] = cut.plane[axis]);
+            (self.steepness[slot][lane], self.used[slot]) = (cut.steepness(), self.used[slot] | 1 << lane);
         }
-        self.cuts = self.cuts.max(cuts.len());
-        for slot in 0..self.cuts {
-            let (plane, steepness) = cuts.get(slot).map_or((Vec3::ZERO, 1.0), |cut| (cut.plane, cut.steepness()));
-            (0..3).for_each(|axis| self.planes[slot][axis][lane] = plane[axis]);
-            self.steepness[slot][lane] = steepness;
+    }
+
+    /// Replaces them all. Inlined into a kernel, its loops run in lanes.
+    #[inline(always)]
+    pub fn fill(&mut self, balls: &BallColumns, cuts: &CutColumns, optics: &Optics) {
+        (self.center, self.used, self.layers) = (balls.center, cuts.used, [0; _]);
+        for lane in 0..LANES {
+            let ball = Ball {
+                radius: balls.radius[lane],
+                strength: balls.strength[lane],
+                age: balls.age[lane],
+                ..Ball::default()
+            };
+            (self.weight[lane], self.squared[lane]) = optics.weight_and_reach(&ball);
+        }
+        for (layer, lanes) in (0..).zip(&mut self.layers) {
+            *lanes = balls.lanes & (0..LANES).fold(0, |all, lane| all | u16::from(balls.layer[lane] == layer) << lane);
+        }
+        for slot in 0..Cuts::MOST {
+            if cuts.used[slot] != 0 {
+                let [x, y, z] = &cuts.planes[slot];
+                self.planes[slot] = cuts.planes[slot];
+                for lane in 0..LANES {
+                    let cut = Cut { plane: Vec3::new(x[lane], y[lane], z[lane]), feather: cuts.feathers[slot][lane] };
+                    self.steepness[slot][lane] = cut.steepness();
+                }
+            }
         }
     }
 
@@ -66,11 +91,12 @@ impl Group {
         else {
             return 0.0;
         };
-        let keeps = |([x, y, z], steepness): (&[Column; 3], &Column)| {
-            let share = ((1.0 - offset.dot(Vec3::new(x[lane], y[lane], z[lane]))) * steepness[lane]).clamp(0.0, 1.0);
-            share * share * (3.0 - 2.0 * share)
+        let keeps = |slot: usize| {
+            let [x, y, z] = &self.planes[slot];
+            ease((1.0 - offset.dot(Vec3::new(x[lane], y[lane], z[lane]))) * self.steepness[slot][lane])
         };
-        let (layer, kept) = (optics.layer(layer), self.planes[..self.cuts].iter().zip(&self.steepness).map(keeps));
+        let (layer, kept) =
+            (optics.layer(layer), (0..Cuts::MOST).filter(|&it| self.used[it] >> lane & 1 == 1).map(keeps));
         layer.opacity * self.weight[lane] * layer.profile.density(q) * kept.product::<f32>() / squared.sqrt()
     }
 }

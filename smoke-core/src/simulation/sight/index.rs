@@ -10,14 +10,18 @@ use super::group::Group;
 use super::query::{Groups, SightQuery};
 use super::scan::Scan;
 use crate::Producer;
-use crate::optics::{Ball, Cuts, Optics, Outline, Sink};
+use crate::optics::{Ball, BallColumns, CutColumns, Cuts, Optics, Outline, Sink};
 use crate::simulation::geometry::{Aabb, Bvh, Search};
+use crate::simulation::lanes::{self, LANES};
+use crate::simulation::simd::{SimdLevel, dispatch};
 use crate::simulation::state::Lazy;
 
 /// A producer with more balls than the first is scanned for that many questions, which cost about as much as its index.
 const SCANS_BEFORE_INDEX: (usize, u32) = (1024, 2);
 /// More producers than the first get a tree, once they have been looked through for that many questions.
 const LOOKS_BEFORE_TREE: (usize, u32) = (24, 16);
+/// Fewer balls than this that come side by side are sorted among the rest.
+const FEWEST_FOR_A_LEAF: u32 = 5;
 /// The memory of this many producers that are gone is kept for new ones.
 const MOST_SPARE: usize = 32;
 
@@ -61,12 +65,15 @@ struct Extent {
 
 #[derive(Debug, Default)]
 struct Balls {
-    /// As they came, each with its place in `cuts`.
+    optics: Optics,
+    /// Those that did not come in groups, each with its place in `cuts`.
     loose: Vec<(Ball, u32)>,
     cuts: Vec<Cuts>,
     tree: BallTree,
     /// One for each of its leaves.
     groups: Vec<Group>,
+    /// How many of those are in use.
+    count: usize,
 }
 
 impl SightIndex {
@@ -165,11 +172,11 @@ impl Cloud {
             return scan.flush();
         }
         let balls = self.balls.get_or_rebuild(|balls| {
-            balls.clear();
+            balls.clear(query.medium().optics);
             smoke.visit_producer(self.producer, balls);
-            balls.index(&query.medium().optics);
+            balls.index();
         });
-        query.meet(&mut Leaves { descent: balls.tree.descent(query.segment(), 0.0), groups: &balls.groups });
+        query.meet(&mut Leaves { descent: balls.tree.descent(query.segment(), query.reach()), groups: &balls.groups });
     }
 }
 
@@ -219,19 +226,25 @@ impl Sink for Extent {
 }
 
 impl Balls {
-    fn clear(&mut self) {
+    fn clear(&mut self, optics: Optics) {
+        (self.optics, self.count) = (optics, 0);
+        self.tree.clear();
         self.loose.clear();
         self.cuts.clear();
         self.cuts.push(Cuts::default());
     }
 
-    fn index(&mut self, optics: &Optics) {
-        self.tree.rebuild(&self.loose, |(ball, _)| (ball.center, ball.radius));
-        self.groups.resize_with(self.groups.len().max(self.tree.leaves().len()), Group::default);
-        for (group, leaf) in self.groups.iter_mut().zip(self.tree.leaves()) {
+    fn make_room(&mut self, more: usize) {
+        self.groups.resize_with(self.groups.len().max(self.count + more), Group::default);
+    }
+
+    fn index(&mut self) {
+        self.tree.finish(&self.loose, |(ball, _)| (ball.center, ball.radius));
+        self.make_room(self.loose.len().div_ceil(LANES));
+        for (group, leaf) in self.groups[self.count..].iter_mut().zip(self.tree.leaves()) {
             group.clear();
             for (lane, (ball, cuts)) in leaf.map(|place| &self.loose[place]).enumerate() {
-                group.set(lane, ball, &self.cuts[*cuts as usize], optics);
+                group.set(lane, ball, &self.cuts[*cuts as usize], &self.optics);
             }
         }
     }
@@ -249,5 +262,17 @@ impl Sink for Balls {
     fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
         self.loose.extend(balls.iter().copied().zip(self.cuts.len() as u32..));
         self.cuts.extend_from_slice(cuts);
+    }
+
+    fn take_cut_columns(&mut self, simd: SimdLevel, balls: &BallColumns, cuts: &CutColumns) {
+        if balls.lanes.count_ones() < FEWEST_FOR_A_LEAF {
+            return lanes::each(balls.lanes).for_each(|lane| self.take_cut(&[balls.ball(lane)], &[cuts.cuts(lane)]));
+        }
+        self.make_room(1);
+        dispatch!(simd, _ => {
+            self.groups[self.count].fill(balls, cuts, &self.optics);
+            self.tree.push_leaf(balls.center, balls.radius, balls.lanes);
+        });
+        self.count += 1;
     }
 }

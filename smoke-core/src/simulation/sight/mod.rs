@@ -15,7 +15,7 @@ mod segment;
 
 pub(crate) use ball_tree::BallTree;
 pub(crate) use carve::{Carve, Carves};
-pub(crate) use distance::distance;
+pub(crate) use distance::Fan;
 pub(crate) use grid::DensityGrid;
 pub(crate) use holes::Holes;
 pub(crate) use index::{Producers, SightIndex};

@@ -3,34 +3,39 @@
 //! Amounts are rounded so that their sums are exact. Their order then cannot matter, so an index gives the very answer
 //! that a scan does.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::Segment;
-use super::chord::{Chords, Hiding, Sums};
+use super::chord::{Chords, EachBall, Hiding, Lines, Sums};
 use super::gaps::Gaps;
 use super::group::Group;
 use crate::optics::{Hole, Layer, Optics};
 use crate::simulation::geometry::Aabb;
-use crate::simulation::lanes;
+use crate::simulation::lanes::{self, Floats, splat_vector};
 use crate::simulation::simd::{SimdLevel, dispatch};
 
 pub(crate) trait SightQuery {
     fn medium(&self) -> &Medium<'_>;
 
-    /// A ball that does not touch this adds nothing.
+    /// A ball that does not come within its [`reach`](Self::reach) of this adds nothing.
     fn segment(&self) -> &Segment;
+
+    #[inline]
+    fn reach(&self) -> f32 {
+        0.0
+    }
 
     /// Whether a ball within these bounds could change the answer.
     #[inline]
     fn wants(&self, bounds: &Aabb) -> bool {
-        self.segment().may_cross(bounds)
+        self.segment().may_cross(&bounds.grown(self.reach()))
     }
 
     /// Whether this one could.
     #[inline]
     fn wants_ball(&self, center: Vec3, radius: f32) -> bool {
-        self.segment().may_touch(center, radius)
+        self.segment().may_touch(center, radius + self.reach())
     }
 
     fn meet(&mut self, groups: &mut impl Groups);
@@ -43,6 +48,10 @@ impl<Q: SightQuery> SightQuery for &mut Q {
 
     fn segment(&self) -> &Segment {
         (**self).segment()
+    }
+
+    fn reach(&self) -> f32 {
+        (**self).reach()
     }
 
     fn wants(&self, bounds: &Aabb) -> bool {
@@ -82,7 +91,7 @@ pub(crate) struct Ray<'a> {
     gaps: Option<Gaps>,
     /// Once it has more optical depth than this, it does not matter how much.
     deepest: f32,
-    pub(super) hiding: Hiding,
+    hiding: Hiding,
 }
 
 impl<'a> Ray<'a> {
@@ -97,14 +106,9 @@ impl<'a> Ray<'a> {
         Self { deepest: 0.01 - libm::logf(floor), ..self }
     }
 
-    /// Forgets its smoke, and ends sooner.
-    pub(super) fn restart(&mut self, end: f32) {
-        (self.segment.ends[1], self.hiding) = (end, Hiding::default());
-    }
-
     /// Goes on among other holes, which it cannot keep.
     pub(super) fn pass_through(&mut self, holes: &[Hole]) {
-        self.gaps.get_or_insert_default().find(holes, &self.segment, self.medium.is_2d);
+        self.gaps.get_or_insert_default().find(holes, &self.segment, &self.medium);
     }
 
     #[inline]
@@ -113,7 +117,7 @@ impl<'a> Ray<'a> {
     }
 
     #[inline]
-    pub(super) fn gaps(&mut self) -> &[[f32; 2]] {
+    fn gaps(&mut self) -> &[[f32; 2]] {
         if self.gaps.is_none() && !self.medium.holes.is_empty() {
             self.pass_through(self.medium.holes);
         }
@@ -138,10 +142,17 @@ impl SightQuery for Ray<'_> {
     fn meet(&mut self, groups: &mut impl Groups) {
         let (Medium { optics, lowest_layer, simd, .. }, segment) = (self.medium, self.segment);
         dispatch!(simd, simd => {
-            let mut sums = Sums::new(simd);
-            while let Some((group, lanes)) = groups.next(simd) {
-                let chords = Chords::new(simd, &optics, &segment, group, lanes & group.hiding(lowest_layer));
-                chords.add_to(&mut sums, segment.ends[1], self.gaps());
+            let lines = Lines { start: segment.start, direction: splat_vector(simd, segment.direction), from: segment.ends[0] };
+            let (mut sums, end) = (Sums::load(simd, &Default::default()), Floats::splat(simd, segment.ends[1]));
+            while let Some((group, balls)) = groups.next(simd) {
+                let Some(chords) = Chords::new(&optics, &lines, group, EachBall, balls & group.hiding(lowest_layer), end) else {
+                    continue;
+                };
+                let mut share = chords.share_before(end);
+                for &[from, to] in self.gaps() {
+                    share -= chords.share_between(Floats::splat(simd, from).min(end), Floats::splat(simd, to).min(end));
+                }
+                chords.add(share, &mut sums);
             }
             sums.add_to(&mut self.hiding, &optics);
         });

@@ -55,6 +55,26 @@ impl<K, V, const MOST: usize> Default for Memo<K, V, MOST> {
     }
 }
 
+/// A key of a few words. Unlike an array, it is hashed and compared with no call.
+#[derive(Clone, Copy, Debug, Eq)]
+pub struct Bits<const N: usize>(pub [u32; N]);
+
+impl<const N: usize> PartialEq for Bits<N> {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.0.iter().zip(other.0).fold(0, |differing, (own, other)| differing | own ^ other) == 0
+    }
+}
+
+impl<const N: usize> Hash for Bits<N> {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        for pair in self.0.chunks(2) {
+            hasher.write_u64(pair.iter().fold(0, |both, &word| both << 32 | u64::from(word)));
+        }
+    }
+}
+
 /// A quick hash for keys of a few numbers that come from our own arithmetic.
 #[derive(Default)]
 pub struct WordHasher(u64);

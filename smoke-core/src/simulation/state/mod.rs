@@ -11,7 +11,7 @@ pub(crate) use edges::{Edge, Edges};
 pub(crate) use id_map::IdMap;
 pub(crate) use id_set::IdSet;
 pub(crate) use lazy::Lazy;
-pub use memo::{Memo, WordHasher};
+pub use memo::{Bits, Memo, WordHasher};
 
 use serde::de::{self, Deserialize, Deserializer};
 

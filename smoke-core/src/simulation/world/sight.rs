@@ -3,12 +3,15 @@ use glam::UVec2;
 use super::World;
 use crate::limits::MAX_MAGNITUDE;
 use crate::optics::Source;
-use crate::simulation::geometry::Geometry;
-use crate::simulation::sight::{self, DensityGrid, Medium, PointDensity, Ray, Scan, Segment, SightQuery};
+use crate::simulation::geometry::{Aabb, Geometry};
+use crate::simulation::lanes::LANES;
+use crate::simulation::sight::{DensityGrid, Fan, Medium, PointDensity, Ray, Scan, Segment, SightQuery};
 use crate::{Facing, Layer, Outcome, Point, Pose, Vec3};
 
 /// In metres: how finely [`Sight::distance`] is searched for.
 const PRECISION: f32 = 0.1;
+/// So many rays of a polygon share one search for the walls near them.
+const RAYS_AT_ONCE: usize = 64;
 
 impl World {
     /// The share of the background that shows through the smoke between two points, as it is drawn: 1 in clear air.
@@ -160,7 +163,9 @@ impl<'a> Sight<'a> {
         threshold: f32,
     ) -> f32 {
         let pose = Pose::new(self.world.space(), from, facing);
-        self.reach(pose.position, pose.heading(self.world.space()), range, threshold)
+        let mut ray = [(pose.heading(self.world.space()), range)];
+        self.shorten(pose.position, &mut ray, threshold);
+        ray[0].1
     }
 
     /// What one can see, as the corners of a polygon: a fan of [distances](Self::distance) along the ground.
@@ -179,18 +184,29 @@ impl<'a> Sight<'a> {
         let (space, is_round) = (self.world.space(), angle >= std::f32::consts::TAU);
         let Pose { position: eye, yaw, .. } = Pose::new(space, from, facing);
         let apart = if is_round { std::f32::consts::TAU / rays as f32 } else { angle / (rays.max(2) - 1) as f32 };
-        let ends = (0..rays).map(move |ray| {
-            let heading = space.heading(yaw + apart * (ray as f32 - 0.5 * (rays - 1) as f32));
-            eye + heading * self.reach(eye, heading, range, threshold)
+        let ends = (0..rays).step_by(RAYS_AT_ONCE).flat_map(move |first| {
+            let (mut batch, count) = ([(Vec3::ZERO, range); RAYS_AT_ONCE], (rays - first).min(RAYS_AT_ONCE));
+            for ((heading, _), ray) in batch.iter_mut().zip(first..rays) {
+                *heading = space.heading(yaw + apart * (ray as f32 - 0.5 * (rays - 1) as f32));
+            }
+            self.shorten(eye, &mut batch[..count], threshold);
+            batch.into_iter().take(count).map(move |(heading, length)| eye + heading * length)
         });
         (!is_round).then_some(eye).into_iter().chain(ends).map(|corner| std::array::from_fn(|axis| corner[axis]).into())
     }
 
-    fn reach(&self, from: Vec3, direction: Vec3, range: f32, threshold: f32) -> f32 {
-        let range = if range > 0.0 { range.min(MAX_MAGNITUDE) } else { 0.0 };
-        let clear = range * self.walls().clearance(from, from + direction * range);
-        let (segment, metre) = (Segment::new(from, direction, [0.0, clear]), self.world.environment().metre());
-        sight::distance(self.medium, segment, threshold, PRECISION * metre, &|sounding| self.gather(sounding))
+    /// Ends each of some rays, a direction and a length, where walls or smoke hide what is beyond.
+    fn shorten(&self, eye: Vec3, rays: &mut [(Vec3, f32)], threshold: f32) {
+        rays.iter_mut().for_each(|(_, range)| *range = if *range > 0.0 { range.min(MAX_MAGNITUDE) } else { 0.0 });
+        let region = Aabb::of(rays.iter().map(|&(direction, range)| eye + direction * range).chain([eye]));
+        self.walls().focus(region, rays.len(), |walls| {
+            rays.iter_mut().for_each(|(direction, range)| *range *= walls.clearance(eye, eye + *direction * *range));
+        });
+        let precision = PRECISION * self.world.environment().metre();
+        for rays in rays.chunks_mut(LANES) {
+            let distances = Fan::new(self.medium, eye, rays).distances(threshold, precision, &|fan| self.gather(fan));
+            rays.iter_mut().zip(distances).for_each(|((_, range), distance)| *range = distance);
+        }
     }
 
     fn point<const N: usize>(&self, point: impl Point<N>) -> Vec3 {

@@ -1,0 +1,277 @@
+//! All about a gas's balls that holds from one tick to the next, sixteen side by side.
+//!
+//! It follows from the parcels, the levels and a few settings, and is kept for as long as those are the same. So a
+//! settled gas never asks the walls anything.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use fearless_simd::prelude::*;
+use glam::{Vec3, Vec3Swizzles};
+
+use super::churn::{self, Cycles, Moment, WANDER};
+use super::{Gas, Parcel};
+use crate::optics::BILLOW_VARIANTS;
+use crate::simulation::air::{GRAINS, Lattice, TICK};
+use crate::simulation::geometry::{Aabb, Berth, FARTHEST_FIT, Hull, HullColumns, HullCutter, morton, round};
+use crate::simulation::lanes::{self, Column, LANES};
+use crate::simulation::particles::Trim;
+use crate::simulation::particles::random::Rng;
+use crate::simulation::settings::ramp::Mix;
+use crate::simulation::simd::dispatch;
+use crate::simulation::step::Ticks;
+use crate::{Environment, Look, Space};
+
+/// In metres. Most balls of a held gas are near the first, and a few near the second make the large shapes.
+const HELD_RADII: [f32; 2] = [1.25, 1.85];
+/// Those of a loose one are more alike, and only just overlap enough to be smooth.
+const LOOSE_RADII: [f32; 2] = [1.3, 1.5];
+/// A classic stamp has its smoke nearer to its middle, so it takes a larger one to cover as much.
+const CLASSIC_SPREAD: f32 = 1.15;
+/// That of the two balls of a bent node, beside a whole one.
+const ARM_SIZE: f32 = 0.8;
+/// In metres: how far a ball stands from its anchor, so that the lattice does not show.
+const SCATTER: f32 = 0.13;
+/// In metres: how far apart the waves of the churning are.
+const WAVELENGTH: f32 = 7.0;
+/// In rounds a second: the slowest and fastest that a ball swells and wears, and the fastest that its stamp rolls.
+const PULSE: [f32; 2] = [0.07, 0.17];
+const ROLL: f32 = 0.035;
+/// How much darker some balls are.
+const MOTTLE: f32 = 0.08;
+/// In metres: a ball on its way is cut by the hull of the nearest point of a grid this fine.
+const BERTHS_APART: f32 = 0.5;
+/// In metres along any axis: the most that a berth is from where its parcel is seen, by that grid, a bent node's arm and
+/// a wall's pull.
+const FARTHEST_BERTH: f32 = 0.5 * BERTHS_APART + 0.85 + SCATTER;
+/// A cube's, with a little to spare.
+const DIAGONAL: f32 = 1.74;
+
+/// Many threads may ask at once.
+#[derive(Debug, Default)]
+pub(super) struct KeptPuffs(Mutex<Arc<Puffs>>);
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Puffs {
+    /// Neighbours are in one, so that a ray meets few.
+    pub groups: Vec<PuffGroup>,
+    /// What they were made from.
+    parcels: Vec<Parcel>,
+    setting: Option<Setting>,
+    /// For each ball: its Morton code, its parcel's place, and which of a bent node's two it is.
+    order: Vec<u64>,
+}
+
+/// All but the parcels that puffs follow from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Setting {
+    lattice: Lattice,
+    space: Space,
+    seed: u64,
+    /// The digest of the levels, if there are any.
+    levels: Option<u64>,
+    /// In metres.
+    radii: [f32; 2],
+    is_loose: bool,
+    fade_shape: Option<(Vec3, f32)>,
+    /// The gas's age at its next tick, if any of it streams.
+    next_tick: Ticks,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
+pub(super) struct PuffGroup {
+    pub hulls: HullColumns,
+    /// How much of its way from its anchor is in its hull's centre already.
+    pub step: [Column; 3],
+    /// As in its parcel, but the drift is in metres.
+    pub lag: [Column; 3],
+    pub offset: [Column; 3],
+    pub speed: [Column; 3],
+    pub drift: [Column; 3],
+    /// In cubic metres: what shows, at the last tick and at the next, and what its node holds.
+    pub shown: [Column; 2],
+    pub capacity: Column,
+    /// Its share of its parcel's gas.
+    pub share: Column,
+    /// See [`Gas::outwards`].
+    pub outwards: Column,
+    /// At its full size.
+    pub radius: Column,
+    /// How far it churns along each axis, and where in those waves it starts.
+    pub wander: [Column; 3],
+    pub waves: [[u32; LANES]; 3],
+    pub swell: Cycles,
+    pub wear: Cycles,
+    pub turn: Cycles,
+    pub stream: [u32; LANES],
+    pub shade: Column,
+    pub variant: [u32; LANES],
+    pub order: [u64; LANES],
+    /// The place of its parcel.
+    pub parcel: [u32; LANES],
+    /// A bit for each that is in the open, and for each that is its parcel's first.
+    pub lanes: u16,
+    pub firsts: u16,
+    /// Whether any has a lag, an offset, a speed or a drift.
+    pub is_moving: bool,
+}
+
+impl Gas {
+    pub(super) fn puffs(&self, trim: &Trim, environment: &Environment) -> Arc<Puffs> {
+        let streams = self.recipe.loose && self.cloud.parcels.iter().any(|parcel| parcel.drift != Vec3::ZERO);
+        let setting = Setting {
+            lattice: self.cloud.lattice(environment),
+            space: environment.space,
+            seed: self.seed(environment),
+            levels: trim.walls.digest_of_levels(),
+            radii: self.radii(environment),
+            is_loose: self.recipe.loose,
+            fade_shape: self.is_fading().then_some(self.fade_shape),
+            next_tick: if streams { self.age + self.wait } else { Ticks::ZERO },
+        };
+        let bytes = bytemuck::cast_slice::<Parcel, u8>;
+        let mut kept = self.puffs.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if kept.setting != Some(setting) || bytes(&kept.parcels) != bytes(&self.cloud.parcels) {
+            Arc::make_mut(&mut kept).rebuild(self, setting, trim);
+        }
+        Arc::clone(&kept)
+    }
+
+    fn radii(&self, environment: &Environment) -> [f32; 2] {
+        let spread = if environment.recipe.look == Look::Classic { CLASSIC_SPREAD } else { 1.0 };
+        if self.recipe.loose { LOOSE_RADII } else { HELD_RADII }.map(|radius| radius * spread)
+    }
+
+    /// No ball reaches out of these bounds.
+    pub(super) fn ball_bounds(&self, environment: &Environment) -> Aabb {
+        let metres = self.radii(environment)[1] * (churn::largest(self.is_fading()) + FARTHEST_FIT);
+        let streaming = self.cloud.parcels.iter().take_while(|_| self.recipe.loose);
+        let fastest = streaming.map(|parcel| parcel.drift.abs().max_element()).fold(0.0, f32::max);
+        let beyond = (metres + FARTHEST_BERTH + WANDER) * environment.metre() + churn::farthest_stream(fastest);
+        self.cloud.bounds.grown(self.cloud.stray + beyond)
+    }
+}
+
+impl Puffs {
+    fn rebuild(&mut self, gas: &Gas, setting: Setting, trim: &Trim) {
+        let (parcels, lattice) = (&gas.cloud.parcels, setting.lattice);
+        self.setting = Some(setting);
+        self.parcels.clone_from(parcels);
+        let corner = Aabb::of(parcels.iter().map(|parcel| parcel.position)).low;
+        self.order.clear();
+        for (place, parcel) in (0..).zip(parcels) {
+            let first = morton((parcel.position - corner) / lattice.side) << 32 | place << 1;
+            self.order.extend(first..first + if arms(parcel.cells, lattice).is_some() { 2 } else { 1 });
+        }
+        self.order.sort_unstable();
+        self.groups.resize_with(self.order.len().div_ceil(LANES), PuffGroup::default);
+
+        let mut cutter = trim.hulls.filter(|_| setting.levels.is_some()).map(|hulls| hulls.lock(&trim.walls, None));
+        for (group, keys) in self.groups.iter_mut().zip(self.order.chunks(LANES)) {
+            let mut berths = [bytemuck::Zeroable::zeroed(); LANES];
+            (group.lanes, group.firsts, group.is_moving) = (lanes::first(keys.len()), 0, false);
+            for (lane, &key) in (0..LANES).zip(keys) {
+                berths[lane] = group.set(lane, gas, key as u32 >> 1, key & 1, &setting);
+            }
+            if group.is_moving {
+                group.follow(&mut berths[..keys.len()], &setting, trim);
+            }
+            group.moor(&berths[..keys.len()], cutter.as_mut(), lattice.side);
+        }
+    }
+}
+
+impl PuffGroup {
+    /// Fills in all but its hull, and returns the berth that it has at rest.
+    #[inline]
+    fn set(&mut self, lane: usize, gas: &Gas, place: u32, half: u64, setting: &Setting) -> Berth {
+        let (parcel, &Setting { lattice, space, radii, is_loose, .. }) = (&gas.cloud.parcels[place as usize], setting);
+        let (arm, metre) = (arms(parcel.cells, lattice).map(|arms| arms[half as usize]), lattice.side);
+        let mut rng = Rng::new(setting.seed, parcel.seed.into());
+        let (order, scatter) = (rng.bits(), rng.in_box(space) * SCATTER);
+        self.swell.set(lane, rng.unit(), rng.between(PULSE[0], PULSE[1]));
+        self.wear.set(lane, rng.unit(), rng.between(PULSE[0], PULSE[1]));
+        self.stream[lane] = churn::phase_of(rng.unit());
+        let (size, roll) = (rng.unit(), rng.between(-ROLL, ROLL));
+        (self.shade[lane], self.variant[lane]) =
+            (1.0 - MOTTLE * rng.unit(), (rng.bits() as u8 % BILLOW_VARIANTS).into());
+        self.turn.set(lane, rng.unit() + 0.4 * half as f32, roll);
+
+        // Each axis moves by where the parcel is along the other two. That shears the gas, and opens no gaps in it.
+        let within = (parcel.position - lattice.origin) / (metre * WAVELENGTH);
+        let (waves, rest) = (within.yzx() - within.zxy(), parcel.rest());
+        // One that rests against a wall rolls along it.
+        let freedom = space.confine(Vec3::select(rest.cmpeq(Vec3::ZERO), Vec3::ONE, Vec3::splat(0.25)));
+        for axis in 0..3 {
+            (self.wander[axis][lane], self.waves[axis][lane]) =
+                (freedom[axis] * WANDER * metre, churn::phase_of(waves[axis]));
+            (self.lag[axis][lane], self.offset[axis][lane]) = (parcel.lag[axis], parcel.offset[axis]);
+            (self.speed[axis][lane], self.drift[axis][lane]) = (parcel.speed[axis], parcel.drift[axis] / metre);
+            self.step[axis][lane] = 0.0;
+        }
+        self.is_moving |= [parcel.lag, parcel.offset, parcel.speed, parcel.drift] != [Vec3::ZERO; 4];
+        [self.shown[0][lane], self.shown[1][lane]] = parcel.shown.map(|grains| f32::from(grains) / GRAINS as f32);
+        self.capacity[lane] = lattice.capacity(parcel.cells) as f32 / GRAINS as f32;
+        (self.share[lane], self.outwards[lane]) = (if arm.is_some() { 0.5 } else { 1.0 }, gas.outwards(parcel));
+        (self.order[lane], self.parcel[lane]) = (order.wrapping_add(half << 8), place);
+        self.firsts |= u16::from(half == 0) << lane;
+
+        let whole = radii[0].mix(radii[1], if is_loose { size } else { size * size }) * metre;
+        self.radius[lane] = if arm.is_some() { ARM_SIZE * whole } else { whole };
+        Berth {
+            anchor: parcel.position,
+            travel: (arm.unwrap_or_default() + rest + scatter * freedom) * metre,
+            radius: self.radius[lane],
+            reach: self.radius[lane] * churn::largest(setting.fade_shape.is_some()) + DIAGONAL * WANDER * metre,
+            seed: self.order[lane] as u32,
+        }
+    }
+
+    /// Moves the berths to where the balls are in the middle of this tick, and widens them for all of it.
+    #[inline(never)]
+    fn follow(&mut self, berths: &mut [Berth], setting: &Setting, trim: &Trim) {
+        let (metre, mut ends) = (setting.lattice.side, [[[0.0; LANES]; 3]; 2]);
+        let moments = [Moment::new(0.0, setting.next_tick - TICK), Moment::new(1.0, setting.next_tick)];
+        dispatch!(trim.simd, simd => for (end, now) in ends.iter_mut().zip(moments) {
+            for (end, away) in end.iter_mut().zip(churn::motion(simd, self, now, metre).away) {
+                *end = away.to_array();
+            }
+        });
+        let apart = BERTHS_APART * metre;
+        for (lane, berth) in berths.iter_mut().enumerate() {
+            let [from, to] = ends.each_ref().map(|[x, y, z]| Vec3::new(x[lane], y[lane], z[lane]));
+            if from != Vec3::ZERO || to != Vec3::ZERO {
+                let step = round((from + to) * (0.5 / apart)) * apart;
+                let steps = (from.distance(step).max(to.distance(step)) / apart) as u32 as f32 + 1.0;
+                (berth.travel, berth.reach) = (berth.travel + step, berth.reach + steps * apart);
+                (0..3).for_each(|axis| self.step[axis][lane] = step[axis]);
+            }
+        }
+    }
+
+    fn moor(&mut self, berths: &[Berth], mut cutter: Option<&mut HullCutter>, metre: f32) {
+        for (lane, berth) in berths.iter().enumerate() {
+            let open = || Some(Hull::open(berth.anchor + berth.travel, 1e9 * metre));
+            let Some(hull) = cutter.as_mut().map_or_else(open, |cutter| cutter.of_berth(berth)) else {
+                self.lanes ^= 1 << lane;
+                continue;
+            };
+            // Each step that a cramped one strays would shrink it by as much.
+            let freedom = ((hull.reach - berth.radius) / (DIAGONAL * WANDER * metre)).clamp(0.25, 1.0);
+            self.wander.iter_mut().for_each(|wander| wander[lane] *= freedom);
+            self.hulls.set(lane, &hull);
+        }
+    }
+}
+
+/// For a node that bends round a wall's corner: the metres from its middle to the ends of its two arms. One ball would
+/// be cut off from either, and one of them may be a doorway.
+#[inline]
+fn arms(cells: u8, lattice: Lattice) -> Option<[Vec3; 2]> {
+    // As seen from above, with the second axis on the second bit.
+    let plan = if lattice.is_2d { cells } else { (cells | cells >> 2) & 0b11 | (cells >> 2 | cells >> 4) & 0b1100 };
+    let missing = [0b1110, 0b1101, 0b1011, 0b0111].iter().position(|&bent| bent == plan)?;
+    let [x, y] = [1, 2].map(|bit| if missing & bit == 0 { -1.0 } else { 1.0 });
+    let on_ground = |x: f32, y: f32| if lattice.is_2d { Vec3::new(x, y, 0.0) } else { Vec3::new(x, 0.0, y) };
+    Some([on_ground(x / 3.0, -y / 6.0), on_ground(-x / 6.0, y / 3.0)])
+}
