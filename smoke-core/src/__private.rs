@@ -1,7 +1,7 @@
 //! What our own crates share. It is no part of the API, and may change in any release.
 
 pub use crate::simulation::effect::refusal_in;
-pub use crate::simulation::geometry::{Aabb, BroadPhase, Changes};
+pub use crate::simulation::geometry::{Aabb, BroadPhase, Changes, Hull};
 pub use crate::simulation::sort::sort_compactly;
 pub use crate::simulation::state::{Bits, Memo, WordHasher};
 pub use crate::simulation::stopwatch::Stopwatch;
@@ -14,7 +14,7 @@ pub mod adapter {
 pub mod lanes {
     //! Sixteen particles at a time.
     pub use crate::simulation::lanes::{
-        Column, Floats, LANES, Vectors, dot, each, load, load_vectors, mask, rows, splat_vector,
+        Column, Floats, LANES, Vectors, columns, dot, each, load, load_vectors, mask, rows, splat_vector,
     };
 }
 

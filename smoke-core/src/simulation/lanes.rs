@@ -115,7 +115,7 @@ fn blend<S: Simd>([a, b, c]: [Eight<S>; 3], shift: usize) -> Eight<S> {
 
 /// The columns of sixteen rows of four, which lie one after another in these vectors.
 #[inline(always)]
-pub(crate) fn columns<S: Simd>([a, b, c, d]: [Floats<S>; 4]) -> [Floats<S>; 4] {
+pub fn columns<S: Simd>([a, b, c, d]: [Floats<S>; 4]) -> [Floats<S>; 4] {
     let ((early_evens, early_odds), (late_evens, late_odds)) = (a.deinterleave(b), c.deinterleave(d));
     let ((first, third), (second, fourth)) = (early_evens.deinterleave(late_evens), early_odds.deinterleave(late_odds));
     [first, second, third, fourth]
@@ -127,6 +127,12 @@ pub fn rows<S: Simd>([first, second, third, fourth]: [Floats<S>; 4]) -> [[f32; 4
     let ((early_evens, late_evens), (early_odds, late_odds)) = (first.interleave(third), second.interleave(fourth));
     let ((a, b), (c, d)) = (early_evens.interleave(early_odds), late_evens.interleave(late_odds));
     bytemuck::cast([a.to_array(), b.to_array(), c.to_array(), d.to_array()])
+}
+
+/// The bits of floats that are not negative are in their order, and are compared in SIMD lanes.
+#[inline]
+pub(crate) fn largest_magnitude(values: &[f32]) -> f32 {
+    f32::from_bits(values.iter().fold(0, |most, value| (value.abs().to_bits() as i32).max(most)) as u32)
 }
 
 /// A bit for each of this many lanes, or for all.

@@ -8,7 +8,7 @@ use smoke_core::__private::sort_compactly;
 use smoke_core::Layer;
 use smoke_core::optics::{Ball, EffectLight, Palette, Source};
 
-use super::grid::CellMap;
+use super::cells::CellMap;
 use super::tracer::Tracer;
 use super::{Light, smoothstep};
 

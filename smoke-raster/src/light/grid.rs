@@ -3,11 +3,14 @@
 //! The grid is fixed in the world and has cells of one size, so nothing swims when the camera moves, and smoke far away
 //! costs near smoke no detail. It exists only where there is smoke, in bricks of 4 × 4 × 4 nodes.
 
-use std::collections::HashMap;
-use std::hash::BuildHasherDefault;
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+use glam::{IVec3, Mat3A, Vec3};
+use smoke_core::__private::lanes::{self, Column, Floats, LANES, columns, load, load_vectors, rows};
+use smoke_core::__private::simd::{SimdLevel, dispatch};
 
-use glam::{IVec3, Mat3A, Vec3, Vec3A, Vec4};
-use smoke_core::__private::WordHasher;
+use super::cells::{Bricks, cells_of};
+use super::receivers::{Receivers, turned};
 
 /// A cell's side, in metres.
 const CELL: f32 = 1.25;
@@ -21,13 +24,10 @@ const SMOKY: f32 = 0.02;
 /// The share of a node's smoke that shades the very next node. The rest begins one further on, so that the grid's blur
 /// does not put a cloud's lit side in its own shade.
 const NEAR_SHADE: f32 = 0.3;
-/// Cells are counted up to this far from the origin.
-const FARTHEST: f32 = 4e6;
-/// About 75 MB. Smoke that is scattered more widely still shares one more brick, which gives no shade.
+/// About 40 MB. Smoke that is scattered more widely still shares one more brick, which gives no shade.
 const MOST_BRICKS: usize = 1 << 14;
 const SHARED: IVec3 = IVec3::splat(1 << 21);
 const NODES: usize = 64;
-const STRIDES: [usize; 3] = [1, 4, 16];
 const NONE: u32 = u32::MAX;
 
 /// For the cell at each node of a brick: in which neighbour each of its corners lies, and at which node.
@@ -43,47 +43,16 @@ const CORNERS: [[(u8, u8); 8]; NODES] = {
     table
 };
 
-/// A map from cells, with a hash that is quick for them.
-pub type CellMap<V> = HashMap<IVec3, V, BuildHasherDefault<WordHasher>>;
+/// A number for each node of a brick, as four planes across its last axis.
+type Planes = [Column; 4];
 
-/// The cell that a point is in, and its place within that. It is kept within a few million cells of the origin.
-#[inline]
-pub fn floor_of(at: Vec3A) -> (IVec3, Vec3A) {
-    let at = at.max(Vec3A::splat(-FARTHEST)).min(Vec3A::splat(FARTHEST));
-    let floor = at.floor();
-    // Within 2²² of 1.5 × 2²³, a float's bits count whole numbers. A cast would check each for overflow.
-    let whole = |along: f32| (along + 12_582_912.0).to_bits() as i32 - 12_582_912_f32.to_bits() as i32;
-    (IVec3::new(whole(floor.x), whole(floor.y), whole(floor.z)), at - floor)
-}
-
-/// The weights of a cell's corners, for a place within it.
-#[inline]
-pub fn trilinear(within: Vec3) -> [f32; 8] {
-    let (Vec3 { x, y, z }, rest) = (within, 1.0 - within);
-    let level = Vec4::new(rest.x, x, rest.x, x) * Vec4::new(rest.y, rest.y, y, y);
-    bytemuck::cast([level * rest.z, level * z])
-}
-
-/// The light that gets through an optical depth. It falls more slowly than `exp`, for what has scattered many times.
-#[inline]
-fn multi_scatter_transmittance(depth: f32) -> f32 {
-    1.0 / (1.0 + depth * (0.6 + 0.1 * depth))
-}
-
-/// Where a point is in the grid.
+/// Where sixteen balls are in the grid.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct GridPoint {
-    pub brick: u32,
-    node: u8,
-    within: Vec3,
-}
-
-/// The share of light that reaches a place from each end of the grid's three axes.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Exposure {
-    /// Its last lane is the optical depth of one cell here.
-    pub ahead: Vec4,
-    pub behind: Vec4,
+#[repr(C, align(64))]
+struct Sites {
+    weights: [Column; 8],
+    /// For each ball, the places of its cell's corners among all nodes.
+    corners: [[u32; 8]; LANES],
 }
 
 #[derive(Debug)]
@@ -91,7 +60,6 @@ struct Brick {
     key: IVec3,
     /// Itself, and those after it along each set of axes, once a cell has needed them.
     neighbours: [u32; 8],
-    depths: [f32; NODES],
 }
 
 #[derive(Debug, Default)]
@@ -99,13 +67,15 @@ pub struct LightGrid {
     /// From the world to the grid's axes.
     pub turn: Mat3A,
     pub cell: f32,
-    to_cells: Mat3A,
     is_2d: bool,
     bricks: Vec<Brick>,
-    by_key: CellMap<u32>,
-    last_found: usize,
-    /// By brick and node.
-    exposures: Vec<[Exposure; NODES]>,
+    by_key: Bricks,
+    sites: Vec<Sites>,
+    /// By brick: the optical depth of each node's cell, and the light that reaches it from each end of each axis.
+    depths: Vec<Planes>,
+    light: Vec<[Planes; 6]>,
+    /// Those by node: from ahead on the three axes, the depth, and from behind.
+    exposures: Vec<[f32; 8]>,
     rows: Vec<([i32; 3], u32)>,
 }
 
@@ -120,145 +90,218 @@ impl LightGrid {
         };
         self.turn = Mat3A::from_cols(axes[0].into(), axes[1].into(), axes[2].into()).transpose();
         (self.cell, self.is_2d) = (CELL * metre, is_2d);
-        self.to_cells = self.turn * self.cell.recip();
         self.bricks.clear();
+        self.depths.clear();
         self.by_key.clear();
     }
 
-    /// Adds a ball, whose `depth` is the optical depth that it would give a cell that held all of it.
-    #[inline]
-    pub fn add(&mut self, center: Vec3, radius: f32, depth: f32) -> GridPoint {
-        let at = self.to_cells * Vec3A::from(center);
-        let excess = (radius / self.cell).powi(2) - WIDEST_POINT * WIDEST_POINT;
-        if excess <= 0.0 {
-            return self.splat(at, depth);
+    /// Tells each ball how much of the light from each side the smoke lets through.
+    pub fn expose(&mut self, balls: &mut [Receivers]) {
+        self.sites.resize(balls.len(), Sites::default());
+        balls.iter().enumerate().for_each(|(group, balls)| self.add(group, balls));
+        if let Some(shared) = self.by_key.find(SHARED) {
+            self.depths[shared as usize] = Planes::default();
         }
-        let (reach, points) = (0.35 * excess.sqrt(), if self.is_2d { 4 } else { 8 });
-        for point in 0..points {
-            let side = |bit: u32| if point & bit == 0 { -reach } else { reach };
-            let offset = Vec3A::new(side(1), side(2), if self.is_2d { 0.0 } else { side(4) });
-            self.splat(at + offset, depth / points as f32);
+        self.light.resize(self.bricks.len(), Default::default());
+        if self.is_2d {
+            self.light.iter_mut().for_each(|light| [light[2], light[5]] = [[[1.0; LANES]; 4]; 2]);
         }
-        self.splat(at, 0.0)
-    }
-
-    #[inline]
-    fn splat(&mut self, at: Vec3A, depth: f32) -> GridPoint {
-        let (cell, within) = floor_of(at);
-        let node = ((cell.x & 3) + (cell.y & 3) * 4 + (cell.z & 3) * 16) as usize;
-        let key = cell >> 2;
-        if self.bricks.get(self.last_found).is_none_or(|brick| brick.key != key) {
-            self.last_found = self.brick_at(key) as usize;
-        }
-        let site = GridPoint { brick: self.last_found as u32, node: node as u8, within: within.into() };
-        for (&(neighbour, node), weight) in CORNERS[node].iter().zip(trilinear(site.within)) {
-            let mut brick = self.bricks[site.brick as usize].neighbours[usize::from(neighbour & 7)];
-            if brick == NONE {
-                brick = self.link(site.brick, neighbour);
+        (0..if self.is_2d { 2 } else { 3 }).for_each(|axis| self.sweep(axis));
+        self.exposures.resize(NODES * self.bricks.len(), [0.0; 8]);
+        dispatch!(SimdLevel::new(), simd => {
+            self.gather_by_node(simd);
+            for (balls, sites) in balls.iter_mut().zip(&self.sites) {
+                sites.blend(simd, &self.exposures, balls);
             }
-            self.bricks[brick as usize].depths[usize::from(node) % NODES] += weight * depth;
+        });
+    }
+
+    fn add(&mut self, group: usize, balls: &Receivers) {
+        let (per_cell, is_2d, mut sites) = (self.cell.recip(), self.is_2d, Sites::default());
+        // The optical depth that each would give a cell that held all of it, and how far its points are from its centre.
+        let (depths, spread, wide) = dispatch!(SimdLevel::new(), simd => {
+            let radius = load(simd, &balls.radius) * per_cell;
+            let excess = radius * radius - WIDEST_POINT * WIDEST_POINT;
+            let depths = (load(simd, &balls.shade) * if is_2d { per_cell } else { per_cell * per_cell }).min(1e4);
+            (depths.to_array(), (excess.max(0.0).sqrt() * 0.35).to_array(), excess.simd_gt(0.0).to_bitmask() as u16)
+        });
+        self.locate(balls, balls.lanes, &spread, Vec3::ZERO, &mut sites);
+        self.splat(&sites, balls.lanes & !wide, &depths, 1.0);
+        self.sites[group] = sites;
+        let (points, wide) = (if is_2d { 4 } else { 8 }, balls.lanes & wide);
+        for point in (0..points).filter(|_| wide != 0) {
+            let side = |bit: u32| if point & bit == 0 { -1.0 } else { 1.0 };
+            self.locate(
+                balls,
+                wide,
+                &spread,
+                Vec3::new(side(1), side(2), if is_2d { 0.0 } else { side(4) }),
+                &mut sites,
+            );
+            self.splat(&sites, wide, &depths, 1.0 / points as f32);
         }
-        site
     }
 
+    /// Finds the cells of the points that are each one's `spread` along a `way` from some balls.
+    fn locate(&mut self, balls: &Receivers, lanes: u16, spread: &Column, way: Vec3, sites: &mut Sites) {
+        let to_cells = self.turn * self.cell.recip();
+        let [x, y, z] = dispatch!(SimdLevel::new(), simd => {
+            let mut at = turned(&to_cells, load_vectors(simd, &balls.center));
+            for (axis, at) in at.iter_mut().enumerate() {
+                *at += load(simd, spread) * way[axis];
+            }
+            let (cells, within) = cells_of(at);
+            let [x, y, z] = load_vectors(simd, &within);
+            let (x, y, z) = ([1.0 - x, x], [1.0 - y, y], [1.0 - z, z]);
+            for (corner, weight) in sites.weights.iter_mut().enumerate() {
+                *weight = (x[corner & 1] * y[corner >> 1 & 1] * z[corner >> 2]).to_array();
+            }
+            cells
+        });
+        for lane in lanes::each(lanes) {
+            let cell = IVec3::new(x[lane], y[lane], z[lane]);
+            let (own, node) =
+                (self.brick_at(cell >> 2), ((cell.x & 3) + (cell.y & 3) * 4 + (cell.z & 3) * 16) as usize);
+            let corners = &CORNERS[node];
+            // The last corner's brick is linked last, so with it all the others are.
+            if self.bricks[own as usize].neighbours[usize::from(corners[7].0 & 7)] == NONE {
+                self.link(own, corners[7].0);
+            }
+            let neighbours = &self.bricks[own as usize].neighbours;
+            for (place, &(neighbour, node)) in sites.corners[lane].iter_mut().zip(corners) {
+                *place = neighbours[usize::from(neighbour & 7)] * NODES as u32 + u32::from(node);
+            }
+        }
+    }
+
+    #[inline]
+    fn splat(&mut self, sites: &Sites, lanes: u16, depths: &Column, share: f32) {
+        let nodes = self.depths.as_flattened_mut().as_flattened_mut();
+        for lane in lanes::each(lanes) {
+            for (&corner, weights) in sites.corners[lane].iter().zip(&sites.weights) {
+                nodes[corner as usize] += weights[lane] * (depths[lane] * share);
+            }
+        }
+    }
+
+    /// Finds a brick's neighbours along some axes, and along each part of those.
     #[cold]
-    fn link(&mut self, brick: u32, neighbour: u8) -> u32 {
-        let step = IVec3::splat(neighbour.into()) >> IVec3::new(0, 1, 2) & 1;
-        let found = self.brick_at(self.bricks[brick as usize].key + step);
-        self.bricks[brick as usize].neighbours[usize::from(neighbour)] = found;
-        found
+    fn link(&mut self, brick: u32, axes: u8) {
+        for neighbour in (1..=axes).filter(|neighbour| neighbour & !axes == 0) {
+            let step = IVec3::splat(neighbour.into()) >> IVec3::new(0, 1, 2) & 1;
+            let found = self.brick_at(self.bricks[brick as usize].key + step);
+            self.bricks[brick as usize].neighbours[usize::from(neighbour)] = found;
+        }
     }
 
+    #[inline]
     fn brick_at(&mut self, key: IVec3) -> u32 {
-        let key = if self.bricks.len() < MOST_BRICKS || self.by_key.contains_key(&key) { key } else { SHARED };
-        *self.by_key.entry(key).or_insert_with(|| {
-            let (index, mut neighbours) = (self.bricks.len() as u32, [NONE; 8]);
-            neighbours[0] = index;
-            self.bricks.push(Brick { key, neighbours, depths: [0.0; NODES] });
-            index
+        let key = if self.bricks.len() < MOST_BRICKS || self.by_key.find(key).is_some() { key } else { SHARED };
+        self.by_key.find_or_add(key, || {
+            let mut neighbours = [NONE; 8];
+            neighbours[0] = self.bricks.len() as u32;
+            self.bricks.push(Brick { key, neighbours });
+            self.depths.push(Planes::default());
+            neighbours[0]
         })
     }
 
-    /// Carries the shade along every row of nodes, both ways.
-    pub fn sweep(&mut self) {
-        if let Some(&shared) = self.by_key.get(&SHARED) {
-            self.bricks[shared as usize].depths = [0.0; NODES];
-        }
-        self.exposures.resize(self.bricks.len(), [Exposure::default(); NODES]);
-        for (exposures, brick) in self.exposures.iter_mut().zip(&self.bricks) {
-            for (exposure, &depth) in exposures.iter_mut().zip(&brick.depths) {
-                *exposure = Exposure { ahead: Vec3::ONE.extend(depth), behind: Vec4::ONE };
-            }
-        }
-        self.sweep_axis::<0>();
-        self.sweep_axis::<1>();
-        if !self.is_2d {
-            self.sweep_axis::<2>();
-        }
-    }
-
-    fn sweep_axis<const AXIS: usize>(&mut self) {
-        let place = |key: IVec3| [key[(AXIS + 1) % 3], key[(AXIS + 2) % 3], key[AXIS]];
+    /// Carries the shade along every row of nodes on an axis, both ways.
+    fn sweep(&mut self, axis: usize) {
+        let place = |key: IVec3| [key[(axis + 1) % 3], key[(axis + 2) % 3], key[axis]];
         self.rows.clear();
         self.rows.extend(self.bricks.iter().zip(0..).map(|(brick, index)| (place(brick.key), index)));
         self.rows.sort_unstable();
-        for row in self.rows.chunk_by(|a, b| a.0[..2] == b.0[..2]) {
-            sweep_row::<AXIS, false>(row.iter(), &self.bricks, &mut self.exposures);
-            sweep_row::<AXIS, true>(row.iter().rev(), &self.bricks, &mut self.exposures);
-        }
+        dispatch!(SimdLevel::new(), simd => for row in self.rows.chunk_by(|a, b| a.0[..2] == b.0[..2]) {
+            for is_from_ahead in [false, true] {
+                let persistence = if axis == 2 && is_from_ahead { [1.0; 2] } else { PERSISTENCE };
+                let (mut shade, mut last) = (Shade::new(simd, persistence), None::<i32>);
+                for step in 0..row.len() {
+                    let ([_, _, along], brick) = row[if is_from_ahead { row.len() - 1 - step } else { step }];
+                    shade.cross_gap(last.replace(along).map_or(0, |last| (along - last).abs() - 1));
+                    let light = &mut self.light[brick as usize][if is_from_ahead { axis } else { 3 + axis }];
+                    shade.cross_brick(&self.depths[brick as usize], axis, is_from_ahead, light);
+                }
+            }
+        });
     }
 
-    #[inline]
-    pub fn exposure(&self, site: &GridPoint) -> Exposure {
-        let mut sum = Exposure::default();
-        for ((brick, node), weight) in self.corners(site).into_iter().zip(trilinear(site.within)) {
-            let corner = &self.exposures[brick][node % NODES];
-            sum = Exposure { ahead: sum.ahead + corner.ahead * weight, behind: sum.behind + corner.behind * weight };
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn gather_by_node<S: Simd>(&mut self, simd: S) {
+        let bricks = self.light.iter().zip(&self.depths).zip(self.exposures.as_chunks_mut::<NODES>().0);
+        for (([a, b, c, d, e, f], depths), exposures) in bricks {
+            for (plane, exposures) in exposures.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+                let depth = load(simd, &depths[plane]);
+                let ahead = rows([load(simd, &a[plane]), load(simd, &b[plane]), load(simd, &c[plane]), depth]);
+                let behind = rows([load(simd, &d[plane]), load(simd, &e[plane]), load(simd, &f[plane]), depth]);
+                for (node, exposure) in exposures.iter_mut().enumerate() {
+                    *exposure = bytemuck::cast([ahead[node], behind[node]]);
+                }
+            }
         }
-        sum
-    }
-
-    /// The brick and the node of each corner of a site's cell.
-    #[inline]
-    pub fn corners(&self, site: &GridPoint) -> [(usize, usize); 8] {
-        let neighbours = &self.bricks[site.brick as usize].neighbours;
-        let mut corners = [(0, 0); 8];
-        for (corner, &(side, node)) in corners.iter_mut().zip(&CORNERS[usize::from(site.node) % NODES]) {
-            *corner = (neighbours[usize::from(side & 7)] as usize, node.into());
-        }
-        corners
     }
 }
 
-/// Follows the light that enters a row of bricks at one end: that `AHEAD` on the axis, or that behind.
-fn sweep_row<'a, const AXIS: usize, const AHEAD: bool>(
-    row: impl Iterator<Item = &'a ([i32; 3], u32)>,
-    bricks: &[Brick],
-    exposures: &mut [[Exposure; NODES]],
-) {
-    let (mut far, mut near, mut last) = ([0.0_f32; 16], [0.0_f32; 16], None::<i32>);
-    let [clear, smoky] = if AXIS == 2 && AHEAD { [1.0; 2] } else { PERSISTENCE };
-    for &([_, _, along], index) in row {
-        let gap = last.replace(along).map_or(0, |last| (along - last).abs() - 1);
-        if gap > 0 {
-            let left = clear.powi(4 * gap.min(64));
-            (far, near) = (std::array::from_fn(|lane| (far[lane] + near[lane]) * left), [0.0; 16]);
+impl Sites {
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn blend<S: Simd>(&self, simd: S, exposures: &[[f32; 8]], balls: &mut Receivers) {
+        let mut halves = [[[0.0; 4]; LANES]; 2];
+        for lane in lanes::each(balls.lanes) {
+            let mut sum = f32x8::splat(simd, 0.0);
+            for (&corner, weights) in self.corners[lane].iter().zip(&self.weights) {
+                sum += f32x8::load_array_ref(simd, &exposures[corner as usize]) * weights[lane];
+            }
+            [halves[0][lane], halves[1][lane]] = bytemuck::cast(sum.to_array());
         }
-        let (depths, exposures) = (&bricks[index as usize].depths, &mut exposures[index as usize]);
+        for (half, light) in halves.iter().zip([&mut balls.ahead, &mut balls.behind]) {
+            let [a, b, c, d]: &Planes = bytemuck::cast_ref(half);
+            let [x, y, z, depth] = columns([load(simd, a), load(simd, b), load(simd, c), load(simd, d)]);
+            (*light, balls.depth_per_cell) = ([x.to_array(), y.to_array(), z.to_array()], depth.to_array());
+        }
+    }
+}
+
+/// The smoke that the light along sixteen rows has passed: in the last node, and before that.
+struct Shade<S: Simd> {
+    near: Floats<S>,
+    far: Floats<S>,
+    persistence: [f32; 2],
+}
+
+impl<S: Simd> Shade<S> {
+    #[inline(always)]
+    fn new(simd: S, persistence: [f32; 2]) -> Self {
+        Self { near: Floats::splat(simd, 0.0), far: Floats::splat(simd, 0.0), persistence }
+    }
+
+    #[inline(always)]
+    fn cross_gap(&mut self, bricks: i32) {
+        if bricks > 0 {
+            self.far = (self.far + self.near) * self.persistence[0].powi(4 * bricks.min(16));
+            self.near *= 0.0;
+        }
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn cross_brick(&mut self, [a, b, c, d]: &Planes, axis: usize, is_from_ahead: bool, light: &mut Planes) {
+        let (simd, [clear, smoky]) = (self.near.simd, self.persistence);
+        // Each turn makes the planes lie across the next axis, and three make them as they were.
+        let mut planes = [load(simd, a), load(simd, b), load(simd, c), load(simd, d)];
+        for _ in 0..(axis + 1) % 3 {
+            planes = columns(planes);
+        }
         for step in 0..4 {
-            let start = if AHEAD { 3 - step } else { step } * STRIDES[AXIS];
-            let node = |lane: usize| start + lane % 4 * STRIDES[(AXIS + 1) % 3] + lane / 4 * STRIDES[(AXIS + 2) % 3];
-            let mut lit = [0.0; 16];
-            for lane in 0..16 {
-                lit[lane] = multi_scatter_transmittance(far[lane] + NEAR_SHADE * near[lane]);
-                far[lane] =
-                    (far[lane] + near[lane]) * (clear + (smoky - clear) * (near[lane] * (1.0 / SMOKY)).min(1.0));
-            }
-            for lane in 0..16 {
-                let exposure = &mut exposures[node(lane)];
-                (if AHEAD { &mut exposure.ahead } else { &mut exposure.behind })[AXIS] = lit[lane];
-                near[lane] = depths[node(lane)];
-            }
+            let plane = &mut planes[if is_from_ahead { 3 - step } else { step }];
+            let depth = self.far + self.near * NEAR_SHADE;
+            self.far = (self.far + self.near) * ((self.near * (1.0 / SMOKY)).min(1.0) * (smoky - clear) + clear);
+            // This falls more slowly than `exp`, for the light that has scattered many times.
+            self.near = std::mem::replace(plane, 1.0 / (depth * (depth * 0.1 + 0.6) + 1.0));
+        }
+        for _ in 0..2 - axis {
+            planes = columns(planes);
+        }
+        for (light, plane) in light.iter_mut().zip(planes) {
+            *light = plane.to_array();
         }
     }
 }
@@ -269,12 +312,14 @@ mod tests {
 
     #[test]
     fn scattered_smoke_takes_bounded_memory_and_stays_lit() {
-        let mut grid = LightGrid::default();
+        let (mut grid, mut balls) = (LightGrid::default(), vec![Receivers::default(); 2500]);
+        for index in 0..40_000 {
+            let place = Vec3::new((index % 200) as f32, 0.0, (index / 200) as f32) * 40.0;
+            balls[index / LANES].set(index % LANES, place, 0.5, 0.15);
+        }
         grid.reset(Vec3::Y, 1.0, false);
-        let place = |index: u32| Vec3::new((index % 200) as f32, 0.0, (index / 200) as f32) * 40.0;
-        let sites: Vec<_> = (0..40_000).map(|index| grid.add(place(index), 0.5, 0.1)).collect();
-        grid.sweep();
+        grid.expose(&mut balls);
         assert_eq!(grid.bricks.len(), MOST_BRICKS + 1);
-        assert!(sites.iter().all(|site| grid.exposure(site).ahead.truncate().min_element() > 0.95));
+        assert!(balls.iter().all(|balls| balls.ahead.as_flattened().iter().all(|&light| light > 0.95)));
     }
 }

@@ -4,14 +4,14 @@ use std::f32::consts::PI;
 
 use fearless_simd::prelude::*;
 use glam::{Mat3A, Vec2, Vec3, Vec3A};
-use smoke_core::__private::lanes::{self, Floats, LANES, splat_vector};
+use smoke_core::__private::lanes::{self, Column, Floats, LANES, load, load_vectors, splat_vector};
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::__private::sort_compactly;
 use smoke_core::Space;
 use smoke_core::optics::{Ball, Layer, Optics, Source};
 
 use super::glow::{Firelight, Glows};
-use super::grid::{GridPoint, LightGrid};
+use super::grid::LightGrid;
 use super::receivers::{Receivers, turned};
 use super::shadow::{ShadowMap, ShadowMapper};
 use super::walls::{Shining, WallShade};
@@ -71,8 +71,6 @@ pub struct Lighting {
     lamps: Vec<Lamp>,
     spots: Vec<Lamp>,
     ambient: Vec3,
-    /// By ball.
-    sites: Vec<GridPoint>,
     receivers: Vec<Receivers>,
     grid: LightGrid,
     walls: WallShade,
@@ -124,7 +122,7 @@ impl Lighting {
                 Lamp { kind: LightKind::Ambient, .. } => {}
                 sun @ Lamp { kind: LightKind::Sun, .. } => {
                     let main = casting.take_if(|main| (main.direction, main.color) == (sun.direction, sun.color));
-                    self.add_sun(&sun, context, main.map(|_| &masses));
+                    self.add_sun(&sun, context, main.is_some());
                 }
                 lamp => self.shine(&lamp, lamp.range, context, LampRoute::Direct),
             }
@@ -140,7 +138,9 @@ impl Lighting {
             let (unlit, lit) = (self.ambient + BOUNCE * sun.color + 1e-6, self.ambient + sun.color + 1e-6);
             self.shadow.draw(metre, (unlit / lit).powf(0.5), None);
         } else if drop.is_some() {
-            balls.iter().for_each(|ball| self.shadow.add(ball.center, ball.radius, masses.over_disc(ball)));
+            dispatch!(SimdLevel::new(), simd => for Receivers { center, radius, shade, .. } in &self.receivers {
+                self.shadow.add(load_vectors(simd, center), radius, load(simd, shade) * load(simd, radius) * (1.0 / FLAT_SHADE));
+            });
             self.shadow.draw(metre, Vec3::splat(DROP_SHADE), drop);
         }
     }
@@ -170,63 +170,41 @@ impl Lighting {
         towards_sun: Vec3,
     ) {
         self.grid.reset(towards_sun, metre, is_2d);
-        let per_cell = self.grid.cell.recip();
-        self.sites.clear();
-        self.sites.extend(balls.iter().map(|ball| {
-            let depth = match is_2d {
-                true => FLAT_SHADE * masses.along_diameter(ball) * per_cell,
-                false => masses.over_disc(ball) * per_cell * per_cell,
-            };
-            let (center, radius) = if is_valid(ball) { (ball.center, ball.radius) } else { (Vec3::ZERO, 0.0) };
-            self.grid.add(center, radius, depth.min(1e4))
-        }));
-        self.grid.sweep();
         self.receivers.resize(balls.len().div_ceil(LANES), Receivers::default());
-        for ((receivers, balls), sites) in
-            self.receivers.iter_mut().zip(balls.chunks(LANES)).zip(self.sites.chunks(LANES))
-        {
+        for (receivers, balls) in self.receivers.iter_mut().zip(balls.chunks(LANES)) {
             receivers.clear();
-            for (lane, (ball, site)) in (0..LANES).zip(balls.iter().zip(sites)) {
-                receivers.set(
-                    lane,
-                    ball.center,
-                    if is_valid(ball) { ball.radius } else { 0.0 },
-                    self.grid.exposure(site),
-                );
+            for (lane, ball) in (0..LANES).zip(balls).filter(|(_, ball)| is_valid(ball)) {
+                // Light in a plane meets only one diameter of it.
+                let shade = masses.over_disc(ball) * if is_2d { FLAT_SHADE / ball.radius } else { 1.0 };
+                receivers.set(lane, ball.center, ball.radius, shade);
             }
         }
+        self.grid.expose(&mut self.receivers);
         let has_direct_light = !self.spots.is_empty() || self.lamps.iter().any(|lamp| lamp.kind != LightKind::Ambient);
         self.walls.age();
         if let Some(walls) = walls.filter(|_| has_direct_light) {
-            self.walls.next_frame(balls, walls, metre, is_2d);
+            self.walls.next_frame(&self.receivers, walls, metre, is_2d);
         }
     }
 
-    /// With `masses`, what it reaches casts the shadow.
-    fn add_sun(&mut self, sun: &Lamp, context: LightingContext, masses: Option<&Masses>) {
+    /// If it `casts`, what it reaches makes the shadow.
+    fn add_sun(&mut self, sun: &Lamp, context: LightingContext, casts: bool) {
         // In 2D a sun may shine straight onto the plane.
         let towards = (self.grid.turn * -sun.direction).try_normalize().unwrap_or(Vec3::Z);
         let pull = towards * brightness(sun.color) * sun.direction.length();
         let shining = context.walls.map(|walls| Shining { lamp: sun, reach: f32::INFINITY, walls });
-        let level = SimdLevel::new();
         self.walls.next_light();
-        for ((receivers, balls), first) in
-            self.receivers.iter_mut().zip(context.balls.chunks(LANES)).zip((0..).step_by(LANES))
-        {
-            let mut past_walls = [1.0; LANES];
-            for ((ball, share), index) in balls.iter().zip(&mut past_walls).zip(first..) {
-                if let Some(shining) = &shining {
-                    *share = self.walls.share(shining, index, ball.center);
-                }
-                if let Some(masses) = masses {
-                    self.shadow.add(ball.center, ball.radius, *share * masses.over_disc(ball));
-                }
+        dispatch!(SimdLevel::new(), simd => for (group, receivers) in self.receivers.iter_mut().enumerate() {
+            let past_walls = match &shining {
+                Some(shining) => self.walls.shares(simd, shining, group, receivers, receivers.lanes),
+                None => Floats::splat(simd, 1.0),
+            };
+            if casts {
+                self.shadow.add(load_vectors(simd, &receivers.center), &receivers.radius, load(simd, &receivers.shade) * past_walls);
             }
-            dispatch!(level, simd => {
-                let share = Floats::load_array(simd, past_walls) * receivers.exposure(splat_vector(simd, towards));
-                receivers.add(u16::MAX, share, sun.color, splat_vector(simd, pull));
-            });
-        }
+            let share = past_walls * receivers.exposure(splat_vector(simd, towards));
+            receivers.add(u16::MAX, share, sun.color, splat_vector(simd, pull));
+        });
     }
 
     /// Hands each ball within `reach` its share of a lamp's light.
@@ -240,18 +218,18 @@ impl Lighting {
         let (grid, is_spot) = (&self.grid, lamp.kind == LightKind::Spot);
         let shining = walls.map(|walls| Shining { lamp, reach, walls });
         self.walls.next_light();
-        // What a cone and walls leave of it.
-        let mut left_to = |index: usize| {
-            let (ball, offset) = (&balls[index], Vec3A::from(lamp.position - balls[index].center));
-            let share = match route {
-                LampRoute::Spot(_) => f32::from(touches(lamp, ball, offset)),
-                LampRoute::Direct if is_spot => cone_over(lamp, ball, offset),
-                LampRoute::Direct => 1.0,
-            };
-            let shining = shining.as_ref().filter(|_| share > 0.0);
-            shining.map_or(share, |shining| share * self.walls.share(shining, index, ball.center))
+        let in_cone = |group: usize, lanes: u16| {
+            let mut shares = [0.0; LANES];
+            for (lane, ball) in lanes::each(lanes).map(|lane| (lane, &balls[group * LANES + lane])) {
+                let offset = Vec3A::from(lamp.position - ball.center);
+                shares[lane] = match route {
+                    LampRoute::Spot(_) => f32::from(touches(lamp, ball, offset)),
+                    LampRoute::Direct => cone_over(lamp, ball, offset),
+                };
+            }
+            shares
         };
-        let left_to: &mut dyn FnMut(usize) -> f32 = &mut left_to;
+        let in_cone: &dyn Fn(usize, u16) -> Column = &in_cone;
         let (per_cell, distant_smoke) = (grid.cell.recip(), DISTANT_SMOKE / (metre * metre));
         let (weight, fading) = (brightness(lamp.color), 1.0 / (lamp.range * lamp.range));
         dispatch!(SimdLevel::new(), simd => for (group, receivers) in self.receivers.iter_mut().enumerate() {
@@ -259,12 +237,12 @@ impl Lighting {
             if near == 0 {
                 continue;
             }
-            let mut left = [1.0; LANES];
-            if is_spot || walls.is_some() {
-                lanes::each(near).for_each(|lane| left[lane] = left_to(group * LANES + lane));
+            let mut left = Floats::load_array(simd, if is_spot { in_cone(group, near) } else { [1.0; LANES] });
+            if let Some(shining) = &shining {
+                left *= self.walls.shares(simd, shining, group, receivers, near & left.simd_gt(0.0).to_bitmask() as u16);
             }
             let (open, [x, y, z]) = receivers.exposure_to_lamp(turned(&grid.turn, offset), squared, per_cell, distant_smoke);
-            let (share, falloff) = (Floats::load_array(simd, left) * open, (1.0 - squared * fading).max(0.0));
+            let (share, falloff) = (left * open, (1.0 - squared * fading).max(0.0));
             match route {
                 LampRoute::Direct => {
                     receivers.add(near, share * falloff * falloff, lamp.color, [x * weight, y * weight, z * weight]);
@@ -327,27 +305,21 @@ fn steadied(glow: Lamp, LightingContext { walls, metre, is_2d, .. }: LightingCon
 /// How much each layer's balls dim the light, whether or not they block sight.
 struct Masses {
     optics: Optics,
-    /// By layer: the optical depth through the middle of a ball of strength 1, and the power of its stamp.
-    layers: [(f32, f32); Layer::ALL.len()],
+    /// By layer: that of a ball whose strength and radius are 1.
+    layers: [f32; Layer::ALL.len()],
 }
 
 impl Masses {
     fn of(optics: Optics) -> Self {
         let layers = Layer::ALL.map(|layer| optics.layer(layer));
-        Self { optics, layers: layers.map(|it| (it.opacity * it.profile.peak, it.profile.power as f32)) }
+        Self { optics, layers: layers.map(|it| PI * it.opacity * it.profile.peak / (it.profile.power + 1) as f32) }
     }
 
     /// Its optical depth, summed over its disc.
     #[inline]
     fn over_disc(&self, ball: &Ball) -> f32 {
-        let ((peak, power), (weight, reach)) = (self.layers[ball.layer as usize], self.optics.weight_and_reach(ball));
-        if is_valid(ball) { (PI * peak * weight * reach / (power + 1.0)).max(0.0) } else { 0.0 }
-    }
-
-    /// A ball's optical depth, summed across one diameter, which is all that light in a plane meets.
-    #[inline]
-    fn along_diameter(&self, ball: &Ball) -> f32 {
-        (self.over_disc(ball) / ball.radius).max(0.0)
+        let (peak, (weight, reach)) = (self.layers[ball.layer as usize], self.optics.weight_and_reach(ball));
+        (peak * weight * reach).max(0.0)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Lights, and what they do to smoke. They belong to a painter: they are no part of a world's state, and change no sight.
 
+mod cells;
 mod glow;
 mod grid;
 mod lighting;

@@ -4,7 +4,6 @@ use fearless_simd::prelude::*;
 use glam::{Mat3A, Vec3};
 use smoke_core::__private::lanes::{Column, Floats, Vectors, dot, load_vectors, mask, splat_vector};
 
-use super::grid::Exposure;
 use super::{BallLight, MAX_SPOTS};
 
 /// The share of the ambient light that reaches the deepest smoke.
@@ -13,13 +12,16 @@ const LEAST_AMBIENT: f32 = 0.35;
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 pub struct Receivers {
-    center: [Column; 3],
-    /// 0 for one that takes no lamp's light.
-    radius: Column,
-    /// The light that reaches each from the ends of the grid's axes: see [`Exposure`].
-    ahead: [Column; 3],
-    behind: [Column; 3],
-    depth_per_cell: Column,
+    /// A bit for each that is sound. The others stand at the origin, and take no lamp's light.
+    pub lanes: u16,
+    pub center: [Column; 3],
+    pub radius: Column,
+    /// Its optical depth summed over its disc, or in 2D what of that shades along a line.
+    pub shade: Column,
+    /// The share of light that reaches each from both ends of the grid's axes, and the optical depth of a cell there.
+    pub ahead: [Column; 3],
+    pub behind: [Column; 3],
+    pub depth_per_cell: Column,
     direct: [Column; 3],
     /// Weighted by brightness.
     direction: [Column; 3],
@@ -33,16 +35,19 @@ impl Receivers {
     /// Takes away all its balls and their light.
     #[inline]
     pub fn clear(&mut self) {
-        (self.radius, self.direct, self.direction, self.spots) = Default::default();
+        (self.lanes, self.center, self.radius, self.shade, self.direct, self.direction, self.spots) =
+            Default::default();
     }
 
     #[inline]
-    pub fn set(&mut self, lane: usize, center: Vec3, radius: f32, Exposure { ahead, behind }: Exposure) {
-        for axis in 0..3 {
-            (self.center[axis][lane], self.ahead[axis][lane]) = (center[axis], ahead[axis]);
-            self.behind[axis][lane] = behind[axis];
-        }
-        (self.radius[lane], self.depth_per_cell[lane]) = (radius, ahead.w);
+    pub fn set(&mut self, lane: usize, center: Vec3, radius: f32, shade: f32) {
+        (0..3).for_each(|axis| self.center[axis][lane] = center[axis]);
+        (self.radius[lane], self.shade[lane], self.lanes) = (radius, shade, self.lanes | 1 << lane);
+    }
+
+    #[inline]
+    pub fn center(&self, lane: usize) -> Vec3 {
+        Vec3::new(self.center[0][lane], self.center[1][lane], self.center[2][lane])
     }
 
     /// The way from each to a point, its square, and a bit for each that is within `reach`.
@@ -51,8 +56,7 @@ impl Receivers {
         let [x, y, z] = load_vectors(simd, &self.center);
         let offset = [point.x - x, point.y - y, point.z - z];
         let squared = dot(offset, offset);
-        let is_near = squared.simd_lt(reach * reach) & Floats::load_array_ref(simd, &self.radius).simd_gt(0.0);
-        (offset, squared, is_near.to_bitmask() as u16)
+        (offset, squared, self.lanes & squared.simd_lt(reach * reach).to_bitmask() as u16)
     }
 
     /// The share of light that smoke lets through from a direction of length 1.

@@ -3,9 +3,11 @@
 //! A ball is added to the level of a pyramid whose texels suit its size, so it costs the same however large it is.
 //! Texels are a power of two wide and fixed in the world, so the shadow holds still as the smoke's bounds change.
 
+use fearless_simd::prelude::*;
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
+use smoke_core::__private::lanes::{self, Column, Floats, Vectors, load};
 
-use super::smoothstep;
+use super::receivers::turned;
 
 const SIDE: usize = 256;
 const LEVELS: usize = 5;
@@ -61,13 +63,17 @@ impl ShadowMapper {
         (self.turn, self.focus, self.reach) = (turn, (turn * focus).xy(), reach);
     }
 
-    #[inline]
-    pub fn add(&mut self, center: Vec3, radius: f32, mass: f32) {
-        let center = self.turn * center;
-        let out = (center.xy() - self.focus).abs().max_element() / self.reach;
-        let mass = mass * smoothstep(4.0 - 4.0 * out);
-        if mass > 0.0 {
-            self.casters.push(Caster { center, radius: radius.min(self.reach), mass });
+    /// Adds those of sixteen balls that have any `mass`.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn add<S: Simd>(&mut self, center: Vectors<S>, radius: &Column, mass: Floats<S>) {
+        let [x, y, z] = turned(&self.turn, center);
+        let out = (x - self.focus.x).abs().max((y - self.focus.y).abs()) * (1.0 / self.reach);
+        let within = (4.0 - out * 4.0).max(0.0).min(1.0);
+        let mass = mass * within * within * (3.0 - within * 2.0);
+        let (balls, masses) = (lanes::rows([x, y, z, load(mass.simd, radius).min(self.reach)]), mass.to_array());
+        for lane in lanes::each(mass.simd_gt(0.0).to_bitmask() as u16) {
+            let [x, y, z, radius] = balls[lane];
+            self.casters.push(Caster { center: Vec3::new(x, y, z), radius, mass: masses[lane] });
         }
     }
 

@@ -1,5 +1,6 @@
 //! Tests across the crates, in one program so that they link once. Each topic is a module.
 
+mod caches;
 mod drawing;
 mod driving;
 mod effects;

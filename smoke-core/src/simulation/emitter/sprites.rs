@@ -5,6 +5,7 @@ use glam::Vec3;
 use crate::EmitterRecipe;
 use crate::optics::{Ball, MIN_STRENGTH, Sink, Sprite, SpriteMaterial};
 use crate::simulation::geometry::Aabb;
+use crate::simulation::lanes::largest_magnitude;
 use crate::simulation::particles::random::join;
 use crate::simulation::particles::{BATCH, Particles, Trim};
 use crate::simulation::settings::choice;
@@ -69,7 +70,7 @@ impl EmitterRecipe {
         let (pool, &Self { orientation, layer, nearest, additive, lit, .. }) = (&particles.pool, self);
         // A picture's corners and its tail reach out of its ball.
         let widen = |balls: Aabb| {
-            let fastest = pool.velocities.iter().map(|velocity| velocity.length_squared()).fold(0.0, f32::max).sqrt();
+            let fastest = largest_magnitude(bytemuck::cast_slice(&pool.velocities));
             balls.grown(0.5 * balls.half().min_element() + fastest * self.stretch)
         };
         if particles.offer(self, trim, widen, sink).is_none() {

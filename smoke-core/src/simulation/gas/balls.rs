@@ -15,7 +15,9 @@ impl Gas {
     pub(crate) fn visit(&self, trim: &Trim, environment: &Environment, sink: &mut dyn Sink) {
         let (thickness, count) = (self.recipe.thickness * self.recipe.color.a, self.cloud.parcels.len());
         let bounds = self.ball_bounds(environment).grown(self.farthest_wisp(environment));
-        if thickness == 0.0 || count == 0 || !sink.wants(&Outline { bounds, count, may_glow: self.recipe.heat > 0.0 }) {
+        let outline =
+            Outline { bounds, count, capacity: self.cloud.parcels.capacity(), may_glow: self.recipe.heat > 0.0 };
+        if thickness == 0.0 || !sink.wants(&outline) || count == 0 {
             return;
         }
         sink.next_pool();

@@ -14,8 +14,10 @@ use crate::simulation::lanes::{Floats, LANES, Vectors, dot, load, load_vectors};
 use crate::simulation::settings::ramp::{ease_lanes, mix_lanes};
 use crate::simulation::step::Ticks;
 
-/// In metres: how far the churning takes a ball.
+/// In metres: how far the churning takes a ball along each axis.
 pub(super) const WANDER: f32 = 0.26;
+/// Along all three axes together.
+pub(super) const FARTHEST: f32 = 1.74 * WANDER;
 /// In rounds a second: its waves along each axis.
 const CHURN: Vec3 = Vec3::new(0.11, 0.14, 0.09);
 /// How much larger a ball is at the height of its pulse, and when it has all but faded.
@@ -156,9 +158,12 @@ impl Gas {
             true => motion(simd, puffs, now, metre),
             false => Motion { away: [zero; 3], rolled: zero, presence: one },
         };
+        // Each step that a cramped one strays would shrink it by as much.
+        let spare = (load(simd, &puffs.hulls.reach) - load(simd, &puffs.radius)) * (1.0 / (FARTHEST * metre));
+        let freedom = spare.max(0.25).min(1.0);
         for (axis, travel) in travel.iter_mut().enumerate() {
             let round = share_of_round(u32x16::load_array_ref(simd, &puffs.waves[axis]) + now.passed(CHURN[axis]));
-            *travel += wave(round) * load(simd, &puffs.wander[axis]) - load(simd, &puffs.step[axis]);
+            *travel += wave(round) * load(simd, &puffs.wander[axis]) * freedom - load(simd, &puffs.step[axis]);
         }
         let (fullness, erosion) = match is_loose {
             true => (one, filling * 0.25 + 0.15),

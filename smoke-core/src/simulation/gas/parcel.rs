@@ -68,6 +68,12 @@ impl Parcel {
         Vec3::from(self.rest.map(f32::from)) / 128.0
     }
 
+    /// Whether its balls are those of another, but for how they move and how much they show.
+    #[inline]
+    pub fn stands_as(&self, other: &Self) -> bool {
+        (self.position, self.seed, self.cells, self.rest) == (other.position, other.seed, other.cells, other.rest)
+    }
+
     /// Takes note of which faces of its node are walled, and finds how far those walls are.
     pub fn lean_on(&mut self, walled: u8, walls: &Geometry, metre: f32) {
         let before = self.rest();

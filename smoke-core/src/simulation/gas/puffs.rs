@@ -13,7 +13,7 @@ use super::{Gas, Parcel};
 use crate::optics::BILLOW_VARIANTS;
 use crate::simulation::air::{GRAINS, Lattice, TICK};
 use crate::simulation::geometry::{Aabb, Berth, FARTHEST_FIT, Hull, HullColumns, HullCutter, morton, round};
-use crate::simulation::lanes::{self, Column, LANES};
+use crate::simulation::lanes::{Column, LANES};
 use crate::simulation::particles::Trim;
 use crate::simulation::particles::random::Rng;
 use crate::simulation::settings::ramp::Mix;
@@ -43,8 +43,6 @@ const BERTHS_APART: f32 = 0.5;
 /// In metres along any axis: the most that a berth is from where its parcel is seen, by that grid, a bent node's arm and
 /// a wall's pull.
 const FARTHEST_BERTH: f32 = 0.5 * BERTHS_APART + 0.85 + SCATTER;
-/// A cube's, with a little to spare.
-const DIAGONAL: f32 = 1.74;
 
 /// Many threads may ask at once.
 #[derive(Debug, Default)]
@@ -57,6 +55,8 @@ pub(super) struct Puffs {
     /// What they were made from.
     parcels: Vec<Parcel>,
     setting: Option<Setting>,
+    /// The gas's age at its next tick, if any of it streams.
+    next_tick: Ticks,
     /// For each ball: its Morton code, its parcel's place, and which of a bent node's two it is.
     order: Vec<u64>,
 }
@@ -73,8 +73,6 @@ struct Setting {
     radii: [f32; 2],
     is_loose: bool,
     fade_shape: Option<(Vec3, f32)>,
-    /// The gas's age at its next tick, if any of it streams.
-    next_tick: Ticks,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -97,7 +95,7 @@ pub(super) struct PuffGroup {
     pub outwards: Column,
     /// At its full size.
     pub radius: Column,
-    /// How far it churns along each axis, and where in those waves it starts.
+    /// How far it churns in the open along each axis, and where in those waves it starts.
     pub wander: [Column; 3],
     pub waves: [[u32; LANES]; 3],
     pub swell: Cycles,
@@ -109,6 +107,9 @@ pub(super) struct PuffGroup {
     pub order: [u64; LANES],
     /// The place of its parcel.
     pub parcel: [u32; LANES],
+    /// Where it belongs at rest, and what its hull was found for.
+    resting: [Berth; LANES],
+    moored: [Option<Berth>; LANES],
     /// A bit for each that is in the open, and for each that is its parcel's first.
     pub lanes: u16,
     pub firsts: u16,
@@ -127,12 +128,14 @@ impl Gas {
             radii: self.radii(environment),
             is_loose: self.recipe.loose,
             fade_shape: self.is_fading().then_some(self.fade_shape),
-            next_tick: if streams { self.age + self.wait } else { Ticks::ZERO },
         };
+        let next_tick = if streams { self.age + self.wait } else { Ticks::ZERO };
         let bytes = bytemuck::cast_slice::<Parcel, u8>;
         let mut kept = self.puffs.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if kept.setting != Some(setting) || bytes(&kept.parcels) != bytes(&self.cloud.parcels) {
-            Arc::make_mut(&mut kept).rebuild(self, setting, trim);
+        if (kept.setting, kept.next_tick) != (Some(setting), next_tick)
+            || bytes(&kept.parcels) != bytes(&self.cloud.parcels)
+        {
+            Arc::make_mut(&mut kept).refresh(self, setting, next_tick, trim);
         }
         Arc::clone(&kept)
     }
@@ -153,10 +156,29 @@ impl Gas {
 }
 
 impl Puffs {
-    fn rebuild(&mut self, gas: &Gas, setting: Setting, trim: &Trim) {
-        let (parcels, lattice) = (&gas.cloud.parcels, setting.lattice);
-        self.setting = Some(setting);
+    /// Most ticks change only how the parcels move and how much they show, which leaves the rest as it is.
+    fn refresh(&mut self, gas: &Gas, setting: Setting, next_tick: Ticks, trim: &Trim) {
+        let parcels = &gas.cloud.parcels;
+        let is_alike =
+            self.parcels.len() == parcels.len() && self.parcels.iter().zip(parcels).all(|(a, b)| a.stands_as(b));
+        if self.setting != Some(setting) || !is_alike {
+            self.lay_out(gas, &setting);
+        }
+        (self.setting, self.next_tick) = (Some(setting), next_tick);
         self.parcels.clone_from(parcels);
+        let mut cutter = trim.hulls.filter(|_| setting.levels.is_some()).map(|hulls| hulls.lock(&trim.walls, None));
+        for (group, keys) in self.groups.iter_mut().zip(self.order.chunks(LANES)) {
+            let (mut berths, metre) = (group.resting, setting.lattice.side);
+            group.take_motion(parcels, keys.len(), metre);
+            if group.is_moving {
+                group.follow(&mut berths[..keys.len()], next_tick, metre, trim);
+            }
+            group.moor(&berths[..keys.len()], cutter.as_mut(), metre);
+        }
+    }
+
+    fn lay_out(&mut self, gas: &Gas, setting: &Setting) {
+        let (parcels, lattice) = (&gas.cloud.parcels, setting.lattice);
         let corner = Aabb::of(parcels.iter().map(|parcel| parcel.position)).low;
         self.order.clear();
         for (place, parcel) in (0..).zip(parcels) {
@@ -165,24 +187,17 @@ impl Puffs {
         }
         self.order.sort_unstable();
         self.groups.resize_with(self.order.len().div_ceil(LANES), PuffGroup::default);
-
-        let mut cutter = trim.hulls.filter(|_| setting.levels.is_some()).map(|hulls| hulls.lock(&trim.walls, None));
         for (group, keys) in self.groups.iter_mut().zip(self.order.chunks(LANES)) {
-            let mut berths = [bytemuck::Zeroable::zeroed(); LANES];
-            (group.lanes, group.firsts, group.is_moving) = (lanes::first(keys.len()), 0, false);
+            (group.lanes, group.firsts, group.moored, group.hulls.used) = Default::default();
             for (lane, &key) in (0..LANES).zip(keys) {
-                berths[lane] = group.set(lane, gas, key as u32 >> 1, key & 1, &setting);
+                group.resting[lane] = group.set(lane, gas, key as u32 >> 1, key & 1, setting);
             }
-            if group.is_moving {
-                group.follow(&mut berths[..keys.len()], &setting, trim);
-            }
-            group.moor(&berths[..keys.len()], cutter.as_mut(), lattice.side);
         }
     }
 }
 
 impl PuffGroup {
-    /// Fills in all but its hull, and returns the berth that it has at rest.
+    /// Fills in what holds for as long as its parcel stands as it does, and returns the berth that it has at rest.
     #[inline]
     fn set(&mut self, lane: usize, gas: &Gas, place: u32, half: u64, setting: &Setting) -> Berth {
         let (parcel, &Setting { lattice, space, radii, is_loose, .. }) = (&gas.cloud.parcels[place as usize], setting);
@@ -205,12 +220,7 @@ impl PuffGroup {
         for axis in 0..3 {
             (self.wander[axis][lane], self.waves[axis][lane]) =
                 (freedom[axis] * WANDER * metre, churn::phase_of(waves[axis]));
-            (self.lag[axis][lane], self.offset[axis][lane]) = (parcel.lag[axis], parcel.offset[axis]);
-            (self.speed[axis][lane], self.drift[axis][lane]) = (parcel.speed[axis], parcel.drift[axis] / metre);
-            self.step[axis][lane] = 0.0;
         }
-        self.is_moving |= [parcel.lag, parcel.offset, parcel.speed, parcel.drift] != [Vec3::ZERO; 4];
-        [self.shown[0][lane], self.shown[1][lane]] = parcel.shown.map(|grains| f32::from(grains) / GRAINS as f32);
         self.capacity[lane] = lattice.capacity(parcel.cells) as f32 / GRAINS as f32;
         (self.share[lane], self.outwards[lane]) = (if arm.is_some() { 0.5 } else { 1.0 }, gas.outwards(parcel));
         (self.order[lane], self.parcel[lane]) = (order.wrapping_add(half << 8), place);
@@ -222,16 +232,31 @@ impl PuffGroup {
             anchor: parcel.position,
             travel: (arm.unwrap_or_default() + rest + scatter * freedom) * metre,
             radius: self.radius[lane],
-            reach: self.radius[lane] * churn::largest(setting.fade_shape.is_some()) + DIAGONAL * WANDER * metre,
+            reach: self.radius[lane] * churn::largest(setting.fade_shape.is_some()) + churn::FARTHEST * metre,
             seed: self.order[lane] as u32,
+        }
+    }
+
+    fn take_motion(&mut self, parcels: &[Parcel], count: usize, metre: f32) {
+        (self.is_moving, self.step) = Default::default();
+        for lane in 0..count.min(LANES) {
+            let parcel = &parcels[self.parcel[lane] as usize];
+            for axis in 0..3 {
+                (self.lag[axis][lane], self.offset[axis][lane]) = (parcel.lag[axis], parcel.offset[axis]);
+                (self.speed[axis][lane], self.drift[axis][lane]) =
+                    (parcel.speed[axis], parcel.drift[axis] * (1.0 / metre));
+            }
+            self.is_moving =
+                self.is_moving || [parcel.lag, parcel.offset, parcel.speed, parcel.drift] != [Vec3::ZERO; 4];
+            [self.shown[0][lane], self.shown[1][lane]] = parcel.shown.map(|grains| f32::from(grains) / GRAINS as f32);
         }
     }
 
     /// Moves the berths to where the balls are in the middle of this tick, and widens them for all of it.
     #[inline(never)]
-    fn follow(&mut self, berths: &mut [Berth], setting: &Setting, trim: &Trim) {
-        let (metre, mut ends) = (setting.lattice.side, [[[0.0; LANES]; 3]; 2]);
-        let moments = [Moment::new(0.0, setting.next_tick - TICK), Moment::new(1.0, setting.next_tick)];
+    fn follow(&mut self, berths: &mut [Berth], next_tick: Ticks, metre: f32, trim: &Trim) {
+        let mut ends = [[[0.0; LANES]; 3]; 2];
+        let moments = [Moment::new(0.0, next_tick - TICK), Moment::new(1.0, next_tick)];
         dispatch!(trim.simd, simd => for (end, now) in ends.iter_mut().zip(moments) {
             for (end, away) in end.iter_mut().zip(churn::motion(simd, self, now, metre).away) {
                 *end = away.to_array();
@@ -251,15 +276,13 @@ impl PuffGroup {
 
     fn moor(&mut self, berths: &[Berth], mut cutter: Option<&mut HullCutter>, metre: f32) {
         for (lane, berth) in berths.iter().enumerate() {
-            let open = || Some(Hull::open(berth.anchor + berth.travel, 1e9 * metre));
-            let Some(hull) = cutter.as_mut().map_or_else(open, |cutter| cutter.of_berth(berth)) else {
-                self.lanes ^= 1 << lane;
+            if self.moored[lane].replace(*berth) == Some(*berth) {
                 continue;
-            };
-            // Each step that a cramped one strays would shrink it by as much.
-            let freedom = ((hull.reach - berth.radius) / (DIAGONAL * WANDER * metre)).clamp(0.25, 1.0);
-            self.wander.iter_mut().for_each(|wander| wander[lane] *= freedom);
-            self.hulls.set(lane, &hull);
+            }
+            let open = || Some(Hull::open(berth.anchor + berth.travel, 1e9 * metre));
+            let hull = cutter.as_mut().map_or_else(open, |cutter| cutter.of_berth(berth));
+            self.lanes = self.lanes & !(1 << lane) | u16::from(hull.is_some()) << lane;
+            self.hulls.set(lane, &hull.unwrap_or(Hull::open(berth.anchor, metre)));
         }
     }
 }

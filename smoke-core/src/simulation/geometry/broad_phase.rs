@@ -1,5 +1,5 @@
 use super::contents::{Contents, Item, Key};
-use super::{Aabb, Changes, Geometry, Revision};
+use super::{Aabb, Changes, Geometry, Hull, Revision};
 use crate::simulation::particles::random::join;
 use crate::simulation::sort::sort_compactly;
 use crate::simulation::state::clone_by_field;
@@ -160,6 +160,11 @@ impl BroadPhase {
     /// Whether a level that stops light may pass through a box.
     pub fn levels_cross(&self, region: Aabb) -> bool {
         self.opaque().only_levels().crosses(region)
+    }
+
+    /// A hull, once it is kept out of those levels too. None if its centre is inside one.
+    pub fn narrow_by_levels(&self, hull: &Hull) -> Option<Hull> {
+        self.opaque().only_levels().narrow(hull)
     }
 
     /// It is the same for the same levels.

@@ -99,6 +99,9 @@ impl Geometry<'_> {
         let margin = 0.125 * hair;
         let Some((mut best, met)) = self.cast(start, travel, margin) else { return 1.0 };
 
+        if met.is_pierced_by(start, travel, 4.0 * hair) {
+            return trimmed + best * (1.0 - 2.0 * trimmed);
+        }
         let hit = |start: Vec3| met.hit(start, travel, margin);
         // Downwards lies the way under a wall, through a floor with no thickness. Only a line on a ceiling may go there.
         let lies_on_it = best == 0.0 && met.hit(start + travel, Vec3::ZERO, margin).is_some();

@@ -31,35 +31,44 @@ impl Plane {
 
 /// No wall is both within `reach` of the centre and before all the planes.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Hull {
-    pub center: Vec3,
-    pub reach: f32,
+pub struct Hull {
+    pub(crate) center: Vec3,
+    pub(crate) reach: f32,
     planes: [Plane; Cuts::MOST],
     count: u32,
 }
 
 impl Hull {
+    /// One with no planes.
     pub fn open(center: Vec3, reach: f32) -> Self {
         Self { center, reach, planes: Default::default(), count: 0 }
     }
 
     #[inline]
-    pub fn planes(&self) -> &[Plane] {
+    pub(crate) fn planes(&self) -> &[Plane] {
         &self.planes[..self.count as usize]
     }
 
     /// Adds a plane, and returns whether there was room for it.
     #[inline]
-    pub fn push(&mut self, plane: Plane) -> bool {
+    pub(crate) fn push(&mut self, plane: Plane) -> bool {
         let Some(free) = self.planes.get_mut(self.count as usize) else { return false };
         *free = plane;
         self.count += 1;
         true
     }
 
+    /// Whether a point is inside it, and so sees its centre.
+    #[inline]
+    pub fn holds(&self, point: Vec3) -> bool {
+        let offset = point - self.center;
+        offset.length_squared() < self.reach * self.reach
+            && self.planes().iter().all(|it| it.seen_from(offset).distance > 0.0)
+    }
+
     /// The hull of a ball in this one, with only the planes that it reaches. None if its centre is not inside.
     #[inline]
-    pub fn around(&self, center: Vec3, radius: f32, margin: f32) -> Option<Self> {
+    pub(crate) fn around(&self, center: Vec3, radius: f32, margin: f32) -> Option<Self> {
         let offset = center - self.center;
         let mut inner = Self::open(center, radius.min(self.reach - offset.length()));
         for plane in self.planes().iter().map(|plane| plane.seen_from(offset)) {
@@ -75,7 +84,7 @@ impl Hull {
 
     /// Those of a ball at its centre, which had this radius before it shrank to the hull's reach.
     #[inline]
-    pub fn cuts(&self, radius: f32) -> Cuts {
+    pub(crate) fn cuts(&self, radius: f32) -> Cuts {
         let mut cuts = Cuts::default();
         self.planes().iter().for_each(|plane| _ = cuts.push(plane.cut(radius)));
         cuts

@@ -19,7 +19,7 @@ const CELL: [f32; 2] = [0.5, 2.0];
 const SOFTEST: f32 = 0.25;
 
 /// Where a gas's ball belongs, which changes far less often than where it is.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Berth {
     /// A point on its side of all walls, and the way from there, as far as walls allow.

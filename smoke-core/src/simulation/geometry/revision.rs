@@ -43,6 +43,9 @@ impl Revision {
 pub struct Changes<'a>(Option<&'a [(u64, Aabb)]>);
 
 impl Changes<'_> {
+    /// Nothing can be relied on.
+    pub const EVERYWHERE: Self = Self(None);
+
     /// Whether any is within a region.
     pub fn reach(&self, region: Aabb) -> bool {
         self.0.is_none_or(|changes| changes.iter().any(|(_, bounds)| bounds.overlaps(&region)))

@@ -13,8 +13,9 @@ use crate::simulation::simd::SimdLevel;
 pub struct Outline {
     /// No ball reaches out of these.
     pub bounds: Aabb,
-    /// About how many balls there are.
+    /// About how many balls there are, and how many there may come to be.
     pub count: usize,
+    pub capacity: usize,
     /// Whether any may be hot or a flash, and so give light.
     pub may_glow: bool,
 }

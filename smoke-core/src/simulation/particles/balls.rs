@@ -53,18 +53,21 @@ impl Particles {
         sink: &mut dyn Sink,
     ) -> Option<Aabb> {
         let (count, extras) = (self.pool.len(), &self.pool.extras);
-        let is_measured = (1..=MOST_TO_MEASURE).contains(&count) || trim.walls.has_walls() || sink.is_sight();
-        let bounds = if is_measured && count > 0 { widen(self.reach(aging)) } else { Aabb::ALL };
+        let bounds = match count {
+            0 => Aabb::EMPTY,
+            _ if count <= MOST_TO_MEASURE || trim.walls.has_walls() || sink.is_sight() => widen(self.reach(aging)),
+            _ => Aabb::ALL,
+        };
         let may_glow = count > MOST_TO_MEASURE || extras.iter().any(|it| it.heat != 0.0 || it.layer == Layer::Flash);
-        (count > 0 && sink.wants(&Outline { bounds, count, may_glow })).then_some(bounds)
+        (sink.wants(&Outline { bounds, count, capacity: self.pool.capacity(), may_glow }) && count > 0)
+            .then_some(bounds)
     }
 
     /// No ball reaches out of these bounds.
     fn reach(&self, aging: &impl Aging) -> Aabb {
-        // The bits of floats that are not negative are in their order, and are compared in SIMD lanes.
-        let largest = self.pool.sizes.as_flattened().iter().fold(0, |most, size| (size.to_bits() as i32).max(most));
+        let largest = lanes::largest_magnitude(self.pool.sizes.as_flattened());
         let swell = aging.ramps().0.iter().map(|stop| stop.value).reduce(f32::max).unwrap_or(1.0);
-        Aabb::of(self.pool.positions.iter().copied()).grown(f32::from_bits(largest as u32) * swell * 1.0001)
+        Aabb::of(self.pool.positions.iter().copied()).grown(largest * swell * 1.0001)
     }
 
     /// Hands over every particle as a ball, however faint, with the slot of each batch's first.

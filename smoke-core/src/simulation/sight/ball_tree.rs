@@ -117,6 +117,12 @@ impl BallTree {
         self.leaves.clear();
     }
 
+    /// Makes room for this many balls.
+    pub fn reserve(&mut self, balls: usize) {
+        (self.order, self.leaves) = (Vec::with_capacity(balls), Vec::with_capacity(balls.div_ceil(LANES)));
+        self.branches = Vec::with_capacity(balls / (LANES * FEW_LEAVES) + 1);
+    }
+
     /// Adds some `lanes` of balls that lie close together already.
     #[inline(always)]
     pub fn push_leaf(&mut self, center: [Column; 3], mut radius: Column, lanes: u16) {

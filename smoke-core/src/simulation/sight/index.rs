@@ -43,7 +43,7 @@ struct Clouds {
     all: Vec<Cloud>,
     /// Those of the last time, while they are handed their memory, and those that are gone.
     earlier: Vec<Cloud>,
-    spare: Vec<Lazy<Balls>>,
+    spare: Vec<Balls>,
     tree: Lazy<Bvh>,
     asked: AtomicU32,
 }
@@ -61,6 +61,7 @@ struct Cloud {
 struct Extent {
     bounds: Aabb,
     count: usize,
+    capacity: usize,
 }
 
 #[derive(Debug, Default)]
@@ -87,7 +88,7 @@ impl SightIndex {
         let Some(clouds) = self.0.get_mut() else { return };
         match clouds.all.binary_search_by_key(&producer, |cloud| cloud.producer) {
             Ok(place) => clouds.all[place].forget(),
-            Err(place) => clouds.all.insert(place, Cloud::new(producer, clouds.spare.pop().unwrap_or_default())),
+            Err(place) => clouds.all.insert(place, Cloud::new(producer)),
         }
         clouds.forget_tree();
     }
@@ -124,15 +125,27 @@ impl Clouds {
         self.forget_tree();
         std::mem::swap(&mut self.all, &mut self.earlier);
         let mut earlier = self.earlier.drain(..).peekable();
-        let retire = |gone: Cloud, spare: &mut Vec<_>| spare.extend((spare.len() < MOST_SPARE).then_some(gone.balls));
+        let retire = |mut gone: Cloud, spare: &mut Vec<_>| {
+            spare.extend((spare.len() < MOST_SPARE).then(|| std::mem::take(gone.balls.spare())));
+        };
         for producer in smoke.producers() {
             while let Some(gone) = earlier.next_if(|cloud| cloud.producer < producer) {
                 retire(gone, &mut self.spare);
             }
-            let own = earlier.next_if(|cloud| cloud.producer == producer).map(|cloud| cloud.balls);
-            self.all.push(Cloud::new(producer, own.or_else(|| self.spare.pop()).unwrap_or_default()));
+            let mut cloud = earlier.next_if(|cloud| cloud.producer == producer).unwrap_or_else(|| Cloud::new(producer));
+            cloud.forget();
+            // Room is made now, so that the frame in which a ray first meets it is like any other.
+            let (room, balls) = (cloud.extent(smoke).capacity.min(SCANS_BEFORE_INDEX.0), cloud.balls.spare());
+            if balls.loose.capacity() < room {
+                let fitting = (0..self.spare.len()).filter(|&place| self.spare[place].loose.capacity() >= room);
+                let best = fitting.min_by_key(|&place| self.spare[place].loose.capacity());
+                best.into_iter().for_each(|place| *balls = self.spare.swap_remove(place));
+                balls.reserve(room);
+            }
+            self.all.push(cloud);
         }
         earlier.for_each(|gone| retire(gone, &mut self.spare));
+        self.earlier.reserve(self.all.capacity());
     }
 
     fn forget_tree(&mut self) {
@@ -142,19 +155,19 @@ impl Clouds {
 }
 
 impl Cloud {
-    fn new(producer: Producer, mut balls: Lazy<Balls>) -> Self {
-        balls.forget();
-        Self { producer, extent: OnceLock::new(), asked: AtomicU32::new(0), balls }
+    fn new(producer: Producer) -> Self {
+        Self { producer, extent: OnceLock::new(), asked: AtomicU32::new(0), balls: Lazy::default() }
     }
 
     fn forget(&mut self) {
-        *self = Self::new(self.producer, std::mem::take(&mut self.balls));
+        (self.extent, self.asked) = Default::default();
+        self.balls.forget();
     }
 
     #[inline]
     fn extent(&self, smoke: &impl Producers) -> Extent {
         *self.extent.get_or_init(|| {
-            let mut extent = Extent { bounds: Aabb::EMPTY, count: 0 };
+            let mut extent = Extent { bounds: Aabb::EMPTY, count: 0, capacity: 0 };
             smoke.visit_producer(self.producer, &mut extent);
             extent
         })
@@ -162,7 +175,7 @@ impl Cloud {
 
     #[inline]
     fn gather(&self, smoke: &impl Producers, query: &mut impl SightQuery) {
-        let (Extent { bounds, count }, (most, scans)) = (self.extent(smoke), SCANS_BEFORE_INDEX);
+        let (Extent { bounds, count, .. }, (most, scans)) = (self.extent(smoke), SCANS_BEFORE_INDEX);
         if count == 0 || !query.wants(&bounds) {
             return;
         }
@@ -218,7 +231,8 @@ impl Sink for Extent {
     }
 
     fn wants(&mut self, pool: &Outline) -> bool {
-        (self.bounds, self.count) = (self.bounds.union(pool.bounds), self.count + pool.count);
+        self.bounds = if pool.count > 0 { self.bounds.union(pool.bounds) } else { self.bounds };
+        (self.count, self.capacity) = (self.count + pool.count, self.capacity + pool.capacity);
         false
     }
 
@@ -232,6 +246,13 @@ impl Balls {
         self.loose.clear();
         self.cuts.clear();
         self.cuts.push(Cuts::default());
+    }
+
+    fn reserve(&mut self, room: usize) {
+        self.clear(self.optics);
+        self.loose.reserve_exact(room);
+        self.groups.reserve_exact(room.div_ceil(LANES).saturating_sub(self.groups.len()));
+        self.tree.reserve(room);
     }
 
     fn make_room(&mut self, more: usize) {
@@ -261,6 +282,7 @@ impl Sink for Balls {
 
     fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
         self.loose.extend(balls.iter().copied().zip(self.cuts.len() as u32..));
+        self.cuts.reserve((self.loose.capacity() + 1).saturating_sub(self.cuts.len()));
         self.cuts.extend_from_slice(cuts);
     }
 

@@ -26,6 +26,12 @@ impl<T: Default> Lazy<T> {
         self.built.get_mut()
     }
 
+    /// What the next rebuild will be handed.
+    pub fn spare(&mut self) -> &mut T {
+        self.forget();
+        self.spare.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
     pub fn forget(&mut self) {
         if let Some(value) = self.built.take() {
             self.spare = Mutex::new(value);

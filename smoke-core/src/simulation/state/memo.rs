@@ -23,9 +23,9 @@ impl<K: Hash + Eq, V, const MOST: usize> Memo<K, V, MOST> {
         Some(value)
     }
 
-    /// Keeps a result, if there is room.
+    /// Keeps a result, in place of any for its key or else if there is room.
     pub fn keep(&mut self, key: K, value: V) {
-        if self.kept.len() < MOST {
+        if self.kept.len() < MOST || self.kept.contains_key(&key) {
             self.kept.insert(key, (value, true));
         }
     }

@@ -48,6 +48,7 @@ pub(crate) use corners::Corner;
 use corners::Corners;
 use state::State;
 use tagged::Tagged;
+use watchers::LineOfSight;
 
 /// All the smoke of one game, as one plain value.
 ///
@@ -90,6 +91,8 @@ struct Scratch {
     /// In one update: the entities that were lent a velocity, and the emitters that have finished.
     lent: Vec<u64>,
     just_finished: Vec<u64>,
+    /// Those that this update has followed so far, in order, with what was seen along each.
+    lines_of_sight: Vec<(LineOfSight, f32)>,
     stopwatch: Stopwatch,
     cost: UpdateCost,
 }
@@ -110,6 +113,7 @@ impl Default for Scratch {
             blasts,
             lent,
             just_finished,
+            lines_of_sight: Vec::new(),
             stopwatch: Stopwatch::default(),
             cost: UpdateCost::default(),
         }

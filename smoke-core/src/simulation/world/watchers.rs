@@ -28,6 +28,14 @@ settings! {
     }
 }
 
+/// It starts at the entity with the lower id, so two that look each other in the eye have the same one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct LineOfSight {
+    pair: [u64; 2],
+    ends: [Vec3; 2],
+    lowest_layer: Layer,
+}
+
 impl World {
     /// Follows the [visibility](Self::visibility) from one entity to another, and reports when it is lost and regained.
     pub fn watch(&mut self, entity: u64, target: u64) {
@@ -85,22 +93,35 @@ impl World {
         self.state.watch_settings.get((entity, target)).cloned().unwrap_or_default().with_defaults(self.environment())
     }
 
-    /// The watcher's eye, and the point that it looks at.
-    fn line_of_sight(&self, entity: u64, target: u64, recipe: &WatchRecipe) -> [Vec3; 2] {
-        [(entity, recipe.eye_offset), (target, recipe.target_offset)].map(|(end, offset)| {
+    fn line_of_sight(&self, entity: u64, target: u64, recipe: &WatchRecipe) -> LineOfSight {
+        let mut ends = [(entity, recipe.eye_offset), (target, recipe.target_offset)];
+        if target < entity {
+            ends.reverse();
+        }
+        let point = |(end, offset): (u64, Vec3)| {
             let pose = self.state.entities.path(end).to;
-            let point =
-                if offset == Vec3::ZERO { pose.position } else { pose.position + pose.axes(self.space()) * offset };
-            self.space().confine(point)
-        })
+            let is_centered = offset == Vec3::ZERO;
+            self.space().confine(if is_centered {
+                pose.position
+            } else {
+                pose.position + pose.axes(self.space()) * offset
+            })
+        };
+        LineOfSight { pair: ends.map(|end| end.0), ends: ends.map(point), lowest_layer: recipe.lowest_layer }
     }
 
     pub(crate) fn is_hidden_with(&self, entity: u64, target: u64, recipe: &WatchRecipe, was_hidden: bool) -> bool {
-        let [from, to] = self.line_of_sight(entity, target, recipe);
-        let sight = self.sight().with_lowest_layer(recipe.lowest_layer).ignoring(entity).ignoring(target);
-        let limits = self.recipe();
-        let seen = sight.visibility_above(limits.sight_lost_below.min(limits.sight_regained_above), from, to);
-        if was_hidden { seen <= limits.sight_regained_above } else { seen < limits.sight_lost_below }
+        self.is_too_faint(self.seen_along(&self.line_of_sight(entity, target, recipe)), was_hidden)
+    }
+
+    fn seen_along(&self, &LineOfSight { pair, ends: [from, to], lowest_layer }: &LineOfSight) -> f32 {
+        let (sight, limits) = (self.sight().with_lowest_layer(lowest_layer), self.recipe());
+        let floor = limits.sight_lost_below.min(limits.sight_regained_above);
+        sight.ignoring(pair[0]).ignoring(pair[1]).visibility_above(floor, from, to)
+    }
+
+    fn is_too_faint(&self, seen: f32, was_hidden: bool) -> bool {
+        if was_hidden { seen <= self.recipe().sight_regained_above } else { seen < self.recipe().sight_lost_below }
     }
 
     /// Ends the lines of sight from and to an entity, in the order of the pairs.
@@ -115,10 +136,19 @@ impl World {
 
     pub(super) fn update_watchers(&mut self) {
         let (mut lost, mut events) = (mem::take(&mut self.state.lost), mem::take(&mut self.events));
+        let mut followed = mem::take(&mut self.scratch.lines_of_sight);
+        followed.clear();
+        let mut seen = |(entity, target): (u64, u64)| {
+            let line = self.line_of_sight(entity, target, &self.watch_recipe(entity, target));
+            let earlier = followed.binary_search_by_key(&line.pair, |(line, _)| line.pair).map(|place| followed[place]);
+            let seen = earlier.ok().filter(|it| it.0 == line).map_or_else(|| self.seen_along(&line), |it| it.1);
+            followed.extend((entity < target).then_some((line, seen)));
+            seen
+        };
         lost.replace(
             |before, next| {
                 next.extend(
-                    self.watchers().filter(|&pair| self.is_hidden(pair.0, pair.1, before.binary_search(&pair).is_ok())),
+                    self.watchers().filter(|&pair| self.is_too_faint(seen(pair), before.binary_search(&pair).is_ok())),
                 )
             },
             |(entity, target), edge| match edge {
@@ -126,6 +156,6 @@ impl World {
                 Edge::Went => events.push(Event::SightRegained { entity, target }),
             },
         );
-        (self.state.lost, self.events) = (lost, events);
+        (self.state.lost, self.events, self.scratch.lines_of_sight) = (lost, events, followed);
     }
 }

@@ -26,9 +26,9 @@ impl<'a> Culling<'a> {
     }
 
     /// Under lights, smoke that is out of view may still glow, shade what is in view, or cast its shadow there.
-    pub fn wants(&self, &Outline { bounds, may_glow, .. }: &Outline) -> bool {
-        let is_shown = self.shows(bounds, Vec3::ZERO);
-        if is_shown || self.lights.is_empty() {
+    pub fn wants(&self, &Outline { bounds, count, may_glow, .. }: &Outline) -> bool {
+        let is_shown = count > 0 && self.shows(bounds, Vec3::ZERO);
+        if is_shown || count == 0 || self.lights.is_empty() {
             return is_shown;
         }
         let Some(around) = self.smoke.surroundings().filter(|_| !may_glow) else { return true };
@@ -86,7 +86,7 @@ struct Survey<'a> {
 
 impl Sink for Survey<'_> {
     fn wants(&mut self, pool: &Outline) -> bool {
-        if self.culling.shows(pool.bounds, Vec3::ZERO) {
+        if pool.count > 0 && self.culling.shows(pool.bounds, Vec3::ZERO) {
             self.seen = self.seen.union(pool.bounds);
         }
         false
