@@ -245,7 +245,7 @@ impl LightGrid {
 impl Sites {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn blend<S: Simd>(&self, simd: S, exposures: &[[f32; 8]], balls: &mut Receivers) {
-        let mut halves = [[[0.0; 4]; LANES]; 2];
+        let mut halves = [[[0.0_f32; 4]; LANES]; 2];
         for lane in lanes::each(balls.lanes) {
             let mut sum = f32x8::splat(simd, 0.0);
             for (&corner, weights) in self.corners[lane].iter().zip(&self.weights) {
