@@ -62,7 +62,7 @@ impl Aabb {
 
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
-        (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
+        (Vec3A::from(self.low).cmple(other.high.into()) & Vec3A::from(other.low).cmple(self.high.into())).all()
     }
 
     #[inline]
@@ -78,8 +78,11 @@ impl Aabb {
     /// Where a line enters and leaves, in lengths of its travel. `inv_direction` is the [`inv_direction`] of that travel.
     #[inline]
     pub fn span(&self, from: Vec3, inv_direction: Vec3) -> [f32; 2] {
-        let both = Self::between((self.low - from) * inv_direction, (self.high - from) * inv_direction);
-        let (enters, leaves) = (both.low, both.high);
+        let (from, inv_direction) = (Vec3A::from(from), Vec3A::from(inv_direction));
+        let (one, other) =
+            ((Vec3A::from(self.low) - from) * inv_direction, (Vec3A::from(self.high) - from) * inv_direction);
+        let (enters, leaves) =
+            (Vec3A::select(one.cmplt(other), one, other), Vec3A::select(one.cmpgt(other), one, other));
         let (larger, smaller) =
             (|a: f32, b: f32| if a > b { a } else { b }, |a: f32, b: f32| if a < b { a } else { b });
         [larger(larger(enters.x, enters.y), enters.z), smaller(smaller(leaves.x, leaves.y), leaves.z)]

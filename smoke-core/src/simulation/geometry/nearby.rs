@@ -54,7 +54,8 @@ impl<'a> Geometry<'a> {
             region,
             skin: skin_in(region),
             slices_per_unit: (SLICES - 1) as f32 / Vec3A::from(region.high - region.low),
-            items: [const { None }; _],
+            // A constant would be copied whole, where this writes only the tags.
+            items: std::array::from_fn(|_| None),
             count: 0,
             walls: 0,
             begun: [[0; _]; _],
