@@ -80,7 +80,9 @@ fn floors(world: &World) -> Vec<Vec3> {
     };
     let found = (3..11).map(|power| Vec3::splat((1 << power) as f32)).flat_map(|half| drop(400, -half, half));
     let (low, high) = found.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
-    drop(3000, low, high).filter(|&floor| clutter(world, floor) > 0).collect()
+    let (sheltered, bare): (Vec<_>, Vec<_>) = drop(3000, low, high).partition(|&floor| clutter(world, floor) > 0);
+    // Roofs and the tops of walls are bare, but so is open country.
+    if 10 * sheltered.len() > bare.len() { sheltered } else { bare }
 }
 
 /// The surfaces on the way down that are level and have headroom.

@@ -150,9 +150,10 @@ fn smoke_that_is_out_of_view_is_left_out_unless_its_shade_would_show() {
         assert!(worst <= Some(3), "{worst:?} levels at step {step}");
         counts.push(culled.balls.get() * 100 / whole.balls.get());
     }
-    assert!(counts.contains(&0) && counts.iter().any(|share| (10..60).contains(share)), "{counts:?}");
+    assert!(counts.contains(&100) && counts.iter().any(|&share| share < 30), "{counts:?}");
 
     let aside = Counted { world: &world, heeds: true, balls: 0.into() };
+    picture(&mut painter, &aside, View::look_at(SIZE, [58.0, 5.0, 58.0], [70.0, 3.0, 70.0], 0.8).unwrap());
     assert_eq!((transmittance(&aside, [4.0, 1.0, 4.0], [30.0, 1.0, 30.0]), aside.balls.get()), (1.0, 0));
 }
 

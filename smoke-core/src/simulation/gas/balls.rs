@@ -25,15 +25,16 @@ impl Gas {
         let (puffs, now) = (self.puffs(trim, environment), Moment::new(self.phase(), self.age));
         let (optics, lattice) = (Optics::new(environment.recipe.look), self.cloud.lattice(environment));
         let mut thickness = Thickness::new(thickness, optics, lattice, trim);
-        let (mut balls, mut hulls) = Default::default();
+        let (mut balls, mut hulls) = (BallColumns::default(), HullColumns::default());
         trim.cutting(bounds, count, sink, |out| {
             for group in &puffs.groups {
                 dispatch!(trim.simd, simd => self.churn(simd, group, (now, lattice.side), (&mut balls, &mut hulls)));
                 self.keep_out_of_doors(group, &mut balls, &mut hulls, (trim, out));
-                thickness.add(&balls, &hulls, out);
-                if self.sheds_wisps(environment) {
-                    self.shed_wisps(group, (&mut balls, &mut hulls), now, (&trim.walls, environment), out);
-                    thickness.add(&balls, &hulls, out);
+                let mut shedding = if self.sheds_wisps(environment) { Some(balls) } else { None };
+                thickness.add(&mut balls, &hulls, out);
+                if let Some(balls) = &mut shedding {
+                    self.shed_wisps(group, (balls, &mut hulls), now, (&trim.walls, environment), out);
+                    thickness.add(balls, &hulls, out);
                 }
             }
         });

@@ -181,6 +181,10 @@ impl Puffs {
         let (parcels, lattice) = (&gas.cloud.parcels, setting.lattice);
         let corner = Aabb::of(parcels.iter().map(|parcel| parcel.position)).low;
         self.order.clear();
+        // As much room as the gas has, so that these grow no more often than it does.
+        self.order.reserve(parcels.capacity());
+        self.parcels.reserve(parcels.capacity().saturating_sub(self.parcels.len()));
+        self.groups.reserve(parcels.capacity().div_ceil(LANES).saturating_sub(self.groups.len()));
         for (place, parcel) in (0..).zip(parcels) {
             let first = morton((parcel.position - corner) / lattice.side) << 32 | place << 1;
             self.order.extend(first..first + if arms(parcel.cells, lattice).is_some() { 2 } else { 1 });

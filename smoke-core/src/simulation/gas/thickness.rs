@@ -30,30 +30,28 @@ pub(super) struct Thickness<'a> {
     optics: Optics,
     lattice: Lattice,
     trim: &'a Trim<'a>,
-    /// What is handed on.
-    balls: BallColumns,
     cuts: CutColumns,
 }
 
 impl<'a> Thickness<'a> {
     pub fn new(thickness: f32, optics: Optics, lattice: Lattice, trim: &'a Trim<'a>) -> Self {
-        Self { thickness, optics, lattice, trim, balls: BallColumns::default(), cuts: CutColumns::default() }
+        Self { thickness, optics, lattice, trim, cuts: CutColumns::default() }
     }
 
     /// Fits into their hulls some balls whose strength is the cubic metres that they stand for, and hands them on as strong
-    /// as that makes them.
-    pub fn add(&mut self, balls: &BallColumns, hulls: &HullColumns, out: &mut CutBalls) {
+    /// as that makes them. That uses them up.
+    pub fn add(&mut self, balls: &mut BallColumns, hulls: &HullColumns, out: &mut CutBalls) {
         if balls.lanes == 0 {
             return;
         }
-        self.balls = BallColumns { center: hulls.center, radius: hulls.reach, ..*balls };
         let (mut depths, mut faint) = dispatch!(self.trim.simd, simd => {
             hulls.cuts(load(simd, &balls.radius), &mut self.cuts);
             let depths = self.depths(simd, balls) * self.clip_compensation(hulls, load(simd, &balls.radius));
             (depths.to_array(), !depths.simd_ge(MIN_STRENGTH).to_bitmask() as u16)
         });
+        (balls.center, balls.radius) = (hulls.center, hulls.reach);
         for lane in lanes::each(if self.trim.carves.is_some() { balls.lanes } else { 0 }) {
-            depths[lane] *= self.trim.spared(self.balls.center(lane), self.balls.radius[lane]);
+            depths[lane] *= self.trim.spared(balls.center(lane), balls.radius[lane]);
             faint |= u16::from(depths[lane] < MIN_STRENGTH) << lane;
         }
         // Of those that are too faint to draw, some stand in for the rest.
@@ -61,25 +59,25 @@ impl<'a> Thickness<'a> {
             let is_drawn = depths[lane] > MIN_STRENGTH * (balls.order[lane] >> 40) as f32 / (1 << 24) as f32;
             depths[lane] = if is_drawn { MIN_STRENGTH } else { 0.0 };
         }
-        self.hand_on(depths, out);
+        self.hand_on(balls, depths, out);
     }
 
     /// One that would be too strong is several. Stamps that are laid over each other hide more than their sum.
-    fn hand_on(&mut self, mut depths: Column, out: &mut CutBalls) {
+    fn hand_on(&self, balls: &mut BallColumns, mut depths: Column, out: &mut CutBalls) {
         let is_over = self.optics.layer(Layer::Sprite).mixing == Mixing::Over;
         let [strongest, deepest] = if is_over { MOST_OPAQUE } else { [self.optics.strongest(Layer::Sprite); 2] };
         loop {
             dispatch!(self.trim.simd, simd => {
                 let (left, own) = (load(simd, &depths), load(simd, &depths).min(deepest));
-                self.balls.strength = (own / (own * (1.0 / strongest - 1.0 / deepest) + 1.0)).max(MIN_STRENGTH).to_array();
-                self.balls.lanes &= left.simd_ge(MIN_STRENGTH).to_bitmask() as u16;
+                balls.strength = (own / (own * (1.0 / strongest - 1.0 / deepest) + 1.0)).max(MIN_STRENGTH).to_array();
+                balls.lanes &= left.simd_ge(MIN_STRENGTH).to_bitmask() as u16;
                 depths = (left - deepest).to_array();
             });
-            if self.balls.lanes == 0 {
+            if balls.lanes == 0 {
                 return;
             }
-            out.push_columns(&self.balls, &self.cuts);
-            self.balls.order.iter_mut().for_each(|order| *order = order.wrapping_add(1));
+            out.push_columns(balls, &self.cuts);
+            balls.order.iter_mut().for_each(|order| *order = order.wrapping_add(1));
         }
     }
 

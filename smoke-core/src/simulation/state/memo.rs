@@ -15,6 +15,9 @@ pub struct Memo<K, V, const MOST: usize> {
 }
 
 impl<K: Hash + Eq, V, const MOST: usize> Memo<K, V, MOST> {
+    /// It has room for none or for this many, so a small scene allocates once.
+    const LEAST: usize = MOST / 16;
+
     /// The result for a key, if it is kept.
     #[inline]
     pub fn get(&mut self, key: &K) -> Option<&mut V> {
@@ -26,6 +29,7 @@ impl<K: Hash + Eq, V, const MOST: usize> Memo<K, V, MOST> {
     /// Keeps a result, in place of any for its key or else if there is room.
     pub fn keep(&mut self, key: K, value: V) {
         if self.kept.len() < MOST || self.kept.contains_key(&key) {
+            self.kept.reserve(Self::LEAST.saturating_sub(self.kept.len()));
             self.kept.insert(key, (value, true));
         }
     }
@@ -43,7 +47,7 @@ impl<K: Hash + Eq, V, const MOST: usize> Memo<K, V, MOST> {
             self.frames = 0;
             self.kept.retain(|_, (_, is_used)| std::mem::take(is_used));
             if self.kept.len() < self.kept.capacity() / 8 {
-                self.kept.shrink_to(2 * self.kept.len());
+                self.kept.shrink_to(if self.kept.is_empty() { 0 } else { Self::LEAST.max(2 * self.kept.len()) });
             }
         }
     }
@@ -119,6 +123,8 @@ mod tests {
             assert_eq!(memo.get(&7), Some(&mut 7));
             memo.age();
         }
-        assert!(memo.kept.len() == 1 && memo.kept.capacity() < 8);
+        assert!(memo.kept.len() == 1 && memo.kept.capacity() < 125);
+        (0..2 * LIFE).for_each(|_| memo.age());
+        assert_eq!(memo.kept.capacity(), 0);
     }
 }
