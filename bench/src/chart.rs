@@ -20,7 +20,7 @@ pub fn draw(results: &[(&Row, Race)]) -> String {
         format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}">"#),
         r#"<rect width="100%" height="100%" fill="white"/>"#.into(),
         r##"<g font-family="sans-serif" font-size="13" fill="#1c2029">"##.into(),
-        r#"<text x="16" y="28" font-size="15">Times as fast as the peer. A tick marks the goal.</text>"#.into(),
+        r#"<text x="16" y="28" font-size="15">Times as fast as the peer.</text>"#.into(),
     ];
     for ratio in [1.0, 10.0, 100.0] {
         let (x, label) = (x(ratio), bottom + 18.0);
@@ -29,12 +29,10 @@ pub fn draw(results: &[(&Row, Race)]) -> String {
     }
     for (place, (row, race)) in results.iter().enumerate() {
         let (y, end) = (TOP + PITCH * (place as f64 + 0.5), x(race.ratio()));
-        let (baseline, after) = (y + 4.0, end.max(EVEN).max(row.goal.map_or(0.0, x)) + 8.0);
-        let color = if row.goal.is_some_and(|goal| race.ratio() < goal) { "#e8b23a" } else { "#7fa3d6" };
+        let (baseline, after) = (y + 4.0, end.max(EVEN) + 8.0);
         let (ratio, peer) = (figure(race.ratio()), &race.peers[0].name);
         lines.push(format!(r#"<text x="16" y="{baseline}">{}</text>"#, row.name));
-        lines.push(format!(r#"<path d="M{EVEN} {y}H{end}" stroke="{color}" stroke-width="18"/>"#));
-        lines.extend(row.goal.map(|goal| format!(r#"<path d="M{} {}v22" stroke="black"/>"#, x(goal), y - 11.0)));
+        lines.push(format!(r##"<path d="M{EVEN} {y}H{end}" stroke="#7fa3d6" stroke-width="18"/>"##));
         lines.push(format!(
             r#"<text x="{after}" y="{baseline}"><tspan font-weight="bold">{ratio}×</tspan> {peer}</text>"#
         ));

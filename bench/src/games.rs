@@ -39,6 +39,11 @@ impl Game {
         Self { name, program: "bench-frame", work: name, is_detailed: false }
     }
 
+    /// Whether a level of the user's can take the place of its own.
+    pub fn takes_a_level(&self) -> bool {
+        ["server", "client", "unseen", "bloom"].contains(&self.name)
+    }
+
     /// Our time, and that of what it is beside, if anything.
     pub fn run(&self, against: Option<&Commit>, level: Option<&Path>) -> Result<Vec<Time>> {
         say(format_args!("timing {}", self.name));

@@ -29,10 +29,11 @@ fn run(options: &BenchOptions) -> Result<()> {
     let only_games = options.against.is_some() || options.level.is_some();
     let known_rows = if only_games { &[][..] } else { &ROWS };
     let known_tables = if only_games || options.json { &[][..] } else { &TABLES };
-    let games: Vec<_> = GAMES.iter().filter(|game| game.name.contains(filter)).collect();
+    let known_games = || GAMES.iter().filter(|game| options.level.is_none() || game.takes_a_level());
+    let games: Vec<_> = known_games().filter(|game| game.name.contains(filter)).collect();
     let rows: Vec<_> = known_rows.iter().filter(|row| row.name.contains(filter)).collect();
     let tables: Vec<_> = known_tables.iter().filter(|table| table.name.contains(filter)).collect();
-    let names = GAMES.iter().map(|game| game.name).chain(known_rows.iter().map(|row| row.name));
+    let names = known_games().map(|game| game.name).chain(known_rows.iter().map(|row| row.name));
     let names: Vec<_> = names.chain(known_tables.iter().map(|table| table.name)).collect();
     ensure!(games.len() + rows.len() + tables.len() > 0, "no name has {filter:?} in it; they are {}", names.join(", "));
 

@@ -44,15 +44,14 @@ pub fn with_spread(time: &Time) -> String {
 
 pub fn ratios(results: &[(&Row, Race)]) -> TextTable {
     let levels: Vec<_> = bench::Simd::all().map(|simd| simd.name).collect();
-    let first = ["row", &format!("ours, {}, ms", levels[0]), "peer", "peer, ms", "ratio", "goal"].map(String::from);
+    let first = ["row", &format!("ours, {}, ms", levels[0]), "peer", "peer, ms", "ratio"].map(String::from);
     let lower = levels[1..].iter().flat_map(|level| [format!("ours, {level}, ms"), format!("ratio, {level}")]);
     let mut table = TextTable::new(first.into_iter().chain(lower));
     for (row, race) in results {
         let (ours, peer) = (&race.ours[0], &race.peers[0]);
-        let goal = row.goal.map(|goal| format!("{goal}{}", if race.ratio() < goal { ", missed" } else { "" }));
         let cells = [row.name.into(), with_spread(ours), peer.name.clone(), with_spread(peer), figure(race.ratio())];
         let lower = race.ours[1..].iter().flat_map(|it| [with_spread(it), figure(peer.milliseconds / it.milliseconds)]);
-        table.add(cells.into_iter().chain([goal.unwrap_or_default()]).chain(lower));
+        table.add(cells.into_iter().chain(lower));
         for peer in &race.peers[1..] {
             let ratio = figure(peer.milliseconds / ours.milliseconds);
             table.add([String::new(), String::new(), peer.name.clone(), with_spread(peer), ratio]);
