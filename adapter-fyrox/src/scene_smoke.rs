@@ -10,6 +10,7 @@ use fyrox::scene::node::Node;
 use smoke_core::__private::adapter::Snapshot;
 use smoke_core::optics::Source;
 use smoke_core::{Effect, Error, Screen, World};
+use smoke_raster::gpu::DrawCost;
 use smoke_raster::{Beam, Light, Lights, Style, Textures};
 
 use crate::effect_file::EffectFiles;
@@ -39,6 +40,7 @@ pub struct SceneSmoke {
     pub(crate) files: EffectFiles,
     pub(crate) is_lit_by_scene: bool,
     pub(crate) glows: Vec<Light>,
+    pub(crate) cost: DrawCost,
     pub(crate) bottom_z: f32,
     pub(crate) render_mask: BitMask,
     /// By camera.
@@ -185,7 +187,7 @@ impl SceneSmoke {
         &self.style
     }
 
-    /// Changes them. Layers at [`Resolution::Half`](crate::Resolution::Half) have a quarter of the pixels to fill.
+    /// Changes them. [`Resolution::Full`](crate::Resolution::Full) asks for no savings.
     pub fn style_mut(&mut self) -> &mut Style {
         &mut self.style
     }
@@ -222,6 +224,11 @@ impl SceneSmoke {
         &self.glows
     }
 
+    /// What the smoke asked of the GPU for the last camera that drew this scene.
+    pub fn cost(&self) -> DrawCost {
+        self.cost
+    }
+
     /// In 2D, the z at which the bottom layer lies: nodes nearer to the camera cover it. It is 0.5 at first.
     pub fn set_bottom_z(&mut self, z: f32) {
         self.bottom_z = z;
@@ -247,6 +254,7 @@ impl SceneSmoke {
             files: EffectFiles::default(),
             is_lit_by_scene: false,
             glows: Vec::new(),
+            cost: DrawCost::default(),
             bottom_z: Self::BOTTOM_Z,
             render_mask: BitMask::all(),
             targets: FxHashMap::default(),

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use smoke_core::optics::Source;
-use smoke_raster::gpu::{Backend, Renderer};
+use smoke_raster::gpu::{Backend, DrawCost, Renderer};
 use smoke_raster::{Beam, Light, Lights, Style, Textures, View};
 
 use crate::GraphicsError;
@@ -46,7 +46,7 @@ impl Painter {
         self.renderer.style()
     }
 
-    /// Changes them. Layers at [`Resolution::Half`](crate::Resolution::Half) have a quarter of the pixels to fill.
+    /// Changes them. [`Resolution::Full`](crate::Resolution::Full) asks for no savings.
     pub fn style_mut(&mut self) -> &mut Style {
         self.renderer.style_mut()
     }
@@ -75,6 +75,11 @@ impl Painter {
     /// scene by. There are none until any light is given.
     pub fn glows(&self) -> &[Light] {
         self.renderer.glows()
+    }
+
+    /// What the last drawing asked of the GPU. A bottom and the top that follows it are one drawing, with any lone beams.
+    pub fn cost(&self) -> DrawCost {
+        self.renderer.cost()
     }
 
     /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.

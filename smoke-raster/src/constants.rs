@@ -91,8 +91,10 @@ shared_constants! {
     THINNEST_SHADE = 0.004;
     /// Where classic smoke hides less than about this, its colour is not scaled to its total.
     LEAST_HIDDEN = 0.01;
-    /// Two depths that differ by this share belong to different things.
-    DEPTH_EDGE = 0.04;
+    /// At an outline, what each of the nine pixels around counts for beside its share by distance.
+    STRAY_WEIGHT = 0.004;
+    /// Depths that are more than this many outlines apart are all as far apart.
+    WIDEST_GAP = 1e4;
     /// Stands for no depth at all, and is safe to calculate with.
     FAR = 1e18;
     /// The stamps in a row of the atlas.
@@ -107,6 +109,9 @@ shared_constants! {
 
 const _: () = assert!(MEAN_PEAK == optics::Profile::BILLOW.peak);
 const _: () = assert!(VARIANTS == optics::BILLOW_VARIANTS as f32 && ATLAS_COLUMNS * ATLAS_ROWS == 2.0 * VARIANTS);
+
+/// Neighbouring pixels show different things if their depths differ by this share of the picture's height there.
+pub(crate) const DEPTH_EDGE: f32 = 0.02;
 
 /// Heat fades out over this much of the least strength, so a fireball is bright before its smoke is thick.
 pub(crate) const HEAT_FADE: f32 = 0.05;

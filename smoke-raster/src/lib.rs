@@ -14,6 +14,7 @@ mod frame;
 pub mod gpu;
 mod light;
 mod pixel_art;
+mod rect;
 #[cfg(feature = "scene")]
 pub mod stage;
 #[cfg(feature = "still")]

@@ -58,7 +58,7 @@ impl Style {
 impl Default for Style {
     fn default() -> Self {
         Self {
-            resolution: Resolution::Full,
+            resolution: Resolution::Auto,
             bottom_tint: [rgb(0x1c2029), rgb(0x39414f)],
             top_tint: [rgb(0xf4f6fa), rgb(0xc9d0dc)],
             flash: FlashStyle { rim: rgb(0xff6414), body: rgb(0x007800), core: rgb(0x00008c) },
@@ -73,18 +73,21 @@ impl Default for Style {
 #[non_exhaustive]
 pub enum Resolution {
     /// Pixel for pixel.
-    #[default]
     Full,
     /// Half the width and height.
     Half,
     /// A quarter of the width and height.
     Quarter,
+    /// Large, soft smoke at down to an eighth of the width and height, and all that has an edge at full size.
+    #[default]
+    Auto,
 }
 
 impl Resolution {
+    /// That of all that is drawn, unless a compositor finds that some can do with less.
     pub(crate) fn divisor(self) -> u32 {
         match self {
-            Self::Full => 1,
+            Self::Full | Self::Auto => 1,
             Self::Half => 2,
             Self::Quarter => 4,
         }

@@ -110,6 +110,7 @@ impl SceneRenderPass for SmokePass {
             Side::Bottom => renderer.draw_bottom(sources, &view, &mut backend),
             Side::Top => {
                 renderer.draw_top(sources, smoke.beams.iter().copied(), &view, &mut backend);
+                smoke.cost = renderer.cost();
                 smoke.glows.clear();
                 smoke.glows.extend_from_slice(renderer.glows());
             }

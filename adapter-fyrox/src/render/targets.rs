@@ -12,9 +12,13 @@ use super::shaders::{once, upload};
 
 type Made = Result<GpuFrameBuffer, FrameworkError>;
 
+/// Full size, and three smaller ones.
+const SIZES: usize = 4;
+
 #[derive(Default)]
 pub(crate) struct Targets {
-    scratch: [Option<GpuFrameBuffer>; Draw::SCRATCH_TARGETS],
+    /// For each index, a target of each size that the picture is drawn at, with the one that was drawn into last first.
+    scratch: [[Option<GpuFrameBuffer>; SIZES]; Draw::SCRATCH_TARGETS],
     mask: Option<GpuFrameBuffer>,
     frame: Option<GpuFrameBuffer>,
     /// Each scene has textures of its own.
@@ -23,14 +27,17 @@ pub(crate) struct Targets {
 
 impl Targets {
     pub(super) fn scratch(&mut self, server: &dyn GraphicsServer, index: usize, size: [u32; 2]) -> Made {
-        sized(&mut self.scratch[index], size, |width, height| {
+        let targets = &mut self.scratch[index];
+        let place = targets.iter().position(|it| it.as_ref().is_some_and(|it| has_size(it, size)));
+        targets[..=place.unwrap_or(SIZES - 1)].rotate_right(1);
+        sized(&mut targets[0], size, |width, height| {
             let color = server.create_2d_render_target("SmokeScratch", PixelKind::RGBA16F, width, height)?;
             server.create_frame_buffer(None, vec![Attachment::color(color)])
         })
     }
 
     pub(super) fn filled_scratch(&self, index: usize) -> Option<&GpuTexture> {
-        self.scratch[index].as_ref().map(color_of)
+        self.scratch[index][0].as_ref().map(color_of)
     }
 
     pub(super) fn sheet(&mut self, server: &dyn GraphicsServer, sheet: &Sheet) -> Result<GpuTexture, FrameworkError> {
@@ -59,9 +66,10 @@ pub(super) fn color_of(target: &GpuFrameBuffer) -> &GpuTexture {
 }
 
 fn sized(slot: &mut Option<GpuFrameBuffer>, size: [u32; 2], make: impl FnOnce(usize, usize) -> Made) -> Made {
-    let size = size.map(|side| side as usize);
-    slot.take_if(|target| {
-        !matches!(color_of(target).kind(), GpuTextureKind::Rectangle { width, height } if [width, height] == size)
-    });
-    once(slot, || make(size[0], size[1]))
+    slot.take_if(|target| !has_size(target, size));
+    once(slot, || make(size[0] as usize, size[1] as usize))
+}
+
+fn has_size(target: &GpuFrameBuffer, size: [u32; 2]) -> bool {
+    matches!(color_of(target).kind(), GpuTextureKind::Rectangle { width, height } if [width, height] == size.map(|side| side as usize))
 }

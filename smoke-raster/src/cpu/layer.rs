@@ -14,10 +14,11 @@ use super::lanes::{SIDE, VECTORS};
 use super::output::{FORESIGHT, FrameStrip, Output};
 use super::pixel_art::FineLayer;
 use super::strip::{self, Strip, Tiles};
-use super::upscale::SmallLayer;
+use super::upscale::{Scene, SmallLayer};
 use super::workers::Workers;
 use crate::View;
 use crate::pixel_art::PixelGrid;
+use crate::rect::Rect;
 
 /// What is painted into a layer: the stamps of a flat one, or the pieces of a volume.
 pub(super) trait Content: Copy + Sync {
@@ -43,13 +44,24 @@ pub(super) trait Content: Copy + Sync {
     fn shade<S: Simd>(&self, simd: S, tile: &Self::Tile, corner: [usize; 2]) -> [Colors<S>; VECTORS];
 }
 
+/// How a layer reaches the frame.
+#[derive(Clone, Copy)]
+pub(super) struct Placement<'a> {
+    /// How many times smaller than the frame it is.
+    pub divisor: u32,
+    pub grid: Option<PixelGrid<'a>>,
+    /// Where a smaller layer is not laid.
+    pub windows: &'a [Rect],
+}
+
 #[derive(Debug)]
 pub(super) struct LayerPainter {
     pub level: SimdLevel,
     pub workers: Workers,
     reaches: Vec<Reaches>,
     small: SmallLayer,
-    small_depth: SmallDepth,
+    /// Whoever paints a smaller layer on a canvas with depth fills it first.
+    pub small_depth: SmallDepth,
     fine: FineLayer,
 }
 
@@ -61,30 +73,27 @@ impl Default for LayerPainter {
 }
 
 impl LayerPainter {
-    pub fn paint<C: Content>(&mut self, content: C, divisor: u32, grid: Option<PixelGrid>, canvas: &mut Canvas) {
+    pub fn paint<C: Content>(&mut self, content: C, placement: Placement, canvas: &mut Canvas) {
         self.reaches.clear();
         self.reaches.resize(content.count().div_ceil(Reaches::ITEMS), Reaches::NONE);
         for index in 0..content.count() {
             self.reaches[index / Reaches::ITEMS].set(index % Reaches::ITEMS, content.rows(index));
         }
-        self.paint_strips(&content, content.view().size(), divisor, grid, canvas);
+        self.paint_strips(&content, content.view().size(), placement, canvas);
     }
 
     fn paint_strips(
         &mut self,
         content: &dyn PaintStrip,
         layer_size: [u32; 2],
-        divisor: u32,
-        grid: Option<PixelGrid>,
+        Placement { divisor, grid, windows }: Placement,
         canvas: &mut Canvas,
     ) {
-        let Self { level, ref mut workers, ref reaches, ref mut small, ref mut small_depth, ref mut fine } = *self;
+        let Self { level, ref mut workers, ref reaches, ref mut small, ref small_depth, ref mut fine } = *self;
         let size @ [width, _] = canvas.view.size().map(|side| side as usize);
         let depth = canvas.depth.map(|values| SceneDepth { values, size });
-        let scene = depth.map(|depth| match divisor {
-            1 => depth,
-            _ => small_depth.of(depth, divisor, Reaches::around(reaches), level, workers),
-        });
+        let scene = depth.map(|depth| if divisor == 1 { depth } else { small_depth.depths() });
+        let reached = Reaches::around(reaches);
         let paint = |strip: &mut Strip, (index, mut output): (usize, Output)| {
             content.paint_strip(Job { level, reaches, scene, index }, strip, &mut output);
         };
@@ -95,14 +104,15 @@ impl LayerPainter {
                 fine.composite(&mut frame, index * strip::HEIGHT, divisor, &grid);
             });
         } else if divisor > 1 {
-            workers.share(small.strips(layer_size).map(Output::Small).enumerate(), paint);
+            let strips = small.strips(layer_size).map(Output::Small).enumerate();
+            workers.share(strips.take(reached.end).skip(reached.start), paint);
             small.extend_edges();
-            let depths = depth.zip(scene).map(<[_; 2]>::from);
+            let scene = Scene { depths: depth.zip(Some(small_depth)), windows };
             workers.share(frame.enumerate(), |_, (index, mut frame)| {
-                small.composite(level, &mut frame, index * strip::HEIGHT, divisor, depths.as_ref());
+                small.composite(level, &mut frame, index * strip::HEIGHT, divisor, scene);
             });
         } else {
-            workers.share(frame.map(Output::Frame).enumerate(), paint);
+            workers.share(frame.map(Output::Frame).enumerate().take(reached.end).skip(reached.start), paint);
         }
     }
 }
@@ -125,11 +135,11 @@ impl Reaches {
             ((top / strip::HEIGHT as f32) as i16, (bottom / strip::HEIGHT as f32) as i16);
     }
 
-    /// The strips that any of them reaches, and one more at each end, which scaling up reads.
+    /// The strips that any of them reaches.
     fn around(all: &[Self]) -> Range<usize> {
         let first = all.iter().flat_map(|reaches| reaches.first).min().unwrap_or(0);
         let last = all.iter().flat_map(|reaches| reaches.last).max().unwrap_or(0);
-        first.max(1) as usize - 1..last.max(0) as usize + 2
+        first.max(0) as usize..last.max(0) as usize + 1
     }
 
     /// One bit for each item that reaches a strip.

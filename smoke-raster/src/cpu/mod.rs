@@ -28,7 +28,7 @@ mod workers;
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::optics::Source;
 
-use crate::frame::{Shadow, Volume};
+use crate::frame::{Planner, Shadow, Volume};
 use crate::{Batch, Beam, Capsule, Compositor, DrawList, Light, Lights, Style, Textures, View};
 pub use canvas::Canvas;
 pub(crate) use canvas::premultiplied;
@@ -57,6 +57,7 @@ use layer::LayerPainter;
 pub struct CpuPainter {
     list: DrawList,
     layers: LayerPainter,
+    planner: Planner,
 }
 
 impl CpuPainter {
@@ -128,12 +129,20 @@ impl CpuPainter {
 
     /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
     pub fn draw_bottom(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
-        self.list.draw_bottom(smoke, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+        self.list.draw_bottom(
+            smoke,
+            &{ canvas.view },
+            &mut Cpu { layers: &mut self.layers, planner: &mut self.planner, canvas },
+        );
     }
 
     /// Draws what lies over it: sprites, the top layer and flashes. In a 3D world that is all of the smoke.
     pub fn draw_top(&mut self, smoke: &(impl Source + ?Sized), canvas: &mut Canvas) {
-        self.list.draw_top(smoke, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+        self.list.draw_top(
+            smoke,
+            &{ canvas.view },
+            &mut Cpu { layers: &mut self.layers, planner: &mut self.planner, canvas },
+        );
     }
 
     /// Draws both, back to back.
@@ -149,17 +158,27 @@ impl CpuPainter {
         beams: impl IntoIterator<Item = Beam<'a>>,
         canvas: &mut Canvas,
     ) {
-        self.list.draw_with_beams(smoke, beams, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+        self.list.draw_with_beams(
+            smoke,
+            beams,
+            &{ canvas.view },
+            &mut Cpu { layers: &mut self.layers, planner: &mut self.planner, canvas },
+        );
     }
 
     /// Draws a beam at once, over all that is there.
     pub fn draw_beam(&mut self, beam: &Beam, canvas: &mut Canvas) {
-        self.list.draw_beam(beam, &{ canvas.view }, &mut Cpu { layers: &mut self.layers, canvas });
+        self.list.draw_beam(
+            beam,
+            &{ canvas.view },
+            &mut Cpu { layers: &mut self.layers, planner: &mut self.planner, canvas },
+        );
     }
 }
 
 struct Cpu<'a, 'pixels> {
     layers: &'a mut LayerPainter,
+    planner: &'a mut Planner,
     canvas: &'a mut Canvas<'pixels>,
 }
 
@@ -173,7 +192,7 @@ impl Compositor for Cpu<'_, '_> {
     }
 
     fn volume(&mut self, volume: &Volume) {
-        volume::paint(self.layers, volume, self.canvas);
+        volume::paint(self.layers, self.planner, volume, self.canvas);
     }
 
     fn beam(&mut self, _: &View, strokes: &[Capsule]) {

@@ -2,14 +2,16 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u32x8};
+use glam::Vec2;
 use smoke_core::__private::simd::{SimdLevel, dispatch, out_of_line};
 
 use super::colors::{Colors, Pairs};
-use super::depth::SceneDepth;
-use super::lanes::{Floats, Line, SIDE, VECTORS, Words, splat, words_by_row};
+use super::depth::{SceneDepth, SmallDepth};
+use super::lanes::{Line, SIDE, VECTORS, by_column, by_row, splat, unit, words_by_row};
 use super::output::{FORESIGHT, FrameStrip};
 use super::strip::{self, BANDS};
-use crate::constants::DEPTH_EDGE;
+use crate::constants::{STRAY_WEIGHT, WIDEST_GAP};
+use crate::rect::Rect;
 
 /// The spare pixels at each end of a row, so that a vector can be loaded from anywhere in it.
 const MARGIN: usize = SIDE;
@@ -22,6 +24,15 @@ pub(super) struct SmallLayer {
     touched: Vec<bool>,
     size: [usize; 2],
     columns: usize,
+}
+
+/// What a smaller layer is laid on.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    /// The frame's, and the layer's.
+    pub depths: Option<(SceneDepth<'a>, &'a SmallDepth)>,
+    /// The parts of the frame that are left alone.
+    pub windows: &'a [Rect],
 }
 
 pub(super) struct SmallStrip<'a> {
@@ -73,20 +84,12 @@ impl SmallLayer {
         }
     }
 
-    /// Scales it up by 2 or 4, and lays it over the strip of the frame that starts at the row `top`. The depths are
-    /// the frame's and its own.
-    pub fn composite(
-        &self,
-        level: SimdLevel,
-        frame: &mut FrameStrip,
-        top: usize,
-        by: u32,
-        depth: Option<&[SceneDepth; 2]>,
-    ) {
-        if by == 2 {
-            dispatch!(level, simd => self.composite_by::<_, 2, 6>(simd, frame, top, depth));
-        } else {
-            dispatch!(level, simd => self.composite_by::<_, 4, 4>(simd, frame, top, depth));
+    /// Scales it up by 2, 4 or 8, and lays it over the strip of the frame that starts at the row `top`.
+    pub fn composite(&self, level: SimdLevel, frame: &mut FrameStrip, top: usize, by: u32, scene: Scene) {
+        match by {
+            2 => dispatch!(level, simd => self.composite_by::<_, 2, 6>(simd, frame, top, scene)),
+            4 => dispatch!(level, simd => self.composite_by::<_, 4, 4>(simd, frame, top, scene)),
+            _ => dispatch!(level, simd => self.composite_by::<_, 8, 3>(simd, frame, top, scene)),
         }
     }
 
@@ -97,7 +100,7 @@ impl SmallLayer {
         simd: S,
         frame: &mut FrameStrip,
         top: usize,
-        depth: Option<&[SceneDepth; 2]>,
+        Scene { depths, windows }: Scene,
     ) {
         let Taps { before, share } = const { Taps::new(BY) };
         let bytes = u32x8::load_array(simd, before) * 0x0404_0404 + 0x0302_0100;
@@ -117,8 +120,8 @@ impl SmallLayer {
                     continue;
                 }
                 frame.prefetch(simd, x + FORESIGHT * SIDE, y);
-                if let Some([depth, _]) = depth {
-                    depth.prefetch(simd, x + FORESIGHT * SIDE, top + y);
+                if windows.iter().any(|window| window.holds(Vec2::new(x as f32, (top + y) as f32) + 0.5)) {
+                    continue;
                 }
                 // The small layer's pixels to the left and right of each of the frame's, row by row.
                 let (mut pixels, mut any) = ([[zero; 2]; SPAN], zero);
@@ -130,34 +133,75 @@ impl SmallLayer {
                 if any.simd_eq(0).all_true() {
                     continue;
                 }
-                let mut tile = [Pairs::unpack(zero.combine(zero)); VECTORS];
-                for (vector, pairs) in tile.iter_mut().enumerate() {
-                    let [a, b, c, d] = corners(&pixels, &before, vector);
-                    let above = Pairs::unpack(a).mix(Pairs::unpack(b), shares.combine(shares), 16);
-                    let below = Pairs::unpack(c).mix(Pairs::unpack(d), shares.combine(shares), 16);
-                    *pairs = above.mix(below, words_by_row(shares, vector), 16);
-                }
-                if let Some([frame_depth, depth]) = depth {
-                    let (mut square, mut around) =
-                        ([(zero, Line::splat(simd, 0.0)); SPAN], [[Line::splat(simd, 0.0); 2]; SPAN]);
-                    for (index, row) in rows.into_iter().enumerate() {
-                        let depths = depth.row(simd, left as isize - 1, row);
-                        square[index] = (u32x8::from_slice(simd, &lines[index][left..left + SIDE]), depths);
-                        around[index] = [depths.swizzle_dyn(sides[0]), depths.swizzle_dyn(sides[1])];
-                    }
-                    for (vector, pairs) in tile.iter_mut().enumerate() {
-                        let own = frame_depth.rows(simd, x, top + y + 2 * vector);
-                        *pairs =
-                            keep_edges(*pairs, own, corners(&around, &before, vector), &square[2 * vector / BY..], BY);
-                    }
-                }
                 let mut colors = [Colors::clear(simd); VECTORS];
-                for (colors, pairs) in colors.iter_mut().zip(&tile) {
-                    *colors = Colors::from_pairs(*pairs);
+                if let Some((own, small)) = depths
+                    && rows.iter().any(|&row| small.has_outline(left, SPAN, row))
+                {
+                    colors = self.at_outline(simd, (own, small), [x, top + y], BY);
+                } else {
+                    for (vector, colors) in colors.iter_mut().enumerate() {
+                        let [a, b, c, d] = corners(&pixels, &before, vector);
+                        let above = Pairs::unpack(a).mix(Pairs::unpack(b), shares.combine(shares), 16);
+                        let below = Pairs::unpack(c).mix(Pairs::unpack(d), shares.combine(shares), 16);
+                        *colors = Colors::from_pairs(above.mix(below, words_by_row(shares, vector), 16));
+                    }
                 }
                 frame.blend(&colors, x, y);
             }
         }
+    }
+
+    /// A tile of the frame near the outline of a solid thing. Of the nine pixels around each of its own, those that saw
+    /// another depth count for next to nothing.
+    #[inline(never)]
+    fn at_outline<S: Simd>(
+        &self,
+        simd: S,
+        (frame, small): (SceneDepth, &SmallDepth),
+        [x, y]: [usize; 2],
+        by: usize,
+    ) -> [Colors<S>; VECTORS] {
+        out_of_line(
+            simd,
+            #[inline(always)]
+            || {
+                let (left, gaps, mut colors) = (x / by, small.gaps, [Colors::clear(simd); VECTORS]);
+                let blocks = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) >> by.ilog2();
+                // How far each pixel is past the middle of its block, in blocks.
+                let past = Line::load_array(simd, std::array::from_fn(|lane| (lane & (by - 1)) as f32 + 0.5));
+                let past = past / by as f32 - 0.5;
+                for (vector, colors) in colors.iter_mut().enumerate() {
+                    let own = gaps.limited(frame.rows(simd, x, y + 2 * vector));
+                    let mut sums = [splat(simd, 0.0); 5];
+                    for down in 0..3 {
+                        let row = ((y + 2 * vector) / by + down).clamp(1, self.size[1]) - 1;
+                        let pixels = &self.pixels[row * stride(self.columns) + MARGIN - 1 + left..][..SIDE];
+                        let (pixels, depths) =
+                            (u32x8::from_slice(simd, pixels), small.depths().row(simd, left as isize - 1, row));
+                        let share = by_row((1.0 - (past - (down as f32 - 1.0)).abs()).max(0.0), vector);
+                        for across in 0..3 {
+                            let bytes: u8x32<S> = ((blocks + across) * 0x0404_0404 + 0x0302_0100).bitcast();
+                            let (pixels, depths) = (pixels.swizzle_dyn(bytes), depths.swizzle_dyn(bytes));
+                            let depths = gaps.limited(by_column(depths));
+                            let outline = gaps.outline(own, depths);
+                            let likeness = (outline / (outline + (own - depths).abs())).max(1.0 / WIDEST_GAP);
+                            let share = share * by_column((1.0 - (past - (across as f32 - 1.0)).abs()).max(0.0));
+                            let weight = (share + STRAY_WEIGHT) * (likeness * likeness) * (likeness * likeness);
+                            let levels = Pairs::unpack(pixels.combine(pixels)).to_floats();
+                            for (sum, level) in sums.iter_mut().zip(levels) {
+                                *sum += level * weight;
+                            }
+                            sums[4] += weight;
+                        }
+                    }
+                    // Whole levels were read as 256ths of one.
+                    let ([red, green, blue, alpha, _], scale) = (sums, 256.0 / sums[4]);
+                    let color = [unit(red * scale), unit(green * scale), unit(blue * scale)];
+                    *colors = Colors::premultiplied(color, unit(alpha * scale));
+                }
+                colors
+            },
+        )
     }
 }
 
@@ -171,45 +215,6 @@ fn corners<S: Simd, V: SimdCombine<S>>(lines: &[[V; 2]], before: &[u32; SIDE], v
         upper[1][0].combine(lower[1][0]),
         upper[1][1].combine(lower[1][1]),
     ]
-}
-
-/// Where the four pixels `around` are not all at a pixel's own depth, takes the one that is nearest to it, of its own
-/// block's and the four beside that. `rows` are the small layer's pixels and depths, from the row above that block's.
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn keep_edges<S: Simd>(
-    smooth: Pairs<S>,
-    own: Floats<S>,
-    [a, b, c, d]: [Floats<S>; 4],
-    rows: &[(u32x8<S>, Line<S>)],
-    by: usize,
-) -> Pairs<S> {
-    let (nearest, farthest) = (a.min(b).min(c.min(d)), a.max(b).max(c.max(d)));
-    let at_edge = (farthest - own).max(own - nearest).simd_gt(own.abs() * DEPTH_EDGE);
-    if at_edge.all_false() {
-        return smooth;
-    }
-    let best = Pairs::unpack(at_edge.select(nearest_in_depth(own, rows, by), smooth.pack()));
-    best.mix(best, Words::splat(own.simd, 0), 256)
-}
-
-/// Of each pixel's own block and the four beside that, the colour of the one that is nearest to its depth.
-fn nearest_in_depth<S: Simd>(own: Floats<S>, rows: &[(u32x8<S>, Line<S>)], by: usize) -> Words<S> {
-    out_of_line(
-        own.simd,
-        #[inline(always)]
-        || {
-            let (mut least, mut best) = (splat(own.simd, f32::MAX), Words::splat(own.simd, 0));
-            let before = u32x8::load_array(own.simd, [0, 1, 2, 3, 4, 5, 6, 7]) >> by.ilog2();
-            for [column, row] in [[1, 1], [0, 1], [2, 1], [1, 0], [1, 2]] {
-                let bytes: u8x32<S> = ((before + column) * 0x0404_0404 + 0x0302_0100).bitcast();
-                let (pixels, depths) =
-                    (rows[row as usize].0.swizzle_dyn(bytes), rows[row as usize].1.swizzle_dyn(bytes));
-                let gap = (depths.combine(depths) - own).abs();
-                (least, best) = (least.min(gap), gap.simd_lt(least).select(pixels.combine(pixels), best));
-            }
-            best
-        },
-    )
 }
 
 /// For eight pixels of the frame in a line, where each lies among those of the small layer.

@@ -203,8 +203,13 @@ impl<'a> Details<'a> {
         !self.holes.all.is_empty() && self.variety.is_pierced
     }
 
+    /// Whether any stamp is cut or pierced.
+    pub(crate) fn has_edges(&self) -> bool {
+        self.is_pierced() || self.variety.has_cuts
+    }
+
     /// Whether no stamp is cut, pierced or lit.
     pub(crate) fn is_plain(&self) -> bool {
-        !self.is_lit() && !self.is_pierced() && !self.variety.has_cuts
+        !self.is_lit() && !self.has_edges()
     }
 }

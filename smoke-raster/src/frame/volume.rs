@@ -55,7 +55,7 @@ pub struct Volume<'a> {
     /// The stamps' cuts, holes and light.
     pub details: Details<'a>,
     pub(crate) palettes: &'a Palettes,
-    /// How many times smaller than the picture it is drawn.
+    /// How many times smaller than the picture the style asks for it to be drawn. [`Auto`](crate::Resolution::Auto) gives 1.
     pub divisor: u32,
     /// The camera.
     pub view: &'a View,

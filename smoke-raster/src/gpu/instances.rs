@@ -14,39 +14,70 @@ pub(super) const PIECE: usize = 2;
 /// Those, four cuts, and the light.
 pub(super) const DETAILS: usize = PIECE + 4 + 4;
 
-pub(super) fn of_layer(batch @ Batch { details, .. }: &Batch, into: &mut Vec<Vector>) {
+/// What some pieces need of their shader.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Needs {
+    /// Whether any is something else than a cold billow that no spot shines on.
+    pub more_than_smoke: bool,
+    pub holes: bool,
+}
+
+pub(super) fn of_layer<'a>(batch @ Batch { details, .. }: &Batch, buffer: &'a mut Vec<Vector>) -> &'a [Vector] {
     let stamps = batch.stamps.iter().zip(details.tags).enumerate();
-    for (instance, (index, (&stamp, tag))) in slots::<{ 3 + DETAILS }>(into, stamps.len()).iter_mut().zip(stamps) {
+    let instances = slots::<{ 3 + DETAILS }>(buffer, stamps.len());
+    for (instance, (index, (&stamp, tag))) in instances.iter_mut().zip(stamps) {
         write(instance, cast(stamp), [0.0, 1.0], tag, details, index);
+    }
+    instances.as_flattened()
+}
+
+pub(super) fn of_pieces<'a>(
+    pieces: &[Piece],
+    volume: &Volume,
+    is_detailed: bool,
+    buffer: &'a mut Vec<Vector>,
+) -> (&'a [Vector], Needs) {
+    match is_detailed {
+        true => with_width::<{ 3 + DETAILS }>(pieces, volume, buffer),
+        false => with_width::<{ 3 + PIECE }>(pieces, volume, buffer),
     }
 }
 
-pub(super) fn of_volume(volume: &Volume, is_detailed: bool, into: &mut Vec<Vector>) {
-    if is_detailed { of_pieces::<{ 3 + DETAILS }>(volume, into) } else { of_pieces::<{ 3 + PIECE }>(volume, into) }
-}
-
-fn of_pieces<const N: usize>(volume: &Volume, into: &mut Vec<Vector>) {
+fn with_width<'a, const N: usize>(
+    pieces: &[Piece],
+    volume: &Volume,
+    buffer: &'a mut Vec<Vector>,
+) -> (&'a [Vector], Needs) {
     // Room for the most that there could be, as the pieces have.
-    into.reserve((3 * N * (volume.stamps.len() + volume.quads.len())).saturating_sub(into.len()));
+    buffer.reserve((3 * N * (volume.stamps.len() + volume.quads.len())).saturating_sub(buffer.len()));
     let (details, beam) = (&volume.details, &Tag { kind: StampKind::Beam, ..Tag::default() });
-    for (instance, &Piece { shape, span }) in slots::<N>(into, volume.pieces.len()).iter_mut().zip(volume.pieces) {
+    let (instances, mut needs) = (slots::<N>(buffer, pieces.len()), Needs::default());
+    for (instance, &Piece { shape, span }) in instances.iter_mut().zip(pieces) {
         match shape {
             PieceShape::Stamp(index) => {
                 let index = index as usize;
-                write(instance, cast(volume.stamps[index]), span, &details.tags[index], details, index);
+                let (stamp, tag) = (volume.stamps[index], &details.tags[index]);
+                write(instance, cast(stamp), span, tag, details, index);
+                let is_spotlit =
+                    !details.spots.is_empty() && details.lights.get(index).is_some_and(StampLight::has_spots);
+                needs.more_than_smoke |= !tag.kind.is_billow() | (stamp.heat > 0.0) | is_spotlit;
+                needs.holes |= tag.is_pierced;
+                continue;
             }
             PieceShape::Stroke(index) => {
                 write(instance, cast(volume.strokes[index as usize]), span, beam, details, usize::MAX)
             }
             PieceShape::Quad(index) => instance.copy_from_slice(&quad(&volume.quads[index as usize], span)[..N]),
         }
+        needs.more_than_smoke = true;
     }
+    (instances.as_flattened(), needs)
 }
 
 /// Room for this many instances, which still holds what it did.
-fn slots<const N: usize>(vectors: &mut Vec<Vector>, count: usize) -> &mut [[Vector; N]] {
-    vectors.resize(N * count, [0.0; 4]);
-    vectors.as_chunks_mut().0
+fn slots<const N: usize>(buffer: &mut Vec<Vector>, count: usize) -> &mut [[Vector; N]] {
+    buffer.resize(buffer.len().max(N * count), [0.0; 4]);
+    buffer[..N * count].as_chunks_mut().0
 }
 
 /// Fills in as much as an instance has room for.
@@ -67,11 +98,12 @@ fn write<const N: usize>(
 }
 
 /// Tunnels are laid out as strokes are, with their two radii in place of a colour.
-pub(super) fn of_holes(details: &Details, into: &mut Vec<Vector>) {
+pub(super) fn of_holes<'a>(details: &Details, into: &'a mut Vec<Vector>) -> &'a [Vector] {
     into.clear();
     for &Tunnel { from, to, radii: [first, last], .. } in &details.holes.tunnels {
         into.extend([from.extend(first.max(last)).to_array(), [first, last, 0.0, 0.0], to.extend(0.0).to_array()]);
     }
+    into
 }
 
 /// `glsl/quad.glsl` names them.

@@ -24,14 +24,19 @@
 //! # Ok::<(), smoke_raster::DrawError>(())
 //! ```
 
+mod cost;
 mod instances;
+mod layers;
 mod renderer;
 mod shader;
 mod shader_kind;
+mod submit;
 mod uniforms;
+mod volumes;
 
 pub use crate::billow::Atlas;
 pub use crate::texture::Sheet;
+pub use cost::DrawCost;
 pub use renderer::{Backend, Draw, Image, Renderer};
 pub use shader::Shader;
 
@@ -45,7 +50,7 @@ pub enum Target {
     Scratch {
         /// Below [`Draw::SCRATCH_TARGETS`].
         index: usize,
-        /// In pixels.
+        /// In pixels. One frame may use an index at up to four sizes in turn, so keep a texture for each.
         size: [u32; 2],
     },
     /// The camera's viewport in the game's own target.

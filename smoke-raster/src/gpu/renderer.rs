@@ -1,25 +1,11 @@
 //! From a frame to the draws of a GPU.
 
-use smoke_core::optics::{self, Layer, Mixing};
+use smoke_core::optics;
 
-use super::instances::{self, Vector};
-use super::shader_kind::ShaderKind;
-use super::uniforms::{self, Table};
-use super::{Device, Shader, Sheet, Target};
-use crate::constants::MOST_PIXEL_COLORS;
-use crate::frame::{Details, Shadow, Side, Volume};
-use crate::pixel_art::PixelGrid;
-use crate::style::texel;
-use crate::{Batch, Beam, Capsule, Compositor, DrawList, Light, Lights, Style, Textures, View};
-
-/// What each scratch target holds.
-const SUMS: usize = 0;
-const COLORS_OR_TOTALS: usize = 1;
-const HOLES: usize = 2;
-const PICKS: usize = 3;
-
-/// The one instance of a draw that covers its whole target.
-const WHOLE: &[Vector] = &[[0.0; 4]; 3];
+use super::submit::{Buffers, Gpu, Queue};
+use super::{Device, DrawCost, Shader, Sheet, Target, uniforms};
+use crate::frame::Side;
+use crate::{Beam, DrawList, Light, Lights, Style, Textures, View};
 
 /// An engine's side of a [`Renderer`].
 pub trait Backend {
@@ -56,7 +42,7 @@ pub struct Draw<'a> {
 impl Draw<'_> {
     /// The length of `smoke_uniforms`. It may grow, but never past 60.
     pub const UNIFORM_VECTORS: usize = uniforms::ROWS;
-    /// How many scratch targets there are. Most frames use only the first.
+    /// How many scratch targets there are.
     pub const SCRATCH_TARGETS: usize = 4;
 
     /// How many instances it has.
@@ -81,7 +67,10 @@ pub struct Image<'a> {
 #[derive(Debug, Default)]
 pub struct Renderer {
     list: DrawList,
-    instances: Vec<Vector>,
+    buffers: Buffers,
+    cost: DrawCost,
+    /// Whether the last call drew the bottom alone.
+    awaits_top: bool,
 }
 
 impl Renderer {
@@ -125,6 +114,11 @@ impl Renderer {
         self.list.glows()
     }
 
+    /// What the last drawing asked of the GPU. A bottom and the top that follows it are one drawing, with any lone beams.
+    pub fn cost(&self) -> DrawCost {
+        self.cost
+    }
+
     /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
     pub fn draw_bottom(&mut self, smoke: &(impl optics::Source + ?Sized), view: &View, backend: &mut dyn Backend) {
         self.draw_side(Side::Bottom, &smoke, [], view, backend);
@@ -154,7 +148,7 @@ impl Renderer {
 
     /// Draws a beam at once, over all that is there.
     pub fn draw_beam(&mut self, beam: &Beam, view: &View, backend: &mut dyn Backend) {
-        self.list.draw_beam(beam, view, &mut Gpu { backend, instances: &mut self.instances, has_drawn_holes: false });
+        self.list.draw_beam(beam, view, &mut gpu(backend, &mut self.buffers, &mut self.cost));
     }
 
     fn draw_side<'a>(
@@ -165,130 +159,14 @@ impl Renderer {
         view: &View,
         backend: &mut dyn Backend,
     ) {
-        let mut gpu = Gpu { backend, instances: &mut self.instances, has_drawn_holes: false };
-        self.list.draw_side(side, smoke, beams, view, &mut gpu);
+        if !(self.awaits_top && side == Side::Top) {
+            self.cost = DrawCost::default();
+        }
+        self.awaits_top = side == Side::Bottom;
+        self.list.draw_side(side, smoke, beams, view, &mut gpu(backend, &mut self.buffers, &mut self.cost));
     }
 }
 
-struct Gpu<'a> {
-    backend: &'a mut dyn Backend,
-    instances: &'a mut Vec<Vector>,
-    /// The layers of one call share them.
-    has_drawn_holes: bool,
-}
-
-impl Gpu<'_> {
-    fn draw_holes(&mut self, details: &Details, table: &Table, size: [u32; 2]) {
-        if details.is_pierced() && !self.has_drawn_holes {
-            instances::of_holes(details, self.instances);
-            self.backend.run(&into_scratch(Shader::plain(ShaderKind::Holes), HOLES, size, self.instances, table));
-            self.has_drawn_holes = true;
-        }
-    }
-
-    fn composite(&mut self, kind: ShaderKind, table: &Table, grid: Option<(PixelGrid, &View)>, is_under_game: bool) {
-        let Some((grid, view)) = grid else { return self.backend.run(&onto_frame(kind, table, is_under_game)) };
-        let mut palette = [[0; 4]; MOST_PIXEL_COLORS as usize];
-        palette.iter_mut().zip(grid.palette).for_each(|(slot, &color)| *slot = texel(color));
-        let image = Some(Image { size: [palette.len() as u32, 1], rgba: palette.as_flattened() });
-        self.backend.run(&Draw { image, ..onto_frame(kind, &table.with_pixel_grid(&grid, view), is_under_game) });
-    }
-}
-
-impl Compositor for Gpu<'_> {
-    fn shadow(&mut self, view: &View, shadow: &Shadow) {
-        let device = self.backend.device();
-        if device.has_depth || !view.is_3d() {
-            let (table, image) = (
-                Table::of_shadow(device, view, shadow),
-                Image { size: shadow.size, rgba: shadow.texels.as_flattened() },
-            );
-            self.backend.run(&Draw { image: Some(image), ..onto_frame(ShaderKind::Shadow, &table, !view.is_3d()) });
-        }
-    }
-
-    fn layer(&mut self, batch @ Batch { details, .. }: &Batch) {
-        let (size, is_detailed) = (batch.layer_view().size(), !details.is_plain());
-        let table = Table::of_layer(self.backend.device(), batch).with_details(details);
-        let (sums, colors, composite) = match batch.layer_optics().mixing {
-            Mixing::Light => (ShaderKind::Flash, None, ShaderKind::Copy),
-            Mixing::Density => (ShaderKind::Billow, Some(ShaderKind::BillowTinge), ShaderKind::Light),
-            Mixing::Coverage => (ShaderKind::Coverage, Some(ShaderKind::ClassicTinge), ShaderKind::Tint),
-            _ => (ShaderKind::Sprite, None, ShaderKind::Copy),
-        };
-        self.draw_holes(details, &table, size);
-        if is_detailed {
-            instances::of_layer(batch, self.instances);
-        }
-        let instances = if is_detailed { &self.instances[..] } else { bytemuck::cast_slice(batch.stamps) };
-        for (kind, index) in [(Some(sums), SUMS), (colors.filter(|_| batch.has_colors()), COLORS_OR_TOTALS)] {
-            let Some(kind) = kind else { continue };
-            let draw = into_scratch(Shader::new(kind, is_detailed), index, size, instances, &table);
-            self.backend.run(&Draw { reads_atlas: kind.reads_atlas(), ..draw });
-        }
-        self.composite(composite, &table, batch.pixel_grid().zip(Some(batch.view)), batch.layer == Layer::Bottom);
-    }
-
-    fn volume(&mut self, volume: &Volume) {
-        let (device, divisor) = (self.backend.device(), volume.divisor);
-        let (size, is_detailed) =
-            (volume.view.reduced(divisor).size(), !volume.details.is_plain() || volume.sheet.is_some());
-        let table = Table::of_volume(device, volume).with_details(&volume.details);
-        if device.has_depth && divisor > 1 {
-            self.backend.run(&into_scratch(Shader::plain(ShaderKind::Picks), PICKS, size, WHOLE, &table));
-        }
-        self.has_drawn_holes &= !volume.view.is_3d();
-        self.draw_holes(&volume.details, &table, size);
-        instances::of_volume(volume, is_detailed, self.instances);
-        let rows = &volume.palettes.rows;
-        let image =
-            (!rows.is_empty()).then(|| Image { size: [8, rows.len() as u32], rgba: bytemuck::cast_slice(rows) });
-        let passes = [(ShaderKind::Volume, SUMS), (ShaderKind::Totals, COLORS_OR_TOTALS)];
-        for &(kind, index) in &passes[..if volume.ceilings.is_some() { 2 } else { 1 }] {
-            let draw = into_scratch(Shader::new(kind, is_detailed), index, size, self.instances, &table);
-            self.backend.run(&Draw { reads_atlas: volume.has_billows, image, sheet: volume.sheet, ..draw });
-        }
-        let composite = if volume.ceilings.is_some() { ShaderKind::Scale } else { ShaderKind::Copy };
-        self.composite(composite, &table, volume.pixel_grid().zip(Some(volume.view)), volume.is_under_game);
-    }
-
-    fn beam(&mut self, view: &View, strokes: &[Capsule]) {
-        let table = Table::of_view(self.backend.device(), view, view.size());
-        self.backend
-            .run(&Draw { instances: bytemuck::cast_slice(strokes), ..onto_frame(ShaderKind::Beam, &table, false) });
-    }
-}
-
-fn into_scratch<'a>(
-    shader: Shader,
-    index: usize,
-    size: [u32; 2],
-    instances: &'a [Vector],
-    table: &'a Table,
-) -> Draw<'a> {
-    let target = Target::Scratch { index, size };
-    Draw {
-        shader,
-        target,
-        instances,
-        uniforms: &table.0,
-        reads_atlas: false,
-        image: None,
-        sheet: None,
-        is_under_game: false,
-    }
-}
-
-fn onto_frame(kind: ShaderKind, table: &Table, is_under_game: bool) -> Draw<'_> {
-    let (shader, target) = (Shader::plain(kind), Target::Frame);
-    Draw {
-        shader,
-        target,
-        instances: WHOLE,
-        uniforms: &table.0,
-        reads_atlas: false,
-        image: None,
-        sheet: None,
-        is_under_game,
-    }
+fn gpu<'a>(backend: &'a mut dyn Backend, buffers: &'a mut Buffers, cost: &'a mut DrawCost) -> Gpu<'a> {
+    Gpu { queue: Queue { backend, cost }, buffers, has_drawn_holes: false }
 }

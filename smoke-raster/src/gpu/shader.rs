@@ -28,6 +28,7 @@ impl Shader {
         Self::plain(ShaderKind::Flash),
         Self::plain(ShaderKind::Billow),
         Self::plain(ShaderKind::BillowTinge),
+        Self::plain(ShaderKind::Smoke),
         Self::plain(ShaderKind::Volume),
         Self::plain(ShaderKind::Totals),
         Self::new(ShaderKind::Coverage, true),
@@ -36,12 +37,14 @@ impl Shader {
         Self::new(ShaderKind::Billow, true),
         Self::new(ShaderKind::BillowTinge, true),
         Self::new(ShaderKind::ClassicTinge, true),
+        Self::new(ShaderKind::Smoke, true),
         Self::new(ShaderKind::Volume, true),
         Self::new(ShaderKind::Totals, true),
         Self::plain(ShaderKind::Holes),
         Self::plain(ShaderKind::Picks),
         Self::plain(ShaderKind::Tint),
         Self::plain(ShaderKind::Copy),
+        Self::plain(ShaderKind::Upscale),
         Self::plain(ShaderKind::Light),
         Self::plain(ShaderKind::Scale),
         Self::plain(ShaderKind::Beam),
@@ -65,7 +68,7 @@ impl Shader {
     pub const fn details(self) -> usize {
         match (self.is_detailed, self.kind) {
             (true, _) => DETAILS,
-            (false, ShaderKind::Volume | ShaderKind::Totals) => PIECE,
+            (false, ShaderKind::Smoke | ShaderKind::Volume | ShaderKind::Totals) => PIECE,
             (false, _) => 0,
         }
     }

@@ -28,6 +28,8 @@ pub(super) enum ShaderKind {
     BillowTinge,
     ClassicTinge,
     // The pieces of a volume.
+    /// Only cold billows that no spot shines on, as a gas is.
+    Smoke,
     Volume,
     Totals,
     // What those read.
@@ -36,6 +38,8 @@ pub(super) enum ShaderKind {
     // Onto the frame.
     Tint,
     Copy,
+    /// A copy of a smaller layer that keeps the scene's outlines.
+    Upscale,
     Light,
     Scale,
     Beam,
@@ -45,7 +49,7 @@ pub(super) enum ShaderKind {
 impl ShaderKind {
     pub const fn vertex(self) -> &'static str {
         match self {
-            Self::Tint | Self::Copy | Self::Light | Self::Scale | Self::Picks | Self::Shadow => {
+            Self::Tint | Self::Copy | Self::Upscale | Self::Light | Self::Scale | Self::Picks | Self::Shadow => {
                 glsl!("SMOKE_FRAME" in ["vertex"])
             }
             Self::Beam | Self::Holes => glsl!("SMOKE_BEAM" in ["vertex"]),
@@ -56,24 +60,30 @@ impl ShaderKind {
 
     pub const fn fragment(self) -> &'static str {
         match self {
-            Self::Coverage => glsl!("SMOKE_COVERAGE" in ["details", "depth", "ball", "spots", "classic"]),
-            Self::Sprite => glsl!("SMOKE_SPRITE" in ["details", "depth", "ball", "spots", "classic"]),
-            Self::Flash => glsl!("SMOKE_FLASH" in ["details", "depth", "ball", "spots", "classic"]),
-            Self::ClassicTinge => glsl!("SMOKE_TINGE" in ["details", "depth", "ball", "spots", "classic"]),
-            Self::Billow => glsl!(["details", "depth", "ball", "spots", "atlas", "billow"]),
-            Self::BillowTinge => glsl!("SMOKE_TINGE" in ["details", "depth", "ball", "spots", "atlas", "billow"]),
+            Self::Coverage => glsl!("SMOKE_COVERAGE" in ["details", "hit", "disc", "spots", "classic"]),
+            Self::Sprite => glsl!("SMOKE_SPRITE" in ["details", "hit", "disc", "spots", "classic"]),
+            Self::Flash => glsl!("SMOKE_FLASH" in ["details", "hit", "disc", "spots", "classic"]),
+            Self::ClassicTinge => glsl!("SMOKE_TINGE" in ["details", "hit", "disc", "spots", "classic"]),
+            Self::Billow => glsl!(["details", "hit", "disc", "spots", "atlas", "billow"]),
+            Self::BillowTinge => glsl!("SMOKE_TINGE" in ["details", "hit", "disc", "spots", "atlas", "billow"]),
+            Self::Smoke => {
+                glsl!("SMOKE_ONLY_SMOKE" in ["details", "depth", "hit", "ball", "atlas", "fire", "shading", "volume"])
+            }
             Self::Volume => {
-                glsl!(["details", "depth", "ball", "spots", "atlas", "fire", "stroke", "quad", "shading", "volume"])
+                glsl!([
+                    "details", "depth", "hit", "ball", "spots", "atlas", "fire", "stroke", "quad", "shading", "volume"
+                ])
             }
             Self::Totals => {
-                glsl!("SMOKE_TOTALS" in ["details", "depth", "ball", "spots", "atlas", "fire", "stroke", "quad", "shading", "volume"])
+                glsl!("SMOKE_TOTALS" in ["details", "depth", "hit", "ball", "spots", "atlas", "fire", "stroke", "quad", "shading", "volume"])
             }
             Self::Holes => glsl!(["holes"]),
             Self::Picks => glsl!(["depth", "picks"]),
-            Self::Tint => glsl!("SMOKE_TINT" in ["depth", "upscale", "composite", "pixel_art"]),
-            Self::Copy => glsl!(["depth", "upscale", "composite", "pixel_art"]),
-            Self::Scale => glsl!("SMOKE_SCALE" in ["depth", "upscale", "composite", "pixel_art"]),
-            Self::Light => glsl!(["depth", "upscale", "fire", "light", "pixel_art"]),
+            Self::Tint => glsl!("SMOKE_TINT" in ["sums", "composite", "pixel_art"]),
+            Self::Copy => glsl!(["sums", "composite", "pixel_art"]),
+            Self::Upscale => glsl!("SMOKE_UPSCALE" in ["depth", "sums", "upscale", "composite", "pixel_art"]),
+            Self::Scale => glsl!("SMOKE_SCALE" in ["depth", "sums", "upscale", "composite", "pixel_art"]),
+            Self::Light => glsl!(["sums", "fire", "light", "pixel_art"]),
             Self::Beam => glsl!(["depth", "stroke", "beam"]),
             Self::Shadow => glsl!(["depth", "shadow"]),
         }
@@ -88,6 +98,6 @@ impl ShaderKind {
 
     /// True if this shader may sample the billow atlas.
     pub const fn reads_atlas(self) -> bool {
-        matches!(self, Self::Billow | Self::BillowTinge | Self::Volume | Self::Totals)
+        matches!(self, Self::Billow | Self::BillowTinge | Self::Smoke | Self::Volume | Self::Totals)
     }
 }

@@ -5,8 +5,9 @@ use smoke_core::optics::{Layer, Look, Mixing, Profile};
 
 use super::Device;
 use crate::constants::{HARD_EDGE, heat_gain};
-use crate::frame::{Details, Shadow, Volume};
+use crate::frame::{Details, MOST_WINDOWS, Outlines, Shadow, Volume};
 use crate::pixel_art::PixelGrid;
+use crate::rect::Rect;
 use crate::{Batch, BillowStyle, FlashStyle, Rgb, View};
 
 /// The sums that fill a byte.
@@ -52,7 +53,7 @@ macro_rules! uniforms {
 }
 
 /// The length of the whole table.
-pub(super) const ROWS: usize = 45;
+pub(super) const ROWS: usize = 51;
 
 uniforms! {
     // The camera.
@@ -64,7 +65,7 @@ uniforms! {
     4: DIVISOR.x, RANGE.y, GLOW_GAIN.z, PIXEL_COLORS.w;
     // The layer. Its colours are the two ends of its tint, or a flash's rim, body and core.
     5: SHARE.xyzw;
-    6: PEAK.x, POWER.y, OPACITY.z;
+    6: PEAK.x, POWER.y, OPACITY.z, OVERREACH.w;
     7: COLOR0.xyz, HEAT_GAIN.w;
     8: COLOR1.xyz, THICKNESS.w;
     9: COLOR2.xyz, HAS_COLORS.w;
@@ -85,6 +86,11 @@ uniforms! {
     42: TO_GRID_X.xyz, TONES.w;
     43: TO_GRID_Y.xyz, PIXEL_EDGE.w;
     44: FROM_GRID.xyzw;
+    // A pass: what tells outlines, and where its holes are.
+    45: OUTLINE_DEPTHS.xy, OUTLINE_GAP.z, HOLES_IN_SECOND.w;
+    // In clip space, the part of the picture that it must cover, and those that it must leave alone.
+    46: BOUNDS.xyzw;
+    47: WINDOWS[4];
 }
 
 /// The values of `smoke_uniforms`.
@@ -92,7 +98,7 @@ uniforms! {
 pub(super) struct Table(pub [[f32; 4]; ROWS]);
 
 impl Table {
-    pub fn of_view(device: Device, view: &View, target_size: [u32; 2]) -> Self {
+    pub fn of_view(device: Device, view: &View) -> Self {
         let size = floats(view.size());
         let lens = size / 2.0 / view.focal * Vec2::new(1.0, -view.clip_top);
         let shift = (size / 2.0 - view.principal) / view.focal;
@@ -103,17 +109,18 @@ impl Table {
         table.flag(IS_3D, view.is_3d());
         table.flag(HAS_DEPTH, device.has_depth && view.is_3d());
         table.set(DEPTH_DECODING, view.depth_decoding.into());
-        table.set(LAYER_SIZE, floats(target_size).into());
+        table.set(LAYER_SIZE, size.into());
         table.set(FRAME_SIZE, size.into());
         table.set(RANGE, [if device.has_float_scratch { 1.0 } else { BYTE_RANGE }]);
         table.set(DIVISOR, [1.0]);
+        table.set(BOUNDS, [-1.0, -1.0, 1.0, 1.0]);
         table.set(GLOW_GAIN, [f32::from_bits(device.glow)]);
         table
     }
 
     pub fn of_layer(device: Device, batch: &Batch) -> Self {
         let (Batch { view, layer, style, .. }, optics) = (*batch, batch.layer_optics());
-        let mut table = Self::of_view(device, view, batch.layer_view().size());
+        let mut table = Self::of_view(device, view);
         table.set(SHARE, optics.profile.share);
         table.set(PEAK, [optics.profile.peak]);
         table.set(POWER, [optics.profile.power as f32]);
@@ -137,8 +144,7 @@ impl Table {
 
     pub fn of_volume(device: Device, volume: &Volume) -> Self {
         let Volume { view, style, .. } = *volume;
-        let mut table = Self::of_view(device, view, view.reduced(volume.divisor).size());
-        table.set(DIVISOR, [volume.divisor as f32]);
+        let mut table = Self::of_view(device, view);
         table.set(SHEET_SIDE, [volume.sheet.map_or(1, |sheet| sheet.size()[0]) as f32]);
         table.set(PALETTES, [volume.palettes.rows.len() as f32]);
         table.set(SHARE, Profile::WIDE.share);
@@ -153,7 +159,7 @@ impl Table {
     }
 
     pub fn of_shadow(device: Device, view: &View, shadow: &Shadow) -> Self {
-        let mut table = Self::of_view(device, view, view.size());
+        let mut table = Self::of_view(device, view);
         table.set(DARKNESS, [shadow.darkness]);
         table.set_rows(TO_SHADOW_MAP, &Mat4::from(shadow.to_map).transpose().to_cols_array_2d()[..3]);
         table
@@ -168,6 +174,46 @@ impl Table {
             self.set(HOLE_DEPTHS, details.holes.bounds.map(|corner| corner.z));
             self.set(LONGEST_HOLE, [lengths.fold(0.0, f32::max)]);
         }
+        self
+    }
+
+    /// For a layer that is this many times smaller than the picture.
+    pub fn reduced(mut self, divisor: u32, view: &View) -> Self {
+        self.set(DIVISOR, [divisor as f32]);
+        self.set(LAYER_SIZE, floats(view.reduced(divisor).size()).into());
+        self
+    }
+
+    pub fn layer_size(&self) -> [u32; 2] {
+        [0, 1].map(|axis| self.0[LAYER_SIZE.row][LAYER_SIZE.lane + axis] as u32)
+    }
+
+    /// For colours that are drawn smaller than their sums, and so must be there wherever those may be.
+    pub fn with_overreach(mut self, view: &View) -> Self {
+        self.set(OVERREACH, [self.0[DIVISOR.row][DIVISOR.lane] / view.focal.min_element()]);
+        self.flag(HAS_HOLES, false);
+        self
+    }
+
+    pub fn with_outlines(mut self, outlines: &Outlines) -> Self {
+        self.set(OUTLINE_DEPTHS, outlines.depths);
+        self.set(OUTLINE_GAP, [outlines.gap]);
+        self
+    }
+
+    pub fn with_holes_in_second(mut self, is_so: bool) -> Self {
+        self.flag(HOLES_IN_SECOND, is_so);
+        self
+    }
+
+    pub fn within(mut self, bounds: Rect, view: &View) -> Self {
+        self.set(BOUNDS, clip_rect(bounds, view));
+        self
+    }
+
+    pub fn with_windows(mut self, windows: &[Rect], view: &View) -> Self {
+        const { assert!(WINDOWS.row + MOST_WINDOWS == ROWS) };
+        self.0[WINDOWS.row..].iter_mut().zip(windows).for_each(|(row, &window)| *row = clip_rect(window, view));
         self
     }
 
@@ -210,6 +256,13 @@ impl Table {
     fn set_colors(&mut self, slot: Slot, colors: &[Rgb]) {
         (slot.row..).zip(colors).for_each(|(row, &color)| self.set(Slot { row, lane: 0 }, color));
     }
+}
+
+/// The lowest x and y in clip space, and the highest.
+pub(super) fn clip_rect(rect: Rect, view: &View) -> [f32; 4] {
+    let [first, last] =
+        rect.corners().map(|pixel| (2.0 * pixel / floats(view.size()) - 1.0) * Vec2::new(1.0, -view.clip_top));
+    [first.x, first.y.min(last.y), last.x, first.y.max(last.y)]
 }
 
 fn floats(size: [u32; 2]) -> Vec2 {

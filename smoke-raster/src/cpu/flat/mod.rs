@@ -17,7 +17,7 @@ use super::colors::Colors;
 use super::depth::SceneDepth;
 use super::holes::Stretch;
 use super::lanes::{Line, SIDE, VECTORS, Vectors, by_column, by_row, centers, smooth, splat};
-use super::layer::{Content, LayerPainter};
+use super::layer::{Content, LayerPainter, Placement};
 use super::rays::BallHits;
 use super::strip::{BANDS, TileState, Tiles};
 use crate::frame::{Details, StampCuts, StampLight};
@@ -39,7 +39,8 @@ pub(super) fn paint(painter: &mut LayerPainter, batch: &Batch, canvas: &mut Canv
     ) {
         let (view, has_holes) = (batch.layer_view(), details.is_pierced());
         let content = Flat { kernel, stamps: batch.stamps, details, view, has_holes };
-        painter.paint(content, batch.style.resolution.divisor(), batch.pixel_grid(), canvas);
+        let (divisor, grid) = (batch.style.resolution.divisor(), batch.pixel_grid());
+        painter.paint(content, Placement { divisor, grid, windows: &[] }, canvas);
     }
 
     match (batch.layer_optics().mixing, batch.has_colors()) {

@@ -6,19 +6,20 @@ mod quads;
 mod shading;
 
 use fearless_simd::prelude::*;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use smoke_core::__private::simd::out_of_line;
 
 use super::Canvas;
 use super::beam::{Nearest, Outline};
 use super::colors::Colors;
-use super::depth::SceneDepth;
+use super::depth::{Gaps, SceneDepth};
 use super::lanes::{Channel, Floats, LANES, OPAQUE, SIDE, VECTORS, Vectors, splat, splat3, unit};
-use super::layer::{Content, LayerPainter};
+use super::layer::{Content, LayerPainter, Placement};
 use super::rays::{between, middle_rays, rays_at, tile_slack};
 use super::strip::{TileState, Tiles};
 use crate::constants::LEAST_HIDDEN;
-use crate::frame::{Piece, PieceShape, StampCuts, StampKind, Volume};
+use crate::frame::{Piece, PieceShape, Planner, StampCuts, StampKind, Volume};
+use crate::rect::Rect;
 use crate::{Capsule, Stamp, View};
 use chords::{Chords, Limits};
 use shading::Brush;
@@ -32,17 +33,43 @@ const REST: usize = 6;
 
 type Tile = [Channel; 7];
 
-pub(super) fn paint(painter: &mut LayerPainter, volume: &Volume, canvas: &mut Canvas) {
-    let divisor = volume.divisor;
-    let content = Ordered { volume, view: volume.view.reduced(divisor), has_holes: volume.details.is_pierced() };
-    painter.paint(content, divisor, volume.pixel_grid(), canvas);
+/// What a pass costs for each pixel that it covers, in stamps' pixels. Those are cheap here, as a full tile takes no more.
+const PASS_COST: f32 = 2.0;
+
+pub(super) fn paint(painter: &mut LayerPainter, planner: &mut Planner, volume: &Volume, canvas: &mut Canvas) {
+    let plan = planner.plan(volume, PASS_COST);
+    painter.small_depth.gaps = Gaps::new(plan.outlines(volume), volume.view);
+    let (size, mut filled_at) = (canvas.view.size().map(|side| side as usize), 1);
+    for pass in &plan.passes {
+        let (divisor, windows) = (pass.divisor, plan.windows_in(pass));
+        if let Some(values) = canvas.depth.filter(|_| divisor > 1 && divisor != filled_at) {
+            let [top, bottom] = plan.bounds_at(divisor).corners().map(|corner| corner.y as usize);
+            let LayerPainter { small_depth, level, workers, .. } = painter;
+            small_depth.fill(SceneDepth { values, size }, divisor as usize, top..bottom, *level, workers);
+            filled_at = divisor;
+        }
+        let view = volume.view.reduced(divisor);
+        let content = Ordered {
+            volume,
+            pieces: plan.pieces(pass, volume),
+            view,
+            has_holes: volume.details.is_pierced(),
+            bounds: if pass.is_window { pass.bounds } else { Rect::of(&view) },
+            windows: if divisor == 1 { windows } else { &[] },
+        };
+        painter.paint(content, Placement { divisor, grid: volume.pixel_grid(), windows }, canvas);
+    }
 }
 
 #[derive(Clone, Copy)]
 struct Ordered<'a> {
     volume: &'a Volume<'a>,
+    pieces: &'a [Piece],
     view: View,
     has_holes: bool,
+    /// The part of the layer that is painted, but for the windows.
+    bounds: Rect,
+    windows: &'a [Rect],
 }
 
 impl Content for Ordered<'_> {
@@ -50,7 +77,7 @@ impl Content for Ordered<'_> {
     type Tile = Tile;
 
     fn count(&self) -> usize {
-        self.volume.pieces.len()
+        self.pieces.len()
     }
 
     fn view(&self) -> &View {
@@ -62,11 +89,11 @@ impl Content for Ordered<'_> {
     }
 
     fn rows(&self, index: usize) -> [f32; 2] {
-        let Piece { shape, span } = self.volume.pieces[index];
+        let Piece { shape, span } = self.pieces[index];
         match shape {
             PieceShape::Stamp(index) => {
                 let stamp = &self.volume.stamps[index as usize];
-                self.view.bounds(stamp.center, stamp.radius).map(|corner| corner.y)
+                self.corners_of(stamp).map(|corner| corner.y)
             }
             PieceShape::Quad(index) => self.volume.quads[index as usize].bounds(&self.view).map(|corner| corner.y),
             PieceShape::Stroke(index) => {
@@ -79,7 +106,7 @@ impl Content for Ordered<'_> {
 
     #[inline(always)]
     fn add<S: Simd>(&self, simd: S, index: usize, scene: Option<&SceneDepth>, tiles: &mut Tiles<Tile>) {
-        let Piece { shape, span } = self.volume.pieces[index];
+        let Piece { shape, span } = self.pieces[index];
         match shape {
             PieceShape::Stamp(index) => self.add_stamp(simd, index as usize, span, scene, tiles),
             PieceShape::Quad(index) => self.add_quad(simd, &self.volume.quads[index as usize], span, scene, tiles),
@@ -90,8 +117,11 @@ impl Content for Ordered<'_> {
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn shade<S: Simd>(&self, simd: S, tile: &Tile, _: [usize; 2]) -> [Colors<S>; VECTORS] {
-        let mut colors = [Colors::clear(simd); VECTORS];
+    fn shade<S: Simd>(&self, simd: S, tile: &Tile, [x, y]: [usize; 2]) -> [Colors<S>; VECTORS] {
+        let (mut colors, first) = ([Colors::clear(simd); VECTORS], Vec2::new(x as f32, y as f32) + 0.5);
+        if !self.bounds.holds(first) || self.windows.iter().any(|window| window.holds(first)) {
+            return colors;
+        }
         for (vector, colors) in colors.iter_mut().enumerate() {
             let (mut alpha, mut scale) = (tile[HIDDEN].get(simd, vector), splat(simd, 1.0));
             if let Some([bottom, top]) = self.volume.ceilings {
@@ -111,6 +141,11 @@ impl Content for Ordered<'_> {
 }
 
 impl Ordered<'_> {
+    #[inline(always)]
+    fn corners_of(&self, stamp: &Stamp) -> [Vec2; 2] {
+        Rect::new(self.view.bounds(stamp.center, stamp.radius)).within(self.bounds).corners()
+    }
+
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn add_stamp<S: Simd>(
         &self,
@@ -123,7 +158,7 @@ impl Ordered<'_> {
         let (view, details) = (&self.view, &self.volume.details);
         let (stamp @ &Stamp { center, radius, .. }, tag) = (&self.volume.stamps[index], &details.tags[index]);
         let (cuts, profile) = (details.cuts_of(tag).unwrap_or(&StampCuts::NONE), tag.kind.profile());
-        let [low, high] = view.bounds(center, radius);
+        let [low, high] = self.corners_of(stamp);
         let (stretch, offset) = (view.spread(center.z) / radius, center.truncate() / radius);
         // No ray of a tile passes further than this, in radii, from where its middle one does.
         let slack = tile_slack(view) * view.spread(center.length()) / radius;

@@ -1,11 +1,13 @@
 // a: the ball. b: its colour and strength. c: its turn, variant, age and heat.
 vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
-    SmokeHit hit = smoke_hit(clip, a, SMOKE_SHARE);
+    SmokeHit hit = smoke_hit(clip, a);
     SmokeTexel texel = smoke_texel(hit, a, c);
     float shown = texel.thickness * hit.share / SMOKE_RANGE;
     float strength = b.a * SMOKE_THICKNESS;
 #ifdef SMOKE_TINGE
     float alpha = 1.0 - exp(-SMOKE_OPACITY * shown * SMOKE_RANGE * strength);
+    // A wisp may fall between the pixels of a smaller layer, and must still find its colour there.
+    if (SMOKE_OVERREACH > 0.0 && hit.q > 0.0) alpha = max(alpha, 0.004 * min(strength, 1.0) * hit.share);
     return vec4(clamp(b.rgb, 0.0, 1.0) * smoke_flat_light(clip, hit), 1.0) * alpha;
 #else
     float heat = max(c.w, 0.0) * SMOKE_HEAT_GAIN * texel.hollowness;

@@ -14,11 +14,6 @@ vec2 smoke_block_center(vec2 uv) {
     return (clamp(floor(uv * SMOKE_LAYER_SIZE), vec2(0.0), SMOKE_LAYER_SIZE - 1.0) + 0.5) / SMOKE_LAYER_SIZE;
 }
 
-// The step to one of the four blocks beside it.
-vec2 smoke_beside(int side) {
-    return (side < 2 ? vec2(float(2 * side - 1), 0.0) : vec2(0.0, float(2 * side - 5))) / SMOKE_LAYER_SIZE;
-}
-
 // The depth of one of its pixels.
 float smoke_depth_in_block(vec2 center, vec2 pixel) {
     return smoke_depth(center + (pixel + 0.5 - 0.5 * SMOKE_DIVISOR) / SMOKE_FRAME_SIZE);
@@ -28,7 +23,17 @@ float smoke_depth_in_block(vec2 center, vec2 pixel) {
 float smoke_layer_depth(vec2 uv) {
     if (SMOKE_DIVISOR * SMOKE_HAS_DEPTH > 1.5) {
         vec2 center = smoke_block_center(uv);
-        return smoke_depth_in_block(center, floor(smoke_read_scratch3(center).xy * 3.0 + 0.5));
+        return smoke_depth_in_block(center, floor(smoke_read_scratch3(center).xy * 7.0 + 0.5));
     }
     return smoke_depth(uv);
+}
+
+// A depth, as far as it matters to the smoke of the smaller layers.
+float smoke_limited(float depth) {
+    return clamp(depth, SMOKE_OUTLINE_DEPTHS.x, SMOKE_OUTLINE_DEPTHS.y);
+}
+
+// How far apart two of those are. From 1 on, they belong to different things.
+float smoke_gap(float first, float second) {
+    return min(abs(first - second) / (SMOKE_OUTLINE_GAP * smoke_spread(min(first, second))), SMOKE_WIDEST_GAP);
 }

@@ -1,5 +1,5 @@
 vec4 smoke_composite(vec2 clip) {
-    vec2 uv = smoke_upscale(clip * 0.5 + 0.5);
+    vec2 uv = clip * 0.5 + 0.5;
     vec4 sums = smoke_read_scratch0(uv) * SMOKE_RANGE;
     float density = sums.x;
     if (density + sums.y <= 0.0) return vec4(0.0);

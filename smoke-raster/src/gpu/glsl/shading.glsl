@@ -6,7 +6,10 @@ vec3 smoke_billow_light(vec2 clip, SmokeHit hit, SmokeTexel texel, float alpha) 
     float wrapped = 0.5 + 0.5 * dot(normal, SMOKE_TOWARDS_LIGHT);
     float rim = (1.0 - alpha) * max(SMOKE_TOWARDS_LIGHT.z, 0.0);
     vec3 direct = SMOKE_DIRECT * (wrapped * wrapped * SMOKE_FACING_LIGHT + rim * rim * SMOKE_RIM_GLOW);
-    return (SMOKE_AMBIENT + direct + smoke_spots(clip, hit.ends, normal * min(2.0 * alpha, 1.0))) * (1.0 + texel.shape.z * SMOKE_HOLLOW_SHADE);
+#ifndef SMOKE_ONLY_SMOKE
+    direct += smoke_spots(clip, hit.ends, normal * min(2.0 * alpha, 1.0));
+#endif
+    return (SMOKE_AMBIENT + direct) * (1.0 + texel.shape.z * SMOKE_HOLLOW_SHADE);
 }
 #endif
 
@@ -26,6 +29,9 @@ vec4 smoke_billow(vec2 clip, SmokeHit hit, vec4 a, vec4 b, vec4 c) {
     if (SMOKE_IS_LIT > 0.5) color = mix(shaded, lit, SMOKE_ALBEDO) * sqrt(max(smoke_billow_light(clip, hit, texel, alpha), 0.0));
 #endif
     vec4 smoke = vec4(clamp(color, 0.0, 1.0), 1.0) * alpha;
+#ifdef SMOKE_ONLY_SMOKE
+    return smoke;
+#else
     if (c.w <= 0.0) return smoke;
 
     float own = texel.thickness * texel.thickness * c.w;
@@ -33,4 +39,5 @@ vec4 smoke_billow(vec2 clip, SmokeHit hit, vec4 a, vec4 b, vec4 c) {
     float near = max(1.0 - dot(aside, aside) * SMOKE_SURROUNDING_HEAT.z, 0.0);
     float heat = own + mix(SMOKE_RIM_HEAT, 1.0, texel.thickness) * near * near * near * near * SMOKE_SURROUNDING_HEAT.w;
     return smoke_burn(smoke, own * hit.share / max(heat, 1e-9), heat * texel.hollowness, relief);
+#endif
 }

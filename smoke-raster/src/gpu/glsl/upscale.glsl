@@ -1,29 +1,20 @@
-// Where to read a smaller layer. Of the four pixels around, those at another depth than this one count for little,
-// which keeps the outlines of solid things sharp.
-vec2 smoke_upscale(vec2 uv) {
-    if (SMOKE_HAS_DEPTH < 0.5 || SMOKE_LAYER_SIZE.x + SMOKE_LAYER_SIZE.y == SMOKE_FRAME_SIZE.x + SMOKE_FRAME_SIZE.y) return uv;
-    vec2 place = uv * SMOKE_LAYER_SIZE - 0.5;
-    vec2 low = (floor(place) + 0.5) / SMOKE_LAYER_SIZE;
-    vec2 high = low + 1.0 / SMOKE_LAYER_SIZE;
-    float depth = smoke_depth(uv);
-    vec4 around = vec4(smoke_layer_depth(low), smoke_layer_depth(vec2(high.x, low.y)),
-        smoke_layer_depth(vec2(low.x, high.y)), smoke_layer_depth(high));
-    vec4 gap = abs(around - depth);
-    if (max(max(gap.x, gap.y), max(gap.z, gap.w)) <= SMOKE_DEPTH_EDGE * depth) return uv;
-    // picks.glsl sees to it that this pixel's block, or one of the four beside it, saw what this pixel sees.
+// Reads a smaller layer. Near the outline of a solid thing, those of the nine pixels around that saw another depth than
+// this one count for next to nothing. picks.glsl sees to it that one of them saw this one.
+SmokeSums smoke_upscale(vec2 uv) {
+    if (SMOKE_DIVISOR * SMOKE_HAS_DEPTH < 1.5 || smoke_read_scratch3(uv).z <= 0.0) return smoke_sums(uv);
     vec2 center = smoke_block_center(uv);
-    vec3 best = vec3(center, abs(smoke_layer_depth(center) - depth));
-    for (int side = 0; side < 4; side++) {
-        vec2 other = center + smoke_beside(side);
-        float off = abs(smoke_layer_depth(other) - depth);
-        if (off < best.z) best = vec3(other, off);
+    float depth = smoke_limited(smoke_depth(uv));
+    SmokeSums sums = SmokeSums(vec4(0.0), vec3(0.0));
+    float weights = 0.0;
+    for (int tap = 0; tap < 9; tap++) {
+        float row = floor((float(tap) + 0.5) / 3.0);
+        vec2 other = center + vec2(float(tap) - 3.0 * row - 1.0, row - 1.0) / SMOKE_LAYER_SIZE;
+        vec2 shares = max(1.0 - abs(other - uv) * SMOKE_LAYER_SIZE, 0.0);
+        float likeness = 1.0 / (1.0 + smoke_gap(smoke_limited(smoke_layer_depth(other)), depth));
+        float weight = (shares.x * shares.y + SMOKE_STRAY_WEIGHT) * likeness * likeness * likeness * likeness;
+        SmokeSums own = smoke_sums(other);
+        sums = SmokeSums(sums.colors + own.colors * weight, sums.totals + own.totals * weight);
+        weights += weight;
     }
-    return best.xy;
-}
-
-// The colour that a layer's stamps brought, if they differ in it.
-vec3 smoke_own_color(vec2 uv) {
-    if (SMOKE_HAS_COLORS < 0.5) return vec3(1.0);
-    vec4 own = smoke_read_scratch1(uv);
-    return own.rgb / max(own.a, 1e-6);
+    return SmokeSums(sums.colors / weights, sums.totals / weights);
 }

@@ -17,14 +17,19 @@ vec2 smoke_clip(vec2 ray) {
     return (ray - SMOKE_LENS.zw) / SMOKE_LENS.xy;
 }
 
-// A corner of a box along a stroke, wide enough for either cap and a soft edge.
+vec2 smoke_box_corner(vec2 corner, vec4 box) {
+    return vec2(corner.x < 0.0 ? box.x : box.z, corner.y < 0.0 ? box.y : box.w);
+}
+
+// A corner of a box along a stroke, wide enough for either cap and a soft edge, or of the bounds if they are smaller.
 vec2 smoke_stroke_corner(vec2 corner, vec3 from, vec3 to, float radius) {
     vec4 first = vec4(smoke_corner(vec2(-1.0), from, radius), smoke_corner(vec2(1.0), from, radius));
     vec4 last = vec4(smoke_corner(vec2(-1.0), to, radius), smoke_corner(vec2(1.0), to, radius));
     float reach = 0.5 * max(distance(first.xy, first.zw), distance(last.xy, last.zw)) + 2.0 * smoke_pixel();
-    if (reach > length(SMOKE_LENS.xy)) return corner;
     vec2 start = 0.5 * (first.xy + first.zw);
     vec2 end = 0.5 * (last.xy + last.zw);
+    vec2 bounds = (SMOKE_BOUNDS.zw - SMOKE_BOUNDS.xy) * SMOKE_LENS.xy;
+    if (2.0 * reach * (2.0 * reach + distance(start, end)) > abs(bounds.x * bounds.y)) return smoke_box_corner(corner, SMOKE_BOUNDS);
     vec2 along = distance(start, end) > 0.01 * smoke_pixel() ? normalize(end - start) : vec2(1.0, 0.0);
     return smoke_clip((corner.x < 0.0 ? start : end) + reach * (corner.x * along + corner.y * vec2(-along.y, along.x)));
 }
@@ -52,7 +57,7 @@ vec2 smoke_quad_corner(vec2 corner, vec3 from, vec3 to) {
 
 vec2 smoke_vertex(vec2 corner, vec4 a, vec4 b, vec4 c) {
 #if defined(SMOKE_FRAME)
-    return corner;
+    return smoke_box_corner(corner, a);
 #elif defined(SMOKE_BEAM)
     return smoke_stroke_corner(corner, a.xyz, c.xyz, a.w);
 #else
@@ -64,6 +69,6 @@ vec2 smoke_vertex(vec2 corner, vec4 a, vec4 b, vec4 c) {
         return smoke_stroke_corner(corner, mix(a.xyz, c.xyz, SMOKE_SPAN.x), mix(a.xyz, c.xyz, SMOKE_SPAN.y), a.w);
     }
 #endif
-    return clamp(smoke_clip(smoke_corner(corner, a.xyz, a.w)), -1.0, 1.0);
+    return clamp(smoke_clip(smoke_corner(corner, a.xyz, a.w)), SMOKE_BOUNDS.xy, SMOKE_BOUNDS.zw);
 #endif
 }

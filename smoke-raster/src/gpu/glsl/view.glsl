@@ -14,6 +14,17 @@ float smoke_pixel() {
     return min(size.x, size.y);
 }
 
+float smoke_inset(vec2 clip, vec4 box) {
+    vec2 insets = min(clip - box.xy, box.zw - clip);
+    return min(insets.x, insets.y);
+}
+
+// 0 where another pass draws all the smoke, and 1 elsewhere.
+float smoke_beside_windows(vec2 clip) {
+    float first = max(smoke_inset(clip, SMOKE_WINDOWS(0)), smoke_inset(clip, SMOKE_WINDOWS(1)));
+    return max(first, max(smoke_inset(clip, SMOKE_WINDOWS(2)), smoke_inset(clip, SMOKE_WINDOWS(3)))) > 0.0 ? 0.0 : 1.0;
+}
+
 float smoke_smooth(float share) {
     return smoothstep(0.0, 1.0, share);
 }

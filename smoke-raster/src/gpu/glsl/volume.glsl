@@ -1,3 +1,15 @@
+// All the parts of a colour, laid over each other, are exactly the whole.
+vec4 smoke_part(vec4 whole, vec2 span) {
+    return whole * ((span.y - span.x) / max(1.0 - whole.a * span.x, 1e-6));
+}
+
+#ifdef SMOKE_ONLY_SMOKE
+vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
+    SmokeHit hit = smoke_hit(clip, a, SMOKE_SHARE);
+    if (hit.q * hit.share <= 0.0) return vec4(0.0);
+    return smoke_part(smoke_billow(clip, hit, a, b, c), SMOKE_SPAN);
+}
+#else
 vec3 smoke_own_flash(float q) {
     if (SMOKE_PALETTE < 0.5) return smoke_flash(q);
     return (smoke_own(5.0) + q * q * (smoke_own(6.0) + q * q * smoke_own(7.0))) * SMOKE_GLOW_GAIN;
@@ -33,8 +45,7 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     } else {
         whole = smoke_stamp(clip, a, b, c);
     }
-    // All the parts, laid over each other, are exactly the whole.
-    vec4 part = whole * ((span.y - span.x) / max(1.0 - whole.a * span.x, 1e-6));
+    vec4 part = smoke_part(whole, span);
 #ifdef SMOKE_TOTALS
     // What the classic bottom and top layers add up to, and the optical depth of all else.
     float added = whole.a * (span.y - span.x);
@@ -42,6 +53,7 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     if (kind > SMOKE_CLASSIC_TOP && kind < SMOKE_FLASH_KIND) return vec4(0.0, added, 0.0, 0.0);
     return vec4(0.0, 0.0, -log(max(1.0 - part.a, 1e-4)) / SMOKE_RANGE, 0.0);
 #else
-    return part;
+    return part * smoke_beside_windows(clip);
 #endif
 }
+#endif

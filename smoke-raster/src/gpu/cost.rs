@@ -1,0 +1,11 @@
+/// What a [`Renderer`](super::Renderer) asked of the GPU in one drawing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct DrawCost {
+    /// About how many fragments the draws cover. An adapter's own passes, such as a copy of the depth, are not in it.
+    pub fragments: u64,
+    /// How many draws there were.
+    pub draws: usize,
+    /// How many instances they had in all.
+    pub instances: usize,
+}

@@ -1,0 +1,90 @@
+//! The draws of one layer under a 2D camera.
+
+use glam::{Vec4, Vec4Swizzles};
+use smoke_core::optics::{Layer, Mixing};
+
+use super::shader_kind::ShaderKind;
+use super::submit::{Gpu, HOLES, SECOND, SUMS, into_scratch, onto_frame};
+use super::uniforms::Table;
+use super::{Draw, Shader, instances};
+use crate::frame::{StampKind, StampLight, WORTH_SAVING, coarsest_divisor, least_radius};
+use crate::rect::Rect;
+use crate::{Batch, Resolution};
+
+/// The radius in a layer's pixels that a stamp's colour needs, which has none of its relief.
+const TINGE_RADIUS: f32 = 10.0;
+
+impl Gpu<'_> {
+    pub(super) fn draw_layer(&mut self, batch @ Batch { details, view, .. }: &Batch) {
+        let (sums, colors, composite) = match batch.layer_optics().mixing {
+            Mixing::Light => (ShaderKind::Flash, None, ShaderKind::Copy),
+            Mixing::Density => (ShaderKind::Billow, Some(ShaderKind::BillowTinge), ShaderKind::Light),
+            Mixing::Coverage => (ShaderKind::Coverage, Some(ShaderKind::ClassicTinge), ShaderKind::Tint),
+            _ => (ShaderKind::Sprite, None, ShaderKind::Copy),
+        };
+        let ((bounds, area), is_detailed) = (cover(batch), !details.is_plain());
+        let [divisor, colors_divisor] = divisors(batch, area);
+        let table = Table::of_layer(self.queue.backend.device(), batch).with_details(details).reduced(divisor, view);
+        if details.is_pierced() && !self.has_drawn_holes {
+            let draw = into_scratch(Shader::plain(ShaderKind::Holes), HOLES, &table);
+            self.queue.holes(draw, details, (view, Rect::of(view)), &mut self.buffers.tunnels);
+            self.has_drawn_holes = true;
+        }
+        let instances = match is_detailed {
+            true => instances::of_layer(batch, &mut self.buffers.stamps),
+            false => bytemuck::cast_slice(batch.stamps),
+        };
+        let mut add = |kind: ShaderKind, index: usize, table: &Table, divisor: u32| {
+            let draw = into_scratch(Shader::new(kind, is_detailed), index, table);
+            let fragments = area / (divisor * divisor) as f32;
+            self.queue.run(&Draw { instances, reads_atlas: kind.reads_atlas(), ..draw }, fragments);
+        };
+        add(sums, SUMS, &table, divisor);
+        match colors.filter(|_| batch.has_colors()) {
+            Some(kind) if colors_divisor == divisor => add(kind, SECOND, &table, divisor),
+            Some(kind) => add(kind, SECOND, &table.reduced(colors_divisor, view).with_overreach(view), colors_divisor),
+            None => {}
+        }
+        let bounds = bounds.padded(2.0 * divisor as f32, 1.0).within(Rect::of(view));
+        self.queue.composite(
+            onto_frame(composite, &table, batch.layer == Layer::Bottom),
+            view,
+            bounds,
+            batch.pixel_grid(),
+        );
+    }
+}
+
+/// The box around the stamps, and the sum of their areas in pixels.
+fn cover(Batch { stamps, view, .. }: &Batch) -> (Rect, f32) {
+    let mirror = Vec4::new(1.0, 1.0, -1.0, -1.0);
+    let (focal, middle) = (Vec4::from((view.focal, view.focal)), Vec4::from((view.principal, -view.principal)));
+    let (picture, scale, mut bounds, mut area) = (Rect::of(view), focal * mirror, Rect::EMPTY, 0.0);
+    for stamp in *stamps {
+        let ball = stamp.center.extend(stamp.radius);
+        let own = Rect(ball.xyxy() * scale - ball.wwww() * focal + middle).within(picture);
+        (bounds, area) = (bounds.union(own), area + f64::from(own.area()));
+    }
+    (bounds, area as f32)
+}
+
+/// How many times smaller than the picture the sums are drawn, and how many times their colours.
+fn divisors(batch @ Batch { details, view, style, .. }: &Batch, area: f32) -> [u32; 2] {
+    let (mixing, is_automatic) = (batch.layer_optics().mixing, style.resolution == Resolution::Auto);
+    let is_worth_it = area > WORTH_SAVING * Rect::of(view).area();
+    // A classic layer's sums are cut off at 1, which gives it an edge.
+    if !(is_automatic && is_worth_it) || style.pixel_art.is_some() || mixing == Mixing::Coverage {
+        return [style.resolution.divisor(); 2];
+    }
+    if details.lights.iter().any(StampLight::has_spots) {
+        return [1; 2];
+    }
+    let (kind, mut room) = (StampKind::of(&batch.optics, batch.layer), [f32::MAX; 2]);
+    for stamp in batch.stamps {
+        room = [room[0].min(stamp.radius / least_radius(stamp, kind, 1.0)), room[1].min(stamp.radius / TINGE_RADIUS)];
+    }
+    let [sums, colors] =
+        room.map(|room| 1 << ((room * view.focal.min_element()) as u32).clamp(1, coarsest_divisor(view)).ilog2());
+    // Cuts and holes are edges in the sums, which the colours need not follow.
+    if details.has_edges() { [1, colors.min(4)] } else { [sums, colors] }
+}

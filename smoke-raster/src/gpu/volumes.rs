@@ -1,0 +1,76 @@
+//! The draws of a volume, pass by pass.
+
+use super::shader_kind::ShaderKind;
+use super::submit::{Buffers, Gpu, HOLES, PICKS, SECOND, SUMS, into_scratch, onto_frame};
+use super::uniforms::Table;
+use super::{Draw, Image, Shader, instances};
+use crate::frame::Volume;
+
+/// What a pass costs for each pixel that it covers, in stamps' fragments.
+const PASS_COST: f32 = 1.5;
+/// Pieces that cover less than this share of their box are drawn straight onto the frame. Few of them overlap, so its
+/// rounding does not add up.
+const SPARSE: f32 = 0.5;
+
+impl Gpu<'_> {
+    pub(super) fn draw_volume(&mut self, volume @ Volume { details, view, .. }: &Volume) {
+        let (queue, Buffers { stamps, tunnels, planner }) = (&mut self.queue, &mut *self.buffers);
+        let device = queue.backend.device();
+        let plan = planner.plan(volume, PASS_COST);
+        let shared = Table::of_volume(device, volume).with_details(details).with_outlines(&plan.outlines(volume));
+        let (is_detailed, is_split) = (!details.is_plain() || volume.sheet.is_some(), plan.passes.len() > 1);
+        let rows = &volume.palettes.rows;
+        let image =
+            (!rows.is_empty()).then(|| Image { size: [8, rows.len() as u32], rgba: bytemuck::cast_slice(rows) });
+        // For each scratch target that passes share, the divisor of what it holds.
+        let mut held = [0; Draw::SCRATCH_TARGETS];
+        let mut is_stale = |index: usize, divisor: u32| std::mem::replace(&mut held[index], divisor) != divisor;
+
+        for pass in &plan.passes {
+            let (divisor, has_picks) = (pass.divisor, device.has_depth && pass.divisor > 1);
+            let holes = if is_split && divisor == 1 && volume.ceilings.is_none() { SECOND } else { HOLES };
+            let table = shared.reduced(divisor, view).with_holes_in_second(holes == SECOND);
+            let (instances, needs) = instances::of_pieces(plan.pieces(pass, volume), volume, is_detailed, stamps);
+            if has_picks && is_stale(PICKS, divisor) {
+                queue.cover(
+                    into_scratch(Shader::plain(ShaderKind::Picks), PICKS, &table),
+                    view,
+                    plan.bounds_at(divisor),
+                );
+            }
+            if needs.holes && details.is_pierced() && is_stale(holes, divisor) {
+                let draw = into_scratch(Shader::plain(ShaderKind::Holes), holes, &table);
+                queue.holes(draw, details, (view, plan.bounds_at(divisor)), tunnels);
+            }
+
+            let laying = table.with_windows(plan.windows_in(pass), view);
+            let table = if pass.is_window { table.within(pass.bounds, view) } else { table };
+            let mut add = |draw: Draw| {
+                let draw = Draw { instances, reads_atlas: volume.has_billows, image, sheet: volume.sheet, ..draw };
+                queue.run(&draw, pass.fragments());
+            };
+            let is_sparse = divisor == 1 && !pass.is_window && pass.area < SPARSE * pass.bounds.area();
+            if is_split && is_sparse && volume.ceilings.is_none() {
+                let shader = Shader::new(ShaderKind::Volume, is_detailed);
+                add(Draw { shader, ..onto_frame(ShaderKind::Volume, &laying, volume.is_under_game) });
+                continue;
+            }
+            let kind = if needs.more_than_smoke { ShaderKind::Volume } else { ShaderKind::Smoke };
+            add(into_scratch(Shader::new(kind, is_detailed), SUMS, &table));
+            let composite = match volume.ceilings {
+                Some(_) => {
+                    add(into_scratch(Shader::new(ShaderKind::Totals, is_detailed), SECOND, &table));
+                    ShaderKind::Scale
+                }
+                None if has_picks => ShaderKind::Upscale,
+                None => ShaderKind::Copy,
+            };
+            queue.composite(
+                onto_frame(composite, &laying, volume.is_under_game),
+                view,
+                pass.bounds,
+                volume.pixel_grid(),
+            );
+        }
+    }
+}
