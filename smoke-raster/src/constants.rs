@@ -112,6 +112,8 @@ const _: () = assert!(VARIANTS == optics::BILLOW_VARIANTS as f32 && ATLAS_COLUMN
 
 /// Neighbouring pixels show different things if their depths differ by this share of the picture's height there.
 pub(crate) const DEPTH_EDGE: f32 = 0.02;
+/// And by this many of their own widths, or the ground in a small picture would be all outlines.
+pub(crate) const STEEPEST_SLOPE: f32 = 6.0;
 
 /// Heat fades out over this much of the least strength, so a fireball is bright before its smoke is thick.
 pub(crate) const HEAT_FADE: f32 = 0.05;

@@ -5,12 +5,14 @@
 
 mod effects;
 mod examples;
+mod grenade;
 mod isolated;
 mod pictures;
 mod walled;
 
 pub use effects::{effect_with_images, play_at_its_best, sprite_sheet};
 pub use examples::Example;
+pub use grenade::{daylight, flat_gas, grenades};
 #[doc(hidden)]
 pub use insta;
 pub use isolated::{Finish, Isolated, xdotool};

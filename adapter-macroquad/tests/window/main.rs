@@ -10,5 +10,6 @@ mod keys;
 mod limits;
 mod old_drivers;
 mod quick_starts;
+mod savings;
 mod scenery;
 mod state;

@@ -10,7 +10,7 @@ use tests::Tolerance;
 use crate::harness::{in_prepared_window, in_window, screenshot};
 use crate::limits::{assert_a_hundred_thousand_particles_are_drawn, large_window};
 use crate::scenery::*;
-use crate::{depth, details};
+use crate::{depth, details, savings};
 
 /// Scratch targets of bytes round every stamp.
 const IN_BYTES: Tolerance = Tolerance { mean: 2.0, block: 12.0 };
@@ -83,6 +83,12 @@ fn opengl_es_2_draws_cuts_holes_and_lights() {
 #[test]
 fn opengl_es_2_that_cannot_filter_half_floats_draws_in_bytes() {
     in_prepared_window(es_window(), no_half_floats, async { assert_flat_smoke_is_drawn("OpenGL ES 2", IN_BYTES) });
+}
+
+#[test]
+fn opengl_es_2_in_bytes_draws_a_near_grenade_in_smaller_layers() {
+    let window = Conf { platform: es_window().platform, ..savings::window() };
+    in_prepared_window(window, no_half_floats, async { savings::assert_a_near_grenade_is_drawn(IN_BYTES) });
 }
 
 #[test]

@@ -28,11 +28,12 @@ mod workers;
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::optics::Source;
 
-use crate::frame::{Planner, Shadow, Volume};
+use crate::frame::{Shadow, Volume};
 use crate::{Batch, Beam, Capsule, Compositor, DrawList, Light, Lights, Style, Textures, View};
 pub use canvas::Canvas;
 pub(crate) use canvas::premultiplied;
 use layer::LayerPainter;
+use volume::VolumePainter;
 
 /// Draws smoke into your own pixels, with no GPU.
 ///
@@ -57,7 +58,7 @@ use layer::LayerPainter;
 pub struct CpuPainter {
     list: DrawList,
     layers: LayerPainter,
-    planner: Planner,
+    volumes: VolumePainter,
 }
 
 impl CpuPainter {
@@ -132,7 +133,7 @@ impl CpuPainter {
         self.list.draw_bottom(
             smoke,
             &{ canvas.view },
-            &mut Cpu { layers: &mut self.layers, planner: &mut self.planner, canvas },
+            &mut Cpu { layers: &mut self.layers, volumes: &mut self.volumes, canvas },
         );
     }
 
@@ -141,7 +142,7 @@ impl CpuPainter {
         self.list.draw_top(
             smoke,
             &{ canvas.view },
-            &mut Cpu { layers: &mut self.layers, planner: &mut self.planner, canvas },
+            &mut Cpu { layers: &mut self.layers, volumes: &mut self.volumes, canvas },
         );
     }
 
@@ -162,7 +163,7 @@ impl CpuPainter {
             smoke,
             beams,
             &{ canvas.view },
-            &mut Cpu { layers: &mut self.layers, planner: &mut self.planner, canvas },
+            &mut Cpu { layers: &mut self.layers, volumes: &mut self.volumes, canvas },
         );
     }
 
@@ -171,14 +172,14 @@ impl CpuPainter {
         self.list.draw_beam(
             beam,
             &{ canvas.view },
-            &mut Cpu { layers: &mut self.layers, planner: &mut self.planner, canvas },
+            &mut Cpu { layers: &mut self.layers, volumes: &mut self.volumes, canvas },
         );
     }
 }
 
 struct Cpu<'a, 'pixels> {
     layers: &'a mut LayerPainter,
-    planner: &'a mut Planner,
+    volumes: &'a mut VolumePainter,
     canvas: &'a mut Canvas<'pixels>,
 }
 
@@ -192,7 +193,7 @@ impl Compositor for Cpu<'_, '_> {
     }
 
     fn volume(&mut self, volume: &Volume) {
-        volume::paint(self.layers, self.planner, volume, self.canvas);
+        self.volumes.paint(self.layers, volume, self.canvas);
     }
 
     fn beam(&mut self, _: &View, strokes: &[Capsule]) {

@@ -23,7 +23,7 @@ pub use heat::HeatSpot;
 pub(crate) use holes::{Tunnel, ViewHoles};
 pub use palettes::OwnColors;
 pub(crate) use palettes::Palettes;
-pub(crate) use plan::{MOST_WINDOWS, Outlines, Planner, WORTH_SAVING, coarsest_divisor, least_radius, stroke_area};
+pub(crate) use plan::{MOST_WINDOWS, Outlines, Plan, WORTH_SAVING, coarsest_divisor, halvings_of, stroke_area};
 pub use quad::Quad;
 pub use shading::{Shadow, Spot, StampLight};
 use stamps::Group;

@@ -1,7 +1,7 @@
 //! Lays stamps out as a GPU's instances. `glsl/details.glsl` names the vectors, in the same order.
 
-use bytemuck::cast;
-use glam::Vec3;
+use bytemuck::{cast, cast_ref, cast_slice};
+use smoke_core::optics::Cuts;
 
 use crate::Batch;
 use crate::frame::{Details, HeatSpot, Piece, PieceShape, Quad, StampCuts, StampKind, StampLight, Tag, Tunnel, Volume};
@@ -93,7 +93,10 @@ fn write<const N: usize>(
     instance[..3].copy_from_slice(&shape);
     instance[3..3 + PIECE].copy_from_slice(&piece(span, tag));
     if N > 3 + PIECE {
-        instance[3 + PIECE..].copy_from_slice(&cuts_and_light(details, tag, index));
+        let (cuts, light) = instance[3 + PIECE..].split_at_mut(Cuts::MOST);
+        cuts.copy_from_slice(cast_slice(&details.cuts_of(tag).unwrap_or(&StampCuts::NONE).planes));
+        let own: &[Vector; 4] = details.lights.get(index).map_or(&[[0.0; 4]; 4], cast_ref);
+        light.copy_from_slice(own);
     }
 }
 
@@ -123,13 +126,4 @@ fn piece([from, to]: [f32; 2], tag: &Tag) -> [Vector; PIECE] {
         [from, to, f32::from(tag.kind as u8), f32::from(2 * tag.palette + u16::from(tag.is_pierced))],
         [center.x, center.y, fading, peak],
     ]
-}
-
-#[inline(always)]
-fn cuts_and_light(details: &Details, tag: &Tag, index: usize) -> [Vector; DETAILS - PIECE] {
-    let [first, second, third, fourth] = cast(details.cuts_of(tag).unwrap_or(&StampCuts::NONE).planes);
-    let StampLight { ambient, direct, direction, normal, spots } =
-        details.lights.get(index).copied().unwrap_or_default();
-    let with = |vector: Vec3, last: f32| [vector.x, vector.y, vector.z, last];
-    [first, second, third, fourth, with(ambient, normal.x), with(direct, normal.y), with(direction, 0.0), spots]
 }

@@ -7,12 +7,9 @@ use super::shader_kind::ShaderKind;
 use super::submit::{Gpu, HOLES, SECOND, SUMS, into_scratch, onto_frame};
 use super::uniforms::Table;
 use super::{Draw, Shader, instances};
-use crate::frame::{StampKind, StampLight, WORTH_SAVING, coarsest_divisor, least_radius};
+use crate::frame::{StampKind, StampLight, WORTH_SAVING, coarsest_divisor, halvings_of};
 use crate::rect::Rect;
 use crate::{Batch, Resolution};
-
-/// The radius in a layer's pixels that a stamp's colour needs, which has none of its relief.
-const TINGE_RADIUS: f32 = 10.0;
 
 impl Gpu<'_> {
     pub(super) fn draw_layer(&mut self, batch @ Batch { details, view, .. }: &Batch) {
@@ -79,12 +76,14 @@ fn divisors(batch @ Batch { details, view, style, .. }: &Batch, area: f32) -> [u
     if details.lights.iter().any(StampLight::has_spots) {
         return [1; 2];
     }
-    let (kind, mut room) = (StampKind::of(&batch.optics, batch.layer), [f32::MAX; 2]);
-    for stamp in batch.stamps {
-        room = [room[0].min(stamp.radius / least_radius(stamp, kind, 1.0)), room[1].min(stamp.radius / TINGE_RADIUS)];
-    }
-    let [sums, colors] =
-        room.map(|room| 1 << ((room * view.focal.min_element()) as u32).clamp(1, coarsest_divisor(view)).ilog2());
+    let (kind, zoom, coarsest) =
+        (StampKind::of(&batch.optics, batch.layer), view.focal.min_element(), coarsest_divisor(view));
+    let least = |shown: f32| {
+        let halvings = batch.stamps.iter().map(|stamp| halvings_of(stamp, kind, stamp.radius * zoom, shown)).min();
+        coarsest.min(1 << halvings.unwrap_or(0))
+    };
+    // A stamp's colour has none of its relief, so it needs no more than the faintest smoke does.
+    let colors = if batch.has_colors() { least(0.0) } else { 1 };
     // Cuts and holes are edges in the sums, which the colours need not follow.
-    if details.has_edges() { [1, colors.min(4)] } else { [sums, colors] }
+    if details.has_edges() { [1, colors.min(4)] } else { [least(1.0), colors] }
 }

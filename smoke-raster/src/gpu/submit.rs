@@ -5,7 +5,7 @@ use super::shader_kind::ShaderKind;
 use super::uniforms::{Table, clip_rect};
 use super::{Backend, Draw, DrawCost, Image, Shader, Target};
 use crate::constants::MOST_PIXEL_COLORS;
-use crate::frame::{Details, Planner, Shadow, Volume, stroke_area};
+use crate::frame::{Details, Plan, Shadow, Volume, stroke_area};
 use crate::pixel_art::PixelGrid;
 use crate::rect::Rect;
 use crate::style::texel;
@@ -23,7 +23,7 @@ pub(super) const PICKS: usize = 3;
 pub(super) struct Buffers {
     pub stamps: Vec<Vector>,
     pub tunnels: Vec<Vector>,
-    pub planner: Planner,
+    pub plan: Plan,
 }
 
 /// A back end, and a count of what it is given.

@@ -14,11 +14,11 @@ const SPARSE: f32 = 0.5;
 
 impl Gpu<'_> {
     pub(super) fn draw_volume(&mut self, volume @ Volume { details, view, .. }: &Volume) {
-        let (queue, Buffers { stamps, tunnels, planner }) = (&mut self.queue, &mut *self.buffers);
+        let (queue, Buffers { stamps, tunnels, plan }) = (&mut self.queue, &mut *self.buffers);
         let device = queue.backend.device();
-        let plan = planner.plan(volume, PASS_COST);
-        let shared = Table::of_volume(device, volume).with_details(details).with_outlines(&plan.outlines(volume));
-        let (is_detailed, is_split) = (!details.is_plain() || volume.sheet.is_some(), plan.passes.len() > 1);
+        plan.make(volume, PASS_COST, &mut |_| {});
+        let shared = Table::of_volume(device, volume).with_details(details).with_outlines(&plan.outlines(view));
+        let (is_detailed, is_split) = (!details.is_plain() || volume.sheet.is_some(), plan.passes().len() > 1);
         let rows = &volume.palettes.rows;
         let image =
             (!rows.is_empty()).then(|| Image { size: [8, rows.len() as u32], rgba: bytemuck::cast_slice(rows) });
@@ -26,7 +26,7 @@ impl Gpu<'_> {
         let mut held = [0; Draw::SCRATCH_TARGETS];
         let mut is_stale = |index: usize, divisor: u32| std::mem::replace(&mut held[index], divisor) != divisor;
 
-        for pass in &plan.passes {
+        for pass in plan.passes() {
             let (divisor, has_picks) = (pass.divisor, device.has_depth && pass.divisor > 1);
             let holes = if is_split && divisor == 1 && volume.ceilings.is_none() { SECOND } else { HOLES };
             let table = shared.reduced(divisor, view).with_holes_in_second(holes == SECOND);

@@ -2,6 +2,7 @@
 //! `glsl/volume.glsl` does the same on a GPU, from the back.
 
 mod chords;
+mod occlusion;
 mod quads;
 mod shading;
 
@@ -18,10 +19,11 @@ use super::layer::{Content, LayerPainter, Placement};
 use super::rays::{between, middle_rays, rays_at, tile_slack};
 use super::strip::{TileState, Tiles};
 use crate::constants::LEAST_HIDDEN;
-use crate::frame::{Piece, PieceShape, Planner, StampCuts, StampKind, Volume};
+use crate::frame::{Piece, PieceShape, Plan, StampCuts, StampKind, Volume};
 use crate::rect::Rect;
 use crate::{Capsule, Stamp, View};
 use chords::{Chords, Limits};
+use occlusion::Occlusion;
 use shading::Brush;
 
 /// The channels after red, green and blue: the share of the background that is hidden.
@@ -36,28 +38,44 @@ type Tile = [Channel; 7];
 /// What a pass costs for each pixel that it covers, in stamps' pixels. Those are cheap here, as a full tile takes no more.
 const PASS_COST: f32 = 2.0;
 
-pub(super) fn paint(painter: &mut LayerPainter, planner: &mut Planner, volume: &Volume, canvas: &mut Canvas) {
-    let plan = planner.plan(volume, PASS_COST);
-    painter.small_depth.gaps = Gaps::new(plan.outlines(volume), volume.view);
-    let (size, mut filled_at) = (canvas.view.size().map(|side| side as usize), 1);
-    for pass in &plan.passes {
-        let (divisor, windows) = (pass.divisor, plan.windows_in(pass));
-        if let Some(values) = canvas.depth.filter(|_| divisor > 1 && divisor != filled_at) {
-            let [top, bottom] = plan.bounds_at(divisor).corners().map(|corner| corner.y as usize);
-            let LayerPainter { small_depth, level, workers, .. } = painter;
-            small_depth.fill(SceneDepth { values, size }, divisor as usize, top..bottom, *level, workers);
-            filled_at = divisor;
+#[derive(Debug, Default)]
+pub(super) struct VolumePainter {
+    plan: Plan,
+    occlusion: Occlusion,
+}
+
+impl VolumePainter {
+    pub fn paint(&mut self, painter: &mut LayerPainter, volume: &Volume, canvas: &mut Canvas) {
+        let (Self { plan, occlusion }, size) = (self, canvas.view.size().map(|side| side as usize));
+        let scene = canvas.depth.map(|values| SceneDepth { values, size });
+        plan.make(volume, PASS_COST, &mut |bounds| {
+            if let Some(scene) = scene {
+                occlusion.shrink(painter, scene, volume.stamps, bounds);
+            }
+        });
+        painter.small_depth.gaps = Gaps::new(plan.outlines(volume.view), volume.view);
+        let mut filled_at = 1;
+        for pass in plan.passes() {
+            let (divisor, windows) = (pass.divisor, plan.windows_in(pass));
+            if let Some(scene) = scene.filter(|_| divisor > 1 && divisor != filled_at) {
+                let [top, bottom] = plan.bounds_at(divisor).corners().map(|corner| corner.y as usize);
+                let LayerPainter { small_depth, level, workers, .. } = painter;
+                small_depth.fill(scene, divisor as usize, top..bottom, *level, workers);
+                filled_at = divisor;
+            }
+            let view = volume.view.reduced(divisor);
+            let content = Ordered {
+                volume,
+                pieces: plan.pieces(pass, volume),
+                stamp_bounds: plan.stamp_bounds(),
+                scale: (divisor as f32).recip(),
+                view,
+                has_holes: volume.details.is_pierced(),
+                bounds: if pass.is_window { pass.bounds } else { Rect::of(&view) },
+                windows: if divisor == 1 { windows } else { &[] },
+            };
+            painter.paint(content, Placement { divisor, grid: volume.pixel_grid(), windows }, canvas);
         }
-        let view = volume.view.reduced(divisor);
-        let content = Ordered {
-            volume,
-            pieces: plan.pieces(pass, volume),
-            view,
-            has_holes: volume.details.is_pierced(),
-            bounds: if pass.is_window { pass.bounds } else { Rect::of(&view) },
-            windows: if divisor == 1 { windows } else { &[] },
-        };
-        painter.paint(content, Placement { divisor, grid: volume.pixel_grid(), windows }, canvas);
     }
 }
 
@@ -65,6 +83,9 @@ pub(super) fn paint(painter: &mut LayerPainter, planner: &mut Planner, volume: &
 struct Ordered<'a> {
     volume: &'a Volume<'a>,
     pieces: &'a [Piece],
+    /// In the frame's pixels, and what takes those to the layer's.
+    stamp_bounds: &'a [Rect],
+    scale: f32,
     view: View,
     has_holes: bool,
     /// The part of the layer that is painted, but for the windows.
@@ -91,10 +112,7 @@ impl Content for Ordered<'_> {
     fn rows(&self, index: usize) -> [f32; 2] {
         let Piece { shape, span } = self.pieces[index];
         match shape {
-            PieceShape::Stamp(index) => {
-                let stamp = &self.volume.stamps[index as usize];
-                self.corners_of(stamp).map(|corner| corner.y)
-            }
+            PieceShape::Stamp(index) => self.corners_of(index as usize).map(|corner| corner.y),
             PieceShape::Quad(index) => self.volume.quads[index as usize].bounds(&self.view).map(|corner| corner.y),
             PieceShape::Stroke(index) => {
                 let rows = Outline::of(&[self.volume.strokes[index as usize].part(span)], &self.view)
@@ -142,8 +160,9 @@ impl Content for Ordered<'_> {
 
 impl Ordered<'_> {
     #[inline(always)]
-    fn corners_of(&self, stamp: &Stamp) -> [Vec2; 2] {
-        Rect::new(self.view.bounds(stamp.center, stamp.radius)).within(self.bounds).corners()
+    fn corners_of(&self, stamp: usize) -> [Vec2; 2] {
+        // The middle of a smaller layer's last pixel may lie beyond the frame.
+        Rect(self.stamp_bounds[stamp].0 * self.scale - (1.0 - self.scale)).within(self.bounds).corners()
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
@@ -158,7 +177,7 @@ impl Ordered<'_> {
         let (view, details) = (&self.view, &self.volume.details);
         let (stamp @ &Stamp { center, radius, .. }, tag) = (&self.volume.stamps[index], &details.tags[index]);
         let (cuts, profile) = (details.cuts_of(tag).unwrap_or(&StampCuts::NONE), tag.kind.profile());
-        let [low, high] = self.corners_of(stamp);
+        let [low, high] = self.corners_of(index);
         let (stretch, offset) = (view.spread(center.z) / radius, center.truncate() / radius);
         // No ray of a tile passes further than this, in radii, from where its middle one does.
         let slack = tile_slack(view) * view.spread(center.length()) / radius;

@@ -45,13 +45,13 @@ pub(super) struct Burial {
 }
 
 impl Burial {
-    pub fn start(&mut self, volume: &Volume) {
+    /// `radius` is that of a typical stamp.
+    pub fn start(&mut self, volume: &Volume, radius: f32) {
         let cells = Vec2::new((COLUMNS - 1) as f32, (ROWS - 1) as f32);
         *self = Self { scale: cells / Rect::of(volume.view).corners()[1], ..Self::default() };
         if !volume.details.is_pierced() {
             return;
         }
-        let radius = volume.stamps.iter().map(|stamp| stamp.radius).sum::<f32>() / volume.stamps.len() as f32;
         for tunnel in &volume.details.holes.tunnels {
             let Some(open) = see_through_part(tunnel, volume.view, radius, f32::INFINITY) else { continue };
             let [left, top, right, bottom] = self.rays_around(open);
@@ -71,7 +71,7 @@ impl Burial {
     }
 
     /// Adds a whole stamp, which lies behind those that were added before.
-    #[inline(always)]
+    #[inline(never)]
     pub fn add(&mut self, volume: &Volume, index: usize, bounds: Rect) {
         let ([left, top, right, bottom], tag) = (self.rays_around(bounds), &volume.details.tags[index]);
         // The classic bottom and top layers never hide all.
@@ -80,7 +80,14 @@ impl Burial {
             let (stamp, cuts) = (&volume.stamps[index], volume.details.cuts_of(tag).unwrap_or(&StampCuts::NONE));
             let erosion = if tag.kind.is_billow() { stamp.age.clamp(0.0, 1.0).powi(2) } else { 0.0 };
             let stamp = Stamp { strength: stamp.strength * CAUTION * (1.0 - erosion), ..*stamp };
-            let rays = [left, top, right, bottom];
+            // Those around it miss it, unless the picture's edge cuts it off.
+            let inner = |side: usize, edge: usize| usize::from(side != edge);
+            let rays = [
+                left + inner(left, 0),
+                top + inner(top, 0),
+                right - inner(right, COLUMNS - 1),
+                bottom - inner(bottom, ROWS - 1),
+            ];
             dispatch!(SimdLevel::new(), simd => self.add_to_rays(simd, volume.view, &stamp, cuts, rays));
         }
     }
@@ -91,8 +98,9 @@ impl Burial {
         let last = Vec2::new((COLUMNS - 1) as f32, (ROWS - 1) as f32);
         // The far sides count back from the last ray, so that all four are rounded down.
         let places = bounds.0 * Vec4::from((self.scale, self.scale)) + Vec4::from((Vec2::ZERO, last));
-        let [left, top, right, bottom] =
-            places.max(Vec4::ZERO).min(Vec4::from((last, last))).to_array().map(|place| place as u8 as usize);
+        // From 2²³ on a float is a whole number, which is in its lowest bits.
+        let whole = (places - 0.499).max(Vec4::ZERO).min(Vec4::from((last, last))) + 8_388_608.0;
+        let [left, top, right, bottom] = whole.to_array().map(|place| place.to_bits() as usize % COLUMNS);
         [left, top, COLUMNS - 1 - right, ROWS - 1 - bottom]
     }
 
@@ -103,10 +111,14 @@ impl Burial {
         let (stretch, center) = (view.spread(stamp.center.z) / stamp.radius, stamp.center / stamp.radius);
         let ahead = center.z - view.near() / stamp.radius;
         for half in left / LANES..=right / LANES {
-            let columns = Floats::load_array(simd, std::array::from_fn(|lane| lane as f32)) + (half * LANES) as f32;
-            let ray_x = columns * step.x + first.x;
+            let places = Floats::load_array(simd, std::array::from_fn(|lane| lane as f32)) + (half * LANES) as f32;
+            let ray_x = places * step.x + first.x;
             let (x, lean_x) = (ray_x * stretch - center.x, ray_x * leans);
+            let columns = u32::MAX << left & u32::MAX >> (COLUMNS - 1 - right) & 0xffff << (half * LANES);
             for row in top..=bottom {
+                if columns & !self.reached[row].z == 0 {
+                    continue;
+                }
                 let ray_y = row as f32 * step.y + first.y;
                 let (y, lean_y) = (ray_y * stretch - center.y, ray_y * leans);
                 // From the centre to the ray's nearest point, in radii.

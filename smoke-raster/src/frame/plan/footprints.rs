@@ -1,22 +1,31 @@
 //! How much of the picture each piece covers.
 
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3, Vec4};
 use smoke_core::__private::lanes::{self, Floats, LANES};
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 
-use super::{GRID, Pass};
+use super::softness::WORTH_SAVING;
+use crate::constants::{FAR, GRAINY_RADIUS};
 use crate::frame::{Piece, PieceShape, Quad, Volume};
 use crate::rect::Rect;
 use crate::{Capsule, Stamp, View};
 
+/// What one piece covers, or several.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Footprint {
+pub(super) struct Extent {
     pub bounds: Rect,
-    /// In pixels.
+    /// In pixels, counting each as often as it is covered.
     pub area: f32,
+}
+
+impl Extent {
+    pub const EMPTY: Self = Self { bounds: Rect::EMPTY, area: 0.0 };
+
+    #[inline(always)]
+    pub fn with(self, other: Self) -> Self {
+        Self { bounds: self.bounds.union(other.bounds), area: self.area + other.area }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -24,48 +33,88 @@ pub(super) struct Footprints {
     /// For each stamp, and some to spare. Radii are in pixels.
     bounds: Vec<[Rect; LANES]>,
     radii: Vec<[f32; LANES]>,
-    largest_radius: f32,
+    stamps: usize,
     /// For each quad, under a 3D camera.
-    quads: Vec<Footprint>,
+    quads: Vec<Extent>,
+    /// The sum of the areas of the stamps that a smaller layer could show, and that of each times its radius.
+    large: [f32; 2],
+    depths: [f32; 2],
 }
 
 impl Footprints {
-    pub fn measure(&mut self, volume: &Volume) {
-        let batches = volume.stamps.len().div_ceil(LANES);
-        if self.bounds.len() < batches {
-            self.bounds.resize(batches.next_power_of_two(), [Rect::EMPTY; LANES]);
+    pub fn measure(&mut self, volume @ Volume { view, .. }: &Volume, hide: &mut dyn FnMut(&mut [Rect])) {
+        self.stamps = volume.stamps.len();
+        if self.bounds.len() * LANES < self.stamps {
+            self.bounds.resize(self.stamps.div_ceil(LANES).next_power_of_two(), [Rect::EMPTY; LANES]);
             self.radii.resize(self.bounds.len(), [0.0; LANES]);
         }
-        let batches = volume.stamps.chunks(LANES).zip(self.bounds.iter_mut().zip(&mut self.radii));
-        self.largest_radius = dispatch!(SimdLevel::new(), simd => {
-            let mut largest = Floats::splat(simd, 0.0);
-            for (stamps, (bounds, radii)) in batches {
-                let pixels = project(simd, stamps, volume.view, bounds);
-                pixels.store_array(radii);
-                largest = largest.max(pixels);
-            }
-            largest.reduce_max()
-        });
+        dispatch!(SimdLevel::new(), simd => self.project_all(simd, volume.stamps, view));
+        if self.are_worth_saving(view) {
+            hide(&mut self.bounds.as_flattened_mut()[..self.stamps]);
+        }
+
         // Each layer under a 2D camera shows only some of the quads, and those once.
-        let quads = if volume.view.is_3d() { volume.quads } else { &[] };
+        let quads = if view.is_3d() { volume.quads } else { &[] };
         self.quads.clear();
         self.quads.reserve(quads.len().next_power_of_two());
-        self.quads.extend(quads.iter().map(|quad| of_quad(quad, volume.view)));
+        let mut reach =
+            |nearest: f32, farthest: f32| self.depths = [self.depths[0].min(nearest), self.depths[1].max(farthest)];
+        for quad in quads {
+            let depths = Vec4::from(quad.corners().map(|corner| corner.z));
+            reach(depths.min_element() - quad.lead, depths.max_element() + quad.softness);
+            self.quads.push(of_quad(quad, view));
+        }
+        for Capsule { from, to, radius, .. } in volume.strokes {
+            reach(from.z.min(to.z) - 2.0 * radius, from.z.max(to.z));
+        }
     }
 
     #[inline(always)]
-    pub fn of(&self, piece: &Piece, volume: &Volume) -> Footprint {
+    fn project_all<S: Simd>(&mut self, simd: S, stamps: &[Stamp], view: &View) {
+        let [zero, mut nearest, mut farthest] =
+            [Floats::splat(simd, 0.0), Floats::splat(simd, FAR), Floats::splat(simd, -FAR)];
+        let (mut areas, mut weighted) = (zero, zero);
+        for (stamps, (bounds, radii)) in stamps.chunks(LANES).zip(self.bounds.iter_mut().zip(&mut self.radii)) {
+            let ball @ [.., z, radius] = columns(simd, stamps);
+            let sides @ [left, top, right, bottom] = boxes(ball, view);
+            *bounds = lanes::rows(sides).map(|sides| Rect(sides.into()));
+            let pixels = radius * view.focal.min_element();
+            let pixels = if view.is_perspective() { pixels / z.max(view.near()) } else { pixels };
+            pixels.store_array(radii);
+            let area =
+                pixels.simd_ge(2.0 * GRAINY_RADIUS).select((left + right).min(0.0) * (top + bottom).min(0.0), zero);
+            (areas, weighted) = (areas + area, weighted + area * radius);
+            (nearest, farthest) = (nearest.min(z - radius), farthest.max(z + radius));
+        }
+        // Lane by lane, so that every SIMD level gives the same sums.
+        self.large = [areas.to_array().iter().sum(), weighted.to_array().iter().sum()];
+        self.depths = [nearest.reduce_min(), farthest.reduce_max()];
+    }
+
+    #[inline(always)]
+    pub fn of(&self, piece: &Piece, volume: &Volume) -> Extent {
         match piece.shape {
             PieceShape::Stamp(index) => {
                 let bounds = self.bounds.as_flattened()[index as usize];
-                Footprint { bounds, area: bounds.area() }
+                Extent { bounds, area: bounds.area() }
             }
             PieceShape::Quad(index) => match self.quads.get(index as usize) {
-                Some(&footprint) => footprint,
+                Some(&extent) => extent,
                 None => of_quad(&volume.quads[index as usize], volume.view),
             },
-            PieceShape::Stroke(index) => of_stroke(&volume.strokes[index as usize].part(piece.span), volume.view),
+            PieceShape::Stroke(index) => of_stroke(&volume.strokes[index as usize], piece.span, volume.view),
         }
+    }
+
+    pub fn of_all(&self, pieces: &[Piece], volume: &Volume) -> Extent {
+        // In batches, so that a small piece is not lost in the rounding of a large sum.
+        let of_batch =
+            |pieces: &[Piece]| pieces.iter().fold(Extent::EMPTY, |all, piece| all.with(self.of(piece, volume)));
+        pieces.chunks(256).map(of_batch).fold(Extent::EMPTY, Extent::with)
+    }
+
+    pub fn stamp_bounds(&self) -> &[Rect] {
+        &self.bounds.as_flattened()[..self.stamps]
     }
 
     /// That of a stamp, in pixels.
@@ -74,35 +123,40 @@ impl Footprints {
         self.radii.as_flattened()[index]
     }
 
-    pub fn largest_radius(&self) -> f32 {
-        self.largest_radius
+    pub fn are_worth_saving(&self, view: &View) -> bool {
+        self.large[0] > WORTH_SAVING * Rect::of(view).area()
     }
 
-    /// The pass that draws a run of the volume's pieces.
-    pub fn pass(&self, volume: &Volume, pieces: Range<usize>, divisor: u32) -> Pass {
-        let (mut bounds, mut area, picture) = (Rect::EMPTY, 0.0, Rect::of(volume.view));
-        for piece in &volume.pieces[pieces.clone()] {
-            let footprint = self.of(piece, volume);
-            (bounds, area) = (bounds.union(footprint.bounds), area + f64::from(footprint.area));
-        }
-        // Scaling up spreads a layer's pixel over its neighbours, and pixel art spreads it further.
-        let bounds = if volume.style.pixel_art.is_some() { picture } else { bounds.padded(2.0 * divisor as f32, GRID) };
-        Pass { pieces, divisor, bounds: bounds.within(picture), area: area as f32, is_window: false }
+    /// That of the stamps that fill the picture, in world units.
+    pub fn typical_radius(&self) -> f32 {
+        self.large[1] / self.large[0]
+    }
+
+    /// The depths of the scene between which it hides a part of some piece.
+    pub fn depths(&self) -> [f32; 2] {
+        self.depths
     }
 }
 
-/// Finds the boxes of up to sixteen stamps, and gives their radii in pixels.
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn project<S: Simd>(simd: S, stamps: &[Stamp], view: &View, bounds: &mut [Rect; LANES]) -> Floats<S> {
-    let mut columns = [[0.0; LANES]; 4];
-    for (lane, stamp) in (0..LANES).zip(stamps) {
-        let [x, y, z, radius] = &mut columns;
-        (x[lane], y[lane], z[lane], radius[lane]) = (stamp.center.x, stamp.center.y, stamp.center.z, stamp.radius);
+/// The x, y, z and radius of up to sixteen stamps. The other lanes are points in the first one.
+#[inline(always)]
+fn columns<S: Simd>(simd: S, stamps: &[Stamp]) -> [Floats<S>; 4] {
+    let mut rows = [stamps[0].center.extend(0.0).to_array(); LANES];
+    for (row, stamp) in rows.iter_mut().zip(stamps) {
+        *row = stamp.center.extend(stamp.radius).to_array();
     }
-    let (z, radius) = (Floats::load_array_ref(simd, &columns[2]), Floats::load_array_ref(simd, &columns[3]));
-    let (mut sides, picture) = ([z; 4], Rect::of(view).0);
-    for axis in 0..2 {
-        let across = Floats::load_array_ref(simd, &columns[axis]);
+    let [a, b, c, d]: &[[f32; LANES]; 4] = bytemuck::cast_ref(&rows);
+    let early = Floats::load_array_ref(simd, a).deinterleave(Floats::load_array_ref(simd, b));
+    let late = Floats::load_array_ref(simd, c).deinterleave(Floats::load_array_ref(simd, d));
+    let ((x, z), (y, radius)) = (early.0.deinterleave(late.0), early.1.deinterleave(late.1));
+    [x, y, z, radius]
+}
+
+/// The four numbers of each ball's [`Rect`] in the picture.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn boxes<S: Simd>([x, y, z, radius]: [Floats<S>; 4], view: &View) -> [Floats<S>; 4] {
+    let (simd, mut sides, picture) = (z.simd, [z; 4], Rect::of(view).0);
+    for (axis, across) in [(0, x), (1, y)] {
         let reach = (across * across + z * z - radius * radius).max(0.0).sqrt();
         for (side, across) in [(axis, across), (axis + 2, -across)] {
             // As `View::bounds`, with the far side seen in a mirror.
@@ -116,15 +170,11 @@ fn project<S: Simd>(simd: S, stamps: &[Stamp], view: &View, bounds: &mut [Rect; 
             sides[side] = (slope * view.focal[axis] + middle).max(picture[side]);
         }
     }
-    for (bounds, sides) in bounds.iter_mut().zip(lanes::rows(sides)) {
-        *bounds = Rect(Vec4::from(sides));
-    }
-    let pixels = radius * view.focal.min_element();
-    if view.is_perspective() { pixels / z.max(view.near()) } else { pixels }
+    sides
 }
 
 #[inline(never)]
-fn of_quad(quad: &Quad, view: &View) -> Footprint {
+fn of_quad(quad: &Quad, view: &View) -> Extent {
     let zoom = view.zoom_at(quad.ends[0].z.min(quad.ends[1].z).max(view.near()));
     let width = 2.0 * quad.across[0].length_squared().max(quad.across[1].length_squared()).sqrt();
     let area = (quad.ends[0].distance(quad.ends[1]) * zoom + 2.0) * (width * zoom + 2.0);
@@ -132,14 +182,15 @@ fn of_quad(quad: &Quad, view: &View) -> Footprint {
 }
 
 #[inline(never)]
-fn of_stroke(stroke: &Capsule, view: &View) -> Footprint {
+fn of_stroke(whole: &Capsule, span: [f32; 2], view: &View) -> Extent {
+    let stroke = whole.part(span);
     let [from, to] = [stroke.from, stroke.to].map(|end| Rect::new(view.bounds(end, stroke.radius)));
     clipped(Rect(from.union(to).0 - 2.0), stroke_area(view, [stroke.from, stroke.to], stroke.radius), view)
 }
 
-fn clipped(bounds: Rect, area: f32, view: &View) -> Footprint {
+fn clipped(bounds: Rect, area: f32, view: &View) -> Extent {
     let bounds = bounds.within(Rect::of(view));
-    Footprint { bounds, area: area.min(bounds.area()) }
+    Extent { bounds, area: area.min(bounds.area()) }
 }
 
 /// In pixels, of the box along a stroke that `glsl/vertex.glsl` makes. It may be infinite, or NaN.
@@ -147,24 +198,4 @@ pub(crate) fn stroke_area(view: &View, ends: [Vec3; 2], radius: f32) -> f32 {
     let [first, last] = ends.map(|end| view.bounds(end, radius));
     let width = first[0].distance(first[1]).max(last[0].distance(last[1])) + 4.0;
     width * (width + 0.5 * Vec2::distance(first[0] + first[1], last[0] + last[1]))
-}
-
-/// The depths of the scene between which it hides a part of a piece.
-#[inline]
-pub(super) fn depths(piece: &Piece, volume: &Volume) -> [f32; 2] {
-    match piece.shape {
-        PieceShape::Stamp(index) => {
-            let stamp = &volume.stamps[index as usize];
-            [stamp.center.z - stamp.radius, stamp.center.z + stamp.radius]
-        }
-        PieceShape::Stroke(index) => {
-            let stroke = &volume.strokes[index as usize];
-            [stroke.from.z.min(stroke.to.z) - 2.0 * stroke.radius, stroke.from.z.max(stroke.to.z)]
-        }
-        PieceShape::Quad(index) => {
-            let quad = &volume.quads[index as usize];
-            let depths = Vec4::from(quad.corners().map(|corner| corner.z));
-            [depths.min_element() - quad.lead, depths.max_element() + quad.softness]
-        }
-    }
 }

@@ -1,10 +1,9 @@
 //! How few pixels each piece can do with.
 
 use super::burial::{Burial, Cover};
-use super::footprints::Footprints;
+use super::footprints::{Extent, Footprints};
 use crate::constants::GRAINY_RADIUS;
-use crate::frame::{PieceShape, StampKind, StampLight, Volume};
-use crate::rect::Rect;
+use crate::frame::{Piece, PieceShape, StampKind, StampLight, Volume};
 use crate::{Stamp, View};
 
 /// The smallest layer is this many times smaller than the picture.
@@ -12,10 +11,13 @@ pub(super) const COARSEST: u32 = 8;
 /// But none has fewer rows than this, or thin things would be lost between its pixels.
 const FEWEST_ROWS: u32 = 120;
 /// Stamps that cover the picture fewer times than this are not worth a smaller layer.
-pub(crate) const WORTH_SAVING: f32 = 2.0;
+pub(crate) const WORTH_SAVING: f32 = 1.5;
 /// The radius in a layer's pixels at which a stamp has all its detail: for smoke, and for the sharper shapes of fire.
 const SMOKE_RADIUS: f32 = 28.0;
 const FIRE_RADIUS: f32 = 48.0;
+
+/// In pixels: light that covers less is a spark, which looks the same however far past white it is.
+const WIDE_GLOW: f32 = 150.0;
 
 /// How many times smaller than its picture a layer may be.
 pub(crate) fn coarsest_divisor(view: &View) -> u32 {
@@ -23,78 +25,135 @@ pub(crate) fn coarsest_divisor(view: &View) -> u32 {
     1 << (width.min(height) / FEWEST_ROWS).clamp(1, COARSEST).ilog2()
 }
 
-/// The radius in a layer's pixels that a stamp needs, if this share of it shows. Faint smoke needs less.
+/// How often a stamp with a radius of this many pixels may be halved, if a share of it is `shown`. Faint smoke needs less.
 #[inline]
-pub(crate) fn least_radius(stamp: &Stamp, kind: StampKind, shown: f32) -> f32 {
-    let squared = match kind.is_billow() && stamp.heat > 0.0 {
+pub(crate) fn halvings_of(stamp: &Stamp, kind: StampKind, pixels: f32, shown: f32) -> u8 {
+    let whole = match kind.is_billow() & (stamp.heat > 0.0) {
         true => FIRE_RADIUS * FIRE_RADIUS,
-        false => SMOKE_RADIUS * SMOKE_RADIUS * stamp.strength.min(1.0),
+        false => SMOKE_RADIUS * SMOKE_RADIUS * if stamp.strength < 1.0 { stamp.strength } else { 1.0 },
     };
-    (squared * shown).sqrt().max(GRAINY_RADIUS)
+    let (has, needs, least) = (pixels * pixels, whole * shown, GRAINY_RADIUS * GRAINY_RADIUS);
+    let needs = if needs > least { needs } else { least };
+    u8::from(has >= 4.0 * needs) + u8::from(has >= 16.0 * needs) + u8::from(has >= 64.0 * needs)
+}
+
+/// What a piece asks of its run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Rating {
+    /// How often its size may be halved.
+    pub halvings: u8,
+    /// It adds light, which may pile up past white. The frame would cut that off before the smoke in front has dimmed it,
+    /// so all of that smoke must be in its run.
+    pub glows: bool,
+}
+
+/// Some pieces in a row that have one rating.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Segment {
+    pub count: usize,
+    pub rating: Rating,
+    pub extent: Extent,
+}
+
+/// What is known of a stamp, from its nearest piece.
+#[derive(Clone, Copy, Debug)]
+enum Met {
+    Not,
+    Rated(Rating),
+    /// It is buried, and has been listed whole.
+    Whole,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Softness {
-    halvings: Vec<u8>,
-    most_halvings: u8,
-    /// Of the pieces that need less than full size: the box around them, their number, and the sum of their radii.
-    bounds: Rect,
-    count: u32,
-    radii: f32,
+    /// The volume's, from `first` on, but a buried stamp is one piece, since its order cannot be seen.
+    pieces: Vec<Piece>,
+    first: usize,
+    segments: Vec<Segment>,
+    met: Vec<Met>,
     burial: Burial,
 }
 
 impl Softness {
-    /// Says whether any piece needs less than full size.
-    pub fn rate(&mut self, volume: &Volume, footprints: &Footprints) -> bool {
-        if footprints.largest_radius() < 2.0 * GRAINY_RADIUS {
-            return false;
+    pub fn rate(&mut self, volume: &Volume, footprints: &Footprints) {
+        let Self { pieces, segments, met, burial, .. } = self;
+        if pieces.len() < volume.pieces.len() {
+            pieces.resize(volume.pieces.len().next_power_of_two(), volume.pieces[0]);
         }
-        let coarsest = coarsest_divisor(volume.view);
-        (self.most_halvings, self.bounds, self.count, self.radii) = (coarsest.ilog2() as u8, Rect::EMPTY, 0, 0.0);
-        self.halvings.reserve(volume.pieces.len().next_power_of_two().saturating_sub(self.halvings.len()));
-        self.halvings.resize(volume.pieces.len(), 0);
-        self.burial.start(volume);
-        for (piece, halvings) in volume.pieces.iter().zip(&mut self.halvings).rev() {
-            let bounds = footprints.of(piece, volume).bounds;
-            let cover = self.burial.cover(bounds);
-            *halvings = if cover == Cover::Opaque { self.most_halvings } else { 0 };
-            let PieceShape::Stamp(index) = piece.shape else { continue };
-            let (index, stamp) = (index as usize, &volume.stamps[index as usize]);
-            if cover != Cover::Opaque {
-                let (pixels, kind) = (footprints.radius(index), volume.details.tags[index].kind);
-                let is_spotlit = volume.details.lights.get(index).is_some_and(StampLight::has_spots);
-                // The edge of a spot's cone is finer than the smoke that it falls on.
-                let most = if is_spotlit { coarsest / 2 } else { coarsest };
-                *halvings = ((pixels / least_radius(stamp, kind, cover.shown())) as u32).min(most).max(1).ilog2() as u8;
-                if piece.span[1] == 1.0 {
-                    self.burial.add(volume, index, bounds);
+        segments.clear();
+        segments.reserve(pieces.len());
+        met.clear();
+        met.resize(volume.stamps.len().next_power_of_two(), Met::Not);
+        burial.start(volume, footprints.typical_radius());
+        let buried = Rating { halvings: coarsest_divisor(volume.view).ilog2() as u8, glows: false };
+        let (mut first, mut segment) = (pieces.len(), Segment { count: 0, rating: buried, extent: Extent::EMPTY });
+        for &(mut piece) in volume.pieces.iter().rev() {
+            let extent = footprints.of(&piece, volume);
+            let rating = match piece.shape {
+                PieceShape::Stamp(index) => {
+                    let index = index as usize;
+                    match met[index] {
+                        Met::Whole => continue,
+                        Met::Not if extent.area == 0.0 => continue,
+                        Met::Not => met[index] = of_stamp(volume, index, footprints, burial, buried.halvings),
+                        Met::Rated(_) => {}
+                    }
+                    if let Met::Rated(rating) = met[index] {
+                        if piece.span[1] >= 1.0 {
+                            burial.add(volume, index, extent.bounds);
+                        }
+                        rating
+                    } else {
+                        piece.span = [0.0, 1.0];
+                        buried
+                    }
                 }
+                _ if burial.cover(extent.bounds) == Cover::Opaque => buried,
+                PieceShape::Quad(index) => {
+                    Rating { halvings: 0, glows: volume.quads[index as usize].is_additive && extent.area > WIDE_GLOW }
+                }
+                PieceShape::Stroke(_) => Rating::default(),
+            };
+            if rating != segment.rating {
+                segments.extend((segment.count > 0).then_some(segment));
+                segment = Segment { count: 0, rating, extent: Extent::EMPTY };
             }
-            if *halvings > 0 {
-                (self.bounds, self.count, self.radii) =
-                    (self.bounds.union(bounds), self.count + 1, self.radii + stamp.radius);
-            }
+            (segment.count, segment.extent, first) = (segment.count + 1, segment.extent.with(extent), first - 1);
+            pieces[first] = piece;
         }
-        self.count > 0
+        segments.extend((segment.count > 0).then_some(segment));
+        segments.reverse();
+        self.first = first;
     }
 
-    /// For each piece, how many times its size may be halved.
-    pub fn halvings(&self) -> &[u8] {
-        &self.halvings
+    /// The farthest first.
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces[self.first..]
     }
 
-    pub fn most_halvings(&self) -> u8 {
-        self.most_halvings
+    /// All the pieces, in order.
+    pub fn segments(&self) -> &[Segment] {
+        &self.segments
     }
+}
 
-    /// The box around the soft stamps.
-    pub fn bounds(&self) -> Rect {
-        self.bounds
+#[inline(always)]
+fn of_stamp(
+    Volume { stamps, details, .. }: &Volume,
+    index: usize,
+    footprints: &Footprints,
+    burial: &Burial,
+    most: u8,
+) -> Met {
+    let bounds = footprints.stamp_bounds()[index];
+    let cover = burial.cover(bounds);
+    if cover == Cover::Opaque {
+        return Met::Whole;
     }
-
-    /// That of the soft stamps, in world units.
-    pub fn mean_radius(&self) -> f32 {
-        self.radii / self.count as f32
-    }
+    let (stamp, kind) = (&stamps[index], details.tags[index].kind);
+    // The edge of a spot's cone is finer than the smoke that it falls on.
+    let is_spotlit = !details.spots.is_empty() && details.lights.get(index).is_some_and(StampLight::has_spots);
+    let halvings = halvings_of(stamp, kind, footprints.radius(index), cover.shown()).min(most - u8::from(is_spotlit));
+    let shines = (kind == StampKind::Flash) | kind.is_billow() & (stamp.heat > 0.0);
+    Met::Rated(Rating { halvings, glows: shines & (bounds.area() > WIDE_GLOW) })
 }

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::GRID;
 use super::footprints::Footprints;
-use super::softness::{COARSEST, Softness};
+use super::softness::{COARSEST, Softness, coarsest_divisor};
+use super::{Choice, GRID};
 use crate::View;
 use crate::frame::{Tunnel, Volume};
 use crate::rect::Rect;
@@ -15,40 +15,34 @@ const MARGIN: f32 = 2.0 * COARSEST as f32;
 /// One sees through a hole, and it has an edge, where a ray stays in it for this share of a stamp's radius.
 const LONG_CHORD: f32 = 0.5;
 /// With this radius in a layer's pixels it needs no more of them.
-const WIDE_RADIUS: f32 = 12.0;
+const WIDE_RADIUS: f32 = 6.0;
 
 /// Where one looks along a hole, smoke has a sharp edge however large its stamps are.
-pub(super) fn around_holes(volume: &Volume, softness: &Softness, windows: &mut Vec<Rect>) {
-    let wide = WIDE_RADIUS * f32::from(1_u8 << softness.most_halvings());
-    for tunnel in volume.details.holes.tunnels.iter().filter(|_| volume.details.is_pierced()) {
-        if let Some(sharp) = see_through_part(tunnel, volume.view, softness.mean_radius(), wide) {
-            add(windows, sharp.within(softness.bounds()), volume.view);
+pub(super) fn around_holes(Volume { view, details, .. }: &Volume, footprints: &Footprints, windows: &mut Vec<Rect>) {
+    let wide = WIDE_RADIUS * coarsest_divisor(view) as f32;
+    for tunnel in details.holes.tunnels.iter().filter(|_| details.is_pierced()) {
+        if let Some(sharp) = see_through_part(tunnel, view, footprints.typical_radius(), wide) {
+            add(windows, sharp, view);
         }
     }
 }
 
-/// Adds those for the pieces that need full size and have soft ones both before and behind them. Says whether there are any.
-pub(super) fn around_sharp_pieces(
+/// Adds those for the pieces of some segments.
+pub(super) fn around_pieces(
     volume: &Volume,
     footprints: &Footprints,
     softness: &Softness,
+    is_chosen: Choice,
     windows: &mut Vec<Rect>,
-) -> bool {
-    let (halvings, is_soft) = (softness.halvings(), |&halvings: &u8| halvings > 0);
-    let among = halvings.iter().position(is_soft).unwrap_or(0)..halvings.iter().rposition(is_soft).unwrap_or(0);
-    for place in among.filter(|&place| halvings[place] == 0) {
-        let bounds = footprints.of(&volume.pieces[place], volume).bounds;
-        if !holds(windows, bounds, volume.view) {
-            add(windows, bounds, volume.view);
+) {
+    let mut pieces = softness.pieces();
+    for (place, segment) in softness.segments().iter().enumerate() {
+        let own;
+        (own, pieces) = pieces.split_at(segment.count);
+        if is_chosen(place, segment.rating) {
+            own.iter().for_each(|piece| add(windows, footprints.of(piece, volume).bounds, volume.view));
         }
     }
-    !windows.is_empty()
-}
-
-/// Whether a piece with these bounds shows only in the windows, however small it is drawn.
-#[inline]
-pub(super) fn holds(windows: &[Rect], bounds: Rect, view: &View) -> bool {
-    windows.iter().any(|window| window.contains(Rect(bounds.0 - MARGIN).within(Rect::of(view))))
 }
 
 /// The box around the part of a tunnel that one sees through among stamps of some radius, where it is under `wide` pixels
@@ -73,10 +67,11 @@ pub(super) fn see_through_part(tunnel: &Tunnel, view: &View, stamp_radius: f32, 
 
 /// Joins a part of the picture to the windows, which never overlap.
 fn add(windows: &mut Vec<Rect>, part: Rect, view: &View) {
-    if part.within(Rect::of(view)).area() == 0.0 {
+    let mut window = Rect(part.0 - MARGIN).within(Rect::of(view));
+    if window.area() == 0.0 || windows.iter().any(|other| other.contains(window)) {
         return;
     }
-    let mut window = part.padded(MARGIN, GRID).within(Rect::of(view));
+    window = window.padded(0.0, GRID).within(Rect::of(view));
     loop {
         let growth = |other: &Rect| other.union(window).area() - other.area() - window.area();
         let overlapping = windows.iter().position(|other| other.within(window).area() > 0.0);

@@ -15,7 +15,8 @@ SmokeHit smoke_hit(vec2 clip, vec4 ball, vec4 profile) {
     float past = dot(level, lean) / secant;
     vec2 spot = level - lean * (past / (secant + 1.0));
     float q = max(1.0 - dot(spot, spot), 0.0);
-    if (q <= 0.0) return SmokeHit(spot, 0.0, 0.0, vec2(0.0));
+    float scene = q > 0.0 ? smoke_layer_depth(clip * 0.5 + 0.5) : -SMOKE_FAR;
+    if (scene <= ball.z - ball.w) return SmokeHit(spot, 0.0, 0.0, vec2(0.0));
     float middle = ball.z - ball.w * past / secant;
     float half_chord = sqrt(max(q, 1e-12));
     float depth_per_half = ball.w * half_chord / secant;
@@ -36,7 +37,7 @@ SmokeHit smoke_hit(vec2 clip, vec4 ball, vec4 profile) {
     weight = smoke_kept(gaps - approaches * (0.5 * (ends.x + ends.y)));
 #endif
     ends.x = min(max(ends.x, (SMOKE_NEAR - middle) / depth_per_half), 1.0);
-    ends.y = max(min(ends.y, (smoke_layer_depth(clip * 0.5 + 0.5) - middle) / depth_per_half), ends.x);
+    ends.y = max(min(ends.y, (scene - middle) / depth_per_half), ends.x);
     float share = smoke_share(profile, ends);
 #ifdef SMOKE_DETAILED
     vec3 holes = smoke_holes(clip);

@@ -6,9 +6,9 @@
 #define SMOKE_SURROUNDING_HEAT smoke_details[1]
 #define SMOKE_CUT(index) smoke_details[2 + index]
 #define SMOKE_AMBIENT smoke_details[6].rgb
-#define SMOKE_DIRECT smoke_details[7].rgb
-#define SMOKE_CLOUD_NORMAL vec2(smoke_details[6].w, smoke_details[7].w)
-#define SMOKE_TOWARDS_LIGHT smoke_details[8].xyz
+#define SMOKE_DIRECT vec3(smoke_details[6].w, smoke_details[7].xy)
+#define SMOKE_CLOUD_NORMAL smoke_details[8].yz
+#define SMOKE_TOWARDS_LIGHT vec3(smoke_details[7].zw, smoke_details[8].x)
 #define SMOKE_SPOT_SHARES smoke_details[9]
 // A quad has these in place of its heat and light.
 #define SMOKE_LEFT_ACROSS smoke_details[1].xyz

@@ -10,6 +10,7 @@ mod lights;
 mod order;
 mod pixel_art;
 mod robustness;
+mod savings;
 mod sight;
 mod snapshots;
 mod specks;
