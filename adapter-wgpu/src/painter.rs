@@ -1,7 +1,7 @@
 //! The drawing calls.
 
 use smoke_core::optics::Source;
-use smoke_raster::gpu::Renderer;
+use smoke_raster::gpu::{DrawCost, Renderer};
 use smoke_raster::{Beam, Light, Lights, Style, Textures, View};
 use wgpu::{Adapter, CommandEncoder, DepthStencilState, Device, Queue};
 
@@ -68,6 +68,11 @@ impl Painter {
     /// scene by. There are none until any light is given.
     pub fn glows(&self) -> &[Light] {
         self.renderer.glows()
+    }
+
+    /// What the last drawing asked of the GPU. A bottom and the top that follows it are one drawing.
+    pub fn cost(&self) -> DrawCost {
+        self.renderer.cost()
     }
 
     /// Its half on the GPU, which can [measure](Gpu::start_measuring) its passes.

@@ -2,6 +2,7 @@ use bevy::camera::visibility::RenderLayers;
 use bevy::ecs::prelude::Resource;
 use smoke_core::__private::adapter::Snapshot;
 use smoke_core::optics::Source;
+use smoke_raster::gpu::DrawCost;
 use smoke_raster::{Beam, Light, Lights, Style, Textures};
 
 /// How the smoke is drawn. None of it is part of the game's state, or changes what the AI sees.
@@ -35,6 +36,7 @@ pub struct SmokePainter {
     pub(super) beams: Vec<Beam<'static>>,
     pub(super) shown: Option<Snapshot>,
     pub(super) glows: Vec<Light>,
+    pub(super) cost: DrawCost,
 }
 
 impl SmokePainter {
@@ -65,6 +67,11 @@ impl SmokePainter {
     pub fn glows(&self) -> &[Light] {
         &self.glows
     }
+
+    /// What the last frame's smoke asked of the GPU, for all cameras together.
+    pub fn cost(&self) -> DrawCost {
+        self.cost
+    }
 }
 
 impl Default for SmokePainter {
@@ -81,6 +88,7 @@ impl Default for SmokePainter {
             beams: Vec::new(),
             shown: None,
             glows: Vec::new(),
+            cost: DrawCost::default(),
         }
     }
 }

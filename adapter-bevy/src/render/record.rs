@@ -87,6 +87,7 @@ pub(super) fn record(
     recordings.cameras.retain(|&camera, _| viewers.contains(camera));
     recordings.z = [painter.bottom_z, painter.top_z];
     painter.glows.clear();
+    painter.cost = Default::default();
     renderers.retain(|&camera, _| viewers.contains(camera));
     let own: &dyn Source = &**smoke;
     let sources: &[&dyn Source] = if let Some(shown) = &painter.shown { &[shown, own] } else { &[own] };
@@ -116,6 +117,7 @@ pub(super) fn record(
         let device = abilities.device(camera.has_depth, if eye.is_hdr { painter.hdr_gain } else { 1.0 });
         camera.recording.begin(&view, device, if is_3d { Layering::Together } else { Layering::BottomApart });
         renderer.draw(sources, beams.clone(), &view, &mut camera.recording);
+        painter.cost += renderer.cost();
         if renderer.glows().len() > painter.glows.len() {
             renderer.glows().clone_into(&mut painter.glows);
         }

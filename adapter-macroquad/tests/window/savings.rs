@@ -1,5 +1,6 @@
 //! By default a GPU draws near smoke in smaller layers, and the picture is still the CPU's with no savings.
 
+use adapter_macroquad::raster::gpu::{Backend, Device, Draw, Renderer, Target};
 use adapter_macroquad::raster::{Canvas, ClipDepth, CpuPainter, View};
 use adapter_macroquad::{Beam, DepthTarget, Look, Painter, Resolution, World};
 use macroquad::camera::Camera;
@@ -19,6 +20,19 @@ const POLE_WIDTHS: [f32; 2] = [0.001, 0.3];
 
 pub fn window() -> Conf {
     Conf { window_width: SIZE[0] as i32, window_height: SIZE[1] as i32, ..Default::default() }
+}
+
+/// The targets of a frame's draws.
+struct Sizes(Vec<Target>);
+
+impl Backend for Sizes {
+    fn device(&mut self) -> Device {
+        Device::new().with_depth(true)
+    }
+
+    fn run(&mut self, draw: &Draw) {
+        self.0.push(draw.target);
+    }
 }
 
 fn on_cpu(world: &World, beams: &[Beam], view: View, (mut pixels, depth): (Vec<u8>, &[f32])) -> Vec<u8> {
@@ -87,6 +101,46 @@ pub fn assert_a_near_grenade_is_drawn(tolerance: Tolerance) {
 #[test]
 fn a_near_grenade_keeps_its_outlines_its_beams_and_its_holes() {
     in_window(window(), async { assert_a_near_grenade_is_drawn(Tolerance { mean: 1.0, block: 6.0 }) });
+}
+
+#[test]
+fn nothing_pops_where_a_cloud_that_comes_nearer_changes_size() {
+    in_window(window(), async {
+        let (world, mut painter) = (grenades(Look::Billow, 1), Painter::new().unwrap());
+        painter.lights_mut().extend(daylight());
+        let camera = |distance: f32| {
+            let position = vec3(0.0, 1.6, -distance);
+            Camera3D { position, target: position + Vec3::Z, up: Vec3::Y, fovy: 1.2, ..Default::default() }
+        };
+        let sizes = |distance: f32| {
+            let matrix = camera(distance).matrix().to_cols_array();
+            let (view, mut sizes) =
+                (View::from_matrix_3d_with_depth(SIZE, matrix, ClipDepth::MinusOneToOne), Sizes(vec![]));
+            let mut renderer = Renderer::new();
+            renderer.lights_mut().extend(daylight());
+            renderer.draw(&world, [], &view.unwrap(), &mut sizes);
+            sizes.0
+        };
+        let mut changes = 0;
+        for [mut near, mut far] in (1..8_u8).map(|step| [step, step + 1].map(|step| 2.0 * f32::from(step))) {
+            while far - near > 1e-4 && sizes(near) != sizes(far) {
+                let middle = 0.5 * (near + far);
+                *(if sizes(middle) == sizes(near) { &mut near } else { &mut far }) = middle;
+            }
+            if sizes(near) != sizes(far) {
+                let [before, after] = [far, near].map(|distance| {
+                    set_camera(&camera(distance));
+                    clear_background(BACKGROUND.into());
+                    draw_plane(Vec3::ZERO, Vec2::splat(60.0), None, BROWN);
+                    painter.draw(&world);
+                    screenshot().1
+                });
+                assert_within(Tolerance { mean: 0.5, block: 2.0 }, SIZE, &after, &before);
+                changes += 1;
+            }
+        }
+        assert!(changes >= 2, "{changes} changes prove too little");
+    });
 }
 
 #[test]

@@ -1,3 +1,5 @@
+use std::ops::AddAssign;
+
 /// What a [`Renderer`](super::Renderer) asked of the GPU in one drawing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -8,4 +10,12 @@ pub struct DrawCost {
     pub draws: usize,
     /// How many instances they had in all.
     pub instances: usize,
+}
+
+impl AddAssign for DrawCost {
+    fn add_assign(&mut self, other: Self) {
+        self.fragments = self.fragments.saturating_add(other.fragments);
+        self.draws += other.draws;
+        self.instances += other.instances;
+    }
 }

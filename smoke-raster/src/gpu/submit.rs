@@ -34,9 +34,7 @@ pub(super) struct Queue<'a> {
 
 impl Queue<'_> {
     pub fn run(&mut self, draw: &Draw, fragments: f32) {
-        self.cost.fragments = self.cost.fragments.saturating_add(fragments as u64);
-        self.cost.draws += 1;
-        self.cost.instances += draw.count();
+        *self.cost += DrawCost { fragments: fragments as u64, draws: 1, instances: draw.count() };
         self.backend.run(draw);
     }
 

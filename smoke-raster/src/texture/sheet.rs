@@ -72,6 +72,16 @@ impl Placed {
 }
 
 impl Sheet {
+    /// Whether a patch shows next to nothing all along its four sides.
+    pub(crate) fn is_clear_around(&self, patch: &Patch) -> bool {
+        const CLEAR: u8 = 2;
+        let [left, top, right, bottom] = patch.limits.to_array().map(|side| side as usize);
+        let (texels, width) = (self.rgba().as_chunks::<4>().0, self.size()[0] as usize);
+        let is_clear = |at: usize| texels.get(at).is_some_and(|texel| texel.iter().all(|&level| level <= CLEAR));
+        (left..=right).all(|x| is_clear(top * width + x) && is_clear(bottom * width + x))
+            && (top..=bottom).all(|y| is_clear(y * width + left) && is_clear(y * width + right))
+    }
+
     /// Halves the largest texture until all fit.
     pub(super) fn pack(textures: &[(&str, &Texture)]) -> Self {
         let unplaced =

@@ -185,11 +185,18 @@ impl Plan {
 
         // Fire behind smoke holds its runs together, and sparks among it break them up, unless they have windows too.
         let fire = |place: usize, rating: Rating| rating.glows && place < last;
+        let flames = |place: usize, rating: Rating| fire(place, rating) && rating.halvings == 0;
         let sparks = |place: usize, rating: Rating| rating.halvings == 0 && (first..last).contains(&place);
-        let choices: [(Choice, Choice); 2] =
-            [(&fire, &fire), (&sparks, &|place, it| fire(place, it) || sparks(place, it))];
-        for (new, in_windows) in choices {
-            if (0..).zip(self.softness.segments()).any(|(place, segment)| new(place, segment.rating)) {
+        let choices: [Choice; 3] =
+            [&flames, &|place, rating| flames(place, rating) || sparks(place, rating), &|place, rating| {
+                fire(place, rating) || sparks(place, rating)
+            }];
+        let mut tried = 0;
+        for in_windows in choices {
+            // Each holds all that the one before does.
+            let chosen =
+                (0..).zip(self.softness.segments()).filter(|(place, it)| in_windows(*place, it.rating)).count();
+            if mem::replace(&mut tried, chosen) < chosen {
                 self.trial.clear();
                 self.trial.windows.extend(around_holes.into_iter().filter(|&window| window != Rect::EMPTY));
                 windows::around_pieces(volume, &self.footprints, &self.softness, in_windows, &mut self.trial.windows);

@@ -1,5 +1,7 @@
 //! How few pixels each piece can do with.
 
+use glam::Vec4Swizzles;
+
 use super::burial::{Burial, Cover};
 use super::footprints::{Extent, Footprints};
 use crate::constants::GRAINY_RADIUS;
@@ -16,6 +18,11 @@ pub(crate) const WORTH_SAVING: f32 = 1.5;
 const SMOKE_RADIUS: f32 = 28.0;
 const FIRE_RADIUS: f32 = 48.0;
 
+/// A picture needs this many of a layer's pixels for each of its texels, or half as many if it is faint.
+const PIXELS_PER_TEXEL: f32 = 2.0;
+const FAINT: f32 = 0.25;
+/// In pixels: a picture that covers less is not worth looking at.
+const LARGE_PICTURE: f32 = 20_000.0;
 /// In pixels: light that covers less is a spark, which looks the same however far past white it is.
 const WIDE_GLOW: f32 = 150.0;
 
@@ -109,9 +116,7 @@ impl Softness {
                     }
                 }
                 _ if burial.cover(extent.bounds) == Cover::Opaque => buried,
-                PieceShape::Quad(index) => {
-                    Rating { halvings: 0, glows: volume.quads[index as usize].is_additive && extent.area > WIDE_GLOW }
-                }
+                PieceShape::Quad(index) => of_quad(volume, index as usize, extent.area, buried.halvings),
                 PieceShape::Stroke(_) => Rating::default(),
             };
             if rating != segment.rating {
@@ -156,4 +161,27 @@ fn of_stamp(
     let halvings = halvings_of(stamp, kind, footprints.radius(index), cover.shown()).min(most - u8::from(is_spotlit));
     let shines = (kind == StampKind::Flash) | kind.is_billow() & (stamp.heat > 0.0);
     Met::Rated(Rating { halvings, glows: shines & (bounds.area() > WIDE_GLOW) })
+}
+
+/// A picture is soft only where it is much enlarged, and has no edge of its own.
+#[inline(never)]
+fn of_quad(volume @ Volume { view, .. }: &Volume, index: usize, area: f32, most: u8) -> Rating {
+    let quad = &volume.quads[index];
+    let sharp = Rating { halvings: 0, glows: quad.is_additive && area > WIDE_GLOW };
+    if area < LARGE_PICTURE || quad.is_nearest || !volume.sheet.is_some_and(|sheet| sheet.is_clear_around(&quad.patch))
+    {
+        return sharp;
+    }
+    let [top_left, bottom_left, top_right, bottom_right] = quad.corners();
+    let sides =
+        [[top_left, top_right], [bottom_left, bottom_right], [top_left, bottom_left], [top_right, bottom_right]];
+    if sides.as_flattened().iter().any(|corner| corner.z < view.near()) {
+        return sharp;
+    }
+    let [top, bottom, left, right] = sides.map(|[from, to]| view.to_pixel(from).distance(view.to_pixel(to)));
+    let texels = (quad.patch.edges.zw() - quad.patch.edges.xy()).abs();
+    let enlarged = (top.min(bottom) / texels.x).min(left.min(right) / texels.y);
+    let is_faint = quad.colors[0].max(quad.colors[1]).max_element() < FAINT;
+    let divisor = (enlarged / PIXELS_PER_TEXEL * if is_faint { 2.0 } else { 1.0 }) as u32;
+    Rating { halvings: most.min(divisor.max(1).ilog2() as u8), ..sharp }
 }

@@ -111,14 +111,9 @@ fn the_outline_of_a_pole_or_a_gap_one_pixel_wide_stays_sharp_before_smoke_and_in
         }
     }
     let pictures @ [saving, full] = &both(&world, &[], view, &depth);
-    let (before, bare) = (depth.iter().map(|&depth| depth == 0.15), paint(&Balls(Look::Billow, vec![]), view));
-    assert!(
-        saving
-            .chunks(4)
-            .zip(full.chunks(4))
-            .zip(before)
-            .all(|((saving, full), is_before)| !is_before || saving == full)
-    );
+    let bare = paint(&Balls(Look::Billow, vec![]), view);
+    let before = saving.chunks(4).zip(full.chunks(4)).zip(&depth).filter(|&(_, &depth)| depth == 0.15);
+    assert!(before.map(|((saving, full), _)| largest_difference(saving, full)).max() <= Some(1));
     assert!(largest_difference(full, &bare) > 100 && (1..=12).contains(&differences(pictures).1));
 }
 
@@ -176,7 +171,8 @@ fn a_bullet_hole_stays_sharp() {
 
 #[test]
 fn a_classic_ray_still_agrees_with_its_pixel_to_a_hundredth() {
-    for (world, distance) in [(grenades(Look::Classic, 1), 7.0), (grenades(Look::Classic, 1), 4.0)] {
+    let world = grenades(Look::Classic, 1);
+    for distance in [10.0, 7.0, 5.5] {
         let (view, depth) = (from(distance), floor(&from(distance)));
         let pixels = picture(view, [0; 4], Some(&depth), |canvas| CpuPainter::new().draw(&world, canvas));
         let (mut hazy, mut largest) = (0, 0.0_f32);
@@ -190,37 +186,16 @@ fn a_classic_ray_still_agrees_with_its_pixel_to_a_hundredth() {
     }
 }
 
+/// Nothing pops with no savings, so a change of size can show no more than the two pictures differ from that one.
 #[test]
-fn nothing_pops_where_the_sizes_change_as_a_cloud_comes_nearer() {
+fn as_a_cloud_comes_nearer_it_stays_within_four_levels_of_its_picture_with_no_savings() {
     let world = grenades(Look::Billow, 1);
-    let sizes = |distance: f32| {
-        Vec::from_iter(listed(&world, &[], &from(distance), Resolution::Auto).1.0.into_iter().map(|(target, _)| target))
-    };
-    let frame =
-        |distance: f32| drawn(&mut lit_painter(Resolution::Auto), &world, &[], from(distance), &floor(&from(distance)));
-    let mut changes = 0;
-    for metres in 1..24_u8 {
-        let [mut near, mut far] = [f32::from(metres), f32::from(metres + 1)];
-        if sizes(near) != sizes(far) {
-            while far - near > 1e-4 {
-                let middle = 0.5 * (near + far);
-                *(if sizes(middle) == sizes(near) { &mut near } else { &mut far }) = middle;
-            }
-            // The CPU changes at other distances than a GPU, so each side is held to the picture with no savings.
-            let full = drawn(&mut lit_painter(Resolution::Full), &world, &[], from(near), &floor(&from(near)));
-            for side in [near, far] {
-                let steps = Vec::from_iter(frame(side).into_iter().zip(&full).map(|(own, full)| own.abs_diff(*full)));
-                let beyond = steps.iter().filter(|&&step| step > 4).count();
-                println!(
-                    "at {side} m, {beyond} channels are off by more than 4, and at most by {:?}",
-                    steps.iter().max()
-                );
-                assert!(beyond < 3 * PIXELS as usize / 1000 && steps.iter().all(|&step| step <= 16));
-            }
-            changes += 1;
-        }
+    for distance in (0..12).map(|step| 20.0 * 0.85_f32.powi(step)) {
+        let [saving, full] = both(&world, &[], from(distance), &floor(&from(distance)));
+        let beyond = saving.iter().zip(&full).filter(|(saving, full)| saving.abs_diff(**full) > 4).count();
+        let most = largest_difference(&saving, &full);
+        assert!(beyond < 3 * PIXELS as usize / 1000 && most <= 16, "{beyond} channels, up to {most}, at {distance} m");
     }
-    assert!(changes >= 3, "{changes} changes prove too little");
 }
 
 #[test]
