@@ -11,6 +11,9 @@ use crate::frame::{StampKind, StampLight, WORTH_SAVING, coarsest_divisor, halvin
 use crate::rect::Rect;
 use crate::{Batch, Resolution};
 
+/// A layer of billows is lit as one relief, whose creases show this many times as much as those of a lone stamp.
+const CREASES: f32 = 4.0;
+
 impl Gpu<'_> {
     pub(super) fn draw_layer(&mut self, batch @ Batch { details, view, .. }: &Batch) {
         let (sums, colors, composite) = match batch.layer_optics().mixing {
@@ -85,5 +88,9 @@ fn divisors(batch @ Batch { details, view, style, .. }: &Batch, area: f32) -> [u
     // A stamp's colour has none of its relief, so it needs no more than the faintest smoke does.
     let colors = if batch.has_colors() { least(0.0) } else { 1 };
     // Cuts and holes are edges in the sums, which the colours need not follow.
-    if details.has_edges() { [1, colors.min(4)] } else { [least(1.0), colors] }
+    if details.has_edges() {
+        [1, colors.min(4)]
+    } else {
+        [least(if mixing == Mixing::Density { CREASES } else { 1.0 }), colors]
+    }
 }
