@@ -93,6 +93,8 @@ shared_constants! {
     LEAST_HIDDEN = 0.01;
     /// At an outline, what each of the nine pixels around counts for beside its share by distance.
     STRAY_WEIGHT = 0.004;
+    /// How many outlines' worth of a gap is put down to a slope, and so not counted.
+    SLOPE_GAP = 1.0;
     /// Depths that are more than this many outlines apart are all as far apart.
     WIDEST_GAP = 1e4;
     /// Stands for no depth at all, and is safe to calculate with.

@@ -22,7 +22,7 @@ pub fn flat_gas(look: Look, has_wall: bool) -> World {
         world.add_level(Level::new().with_box([8.03, 8.0], [0.3, 10.0])).unwrap();
     }
     for place in 0..16_u8 {
-        let color = Color::from_hex(if place % 4 < 2 { 0xe05030 } else { 0xd0d0e0 }, 1.0);
+        let color = Color::from_hex(if place % 4 < 2 { 0xe8d8c8 } else { 0xd0d0e0 }, 1.0);
         let at = [2.0 + 4.0 * f32::from(place % 4), 2.0 + 4.0 * f32::from(place / 4)];
         world.add_gas_at(at, GasSettings::default().with_color(color)).unwrap();
     }

@@ -92,7 +92,8 @@ pub fn assert_a_near_grenade_is_drawn(tolerance: Tolerance) {
     draw_poles();
     painter.draw_with_beams(&world, beams);
     let drawn = read();
-    assert!(painter.cost().fragments < 20 * PIXELS, "{:?}", painter.cost());
+    // Half of what it takes at full size, which so small a picture cannot go far below.
+    assert!(painter.cost().fragments < 30 * PIXELS, "{:?}", painter.cost());
     assert_within(tolerance, SIZE, &drawn, &on_cpu(&world, &beams, view, (bare, &depth)));
     let before = Vec::from_iter(drawn.chunks(4).zip(&depth).filter(|&(_, &depth)| depth < 0.2));
     assert!(before.len() > 400 && before.iter().all(|(pixel, _)| *pixel == POLE));

@@ -150,11 +150,13 @@ impl Blocks<'_> {
         &self.frame.values[y.min(height - 1) * width..][..width]
     }
 
+    /// Gives each block of a row the mean depth of two pixels that face each other across its middle.
     fn take_middles(&self, y: usize, values: &mut [f32]) {
-        let middle = (self.by - 1) / 2;
-        let line = self.line(y * self.by + middle);
+        let (middle, last) = (self.by / 2, self.frame.size[0] - 1);
+        let [above, below] = [middle - 1, middle].map(|row| self.line(y * self.by + row));
         for (x, value) in values.iter_mut().enumerate() {
-            *value = line[(x * self.by + middle).min(line.len() - 1)];
+            let right = x * self.by + middle;
+            *value = 0.5 * (above[(right - 1).min(last)] + below[right.min(last)]);
         }
     }
 

@@ -10,7 +10,7 @@ use super::depth::{SceneDepth, SmallDepth};
 use super::lanes::{Line, SIDE, VECTORS, by_column, by_row, splat, unit, words_by_row};
 use super::output::{FORESIGHT, FrameStrip};
 use super::strip::{self, BANDS};
-use crate::constants::{STRAY_WEIGHT, WIDEST_GAP};
+use crate::constants::{SLOPE_GAP, STRAY_WEIGHT, WIDEST_GAP};
 use crate::rect::Rect;
 
 /// The spare pixels at each end of a row, so that a vector can be loaded from anywhere in it.
@@ -184,7 +184,7 @@ impl SmallLayer {
                             let (pixels, depths) = (pixels.swizzle_dyn(bytes), depths.swizzle_dyn(bytes));
                             let depths = gaps.limited(by_column(depths));
                             let outline = gaps.outline(own, depths);
-                            let likeness = (outline / (outline + (own - depths).abs())).max(1.0 / WIDEST_GAP);
+                            let likeness = 1.0 / ((own - depths).abs() / outline - SLOPE_GAP).max(1.0).min(WIDEST_GAP);
                             let share = share * by_column((1.0 - (past - (across as f32 - 1.0)).abs()).max(0.0));
                             let weight = (share + STRAY_WEIGHT) * (likeness * likeness) * (likeness * likeness);
                             let levels = Pairs::unpack(pixels.combine(pixels)).to_floats();

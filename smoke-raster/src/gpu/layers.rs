@@ -1,6 +1,6 @@
 //! The draws of one layer under a 2D camera.
 
-use glam::{Vec4, Vec4Swizzles};
+use glam::{Vec3, Vec4, Vec4Swizzles};
 use smoke_core::optics::{Layer, Mixing};
 
 use super::shader_kind::ShaderKind;
@@ -85,12 +85,23 @@ fn divisors(batch @ Batch { details, view, style, .. }: &Batch, area: f32) -> [u
         let halvings = batch.stamps.iter().map(|stamp| halvings_of(stamp, kind, stamp.radius * zoom, shown)).min();
         coarsest.min(1 << halvings.unwrap_or(0))
     };
-    // A stamp's colour has none of its relief, so it needs no more than the faintest smoke does.
-    let colors = if batch.has_colors() { least(0.0) } else { 1 };
+    // A stamp's outline shows among the colours only as far as they differ.
+    let colors = if batch.has_colors() { least(contrast(batch)) } else { 1 };
     // Cuts and holes are edges in the sums, which the colours need not follow.
     if details.has_edges() {
         [1, colors.min(4)]
     } else {
         [least(if mixing == Mixing::Density { CREASES } else { 1.0 }), colors]
     }
+}
+
+/// The most that two stamps differ in one channel of their lit colour.
+fn contrast(Batch { stamps, details, .. }: &Batch) -> f32 {
+    let (mut least, mut most) = (Vec3::ONE, Vec3::ZERO);
+    for (index, stamp) in stamps.iter().enumerate() {
+        let light = details.lights.get(index).map_or([1.0; 3], |light| light.ambient.to_array().map(f32::sqrt));
+        let color = Vec3::from(stamp.color) * Vec3::from(light);
+        (least, most) = (least.min(color), most.max(color));
+    }
+    (most - least).max_element()
 }

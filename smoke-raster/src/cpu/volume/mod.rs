@@ -50,7 +50,7 @@ impl VolumePainter {
         let scene = canvas.depth.map(|values| SceneDepth { values, size });
         plan.make(volume, PASS_COST, &mut |bounds| {
             if let Some(scene) = scene {
-                occlusion.shrink(painter, scene, volume.stamps, bounds);
+                occlusion.shrink(painter, scene, volume, bounds);
             }
         });
         painter.small_depth.gaps = Gaps::new(plan.outlines(volume.view), volume.view);

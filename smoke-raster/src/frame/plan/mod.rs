@@ -30,6 +30,8 @@ const GRID: f32 = 8.0;
 const PASS_OVERHEAD: f32 = 0.1;
 /// A run that begins among some segments is taken to cover what this many of them do.
 const NEIGHBOURHOOD: usize = 16;
+/// Windows that cost this share of a layout leave too little to save.
+const DEAREST_WINDOWS: f32 = 0.6;
 /// Few plans have more passes than this.
 const USUAL_PASSES: usize = 64;
 
@@ -181,7 +183,9 @@ impl Plan {
         windows::around_holes(volume, &self.footprints, &mut self.trial.windows);
         let mut around_holes = [Rect::EMPTY; MOST_WINDOWS];
         around_holes.iter_mut().zip(&self.trial.windows).for_each(|(copy, &window)| *copy = window);
-        self.try_runs(volume, pass_cost, &|_, _| false);
+        if !self.try_runs(volume, pass_cost, &|_, _| false) {
+            return;
+        }
 
         // Fire behind smoke holds its runs together, and sparks among it break them up, unless they have windows too.
         let fire = |place: usize, rating: Rating| rating.glows && place < last;
@@ -200,14 +204,17 @@ impl Plan {
                 self.trial.clear();
                 self.trial.windows.extend(around_holes.into_iter().filter(|&window| window != Rect::EMPTY));
                 windows::around_pieces(volume, &self.footprints, &self.softness, in_windows, &mut self.trial.windows);
-                self.try_runs(volume, pass_cost, in_windows);
+                if !self.try_runs(volume, pass_cost, in_windows) {
+                    break;
+                }
             }
         }
         self.fill_windows(volume);
     }
 
-    /// Makes a layout with the trial's windows, which hold some of the segments, and keeps the cheaper.
-    fn try_runs(&mut self, volume: &Volume, pass_cost: f32, in_windows: Choice) {
+    /// Makes a layout with the trial's windows, which hold some of the segments, and keeps the cheaper. Says whether
+    /// the windows were small enough to be worth trying.
+    fn try_runs(&mut self, volume: &Volume, pass_cost: f32, in_windows: Choice) -> bool {
         let Self { best, trial, footprints, softness, runs, .. } = self;
         let (view, segments, least) = (volume.view, softness.segments(), best.cost(volume.view, pass_cost));
         let pieces_each = softness.pieces().len() as f32 / volume.stamps.len() as f32;
@@ -216,8 +223,8 @@ impl Plan {
                 footprints.stamp_bounds().iter().map(|stamp| stamp.within(bounds).area()).sum::<f32>() * pieces_each;
             trial.passes.push(Pass { pieces: 0..0, divisor: 1, bounds, area, is_window: true });
         }
-        if trial.cost(view, pass_cost) >= least {
-            return;
+        if trial.cost(view, pass_cost) >= DEAREST_WINDOWS * least {
+            return false;
         }
         // Classic layers are scaled as a whole to what they may hide, so they are one run.
         let (mut may_split, mut covered) = (volume.ceilings.is_none(), 0.0);
@@ -241,6 +248,7 @@ impl Plan {
         if trial.cost(view, pass_cost) < least {
             mem::swap(best, trial);
         }
+        true
     }
 
     fn fill_windows(&mut self, volume: &Volume) {

@@ -1,8 +1,7 @@
-// The scene's depth, in world units. The centre of a smaller layer's pixel lies between two of the frame's, so a nudge
-// settles which one it reads.
+// The scene's depth, in world units.
 float smoke_depth(vec2 uv) {
     if (SMOKE_HAS_DEPTH < 0.5) return SMOKE_FAR;
-    float value = smoke_read_depth(uv - 0.25 / SMOKE_FRAME_SIZE);
+    float value = smoke_read_depth(uv);
     vec4 decoding = SMOKE_DEPTH_DECODING;
     bool is_reversed = decoding.x * decoding.w < decoding.y * decoding.z;
     if (is_reversed ? value <= 0.0 : value >= 1.0) return SMOKE_FAR;
@@ -23,7 +22,8 @@ float smoke_depth_in_block(vec2 center, vec2 pixel) {
 float smoke_layer_depth(vec2 uv) {
     if (SMOKE_DIVISOR * SMOKE_HAS_DEPTH > 1.5) {
         vec2 center = smoke_block_center(uv);
-        return smoke_depth_in_block(center, floor(smoke_read_scratch3(center).xy * 7.0 + 0.5));
+        vec4 pick = floor(smoke_read_scratch3(center) * vec4(7.0, 7.0, 1.0, 1.0) + 0.5);
+        return 0.5 * (smoke_depth_in_block(center, pick.xy) + smoke_depth_in_block(center, pick.xy + pick.w));
     }
     return smoke_depth(uv);
 }

@@ -22,6 +22,7 @@ bool smoke_is_beside(vec2 center, float depth, bool is_apart) {
 // In x and y, which of the frame's pixels gives its depth to a block. Those that hold an outline take their nearest and
 // their farthest in turn, like a chessboard's squares, unless none of the four beside them has the other.
 // In z, whether an outline runs through the block, or between it and the next.
+// In w, whether it takes the mean of that pixel and the one across its middle.
 vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     vec2 center = smoke_block_center(clip * 0.5 + 0.5);
     vec3 nearest = vec3(0.0, 0.0, SMOKE_FAR);
@@ -46,5 +47,5 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     bool takes_nearest = mod(place.x + place.y + 0.5, 2.0) < 1.0;
     bool has_other = smoke_is_beside(center, has_both ? nearest.z : -1.0, takes_nearest);
     vec2 pick = has_both ? (takes_nearest == has_other ? nearest.xy : farthest.xy) : vec2(0.5 * SMOKE_DIVISOR - 1.0);
-    return vec4(pick / 7.0, widest > 1.0 ? 1.0 : 0.0, 0.0);
+    return vec4(pick / 7.0, widest > 1.0 ? 1.0 : 0.0, has_both ? 0.0 : 1.0);
 }

@@ -10,7 +10,7 @@ SmokeSums smoke_upscale(vec2 uv) {
         float row = floor((float(tap) + 0.5) / 3.0);
         vec2 other = center + vec2(float(tap) - 3.0 * row - 1.0, row - 1.0) / SMOKE_LAYER_SIZE;
         vec2 shares = max(1.0 - abs(other - uv) * SMOKE_LAYER_SIZE, 0.0);
-        float likeness = 1.0 / (1.0 + smoke_gap(smoke_limited(smoke_layer_depth(other)), depth));
+        float likeness = 1.0 / max(smoke_gap(smoke_limited(smoke_layer_depth(other)), depth) - SMOKE_SLOPE_GAP, 1.0);
         float weight = (shares.x * shares.y + SMOKE_STRAY_WEIGHT) * likeness * likeness * likeness * likeness;
         SmokeSums own = smoke_sums(other);
         sums = SmokeSums(sums.colors + own.colors * weight, sums.totals + own.totals * weight);
