@@ -170,19 +170,25 @@ fn a_bullet_hole_stays_sharp() {
 }
 
 #[test]
-fn a_classic_ray_still_agrees_with_its_pixel_to_a_hundredth() {
+fn a_classic_ray_still_agrees_with_its_pixel_to_a_hundredth_and_at_the_border_of_the_picture_to_two() {
     let world = grenades(Look::Classic, 1);
     for distance in [10.0, 7.0, 5.5] {
         let (view, depth) = (from(distance), floor(&from(distance)));
         let pixels = picture(view, [0; 4], Some(&depth), |canvas| CpuPainter::new().draw(&world, canvas));
-        let (mut hazy, mut largest) = (0, 0.0_f32);
+        let (mut hazy, mut largest) = (0, [0.0_f32; 2]);
         for (index, pixel) in centers(&view).enumerate().step_by(97) {
             let [near, far] = [view.near(), depth[index].min(100.0)].map(|depth| view.unproject(pixel, depth));
             let seen = world.transmittance(near, far);
-            largest = largest.max((1.0 - f32::from(pixels[4 * index + 3]) / 255.0 - seen).abs());
+            // Beyond the middles of a smaller layer's outermost pixels there is nothing to blend with.
+            let is_at_border = (0..2).any(|axis| pixel[axis].min(SIZE[axis] as f32 - pixel[axis]) < 4.0);
+            let largest = &mut largest[usize::from(is_at_border)];
+            *largest = largest.max((1.0 - f32::from(pixels[4 * index + 3]) / 255.0 - seen).abs());
             hazy += u32::from((0.1..0.9).contains(&seen));
         }
-        assert!(hazy > 50 && largest < 0.01, "{largest} from {distance} m, with {hazy} hazy pixels");
+        assert!(
+            hazy > 50 && largest[0] < 0.01 && largest[1] < 0.02,
+            "{largest:?} from {distance} m, with {hazy} hazy pixels"
+        );
     }
 }
 
