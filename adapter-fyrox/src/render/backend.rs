@@ -43,6 +43,8 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
         targets: &'a mut Targets,
         occlusion: Occlusion,
     ) -> Self {
+        let viewport = ctx.observer.viewport;
+        targets.follow([viewport.w(), viewport.h()].map(i32::unsigned_abs));
         Self { ctx, shaders, targets, occlusion, mask: None, statistics: RenderPassStatistics::default(), error: None }
     }
 

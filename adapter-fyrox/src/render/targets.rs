@@ -19,6 +19,8 @@ const SIZES: usize = 4;
 pub(crate) struct Targets {
     /// For each index, a target of each size that the picture is drawn at, with the one that was drawn into last first.
     scratch: [[Option<GpuFrameBuffer>; SIZES]; Draw::SCRATCH_TARGETS],
+    /// The size of the picture that those were made for.
+    picture: [u32; 2],
     mask: Option<GpuFrameBuffer>,
     frame: Option<GpuFrameBuffer>,
     /// Each scene has textures of its own.
@@ -26,6 +28,13 @@ pub(crate) struct Targets {
 }
 
 impl Targets {
+    /// Frees the scratch targets of a picture of another size.
+    pub(super) fn follow(&mut self, picture: [u32; 2]) {
+        if std::mem::replace(&mut self.picture, picture) != picture {
+            self.scratch = Default::default();
+        }
+    }
+
     pub(super) fn scratch(&mut self, server: &dyn GraphicsServer, index: usize, size: [u32; 2]) -> Made {
         let targets = &mut self.scratch[index];
         let place = targets.iter().position(|it| it.as_ref().is_some_and(|it| has_size(it, size)));
