@@ -34,7 +34,7 @@ impl Abilities {
 
     /// What to [begin](crate::Recording::begin) a recording with, for a target that has a depth buffer or not, and
     /// [this gain](crate::Target::with_hdr_gain).
-    pub fn device(self, has_depth: bool, hdr_gain: f32) -> Device {
+    pub fn offer(self, has_depth: bool, hdr_gain: f32) -> Device {
         // The gain is in linear light, and the shaders' colours are sRGB.
         let encoded = 1.0 + 1.055 * (hdr_gain.max(0.0).powf(2.4_f32.recip()) - 1.0);
         Device::new().with_float_scratch(self.draws_floats).with_depth(has_depth).with_hdr_gain(encoded)

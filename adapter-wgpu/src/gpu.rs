@@ -7,7 +7,7 @@ use crate::depth::DepthReader;
 use crate::meter::Meter;
 use crate::overlay::OverlayPipelines;
 use crate::pipeline::{self, VECTOR_BYTES};
-use crate::recording::Recorded;
+use crate::recording::{Instances, Recorded};
 use crate::shaders::{Inputs, Shaders};
 use crate::textures::{self, Lease, Pool, Uploads};
 use crate::{Abilities, GraphicsError, Overlays, PassCost, Recording, Target};
@@ -56,9 +56,8 @@ impl Gpu {
         }
     }
 
-    /// What it was made with.
-    pub fn abilities(&self) -> Abilities {
-        self.context.abilities
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
     }
 
     /// Draws a recording onto a target.
@@ -97,11 +96,16 @@ impl Gpu {
         encoder: &mut CommandEncoder,
     ) -> Result<Overlays, GraphicsError> {
         target.check(recording.size, self.context.abilities, self.context.device.features())?;
+        let bytes = recording.largest.max(size_of_val(&*recording.instances) as u64);
+        let limit = self.context.device.limits().max_buffer_size;
+        if bytes > limit {
+            return Err(GraphicsError::TooMuchSmoke { bytes, limit });
+        }
         self.context.pool.next_recording();
         if recording.is_empty() {
             return Ok(Overlays::default());
         }
-        let mut frame = self.begin(recording, target, encoder)?;
+        let mut frame = self.begin(recording, target, encoder);
         recording.draws.iter().for_each(|draw| self.run(draw, &mut frame, encoder));
         let [bottom, top] = [frame.bottom, frame.top].map(|picture| {
             Some(self.overlay_pipelines.overlay(&self.context.device, picture?, target, depth_stencil.clone()))
@@ -119,23 +123,14 @@ impl Gpu {
         self.context.meter.finish(&self.context.device, &self.context.queue)
     }
 
-    fn begin<'a>(
-        &mut self,
-        recording: &'a Recording,
-        target: &Target,
-        encoder: &mut CommandEncoder,
-    ) -> Result<Frame<'a>, GraphicsError> {
+    fn begin<'a>(&mut self, recording: &'a Recording, target: &Target, encoder: &mut CommandEncoder) -> Frame<'a> {
         let Context { device, queue, .. } = &self.context;
-        let (bytes, limit) = (recording.instances.len() as u64 * VECTOR_BYTES, device.limits().max_buffer_size);
-        if bytes > limit {
-            return Err(GraphicsError::TooMuchSmoke { bytes, limit });
-        }
         let instances = pipeline::buffer(device, queue, BufferUsages::VERTEX, &recording.instances);
         let uniforms = pipeline::buffer(device, queue, BufferUsages::UNIFORM, &recording.uniforms);
         let depth = target.depth.filter(|_| recording.is_3d);
         let viewport = [target.origin, recording.size];
         let depth = depth.map(|depth| self.depth_reader.read(&mut self.context, depth, viewport, encoder));
-        Ok(Frame { recording, instances, uniforms, depth, scratch: Default::default(), bottom: None, top: None })
+        Frame { recording, instances, uniforms, depth, scratch: Default::default(), bottom: None, top: None }
     }
 
     fn run(&mut self, draw: &Recorded, frame: &mut Frame, encoder: &mut CommandEncoder) {
@@ -154,11 +149,14 @@ impl Gpu {
             scratch: frame.scratch.each_ref().map(|scratch| scratch.as_deref().filter(|&it| *it != *target)),
         };
         let bound = self.shaders.bind(device, draw.shader, inputs);
-        let [start, end] = [draw.instances.start, draw.instances.end].map(|vector| vector as u64 * VECTOR_BYTES);
+        let instances = match &draw.instances {
+            Instances::Shared(vectors) => frame.instances.slice(vectors.start as u64 * VECTOR_BYTES..),
+            Instances::Own(buffer) => buffer.slice(..),
+        };
         meter.pass(device, encoder, &draw.shader, pipeline::attachment(&target, clears), |pass| {
             bound.set(pass);
-            pass.set_vertex_buffer(0, frame.instances.slice(start..end));
-            pass.draw(0..CORNERS.len() as u32, 0..(draw.instances.len() / draw.shader.attributes()) as u32);
+            pass.set_vertex_buffer(0, instances);
+            pass.draw(0..CORNERS.len() as u32, 0..draw.count);
         });
     }
 }

@@ -32,7 +32,7 @@ pub use gpu::Gpu;
 pub use meter::PassCost;
 pub use overlay::{Overlay, Overlays};
 pub use painter::Painter;
-pub use recording::{Layering, Recording};
+pub use recording::{Layering, Recorder, Recording};
 #[doc(inline)]
 pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;

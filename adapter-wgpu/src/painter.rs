@@ -5,7 +5,8 @@ use smoke_raster::gpu::{DrawCost, Renderer};
 use smoke_raster::{Beam, Light, Lights, Style, Textures, View};
 use wgpu::{Adapter, CommandEncoder, DepthStencilState, Device, Queue};
 
-use crate::{Abilities, Gpu, GraphicsError, Layering, Overlays, Recording, Target};
+use crate::gpu::Context;
+use crate::{Abilities, Gpu, GraphicsError, Layering, Overlays, Recorder, Recording, Target};
 
 /// Draws smoke and beams with a game's own device.
 ///
@@ -89,8 +90,7 @@ impl Painter {
         target: &Target,
         encoder: &mut CommandEncoder,
     ) -> Result<(), GraphicsError> {
-        self.begin(view, target, Layering::Together);
-        self.renderer.draw(smoke, beams, view, &mut self.recording);
+        self.record(view, target, Layering::Together, |renderer, recorder| renderer.draw(smoke, beams, view, recorder));
         self.gpu.draw(&self.recording, target, encoder)
     }
 
@@ -102,8 +102,7 @@ impl Painter {
         target: &Target,
         encoder: &mut CommandEncoder,
     ) -> Result<(), GraphicsError> {
-        self.begin(view, target, Layering::Together);
-        self.renderer.draw_bottom(smoke, view, &mut self.recording);
+        self.record(view, target, Layering::Together, |renderer, recorder| renderer.draw_bottom(smoke, view, recorder));
         self.gpu.draw(&self.recording, target, encoder)
     }
 
@@ -116,8 +115,9 @@ impl Painter {
         target: &Target,
         encoder: &mut CommandEncoder,
     ) -> Result<(), GraphicsError> {
-        self.begin(view, target, Layering::Together);
-        self.renderer.draw_top(smoke, beams, view, &mut self.recording);
+        self.record(view, target, Layering::Together, |renderer, recorder| {
+            renderer.draw_top(smoke, beams, view, recorder)
+        });
         self.gpu.draw(&self.recording, target, encoder)
     }
 
@@ -132,14 +132,22 @@ impl Painter {
         depth_stencil: Option<DepthStencilState>,
         encoder: &mut CommandEncoder,
     ) -> Result<Overlays, GraphicsError> {
-        self.begin(view, target, Layering::BottomApart);
-        self.renderer.draw(smoke, beams, view, &mut self.recording);
+        self.record(view, target, Layering::BottomApart, |renderer, recorder| {
+            renderer.draw(smoke, beams, view, recorder)
+        });
         self.gpu.prepare(&self.recording, target, depth_stencil, encoder)
     }
 
-    fn begin(&mut self, view: &View, target: &Target, layering: Layering) {
+    fn record(
+        &mut self,
+        view: &View,
+        target: &Target,
+        layering: Layering,
+        draw: impl FnOnce(&mut Renderer, &mut Recorder),
+    ) {
         self.textures_mut().release_unused();
-        let device = self.gpu.abilities().device(view.is_3d() && target.depth.is_some(), target.hdr_gain);
-        self.recording.begin(view, device, layering);
+        let Context { device, queue, abilities, .. } = self.gpu.context();
+        let offer = abilities.offer(view.is_3d() && target.depth.is_some(), target.hdr_gain);
+        draw(&mut self.renderer, &mut self.recording.begin((device, queue), view, offer, layering));
     }
 }

@@ -1,10 +1,15 @@
 use std::ops::Range;
 
 use smoke_raster::View;
-use smoke_raster::gpu::{Backend, Device, Draw, Shader, Sheet, Target};
+use smoke_raster::gpu::{self, Backend, Draw, Shader, Sheet, Target};
+use wgpu::{Buffer, BufferUsages, Device, Queue};
+
+use crate::pipeline;
 
 /// A uniform buffer is bound at multiples of 256 bytes.
 const UNIFORM_STRIDE: usize = Draw::UNIFORM_VECTORS.next_multiple_of(16);
+/// Copying more instances than this, in bytes, costs more than a buffer of their own does.
+const MOST_SHARED: u64 = 128 << 10;
 
 /// Into how many [`Overlays`](crate::Overlays) the smoke goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,17 +21,17 @@ pub enum Layering {
     BottomApart,
 }
 
-/// One camera's draws in one frame. It is plain data, so it can be filled on one thread and drawn on another.
+/// One camera's draws in one frame. It can be filled on one thread and drawn on another.
 ///
 /// It keeps its buffers, so keep it from frame to frame.
 #[derive(Debug, Default)]
 pub struct Recording {
     pub(crate) size: [u32; 2],
     pub(crate) is_3d: bool,
-    device: Device,
-    layering: Layering,
     pub(crate) draws: Vec<Recorded>,
-    /// The data of all the draws, back to back, as it goes into the GPU's buffers.
+    /// The size in bytes of the largest draw's instances. It was left out if no buffer can hold them.
+    pub(crate) largest: u64,
+    /// The data of the draws, back to back, as it goes into the GPU's buffers.
     pub(crate) instances: Vec<[f32; 4]>,
     pub(crate) uniforms: Vec<[f32; 4]>,
     pub(crate) images: Vec<u8>,
@@ -38,21 +43,47 @@ pub(crate) struct Recorded {
     pub shader: Shader,
     pub target: Target,
     pub is_bottom: bool,
-    pub instances: Range<usize>,
+    pub instances: Instances,
+    pub count: u32,
     pub uniforms: usize,
     pub reads_atlas: bool,
     pub image: Option<([u32; 2], Range<usize>)>,
     pub sheet: Option<Sheet>,
 }
 
+#[derive(Debug)]
+pub(crate) enum Instances {
+    /// Among the recording's vectors.
+    Shared(Range<usize>),
+    Own(Buffer),
+}
+
+/// The back end that fills a [`Recording`].
+#[derive(Debug)]
+pub struct Recorder<'a> {
+    recording: &'a mut Recording,
+    device: &'a Device,
+    queue: &'a Queue,
+    offer: gpu::Device,
+    layering: Layering,
+}
+
 impl Recording {
-    /// Empties it for what a renderer is about to draw through this view. [`Abilities`](crate::Abilities) gives the device.
-    pub fn begin(&mut self, view: &View, device: Device, layering: Layering) {
-        (self.size, self.is_3d, self.device, self.layering) = (view.size(), view.is_3d(), device, layering);
+    /// Empties it, and gives the back end for a renderer to draw with through this view.
+    /// [`Abilities::offer`](crate::Abilities::offer) makes the offer.
+    pub fn begin<'a>(
+        &'a mut self,
+        (device, queue): (&'a Device, &'a Queue),
+        view: &View,
+        offer: gpu::Device,
+        layering: Layering,
+    ) -> Recorder<'a> {
+        (self.size, self.is_3d, self.largest) = (view.size(), view.is_3d(), 0);
         self.draws.clear();
         self.instances.clear();
         self.uniforms.clear();
         self.images.clear();
+        Recorder { recording: self, device, queue, offer, layering }
     }
 
     /// Whether it has nothing to draw.
@@ -61,23 +92,34 @@ impl Recording {
     }
 }
 
-impl Backend for Recording {
-    fn device(&mut self) -> Device {
-        self.device
+impl Backend for Recorder<'_> {
+    fn device(&mut self) -> gpu::Device {
+        self.offer
     }
 
     fn run(&mut self, draw: &Draw) {
-        self.draws.push(Recorded {
+        let Recording { draws, largest, instances, uniforms, images, .. } = self.recording;
+        let bytes = size_of_val(draw.instances) as u64;
+        *largest = bytes.max(*largest);
+        let instances = if bytes <= MOST_SHARED {
+            Instances::Shared(append(instances, draw.instances))
+        } else if bytes <= self.device.limits().max_buffer_size {
+            Instances::Own(pipeline::buffer(self.device, self.queue, BufferUsages::VERTEX, draw.instances))
+        } else {
+            return;
+        };
+        draws.push(Recorded {
             shader: draw.shader,
             target: draw.target,
             is_bottom: draw.is_under_game && self.layering == Layering::BottomApart,
-            instances: append(&mut self.instances, draw.instances),
-            uniforms: append(&mut self.uniforms, draw.uniforms).start,
+            instances,
+            count: draw.count() as u32,
+            uniforms: append(uniforms, draw.uniforms).start,
             reads_atlas: draw.reads_atlas,
-            image: draw.image.map(|image| (image.size, append(&mut self.images, image.rgba))),
+            image: draw.image.map(|image| (image.size, append(images, image.rgba))),
             sheet: draw.sheet.cloned(),
         });
-        self.uniforms.resize(self.uniforms.len().next_multiple_of(UNIFORM_STRIDE), [0.0; 4]);
+        uniforms.resize(uniforms.len().next_multiple_of(UNIFORM_STRIDE), [0.0; 4]);
     }
 }
 

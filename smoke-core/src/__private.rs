@@ -2,6 +2,7 @@
 
 pub use crate::simulation::effect::refusal_in;
 pub use crate::simulation::geometry::{Aabb, BroadPhase, Changes, Hull};
+pub use crate::simulation::prefetch::{prefetch, prefetch_whole};
 pub use crate::simulation::sort::sort_compactly;
 pub use crate::simulation::state::{Bits, Memo, WordHasher};
 pub use crate::simulation::stopwatch::Stopwatch;

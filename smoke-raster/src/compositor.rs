@@ -11,6 +11,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use smoke_core::optics::{BILLOW_VARIANTS, Ball, Layer, LayerOptics, Optics, Profile};
 
+use crate::frame::Cover;
 pub use crate::frame::{
     Details, HeatSpot, OwnColors, Piece, PieceShape, Quad, Shadow, Spot, StampCuts, StampKind, StampLight, Tag, Volume,
 };
@@ -42,6 +43,7 @@ pub struct Batch<'a> {
     pub layer: Layer,
     /// What is in view. Sprites and lit stamps come lowest first; elsewhere order does not matter.
     pub stamps: &'a [Stamp],
+    pub(crate) cover: &'a Cover,
     /// The stamps' cuts, holes and light.
     pub details: Details<'a>,
     /// The camera.

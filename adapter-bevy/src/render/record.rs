@@ -10,6 +10,7 @@ use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use bevy::render::MainWorld;
 use bevy::render::render_resource::TextureUsages;
+use bevy::render::renderer::{RenderDevice, RenderQueue, WgpuWrapper};
 use smoke_core::optics::Source;
 use smoke_raster::gpu::Renderer;
 use smoke_raster::{ClipDepth, DrawError, View};
@@ -26,12 +27,17 @@ pub(super) struct Recordings {
     pub z: [f32; 2],
 }
 
-#[derive(Default)]
 pub(super) struct CameraRecording {
-    pub recording: Recording,
+    pub recording: WgpuWrapper<Recording>,
     pub has_depth: bool,
     /// One of an earlier frame is kept only for its buffers.
     is_current: bool,
+}
+
+impl Default for CameraRecording {
+    fn default() -> Self {
+        Self { recording: WgpuWrapper::new(Recording::default()), has_depth: false, is_current: false }
+    }
 }
 
 impl Recordings {
@@ -76,6 +82,7 @@ impl ViewerItem<'_, '_> {
 
 pub(super) fn record(
     (smoke, abilities): (Res<Smoke>, Res<GpuAbilities>),
+    (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     painter: ResMut<SmokePainter>,
     viewers: Query<Viewer>,
     scene_lights: SceneLights,
@@ -114,9 +121,10 @@ pub(super) fn record(
 
         let camera = recordings.cameras.entry(viewer.entity).or_default();
         (camera.is_current, camera.has_depth) = (true, is_3d && abilities.can_read_depth(viewer.msaa.samples()));
-        let device = abilities.device(camera.has_depth, if eye.is_hdr { painter.hdr_gain } else { 1.0 });
-        camera.recording.begin(&view, device, if is_3d { Layering::Together } else { Layering::BottomApart });
-        renderer.draw(sources, beams.clone(), &view, &mut camera.recording);
+        let offer = abilities.offer(camera.has_depth, if eye.is_hdr { painter.hdr_gain } else { 1.0 });
+        let layering = if is_3d { Layering::Together } else { Layering::BottomApart };
+        let mut recorder = camera.recording.begin((device.wgpu_device(), &queue), &view, offer, layering);
+        renderer.draw(sources, beams.clone(), &view, &mut recorder);
         painter.cost += renderer.cost();
         if renderer.glows().len() > painter.glows.len() {
             renderer.glows().clone_into(&mut painter.glows);
@@ -140,8 +148,16 @@ pub(super) fn expose_depth(mut cameras: Query<(&mut Camera3d, &Msaa)>, abilities
     }
 }
 
-pub(super) fn extract(mut main_world: ResMut<MainWorld>, mut recordings: ResMut<Recordings>) {
+pub(super) fn extract(
+    mut main_world: ResMut<MainWorld>,
+    mut recordings: ResMut<Recordings>,
+    device: Res<RenderDevice>,
+) {
     // Or a frame in which a game skips the recording would show an earlier one.
     recordings.outdate();
     mem::swap(&mut *main_world.resource_mut::<Recordings>(), &mut *recordings);
+    // They may hold buffers of a device that has been lost.
+    if device.is_changed() {
+        recordings.outdate();
+    }
 }

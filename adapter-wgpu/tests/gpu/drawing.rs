@@ -43,6 +43,19 @@ fn effects_with_pictures_are_as_on_the_cpu_in_2d_and_3d() {
     }
 }
 
+#[test]
+fn thousands_of_sprites_lie_in_the_order_of_their_births() {
+    let (mut world, red, green) = (world(Space::YDown, Look::Classic), [1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0]);
+    let smoke = EmitterSettings::default().with_capacity(20_000).with_emit_rate(5000.0).with_emit_radius(50.0);
+    world
+        .add_emitter_at(Vec3::ZERO, smoke.with_min_size(3.0).with_max_size(4.0).with_color(red).with_end_color(green))
+        .unwrap();
+    (0..180).for_each(|_| _ = world.update(1.0 / 60.0));
+    assert!(world.counts().particles > 4000);
+    let drawn = on_the_gpu(&mut GPU.painter(), &world, &[], &flat_view());
+    assert_within(LIKE_THE_CPUS, &drawn, &on_the_cpu(&mut CpuPainter::new(), &world, &[], &flat_view()), "sprites");
+}
+
 fn flat_layers(world: &World, has_bottom: bool) -> Vec<u8> {
     let (mut pixels, mut cpu) = (BACKGROUND.repeat(AREA), CpuPainter::new());
     let mut canvas = Canvas::new(&mut pixels, flat_view()).unwrap();

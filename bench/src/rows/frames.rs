@@ -6,7 +6,7 @@ use bench::work::{FRAME, Flow};
 use bench::{Idle, Simd};
 use smoke_core::{Color, Shape, Space, Stop, Vec3, World};
 use smoke_raster::View;
-use smoke_raster::gpu::{Backend, Device, Draw, Renderer};
+use smoke_raster::gpu::Renderer;
 
 use super::engines::Engine;
 
@@ -34,30 +34,12 @@ pub fn beside_fyrox() -> Result<Race> {
     Engine::race(ours, [Engine::fyrox("frame", FLOW)?])
 }
 
-/// Copies each draw's instances, as the adapter does for Bevy's render world.
-#[derive(Default)]
-struct Recorder(Vec<[f32; 4]>);
-
-impl Backend for Recorder {
-    fn device(&mut self) -> Device {
-        Device::new()
-    }
-
-    fn run(&mut self, draw: &Draw) {
-        self.0.extend_from_slice(draw.instances);
-    }
-}
-
 /// In 2D, as the faster peer is.
 pub fn beside_bevy() -> Result<Race> {
     let (world, view) = (world(Space::YUp)?, View::flat(SIZE, [0.0; 2], 1.0)?);
     let ours = Simd::all().map(|simd| {
-        let (mut world, mut recorder, mut renderer) = (simd.world(&world), Recorder::default(), Renderer::new());
-        Runner::new(simd.name, move || {
-            world.update(FRAME);
-            recorder.0.clear();
-            renderer.draw(&world, [], &view, &mut recorder);
-        })
+        let (mut world, mut renderer) = (simd.world(&world), Renderer::new());
+        Runner::new(simd.name, move || (world.update(FRAME), renderer.draw(&world, [], &view, &mut Idle)))
     });
     Engine::race(ours, [Engine::bevy("bevy_enoki", FLOW)?, Engine::bevy("bevy_firework", FLOW)?])
 }

@@ -35,6 +35,7 @@ pub(crate) mod world;
 pub(crate) mod error;
 pub(crate) mod lanes;
 pub mod limits;
+pub(crate) mod prefetch;
 pub(crate) mod settings;
 pub(crate) mod simd;
 pub(crate) mod sort;

@@ -1,13 +1,17 @@
 //! From a world to what a [`Compositor`] draws. The CPU painter and the GPU renderer both start here.
 
+mod cover;
 mod frustum;
 mod gather;
+mod group;
 mod heat;
 mod holes;
 mod order;
 mod palettes;
 mod plan;
 mod quad;
+mod refilled;
+mod seats;
 mod shading;
 mod specks;
 mod sprites;
@@ -18,7 +22,9 @@ use smoke_core::optics::{Layer, Source};
 
 use crate::light::{Light, Lighting, Lights};
 use crate::{Batch, Beam, Capsule, Compositor, Style, Textures, View};
+pub(crate) use cover::Cover;
 use gather::Gathered;
+use group::Group;
 pub use heat::HeatSpot;
 pub(crate) use holes::{Tunnel, ViewHoles};
 pub use palettes::OwnColors;
@@ -26,7 +32,6 @@ pub(crate) use palettes::Palettes;
 pub(crate) use plan::{MOST_WINDOWS, Outlines, Plan, WORTH_SAVING, coarsest_divisor, halvings_of, stroke_area};
 pub use quad::Quad;
 pub use shading::{Shadow, Spot, StampLight};
-use stamps::Group;
 pub use stamps::{Details, StampCuts, StampKind, Tag};
 pub use volume::{Piece, PieceShape, Volume};
 
@@ -155,7 +160,8 @@ impl DrawList {
             for (optics, own, group) in self.gathered.groups_of(layer) {
                 let own = own.map(|own| own.over(&self.style));
                 let (style, details) = (own.as_ref().unwrap_or(&self.style), self.gathered.details(group, &self.spots));
-                compositor.layer(&Batch { layer, stamps: &group.stamps, details, view, optics, style });
+                let Group { stamps, cover, .. } = group;
+                compositor.layer(&Batch { layer, stamps, cover, details, view, optics, style });
             }
             if layer == Layer::Bottom {
                 draw_strokes(&self.strokes, view, compositor);

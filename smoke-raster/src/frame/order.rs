@@ -2,96 +2,55 @@ use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::__private::sort_compactly;
 use std::mem;
 
-use crate::Stamp;
-
 /// A pool is sorted by [`counting_sort`] if its births span at most this many numbers for each sprite.
 const SLOTS_EACH: usize = 2;
 
-/// Puts sprites in drawing order under a 2D camera: by pool, and then by birth.
+/// Puts one pool's sprites in the order of their births, which is their drawing order under a 2D camera.
 #[derive(Debug, Default)]
 pub(crate) struct BirthOrder {
     /// Each sprite's `Ball::order`.
-    births: Vec<u64>,
-    /// Where in `births` each pool but the first begins.
-    pool_starts: Vec<usize>,
+    pub births: Vec<u64>,
     /// A key in the high half, and a sprite's index in the low one.
     entries: Vec<u64>,
     spare_entries: Vec<u64>,
-    spare_stamps: Vec<Stamp>,
-    /// For each birth of one pool in turn, its sprite's index.
+    /// For each birth in turn, its sprite's index.
     slots: Vec<u32>,
 }
 
 impl BirthOrder {
-    pub fn clear(&mut self) {
-        self.births.clear();
-        self.pool_starts.clear();
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.births.is_empty()
-    }
-
-    pub fn next_pool(&mut self) {
-        if self.pool_starts.last().copied().unwrap_or(0) < self.births.len() {
-            self.pool_starts.push(self.births.len());
-        }
-    }
-
-    #[inline]
-    pub fn push(&mut self, birth: u64) {
-        self.births.push(birth);
-    }
-
-    #[inline]
-    pub fn extend(&mut self, births: impl Iterator<Item = u64>) {
-        self.births.extend(births);
-    }
-
-    pub fn sort(&mut self, sprites: &mut Vec<Stamp>) {
-        self.entries.clear();
-        self.entries.reserve(sprites.capacity() + 1);
-        self.spare_entries.resize(sprites.capacity(), 0);
-        self.slots.resize(SLOTS_EACH * sprites.capacity(), 0);
-        self.next_pool();
-        for pool in 0..self.pool_starts.len() {
-            let start = self.entries.len();
-            let births = &self.births[start..self.pool_starts[pool]];
-            if !counting_sort(births, start, &mut self.slots, &mut self.entries) {
-                let first = births.iter().copied().min().unwrap_or(0);
-                let key = |birth: u64| u32::try_from(birth - first).unwrap_or(u32::MAX);
-                self.entries.extend(births.iter().zip(start..).map(|(&birth, index)| entry(key(birth), index)));
-                self.sort_from(start);
+    /// Finds the order of the births, and forgets them.
+    pub fn sort(&mut self) {
+        let Self { births, entries, spare_entries, slots } = self;
+        entries.clear();
+        entries.reserve(births.capacity() + 1);
+        spare_entries.resize(births.capacity(), 0);
+        slots.resize(SLOTS_EACH * births.capacity(), 0);
+        if !counting_sort(births, slots, entries) {
+            let first = births.iter().copied().min().unwrap_or(0);
+            let key = |birth: u64| u32::try_from(birth - first).unwrap_or(u32::MAX);
+            entries.extend(births.iter().enumerate().map(|(index, &birth)| entry(key(birth), index)));
+            sort_from_bit(entries, &mut spare_entries[..births.len()], 32);
+            // An index changes when a neighbour dies, so it must not settle a tie.
+            for tied in entries.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
+                let key = |entry: u64| (births[index_of(entry)], entry);
+                sort_compactly(tied, |&a, &b| key(a) < key(b));
             }
         }
-        let mut spare = mem::take(&mut self.spare_stamps);
-        self.follow(sprites, &mut spare);
-        self.spare_stamps = spare;
+        births.clear();
     }
 
-    /// Moves what belongs to each sprite as the last [`sort`](Self::sort) moved the sprites.
-    pub fn follow<T: Copy>(&self, items: &mut Vec<T>, spare: &mut Vec<T>) {
+    /// Puts what belongs to each sprite in the order that the last [`sort`](Self::sort) found.
+    pub fn apply<T: Copy>(&self, items: &mut [T], spare: &mut Vec<T>) {
         spare.clear();
-        spare.reserve(items.capacity());
-        spare.extend(self.entries.iter().map(|&entry| items[index_of(entry)]));
-        mem::swap(items, spare);
-    }
-
-    fn sort_from(&mut self, start: usize) {
-        let entries = &mut self.entries[start..];
-        sort_from_bit(entries, &mut self.spare_entries[..entries.len()], 32);
-        // An index changes when a neighbour dies, so it must not settle a tie.
-        for tied in entries.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|tied| tied.len() > 1) {
-            let key =
-                |index: usize| (self.pool_starts.partition_point(|&start| start <= index), self.births[index], index);
-            sort_compactly(tied, |&a, &b| key(index_of(a)) < key(index_of(b)));
-        }
+        spare.reserve(self.births.capacity());
+        spare.extend_from_slice(items);
+        items.iter_mut().zip(&self.entries).for_each(|(item, &entry)| *item = spare[index_of(entry)]);
     }
 }
 
-/// The births of a steady flow are nearly consecutive, so each can go straight to a slot of its own. Adds them to
-/// `entries` in order, unless they lie too far apart or two are the same.
-fn counting_sort(births: &[u64], start: usize, slots: &mut [u32], entries: &mut Vec<u64>) -> bool {
+/// The births of a steady flow are nearly consecutive, so each can go straight to a slot of its own. Fills
+/// `entries` with them in order, unless they lie too far apart or two are the same.
+fn counting_sort(births: &[u64], slots: &mut [u32], entries: &mut Vec<u64>) -> bool {
     const FREE: u32 = u32::MAX;
     let (mut first, mut last) = (u64::MAX, 0);
     dispatch!(SimdLevel::new(), _ => for &birth in births {
@@ -102,15 +61,15 @@ fn counting_sort(births: &[u64], start: usize, slots: &mut [u32], entries: &mut 
     }
     let slots = &mut slots[..=(last - first) as usize];
     slots.fill(FREE);
-    births.iter().zip(start as u32..).for_each(|(birth, index)| slots[(birth - first) as usize] = index);
+    births.iter().zip(0..).for_each(|(birth, index)| slots[(birth - first) as usize] = index);
     // With no branch, since the free slots fall at random.
-    entries.resize(start + births.len() + 1, 0);
-    let (sorted, mut taken) = (&mut entries[start..], 0);
+    entries.resize(births.len() + 1, 0);
+    let (sorted, mut taken) = (&mut entries[..], 0);
     for &index in &*slots {
         sorted[taken] = index.into();
         taken += usize::from(index != FREE);
     }
-    entries.truncate(if taken == births.len() { start + taken } else { start });
+    entries.truncate(if taken == births.len() { taken } else { 0 });
     taken == births.len()
 }
 

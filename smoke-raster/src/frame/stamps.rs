@@ -3,9 +3,8 @@
 use glam::{Vec3, Vec4};
 use smoke_core::optics::{Cuts, Hole, Layer, Mixing, Optics, Profile};
 
-use super::order::BirthOrder;
 use super::{HeatSpot, Spot, StampLight, ViewHoles};
-use crate::{Stamp, View};
+use crate::View;
 
 /// How a stamp is drawn among those of other layers and looks. The shaders know these by their numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -120,50 +119,6 @@ impl Variety {
         self.has_coverage |= tag.kind.is_coverage();
         self.has_cuts |= tag.cuts.is_some();
         self.is_pierced |= tag.is_pierced;
-    }
-}
-
-/// Stamps that are drawn together.
-#[derive(Debug, Default)]
-pub(super) struct Group {
-    pub stamps: Vec<Stamp>,
-    /// One for each stamp, or none at all.
-    pub tags: Vec<Tag>,
-    /// One for each stamp, or none if they take no light.
-    pub lights: Vec<StampLight>,
-    pub variety: Variety,
-    pub order: BirthOrder,
-    spare_tags: Vec<Tag>,
-}
-
-impl Group {
-    pub fn clear(&mut self) {
-        self.stamps.clear();
-        self.tags.clear();
-        self.lights.clear();
-        self.variety = Variety::default();
-        self.order.clear();
-    }
-
-    /// Tags the stamp that was pushed last.
-    #[inline]
-    pub fn tag(&mut self, tag: Tag) {
-        self.tags.resize(self.stamps.len() - 1, Tag::default());
-        self.variety.add(&tag);
-        self.tags.push(tag);
-    }
-
-    /// Gives every stamp a tag if any has one, and sorts those whose births were noted.
-    pub fn finish(&mut self) {
-        if !self.tags.is_empty() {
-            self.tags.resize(self.stamps.len(), Tag::default());
-        }
-        if !self.order.is_empty() {
-            self.order.sort(&mut self.stamps);
-            if !self.tags.is_empty() {
-                self.order.follow(&mut self.tags, &mut self.spare_tags);
-            }
-        }
     }
 }
 

@@ -10,8 +10,8 @@ use glam::Vec3;
 use smoke_core::__private::lanes::{Floats, LANES};
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 
+use super::group::Group;
 use super::order::{far_first, sort_from_bit};
-use super::stamps::Group;
 use super::{Details, OwnColors, Palettes, Quad, Tag};
 use crate::pixel_art::PixelGrid;
 use crate::texture::Sheet;

@@ -1,8 +1,10 @@
 //! The one way from the simulation to all that reads its smoke.
 
+use std::ops::RangeInclusive;
+
 use glam::Vec3;
 
-use super::{Ball, BallColumns, CutColumns, Cuts, EffectLight, Hole, Optics, Palette, Sprite, SpriteMaterial};
+use super::{Ball, BallColumns, CutColumns, Cuts, EffectLight, Hole, Layer, Optics, Palette, Sprite, SpriteMaterial};
 use crate::Space;
 use crate::simulation::geometry::{Aabb, BroadPhase};
 use crate::simulation::simd::SimdLevel;
@@ -39,6 +41,11 @@ pub trait Sink {
     fn wants(&mut self, _pool: &Outline) -> bool {
         true
     }
+
+    /// May come straight after [`next_pool`](Self::next_pool). Most of its `count` balls are in this layer, and `births`
+    /// finds the range of their [numbers](Ball::order).
+    #[doc(hidden)]
+    fn expect_births(&mut self, _layer: Layer, _count: usize, _births: &dyn Fn() -> RangeInclusive<u64>) {}
 
     /// Takes some balls of the current pool, in no particular order.
     fn take(&mut self, balls: &[Ball]);

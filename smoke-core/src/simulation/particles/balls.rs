@@ -1,6 +1,7 @@
 //! Works out what each particle of a pool looks like now, sixteen at a time.
 
 use std::f32::consts::TAU;
+use std::ops::RangeInclusive;
 
 use fearless_simd::{prelude::*, u32x16};
 
@@ -8,13 +9,16 @@ use super::{Aging, Attributes, Particles, Trim};
 use crate::optics::{Ball, BallColumns, Layer, MIN_STRENGTH, Outline, Sink};
 use crate::simulation::geometry::Aabb;
 use crate::simulation::lanes::{self, Floats, LANES, padded};
+use crate::simulation::prefetch::prefetch_run;
 use crate::simulation::settings::ramp::{mix_lanes, sample_lanes};
 use crate::simulation::sight::Carves;
-use crate::simulation::simd::dispatch;
+use crate::simulation::simd::{SimdLevel, dispatch};
 use crate::{Color, Vec3};
 
 /// Balls go to a sink in batches of this many columns, which stay in the nearest cache.
 const GROUPS: usize = 4;
+/// How many particles ahead their channels are fetched.
+const FORESIGHT: usize = 2 * GROUPS * LANES;
 /// In the open, finding the bounds of a larger pool would add much to the cost of drawing it.
 const MOST_TO_MEASURE: usize = 2048;
 
@@ -34,6 +38,7 @@ impl Particles {
         let Some(reach) = self.offer(aging, trim, |reach| reach, sink) else { return };
         sink.next_pool();
         if !trim.walls.comes_near(reach) {
+            sink.expect_births(self.pool.extras[0].layer, self.pool.len(), &|| self.births(trim.simd));
             return self.each_group(aging, trim, false, &mut |_, groups| sink.take_columns(trim.simd, groups));
         }
         // Most are cut by hulls, so it takes many to pay for a focus.
@@ -61,6 +66,15 @@ impl Particles {
         let may_glow = count > MOST_TO_MEASURE || extras.iter().any(|it| it.heat != 0.0 || it.layer == Layer::Flash);
         (sink.wants(&Outline { bounds, count, capacity: self.pool.capacity(), may_glow }) && count > 0)
             .then_some(bounds)
+    }
+
+    /// The least and the greatest of its particles' numbers.
+    fn births(&self, level: SimdLevel) -> RangeInclusive<u64> {
+        let (mut first, mut last) = (u64::MAX, 0);
+        dispatch!(level, _ => for extra in &self.pool.extras {
+            (first, last) = (first.min(extra.number), last.max(extra.number));
+        });
+        first..=last
     }
 
     /// No ball reaches out of these bounds.
@@ -94,6 +108,7 @@ impl Particles {
             let groups = &mut groups[..(self.pool.len() - first).div_ceil(LANES).min(GROUPS)];
             dispatch!(trim.simd, simd => for (index, group) in groups.iter_mut().enumerate() {
                 let first = first + index * LANES;
+                self.foresee(first + FORESIGHT);
                 self.evaluate_balls(simd, aging, first, &mut spare, group);
                 if let Some(carves) = trim.carves {
                     self.carve(trim, carves, first, group);
@@ -105,6 +120,18 @@ impl Particles {
             });
             take(first, groups);
         }
+    }
+
+    /// The processor does not keep up with six channels by itself, since it stops at the end of every page.
+    #[inline(always)]
+    fn foresee(&self, first: usize) {
+        let pool = &self.pool;
+        prefetch_run(&pool.positions, first, LANES);
+        prefetch_run(&pool.ages, first, LANES);
+        prefetch_run(&pool.lifetimes, first, LANES);
+        prefetch_run(&pool.sizes, first, LANES);
+        prefetch_run(&pool.colors, first, LANES);
+        prefetch_run(&pool.extras, first, LANES);
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]

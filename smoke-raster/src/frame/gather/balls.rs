@@ -3,20 +3,34 @@
 use fearless_simd::Simd;
 use glam::{Vec2, Vec3};
 use smoke_core::__private::lanes::{self, LANES};
+use smoke_core::__private::prefetch_whole;
 use smoke_core::optics::{Ball, BallColumns, Cuts, Layer, Look, MIN_STRENGTH, Mixing, Profile};
 
 use super::projection::{Coloring, LayerGains, Projected, Stamps, in_layer};
 use super::{Gatherer, LOOKS, slot};
 use crate::Stamp;
 use crate::constants::{HEAT_FADE, VARIANTS, heat_gain};
-use crate::frame::stamps::Group;
+use crate::frame::group::Group;
 use crate::frame::{StampCuts, StampKind, Tag, specks};
+
+/// This many stay in a core's own cache from frame to frame.
+const CACHED_STAMPS: usize = 4096;
 
 impl Gatherer<'_> {
     /// Whether even a stamp with no cuts has a tag.
     #[inline]
-    fn tags_all(&self) -> bool {
+    pub(super) fn tags_all(&self) -> bool {
         self.view.is_3d() || self.is_lit || self.has_holes
+    }
+
+    /// Has the seats of some balls fetched while they are projected, since those lie all over a large pool's.
+    pub(super) fn foresee(&self, groups: &[BallColumns]) {
+        let (place, layer) = self.place_of(Layer::Sprite);
+        let Group { seats, stamps, .. } = &self.into.groups[place][layer];
+        if seats.are_open() && stamps.len() > CACHED_STAMPS {
+            let births = groups.iter().flat_map(|group| &group.order);
+            births.for_each(|&birth| prefetch_whole(stamps, seats.place_of(birth)));
+        }
     }
 
     #[inline(always)]
@@ -35,6 +49,10 @@ impl Gatherer<'_> {
                 continue;
             };
             let shown = if self.wanted[layer as usize] { lanes & projected.in_view } else { 0 };
+            if shown != 0 && !is_3d {
+                let view = self.view;
+                projected.cover(balls, shown, view, &mut self.group(layer).cover);
+            }
             if shown != 0 {
                 self.keep(
                     layer,
@@ -52,17 +70,24 @@ impl Gatherer<'_> {
     }
 
     /// Adds the stamps of the `shown` lanes, which are all of one layer.
-    fn keep(&mut self, layer: Layer, shown: u16, balls: &BallColumns, stamps: &Stamps) {
+    fn keep(&mut self, layer: Layer, mut shown: u16, balls: &BallColumns, stamps: &Stamps) {
+        let (is_ordered, group) = (self.is_ordered(layer), self.group(layer));
+        if group.seats.are_open() {
+            shown = group.seats.fill(shown, &balls.order, |lane| stamps.get(lane), &mut group.stamps);
+            if shown == 0 {
+                return;
+            }
+            group.unseat();
+        }
         let mut picked: [u8; LANES] = std::array::from_fn(|lane| lane as u8);
         if shown != u16::MAX {
             picked.iter_mut().zip(lanes::each(shown)).for_each(|(slot, lane)| *slot = lane as u8);
         }
         let picked = picked[..shown.count_ones() as usize].iter().map(|&lane| usize::from(lane) % LANES);
-        let (is_ordered, group) = (self.is_ordered(layer), self.group(layer));
         let before = group.stamps.len();
-        group.stamps.extend(picked.clone().map(|lane| stamps.get(lane)));
+        group.stamps.grow(picked.len()).iter_mut().zip(picked.clone()).for_each(|(it, lane)| *it = stamps.get(lane));
         if is_ordered {
-            group.order.extend(picked.clone().map(|lane| balls.order[lane]));
+            group.order.births.extend(picked.clone().map(|lane| balls.order[lane]));
         }
         if !self.tags_all() {
             return;
@@ -120,32 +145,36 @@ impl Gatherer<'_> {
         } else if is_tagged && ball.layer != Layer::Sprite {
             stamp.color = [1.0; 3];
         }
-        let (is_ordered, group) = (self.is_ordered(ball.layer), self.group(ball.layer));
-        group.stamps.push(stamp);
-        if let Some(tag) = tag {
-            group.tag(tag);
-        }
-        if is_ordered {
-            group.order.push(ball.order);
+        let (birth, view, group) =
+            (self.is_ordered(ball.layer).then_some(ball.order), self.view, self.group(ball.layer));
+        group.add(stamp, tag, birth);
+        if !is_3d {
+            group.cover.add(&stamp, view);
         }
     }
 
     /// Where the current pool's stamps of a layer go.
     #[inline]
     fn group(&mut self, layer: Layer) -> &mut Group {
-        let look = slot(self.optics.look);
-        self.into.optics[look].get_or_insert(self.optics);
+        self.into.optics[slot(self.optics.look)].get_or_insert(self.optics);
+        let (place, layer) = self.place_of(layer);
+        &mut self.into.groups[place][layer]
+    }
+
+    /// The two indices of that group.
+    #[inline]
+    pub(super) fn place_of(&self, layer: Layer) -> (usize, usize) {
         if self.view.is_3d() {
-            return &mut self.into.groups[0][0];
+            return (0, 0);
         }
         // Classic smoke has no fire, and its layers must stay whole to hide what sight says.
         let has_own = self.palette != 0 && (self.optics.look == Look::Billow || layer == Layer::Flash);
-        &mut self.into.groups[if has_own { LOOKS + usize::from(self.palette) - 1 } else { look }][layer as usize]
+        (if has_own { LOOKS + usize::from(self.palette) - 1 } else { slot(self.optics.look) }, layer as usize)
     }
 
     /// Whether a layer's stamps lie in the order of their births.
     #[inline]
-    fn is_ordered(&self, layer: Layer) -> bool {
+    pub(super) fn is_ordered(&self, layer: Layer) -> bool {
         !self.view.is_3d() && (layer == Layer::Sprite || self.is_lit && layer != Layer::Flash)
     }
 

@@ -4,6 +4,8 @@ mod balls;
 mod culling;
 mod projection;
 
+use std::ops::RangeInclusive;
+
 use smoke_core::__private::lanes::LANES;
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::optics::{
@@ -12,10 +14,10 @@ use smoke_core::optics::{
 };
 
 use super::frustum::Frustum;
+use super::group::Group;
 use super::heat::Embers;
 use super::palettes::{OwnColors, Palettes};
 use super::sprites::{SpritePool, Sprites};
-use super::stamps::Group;
 use super::{Details, Side, Spot, StampCuts, StampLight, ViewHoles};
 use crate::light::{Firelight, Lighting};
 use crate::{Lights, Style, Textures, View};
@@ -85,7 +87,7 @@ impl Gathered {
         gatherer.end_pool();
         self.sprites.finish();
         self.holes.trim(view);
-        self.groups.as_flattened_mut().iter_mut().for_each(Group::finish);
+        self.groups.as_flattened_mut().iter_mut().for_each(Group::end_pool);
     }
 
     pub fn light(&mut self, lighting: &Lighting, spots: &[Spot], view: &View) {
@@ -163,7 +165,7 @@ struct Gatherer<'a> {
 
 impl Sink for Gatherer<'_> {
     fn next_world(&mut self, optics: Optics, holes: &[Hole]) {
-        self.end_pool();
+        self.next_pool();
         (self.optics, self.has_holes) = (optics, !holes.is_empty());
         self.into.holes.add(holes, self.view);
     }
@@ -175,7 +177,15 @@ impl Sink for Gatherer<'_> {
     fn next_pool(&mut self) {
         self.end_pool();
         self.taken = 0;
-        self.into.groups.as_flattened_mut().iter_mut().for_each(|group| group.order.next_pool());
+        self.into.groups.as_flattened_mut().iter_mut().for_each(Group::end_pool);
+    }
+
+    fn expect_births(&mut self, layer: Layer, count: usize, births: &dyn Fn() -> RangeInclusive<u64>) {
+        if self.is_ordered(layer) && self.wanted[layer as usize] && !self.tags_all() {
+            let (place, layer) = self.place_of(layer);
+            let Group { seats, stamps, .. } = &mut self.into.groups[place][layer];
+            seats.open(births(), count, stamps);
+        }
     }
 
     fn take(&mut self, balls: &[Ball]) {
@@ -190,6 +200,7 @@ impl Sink for Gatherer<'_> {
     }
 
     fn take_columns(&mut self, simd: SimdLevel, groups: &[BallColumns]) {
+        self.foresee(groups);
         dispatch!(simd, simd => for group in groups {
             self.take_group(simd, group);
         });

@@ -6,6 +6,7 @@ use smoke_core::__private::lanes::{Floats, LANES, rows};
 use smoke_core::optics::{BILLOW_VARIANTS, BallColumns, MIN_STRENGTH};
 
 use crate::constants::HEAT_FADE;
+use crate::frame::Cover;
 use crate::frame::frustum::Frustum;
 use crate::{Stamp, View};
 
@@ -56,6 +57,13 @@ impl<S: Simd> Projected<S> {
             in_view: frustum.holds_lanes(center, radius),
             hot: load(simd, &balls.heat).simd_gt(0.0).to_bitmask() as u16,
         }
+    }
+
+    /// Adds the `shown` lanes to what a layer covers of a 2D camera's picture.
+    #[inline(always)]
+    pub fn cover(&self, balls: &BallColumns, shown: u16, view: &View, cover: &mut Cover) {
+        let [x, y, _] = self.center;
+        cover.add_lanes([x, y], load(x.simd, &balls.radius), shown, view);
     }
 
     /// `fades_heat` says whether a ball's heat goes with the last of its strength.
