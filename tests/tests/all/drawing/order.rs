@@ -1,3 +1,4 @@
+use smoke_core::optics::{Cut, Cuts};
 use smoke_core::{GasSettings, Level, Stock};
 use smoke_raster::compositor::{PieceShape, Shadow, Volume};
 use smoke_raster::{Batch, Beam, Capsule, Compositor, DrawList, Light, Stamp};
@@ -107,6 +108,49 @@ fn in_2d_sprites_go_by_pool_and_then_by_birth_wherever_they_are_stored() {
             Balls(Look::Classic, balls)
         });
         assert_eq!(names(&record(&pools, flat())), Vec::from_iter(0..2 * count));
+    }
+}
+
+#[test]
+fn a_flow_is_drawn_in_the_order_of_a_plain_copy_of_its_balls() {
+    let mut world = World::new(smoke_core::Space::YDown);
+    let flow = EmitterSettings::default().with_capacity(9000).with_emit_rate(3000.0).with_emit_radius(150.0);
+    world.add_emitter_at(Vec3::ZERO, flow.with_min_life_time(1.0).with_max_life_time(2.0)).unwrap();
+    (0..150).for_each(|_| _ = world.update(1.0 / 60.0));
+    let mut copy = Balls(Look::Classic, Vec::new());
+    world.visit(&mut copy.1);
+    let drawn = record(&world, flat()).sprites;
+    assert!((1000..copy.1.len()).contains(&drawn.len()) && !copy.1.is_sorted_by_key(|ball| ball.order));
+    assert!(drawn == record(&copy, flat()).sprites);
+}
+
+#[test]
+fn sprites_keep_their_order_when_a_pool_is_not_as_it_was_announced() {
+    /// Says that its births are from 100 to 299, and hands over a cut ball half way through if it has one.
+    struct Announced(Vec<Ball>, Option<Ball>);
+
+    impl Source for Announced {
+        fn visit(&self, sink: &mut dyn Sink) {
+            let ((early, late), mut cuts) = (self.0.split_at(self.0.len() / 2), Cuts::default());
+            cuts.push(Cut::new(Vec3::X, 1.0, 0.0));
+            sink.next_pool();
+            sink.expect_births(Layer::Sprite, self.0.len(), &|| 100..=299);
+            sink.take(early);
+            self.1.iter().for_each(|&ball| sink.take_cut(&[ball], &[cuts]));
+            sink.take(late);
+        }
+    }
+
+    // A birth that comes twice, one before the range, one after it, and one that is free.
+    for (birth, is_cut) in [(150, false), (3, false), (5000, false), (151, true), (151, false)] {
+        let mut balls: Vec<_> = (100..300).rev().filter(|it| it % 7 != 4).map(|it| sprite(it, it, 0.0)).collect();
+        let odd = sprite(999, birth, 0.0);
+        let mut expected = [&balls[..], &[odd]].concat();
+        expected.sort_by_key(|ball| ball.order);
+        balls.extend((!is_cut).then_some(odd));
+        let pools = [(); 2].map(|()| Announced(balls.clone(), is_cut.then_some(odd)));
+        let expected = Vec::from_iter(expected.iter().map(|ball| ball.radius as u64 - 10));
+        assert_eq!(names(&record(&pools, flat())), expected.repeat(2), "{birth}");
     }
 }
 
