@@ -35,7 +35,7 @@ impl Group {
     #[inline(never)]
     pub fn add(&mut self, stamp: Stamp, tag: Option<Tag>, birth: Option<u64>) {
         let seats = birth.filter(|_| tag.is_none() && self.seats.are_open());
-        if seats.is_some_and(|birth| self.seats.fill(1, &[birth; _], |_| stamp, &mut self.stamps) == 0) {
+        if seats.is_some_and(|birth| self.seats.fill(1, &[birth; _], |_, seat| *seat = stamp, &mut self.stamps) == 0) {
             return;
         }
         self.unseat();

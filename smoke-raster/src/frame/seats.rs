@@ -50,7 +50,7 @@ impl Seats {
         &mut self,
         mut lanes: u16,
         births: &[u64; LANES],
-        stamp_of: impl Fn(usize) -> Stamp,
+        write: impl Fn(usize, &mut Stamp),
         stamps: &mut [Stamp],
     ) -> u16 {
         let (taken, first_birth) = (&mut self.taken[..], self.first_birth);
@@ -61,7 +61,7 @@ impl Seats {
             let (row, column) = (usize::try_from(seat / 64).unwrap_or(usize::MAX), seat as usize % 64);
             let Some(word) = taken.get_mut(row).filter(|word| **word >> column & 1 == 0) else { break };
             *word |= 1 << column;
-            rows[row][column] = stamp_of(lane);
+            write(lane, &mut rows[row][column]);
             lanes &= lanes - 1;
         }
         lanes

@@ -17,7 +17,9 @@ use crate::{Color, Vec3};
 
 /// Balls go to a sink in batches of this many columns, which stay in the nearest cache.
 const GROUPS: usize = 4;
-/// How many particles ahead their channels are fetched.
+/// A pool of this many stays in a core's own cache from frame to frame.
+const CACHED: usize = 12_000;
+/// How many particles ahead a larger one's channels are fetched.
 const FORESIGHT: usize = 2 * GROUPS * LANES;
 /// In the open, finding the bounds of a larger pool would add much to the cost of drawing it.
 const MOST_TO_MEASURE: usize = 2048;
@@ -108,7 +110,9 @@ impl Particles {
             let groups = &mut groups[..(self.pool.len() - first).div_ceil(LANES).min(GROUPS)];
             dispatch!(trim.simd, simd => for (index, group) in groups.iter_mut().enumerate() {
                 let first = first + index * LANES;
-                self.foresee(first + FORESIGHT);
+                if self.pool.len() > CACHED {
+                    self.foresee(first + FORESIGHT);
+                }
                 self.evaluate_balls(simd, aging, first, &mut spare, group);
                 if let Some(carves) = trim.carves {
                     self.carve(trim, carves, first, group);

@@ -14,7 +14,7 @@ use crate::frame::group::Group;
 use crate::frame::{StampCuts, StampKind, Tag, specks};
 
 /// This many stay in a core's own cache from frame to frame.
-const CACHED_STAMPS: usize = 4096;
+const CACHED_STAMPS: usize = 12_000;
 
 impl Gatherer<'_> {
     /// Whether even a stamp with no cuts has a tag.
@@ -28,8 +28,10 @@ impl Gatherer<'_> {
         let (place, layer) = self.place_of(Layer::Sprite);
         let Group { seats, stamps, .. } = &self.into.groups[place][layer];
         if seats.are_open() && stamps.len() > CACHED_STAMPS {
-            let births = groups.iter().flat_map(|group| &group.order);
-            births.for_each(|&birth| prefetch_whole(stamps, seats.place_of(birth)));
+            let stamps = &stamps[..];
+            for group in groups {
+                group.order.iter().for_each(|&birth| prefetch_whole(stamps, seats.place_of(birth)));
+            }
         }
     }
 
@@ -71,21 +73,28 @@ impl Gatherer<'_> {
 
     /// Adds the stamps of the `shown` lanes, which are all of one layer.
     fn keep(&mut self, layer: Layer, mut shown: u16, balls: &BallColumns, stamps: &Stamps) {
-        let (is_ordered, group) = (self.is_ordered(layer), self.group(layer));
+        let group = self.group(layer);
         if group.seats.are_open() {
-            shown = group.seats.fill(shown, &balls.order, |lane| stamps.get(lane), &mut group.stamps);
+            shown = group.seats.fill(shown, &balls.order, |lane, seat| stamps.write(lane, seat), &mut group.stamps);
             if shown == 0 {
                 return;
             }
             group.unseat();
         }
+        self.append(layer, shown, balls, stamps);
+    }
+
+    /// Adds them after the others.
+    #[inline(never)]
+    fn append(&mut self, layer: Layer, shown: u16, balls: &BallColumns, stamps: &Stamps) {
+        let (is_ordered, group) = (self.is_ordered(layer), self.group(layer));
         let mut picked: [u8; LANES] = std::array::from_fn(|lane| lane as u8);
         if shown != u16::MAX {
             picked.iter_mut().zip(lanes::each(shown)).for_each(|(slot, lane)| *slot = lane as u8);
         }
         let picked = picked[..shown.count_ones() as usize].iter().map(|&lane| usize::from(lane) % LANES);
         let before = group.stamps.len();
-        group.stamps.grow(picked.len()).iter_mut().zip(picked.clone()).for_each(|(it, lane)| *it = stamps.get(lane));
+        group.stamps.grow(picked.len()).iter_mut().zip(picked.clone()).for_each(|(it, lane)| stamps.write(lane, it));
         if is_ordered {
             group.order.births.extend(picked.clone().map(|lane| balls.order[lane]));
         }

@@ -94,9 +94,17 @@ impl<S: Simd> Projected<S> {
 }
 
 /// The three vectors of a [`Stamp`], for each lane.
+#[repr(align(64))]
 pub(super) struct Stamps([[[f32; 4]; LANES]; 3]);
 
 impl Stamps {
+    /// Vector by vector, since a whole stamp would go by way of the stack.
+    #[inline(always)]
+    pub fn write(&self, lane: usize, into: &mut Stamp) {
+        let vectors: &mut [[f32; 4]; 3] = bytemuck::cast_mut(into);
+        vectors.iter_mut().zip(&self.0).for_each(|(vector, column)| *vector = column[lane % LANES]);
+    }
+
     #[inline(always)]
     pub fn get(&self, lane: usize) -> Stamp {
         bytemuck::cast([self.0[0][lane % LANES], self.0[1][lane % LANES], self.0[2][lane % LANES]])
