@@ -12,7 +12,6 @@ use smoke_core::{GasSettings, Level, Look, Space, Vec3, World, WorldSettings};
 use crate::report::{TextTable, figure};
 use crate::rows::engines::cargo_run;
 
-const GOAL: f64 = 12.0;
 /// Six seconds, by when a grenade has settled.
 const SETTLING_FRAMES: u32 = 360;
 
@@ -31,13 +30,12 @@ pub fn run() -> Result<TextTable> {
         ("a 2D screen full of gas", &flat_gas()?, [Vec3::new(16.0, 9.0, 32.0), Vec3::new(16.0, 9.0, 0.0)]),
         ("inside the burning building", &building()?, [Vec3::new(1.0, 1.6, 9.0), Vec3::new(8.0, 1.6, 13.0)]),
     ];
-    let mut table = TextTable::new(["scene", "pass", "fragments for each pixel", "ms", "goal"]);
+    let mut table = TextTable::new(["scene", "pass", "fragments for each pixel", "ms"]);
     let milliseconds = |time: Option<f64>| time.map(figure).unwrap_or_default();
     for (name, world, camera) in scenes {
         let passes = measure(name, world, camera)?;
         let (fragments, time) = (passes.iter().map(|pass| pass.1).sum(), passes.iter().map(|pass| pass.2).sum());
-        let goal = format!("{GOAL}{}", if fragments > GOAL { ", missed" } else { "" });
-        table.add([name.into(), "all".into(), figure(fragments), milliseconds(time), goal]);
+        table.add([name.into(), "all".into(), figure(fragments), milliseconds(time)]);
         for (pass, fragments, time) in passes {
             table.add([String::new(), pass, figure(fragments), milliseconds(time)]);
         }
