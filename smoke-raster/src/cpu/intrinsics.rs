@@ -1,4 +1,4 @@
-//! The two instructions that portable SIMD lacks. `kernel!` calls them with no `unsafe`.
+//! The instruction that portable SIMD lacks. `kernel!` calls it with no `unsafe`.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u16x32;
@@ -18,20 +18,9 @@ pub(super) fn times<S: Simd>(a: u16x32<S>, b: u16x32<S>) -> u16x32<S> {
     u16x32::load_array(simd, product)
 }
 
-/// Asks for the cache line of `values[index]`, which may be out of bounds. A tile's rows lie in eight different pages
-/// of a frame, and the processor does not foresee them.
-#[inline(always)]
-pub(super) fn prefetch<S: Simd, T>(simd: S, values: &[T], index: usize) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(sse2) = simd.level().as_sse2() {
-        x86::prefetch(sse2, values.as_ptr().wrapping_add(index).cast());
-    }
-    _ = (simd, values, index);
-}
-
 #[cfg(target_arch = "x86_64")]
 mod x86 {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch, _mm512_mulhi_epu16};
+    use std::arch::x86_64::_mm512_mulhi_epu16;
 
     use fearless_simd::prelude::*;
     use fearless_simd::{kernel, u16x32};
@@ -41,13 +30,6 @@ mod x86 {
         pub fn times(simd: Avx512, a: [u16; 32], b: [u16; 32]) -> [u16; 32] {
             let product = _mm512_mulhi_epu16(u16x32::load_array(simd, a).into(), u16x32::load_array(simd, b).into());
             u16x32::simd_from(simd, product).to_array()
-        }
-    );
-
-    kernel!(
-        #[inline(always)]
-        pub fn prefetch(_simd: Sse2, address: *const i8) {
-            _mm_prefetch::<_MM_HINT_T0>(address);
         }
     );
 }

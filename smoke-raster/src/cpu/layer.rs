@@ -196,7 +196,7 @@ fn resolve<S: Simd, C: Content>(simd: S, content: C, count: usize, tiles: &mut T
     let touched = &tiles.touched[..count];
     for (place, &[column, band]) in touched.iter().enumerate() {
         if let (Output::Frame(frame), Some(&[column, band])) = (&*output, touched.get(place + FORESIGHT)) {
-            frame.prefetch(simd, usize::from(column) * SIDE, usize::from(band) * SIDE);
+            frame.prefetch(usize::from(column) * SIDE, usize::from(band) * SIDE);
         }
         let (column, band) = (usize::from(column), usize::from(band));
         let (tile, x, y) = (&mut tiles.sums[band * tiles.columns + column], column * SIDE, band * SIDE);

@@ -1,9 +1,9 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u8x32;
+use smoke_core::__private::prefetch;
 use smoke_core::__private::simd::out_of_line;
 
 use super::colors::Colors;
-use super::intrinsics::prefetch;
 use super::lanes::{SIDE, VECTORS};
 use super::pixel_art::FineStrip;
 use super::upscale::SmallStrip;
@@ -52,9 +52,9 @@ impl FrameStrip<'_> {
 
     /// Asks for the pixels of a tile that is soon to come.
     #[inline(always)]
-    pub fn prefetch<S: Simd>(&self, simd: S, x: usize, y: usize) {
+    pub fn prefetch(&self, x: usize, y: usize) {
         for row in 0..SIDE {
-            prefetch(simd, self.pixels, (y + row) * self.width + x + SIDE - 1);
+            prefetch(self.pixels, (y + row) * self.width + x + SIDE - 1);
         }
     }
 }

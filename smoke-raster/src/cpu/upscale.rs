@@ -119,7 +119,7 @@ impl SmallLayer {
                 if !(touched[0][first] | touched[0][last] | touched[1][first] | touched[1][last]) {
                     continue;
                 }
-                frame.prefetch(simd, x + FORESIGHT * SIDE, y);
+                frame.prefetch(x + FORESIGHT * SIDE, y);
                 if windows.iter().any(|window| window.holds(Vec2::new(x as f32, (top + y) as f32) + 0.5)) {
                     continue;
                 }

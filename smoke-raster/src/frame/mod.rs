@@ -177,8 +177,8 @@ impl DrawList {
             return draw_strokes(strokes, view, compositor);
         }
         let mut slicer = std::mem::take(&mut self.slicer);
-        let (pieces, divisor) = (slicer.slice(group, quads, strokes, view), self.style.resolution.divisor());
-        compositor.volume(&Volume { strokes, is_under_game, divisor, ..self.volume(pieces, group, view) });
+        let ((pieces, shares), divisor) = (slicer.slice(group, quads, strokes, view), self.style.resolution.divisor());
+        compositor.volume(&Volume { shares, strokes, is_under_game, divisor, ..self.volume(pieces, group, view) });
         self.slicer = slicer;
     }
 
@@ -186,6 +186,7 @@ impl DrawList {
         let quads = &self.gathered.sprites.quads;
         Volume {
             pieces,
+            shares: &[],
             stamps: &group.stamps,
             strokes: &[],
             quads,

@@ -16,7 +16,7 @@ impl<T: Copy + Zeroable> Refilled<T> {
         let start = self.len;
         self.len += count;
         if self.items.len() < self.len {
-            self.make_room();
+            self.reserve(0);
         }
         &mut self.items[start..self.len]
     }
@@ -35,9 +35,10 @@ impl<T: Copy + Zeroable> Refilled<T> {
         self.items.len()
     }
 
-    #[cold]
-    fn make_room(&mut self) {
-        self.items.resize(self.len.next_power_of_two(), T::zeroed());
+    /// Makes room for this many more items.
+    #[inline(never)]
+    pub fn reserve(&mut self, count: usize) {
+        self.items.resize(self.items.len().max((self.len + count).next_power_of_two()), T::zeroed());
     }
 }
 

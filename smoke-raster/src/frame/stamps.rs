@@ -110,6 +110,9 @@ pub(crate) struct Variety {
     pub has_coverage: bool,
     has_cuts: bool,
     is_pierced: bool,
+    /// What the first tag has that bears on how its stamp is drawn, and whether any other differs.
+    first: Option<(StampKind, u16, bool)>,
+    pub(super) is_mixed: bool,
 }
 
 impl Variety {
@@ -119,6 +122,8 @@ impl Variety {
         self.has_coverage |= tag.kind.is_coverage();
         self.has_cuts |= tag.cuts.is_some();
         self.is_pierced |= tag.is_pierced;
+        let own = (tag.kind, tag.palette, tag.is_pierced);
+        self.is_mixed |= *self.first.get_or_insert(own) != own || tag.cuts.is_some();
     }
 }
 
@@ -151,6 +156,12 @@ impl<'a> Details<'a> {
     #[inline]
     pub fn cuts_of(&self, tag: &Tag) -> Option<&'a StampCuts> {
         tag.cuts.map(|index| &self.cuts[index as usize])
+    }
+
+    /// The place of a tag that a stamp can be drawn with. If all are alike, that is the first, which stays in the cache.
+    #[inline(always)]
+    pub(crate) fn tag_like(&self, stamp: usize) -> usize {
+        if self.variety.is_mixed { stamp } else { 0 }
     }
 
     /// Whether a hole may go through any of the stamps.

@@ -8,10 +8,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 use glam::Vec3;
 use smoke_core::__private::lanes::{Floats, LANES};
+use smoke_core::__private::prefetch;
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 
 use super::group::Group;
 use super::order::{far_first, sort_from_bit};
+use super::refilled::Refilled;
 use super::{Details, OwnColors, Palettes, Quad, Tag};
 use crate::pixel_art::PixelGrid;
 use crate::texture::Sheet;
@@ -34,9 +36,15 @@ const BEAM_SPACING: f32 = 0.06;
 /// Or this share of their distance, if that is more, so that the pieces stay few.
 const LEAST_BEAM_SPACING: f32 = 1.0 / 128.0;
 
-/// An entry holds a distance, then the order within a shell, and then the index of a piece.
+/// An entry holds a distance, then the order within a shell, and then a number and which of its shells this is.
 const INDEX_BITS: u32 = 26;
 const TIE_BITS: u32 = 14;
+/// Three, and one that stands for whichever holds all of it.
+const SHELLS: usize = 4;
+const WHOLE: usize = 3;
+const MOST_NUMBERS: usize = (1 << INDEX_BITS) / SHELLS;
+/// How many balls are shared out in one go.
+const BATCH: usize = 4 * LANES;
 
 /// All that a 3D camera sees, or the pictures of one layer under a 2D one.
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +52,8 @@ const TIE_BITS: u32 = 14;
 pub struct Volume<'a> {
     /// The farthest first.
     pub pieces: &'a [Piece],
+    /// Under a 3D camera, the share of each stamp that lies in its first shell, and in the first two.
+    pub(crate) shares: &'a [[f32; 2]],
     /// The balls in view. Each one's strength, colour and heat hold those of its layer.
     pub stamps: &'a [Stamp],
     /// The strokes of the beams.
@@ -77,6 +87,13 @@ impl Volume<'_> {
         self.palettes.get(tag.palette)
     }
 
+    /// How many of the pieces are of each stamp.
+    pub(crate) fn piece_counts(&self) -> impl Iterator<Item = u8> {
+        self.shares
+            .iter()
+            .map(|&[near, middle]| u8::from(0.0 < near) + u8::from(near < middle) + u8::from(middle < 1.0))
+    }
+
     pub(crate) fn pixel_grid(&self) -> Option<PixelGrid<'_>> {
         self.style.pixel_art.as_ref()?.grid(self.view, 0)
     }
@@ -107,80 +124,107 @@ pub enum PieceShape {
     Quad(u32),
 }
 
+/// What is sliced is numbered in one row: the stamps, the quads, and then the pieces of strokes.
 #[derive(Debug, Default)]
 pub(super) struct Slicer {
-    pieces: Vec<Piece>,
-    sorted: Vec<Piece>,
-    entries: Vec<u64>,
+    /// For each stamp and quad, the share of it that lies in its first shell, and in the first two.
+    shares: Refilled<[f32; 2]>,
+    strokes: Vec<Piece>,
+    entries: Refilled<u64>,
     spare_entries: Vec<u64>,
+    sorted: Vec<Piece>,
 }
 
 impl Slicer {
-    pub fn slice(&mut self, group: &Group, quads: &[Quad], strokes: &[Capsule], view: &View) -> &[Piece] {
-        self.pieces.clear();
-        self.entries.clear();
+    /// Gives a [`Volume`]'s pieces and its shares.
+    pub fn slice(
+        &mut self,
+        group: &Group,
+        quads: &[Quad],
+        strokes: &[Capsule],
+        view: &View,
+    ) -> (&[Piece], &[[f32; 2]]) {
+        let (stamps, most) = (group.stamps.len(), 3 * (group.stamps.capacity() + quads.len().next_power_of_two()));
+        self.shares.truncate(0);
+        self.strokes.clear();
+        self.entries.truncate(0);
         // Room for the most that there could be, since the number changes whenever anything moves.
-        self.pieces.reserve(3 * (group.stamps.capacity() + quads.len().next_power_of_two()));
-        self.entries.reserve(self.pieces.capacity());
+        self.entries.reserve(most + 3 * LANES);
         let (level, mut batch) = (SimdLevel::new(), Sharing::EMPTY);
-        for (first, (stamps, tags)) in
-            (0..).step_by(LANES).zip(group.stamps.chunks(LANES).zip(group.tags.chunks(LANES)))
-        {
-            for (index, (stamp, tag)) in (first..).zip(stamps.iter().zip(tags)) {
-                batch.add(PieceShape::Stamp(index), stamp.center, stamp.radius, tag.identity);
+        for (stamps, tags) in group.stamps.chunks(BATCH).zip(group.tags.chunks(BATCH)) {
+            for (at, (stamp, tag)) in stamps.iter().zip(tags).enumerate() {
+                prefetch(stamps, at + 2 * BATCH);
+                prefetch(tags, at + 2 * BATCH);
+                batch.set(at, stamp.center, stamp.radius, tag.identity);
             }
-            self.share(level, &mut batch, view);
+            self.share(level, &batch, stamps.len(), view);
         }
-        for (shape, quad) in (0..).map(PieceShape::Quad).zip(quads) {
-            match quad.ball() {
-                (center, radius) if quad.is_on_ground => {
-                    self.push(distance(center, view) + 2.0 * radius, quad.identity, Piece { shape, span: [0.0, 1.0] });
-                }
-                (center, radius) => batch.add(shape, center, FLAT_DEPTH * radius, quad.identity),
+        for quads in quads.chunks(BATCH) {
+            for (at, quad) in quads.iter().enumerate() {
+                let (center, radius) = quad.ball();
+                batch.set(at, center, FLAT_DEPTH * radius, quad.identity);
+                batch.whole_at[at] = quad.is_on_ground.then(|| far_first(distance(center, view) + 2.0 * radius));
             }
-            if batch.count == LANES {
-                self.share(level, &mut batch, view);
-            }
+            self.share(level, &batch, quads.len(), view);
         }
-        self.share(level, &mut batch, view);
         (0..).zip(strokes).for_each(|(index, stroke)| self.cut_stroke(index, stroke, view));
 
         self.spare_entries.resize(self.entries.capacity(), 0);
         let spare = &mut self.spare_entries[..self.entries.len()];
         sort_from_bit(&mut self.entries, spare, INDEX_BITS);
         self.sorted.clear();
-        self.sorted.reserve(self.pieces.capacity());
-        self.sorted.extend(self.entries.iter().map(|entry| self.pieces[(entry % (1 << INDEX_BITS)) as usize]));
-        &self.sorted
+        self.sorted.reserve(most);
+        let (shares, strokes) = (&self.shares[..], &self.strokes[..]);
+        self.sorted.extend(self.entries.iter().map(|&entry| {
+            let (number, shell) = ((entry % (1 << INDEX_BITS)) as usize / SHELLS, entry as usize % SHELLS);
+            if let Some(stroke) = number.checked_sub(shares.len()) {
+                return strokes[stroke];
+            }
+            let shape = match number.checked_sub(stamps) {
+                None => PieceShape::Stamp(number as u32),
+                Some(quad) => PieceShape::Quad(quad as u32),
+            };
+            // A whole one needs no shares, and the first are in the cache.
+            let [near, middle] = shares[if shell == WHOLE { 0 } else { number }];
+            Piece { shape, span: [[0.0, near, middle, 0.0][shell], [near, middle, 1.0, 1.0][shell]] }
+        }));
+        (&self.sorted, &shares[..stamps.min(shares.len())])
     }
 
-    /// Shares each of a batch between its shells, and empties it.
-    fn share(&mut self, level: SimdLevel, batch: &mut Sharing, view: &View) {
-        let count = std::mem::take(&mut batch.count);
-        if count == 0 || self.pieces.len() + 3 * LANES > 1 << INDEX_BITS {
+    /// Shares each of the first `count` of a batch between its shells.
+    fn share(&mut self, level: SimdLevel, batch: &Sharing, count: usize, view: &View) {
+        let (first, start) = (self.shares.len(), self.entries.len());
+        if first + count > MOST_NUMBERS {
             return;
         }
-        let (distances, [near, middle]) = dispatch!(level, simd => batch.shells(simd, view));
-        let mut pieces = [Piece { shape: PieceShape::Stamp(0), span: [0.0; 2] }; 3 * LANES];
-        let (mut entries, mut kept, first) = ([0; 3 * LANES], 0, self.pieces.len());
-        for lane in 0..count.min(LANES) {
-            let ends = [0.0, near[lane], middle[lane], 1.0];
+        let mut shells = [([[0; LANES]; 3], [[0.0; LANES]; 2]); BATCH / LANES];
+        dispatch!(level, simd => for (group, shells) in shells[..count.div_ceil(LANES)].iter_mut().enumerate() {
+            *shells = batch.shells(simd, group, view);
+        });
+        let (entries, mut kept) = (self.entries.grow(3 * count), 0);
+        for (at, shares) in self.shares.grow(count).iter_mut().enumerate().take(BATCH) {
+            let ((distances, [near, middle]), lane) = (&shells[at / LANES], at % LANES);
+            let (nearest, ends) = match batch.whole_at[at] {
+                Some(distance) => (distance, [0.0, 1.0, 1.0, 1.0]),
+                None => (distances[0][lane], [0.0, near[lane], middle[lane], 1.0]),
+            };
+            *shares = [ends[1], ends[2]];
             // With no branch, since nothing foretells which shells are empty.
-            for shell in 0..3 {
-                pieces[kept] = Piece { shape: batch.shapes[lane], span: [ends[shell], ends[shell + 1]] };
-                entries[kept] = entry(distances[shell][lane], batch.identities[lane], first + kept);
+            for (shell, distance) in [nearest, distances[1][lane], distances[2][lane]].into_iter().enumerate() {
+                let is_whole = (ends[shell] == 0.0) & (ends[shell + 1] == 1.0);
+                entries[kept] = entry(distance, batch.identities[at], first + at, if is_whole { WHOLE } else { shell });
                 kept += usize::from(ends[shell] < ends[shell + 1]);
             }
         }
-        self.pieces.extend_from_slice(&pieces[..kept]);
-        self.entries.extend_from_slice(&entries[..kept]);
+        self.entries.truncate(start + kept);
     }
 
     #[inline]
-    fn push(&mut self, distance: f32, identity: u32, piece: Piece) {
-        if piece.span[0] < piece.span[1] && self.pieces.len() < 1 << INDEX_BITS {
-            self.entries.push(entry(far_first(distance), identity, self.pieces.len()));
-            self.pieces.push(piece);
+    fn push_stroke(&mut self, distance: f32, piece: Piece) {
+        let number = self.shares.len() + self.strokes.len();
+        if piece.span[0] < piece.span[1] && number < MOST_NUMBERS {
+            self.entries.push(entry(far_first(distance), 0, number, 0));
+            self.strokes.push(piece);
         }
     }
 
@@ -207,7 +251,7 @@ impl Slicer {
                 let goes_on = shell < last && shell > reached;
                 let next = if goes_on { place_at(shell, side).max(place.min(end)).min(place.max(end)) } else { end };
                 let piece = Piece { shape: PieceShape::Stroke(index), span: [place.min(next), place.max(next)] };
-                self.push(shell - step / 2.0, 0, piece);
+                self.push_stroke(shell - step / 2.0, piece);
                 (place, reached) = (next, shell);
             }
         }
@@ -228,36 +272,34 @@ fn power_of_two(number: f32) -> f32 {
 
 /// `distance` is as [`far_first`] gives it.
 #[inline(always)]
-fn entry(distance: u32, identity: u32, index: usize) -> u64 {
-    let (shell, tie) = (distance >> (TIE_BITS + INDEX_BITS - 32), identity >> (32 - TIE_BITS));
-    (u64::from(shell) << TIE_BITS | u64::from(tie)) << INDEX_BITS | index as u64
+fn entry(distance: u32, identity: u32, number: usize, shell: usize) -> u64 {
+    let (distance, tie) = (distance >> (TIE_BITS + INDEX_BITS - 32), identity >> (32 - TIE_BITS));
+    (u64::from(distance) << TIE_BITS | u64::from(tie)) << INDEX_BITS | (number * SHELLS + shell) as u64
 }
 
-/// Up to sixteen balls that wait to be shared between shells.
+/// A batch of balls that wait to be shared between shells.
 struct Sharing {
     /// Their x, y, z and radius.
-    balls: [[f32; LANES]; 4],
-    shapes: [PieceShape; LANES],
-    identities: [u32; LANES],
-    count: usize,
+    balls: [[f32; BATCH]; 4],
+    identities: [u32; BATCH],
+    /// The distance of one that lies whole at that, as [`far_first`] gives it.
+    whole_at: [Option<u32>; BATCH],
 }
 
 impl Sharing {
-    const EMPTY: Self = Self { balls: [[1.0; _]; _], shapes: [PieceShape::Stamp(0); _], identities: [0; _], count: 0 };
+    const EMPTY: Self = Self { balls: [[1.0; _]; _], identities: [0; _], whole_at: [None; _] };
 
     #[inline(always)]
-    fn add(&mut self, shape: PieceShape, center: Vec3, radius: f32, identity: u32) {
-        let ([x, y, z, radii], lane) = (&mut self.balls, self.count % LANES);
-        (x[lane], y[lane], z[lane], radii[lane]) = (center.x, center.y, center.z, radius);
-        (self.shapes[lane], self.identities[lane]) = (shape, identity);
-        self.count += 1;
+    fn set(&mut self, at: usize, center: Vec3, radius: f32, identity: u32) {
+        let ([x, y, z, radii], at) = (&mut self.balls, at % BATCH);
+        (x[at], y[at], z[at], radii[at], self.identities[at]) = (center.x, center.y, center.z, radius, identity);
     }
 
-    /// The distances of each one's three shells, nearest first and as [`far_first`] gives them. With them, the share of
-    /// it that lies in the first, and in the first two.
+    /// For a group of sixteen, the distances of each one's three shells, nearest first and as [`far_first`] gives them.
+    /// With them, the share of it that lies in the first, and in the first two.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn shells<S: Simd>(&self, simd: S, view: &View) -> ([[u32; LANES]; 3], [[f32; LANES]; 2]) {
-        let [x, y, z, radius] = &self.balls;
+    fn shells<S: Simd>(&self, simd: S, group: usize, view: &View) -> ([[u32; LANES]; 3], [[f32; LANES]; 2]) {
+        let [x, y, z, radius] = self.balls.each_ref().map(|column| &column.as_chunks::<LANES>().0[group]);
         let (x, y) = (Floats::load_array_ref(simd, x), Floats::load_array_ref(simd, y));
         let (z, radius) = (Floats::load_array_ref(simd, z), Floats::load_array_ref(simd, radius));
         let (distance, zoom) = match view.is_perspective() {

@@ -1,6 +1,7 @@
 //! Lays stamps out as a GPU's instances. `glsl/details.glsl` names the vectors, in the same order.
 
 use bytemuck::{cast, cast_ref, cast_slice};
+use smoke_core::__private::prefetch_whole;
 use smoke_core::optics::Cuts;
 
 use crate::Batch;
@@ -13,6 +14,9 @@ pub(super) type Vector = [f32; 4];
 pub(super) const PIECE: usize = 2;
 /// Those, four cuts, and the light.
 pub(super) const DETAILS: usize = PIECE + 4 + 4;
+
+/// Pieces are in no order of their stamps, so those are fetched this many pieces ahead.
+const FORESIGHT: usize = 32;
 
 /// What some pieces need of their shader.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,11 +56,15 @@ fn with_width<'a, const N: usize>(
     buffer.reserve((3 * N * (volume.stamps.len() + volume.quads.len())).saturating_sub(buffer.len()));
     let (details, beam) = (&volume.details, &Tag { kind: StampKind::Beam, ..Tag::default() });
     let (instances, mut needs) = (slots::<N>(buffer, pieces.len()), Needs::default());
-    for (instance, &Piece { shape, span }) in instances.iter_mut().zip(pieces) {
+    for (at, (instance, &Piece { shape, span })) in instances.iter_mut().zip(pieces).enumerate() {
+        if let Some(&Piece { shape: PieceShape::Stamp(soon), .. }) = pieces.get(at + FORESIGHT) {
+            prefetch_whole(volume.stamps, soon as usize);
+            prefetch_whole(details.tags, details.tag_like(soon as usize));
+        }
         match shape {
             PieceShape::Stamp(index) => {
                 let index = index as usize;
-                let (stamp, tag) = (volume.stamps[index], &details.tags[index]);
+                let (stamp, tag) = (volume.stamps[index], &details.tags[details.tag_like(index)]);
                 write(instance, cast(stamp), span, tag, details, index);
                 let is_spotlit =
                     !details.spots.is_empty() && details.lights.get(index).is_some_and(StampLight::has_spots);

@@ -1,6 +1,6 @@
 //! The draws of one layer under a 2D camera.
 
-use glam::{Vec3, Vec4, Vec4Swizzles};
+use glam::Vec3;
 use smoke_core::optics::{Layer, Mixing};
 
 use super::shader_kind::ShaderKind;
@@ -22,7 +22,7 @@ impl Gpu<'_> {
             Mixing::Coverage => (ShaderKind::Coverage, Some(ShaderKind::ClassicTinge), ShaderKind::Tint),
             _ => (ShaderKind::Sprite, None, ShaderKind::Copy),
         };
-        let ((bounds, area), is_detailed) = (cover(batch), !details.is_plain());
+        let (bounds, area, is_detailed) = (batch.cover.bounds(), batch.cover.area(), !details.is_plain());
         let [divisor, colors_divisor] = divisors(batch, area);
         let table = Table::of_layer(self.queue.backend.device(), batch).with_details(details).reduced(divisor, view);
         if details.is_pierced() && !self.has_drawn_holes {
@@ -55,19 +55,6 @@ impl Gpu<'_> {
     }
 }
 
-/// The box around the stamps, and the sum of their areas in pixels.
-fn cover(Batch { stamps, view, .. }: &Batch) -> (Rect, f32) {
-    let mirror = Vec4::new(1.0, 1.0, -1.0, -1.0);
-    let (focal, middle) = (Vec4::from((view.focal, view.focal)), Vec4::from((view.principal, -view.principal)));
-    let (picture, scale, mut bounds, mut area) = (Rect::of(view), focal * mirror, Rect::EMPTY, 0.0);
-    for stamp in *stamps {
-        let ball = stamp.center.extend(stamp.radius);
-        let own = Rect(ball.xyxy() * scale - ball.wwww() * focal + middle).within(picture);
-        (bounds, area) = (bounds.union(own), area + f64::from(own.area()));
-    }
-    (bounds, area as f32)
-}
-
 /// How many times smaller than the picture the sums are drawn, and how many times their colours.
 fn divisors(batch @ Batch { details, view, style, .. }: &Batch, area: f32) -> [u32; 2] {
     let (mixing, is_automatic) = (batch.layer_optics().mixing, style.resolution == Resolution::Auto);
@@ -82,11 +69,13 @@ fn divisors(batch @ Batch { details, view, style, .. }: &Batch, area: f32) -> [u
     let (kind, zoom, coarsest) =
         (StampKind::of(&batch.optics, batch.layer), view.focal.min_element(), coarsest_divisor(view));
     let least = |shown: f32| {
-        let halvings = batch.stamps.iter().map(|stamp| halvings_of(stamp, kind, stamp.radius * zoom, shown)).min();
-        coarsest.min(1 << halvings.unwrap_or(0))
+        let mut halvings = batch.stamps.iter().map(|stamp| halvings_of(stamp, kind, stamp.radius * zoom, shown));
+        // Among many small stamps, one that needs every pixel soon ends the search.
+        halvings.try_fold(coarsest, |least, own| (own > 0).then(|| least.min(1 << own))).unwrap_or(1)
     };
     // A stamp's outline shows among the colours only as far as they differ.
-    let colors = if batch.has_colors() { least(contrast(batch)) } else { 1 };
+    let has_colors = mixing == Mixing::Density && batch.has_colors();
+    let colors = if has_colors && least(0.0) > 1 { least(contrast(batch)) } else { 1 };
     // Cuts and holes are edges in the sums, which the colours need not follow.
     if details.has_edges() {
         [1, colors.min(4)]

@@ -142,7 +142,9 @@ impl Gatherer<'_> {
             && (stamp.radius >= least || specks::grow(&mut stamp, least, &self.optics.layer(ball.layer), identity))
             && self.frustum.holds(stamp.center, stamp.radius);
         if is_3d && is_valid && unchanged.heat > 0.0 && StampKind::of(&self.optics, ball.layer).is_billow() {
-            let place = is_shown.then_some(self.into.groups[0][0].stamps.len());
+            let Group { stamps, variety, .. } = &mut self.into.groups[0][0];
+            let place = is_shown.then_some(stamps.len());
+            variety.is_mixed = true;
             self.into.embers.add(&unchanged, heat_gain(ball.layer), identity, place);
         }
         if !is_shown {

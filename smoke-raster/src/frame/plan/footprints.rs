@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3, Vec4};
 use smoke_core::__private::lanes::{self, Floats, LANES};
+use smoke_core::__private::prefetch;
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 
 use super::softness::WORTH_SAVING;
@@ -106,11 +107,19 @@ impl Footprints {
         }
     }
 
-    pub fn of_all(&self, pieces: &[Piece], volume: &Volume) -> Extent {
+    /// That of all its pieces. The stamps are taken in their own order, which is that of their boxes in memory.
+    pub fn of_volume(&self, volume: &Volume) -> Extent {
+        let (mut counts, mut all) = (volume.piece_counts(), Extent::EMPTY);
         // In batches, so that a small piece is not lost in the rounding of a large sum.
-        let of_batch =
-            |pieces: &[Piece]| pieces.iter().fold(Extent::EMPTY, |all, piece| all.with(self.of(piece, volume)));
-        pieces.chunks(256).map(of_batch).fold(Extent::EMPTY, Extent::with)
+        for boxes in self.stamp_bounds().chunks(256) {
+            let stamps = boxes.iter().zip(&mut counts);
+            let extents = stamps.map(|(&bounds, count)| Extent { bounds, area: bounds.area() * f32::from(count) });
+            all = all.with(extents.fold(Extent::EMPTY, Extent::with));
+        }
+        let has_others = !(volume.quads.is_empty() && volume.strokes.is_empty());
+        let pieces = if has_others { volume.pieces } else { &[] };
+        let others = pieces.iter().filter(|piece| !matches!(piece.shape, PieceShape::Stamp(_)));
+        others.fold(Extent::EMPTY, |all, piece| all.with(self.of(piece, volume))).with(all)
     }
 
     pub fn stamp_bounds(&self) -> &[Rect] {
@@ -142,7 +151,8 @@ impl Footprints {
 #[inline(always)]
 fn columns<S: Simd>(simd: S, stamps: &[Stamp]) -> [Floats<S>; 4] {
     let mut rows = [stamps[0].center.extend(0.0).to_array(); LANES];
-    for (row, stamp) in rows.iter_mut().zip(stamps) {
+    for (at, (row, stamp)) in rows.iter_mut().zip(stamps).enumerate() {
+        prefetch(stamps, at + 8 * LANES);
         *row = stamp.center.extend(stamp.radius).to_array();
     }
     let [a, b, c, d]: &[[f32; LANES]; 4] = bytemuck::cast_ref(&rows);

@@ -130,7 +130,7 @@ impl Plan {
             self.softness.rate(volume, &self.footprints);
             self.search(volume, pass_cost);
         } else {
-            let extent = self.footprints.of_all(volume.pieces, volume);
+            let extent = self.footprints.of_volume(volume);
             // Pixel art spreads a stamp over whole cells of its grid.
             let extent = if style.pixel_art.is_some() { Extent { bounds: Rect::of(view), ..extent } } else { extent };
             self.best.passes.push(Pass::new(0..volume.pieces.len(), volume.divisor, extent, view));
