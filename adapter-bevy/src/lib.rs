@@ -57,8 +57,8 @@ pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 #[cfg(feature = "render")]
 pub use smoke_raster::{
-    self as raster, Beam, BeamStyle, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution, Stroke, Style,
-    Texture, TextureId, Textures, rgb,
+    self as raster, Beam, BeamStyle, DrawCost, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution,
+    Stroke, Style, Texture, TextureId, Textures, rgb,
 };
 
 /// What most games use. No name in it is also in Bevy's prelude.

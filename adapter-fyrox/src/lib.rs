@@ -54,6 +54,6 @@ pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 pub use smoke_raster as raster;
 pub use smoke_raster::{
-    Beam, BeamStyle, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution, Stroke, Style, Texture,
-    TextureId, Textures, rgb,
+    Beam, BeamStyle, DrawCost, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution, Stroke, Style,
+    Texture, TextureId, Textures, rgb,
 };

@@ -10,8 +10,7 @@ use fyrox::scene::node::Node;
 use smoke_core::__private::adapter::Snapshot;
 use smoke_core::optics::Source;
 use smoke_core::{Effect, Error, Screen, World};
-use smoke_raster::gpu::DrawCost;
-use smoke_raster::{Beam, Light, Lights, Style, Textures};
+use smoke_raster::{Beam, DrawCost, Light, Lights, Style, Textures};
 
 use crate::effect_file::EffectFiles;
 use crate::nodes::Nodes;
@@ -224,7 +223,7 @@ impl SceneSmoke {
         &self.glows
     }
 
-    /// What the smoke asked of the GPU for the last camera that drew this scene.
+    /// What the smoke took, and asked of the GPU, for the last camera that drew this scene.
     pub fn cost(&self) -> DrawCost {
         self.cost
     }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use smoke_core::optics::Source;
-use smoke_raster::gpu::{Backend, DrawCost, Renderer};
-use smoke_raster::{Beam, Light, Lights, Style, Textures, View};
+use smoke_raster::gpu::{Backend, Renderer};
+use smoke_raster::{Beam, DrawCost, Light, Lights, Style, Textures, View};
 
 use crate::GraphicsError;
 use crate::gpu::Gpu;
@@ -38,7 +38,9 @@ impl Painter {
     ///
     /// If the graphics back end cannot draw smoke. The error says what it lacks.
     pub fn new() -> Result<Self, GraphicsError> {
-        Ok(Self { renderer: Renderer::new(), gpu: Gpu::new()? })
+        let mut renderer = Renderer::new();
+        renderer.set_clock(macroquad::time::get_time);
+        Ok(Self { renderer, gpu: Gpu::new()? })
     }
 
     /// The colours, the light and the size of the layers.
@@ -77,7 +79,7 @@ impl Painter {
         self.renderer.glows()
     }
 
-    /// What the last drawing asked of the GPU. A bottom and the top that follows it are one drawing, with any lone beams.
+    /// What the last drawing took, and asked of the GPU.
     pub fn cost(&self) -> DrawCost {
         self.renderer.cost()
     }

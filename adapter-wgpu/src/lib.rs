@@ -37,8 +37,8 @@ pub use recording::{Layering, Recorder, Recording};
 pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 pub use smoke_raster::{
-    self as raster, Beam, BeamStyle, ClipDepth, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution,
-    Stroke, Style, Texture, TextureId, Textures, View, rgb,
+    self as raster, Beam, BeamStyle, ClipDepth, DrawCost, Light, LightId, LightKind, Lights, PixelArt, PixelEdge,
+    Resolution, Stroke, Style, Texture, TextureId, Textures, View, rgb,
 };
 pub use target::{ColorSpace, Target};
 pub use wgpu;

@@ -1,8 +1,9 @@
 //! The drawing calls.
 
+use smoke_core::Clock;
 use smoke_core::optics::Source;
-use smoke_raster::gpu::{DrawCost, Renderer};
-use smoke_raster::{Beam, Light, Lights, Style, Textures, View};
+use smoke_raster::gpu::Renderer;
+use smoke_raster::{Beam, DrawCost, Light, Lights, Style, Textures, View};
 use wgpu::{Adapter, CommandEncoder, DepthStencilState, Device, Queue};
 
 use crate::gpu::Context;
@@ -71,9 +72,14 @@ impl Painter {
         self.renderer.glows()
     }
 
-    /// What the last drawing asked of the GPU. A bottom and the top that follows it are one drawing.
+    /// What the last drawing took, and asked of the GPU.
     pub fn cost(&self) -> DrawCost {
         self.renderer.cost()
+    }
+
+    /// Times the drawings by this clock. A game in a browser has to give one, or their times are zero.
+    pub fn set_clock(&mut self, clock: Clock) {
+        self.renderer.set_clock(clock);
     }
 
     /// Its half on the GPU, which can [measure](Gpu::start_measuring) its passes.

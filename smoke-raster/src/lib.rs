@@ -27,7 +27,7 @@ pub use beam::{Beam, BeamStyle, Capsule, Stroke};
 pub use compositor::{Batch, Compositor, Stamp};
 pub use cpu::{Canvas, CpuPainter};
 pub use error::DrawError;
-pub use frame::DrawList;
+pub use frame::{DrawCost, DrawList};
 pub use light::{Light, LightId, LightKind, Lights};
 pub use pixel_art::{PixelArt, PixelEdge};
 #[cfg(feature = "still")]

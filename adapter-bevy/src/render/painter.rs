@@ -2,8 +2,7 @@ use bevy::camera::visibility::RenderLayers;
 use bevy::ecs::prelude::Resource;
 use smoke_core::__private::adapter::Snapshot;
 use smoke_core::optics::Source;
-use smoke_raster::gpu::DrawCost;
-use smoke_raster::{Beam, Light, Lights, Style, Textures};
+use smoke_raster::{Beam, DrawCost, Light, Lights, Style, Textures};
 
 /// How the smoke is drawn. None of it is part of the game's state, or changes what the AI sees.
 ///
@@ -68,7 +67,7 @@ impl SmokePainter {
         &self.glows
     }
 
-    /// What the last frame's smoke asked of the GPU, for all cameras together.
+    /// What the last frame's smoke took, and asked of the GPU, for all cameras together.
     pub fn cost(&self) -> DrawCost {
         self.cost
     }

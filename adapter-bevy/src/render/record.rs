@@ -7,6 +7,8 @@ use bevy::camera::visibility::RenderLayers;
 use bevy::camera::{Exposure, Hdr};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::query::QueryData;
+use bevy::platform::sync::LazyLock;
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy::render::MainWorld;
 use bevy::render::render_resource::TextureUsages;
@@ -111,6 +113,7 @@ pub(super) fn record(
         };
 
         let renderer = renderers.entry(viewer.entity).or_default();
+        renderer.set_clock(seconds);
         renderer.style_mut().clone_from(&painter.style);
         renderer.textures_mut().clone_from(&painter.textures);
         renderer.lights_mut().clone_from(&painter.lights);
@@ -160,4 +163,10 @@ pub(super) fn extract(
     if device.is_changed() {
         recordings.outdate();
     }
+}
+
+/// Unlike the standard library's clock, Bevy's runs in a browser too.
+fn seconds() -> f64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_secs_f64()
 }

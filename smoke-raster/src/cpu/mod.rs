@@ -26,10 +26,11 @@ mod volume;
 mod workers;
 
 use smoke_core::__private::simd::{SimdLevel, dispatch};
+use smoke_core::Clock;
 use smoke_core::optics::Source;
 
 use crate::frame::{Shadow, Volume};
-use crate::{Batch, Beam, Capsule, Compositor, DrawList, Light, Lights, Style, Textures, View};
+use crate::{Batch, Beam, Capsule, Compositor, DrawCost, DrawList, Light, Lights, Style, Textures, View};
 pub use canvas::Canvas;
 pub(crate) use canvas::premultiplied;
 use layer::LayerPainter;
@@ -118,6 +119,16 @@ impl CpuPainter {
     /// scene by. There are none until any light is given.
     pub fn glows(&self) -> &[Light] {
         self.list.glows()
+    }
+
+    /// What the last drawing took.
+    pub fn cost(&self) -> DrawCost {
+        self.list.cost()
+    }
+
+    /// Times the drawings by this clock. A game in a browser has to give one, or their times are zero.
+    pub fn set_clock(&mut self, clock: Clock) {
+        self.list.set_clock(clock);
     }
 
     /// Sets every pixel to one RGBA colour.

@@ -1,5 +1,6 @@
 //! From a world to what a [`Compositor`] draws. The CPU painter and the GPU renderer both start here.
 
+mod cost;
 mod cover;
 mod frustum;
 mod gather;
@@ -18,10 +19,13 @@ mod sprites;
 mod stamps;
 mod volume;
 
+use smoke_core::__private::Stopwatch;
+use smoke_core::Clock;
 use smoke_core::optics::{Layer, Source};
 
 use crate::light::{Light, Lighting, Lights};
 use crate::{Batch, Beam, Capsule, Compositor, Style, Textures, View};
+pub use cost::DrawCost;
 pub(crate) use cover::Cover;
 use gather::Gathered;
 use group::Group;
@@ -67,6 +71,10 @@ pub struct DrawList {
     spots: Vec<Spot>,
     slicer: volume::Slicer,
     strokes: Vec<Capsule>,
+    pub(crate) cost: DrawCost,
+    stopwatch: Stopwatch,
+    /// Whether the last call drew the bottom alone.
+    awaits_top: bool,
 }
 
 impl DrawList {
@@ -109,6 +117,11 @@ impl DrawList {
         view: &View,
         compositor: &mut dyn Compositor,
     ) {
+        if !(self.awaits_top && side == Side::Top) {
+            self.cost = DrawCost::default();
+        }
+        self.awaits_top = side == Side::Bottom;
+        self.stopwatch.start();
         self.strokes.clear();
         self.strokes.extend(beams.into_iter().flat_map(|beam| beam.capsules(view)));
         // Nothing lies under the game in a 3D world, but a flat one is a sandwich even in perspective.
@@ -124,16 +137,33 @@ impl DrawList {
 
     fn build(&mut self, side: Side, smoke: &dyn Source, view: &View, compositor: &mut dyn Compositor) {
         self.gathered.fill(smoke, side, view, (&self.style, &self.textures), &self.lights);
+        self.cost.gather += self.stopwatch.lap();
         self.spots.clear();
         if !self.lights.is_empty() {
             self.lighting.update(&self.lights, (&self.gathered.balls, &self.gathered.firelight), smoke, view);
             self.spots.extend(self.lighting.spots().iter().map(|spot| Spot::seen(spot, view)));
             self.gathered.light(&self.lighting, &self.spots, view);
+            self.cost.light += self.stopwatch.lap();
             if let Some(map) = self.lighting.shadow().filter(|_| side != Side::Top) {
                 compositor.shadow(view, &Shadow::seen(&map, view));
+                self.cost.submit += self.stopwatch.lap();
             }
         }
-        if view.is_3d() { self.draw_volume(side, view, compositor) } else { self.draw_layers(view, compositor) }
+        match view.is_3d() {
+            true => self.draw_volume(side, view, compositor),
+            false => self.draw_layers(view, compositor),
+        }
+        self.cost.submit += self.stopwatch.lap();
+    }
+
+    /// What the last drawing took.
+    pub fn cost(&self) -> DrawCost {
+        self.cost
+    }
+
+    /// Times the drawings by this clock. A game in a browser has to give one, or their times are zero.
+    pub fn set_clock(&mut self, clock: Clock) {
+        self.stopwatch.clock = clock;
     }
 
     /// The light of the fire and flashes that were last drawn under any lights.
@@ -143,9 +173,11 @@ impl DrawList {
 
     /// Draws a beam at once, over all that is there. One with a NaN or an infinity in it draws nothing.
     pub fn draw_beam(&mut self, beam: &Beam, view: &View, compositor: &mut dyn Compositor) {
+        self.stopwatch.start();
         self.strokes.clear();
         self.strokes.extend(beam.capsules(view));
         draw_strokes(&self.strokes, view, compositor);
+        self.cost.submit += self.stopwatch.lap();
     }
 
     fn draw_layers(&self, view: &View, compositor: &mut dyn Compositor) {
@@ -178,6 +210,7 @@ impl DrawList {
         }
         let mut slicer = std::mem::take(&mut self.slicer);
         let ((pieces, shares), divisor) = (slicer.slice(group, quads, strokes, view), self.style.resolution.divisor());
+        self.cost.sort += self.stopwatch.lap();
         compositor.volume(&Volume { shares, strokes, is_under_game, divisor, ..self.volume(pieces, group, view) });
         self.slicer = slicer;
     }

@@ -24,7 +24,6 @@
 //! # Ok::<(), smoke_raster::DrawError>(())
 //! ```
 
-mod cost;
 mod instances;
 mod layers;
 mod renderer;
@@ -36,7 +35,6 @@ mod volumes;
 
 pub use crate::billow::Atlas;
 pub use crate::texture::Sheet;
-pub use cost::DrawCost;
 pub use renderer::{Backend, Draw, Image, Renderer};
 pub use shader::Shader;
 

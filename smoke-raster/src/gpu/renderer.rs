@@ -1,11 +1,11 @@
 //! From a frame to the draws of a GPU.
 
-use smoke_core::optics;
+use smoke_core::{Clock, optics};
 
 use super::submit::{Buffers, Gpu, Queue};
-use super::{Device, DrawCost, Shader, Sheet, Target, uniforms};
+use super::{Device, Shader, Sheet, Target, uniforms};
 use crate::frame::Side;
-use crate::{Beam, DrawList, Light, Lights, Style, Textures, View};
+use crate::{Beam, DrawCost, DrawList, Light, Lights, Style, Textures, View};
 
 /// An engine's side of a [`Renderer`].
 pub trait Backend {
@@ -68,9 +68,6 @@ pub struct Image<'a> {
 pub struct Renderer {
     list: DrawList,
     buffers: Buffers,
-    cost: DrawCost,
-    /// Whether the last call drew the bottom alone.
-    awaits_top: bool,
 }
 
 impl Renderer {
@@ -114,9 +111,14 @@ impl Renderer {
         self.list.glows()
     }
 
-    /// What the last drawing asked of the GPU. A bottom and the top that follows it are one drawing, with any lone beams.
+    /// What the last drawing took, and asked of the GPU.
     pub fn cost(&self) -> DrawCost {
-        self.cost
+        self.list.cost()
+    }
+
+    /// Times the drawings by this clock. A game in a browser has to give one, or their times are zero.
+    pub fn set_clock(&mut self, clock: Clock) {
+        self.list.set_clock(clock);
     }
 
     /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
@@ -148,7 +150,7 @@ impl Renderer {
 
     /// Draws a beam at once, over all that is there.
     pub fn draw_beam(&mut self, beam: &Beam, view: &View, backend: &mut dyn Backend) {
-        self.list.draw_beam(beam, view, &mut gpu(backend, &mut self.buffers, &mut self.cost));
+        self.submit(backend, |list, gpu| list.draw_beam(beam, view, gpu));
     }
 
     fn draw_side<'a>(
@@ -159,14 +161,13 @@ impl Renderer {
         view: &View,
         backend: &mut dyn Backend,
     ) {
-        if !(self.awaits_top && side == Side::Top) {
-            self.cost = DrawCost::default();
-        }
-        self.awaits_top = side == Side::Bottom;
-        self.list.draw_side(side, smoke, beams, view, &mut gpu(backend, &mut self.buffers, &mut self.cost));
+        self.submit(backend, |list, gpu| list.draw_side(side, smoke, beams, view, gpu));
     }
-}
 
-fn gpu<'a>(backend: &'a mut dyn Backend, buffers: &'a mut Buffers, cost: &'a mut DrawCost) -> Gpu<'a> {
-    Gpu { queue: Queue { backend, cost }, buffers, has_drawn_holes: false }
+    fn submit(&mut self, backend: &mut dyn Backend, draw: impl FnOnce(&mut DrawList, &mut Gpu)) {
+        let queue = Queue { backend, cost: DrawCost::default() };
+        let mut gpu = Gpu { queue, buffers: &mut self.buffers, has_drawn_holes: false };
+        draw(&mut self.list, &mut gpu);
+        self.list.cost += gpu.queue.cost;
+    }
 }

@@ -3,13 +3,13 @@
 use super::instances::{self, Vector};
 use super::shader_kind::ShaderKind;
 use super::uniforms::{Table, clip_rect};
-use super::{Backend, Draw, DrawCost, Image, Shader, Target};
+use super::{Backend, Draw, Image, Shader, Target};
 use crate::constants::MOST_PIXEL_COLORS;
 use crate::frame::{Details, Plan, Shadow, Volume, stroke_area};
 use crate::pixel_art::PixelGrid;
 use crate::rect::Rect;
 use crate::style::texel;
-use crate::{Batch, Capsule, Compositor, View};
+use crate::{Batch, Capsule, Compositor, DrawCost, View};
 
 /// What each scratch target holds.
 pub(super) const SUMS: usize = 0;
@@ -29,12 +29,12 @@ pub(super) struct Buffers {
 /// A back end, and a count of what it is given.
 pub(super) struct Queue<'a> {
     pub backend: &'a mut dyn Backend,
-    pub cost: &'a mut DrawCost,
+    pub cost: DrawCost,
 }
 
 impl Queue<'_> {
     pub fn run(&mut self, draw: &Draw, fragments: f32) {
-        *self.cost += DrawCost { fragments: fragments as u64, draws: 1, instances: draw.count() };
+        self.cost += DrawCost { fragments: fragments as u64, draws: 1, instances: draw.count(), ..DrawCost::default() };
         self.backend.run(draw);
     }
 

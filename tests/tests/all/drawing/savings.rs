@@ -1,8 +1,8 @@
 //! By default, smoke is drawn with far fewer fragments than at full size, and nothing shows for it.
 
 use smoke_core::__private::simd;
-use smoke_raster::gpu::{Backend, Device, Draw, DrawCost, Renderer, Target};
-use smoke_raster::{Beam, Texture};
+use smoke_raster::gpu::{Backend, Device, Draw, Renderer, Target};
+use smoke_raster::{Beam, DrawCost, Texture};
 use tests::{daylight, flat_gas, grenades};
 
 use super::sprites::STILL;
@@ -259,5 +259,23 @@ fn the_cost_counts_the_draws_instances_and_fragments_of_a_bottom_and_its_top() {
         assert_eq!((fragments, count, instances, draws.0.len()), (2 * (20 * 20 + 24 * 24), 4, 4, 4));
     }
     renderer.draw_top(&Balls(Look::Classic, vec![]), [], &view, &mut Draws::default());
-    assert_eq!(renderer.cost(), DrawCost::default());
+    let DrawCost { fragments, draws, instances, .. } = renderer.cost();
+    assert_eq!((fragments, draws, instances), (0, 0, 0));
+}
+
+#[test]
+fn the_cost_has_the_time_of_each_stage_by_the_clock_that_it_is_given() {
+    let smoke = Balls(Look::Billow, vec![Ball::new(Layer::Sprite, Vec3::ZERO, 1.0, 1.0)]);
+    let (view, mut renderer) = (View::look_at([200, 100], [0.0, 0.0, -5.0], [0.0; 3], 1.0).unwrap(), Renderer::new());
+    renderer.lights_mut().add(Light::ambient());
+    renderer.set_clock(|| {
+        thread_local!(static READINGS: std::cell::Cell<f64> = const { std::cell::Cell::new(1.0) });
+        READINGS.replace(2.0 * READINGS.get())
+    });
+    renderer.draw(&smoke, [], &view, &mut Draws::default());
+    let cost = renderer.cost();
+    assert_eq!(
+        [cost.gather, cost.light, cost.sort, cost.submit, cost.total()].map(|it| it.as_secs()),
+        [1, 2, 4, 8, 15]
+    );
 }
