@@ -133,18 +133,18 @@ impl SmallLayer {
                 if any.simd_eq(0).all_true() {
                     continue;
                 }
-                let mut colors = [Colors::clear(simd); VECTORS];
                 if let Some((own, small)) = depths
                     && rows.iter().any(|&row| small.has_outline(left, SPAN, row))
                 {
-                    colors = self.at_outline(simd, (own, small), [x, top + y], BY);
-                } else {
-                    for (vector, colors) in colors.iter_mut().enumerate() {
-                        let [a, b, c, d] = corners(&pixels, &before, vector);
-                        let above = Pairs::unpack(a).mix(Pairs::unpack(b), shares.combine(shares), 16);
-                        let below = Pairs::unpack(c).mix(Pairs::unpack(d), shares.combine(shares), 16);
-                        *colors = Colors::from_pairs(above.mix(below, words_by_row(shares, vector), 16));
-                    }
+                    frame.blend(&self.at_outline(simd, (own, small), [x, top + y], BY), x, y);
+                    continue;
+                }
+                let mut colors = [Colors::clear(simd); VECTORS];
+                for (vector, colors) in colors.iter_mut().enumerate() {
+                    let [a, b, c, d] = corners(&pixels, &before, vector);
+                    let above = Pairs::unpack(a).mix(Pairs::unpack(b), shares.combine(shares), 16);
+                    let below = Pairs::unpack(c).mix(Pairs::unpack(d), shares.combine(shares), 16);
+                    *colors = Colors::from_pairs(above.mix(below, words_by_row(shares, vector), 16));
                 }
                 frame.blend(&colors, x, y);
             }
