@@ -15,7 +15,7 @@ pub mod adapter {
 pub mod lanes {
     //! Sixteen particles at a time.
     pub use crate::simulation::lanes::{
-        Column, Floats, LANES, Vectors, columns, dot, each, load, load_vectors, mask, rows, splat_vector,
+        Column, Floats, LANES, Vectors, columns, dot, each, first, load, load_vectors, mask, rows, splat_vector,
     };
 }
 

@@ -182,9 +182,16 @@ impl View {
     /// Sixteen world points in view space.
     #[inline(always)]
     pub(crate) fn lanes_to_view<S: Simd>(&self, [x, y, z]: [Floats<S>; 3]) -> [Floats<S>; 3] {
-        let (Mat4 { x_axis, y_axis, z_axis, w_axis }, mut seen) = (&self.to_view, [x; 3]);
+        let ([x, y, z], origin) = (self.turn_lanes([x, y, z]), self.to_view.w_axis);
+        [x + origin.x, y + origin.y, z + origin.z]
+    }
+
+    /// As [`turn`](Self::turn), for sixteen directions.
+    #[inline(always)]
+    pub(crate) fn turn_lanes<S: Simd>(&self, [x, y, z]: [Floats<S>; 3]) -> [Floats<S>; 3] {
+        let (Mat4 { x_axis, y_axis, z_axis, .. }, mut seen) = (&self.to_view, [x; 3]);
         for (axis, seen) in seen.iter_mut().enumerate() {
-            *seen = x * x_axis[axis] + y * y_axis[axis] + z * z_axis[axis] + w_axis[axis];
+            *seen = x * x_axis[axis] + y * y_axis[axis] + z * z_axis[axis];
         }
         seen
     }

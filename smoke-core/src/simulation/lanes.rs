@@ -137,7 +137,7 @@ pub(crate) fn largest_magnitude(values: &[f32]) -> f32 {
 
 /// A bit for each of this many lanes, or for all.
 #[inline(always)]
-pub(crate) fn first(count: usize) -> u16 {
+pub fn first(count: usize) -> u16 {
     ((1_u32 << count.min(LANES)) - 1) as u16
 }
 

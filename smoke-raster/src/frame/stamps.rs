@@ -87,7 +87,7 @@ pub struct StampCuts {
 
 impl StampCuts {
     /// The steepness of a cut with no feather.
-    const SHARP: f32 = 1e6;
+    pub(super) const SHARP: f32 = 1e6;
     pub(crate) const NONE: Self = Self { planes: [Vec4::new(0.0, 0.0, 0.0, Self::SHARP); Cuts::MOST], count: 0 };
 
     /// `bleed` is how far scaling up will spread each of the layer's pixels, in world units. The cuts retreat by as

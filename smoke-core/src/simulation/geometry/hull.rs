@@ -62,8 +62,9 @@ impl Hull {
     #[inline]
     pub fn holds(&self, point: Vec3) -> bool {
         let offset = point - self.center;
-        offset.length_squared() < self.reach * self.reach
-            && self.planes().iter().all(|it| it.seen_from(offset).distance > 0.0)
+        // With no branch, since nothing foretells how many planes there are.
+        let is_before = |(slot, plane): (u32, &Plane)| (slot >= self.count) | (plane.seen_from(offset).distance > 0.0);
+        (0..).zip(&self.planes).fold(offset.length_squared() < self.reach * self.reach, |all, it| all & is_before(it))
     }
 
     /// The hull of a ball in this one, with only the planes that it reaches. None if its centre is not inside.

@@ -85,12 +85,7 @@ impl HullCutter<'_> {
     /// The hull of a berth, among the levels. None if it is inside one.
     #[inline]
     pub fn of_berth(&mut self, berth: &Berth) -> Option<Hull> {
-        let key = Bits(bytemuck::cast(*berth));
-        self.kept.berths.get(&key).copied().unwrap_or_else(|| {
-            let hull = self.levels.fit(berth);
-            self.kept.berths.keep(key, hull);
-            hull
-        })
+        self.kept.berths.get_or_keep(Bits(bytemuck::cast(*berth)), || self.levels.fit(berth))
     }
 
     /// A particle's hull. None if it is inside a wall.
@@ -113,14 +108,8 @@ impl HullCutter<'_> {
         let middle = space.confine((round(center * (1.0 / side) - 0.5) + 0.5) * side);
         let reach = size * metre + 0.9 * side;
         let key = Bits([middle.x, middle.y, middle.z, reach].map(f32::to_bits));
-        let hull = match self.kept.cells.get(&key) {
-            Some(hull) => hull.as_ref()?.around(center, radius, self.walls.margin_at(center)),
-            None => {
-                let hull = self.levels.roomy_hull(middle, reach);
-                self.kept.cells.keep(key, hull);
-                hull?.around(center, radius, self.walls.margin_at(center))
-            }
-        };
+        let cell = self.kept.cells.get_or_keep(key, || self.levels.roomy_hull(middle, reach))?;
+        let hull = cell.around(center, radius, self.walls.margin_at(center));
         hull.filter(|hull| hull.reach == radius && hull.planes().iter().all(|plane| plane.softness <= SOFTEST))
     }
 }

@@ -26,6 +26,19 @@ impl<K: Hash + Eq, V, const MOST: usize> Memo<K, V, MOST> {
         Some(value)
     }
 
+    /// The result for a key, which is worked out unless it is kept.
+    #[inline]
+    pub fn get_or_keep(&mut self, key: K, work_out: impl FnOnce() -> V) -> V
+    where
+        V: Copy,
+    {
+        self.get(&key).copied().unwrap_or_else(|| {
+            let value = work_out();
+            self.keep(key, value);
+            value
+        })
+    }
+
     /// Keeps a result, in place of any for its key or else if there is room.
     pub fn keep(&mut self, key: K, value: V) {
         if self.kept.len() < MOST || self.kept.contains_key(&key) {

@@ -4,9 +4,9 @@ use fearless_simd::Simd;
 use glam::{Vec2, Vec3};
 use smoke_core::__private::lanes::{self, LANES};
 use smoke_core::__private::prefetch_whole;
-use smoke_core::optics::{Ball, BallColumns, Cuts, Layer, Look, MIN_STRENGTH, Mixing, Profile};
+use smoke_core::optics::{Ball, BallColumns, CutColumns, Cuts, Layer, Look, MIN_STRENGTH, Mixing, Profile};
 
-use super::projection::{Coloring, LayerGains, Projected, Stamps, in_layer};
+use super::projection::{Coloring, LayerGains, Projected, SeenCuts, Stamps, in_layer};
 use super::{Gatherer, LOOKS, slot};
 use crate::Stamp;
 use crate::constants::{HEAT_FADE, VARIANTS, heat_gain};
@@ -35,8 +35,9 @@ impl Gatherer<'_> {
         }
     }
 
+    /// There may be `cuts` only while it [tags all](Self::tags_all).
     #[inline(always)]
-    pub(super) fn take_group<S: Simd>(&mut self, simd: S, balls: &BallColumns) {
+    pub(super) fn take_group<S: Simd>(&mut self, simd: S, balls: &BallColumns, cuts: Option<&CutColumns>) {
         let projected = Projected::new(simd, balls, self.view, &self.frustum);
         let (is_3d, is_billow) = (self.view.is_3d(), self.optics.look == Look::Billow);
         // An ember shares its heat with its neighbours.
@@ -63,11 +64,14 @@ impl Gatherer<'_> {
                     &projected.stamps(balls, &finish, self.optics.strongest(layer), is_billow || self.tags_all()),
                 );
             }
+            if let Some(cuts) = cuts.filter(|cuts| cuts.lanes() & shown != 0) {
+                self.cut_last(layer, shown, &SeenCuts::new(simd, balls, cuts, self.view, self.bleed));
+            }
             if self.is_lit {
                 self.into.balls.extend(lanes::each(lanes ^ shown).map(|lane| balls.ball(lane)));
             }
         }
-        lanes::each(odd).for_each(|lane| self.take_one(&balls.ball(lane), None, lane));
+        lanes::each(odd).for_each(|lane| self.take_one(&balls.ball(lane), cuts.map(|it| it.cuts(lane)).as_ref(), lane));
         self.taken = self.taken.wrapping_add(u16::BITS - balls.lanes.leading_zeros());
     }
 
@@ -116,6 +120,20 @@ impl Gatherer<'_> {
             identity: identity(balls.order[lane], balls.variant[lane] as u8, taken, lane),
             ..shared
         }));
+    }
+
+    /// Gives their cuts to the stamps of the `shown` lanes, which were the last to be added.
+    #[inline(never)]
+    fn cut_last(&mut self, layer: Layer, shown: u16, seen: &SeenCuts) {
+        let (place, layer) = self.place_of(layer);
+        let (Group { tags, variety, .. }, cuts) = (&mut self.into.groups[place][layer], &mut self.into.cuts);
+        let first = tags.len() - shown.count_ones() as usize;
+        for lane in lanes::each(shown & seen.lanes) {
+            let tag = &mut tags[first + (shown & lanes::first(lane)).count_ones() as usize];
+            tag.cuts = Some(cuts.len() as u32);
+            variety.add(tag);
+            cuts.push(seen.get(lane));
+        }
     }
 
     /// `index` is its place in its batch.

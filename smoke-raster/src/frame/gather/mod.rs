@@ -9,8 +9,8 @@ use std::ops::RangeInclusive;
 use smoke_core::__private::lanes::LANES;
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::optics::{
-    self, Ball, BallColumns, Cuts, EffectLight, Hole, Layer, Look, Optics, Outline, Palette, Sink, Source, Sprite,
-    Surroundings,
+    self, Ball, BallColumns, CutColumns, Cuts, EffectLight, Hole, Layer, Look, Optics, Outline, Palette, Sink, Source,
+    Sprite, Surroundings,
 };
 
 use super::frustum::Frustum;
@@ -202,8 +202,15 @@ impl Sink for Gatherer<'_> {
     fn take_columns(&mut self, simd: SimdLevel, groups: &[BallColumns]) {
         self.foresee(groups);
         dispatch!(simd, simd => for group in groups {
-            self.take_group(simd, group);
+            self.take_group(simd, group, None);
         });
+    }
+
+    fn take_cut_columns(&mut self, simd: SimdLevel, balls: &BallColumns, cuts: &CutColumns) {
+        match self.tags_all() {
+            true => dispatch!(simd, simd => self.take_group(simd, balls, Some(cuts))),
+            false => cuts.hand_over(simd, balls, self),
+        }
     }
 
     fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {

@@ -2,12 +2,13 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
-use smoke_core::__private::lanes::{Floats, LANES, rows};
-use smoke_core::optics::{BILLOW_VARIANTS, BallColumns, MIN_STRENGTH};
+use glam::{BVec4A, Vec4};
+use smoke_core::__private::lanes::{Floats, LANES, load, load_vectors, rows};
+use smoke_core::optics::{BILLOW_VARIANTS, BallColumns, CutColumns, Cuts, MIN_STRENGTH};
 
 use crate::constants::HEAT_FADE;
-use crate::frame::Cover;
 use crate::frame::frustum::Frustum;
+use crate::frame::{Cover, StampCuts};
 use crate::{Stamp, View};
 
 /// What the stamps of one layer take from it.
@@ -111,15 +112,49 @@ impl Stamps {
     }
 }
 
+/// The [`StampCuts`] of sixteen balls.
+pub(super) struct SeenCuts {
+    planes: [[[f32; 4]; LANES]; Cuts::MOST],
+    used: [u16; Cuts::MOST],
+    /// A bit for each ball that has any.
+    pub lanes: u16,
+}
+
+impl SeenCuts {
+    /// As [`StampCuts::seen`].
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn new<S: Simd>(simd: S, balls: &BallColumns, cuts: &CutColumns, view: &View, bleed: f32) -> Self {
+        let mut seen = Self { planes: [[[0.0; 4]; LANES]; _], used: cuts.used, lanes: cuts.lanes() };
+        for slot in 0..Cuts::MOST {
+            if cuts.used[slot] != 0 {
+                let [x, y, z] = view.turn_lanes(load_vectors(simd, &cuts.planes[slot]));
+                let z = z * f32::from(view.is_3d());
+                let retreat = 1.0 / (1.0 - (x.abs() + y.abs()) * bleed).max(1e-3);
+                let share = load(simd, &cuts.feathers[slot]) * (x * x + y * y + z * z).sqrt() * retreat;
+                let scale = load(simd, &balls.radius) * retreat;
+                seen.planes[slot] = rows([x * scale, y * scale, z * scale, (1.0 / share).min(StampCuts::SHARP)]);
+            }
+        }
+        seen
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> StampCuts {
+        let mut cuts = StampCuts::NONE;
+        // With no branch, since nothing foretells which are used.
+        for (planes, used) in self.planes.iter().zip(self.used) {
+            let (is_used, free) = (used >> lane & 1 == 1, &mut cuts.planes[cuts.count % Cuts::MOST]);
+            *free = Vec4::select(BVec4A::splat(is_used), planes[lane % LANES].into(), StampCuts::NONE.planes[0]);
+            cuts.count += usize::from(is_used);
+        }
+        cuts
+    }
+}
+
 /// A bit for each ball that is in a layer.
 #[inline(always)]
 pub(super) fn in_layer<S: Simd>(simd: S, balls: &BallColumns, layer: u32) -> u16 {
     u32x16::load_array_ref(simd, &balls.layer).simd_eq(layer).to_bitmask() as u16
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, column: &[f32; LANES]) -> Floats<S> {
-    Floats::load_array_ref(simd, column)
 }
 
 /// A NaN becomes zero too, on every platform.

@@ -25,6 +25,8 @@ const FAINT: f32 = 0.25;
 const LARGE_PICTURE: f32 = 20_000.0;
 /// In pixels: light that covers less is a spark, which looks the same however far past white it is.
 const WIDE_GLOW: f32 = 150.0;
+/// This many pieces are rated by the same smoke in front of them.
+const BATCH: usize = 16;
 
 /// How many times smaller than its picture a layer may be.
 pub(crate) fn coarsest_divisor(view: &View) -> u32 {
@@ -63,12 +65,14 @@ pub(super) struct Segment {
 }
 
 /// What is known of a stamp, from its nearest piece.
-#[derive(Clone, Copy, Debug)]
-enum Met {
-    Not,
-    Rated(Rating),
-    /// It is buried, and has been listed whole.
-    Whole,
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(4))]
+struct Verdict {
+    rating: Rating,
+    /// None of it is in the picture, or all of it has been listed.
+    is_done: bool,
+    /// If so, its nearest piece is all of it.
+    is_buried: bool,
 }
 
 #[derive(Debug, Default)]
@@ -77,54 +81,53 @@ pub(super) struct Softness {
     pieces: Vec<Piece>,
     first: usize,
     segments: Vec<Segment>,
-    met: Vec<Met>,
+    verdicts: Vec<Verdict>,
     burial: Burial,
 }
 
 impl Softness {
     pub fn rate(&mut self, volume: &Volume, footprints: &Footprints) {
-        let Self { pieces, segments, met, burial, .. } = self;
+        let Self { pieces, segments, verdicts, burial, .. } = self;
         if pieces.len() < volume.pieces.len() {
             pieces.resize(volume.pieces.len().next_power_of_two(), volume.pieces[0]);
         }
         segments.clear();
         segments.reserve(pieces.len());
-        met.clear();
-        met.resize(volume.stamps.len().next_power_of_two(), Met::Not);
+        verdicts.clear();
+        verdicts.resize(volume.stamps.len().next_power_of_two(), Verdict::default());
         burial.start(volume, footprints.typical_radius());
         let buried = Rating { halvings: coarsest_divisor(volume.view).ilog2() as u8, glows: false };
         let (mut first, mut segment) = (pieces.len(), Segment { count: 0, rating: buried, extent: Extent::EMPTY });
-        for &(mut piece) in volume.pieces.iter().rev() {
-            let extent = footprints.of(&piece, volume);
-            let rating = match piece.shape {
-                PieceShape::Stamp(index) => {
-                    let index = index as usize;
-                    match met[index] {
-                        Met::Whole => continue,
-                        Met::Not if extent.area == 0.0 => continue,
-                        Met::Not => met[index] = of_stamp(volume, index, footprints, burial, buried.halvings),
-                        Met::Rated(_) => {}
-                    }
-                    if let Met::Rated(rating) = met[index] {
-                        if piece.span[1] >= 1.0 {
-                            burial.add(volume, index, extent.bounds);
-                        }
-                        rating
-                    } else {
-                        piece.span = [0.0, 1.0];
-                        buried
-                    }
-                }
-                _ if burial.cover(extent.bounds) == Cover::Opaque => buried,
-                PieceShape::Quad(index) => of_quad(volume, index as usize, extent.area, buried.halvings),
-                PieceShape::Stroke(_) => Rating::default(),
-            };
-            if rating != segment.rating {
-                segments.extend((segment.count > 0).then_some(segment));
-                segment = Segment { count: 0, rating, extent: Extent::EMPTY };
+        for batch in volume.pieces.rchunks(BATCH) {
+            for index in stamps_among(batch, |[front, _]| front <= 0.0) {
+                verdicts[index] = of_stamp(volume, index, footprints, burial, buried);
             }
-            (segment.count, segment.extent, first) = (segment.count + 1, segment.extent.with(extent), first - 1);
-            pieces[first] = piece;
+            for &(mut piece) in batch.iter().rev() {
+                let extent = footprints.of(&piece, volume);
+                let rating = match piece.shape {
+                    PieceShape::Stamp(index) => {
+                        let verdict = &mut verdicts[index as usize];
+                        if verdict.is_done {
+                            continue;
+                        }
+                        verdict.is_done = verdict.is_buried;
+                        piece.span[1] = piece.span[1].max(verdict.is_buried.into());
+                        verdict.rating
+                    }
+                    _ if burial.cover(extent.bounds) == Cover::Opaque => buried,
+                    PieceShape::Quad(index) => of_quad(volume, index as usize, extent.area, buried.halvings),
+                    PieceShape::Stroke(_) => Rating::default(),
+                };
+                if rating != segment.rating {
+                    segments.extend((segment.count > 0).then_some(segment));
+                    segment = Segment { count: 0, rating, extent: Extent::EMPTY };
+                }
+                (segment.count, segment.extent, first) = (segment.count + 1, segment.extent.with(extent), first - 1);
+                pieces[first] = piece;
+            }
+            for index in stamps_among(batch, |[_, back]| back >= 1.0).filter(|&index| !verdicts[index].is_done) {
+                burial.add(volume, index, footprints.stamp_bounds()[index]);
+            }
         }
         segments.extend((segment.count > 0).then_some(segment));
         segments.reverse();
@@ -142,25 +145,38 @@ impl Softness {
     }
 }
 
+/// The stamps of those pieces of a batch whose spans pass a test. It has no branch, since nothing foretells them.
+#[inline(always)]
+fn stamps_among(batch: &[Piece], test: impl Fn([f32; 2]) -> bool) -> impl Iterator<Item = usize> {
+    let (mut stamps, mut count) = ([0; BATCH], 0);
+    for piece in batch.iter().rev() {
+        let (PieceShape::Stamp(index) | PieceShape::Stroke(index) | PieceShape::Quad(index)) = piece.shape;
+        stamps[count % BATCH] = index;
+        count += usize::from(matches!(piece.shape, PieceShape::Stamp(_)) & test(piece.span));
+    }
+    (0..count).map(move |at| stamps[at % BATCH] as usize)
+}
+
 #[inline(always)]
 fn of_stamp(
     Volume { stamps, details, .. }: &Volume,
     index: usize,
     footprints: &Footprints,
     burial: &Burial,
-    most: u8,
-) -> Met {
+    buried: Rating,
+) -> Verdict {
     let bounds = footprints.stamp_bounds()[index];
-    let cover = burial.cover(bounds);
+    let (cover, is_done) = (burial.cover(bounds), bounds.area() == 0.0);
     if cover == Cover::Opaque {
-        return Met::Whole;
+        return Verdict { rating: buried, is_done, is_buried: true };
     }
     let (stamp, kind) = (&stamps[index], details.tags[index].kind);
     // The edge of a spot's cone is finer than the smoke that it falls on.
     let is_spotlit = !details.spots.is_empty() && details.lights.get(index).is_some_and(StampLight::has_spots);
-    let halvings = halvings_of(stamp, kind, footprints.radius(index), cover.shown()).min(most - u8::from(is_spotlit));
+    let halvings =
+        halvings_of(stamp, kind, footprints.radius(index), cover.shown()).min(buried.halvings - u8::from(is_spotlit));
     let shines = (kind == StampKind::Flash) | kind.is_billow() & (stamp.heat > 0.0);
-    Met::Rated(Rating { halvings, glows: shines & (bounds.area() > WIDE_GLOW) })
+    Verdict { rating: Rating { halvings, glows: shines & (bounds.area() > WIDE_GLOW) }, is_done, is_buried: false }
 }
 
 /// A picture is soft only where it is much enlarged, and has no edge of its own.

@@ -125,10 +125,10 @@ impl WallShade {
                 }
                 cells_of(at)
             });
-            for lane in lanes::each(balls.lanes) {
-                let nook = IVec3::new(nooks[0][lane], nooks[1][lane], nooks[2][lane]);
-                self.place(group, lane, balls.center(lane), nook, walls);
-            }
+            let each = std::array::from_fn(|lane| IVec3::new(nooks[0][lane], nooks[1][lane], nooks[2][lane]));
+            let levels = &mut Levels { lattice, walls, tracer: &mut self.tracer };
+            self.sites[group].joined = self.nooks.joined(balls, &each, levels);
+            lanes::each(balls.lanes).for_each(|lane| self.place(group, lane, balls.center(lane), each[lane], walls));
             dispatch!(level, simd => self.sites[group].weigh(simd, &nooks, &within));
         }
     }
@@ -142,7 +142,7 @@ impl WallShade {
             self.bricks.len() as u32 - 1
         });
         let (brick, sites) = (&mut self.bricks[place as usize], &mut self.sites[group]);
-        let mut joined = self.nooks.joined(center, nook, &mut Levels { lattice, walls, tracer: &mut self.tracer });
+        let mut joined = sites.joined[lane];
         if brick.has_movable_walls && walls.has_movable_walls(lattice.bounds(cell, 1)) {
             joined &= lattice.corners_seen(center, cell, |lines| self.tracer.movable(walls, lines));
         }

@@ -4,10 +4,12 @@
 //! towards the nook's nearest corner. Only one that a wall parts from both is traced by itself.
 
 use glam::{IVec3, Vec3};
+use smoke_core::__private::lanes::{self, LANES};
 use smoke_core::__private::{Aabb, Bits, Changes, Hull, Memo};
 use smoke_core::optics::Source;
 
 use super::lattice::{Lattice, SIDE};
+use crate::light::receivers::Receivers;
 use crate::light::tracer::Tracer;
 
 /// Each is a few megabytes.
@@ -47,34 +49,29 @@ impl Nooks {
         self.probes.retain(|Bits(nook), _| holds(nook));
     }
 
-    #[inline]
-    pub fn joined(&mut self, center: Vec3, nook: IVec3, levels: &mut Levels) -> u32 {
-        let key = Bits(bytemuck::cast(nook));
-        let whole = self.whole.get(&key).copied().unwrap_or_else(|| {
-            let found = levels.survey(nook);
-            self.whole.keep(key, found);
-            found
-        });
-        whole.unwrap_or_else(|| self.joined_by_a_wall(center, nook, levels))
-    }
-
-    #[inline(never)]
-    fn joined_by_a_wall(&mut self, center: Vec3, nook: IVec3, levels: &mut Levels) -> u32 {
-        let octant = center.cmpgt(levels.point_in(nook, Vec3::ZERO));
-        let aside = Vec3::select(octant, Vec3::splat(ASIDE), Vec3::splat(-ASIDE));
-        for (which, offset) in [(8, Vec3::ZERO), (octant.bitmask(), aside)] {
-            let key = Bits(bytemuck::cast([nook.x, nook.y, nook.z, which as i32]));
-            let lends = |probe: &Option<(Hull, u32)>| probe.as_ref().filter(|it| it.0.holds(center)).map(|it| it.1);
-            let joined = self.probes.get(&key).map(|probe| lends(probe)).unwrap_or_else(|| {
-                let probe = levels.probe(nook, offset);
-                self.probes.keep(key, probe);
-                lends(&probe)
-            });
-            if let Some(joined) = joined {
-                return joined;
+    /// The corners that each ball is joined to, given its nook.
+    pub fn joined(&mut self, balls: &Receivers, nooks: &[IVec3; LANES], levels: &mut Levels) -> [u32; LANES] {
+        // No branch hangs on an answer before all have been looked up, so their waits for memory overlap.
+        let (mut joined, mut whole, mut left) = ([0; LANES], [None; LANES], 0);
+        let key = |lane: usize| Bits(bytemuck::cast(nooks[lane]));
+        lanes::each(balls.lanes).for_each(|lane| whole[lane] = self.whole.get(&key(lane)).copied());
+        for lane in lanes::each(balls.lanes) {
+            let seen = whole[lane].unwrap_or_else(|| self.whole.get_or_keep(key(lane), || levels.survey(nooks[lane])));
+            (joined[lane], left) = (seen.unwrap_or(0), left | u16::from(seen.is_none()) << lane);
+        }
+        for aside in [0.0, ASIDE] {
+            for lane in lanes::each(left) {
+                let (center, nook) = (balls.center(lane), nooks[lane]);
+                let octant = center.cmpgt(levels.point_in(nook, Vec3::ZERO));
+                let offset = Vec3::select(octant, Vec3::splat(aside), Vec3::splat(-aside));
+                let key = Bits(bytemuck::cast(nook.extend(if aside > 0.0 { octant.bitmask() as i32 } else { 8 })));
+                if let Some((hull, seen)) = self.probes.get_or_keep(key, || levels.probe(nook, offset)) {
+                    (joined[lane], left) = (seen, left ^ u16::from(hull.holds(center)) << lane);
+                }
             }
         }
-        levels.seen_from(center, nook)
+        lanes::each(left).for_each(|lane| joined[lane] = levels.seen_from(balls.center(lane), nooks[lane]));
+        joined
     }
 }
 
