@@ -17,10 +17,9 @@ pub const fn rgb(hex: u32) -> Rgb {
 /// How smoke is coloured and lit.
 ///
 /// ```
-/// # use smoke_raster::{CpuPainter, Resolution, rgb};
+/// # use smoke_raster::{CpuPainter, rgb};
 /// let mut painter = CpuPainter::new();
 /// painter.style_mut().top_tint = [rgb(0xd8ffd0), rgb(0x80c070)];
-/// painter.style_mut().resolution = Resolution::Half;
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

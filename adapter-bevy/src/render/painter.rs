@@ -7,10 +7,9 @@ use smoke_raster::{Beam, DrawCost, Light, Lights, Style, Textures};
 /// How the smoke is drawn. None of it is part of the game's state, or changes what the AI sees.
 ///
 /// ```
-/// # use adapter_bevy::{Beam, Resolution, SmokePainter};
+/// # use adapter_bevy::{Beam, SmokePainter};
 /// # use bevy::prelude::*;
 /// fn fire_laser(mut painter: ResMut<SmokePainter>) {
-///     painter.style.resolution = Resolution::Half;
 ///     painter.draw_beam(&Beam::new(Vec3::ZERO, Vec3::X * 20.0));
 /// }
 /// ```

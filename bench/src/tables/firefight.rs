@@ -52,7 +52,8 @@ pub fn run() -> Result<TextTable> {
         }),
         listing("listing for a GPU, with 9 lights", true),
         listing("the same with none", false),
-        drawing("or drawing on the CPU, at half size", Resolution::Half),
+        drawing("or drawing on the CPU", Resolution::Auto),
+        drawing("at half size", Resolution::Half),
         drawing("at quarter size", Resolution::Quarter),
     ]);
     let (particles, effects) = (world.counts().particles, world.effects().count());

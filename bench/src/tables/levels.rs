@@ -7,7 +7,7 @@ use bench::race::{Runner, in_turns, time};
 use bench::rooms::{mesh, tiles};
 use bench::work::{Balls, FRAME, roll};
 use smoke_core::{GasSettings, Level, Look, Preset, Space, Vec3, World, WorldSettings};
-use smoke_raster::{Canvas, CpuPainter, Resolution, View};
+use smoke_raster::{Canvas, CpuPainter, View};
 
 use crate::report::{TextTable, figure, with_spread};
 
@@ -122,8 +122,7 @@ pub fn grenade() -> Result<TextTable> {
 /// Ten machine guns' holes, beside the same gas with none.
 pub fn holes() -> Result<TextTable> {
     const SIZE: [u32; 2] = [1280, 720];
-    let mut table =
-        TextTable::new(["a grenade in the open", "an update, ms", "1,000 rays, ms", "drawing at half size, ms"]);
+    let mut table = TextTable::new(["a grenade in the open", "an update, ms", "1,000 rays, ms", "drawing, ms"]);
     let shot_at = |aside: Option<f32>| {
         let mut world = world_with(Level::from_rows(["."], 1.0))?;
         world.add_gas_at(GRENADE, GasSettings::default())?;
@@ -142,7 +141,6 @@ pub fn holes() -> Result<TextTable> {
     let times = in_turns(worlds.iter().flat_map(|world| {
         let (mut updated, mut painter) = (world.clone(), CpuPainter::new());
         let mut pixels = vec![255; (SIZE[0] * SIZE[1] * 4) as usize];
-        painter.style_mut().resolution = Resolution::Half;
         [
             Runner::timing_itself("update", move || {
                 updated.clone_from(world);

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use adapter_bevy::raster::stage::{self, Face, Finish, LevelFaces};
 use adapter_bevy::raster::{Light, LightKind, Rgb};
 use adapter_bevy::scene::{Body, Playback};
-use adapter_bevy::{Pose, Resolution, SmokeLight, SmokePainter};
+use adapter_bevy::{Pose, SmokeLight, SmokePainter};
 use bevy::asset::RenderAssetUsages;
 use bevy::camera::Exposure;
 use bevy::core_pipeline::tonemapping::Tonemapping;
@@ -52,8 +52,7 @@ pub fn plugin(app: &mut App) {
 fn set_up(world: &mut World) {
     // The stage's colours are meant to be seen as they are.
     world.spawn((Camera3d::default(), Tonemapping::None, Msaa::Off));
-    let mut painter = world.resource_mut::<SmokePainter>();
-    (painter.style.resolution, painter.lit_by_scene) = (Resolution::Half, false);
+    world.resource_mut::<SmokePainter>().lit_by_scene = false;
 
     let matte = StandardMaterial { perceptual_roughness: 1.0, reflectance: 0.0, ..default() };
     let ground = StandardMaterial {

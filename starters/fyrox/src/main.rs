@@ -69,7 +69,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let ui = executor.user_interfaces.add(ui);
 
     let mut smoke = smoke::SmokePlugin::new(smoke::Space::ThreeD);
-    smoke.scene(scene).style_mut().resolution = smoke::Resolution::Half;
     smoke.scene(scene).set_lit_by_scene(true);
     executor.add_plugin(smoke.clone());
     let playback = Playback::new(&Scene::load(b"{}", "")?)?;

@@ -23,7 +23,6 @@ async fn main() -> Result<(), Box<dyn Error>> {
         env::args_os().nth(1).map_or_else(|| Path::new(env!("CARGO_MANIFEST_DIR")).join("scene.json"), PathBuf::from);
     let mut playback = Playback::new(&Scene::load(b"{}", "")?)?;
     let mut stage = Stage::new()?;
-    stage.painter.style_mut().resolution = smoke::Resolution::Half;
     let (mut file, mut message) = (FileWatch::new(path), String::new());
     loop {
         if file.poll() {

@@ -6,7 +6,6 @@ mod sentries;
 mod walker;
 mod weapons;
 
-use adapter_bevy::Resolution;
 use adapter_bevy::prelude::*;
 use anyhow::ensure;
 use bevy::prelude::*;
@@ -26,8 +25,7 @@ pub fn run() -> anyhow::Result<()> {
     Ok(())
 }
 
-fn set_up(mut commands: Commands, mut painter: ResMut<SmokePainter>) {
-    painter.style.resolution = Resolution::Half;
+fn set_up(mut commands: Commands) {
     commands.spawn_batch([SmokeGlow; 3]);
     let (font, shadow) = (TextFont::from_font_size(13.0), TextShadow { offset: Vec2::ONE, ..default() });
     commands.spawn((Text::new(HELP), font, shadow, Node { margin: px(10).all(), ..default() }));

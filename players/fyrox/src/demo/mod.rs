@@ -4,10 +4,10 @@ mod pace;
 
 use std::time::Instant;
 
+use adapter_fyrox::key_of;
 use adapter_fyrox::raster::{View, stage};
 use adapter_fyrox::scene::{Playback, Scene};
 use adapter_fyrox::text::FileWatch;
-use adapter_fyrox::{Resolution, key_of};
 use anyhow::{Context as _, Result};
 use devkit::DemoOptions;
 use devkit::demo::{HELP, click, load, start, watch};
@@ -65,7 +65,6 @@ impl<'a> Demo<'a> {
         let playback = start(options, scene, &mut host)?;
         let rig = &mut host.rig;
         rig.smoke.render_passes().into_iter().for_each(|pass| rig.renderer().add_render_pass(pass));
-        rig.smoke.scene(rig.scene).style_mut().resolution = Resolution::Half;
         rig.smoke.scene(rig.scene).set_lit_by_scene(true);
         set::choose_quality(rig.renderer())?;
         let set = Set::new(&mut rig.engine.scenes[rig.scene]);

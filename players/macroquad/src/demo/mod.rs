@@ -13,7 +13,7 @@ use std::error::Error;
 
 use adapter_macroquad::raster::{View, stage};
 use adapter_macroquad::scene::Playback;
-use adapter_macroquad::{self as smoke, GraphicsError, Pose, Style};
+use adapter_macroquad::{self as smoke, GraphicsError, Pose};
 use macroquad::prelude::*;
 use starter_macroquad::stage::{Stage, draw_racks};
 
@@ -69,12 +69,6 @@ fn built_in_scene() -> smoke::scene::Scene {
 
 pub fn window() -> Conf {
     Conf { window_title: "Smoke".into(), window_width: 1280, window_height: 720, high_dpi: true, ..Default::default() }
-}
-
-fn style() -> Style {
-    let mut style = Style::default();
-    style.resolution = smoke::Resolution::Half;
-    style
 }
 
 pub async fn play(mut script: impl Script) -> Result<(), Box<dyn Error>> {
@@ -162,8 +156,7 @@ struct Demo {
 
 impl Demo {
     fn new(playback: Playback) -> Result<Self, GraphicsError> {
-        let mut stage = Stage::new()?;
-        *stage.painter.style_mut() = style();
+        let stage = Stage::new()?;
         let (viewport, gui, panel) = Default::default();
         Ok(Self { round: Round::new(playback, []), stage, viewport, gui, panel, best_score: 0, problem: None })
     }

@@ -187,15 +187,18 @@ impl Panel {
         ui.checkbox(&mut self.shows_sight_lines, "Lines of sight");
         ui.horizontal(|ui| {
             ui.label("Layer size");
-            for (size, name) in
-                [(Resolution::Full, "Full"), (Resolution::Half, "Half"), (Resolution::Quarter, "Quarter")]
-            {
+            for (size, name) in [
+                (Resolution::Auto, "Auto"),
+                (Resolution::Full, "Full"),
+                (Resolution::Half, "Half"),
+                (Resolution::Quarter, "Quarter"),
+            ] {
                 ui.selectable_value(&mut style.resolution, size, name);
             }
         });
         ui.add(Slider::new(&mut style.billow.light.x, -2.0..=2.0).text("Light from the right"));
         ui.add(Slider::new(&mut style.billow.light.y, -2.0..=2.0).text("Light from below"));
-        let fresh = super::style();
+        let fresh = Style::default();
         if ui.add_enabled(*style != fresh, Button::new("Reset")).clicked() {
             *style = fresh;
         }
