@@ -46,6 +46,12 @@ const CORNERS: [[(u8, u8); 8]; NODES] = {
 /// A number for each node of a brick, as four planes across its last axis.
 type Planes = [Column; 4];
 
+/// The light that reaches a brick's nodes from ahead on the three axes, their depths, and the same from behind. The sweeps
+/// fill it plane by plane, and then it is turned in place to hold those eight numbers node by node.
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+struct BrickLight([[Column; 8]; 4]);
+
 /// Where sixteen balls are in the grid.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
@@ -71,11 +77,9 @@ pub struct LightGrid {
     bricks: Vec<Brick>,
     by_key: Bricks,
     sites: Vec<Sites>,
-    /// By brick: the optical depth of each node's cell, and the light that reaches it from each end of each axis.
+    /// By brick: the optical depth of each node's cell.
     depths: Vec<Planes>,
-    light: Vec<[Planes; 6]>,
-    /// Those by node: from ahead on the three axes, the depth, and from behind.
-    exposures: Vec<[f32; 8]>,
+    light: Vec<BrickLight>,
     rows: Vec<([i32; 3], u32)>,
 }
 
@@ -102,16 +106,16 @@ impl LightGrid {
         if let Some(shared) = self.by_key.find(SHARED) {
             self.depths[shared as usize] = Planes::default();
         }
-        self.light.resize(self.bricks.len(), Default::default());
+        self.light.resize(self.light.len().max(self.bricks.len()), Default::default());
         if self.is_2d {
-            self.light.iter_mut().for_each(|light| [light[2], light[5]] = [[[1.0; LANES]; 4]; 2]);
+            let planes = self.light[..self.bricks.len()].iter_mut().flat_map(|light| &mut light.0);
+            planes.for_each(|plane| [plane[2], plane[6]] = [[1.0; LANES]; 2]);
         }
         (0..if self.is_2d { 2 } else { 3 }).for_each(|axis| self.sweep(axis));
-        self.exposures.resize(NODES * self.bricks.len(), [0.0; 8]);
         dispatch!(SimdLevel::new(), simd => {
             self.gather_by_node(simd);
             for (balls, sites) in balls.iter_mut().zip(&self.sites) {
-                sites.blend(simd, &self.exposures, balls);
+                sites.blend(simd, bytemuck::cast_slice(&self.light), balls);
             }
         });
     }
@@ -219,8 +223,10 @@ impl LightGrid {
                 for step in 0..row.len() {
                     let ([_, _, along], brick) = row[if is_from_ahead { row.len() - 1 - step } else { step }];
                     shade.cross_gap(last.replace(along).map_or(0, |last| (along - last).abs() - 1));
-                    let light = &mut self.light[brick as usize][if is_from_ahead { axis } else { 3 + axis }];
-                    shade.cross_brick(&self.depths[brick as usize], axis, is_from_ahead, light);
+                    let light = shade.cross_brick(&self.depths[brick as usize], axis, is_from_ahead);
+                    for (plane, light) in self.light[brick as usize].0.iter_mut().zip(light) {
+                        plane[if is_from_ahead { axis } else { 4 + axis }] = light.to_array();
+                    }
                 }
             }
         });
@@ -228,13 +234,12 @@ impl LightGrid {
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn gather_by_node<S: Simd>(&mut self, simd: S) {
-        let bricks = self.light.iter().zip(&self.depths).zip(self.exposures.as_chunks_mut::<NODES>().0);
-        for (([a, b, c, d, e, f], depths), exposures) in bricks {
-            for (plane, exposures) in exposures.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-                let depth = load(simd, &depths[plane]);
-                let ahead = rows([load(simd, &a[plane]), load(simd, &b[plane]), load(simd, &c[plane]), depth]);
-                let behind = rows([load(simd, &d[plane]), load(simd, &e[plane]), load(simd, &f[plane]), depth]);
-                for (node, exposure) in exposures.iter_mut().enumerate() {
+        for (light, depths) in self.light.iter_mut().zip(&self.depths) {
+            for (plane, depth) in light.0.iter_mut().zip(depths) {
+                let ([a, b, c, _, d, e, f, _], depth) = (&*plane, load(simd, depth));
+                let ahead = rows([load(simd, a), load(simd, b), load(simd, c), depth]);
+                let behind = rows([load(simd, d), load(simd, e), load(simd, f), depth]);
+                for (node, exposure) in plane.as_flattened_mut().as_chunks_mut::<8>().0.iter_mut().enumerate() {
                     *exposure = bytemuck::cast([ahead[node], behind[node]]);
                 }
             }
@@ -283,7 +288,7 @@ impl<S: Simd> Shade<S> {
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn cross_brick(&mut self, [a, b, c, d]: &Planes, axis: usize, is_from_ahead: bool, light: &mut Planes) {
+    fn cross_brick(&mut self, [a, b, c, d]: &Planes, axis: usize, is_from_ahead: bool) -> [Floats<S>; 4] {
         let (simd, [clear, smoky]) = (self.near.simd, self.persistence);
         // Each turn makes the planes lie across the next axis, and three make them as they were.
         let mut planes = [load(simd, a), load(simd, b), load(simd, c), load(simd, d)];
@@ -300,9 +305,7 @@ impl<S: Simd> Shade<S> {
         for _ in 0..2 - axis {
             planes = columns(planes);
         }
-        for (light, plane) in light.iter_mut().zip(planes) {
-            *light = plane.to_array();
-        }
+        planes
     }
 }
 

@@ -10,7 +10,7 @@ use super::parcel::CATCHING_UP;
 use super::schedule::Surroundings;
 use crate::Environment;
 use crate::simulation::air::{Blast, GRAINS, TICK_SECONDS};
-use crate::simulation::geometry::Geometry;
+use crate::simulation::geometry::{Aabb, Geometry};
 use crate::simulation::particles::random::Rng;
 
 /// The spring, which is overdamped: per second squared, and per second.
@@ -24,6 +24,8 @@ const THROW: f32 = 6.0;
 const AT_REST: f32 = 0.015;
 /// In metres a second.
 const FASTEST: f32 = 60.0;
+/// In metres: about how far the spring turns a parcel aside in a tick.
+const LEEWAY: f32 = 0.1;
 /// The least grains by which what shows catches up in a tick, so that it arrives.
 const LEAST_SWELL: f32 = GRAINS as f32 / 64.0;
 
@@ -49,6 +51,13 @@ impl Gas {
         if self.cloud.is_still {
             return;
         }
+        let thrown = || self.cloud.parcels.iter().filter(|parcel| [parcel.offset, parcel.speed] != [Vec3::ZERO; 2]);
+        let ways = thrown().flat_map(|it| [it.position, it.position + it.offset + it.speed * TICK_SECONDS]);
+        let (region, count) = (Aabb::of(ways).grown(LEEWAY * environment.metre()), thrown().count());
+        walls.focus(region, count, |walls| self.move_parcels(walls, environment));
+    }
+
+    fn move_parcels(&mut self, walls: &Geometry, environment: &Environment) {
         let (metre, mut is_still) = (environment.metre(), true);
         let pace = if self.recipe.loose { 0.4 } else { (2.2 * TICK_SECONDS / self.swelling()).min(1.0) };
         let is_small = |vector: Vec3| vector.length_squared() < AT_REST * AT_REST * metre * metre;

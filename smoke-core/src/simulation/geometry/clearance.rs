@@ -5,6 +5,7 @@
 
 use glam::Vec3;
 
+use super::nearby::Set;
 use super::stretches::Stretch;
 use super::{Aabb, Geometry, Query, Search, Solid, inv_direction};
 use crate::simulation::lanes::{self, LANES, by_axis};
@@ -92,6 +93,20 @@ impl Geometry<'_> {
             (share < 1.0).then(|| ((first + (last - first) * f64::from(share)) as f32).min(1.0 - f32::EPSILON))
         };
         self.stretches(from, to).find_map(barred).unwrap_or(1.0)
+    }
+
+    /// Ends each of some rays from one point, a direction and a length, at its [clearance](Self::clearance).
+    pub fn shorten(&self, from: Vec3, rays: &mut [(Vec3, f32)]) {
+        let (end, level) = (|&(direction, length): &(Vec3, f32)| from + direction * length, SimdLevel::new());
+        self.focus(Aabb::of(rays.iter().map(end).chain([from])), rays.len(), |walls| {
+            for rays in rays.chunks_mut(LANES) {
+                let ends = std::array::from_fn(|lane| rays.get(lane).map_or(from, end));
+                let near = walls.nearby.map(|it| dispatch!(level, simd => it.along_lanes(from, by_axis(simd, &ends))));
+                for (((_, length), end), among) in rays.iter_mut().zip(ends).zip(near.unwrap_or([Set::MAX; _])) {
+                    *length *= if among == 0 { 1.0 } else { Geometry { among, ..*walls }.clearance(from, end) };
+                }
+            }
+        });
     }
 
     pub(super) fn clearance_of_stretch(&self, from: Vec3, to: Vec3) -> f32 {

@@ -45,7 +45,7 @@ use glam::Vec3;
 
 use crate::{Obstacle, Space, Stops};
 use contents::Contents;
-use nearby::Nearby;
+use nearby::{Nearby, Set};
 use revision::Revision;
 
 /// Particles keep this many metres off a surface, so that rounding cannot take them through it.
@@ -91,6 +91,8 @@ pub(crate) struct Geometry<'a> {
     obstacles: &'a [Obstacle],
     /// What [`focus`](Self::focus) has gathered.
     nearby: Option<&'a Nearby<'a>>,
+    /// Those of its items that can matter.
+    among: Set,
     has_levels: bool,
     /// Levels count as walls.
     has_walls: bool,
@@ -120,6 +122,7 @@ impl<'a> Geometry<'a> {
             revision: None,
             has_entity_walls: false,
             nearby: None,
+            among: Set::MAX,
             has_levels: false,
             has_walls: false,
             has_colliders: !obstacles.is_empty(),
@@ -252,7 +255,7 @@ impl<'a> Geometry<'a> {
         let Some((nearby, near)) = self.nearby.and_then(|it| Some((it, it.overlapping(&query.region())?))) else {
             return self.search_trees(query, moving);
         };
-        for (_, item) in nearby.items(near) {
+        for (_, item) in nearby.items(near & self.among) {
             match item.obstacle {
                 Some(obstacle) if self.counts(obstacle) => moving(query, obstacle),
                 None if self.has_levels && query.rank(&item.bounds).is_some() => query.meet(&item.solid),

@@ -1,10 +1,11 @@
 //! The few solids around one cloud. Its particles ask nearly the same question, so the trees are searched once for all.
 
+use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use glam::Vec3A;
 
 use super::{Aabb, Block, Geometry, Query, Search, Solid};
-use crate::simulation::lanes::Floats;
+use crate::simulation::lanes::{self, Floats, LANES, Vectors};
 use crate::{Obstacle, Vec3};
 
 /// A set of items, with a bit for each.
@@ -31,9 +32,9 @@ pub(super) struct Nearby<'a> {
     /// The thickest skin in the region.
     skin: f32,
     slices_per_unit: Vec3A,
-    items: [Option<Item<'a>>; MOST_ITEMS],
-    /// It goes past the most if they do not fit.
-    count: usize,
+    items: ArrayVec<Item<'a>, MOST_ITEMS>,
+    /// Whether there are more than those.
+    overflows: bool,
     /// All but the colliders.
     pub walls: Set,
     /// By axis and slice: the items that begin in it or before it, and those that end in it or after it.
@@ -54,9 +55,8 @@ impl<'a> Geometry<'a> {
             region,
             skin: skin_in(region),
             slices_per_unit: (SLICES - 1) as f32 / Vec3A::from(region.high - region.low),
-            // A constant would be copied whole, where this writes only the tags.
-            items: std::array::from_fn(|_| None),
-            count: 0,
+            items: ArrayVec::new(),
+            overflows: false,
             walls: 0,
             begun: [[0; _]; _],
             unended: [[0; _]; _],
@@ -79,7 +79,7 @@ impl<'a> Geometry<'a> {
                 });
             }
         });
-        if nearby.count > MOST_ITEMS || !nearby.slices_per_unit.is_finite() {
+        if nearby.overflows || !nearby.slices_per_unit.is_finite() {
             return false;
         }
         for (begun, unended) in nearby.begun.iter_mut().zip(&mut nearby.unended) {
@@ -111,7 +111,7 @@ impl<'a> Geometry<'a> {
             is_inside &= (is_within & (one + other).is_finite()).to_bitmask() as u16;
         }
         let mut is_near = fearless_simd::mask32x16::splat(low[0].simd, false);
-        for Item { bounds, .. } in nearby.items[..nearby.count].iter().flatten() {
+        for Item { bounds, .. } in &nearby.items {
             is_near |= low[0].simd_le(bounds.high.x)
                 & high[0].simd_ge(bounds.low.x)
                 & (low[1].simd_le(bounds.high.y) & high[1].simd_ge(bounds.low.y))
@@ -122,17 +122,37 @@ impl<'a> Geometry<'a> {
 }
 
 impl<'a> Nearby<'a> {
+    /// For each of sixteen lines from a point, the items that it may come within two skins of.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn along_lanes<S: Simd>(&self, from: Vec3, ends: Vectors<S>) -> [Set; LANES] {
+        let (mut sets, mut paces) = ([0; LANES], ends);
+        for (axis, pace) in paces.iter_mut().enumerate() {
+            *pace = (1.0 / (*pace - from[axis])).max(-1e20).min(1e20);
+        }
+        for (index, Item { bounds, .. }) in self.items.iter().enumerate() {
+            let Aabb { low, high } = bounds.grown(2.0 * self.skin).shifted(-from);
+            let (mut enters, mut leaves) = (Floats::splat(ends[0].simd, 0.0), Floats::splat(ends[0].simd, 1.0));
+            for (axis, &pace) in paces.iter().enumerate() {
+                let (one, other) = (pace * low[axis], pace * high[axis]);
+                (enters, leaves) = (enters.max(one.min(other)), leaves.min(one.max(other)));
+            }
+            lanes::each(enters.simd_le(leaves).to_bitmask() as u16).for_each(|lane| sets[lane] |= 1 << index);
+        }
+        sets
+    }
+
     fn add(&mut self, item: Item<'a>) {
-        if self.count < MOST_ITEMS {
-            let (bit, first, last) = (1 << self.count, self.slices(item.bounds.low), self.slices(item.bounds.high));
+        self.overflows |= self.items.is_full();
+        if !self.overflows {
+            let (bit, first, last) =
+                (1 << self.items.len(), self.slices(item.bounds.low), self.slices(item.bounds.high));
             for axis in 0..3 {
                 self.begun[axis][first[axis]] |= bit;
                 self.unended[axis][last[axis]] |= bit;
             }
             self.walls |= if item.obstacle.is_none_or(|it| it.stops().is_some()) { bit } else { 0 };
-            self.items[self.count] = Some(item);
+            self.items.push(item);
         }
-        self.count += 1;
     }
 
     #[inline(always)]
@@ -159,7 +179,7 @@ impl<'a> Nearby<'a> {
         std::iter::from_fn(move || {
             let index = set.trailing_zeros() as usize;
             set &= set.wrapping_sub(1);
-            Some((index, self.items.get(index)?.as_ref()?))
+            Some((index, self.items.get(index)?))
         })
     }
 }
@@ -167,7 +187,7 @@ impl<'a> Nearby<'a> {
 impl Search<Solid> for Nearby<'_> {
     #[inline]
     fn rank(&self, bounds: &Aabb) -> Option<f32> {
-        (self.count <= MOST_ITEMS && self.region.overlaps(bounds)).then_some(0.0)
+        (!self.overflows && self.region.overlaps(bounds)).then_some(0.0)
     }
 
     fn meet(&mut self, solid: &Solid) {
@@ -225,6 +245,10 @@ mod tests {
                 assert!(focused.nearby.is_some() && answers(focused) == answers(&walls));
             });
         });
+        let (eye, ways) = (moves[0][0], moves.iter().map(|[from, to]| (*to - *from).normalize()));
+        let mut rays: Vec<_> = Vec3::AXES.into_iter().chain(ways).map(|way| (way, 6.0)).collect();
+        world.each_broad_phase(&mut |broad_phase| broad_phase.geometry().shorten(eye, &mut rays));
+        assert!(rays.iter().all(|&(way, length)| length == 6.0 * world.clearance(eye, eye + way * 6.0)));
         let mut are_clear = vec![true; moves.len()];
         world.trace_movable(&moves, &mut are_clear);
         world.each_broad_phase(&mut |broad_phase| broad_phase.trace_levels(&moves, &mut are_clear));

@@ -3,7 +3,7 @@ use glam::UVec2;
 use super::World;
 use crate::limits::MAX_MAGNITUDE;
 use crate::optics::Source;
-use crate::simulation::geometry::{Aabb, Geometry};
+use crate::simulation::geometry::Geometry;
 use crate::simulation::lanes::LANES;
 use crate::simulation::sight::{DensityGrid, Fan, Medium, PointDensity, Ray, Scan, Segment, SightQuery};
 use crate::{Facing, Layer, Outcome, Point, Pose, Vec3};
@@ -198,10 +198,7 @@ impl<'a> Sight<'a> {
     /// Ends each of some rays, a direction and a length, where walls or smoke hide what is beyond.
     fn shorten(&self, eye: Vec3, rays: &mut [(Vec3, f32)], threshold: f32) {
         rays.iter_mut().for_each(|(_, range)| *range = if *range > 0.0 { range.min(MAX_MAGNITUDE) } else { 0.0 });
-        let region = Aabb::of(rays.iter().map(|&(direction, range)| eye + direction * range).chain([eye]));
-        self.walls().focus(region, rays.len(), |walls| {
-            rays.iter_mut().for_each(|(direction, range)| *range *= walls.clearance(eye, eye + *direction * *range));
-        });
+        self.walls().shorten(eye, rays);
         let precision = PRECISION * self.world.environment().metre();
         for rays in rays.chunks_mut(LANES) {
             let distances = Fan::new(self.medium, eye, rays).distances(threshold, precision, &|fan| self.gather(fan));
