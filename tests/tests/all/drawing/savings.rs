@@ -2,7 +2,7 @@
 
 use smoke_core::__private::simd;
 use smoke_raster::gpu::{Backend, Device, Draw, Renderer, Target};
-use smoke_raster::{Beam, DrawCost, Texture};
+use smoke_raster::{Beam, DrawCost, Light, Texture};
 use tests::{daylight, flat_gas, grenades};
 
 use super::sprites::STILL;
