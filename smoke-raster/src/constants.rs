@@ -17,6 +17,8 @@ macro_rules! shared_constants {
 shared_constants! {
     /// What is taken from every texel by the end of a life. `optics::billow_mass` follows from it.
     EROSION = 0.35;
+    /// In radii: no billow stamp has any smoke further out.
+    BILLOW_REACH = 0.98;
     /// Under this radius in pixels a stamp has no grain, which would only shimmer.
     PLAIN_RADIUS = 2.0;
     /// From this radius on it has all its grain.

@@ -98,7 +98,7 @@ mod tests {
     use smoke_core::optics::{Profile, billow_mass};
 
     use super::*;
-    use crate::constants::EROSION;
+    use crate::constants::{BILLOW_REACH, EROSION};
 
     /// Each texel's distance from the centre of its stamp, and its density, in the firm stamps or the wispy ones.
     fn densities(set: usize) -> impl Iterator<Item = (f32, f32)> {
@@ -130,6 +130,6 @@ mod tests {
 
     #[test]
     fn no_stamp_has_smoke_at_its_rim() {
-        assert!(densities(0).chain(densities(1)).all(|(r, density)| r < 0.99 || density == 0.0));
+        assert!(densities(0).chain(densities(1)).all(|(r, density)| r < BILLOW_REACH || density == 0.0));
     }
 }

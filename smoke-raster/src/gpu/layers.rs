@@ -7,6 +7,7 @@ use super::shader_kind::ShaderKind;
 use super::submit::{Gpu, HOLES, SECOND, SUMS, into_scratch, onto_frame};
 use super::uniforms::Table;
 use super::{Draw, Shader, instances};
+use crate::constants::BILLOW_REACH;
 use crate::frame::{StampKind, StampLight, WORTH_SAVING, coarsest_divisor, halvings_of};
 use crate::rect::Rect;
 use crate::{Batch, Resolution};
@@ -36,7 +37,8 @@ impl Gpu<'_> {
         };
         let mut add = |kind: ShaderKind, index: usize, table: &Table, divisor: u32| {
             let draw = into_scratch(Shader::new(kind, is_detailed), index, table);
-            let fragments = area / (divisor * divisor) as f32;
+            let side = if kind == ShaderKind::Billow { BILLOW_REACH } else { 1.0 } / divisor as f32;
+            let fragments = area * side * side;
             self.queue.run(&Draw { instances, reads_atlas: kind.reads_atlas(), ..draw }, fragments);
         };
         add(sums, SUMS, &table, divisor);

@@ -54,6 +54,7 @@ impl ShaderKind {
             }
             Self::Beam | Self::Holes => glsl!("SMOKE_BEAM" in ["vertex"]),
             Self::Volume | Self::Totals => glsl!("SMOKE_VOLUME" in ["details", "vertex"]),
+            Self::Billow => glsl!("SMOKE_BILLOW" in ["vertex"]),
             _ => glsl!(["vertex"]),
         }
     }

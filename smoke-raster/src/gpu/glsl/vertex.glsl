@@ -69,6 +69,9 @@ vec2 smoke_vertex(vec2 corner, vec4 a, vec4 b, vec4 c) {
         return smoke_stroke_corner(corner, mix(a.xyz, c.xyz, SMOKE_SPAN.x), mix(a.xyz, c.xyz, SMOKE_SPAN.y), a.w);
     }
 #endif
+#ifdef SMOKE_BILLOW
+    corner *= SMOKE_BILLOW_REACH;
+#endif
     return clamp(smoke_clip(smoke_corner(corner, a.xyz, a.w)), SMOKE_BOUNDS.xy, SMOKE_BOUNDS.zw);
 #endif
 }
