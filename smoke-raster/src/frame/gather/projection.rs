@@ -2,7 +2,6 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
-use glam::{BVec4A, Vec4};
 use smoke_core::__private::lanes::{Floats, LANES, load, load_vectors, rows};
 use smoke_core::optics::{BILLOW_VARIANTS, BallColumns, CutColumns, Cuts, MIN_STRENGTH};
 
@@ -141,10 +140,9 @@ impl SeenCuts {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> StampCuts {
         let mut cuts = StampCuts::NONE;
-        // With no branch, since nothing foretells which are used.
         for (planes, used) in self.planes.iter().zip(self.used) {
             let (is_used, free) = (used >> lane & 1 == 1, &mut cuts.planes[cuts.count % Cuts::MOST]);
-            *free = Vec4::select(BVec4A::splat(is_used), planes[lane % LANES].into(), StampCuts::NONE.planes[0]);
+            *free = std::hint::select_unpredictable(is_used, planes[lane % LANES].into(), StampCuts::NONE.planes[0]);
             cuts.count += usize::from(is_used);
         }
         cuts
