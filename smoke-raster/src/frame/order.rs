@@ -1,5 +1,5 @@
 use smoke_core::__private::simd::{SimdLevel, dispatch};
-use smoke_core::__private::sort_compactly;
+use smoke_core::__private::{prefetch, sort_compactly};
 use std::mem;
 
 /// A pool is sorted by [`counting_sort`] if its births span at most this many numbers for each sprite.
@@ -91,6 +91,7 @@ pub(crate) fn far_first(depth: f32) -> u32 {
 /// A radix sort of entries whose lower bits are in order already. It skips the bits that all of them share.
 pub(crate) fn sort_from_bit(entries: &mut [u64], spare: &mut [u64], lowest_bit: u32) {
     const DIGIT_BITS: u32 = 11;
+    const ENTRIES_IN_A_LINE: usize = 8;
     const WORTH_COUNTING: usize = 768;
     if entries.len() < WORTH_COUNTING {
         return entries.sort_unstable();
@@ -108,6 +109,8 @@ pub(crate) fn sort_from_bit(entries: &mut [u64], spare: &mut [u64], lowest_bit: 
             let place = &mut places[digit(entry)];
             to[*place as usize] = entry;
             *place += 1;
+            // The processor cannot follow this many streams by itself.
+            prefetch(to, *place as usize + ENTRIES_IN_A_LINE);
         }
         (from, to, is_in_spare) = (to, from, !is_in_spare);
     }

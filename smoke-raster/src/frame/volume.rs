@@ -163,7 +163,8 @@ impl Slicer {
             for (at, quad) in quads.iter().enumerate() {
                 let (center, radius) = quad.ball();
                 batch.set(at, center, FLAT_DEPTH * radius, quad.identity);
-                batch.whole_at[at] = quad.is_on_ground.then(|| far_first(distance(center, view) + 2.0 * radius));
+                batch.whole_at[at] =
+                    if quad.is_on_ground { distance(center, view) + 2.0 * radius } else { f32::NEG_INFINITY };
             }
             self.share(level, &batch, quads.len(), view);
         }
@@ -197,25 +198,18 @@ impl Slicer {
         if first + count > MOST_NUMBERS {
             return;
         }
-        let mut shells = [([[0; LANES]; 3], [[0.0; LANES]; 2]); BATCH / LANES];
-        dispatch!(level, simd => for (group, shells) in shells[..count.div_ceil(LANES)].iter_mut().enumerate() {
-            *shells = batch.shells(simd, group, view);
-        });
-        let (entries, mut kept) = (self.entries.grow(3 * count), 0);
-        for (at, shares) in self.shares.grow(count).iter_mut().enumerate().take(BATCH) {
-            let ((distances, [near, middle]), lane) = (&shells[at / LANES], at % LANES);
-            let (nearest, ends) = match batch.whole_at[at] {
-                Some(distance) => (distance, [0.0, 1.0, 1.0, 1.0]),
-                None => (distances[0][lane], [0.0, near[lane], middle[lane], 1.0]),
-            };
-            *shares = [ends[1], ends[2]];
-            // With no branch, since nothing foretells which shells are empty.
-            for (shell, distance) in [nearest, distances[1][lane], distances[2][lane]].into_iter().enumerate() {
-                let is_whole = (ends[shell] == 0.0) & (ends[shell + 1] == 1.0);
-                entries[kept] = entry(distance, batch.identities[at], first + at, if is_whole { WHOLE } else { shell });
-                kept += usize::from(ends[shell] < ends[shell + 1]);
+        let (shares, entries, mut kept) = (self.shares.grow(count), self.entries.grow(3 * count), 0);
+        dispatch!(level, simd => for (group, shares) in shares.chunks_mut(LANES).enumerate().take(BATCH / LANES) {
+            let shared = batch.shared(simd, group, first + group * LANES, view);
+            for (lane, shares) in shares.iter_mut().enumerate() {
+                *shares = [shared.ends[0][lane], shared.ends[1][lane]];
+                // With no branch, since nothing foretells which shells are empty.
+                for shell in 0..3 {
+                    entries[kept] = shared.entries[shell][lane];
+                    kept += shared.holds_any[shell][lane] as usize;
+                }
             }
-        }
+        });
         self.entries.truncate(start + kept);
     }
 
@@ -282,12 +276,21 @@ struct Sharing {
     /// Their x, y, z and radius.
     balls: [[f32; BATCH]; 4],
     identities: [u32; BATCH],
-    /// The distance of one that lies whole at that, as [`far_first`] gives it.
-    whole_at: [Option<u32>; BATCH],
+    /// The distance of one that lies whole at that. For the others it is minus infinity.
+    whole_at: [f32; BATCH],
+}
+
+/// A group of sixteen, with their three shells nearest first.
+struct Shared {
+    entries: [[u64; LANES]; 3],
+    /// 1 or 0.
+    holds_any: [[u32; LANES]; 3],
+    /// The share of each that lies in the first shell, and in the first two.
+    ends: [[f32; LANES]; 2],
 }
 
 impl Sharing {
-    const EMPTY: Self = Self { balls: [[1.0; _]; _], identities: [0; _], whole_at: [None; _] };
+    const EMPTY: Self = Self { balls: [[1.0; _]; _], identities: [0; _], whole_at: [f32::NEG_INFINITY; _] };
 
     #[inline(always)]
     fn set(&mut self, at: usize, center: Vec3, radius: f32, identity: u32) {
@@ -295,10 +298,9 @@ impl Sharing {
         (x[at], y[at], z[at], radii[at], self.identities[at]) = (center.x, center.y, center.z, radius, identity);
     }
 
-    /// For a group of sixteen, the distances of each one's three shells, nearest first and as [`far_first`] gives them.
-    /// With them, the share of it that lies in the first, and in the first two.
+    /// `number` is that of the group's first.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn shells<S: Simd>(&self, simd: S, group: usize, view: &View) -> ([[u32; LANES]; 3], [[f32; LANES]; 2]) {
+    fn shared<S: Simd>(&self, simd: S, group: usize, number: usize, view: &View) -> Shared {
         let [x, y, z, radius] = self.balls.each_ref().map(|column| &column.as_chunks::<LANES>().0[group]);
         let (x, y) = (Floats::load_array_ref(simd, x), Floats::load_array_ref(simd, y));
         let (z, radius) = (Floats::load_array_ref(simd, z), Floats::load_array_ref(simd, radius));
@@ -320,15 +322,24 @@ impl Sharing {
         let near = 1.0 - (passed(steps, haste) * (1.0 - regraded) + coarse);
         let middle = 1.0 - (passed(steps - 1.0, haste) * (1.0 - regraded) + coarse);
 
-        let mut distances = [
-            first.to_bits().to_array(),
-            (first + step).to_bits().to_array(),
-            (first + step * 2.0).to_bits().to_array(),
-        ];
-        for distance in distances.as_flattened_mut() {
-            *distance = far_first(f32::from_bits(*distance));
+        let whole_at = Floats::load_array_ref(simd, &self.whole_at.as_chunks::<LANES>().0[group]);
+        let (is_whole, all) = (whole_at.simd_gt(f32::NEG_INFINITY), Floats::splat(simd, 1.0));
+        let [near, middle] = [is_whole.select(all, near).to_array(), is_whole.select(all, middle).to_array()];
+        let distances =
+            [is_whole.select(whole_at, first).to_array(), (first + step).to_array(), (first + step * 2.0).to_array()];
+        let (ends, identities) =
+            ([[0.0; LANES], near, middle, [1.0; LANES]], &self.identities.as_chunks::<LANES>().0[group]);
+        let mut shared = Shared { entries: [[0; LANES]; 3], holds_any: [[0; LANES]; 3], ends: [near, middle] };
+        for shell in 0..3 {
+            for lane in 0..LANES {
+                let (from, to) = (ends[shell][lane], ends[shell + 1][lane]);
+                let which = if (from == 0.0) & (to == 1.0) { WHOLE } else { shell };
+                shared.entries[shell][lane] =
+                    entry(far_first(distances[shell][lane]), identities[lane], number + lane, which);
+                shared.holds_any[shell][lane] = u32::from(from < to);
+            }
         }
-        (distances, [near.to_array(), middle.to_array()])
+        shared
     }
 }
 
