@@ -1,6 +1,6 @@
 //! How far along a ray can one see? Sixteen rays from one eye are asked at once.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{mask32x16, prelude::*};
 use glam::Vec3;
 
 use super::chord::{Chords, Lines, OneBall, Sums};
@@ -31,12 +31,25 @@ pub(crate) struct Fan<'a> {
     extents: [Column; 2],
 }
 
-/// Two distances along a ray, each with the optical depth before it, and where to look between them.
-#[derive(Clone, Copy, Default)]
-struct Bracket {
-    clear: [f32; 2],
-    hidden: [f32; 2],
-    guess: f32,
+/// A distance along each ray, and the optical depth before it.
+#[derive(Clone, Copy)]
+struct Probe<S: Simd> {
+    distance: Floats<S>,
+    depth: Floats<S>,
+}
+
+impl<S: Simd> Probe<S> {
+    /// Where the depth would be `deepest`, if it grew evenly from this probe to the `next`.
+    #[inline(always)]
+    fn crossing(self, next: Self, deepest: f32) -> Floats<S> {
+        self.distance + (next.distance - self.distance) * ((deepest - self.depth) / (next.depth - self.depth))
+    }
+
+    /// This one in some lanes, and the `other` in the rest.
+    #[inline(always)]
+    fn or(self, other: Self, lanes: mask32x16<S>) -> Self {
+        Self { distance: lanes.select(self.distance, other.distance), depth: lanes.select(self.depth, other.depth) }
+    }
 }
 
 impl<'a> Fan<'a> {
@@ -59,65 +72,70 @@ impl<'a> Fan<'a> {
         if deepest < 0.0 {
             return [0.0; LANES];
         }
-        let crossing =
-            |[from, least]: [f32; 2], [to, most]: [f32; 2]| from + (to - from) * ((deepest - least) / (most - least));
-        let (mut distances, mut brackets) = (self.lengths, [Bracket::default(); LANES]);
-        self.probes = [self.lengths; 2];
-        let [_, whole] = self.sound(gather);
-        self.rays &= (0..LANES).fold(0, |hidden, lane| hidden | u16::from(whole[lane] > deepest) << lane);
-        for lane in lanes::each(self.rays) {
-            let clear = [self.extents[0][lane].max(0.0), 0.0];
-            let hidden = [self.extents[1][lane].min(self.lengths[lane]), whole[lane]];
-            brackets[lane] = Bracket { clear, hidden, guess: crossing(clear, hidden) };
-        }
+        dispatch!(self.medium.simd, simd => self.search(simd, deepest, precision, gather).to_array())
+    }
+
+    /// Closes in on the distance before which the optical depth is `deepest`, between a clear probe and a hidden one.
+    #[inline(always)]
+    fn search<S: Simd>(&mut self, simd: S, deepest: f32, precision: f32, gather: &dyn Fn(&mut Self)) -> Floats<S> {
+        let mut distances = load(simd, &self.lengths);
+        let [_, whole] = self.sound([distances; 2], gather);
+        self.rays &= whole.depth.simd_gt(deepest).to_bitmask() as u16;
+        let mut clear = Probe { distance: load(simd, &self.extents[0]).max(0.0), depth: Floats::splat(simd, 0.0) };
+        let mut hidden = Probe { distance: load(simd, &self.extents[1]).min(distances), ..whole };
+        let mut guess = clear.crossing(hidden, deepest);
         for step in 0..=STEPS[1] {
-            for lane in lanes::each(self.rays) {
-                let Bracket { clear, hidden, guess } = brackets[lane];
-                if hidden[0] - clear[0] <= precision || step == STEPS[1] {
-                    distances[lane] = crossing(clear, hidden).max(clear[0]).min(hidden[0]);
-                    self.rays ^= 1 << lane;
-                }
-                let is_sound = step < STEPS[0] && clear[0] < guess && guess < hidden[0];
-                let middle = if is_sound { guess } else { 0.5 * (clear[0] + hidden[0]) };
-                self.probes[0][lane] = (middle - 0.49 * precision).max(clear[0]);
-                self.probes[1][lane] = (middle + 0.49 * precision).min(hidden[0]);
-            }
+            let (from, to) = (clear.distance, hidden.distance);
+            let done = if step == STEPS[1] { u16::MAX } else { (to - from).simd_le(precision).to_bitmask() as u16 };
+            let found = clear.crossing(hidden, deepest).max_precise(from).min_precise(to);
+            distances = lanes::mask(simd, self.rays & done).select(found, distances);
+            self.rays &= !done;
             if self.rays == 0 {
                 break;
             }
-            let depths = self.sound(gather);
-            for lane in lanes::each(self.rays) {
-                let ([near, far], bracket) =
-                    ([0, 1].map(|it| [self.probes[it][lane], depths[it][lane]]), &mut brackets[lane]);
-                (bracket.clear, bracket.hidden) = match [near[1] > deepest, far[1] > deepest] {
-                    [true, _] => (bracket.clear, near),
-                    [false, true] => (near, far),
-                    [false, false] => (far, bracket.hidden),
-                };
-                bracket.guess = crossing(near, far);
+            let mut middle = (from + to) * 0.5;
+            if step < STEPS[0] {
+                middle = (from.simd_lt(guess) & guess.simd_lt(to)).select(guess, middle);
             }
+            let [near, far] =
+                self.sound([(middle - 0.49 * precision).max(from), (middle + 0.49 * precision).min(to)], gather);
+            let (near_is_hidden, far_is_hidden) = (near.depth.simd_gt(deepest), far.depth.simd_gt(deepest));
+            clear = clear.or(near.or(far, far_is_hidden), near_is_hidden);
+            hidden = near.or(far.or(hidden, far_is_hidden), near_is_hidden);
+            guess = near.crossing(far, deepest);
         }
         distances
     }
 
-    /// The optical depths before the probes.
-    fn sound(&mut self, gather: &dyn Fn(&mut Self)) -> [Column; 2] {
-        let ends = || lanes::each(self.rays).map(|lane| self.direction(lane) * self.probes[1][lane]);
-        let way = ends().sum::<Vec3>().normalize_or_zero();
-        let (mut span, mut squared) = ([0.0_f32; 2], 0.0_f32);
-        for end in ends() {
-            let along = end.dot(way);
-            (span, squared) =
-                ([span[0].min(along), span[1].max(along)], squared.max(end.distance_squared(way * along)));
-        }
-        (self.axis, self.reach) = (Segment::new(self.axis.start, way, span), 1.001 * squared.sqrt());
+    /// Finds the optical depths before a nearer and a farther distance, along the rays that are still asked about.
+    #[inline(always)]
+    fn sound<S: Simd>(&mut self, [near, far]: [Floats<S>; 2], gather: &dyn Fn(&mut Self)) -> [Probe<S>; 2] {
+        let (simd, optics) = (near.simd, self.medium.optics);
+        let (asked, zero) = (lanes::mask(simd, self.rays), Floats::splat(simd, 0.0));
+        self.probes = [asked.select(near, zero).to_array(), asked.select(far, zero).to_array()];
+        self.enclose_probes(simd);
         (self.sums, self.extents) = (Default::default(), [[f32::MAX; LANES], [f32::MIN; LANES]]);
         gather(self);
-        let mut depths = [[0.0; LANES]; 2];
-        dispatch!(self.medium.simd, simd => for (depth, sums) in depths.iter_mut().zip(&self.sums) {
-            *depth = Sums::load(simd, sums).optical_depths(&self.medium.optics).to_array();
-        });
-        depths
+        [
+            Probe { distance: near, depth: Sums::load(simd, &self.sums[0]).optical_depths(&optics) },
+            Probe { distance: far, depth: Sums::load(simd, &self.sums[1]).optical_depths(&optics) },
+        ]
+    }
+
+    /// Fits the axis and the reach round the rays, up to their farther probes.
+    #[inline(always)]
+    fn enclose_probes<S: Simd>(&mut self, simd: S) {
+        let lengths = load(simd, &self.probes[1]);
+        let [x, y, z] = load_vectors(simd, &self.directions);
+        let ends @ [x, y, z] = [x * lengths, y * lengths, z * lengths];
+        // Lane by lane, so that every SIMD level gives the same sums.
+        let way =
+            Vec3::from([x.to_array(), y.to_array(), z.to_array()].map(|axis| axis.iter().sum())).normalize_or_zero();
+        let along = lanes::dot(ends, lanes::splat_vector(simd, way));
+        let aside = [x - along * way.x, y - along * way.y, z - along * way.z];
+        let span = [along.reduce_min().min(0.0), along.reduce_max().max(0.0)];
+        self.axis = Segment::new(self.axis.start, way, span);
+        self.reach = 1.001 * lanes::dot(aside, aside).reduce_max().sqrt();
     }
 
     fn direction(&self, lane: usize) -> Vec3 {
