@@ -72,11 +72,16 @@ impl Particles {
 
     /// The least and the greatest of its particles' numbers.
     fn births(&self, level: SimdLevel) -> RangeInclusive<u64> {
-        let (mut first, mut last) = (u64::MAX, 0);
-        dispatch!(level, _ => for extra in &self.pool.extras {
-            (first, last) = (first.min(extra.number), last.max(extra.number));
+        let (extras, mut firsts, mut lasts) = (&self.pool.extras[..], [u64::MAX; LANES], [0; LANES]);
+        let (groups, rest) = extras.as_chunks::<LANES>();
+        dispatch!(level, _ => for (index, group) in groups.iter().enumerate() {
+            prefetch_run(extras, index * LANES + 2 * FORESIGHT, LANES);
+            for (lane, extra) in group.iter().enumerate() {
+                (firsts[lane], lasts[lane]) = (firsts[lane].min(extra.number), lasts[lane].max(extra.number));
+            }
         });
-        first..=last
+        let rest = rest.iter().map(|extra| extra.number);
+        rest.clone().chain(firsts).fold(u64::MAX, u64::min)..=rest.chain(lasts).fold(0, u64::max)
     }
 
     /// No ball reaches out of these bounds.
