@@ -28,7 +28,7 @@ impl Map {
         Ok(Self { world: world_of(town::level(detail))?, grenades: town::GRENADES, floors })
     }
 
-    /// An OBJ or glTF file, in metres with y up. The grenades go to its most cluttered floors, near each other.
+    /// An OBJ or glTF file, in metres with y up, near the origin. The grenades go to its most cluttered floors, near each other.
     pub fn open(path: &Path) -> Result<Self> {
         let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         let level = match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
@@ -45,7 +45,12 @@ impl Map {
                 grenades.push(floor + Vec3::Y * 0.3);
             }
         }
-        let no_room = || format!("{} has no room for four grenades 9 m apart; is it in metres, y up?", path.display());
+        let no_room = || {
+            format!(
+                "{} has no room for four grenades 9 m apart; is it in metres, y up, and within 1 km of the origin?",
+                path.display()
+            )
+        };
         Ok(Self { grenades: *grenades.first_chunk().with_context(no_room)?, world, floors })
     }
 

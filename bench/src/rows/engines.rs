@@ -73,7 +73,7 @@ impl Engine {
         let (mut answer, stopped) = (String::new(), || format!("{} has stopped", self.name));
         writeln!(self.process.stdin.as_mut().with_context(stopped)?).ok().with_context(stopped)?;
         self.answers.read_line(&mut answer)?;
-        Ok(Duration::from_nanos(answer.trim().parse().with_context(stopped)?))
+        Ok(Duration::from_nanos(answer.trim().parse().ok().with_context(stopped)?))
     }
 
     pub fn race<const N: usize>(ours: impl Iterator<Item = Runner<'static>>, peers: [Self; N]) -> Result<Race> {
