@@ -79,10 +79,13 @@ impl<'a> Fan<'a> {
     #[inline(always)]
     fn search<S: Simd>(&mut self, simd: S, deepest: f32, precision: f32, gather: &dyn Fn(&mut Self)) -> Floats<S> {
         let mut distances = load(simd, &self.lengths);
-        let [_, whole] = self.sound([distances; 2], gather);
+        let [half, whole] = self.sound([distances * 0.5, distances], gather);
         self.rays &= whole.depth.simd_gt(deepest).to_bitmask() as u16;
         let mut clear = Probe { distance: load(simd, &self.extents[0]).max(0.0), depth: Floats::splat(simd, 0.0) };
         let mut hidden = Probe { distance: load(simd, &self.extents[1]).min(distances), ..whole };
+        let is_between = clear.distance.simd_lt(half.distance) & half.distance.simd_lt(hidden.distance);
+        let is_hidden = half.depth.simd_gt(deepest);
+        (clear, hidden) = (half.or(clear, is_between & !is_hidden), half.or(hidden, is_between & is_hidden));
         let mut guess = clear.crossing(hidden, deepest);
         for step in 0..=STEPS[1] {
             let (from, to) = (clear.distance, hidden.distance);
