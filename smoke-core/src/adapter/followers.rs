@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
-use crate::{Space, World};
+use crate::{Error, Producer, Space, WatchSettings, World};
 
 /// Where a node is.
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +30,14 @@ pub trait Graph {
     /// A node's tags.
     fn tags(&self, node: u64) -> impl Iterator<Item = &str>;
 
-    /// The nodes that it watches.
-    fn targets(&self, node: u64) -> impl Iterator<Item = u64>;
+    /// Whether the engine leaves it undrawn, by its own switch or by a parent's.
+    fn is_hidden(&self, node: u64) -> bool;
+
+    /// The nodes that it watches, and how.
+    fn targets(&self, node: u64) -> impl Iterator<Item = (u64, WatchSettings)>;
+
+    /// Takes note that the world refused one of a node's settings.
+    fn refuse(&mut self, node: u64, error: Error);
 
     /// Gives the world what has changed in a node's scripts.
     fn sync_scripts(&mut self, node: u64, given: &mut Self::Given, entity: u64, world: &mut World);
@@ -45,8 +51,17 @@ pub struct Followers<Given> {
     /// The nodes that a restored world knows of, until the next sync has found which are left.
     restored: Vec<u64>,
     /// The sorted pairs of watcher and target that scripts have asked for, and room for the next such list.
-    watches: Vec<(u64, u64)>,
-    next_watches: Vec<(u64, u64)>,
+    watches: Vec<Watch>,
+    next_watches: Vec<Watch>,
+    /// Whether the world may hide the smoke of any node, and room for the producers that are to be hidden or shown.
+    has_hidden: bool,
+    on_nodes: Vec<(Producer, bool)>,
+}
+
+#[derive(Clone)]
+struct Watch {
+    pair: (u64, u64),
+    settings: WatchSettings,
 }
 
 #[derive(Clone, Default)]
@@ -60,6 +75,8 @@ struct Follower<Given> {
     is_present: bool,
     /// Its velocity in the world is the engine's, and not the game's own.
     has_velocity: bool,
+    /// Whether its node was hidden at the last sync, and at this one. It starts as hidden, as a restored one may be.
+    hidden: [bool; 2],
     tags: Vec<String>,
     given: Given,
 }
@@ -99,7 +116,8 @@ impl<Given: Default> Followers<Given> {
             for old in [Some(node), self.node(entity)].into_iter().flatten() {
                 if let Some(mut follower) = self.by_node.remove(&old) {
                     self.nodes.remove(&follower.entity);
-                    self.watches.retain(|&(watcher, target)| ![watcher, target].contains(&follower.entity));
+                    self.watches
+                        .retain(|&Watch { pair: (watcher, target), .. }| ![watcher, target].contains(&follower.entity));
                     follower.release(world);
                 }
             }
@@ -120,6 +138,7 @@ impl<Given: Default> Followers<Given> {
     /// Forgets what the last world was given. `restored` lists the new one's entities that are numbers of nodes.
     pub fn start_over(&mut self, restored: impl Iterator<Item = u64>) {
         self.by_node.values_mut().for_each(Follower::start_over);
+        self.by_node.values_mut().for_each(|follower| follower.hidden = [true; 2]);
         self.watches.clear();
         self.restored = restored.collect();
     }
@@ -129,6 +148,7 @@ impl<Given: Default> Followers<Given> {
         for gone in self.restored.drain(..).filter(|&node| !graph.contains(node) && !self.nodes.contains_key(&node)) {
             world.remove(gone);
         }
+        self.has_hidden = false;
         for (&node, follower) in &mut self.by_node {
             let is_wanted = mem::take(&mut follower.is_wanted) || follower.is_pinned;
             follower.is_pinned &= graph.contains(node);
@@ -140,6 +160,8 @@ impl<Given: Default> Followers<Given> {
                 }
                 Some(at) => {
                     follower.is_present = true;
+                    follower.hidden = [follower.hidden[1], graph.is_hidden(node)];
+                    self.has_hidden |= follower.hidden != [false; 2];
                     follower.place(at, world);
                     follower.sync_tags(|| graph.tags(node), world);
                     graph.sync_scripts(node, &mut follower.given, follower.entity, world);
@@ -147,6 +169,7 @@ impl<Given: Default> Followers<Given> {
                 None => follower.release(world),
             }
         }
+        self.sync_hidden(world);
         self.sync_watchers(graph, world);
     }
 
@@ -160,24 +183,48 @@ impl<Given: Default> Followers<Given> {
     fn follow(&mut self, node: u64) -> &mut Follower<Given> {
         self.by_node.entry(node).or_insert_with(|| {
             self.nodes.insert(node, node);
-            Follower { entity: node, ..Follower::default() }
+            Follower { entity: node, hidden: [true; 2], ..Follower::default() }
         })
     }
 
+    /// What the game itself has hidden on a node that stays in view is left alone.
+    fn sync_hidden(&mut self, world: &mut World) {
+        if !self.has_hidden {
+            return;
+        }
+        self.on_nodes.extend(world.producers_and_entities().filter_map(|(producer, entity)| {
+            let [was_hidden, is_hidden] = self.by_node.get(self.nodes.get(&entity?)?)?.hidden;
+            (was_hidden || is_hidden).then_some((producer, is_hidden))
+        }));
+        self.on_nodes.drain(..).for_each(|(producer, is_hidden)| world.set_hidden(producer, is_hidden));
+    }
+
     /// Runs once every node is in the world or out of it, since a watcher needs both of its ends.
-    fn sync_watchers(&mut self, graph: &impl Graph, world: &mut World) {
-        let Self { by_node, watches, next_watches, .. } = self;
+    fn sync_watchers(&mut self, graph: &mut impl Graph, world: &mut World) {
+        let Self { by_node, nodes, watches, next_watches, .. } = self;
         let present = |node: u64| by_node.get(&node).filter(|it| it.is_present).map(|it| it.entity);
         next_watches.clear();
         for (&node, follower) in by_node.iter().filter(|(_, follower)| follower.is_present) {
-            next_watches.extend(graph.targets(node).filter_map(present).map(|target| (follower.entity, target)));
+            let watch = |(target, settings)| Some(Watch { pair: (follower.entity, present(target)?), settings });
+            next_watches.extend(graph.targets(node).filter_map(watch));
         }
-        next_watches.sort_unstable();
-        for &(entity, target) in watches.iter().filter(|pair| next_watches.binary_search(pair).is_err()) {
-            world.unwatch(entity, target);
+        next_watches.sort_unstable_by_key(|watch| watch.pair);
+        next_watches.dedup_by_key(|watch| watch.pair);
+        let find = |among: &[Watch], pair: (u64, u64)| among.binary_search_by_key(&pair, |watch| watch.pair).ok();
+        for Watch { pair, .. } in watches.iter().filter(|watch| find(next_watches, watch.pair).is_none()) {
+            world.unwatch(pair.0, pair.1);
         }
-        for &(entity, target) in next_watches.iter().filter(|pair| watches.binary_search(pair).is_err()) {
-            world.watch(entity, target);
+        for Watch { pair: pair @ (entity, target), settings } in &*next_watches {
+            let last = find(watches, *pair).map(|place| &watches[place].settings);
+            if last.is_none() {
+                world.watch(*entity, *target);
+            }
+            // A script that says nothing leaves the settings that the game gave the pair.
+            if settings != last.unwrap_or(&WatchSettings::default())
+                && let Err(error) = world.watch_with(*entity, *target, settings.clone())
+            {
+                graph.refuse(nodes[entity], error);
+            }
         }
         mem::swap(watches, next_watches);
     }

@@ -5,6 +5,7 @@
 //! with it, whether or not the engine tells of that.
 
 mod attachments;
+mod audiences;
 mod device;
 mod followers;
 mod levels;
@@ -13,9 +14,10 @@ mod scripts;
 mod snapshot;
 
 pub use attachments::{Attachment, Counted};
+pub use audiences::Audiences;
 pub use device::*;
 pub use followers::{Followers, Graph, Placement};
-pub use levels::Levels;
+pub use levels::{LevelPlan, Levels};
 pub use one::One;
 pub use scripts::{Many, Orphans, Running, Script, Single, Tuning};
 pub use snapshot::Snapshot;
@@ -38,6 +40,11 @@ impl Restored {
     pub fn of(world: &World) -> Self {
         Self { emitters: Orphans::of(world), gases: Orphans::of(world), effects: Orphans::of(world) }
     }
+}
+
+/// What a restart leaves of a world: these settings, and the levels that no node gave it.
+pub fn restarted(world: &World, settings: &WorldSettings) -> World {
+    World::with_settings(world.space(), settings.clone()).expect("these settings are in use").with_own_levels_of(world)
 }
 
 /// A world for an engine that measures in metres in 2D as well. Unless it is given, the scale is that of 3D.

@@ -143,6 +143,11 @@ impl BroadPhase {
         self.opaque().clearance(self.space.confine(from), self.space.confine(to))
     }
 
+    /// How far light gets past the levels alone.
+    pub fn clearance_of_levels(&self, from: Vec3, to: Vec3) -> f32 {
+        self.opaque().only_levels().clearance(self.space.confine(from), self.space.confine(to))
+    }
+
     /// Finds the lines that a wall on an entity stops light along.
     pub(crate) fn trace_movable(&self, lines: &[[Vec3; 2]], are_clear: &mut [bool]) {
         self.opaque().without_levels().trace(lines, are_clear);

@@ -44,10 +44,11 @@ pub struct LevelId(pub(crate) u64);
 /// assert_eq!(world.density([140.0, 60.0]), 0.0);
 /// # Ok::<(), smoke_core::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Level {
     cells: Option<Cells>,
-    /// By what they stop, in the order of [`Stops::ALL`]. Only a file gives any but the first.
+    /// By what they stop, in the order of [`Stops::ALL`]. A file or glass gives any but the first.
     pieces: [Pieces; 3],
     position: Vec3,
     scale: Option<Vec3>,
@@ -58,10 +59,11 @@ pub struct Level {
     lacks_floor: bool,
     stops: Option<Stops>,
     /// The first thing that was wrong with it.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none", serialize_with = "stored::refuse")]
     fault: Option<Error>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Cells {
     grid: TileGrid,
     size: f32,
@@ -151,12 +153,23 @@ impl Level {
     ///
     /// It need not be closed, and either winding will do. In 2D the triangles' edges are the walls.
     #[must_use]
-    pub fn with_triangles<const N: usize>(mut self, positions: &[impl Point<N> + Copy], indices: &[[u32; 3]]) -> Self {
+    pub fn with_triangles<const N: usize>(self, positions: &[impl Point<N> + Copy], indices: &[[u32; 3]]) -> Self {
+        self.with_triangles_that_stop(Stops::All, positions, indices)
+    }
+
+    /// Adds a mesh that stops only some of what the rest does. Glass stops [`Stops::Smoke`], and lets sight through.
+    #[must_use]
+    pub fn with_triangles_that_stop<const N: usize>(
+        mut self,
+        stops: Stops,
+        positions: &[impl Point<N> + Copy],
+        indices: &[[u32; 3]],
+    ) -> Self {
         if let Some(index) = indices.as_flattened().iter().find(|&&index| index as usize >= positions.len()) {
             return self.with_fault(rule::broken("indices", index, "less than the number of positions"));
         }
         if self.has_room_for(indices.len()) {
-            self.pieces[0]
+            self.pieces[stops as usize]
                 .triangles
                 .extend(indices.iter().map(|face| face.map(|index| positions[index as usize].into_vec3())));
         }
@@ -254,7 +267,7 @@ impl Level {
         Self { lacks_floor: !has_floor, ..self }
     }
 
-    /// What all of it stops. Default both smoke and sight, or for a file's walls what was chosen for each.
+    /// What all of it stops. Default both smoke and sight, but for the walls that were given something else to stop.
     #[must_use]
     pub fn with_stops(self, stops: Stops) -> Self {
         Self { stops: Some(stops), ..self }

@@ -1,6 +1,7 @@
 //! A level's walls that are not its tiles, as they were given.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 use super::{Cells, TileGrid};
@@ -8,7 +9,7 @@ use super::{Cells, TileGrid};
 use super::{Level, Stops};
 use crate::Space;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Pieces {
     /// The centre and the size of each.
     pub boxes: Vec<[Vec3; 2]>,

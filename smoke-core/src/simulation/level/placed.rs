@@ -39,6 +39,9 @@ pub(crate) struct PlacedLevel {
     /// The axes in which it is searched, if those are not the world's.
     #[serde(default, deserialize_with = "checked")]
     turn: Option<[Vec3; 3]>,
+    /// Whether an engine's node gave it, and so will give it again after a load or a restart.
+    #[serde(default, serialize_with = "crate::simulation::save::unhashed")]
+    pub is_a_nodes: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,6 +55,8 @@ struct Tiles {
 
 impl PlacedLevel {
     pub fn bake(id: LevelId, mut level: Level, environment: &Environment) -> Result<Self, Error> {
+        // One that was deserialized has not been counted yet.
+        level.has_room_for(0);
         level.fault.take().map_or(Ok(()), Err)?;
         level.anchor_at_tiles(environment.space);
         let (space, scale) = (environment.space, level.scale.unwrap_or(Vec3::ONE));
@@ -114,7 +119,15 @@ impl PlacedLevel {
             .map(|(stops, mesh)| join(mesh.digest, *stops as u64))
             .chain(turn.into_iter().flatten().map(bits));
         let first_digest = cells.chain([bits(origin), stops as u64]).chain(rest).fold(mesh.digest, join);
-        Ok(Self { id, origin, stops, mesh, tiles, first_digest, others, turn })
+        Ok(Self { id, origin, stops, mesh, tiles, first_digest, others, turn, is_a_nodes: false })
+    }
+
+    /// Carries on from the same level in another place.
+    pub fn take_over(&mut self, old: Self) {
+        self.is_a_nodes = old.is_a_nodes;
+        if let Some((tiles, old)) = self.tiles.as_mut().zip(old.tiles) {
+            tiles.grid = old.grid;
+        }
     }
 
     /// Of its walls as they are now.

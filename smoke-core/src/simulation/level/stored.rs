@@ -10,6 +10,11 @@ use crate::limits::MAX_LEVEL_PIECES;
 use crate::simulation::save::{bytes, unhashed};
 use crate::simulation::space::in_range;
 
+/// A level that could not be built lacks walls, and must not come back as a sound one.
+pub(super) fn refuse<S: Serializer>(fault: &Option<crate::Error>, _: S) -> Result<S::Ok, S::Error> {
+    Err(serde::ser::Error::custom(fault.as_ref().map_or_else(String::new, ToString::to_string)))
+}
+
 /// Records that are gathered only if they are really saved.
 struct Gathered<F>(F);
 
@@ -19,8 +24,8 @@ impl<T: bytemuck::NoUninit, F: Fn() -> Vec<T>> Serialize for Gathered<F> {
     }
 }
 
+/// A newtype, as `unhashed` writes one. RON tells that from its content.
 #[derive(Deserialize)]
-#[serde(transparent)]
 struct Records<T: bytemuck::Pod>(#[serde(deserialize_with = "bytes::deserialize::<_, T, _>")] Vec<T>);
 
 #[derive(Serialize, Deserialize)]

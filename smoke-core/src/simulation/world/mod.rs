@@ -10,7 +10,9 @@ mod emitters;
 mod entities;
 mod finished;
 mod gas;
+mod hiding;
 mod holes;
+mod levels;
 mod links;
 mod pace;
 mod producers;
@@ -277,6 +279,7 @@ impl World {
         self.blind();
         self.update_exposures();
         self.finish_effects();
+        self.forget_hidden_that_are_gone();
         self.update_watchers();
         self.scratch.cost = UpdateCost { effects, gas, particles, sight: self.scratch.stopwatch.lap() };
         Outcome::Done

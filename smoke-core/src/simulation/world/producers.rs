@@ -1,5 +1,7 @@
 //! A world's smoke as balls, all at once or a producer at a time.
 
+use serde::{Deserialize, Serialize};
+
 use super::World;
 use crate::optics::{Optics, Sink, Source, Surroundings};
 use crate::simulation::geometry::{Aabb, BroadPhase};
@@ -8,7 +10,7 @@ use crate::simulation::sight::Producers;
 use crate::{EffectId, EmitterId, GasId, Vec3};
 
 /// One of the things in a world that make smoke.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Producer {
     /// All bursts together.
@@ -53,7 +55,42 @@ impl World {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn smoke_of(&self, producer: impl Into<Producer>) -> impl Source {
-        SmokeOf { world: self, producer: producer.into() }
+        let producer = producer.into();
+        Part { world: self, visit: move |sink: &mut dyn Sink| self.visit_producer(producer, sink) }
+    }
+
+    /// The smoke of the producers that pass a test, for a camera that shows only some. A gas that an effect has released
+    /// goes with that effect.
+    ///
+    /// ```
+    /// # use smoke_core::*;
+    /// # let mut world = World::new(Space::ThreeD);
+    /// let in_cockpit = Producer::from(world.add_emitter_at([0.0, 0.0, 0.0], Preset::Exhaust)?);
+    /// let outside = world.smoke_where(|producer| producer != in_cockpit);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn smoke_where(&self, is_wanted: impl Fn(Producer) -> bool) -> impl Source {
+        let visit = move |sink: &mut dyn Sink| {
+            let wanted = self.producers().filter(|&producer| is_wanted(self.origin_of(producer)));
+            wanted.for_each(|producer| self.visit_producer(producer, sink));
+        };
+        Part { world: self, visit }
+    }
+
+    /// Every producer that has smoke or may make some, with the entity that it follows.
+    pub(crate) fn producers_and_entities(&self) -> impl Iterator<Item = (Producer, Option<u64>)> {
+        let state = &self.state;
+        let emitters = state.all_emitters().map(|(id, it)| (EmitterId(id).into(), it.entity.filter(|_| !it.removed)));
+        let screens = state.screens.iter().map(|(id, it)| (Producer::Screen(id), (!it.is_retired()).then_some(id)));
+        let gases = self.gases().map(|(id, gas)| (id.into(), gas.entity()));
+        emitters.chain(screens).chain(gases).chain(self.effects().map(|(id, entity)| (id.into(), entity)))
+    }
+
+    /// The effect that released a gas, or else the producer itself.
+    pub(super) fn origin_of(&self, producer: Producer) -> Producer {
+        let Producer::Gas(gas) = producer else { return producer };
+        let effect = self.state.effects.playing.iter().find(|playing| playing.gases.contains(&gas));
+        effect.map_or(producer, |playing| EffectId(playing.id).into())
     }
 
     fn trim(&self) -> Trim<'_> {
@@ -73,6 +110,9 @@ impl Producers for World {
     }
 
     fn visit_producer(&self, producer: Producer, sink: &mut dyn Sink) {
+        if self.is_producer_hidden(producer) {
+            return;
+        }
         let (state, trim) = (&self.state, self.trim());
         match producer {
             Producer::Bursts => state.bursts.visit_trimmed(&trim, sink),
@@ -130,15 +170,16 @@ impl Source for World {
     }
 }
 
-struct SmokeOf<'a> {
+/// Some of a world's smoke, among all of its walls and holes.
+struct Part<'a, Visit> {
     world: &'a World,
-    producer: Producer,
+    visit: Visit,
 }
 
-impl Source for SmokeOf<'_> {
+impl<Visit: Fn(&mut dyn Sink)> Source for Part<'_, Visit> {
     fn visit(&self, sink: &mut dyn Sink) {
         sink.next_world(self.optics(), self.world.state.holes.open());
-        self.world.visit_producer(self.producer, sink);
+        (self.visit)(sink);
     }
 
     fn optics(&self) -> Optics {

@@ -130,6 +130,11 @@ impl<'a> Sight<'a> {
         if self.walls().is_clear(from, to) { self.transmittance(from, to) } else { 0.0 }
     }
 
+    /// Whether no wall lies between two points, whatever smoke does.
+    pub fn is_clear<const N: usize>(&self, from: impl Point<N>, to: impl Point<N>) -> bool {
+        self.walls().is_clear(self.point(from), self.point(to))
+    }
+
     /// The visibility, or any that is under `floor` if it is. The smoke behind enough to hide it is not worked out.
     pub(super) fn visibility_above(&self, floor: f32, from: Vec3, to: Vec3) -> f32 {
         let ray = || Ray::new(self.medium, Segment::between(from, to)).with_floor(floor);

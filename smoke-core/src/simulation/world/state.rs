@@ -73,6 +73,9 @@ pub(super) struct State {
     pub vents: IdMap<Vent>,
     #[serde(default, deserialize_with = "checked")]
     pub air: Air,
+    /// In order.
+    #[serde(default)]
+    pub hidden: Vec<Producer>,
     #[serde(skip)]
     pub links: Links,
     /// The memory of gases that are gone.
@@ -108,6 +111,7 @@ clone_by_field!(State {
     finished,
     vents,
     air,
+    hidden,
     links;
     ..spare_gases
 });
@@ -182,6 +186,7 @@ impl State {
             finished: Finished::default(),
             vents: IdMap::default(),
             air: Air::default(),
+            hidden: Vec::new(),
             links: Links::default(),
             spare_gases: Vec::new(),
         }
@@ -218,6 +223,7 @@ impl Invariants for State {
                 bursts + emitters + screens + effects + self.gases.iter().map(|(_, gas)| gas.room).sum::<u64>(),
             ) == Ok(self.budget)
             && self.next_gas.max(self.next_level) < u64::MAX / 2
+            && self.hidden.is_sorted_by(|a, b| a < b)
             && self.levels.is_sorted_by(|a, b| a.id < b.id)
             && self.levels.iter().all(|level| level.id.0 < self.next_level && space::in_range(level.origin))
             && self.watch_settings.iter().all(|(_, settings)| settings.is_valid())
