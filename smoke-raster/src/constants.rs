@@ -74,6 +74,8 @@ shared_constants! {
     SPOT_RELIEF = 0.75;
     /// A chord takes a spot's light at its middle, and this share of its length before and behind that.
     SPOT_SPREAD = 0.25;
+    /// The share of the direct light that is taken by what has no relief.
+    FLAT_SHARE = 0.8;
     /// Where a layer's own colour lies between its tint in shadow and in light.
     ALBEDO = 0.8;
 
@@ -91,6 +93,10 @@ shared_constants! {
 
     /// In a shadow map's depths: shade sets in over at least this much.
     THINNEST_SHADE = 0.004;
+    /// In a shadow map's alpha: from here on, nothing stops the sun.
+    UNSTOPPED = 0.998;
+    /// The sine of the angle under which the sun barely lights a surface, and smoke barely shades it.
+    GRAZING_SUN = 0.08;
     /// Where classic smoke hides less than about this, its colour is not scaled to its total.
     LEAST_HIDDEN = 0.01;
     /// At an outline, what each of the nine pixels around counts for beside its share by distance.
@@ -121,9 +127,6 @@ pub(crate) const STEEPEST_SLOPE: f32 = 6.0;
 
 /// Heat fades out over this much of the least strength, so a fireball is bright before its smoke is thick.
 pub(crate) const HEAT_FADE: f32 = 0.05;
-
-/// The share of the direct light that is taken by what has no relief.
-pub(crate) const FLAT_SHARE: f32 = 0.8;
 
 /// What multiplies a billow's heat. The top layer lies over the fire of the bottom one, and is lit by it.
 pub(crate) fn heat_gain(layer: Layer) -> f32 {

@@ -10,6 +10,7 @@ pub mod compositor;
 mod constants;
 mod cpu;
 mod error;
+mod fog;
 mod frame;
 pub mod gpu;
 mod light;
@@ -27,8 +28,9 @@ pub use beam::{Beam, BeamStyle, Capsule, Stroke};
 pub use compositor::{Batch, Compositor, Stamp};
 pub use cpu::{Canvas, CpuPainter};
 pub use error::DrawError;
+pub use fog::{Fog, FogFalloff};
 pub use frame::{DrawCost, DrawList};
-pub use light::{Light, LightId, LightKind, Lights};
+pub use light::{Illumination, Light, LightId, LightKind, Lights};
 pub use pixel_art::{PixelArt, PixelEdge};
 #[cfg(feature = "still")]
 pub use still::Still;

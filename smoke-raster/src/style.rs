@@ -3,7 +3,7 @@
 use glam::Vec2;
 use smoke_core::{Layer, Look};
 
-use crate::PixelArt;
+use crate::{Fog, PixelArt};
 
 /// Red, green and blue in sRGB, from 0 to 1. Colours blend as they are, as in a browser.
 pub type Rgb = [f32; 3];
@@ -36,6 +36,8 @@ pub struct Style {
     pub billow: BillowStyle,
     /// Whole pixels in few colours, in either look.
     pub pixel_art: Option<PixelArt>,
+    /// The scene's distance fog, under a 3D camera.
+    pub fog: Option<Fog>,
 }
 
 impl Style {
@@ -63,6 +65,7 @@ impl Default for Style {
             flash: FlashStyle { rim: rgb(0xff6414), body: rgb(0x007800), core: rgb(0x00008c) },
             billow: BillowStyle::default(),
             pixel_art: None,
+            fog: None,
         }
     }
 }

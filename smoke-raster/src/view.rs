@@ -2,7 +2,7 @@ use fearless_simd::Simd;
 use glam::{Affine3A, Mat2, Mat4, Vec2, Vec3, Vec4};
 use smoke_core::__private::lanes::Floats;
 
-use crate::DrawError;
+use crate::{DrawError, Fog};
 
 /// A camera, and the size of its picture.
 ///
@@ -29,6 +29,8 @@ pub struct View {
     pub(crate) depth_decoding: Vec4,
     /// Clip space's y at the top of the picture.
     pub(crate) clip_top: f32,
+    /// The style's, in the view that a compositor is handed.
+    pub(crate) fog: Option<Fog>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +82,7 @@ impl View {
             near: 0.0,
             depth_decoding: Vec4::W,
             clip_top: 1.0,
+            fog: None,
         }
         .checked()
     }
@@ -109,6 +112,7 @@ impl View {
             near,
             depth_decoding: Vec4::new(0.0, near * far, near - far, far),
             clip_top: 1.0,
+            fog: None,
         }
         .checked()
     }
@@ -171,6 +175,31 @@ impl View {
     /// The depth of the near plane.
     pub fn near(&self) -> f32 {
         self.near
+    }
+
+    /// The fog that a [`Compositor`](crate::Compositor) is to draw through this view.
+    pub fn fog(&self) -> Option<&Fog> {
+        self.fog.as_ref()
+    }
+
+    pub(crate) fn with_fog(self, fog: Option<Fog>) -> Self {
+        Self { fog: fog.filter(|_| self.is_3d()).and_then(Fog::checked), ..self }
+    }
+
+    /// `[a, b, c, d]`: a value `v` of the depth buffer stands for the depth `(a * v + b) / (c * v + d)`.
+    pub fn depth_decoding(&self) -> [f32; 4] {
+        self.depth_decoding.into()
+    }
+
+    /// The value of the depth buffer at a depth.
+    pub(crate) fn encode_depth(&self, depth: f32) -> f32 {
+        let [a, b, c, d] = self.depth_decoding();
+        (b - d * depth) / (c * depth - a)
+    }
+
+    /// The matrix from view space to the world, column by column.
+    pub fn world_from_view(&self) -> [f32; 16] {
+        Mat4::from(self.to_world()).to_cols_array()
     }
 
     /// A world point in view space. Its z is the *depth* that a [`Canvas`](crate::Canvas) takes.
@@ -299,6 +328,7 @@ impl View {
             near,
             depth_decoding,
             clip_top: 1.0,
+            fog: None,
         }
     }
 

@@ -10,17 +10,17 @@ use super::colors::Colors;
 use super::depth::SceneDepth;
 use super::lanes::{Floats, SIDE, mix, splat, unit};
 use super::output::FrameStrip;
-use super::rays::rays_at;
+use super::rays::{fogged, rays_at};
 use super::workers::Workers;
 use super::{Canvas, strip};
 use crate::constants::FAR;
 use crate::{Capsule, View};
 
-pub(super) fn paint(level: SimdLevel, workers: &mut Workers, strokes: &[Capsule], canvas: &mut Canvas) {
-    let size @ [width, height] = canvas.view.size().map(|side| side as usize);
+pub(super) fn paint(level: SimdLevel, workers: &mut Workers, strokes: &[Capsule], view: &View, canvas: &mut Canvas) {
+    let size @ [width, height] = view.size().map(|side| side as usize);
     let scene = canvas.depth.map(|values| SceneDepth { values, size });
     for strokes in strokes.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to)) {
-        let line = StrokeGroup { strokes, outline: Outline::of(strokes, &canvas.view), view: canvas.view, scene };
+        let line = StrokeGroup { strokes, outline: Outline::of(strokes, view), view: *view, scene };
         let rows = line.outline.rows(height);
         let Some(pixels) = canvas.pixels.get_mut(rows.start * width..rows.end * width) else { continue };
         let strips = pixels.chunks_mut(width * strip::HEIGHT).zip(rows.step_by(strip::HEIGHT));
@@ -45,7 +45,8 @@ impl StrokeGroup<'_> {
     #[inline(always)]
     fn paint_two_rows<S: Simd>(&self, simd: S, frame: &mut FrameStrip, top: usize, y: usize) {
         for x in self.outline.columns(top + y..top + y + 2, frame.width).step_by(SIDE) {
-            let nearest = Nearest::of(&self.strokes[0], &self.view, rays_at(simd, &self.view, [x, top + y], 0));
+            let rays = rays_at(simd, &self.view, [x, top + y], 0);
+            let nearest = Nearest::of(&self.strokes[0], &self.view, rays);
             let scene = match &self.scene {
                 Some(scene) => scene.rows(simd, x, top + y),
                 None => splat(simd, FAR),
@@ -59,7 +60,8 @@ impl StrokeGroup<'_> {
                     }
                 }
             }
-            frame.blend(&[Colors::premultiplied([unit(sum[0]), unit(sum[1]), unit(sum[2])], sum[3])], x, y);
+            let color = fogged([unit(sum[0]), unit(sum[1]), unit(sum[2])], sum[3], &self.view, rays, nearest.depth);
+            frame.blend(&[Colors::premultiplied(color, sum[3])], x, y);
         }
     }
 }
@@ -70,7 +72,7 @@ pub(super) struct Nearest<S: Simd> {
     pub along: Floats<S>,
     /// How far it is from the ray.
     offset: Floats<S>,
-    depth: Floats<S>,
+    pub depth: Floats<S>,
     /// The pixels in a unit there.
     zoom: Floats<S>,
 }

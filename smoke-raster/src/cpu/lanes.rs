@@ -73,7 +73,7 @@ pub(super) fn smooth<S: Simd>(values: Floats<S>) -> Floats<S> {
 
 /// `1 - exp(-x)` for `x` from 0 up, to within 0.0003.
 #[inline(always)]
-pub(super) fn saturation<S: Simd>(x: Floats<S>) -> Floats<S> {
+pub(crate) fn saturation<S: Simd>(x: Floats<S>) -> Floats<S> {
     let root = 1.0 + x * (0.25 + x * (0.03125 + x * 0.0031));
     1.0 - 1.0 / ((root * root) * (root * root))
 }

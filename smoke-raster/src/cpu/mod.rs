@@ -33,6 +33,7 @@ use crate::frame::{Shadow, Volume};
 use crate::{Batch, Beam, Capsule, Compositor, DrawCost, DrawList, Light, Lights, Style, Textures, View};
 pub use canvas::Canvas;
 pub(crate) use canvas::premultiplied;
+pub(crate) use lanes::saturation;
 use layer::LayerPainter;
 use volume::VolumePainter;
 
@@ -195,8 +196,8 @@ struct Cpu<'a, 'pixels> {
 }
 
 impl Compositor for Cpu<'_, '_> {
-    fn shadow(&mut self, _: &View, shadow: &Shadow) {
-        shadow::paint(self.layers.level, &mut self.layers.workers, shadow, self.canvas);
+    fn shadow(&mut self, view: &View, shadow: &Shadow) {
+        shadow::paint(self.layers.level, &mut self.layers.workers, shadow, view, self.canvas);
     }
 
     fn layer(&mut self, batch: &Batch) {
@@ -207,7 +208,7 @@ impl Compositor for Cpu<'_, '_> {
         self.volumes.paint(self.layers, volume, self.canvas);
     }
 
-    fn beam(&mut self, _: &View, strokes: &[Capsule]) {
-        beam::paint(self.layers.level, &mut self.layers.workers, strokes, self.canvas);
+    fn beam(&mut self, view: &View, strokes: &[Capsule]) {
+        beam::paint(self.layers.level, &mut self.layers.workers, strokes, view, self.canvas);
     }
 }

@@ -30,6 +30,20 @@ pub(super) fn rays_at<S: Simd>(simd: S, view: &View, [left, top]: [usize; 2], ve
     ]
 }
 
+/// A premultiplied colour at a depth along some rays, as the view's fog leaves it.
+#[inline(always)]
+pub(super) fn fogged<S: Simd>(
+    color: [Floats<S>; 3],
+    alpha: Floats<S>,
+    view: &View,
+    [x, y]: [Floats<S>; 2],
+    depth: Floats<S>,
+) -> [Floats<S>; 3] {
+    let Some(fog) = &view.fog else { return color };
+    let aside = if view.is_perspective() { (x * x + y * y) * depth * depth } else { x * x + y * y };
+    fog.over(color, alpha, (aside + depth * depth).sqrt())
+}
+
 /// The rays through the middles of sixteen tiles in a row, from the tile whose first pixel is given.
 #[inline(always)]
 pub(super) fn middle_rays<S: Simd>(simd: S, view: &View, [left, top]: [usize; 2]) -> (Floats<S>, f32) {

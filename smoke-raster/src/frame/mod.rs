@@ -19,6 +19,7 @@ mod sprites;
 mod stamps;
 mod volume;
 
+use glam::Vec3;
 use smoke_core::__private::Stopwatch;
 use smoke_core::Clock;
 use smoke_core::optics::{Layer, Source};
@@ -66,7 +67,7 @@ pub struct DrawList {
     pub lights: Lights,
     /// The pictures that particles show.
     pub textures: Textures,
-    lighting: Lighting,
+    pub(crate) lighting: Lighting,
     gathered: Gathered,
     spots: Vec<Spot>,
     slicer: volume::Slicer,
@@ -117,6 +118,7 @@ impl DrawList {
         view: &View,
         compositor: &mut dyn Compositor,
     ) {
+        let view = &view.with_fog(self.style.fog);
         if !(self.awaits_top && side == Side::Top) {
             self.cost = DrawCost::default();
         }
@@ -173,6 +175,7 @@ impl DrawList {
 
     /// Draws a beam at once, over all that is there. One with a NaN or an infinity in it draws nothing.
     pub fn draw_beam(&mut self, beam: &Beam, view: &View, compositor: &mut dyn Compositor) {
+        let view = &view.with_fog(self.style.fog);
         self.stopwatch.start();
         self.strokes.clear();
         self.strokes.extend(beam.capsules(view));
@@ -231,6 +234,7 @@ impl DrawList {
             style: &self.style,
             flash: self.style.flash_of(self.gathered.first_look),
             ceilings: group.variety.has_coverage.then(|| self.gathered.ceilings()),
+            sun: if self.lights.is_empty() { Vec3::ZERO } else { self.lighting.sun() },
             has_billows: group.variety.has_billows,
             is_under_game: false,
         }

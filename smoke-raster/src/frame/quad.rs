@@ -31,6 +31,8 @@ pub struct Quad {
     pub is_additive: bool,
     /// It lies under all that is around it.
     pub(crate) is_on_ground: bool,
+    /// The share of the light on it that is the brightest sun's.
+    pub(crate) sunlight: f32,
     /// A random number that it keeps for life.
     pub(crate) identity: u32,
     /// If it is lit: for each end, the place of its ball among those that were.

@@ -30,6 +30,8 @@ pub struct StampLight {
     pub normal: Vec3,
     /// The share of each spot's light that gets to it through smoke and walls.
     pub spots: [f32; MAX_SPOTS],
+    /// The share of the brightest sun's light that is in `direct`, or in `ambient` if that holds it all.
+    pub sun: f32,
 }
 
 impl StampLight {
@@ -48,7 +50,7 @@ impl StampLight {
                 (way.truncate() - aside * (aside.dot(way.truncate()) * scale + way.z)).extend(seen_along.dot(way))
             };
             let (direction, normal) = (turn(direction), turn(normal));
-            return Self { ambient, direct, direction, normal, spots: light.spots };
+            return Self { ambient, direct, direction, normal, spots: light.spots, sun: light.sun };
         }
         let all = ambient + direct * FLAT_SHARE;
         let glow = if kind.is_billow() { 0.0 } else { (stamp.heat / GLOWING_HEAT).min(1.0) };
@@ -56,6 +58,7 @@ impl StampLight {
             ambient: all.max(Vec3::splat(glow * glow)),
             direction: direction * (FLAT_SHARE * direct.max_element() / all.max_element().max(1e-6)).sqrt(),
             spots: light.spots,
+            sun: light.sun * FLAT_SHARE * (1.0 - glow),
             ..Self::default()
         }
     }
@@ -122,16 +125,20 @@ pub struct Shadow<'a> {
     /// The map's width and height.
     pub size: [u32; 2],
     /// Red is the share of the sun that a column hides. Its smoke starts at the depth in green, and ends at that in blue.
+    /// A wall stops the sun at the depth in alpha times `farthest_stop`, unless alpha is 255.
     pub texels: &'a [[u8; 4]],
     /// From view space to a place in the map and a depth, each from 0 to 1.
     pub to_map: Affine3A,
     /// The share of a pixel's colour that full shadow takes.
     pub darkness: f32,
+    /// The depth that an alpha of 255 would stand for. It may be more than 1.
+    pub farthest_stop: f32,
 }
 
 impl<'a> Shadow<'a> {
     pub(super) fn seen(map: &ShadowMap<'a>, view: &View) -> Self {
         let darkness = (1.0 - map.shade.element_sum() / 3.0).clamp(0.0, 1.0);
-        Self { size: map.size, texels: map.texels, to_map: map.to_map * view.to_world(), darkness }
+        let ShadowMap { size, texels, to_map, farthest_stop, .. } = *map;
+        Self { size, texels, to_map: to_map * view.to_world(), darkness, farthest_stop }
     }
 }

@@ -9,6 +9,7 @@ use smoke_core::{Orientation, Space};
 use super::frustum::Frustum;
 use super::{Piece, PieceShape, Quad};
 use crate::View;
+use crate::constants::FLAT_SHARE;
 use crate::light::Lighting;
 use crate::texture::Placed;
 
@@ -155,6 +156,8 @@ impl Sprites {
         for quad in &mut self.quads {
             for (color, ball) in quad.colors.iter_mut().zip(quad.balls.into_iter().flatten()) {
                 let light = lighting.all_on(ball as usize, &balls[ball as usize]);
+                let sunlight = FLAT_SHARE * lighting.ball(ball as usize).sun * lighting.sun().element_sum();
+                quad.sunlight = sunlight / light.element_sum().max(1e-6);
                 *color *= Vec3::from(light.to_array().map(f32::sqrt)).min(Vec3::splat(1.5)).extend(1.0);
                 *color = color.min(if quad.is_additive { Vec4::ONE } else { Vec4::splat(color.w) });
             }

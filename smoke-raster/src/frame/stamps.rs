@@ -174,6 +174,16 @@ impl<'a> Details<'a> {
         self.is_pierced() || self.variety.has_cuts
     }
 
+    /// The same stamps, with no cuts, holes or light.
+    pub(crate) fn plain(self) -> Self {
+        Self {
+            variety: Variety { is_pierced: false, has_cuts: false, ..self.variety },
+            lights: &[],
+            spots: &[],
+            ..self
+        }
+    }
+
     /// Whether no stamp is cut, pierced or lit.
     pub(crate) fn is_plain(&self) -> bool {
         !self.is_lit() && !self.has_edges()

@@ -76,6 +76,8 @@ pub struct Volume<'a> {
     /// The most that the classic bottom and top layers hide, if there are such stamps. They are laid over each other like
     /// any others, and the result is then scaled to hide what sight says.
     pub ceilings: Option<[f32; 2]>,
+    /// The linear colour of the brightest sun.
+    pub(crate) sun: Vec3,
     pub(crate) has_billows: bool,
     /// Whether it is the bottom layer of a flat world.
     pub is_under_game: bool,

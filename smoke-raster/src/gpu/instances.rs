@@ -103,8 +103,10 @@ fn write<const N: usize>(
     if N > 3 + PIECE {
         let (cuts, light) = instance[3 + PIECE..].split_at_mut(Cuts::MOST);
         cuts.copy_from_slice(cast_slice(&details.cuts_of(tag).unwrap_or(&StampCuts::NONE).planes));
-        let own: &[Vector; 4] = details.lights.get(index).map_or(&[[0.0; 4]; 4], cast_ref);
-        light.copy_from_slice(own);
+        let own: &[f32; 17] = details.lights.get(index).map_or(&[0.0; 17], cast_ref);
+        light.as_flattened_mut().copy_from_slice(&own[..16]);
+        // No shader reads the normal's z.
+        light[2][3] = own[16];
     }
 }
 
@@ -120,7 +122,7 @@ pub(super) fn of_holes<'a>(details: &Details, into: &'a mut Vec<Vector>) -> &'a 
 /// `glsl/quad.glsl` names them.
 fn quad(quad: &Quad, span: [f32; 2]) -> [Vector; 3 + DETAILS] {
     let Quad { ends, across, colors, patch, cuts: [first, second, third, fourth], .. } = *quad;
-    let [piece, _] = piece(span, &Tag { kind: StampKind::Quad, ..Tag::default() });
+    let piece = [span[0], span[1], f32::from(StampKind::Quad as u8), quad.sunlight];
     let (from, to) = (ends[0].extend(quad.is_additive.into()), ends[1].extend(quad.is_nearest.into()));
     let (start, end) = (across[0].extend(quad.lead), across[1].extend(quad.softness));
     [from, colors[0], to, piece.into(), start, first, second, third, fourth, colors[1], end, patch.edges, patch.limits]

@@ -16,7 +16,10 @@ use crate::{Batch, Resolution};
 const CREASES: f32 = 4.0;
 
 impl Gpu<'_> {
-    pub(super) fn draw_layer(&mut self, batch @ Batch { details, view, .. }: &Batch) {
+    pub(super) fn draw_layer(&mut self, batch: &Batch) {
+        let has_details = self.queue.backend.device().has_details;
+        let batch @ Batch { details, view, .. } =
+            &Batch { details: if has_details { batch.details } else { batch.details.plain() }, ..*batch };
         let (sums, colors, composite) = match batch.layer_optics().mixing {
             Mixing::Light => (ShaderKind::Flash, None, ShaderKind::Copy),
             Mixing::Density => (ShaderKind::Billow, Some(ShaderKind::BillowTinge), ShaderKind::Light),

@@ -24,6 +24,7 @@
 //! # Ok::<(), smoke_raster::DrawError>(())
 //! ```
 
+mod depths;
 mod instances;
 mod layers;
 mod renderer;
@@ -35,11 +36,14 @@ mod volumes;
 
 pub use crate::billow::Atlas;
 pub use crate::texture::Sheet;
-pub use renderer::{Backend, Draw, Image, Renderer};
+pub use renderer::{Backend, Draw, Image, Renderer, Role};
 pub use shader::Shader;
 
 /// The `corner` attribute of the six vertices that every instance is drawn with.
 pub const CORNERS: [[f32; 2]; 6] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+
+/// GLSL 100 with the functions that put transparent things in their place among smoke. Each says what it is for.
+pub const TRANSPARENCY_GLSL: &str = include_str!("glsl/transparency.glsl");
 
 /// What a [`Draw`] draws into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,6 +73,8 @@ pub enum Blend {
 pub struct Device {
     has_depth: bool,
     has_float_scratch: bool,
+    has_details: bool,
+    wants_smoke_depths: bool,
     /// The bits of a float, which can be `Eq`.
     glow: u32,
 }
@@ -76,7 +82,13 @@ pub struct Device {
 impl Device {
     /// An engine with RGBA16F scratch targets, and no depth to read.
     pub const fn new() -> Self {
-        Self { has_depth: false, has_float_scratch: true, glow: 1.0_f32.to_bits() }
+        Self {
+            has_depth: false,
+            has_float_scratch: true,
+            has_details: true,
+            wants_smoke_depths: false,
+            glow: 1.0_f32.to_bits(),
+        }
     }
 
     /// Says whether `smoke_read_depth` gives the scene's depth. A 2D view never reads it.
@@ -89,6 +101,19 @@ impl Device {
     #[must_use]
     pub const fn with_float_scratch(self, has_float_scratch: bool) -> Self {
         Self { has_float_scratch, ..self }
+    }
+
+    /// Says whether the [detailed](Shader::is_detailed) shaders can be drawn with, which need 14 varyings. Without them
+    /// smoke is still drawn, but with no light, cuts, holes or pictures.
+    #[must_use]
+    pub const fn with_details(self, has_details: bool) -> Self {
+        Self { has_details, ..self }
+    }
+
+    /// Asks for a draw of [the smoke's depths](Role::Depths), which puts transparent things in their place among it.
+    #[must_use]
+    pub const fn with_smoke_depths(self, wants_smoke_depths: bool) -> Self {
+        Self { wants_smoke_depths, ..self }
     }
 
     /// Makes fire, flashes and beams this many times as bright, and lets colours pass 1, for a target with bloom.

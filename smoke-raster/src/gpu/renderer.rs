@@ -37,6 +37,25 @@ pub struct Draw<'a> {
     /// Whether it goes onto the frame, and belongs under a 2D game's own drawing. An engine that has drawn the game
     /// already can mask it.
     pub is_under_game: bool,
+    /// What it is for. Only an engine that draws transparent things among the smoke has to tell them apart.
+    pub role: Role,
+}
+
+/// What a [`Draw`] is for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Role {
+    /// Smoke and beams, and all that goes into them. Run these again with another depth buffer, and they give the smoke
+    /// that lies before that.
+    Smoke,
+    /// The smoke's shadow on the scene.
+    Shadow,
+    /// The last draw, if it was [asked for](Device::with_smoke_depths). It leaves a small picture in its scratch target
+    /// of how near the visible smoke is, from 0 to 1: the mean in red and the mean square in green, both times alpha.
+    Depths {
+        /// The depth buffer's values at a nearness of 0 and of 1.
+        range: [f32; 2],
+    },
 }
 
 impl Draw<'_> {
@@ -109,6 +128,12 @@ impl Renderer {
     /// The fire and flashes of the last frame as a few point lights. See [`CpuPainter::glows`](crate::CpuPainter::glows).
     pub fn glows(&self) -> &[Light] {
         self.list.glows()
+    }
+
+    /// Says that the shaders are given `smoke_sunlight`, from the engine's shadow maps of the brightest sun. Those then
+    /// say where the smoke's shadow can fall, and the world's walls are not asked.
+    pub fn set_has_sun_shadow(&mut self, has_sun_shadow: bool) {
+        self.list.lighting.has_sun_shadow = has_sun_shadow;
     }
 
     /// What the last drawing took, and asked of the GPU.

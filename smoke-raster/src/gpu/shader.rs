@@ -13,6 +13,10 @@ use super::shader_kind::ShaderKind;
 /// - if it has any [`details`](Self::details), `vec4 smoke_details[details]`, which holds the instance's attributes after
 ///   `a`, `b` and `c` by the time that the function is called.
 ///
+/// An engine with shadow maps of the brightest sun defines `SMOKE_SUN_SHADOW` in both stages, and the function
+/// `float smoke_sunlight(vec3 center, float radius)`: the share of a ball in view space that the sun reaches.
+/// `smoke_vertex` then changes `smoke_details`, so pass those on after it has been called.
+///
 /// It displays as a name, such as `volume_detailed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Shader {
@@ -49,6 +53,7 @@ impl Shader {
         Self::plain(ShaderKind::Scale),
         Self::plain(ShaderKind::Beam),
         Self::plain(ShaderKind::Shadow),
+        Self::plain(ShaderKind::Depths),
     ];
 
     pub(super) const fn new(kind: ShaderKind, is_detailed: bool) -> Self {
@@ -62,6 +67,11 @@ impl Shader {
     /// Its place in [`ALL`](Self::ALL).
     pub fn index(self) -> usize {
         Self::ALL.iter().position(|&shader| shader == self).expect("every shader is listed")
+    }
+
+    /// Whether it is one of the larger ones, for stamps with light, cuts or holes, and for pictures.
+    pub const fn is_detailed(self) -> bool {
+        self.is_detailed
     }
 
     /// How many `vec4`s an instance has after `a`, `b` and `c`. It is never more than 12.

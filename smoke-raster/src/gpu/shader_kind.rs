@@ -44,6 +44,8 @@ pub(super) enum ShaderKind {
     Scale,
     Beam,
     Shadow,
+    /// How far away the smoke is.
+    Depths,
 }
 
 impl ShaderKind {
@@ -53,7 +55,7 @@ impl ShaderKind {
                 glsl!("SMOKE_FRAME" in ["vertex"])
             }
             Self::Beam | Self::Holes => glsl!("SMOKE_BEAM" in ["vertex"]),
-            Self::Volume | Self::Totals => glsl!("SMOKE_VOLUME" in ["details", "vertex"]),
+            Self::Smoke | Self::Volume | Self::Totals => glsl!("SMOKE_VOLUME" in ["details", "sunlight", "vertex"]),
             Self::Billow => glsl!("SMOKE_BILLOW" in ["vertex"]),
             _ => glsl!(["vertex"]),
         }
@@ -87,6 +89,7 @@ impl ShaderKind {
             Self::Light => glsl!(["sums", "fire", "light", "pixel_art"]),
             Self::Beam => glsl!(["depth", "stroke", "beam"]),
             Self::Shadow => glsl!(["depth", "shadow"]),
+            Self::Depths => glsl!("SMOKE_THROUGH_SCENE" in ["hit", "ball", "depths"]),
         }
     }
 

@@ -1,9 +1,9 @@
-//! The compositor that hands draws to a back end. `layers.rs` and `volumes.rs` have its two larger jobs.
+//! The compositor that hands draws to a back end. `layers.rs`, `volumes.rs` and `depths.rs` have its larger jobs.
 
 use super::instances::{self, Vector};
 use super::shader_kind::ShaderKind;
 use super::uniforms::{Table, clip_rect};
-use super::{Backend, Draw, Image, Shader, Target};
+use super::{Backend, Draw, Image, Role, Shader, Target};
 use crate::constants::MOST_PIXEL_COLORS;
 use crate::frame::{Details, Plan, Shadow, Volume, stroke_area};
 use crate::pixel_art::PixelGrid;
@@ -81,7 +81,7 @@ impl Compositor for Gpu<'_> {
         if device.has_depth || !view.is_3d() {
             let table = Table::of_shadow(device, view, shadow);
             let image = Some(Image { size: shadow.size, rgba: shadow.texels.as_flattened() });
-            let draw = Draw { image, ..onto_frame(ShaderKind::Shadow, &table, !view.is_3d()) };
+            let draw = Draw { image, role: Role::Shadow, ..onto_frame(ShaderKind::Shadow, &table, !view.is_3d()) };
             self.queue.cover(draw, view, Rect::of(view));
         }
     }
@@ -92,6 +92,9 @@ impl Compositor for Gpu<'_> {
 
     fn volume(&mut self, volume: &Volume) {
         self.draw_volume(volume);
+        if volume.view.is_3d() && self.queue.backend.device().wants_smoke_depths {
+            self.draw_depths(volume);
+        }
     }
 
     fn beam(&mut self, view: &View, strokes: &[Capsule]) {
@@ -122,5 +125,6 @@ pub(super) fn onto_frame(kind: ShaderKind, table: &Table, is_under_game: bool) -
         image: None,
         sheet: None,
         is_under_game,
+        role: Role::Smoke,
     }
 }

@@ -53,7 +53,7 @@ macro_rules! uniforms {
 }
 
 /// The length of the whole table.
-pub(super) const ROWS: usize = 51;
+pub(super) const ROWS: usize = 55;
 
 uniforms! {
     // The camera.
@@ -79,7 +79,7 @@ uniforms! {
     // Holes.
     25: HOLE_DEPTHS.xy, LONGEST_HOLE.z, HAS_HOLES.w;
     // Light, and the sun's shadow.
-    26: IS_LIT.x, DARKNESS.y;
+    26: IS_LIT.x, DARKNESS.y, FARTHEST_STOP.z;
     27: SPOTS[12];
     39: TO_SHADOW_MAP[3];
     // Pixel art, which has tones if it is on. Its edge is that of its dither, if it has no other.
@@ -88,9 +88,15 @@ uniforms! {
     44: FROM_GRID.xyzw;
     // A pass: what tells outlines, and where its holes are.
     45: OUTLINE_DEPTHS.xy, OUTLINE_GAP.z, HOLES_IN_SECOND.w;
-    // In clip space, the part of the picture that it must cover, and those that it must leave alone.
-    46: BOUNDS.xyzw;
-    47: WINDOWS[4];
+    46: SUN_COLOR.xyz;
+    // Fog: where it starts, how it thickens, and the power in its exponent.
+    47: FOG_COLOR.xyz, FOG_OPACITY.w;
+    48: FOG_CURVE.xyz;
+    // The scale and the offset that take the smoke's depths, or under perspective their inverses, to between 0 and 1.
+    49: TO_NEARNESS.xy;
+    // In clip space, the part of the picture that a pass must cover, and those that it must leave alone.
+    50: BOUNDS.xyzw;
+    51: WINDOWS[4];
 }
 
 /// The values of `smoke_uniforms`.
@@ -115,6 +121,11 @@ impl Table {
         table.set(DIVISOR, [1.0]);
         table.set(BOUNDS, [-1.0, -1.0, 1.0, 1.0]);
         table.set(GLOW_GAIN, [f32::from_bits(device.glow)]);
+        if let Some(fog) = view.fog() {
+            table.set(FOG_COLOR, fog.color);
+            table.set(FOG_OPACITY, [fog.opacity]);
+            table.set(FOG_CURVE, fog.curve());
+        }
         table
     }
 
@@ -150,6 +161,7 @@ impl Table {
         table.set(SHARE, Profile::WIDE.share);
         table.set(TIGHT_SHARE, Profile::TIGHT.share);
         table.set(AXES, [1.0, 0.0, 0.0, 1.0]);
+        table.set(SUN_COLOR, volume.sun.into());
         table.set(CEILINGS, volume.ceilings.unwrap_or_default());
         table.set_billow(&style.billow);
         table.set_flash(volume.flash);
@@ -161,6 +173,7 @@ impl Table {
     pub fn of_shadow(device: Device, view: &View, shadow: &Shadow) -> Self {
         let mut table = Self::of_view(device, view);
         table.set(DARKNESS, [shadow.darkness]);
+        table.set(FARTHEST_STOP, [shadow.farthest_stop]);
         table.set_rows(TO_SHADOW_MAP, &Mat4::from(shadow.to_map).transpose().to_cols_array_2d()[..3]);
         table
     }
@@ -198,6 +211,13 @@ impl Table {
     pub fn with_outlines(mut self, outlines: &Outlines) -> Self {
         self.set(OUTLINE_DEPTHS, outlines.depths);
         self.set(OUTLINE_GAP, [outlines.gap]);
+        self
+    }
+
+    /// Nearness runs from 1 at the first of these depths to 0 at the second, evenly in the depth buffer's values.
+    pub fn with_nearness(mut self, depths: [f32; 2], view: &View) -> Self {
+        let [near, far] = depths.map(|depth| if view.is_perspective() { depth.recip() } else { depth });
+        self.set(TO_NEARNESS, [1.0 / (near - far), -far / (near - far)]);
         self
     }
 

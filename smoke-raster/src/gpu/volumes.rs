@@ -13,9 +13,13 @@ const PASS_COST: f32 = 1.5;
 const SPARSE: f32 = 0.5;
 
 impl Gpu<'_> {
-    pub(super) fn draw_volume(&mut self, volume @ Volume { details, view, .. }: &Volume) {
+    pub(super) fn draw_volume(&mut self, volume: &Volume) {
         let (queue, Buffers { stamps, tunnels, plan }) = (&mut self.queue, &mut *self.buffers);
         let device = queue.backend.device();
+        let volume @ Volume { details, view, .. } = &match device.has_details {
+            true => *volume,
+            false => Volume { details: volume.details.plain(), sheet: None, ..*volume },
+        };
         plan.make(volume, PASS_COST, &mut |_| {});
         let shared = Table::of_volume(device, volume).with_details(details).with_outlines(&plan.outlines(view));
         let (is_detailed, is_split) = (!details.is_plain() || volume.sheet.is_some(), plan.passes().len() > 1);

@@ -6,7 +6,6 @@ use fearless_simd::prelude::*;
 use glam::{Mat3A, Vec2, Vec3, Vec3A};
 use smoke_core::__private::lanes::{self, Column, Floats, LANES, load, load_vectors, splat_vector};
 use smoke_core::__private::simd::{SimdLevel, dispatch};
-use smoke_core::__private::sort_compactly;
 use smoke_core::Space;
 use smoke_core::optics::{Ball, Layer, Optics, Source};
 
@@ -14,8 +13,9 @@ use super::glow::{Firelight, Glows};
 use super::grid::LightGrid;
 use super::receivers::{Receivers, turned};
 use super::shadow::{ShadowMap, ShadowMapper};
+use super::spots::{SpotChooser, cone_over, touches};
 use super::walls::{Shining, WallShade};
-use super::{Lamp, Light, LightKind, Lights, smoothstep};
+use super::{Lamp, Light, LightKind, Lights};
 use crate::View;
 use crate::constants::FLAT_SHARE;
 
@@ -46,6 +46,8 @@ pub struct BallLight {
     pub normal: Vec3,
     /// The share of each of [`Lighting::spots`] that smoke and walls let through, before its cone and its range.
     pub spots: [f32; MAX_SPOTS],
+    /// The share of [`Lighting::sun`] that is in `direct`.
+    pub sun: f32,
 }
 
 /// What is known of the place, for one frame.
@@ -68,14 +70,18 @@ enum LampRoute {
 
 #[derive(Debug, Default)]
 pub struct Lighting {
+    /// Whether the engine's own shadow maps tell where the sun reaches the scene, so that the walls need not.
+    pub has_sun_shadow: bool,
     lamps: Vec<Lamp>,
     spots: Vec<Lamp>,
     ambient: Vec3,
+    sun: Vec3,
     receivers: Vec<Receivers>,
     grid: LightGrid,
     walls: WallShade,
     glows: Glows,
     shadow: ShadowMapper,
+    chooser: SpotChooser,
 }
 
 impl Lighting {
@@ -101,8 +107,9 @@ impl Lighting {
         let glows = self.glows.lights().iter().filter_map(|light| light.ready(is_2d));
         self.lamps.extend(glows.map(|glow| steadied(glow, context)));
         self.ambient = self.lamps.iter().filter(|it| it.kind == LightKind::Ambient).map(|it| it.color).sum();
-        self.choose_spots(focus);
+        self.chooser.choose(&mut self.lamps, &mut self.spots, balls, view);
         let sun = lights.main_sun(is_2d);
+        self.sun = sun.map_or(Vec3::ZERO, |sun| sun.color);
 
         let masses = Masses::of(smoke.optics());
         let towards_sun = sun.map(|sun| -sun.direction).filter(|&it| it != Vec3::ZERO);
@@ -116,13 +123,13 @@ impl Lighting {
             let reach = shadow_reach(context, view, focus) + drop.map_or(0.0, Vec2::length);
             self.shadow.aim(if casts { along_rays } else { Mat3A::IDENTITY }, focus, reach);
         }
-        let mut casting = sun.filter(|_| casts);
+        let mut main_sun = sun;
         for index in 0..self.lamps.len() {
             match self.lamps[index] {
                 Lamp { kind: LightKind::Ambient, .. } => {}
                 sun @ Lamp { kind: LightKind::Sun, .. } => {
-                    let main = casting.take_if(|main| (main.direction, main.color) == (sun.direction, sun.color));
-                    self.add_sun(&sun, context, main.is_some());
+                    let main = main_sun.take_if(|main| (main.direction, main.color) == (sun.direction, sun.color));
+                    self.add_sun(&sun, context, main.is_some(), casts);
                 }
                 lamp => self.shine(&lamp, lamp.range, context, LampRoute::Direct),
             }
@@ -137,30 +144,15 @@ impl Lighting {
         if let Some(sun) = sun.filter(|_| casts) {
             let (unlit, lit) = (self.ambient + BOUNCE * sun.color + 1e-6, self.ambient + sun.color + 1e-6);
             self.shadow.draw(metre, (unlit / lit).powf(0.5), None);
+            if let Some(walls) = context.walls.filter(|_| !self.has_sun_shadow) {
+                self.shadow.stop_at(walls, metre);
+            }
         } else if drop.is_some() {
             dispatch!(SimdLevel::new(), simd => for Receivers { center, radius, shade, .. } in &self.receivers {
                 self.shadow.add(load_vectors(simd, center), radius, load(simd, shade) * load(simd, radius) * (1.0 / FLAT_SHADE));
             });
             self.shadow.draw(metre, Vec3::splat(DROP_SHADE), drop);
         }
-    }
-
-    /// Moves the spots that are nearest to `focus` to their own list. One that is about to lose its place there hands
-    /// its light back little by little.
-    fn choose_spots(&mut self, focus: Vec3) {
-        let distance = |lamp: &Lamp| match lamp.kind {
-            LightKind::Spot => (lamp.position + lamp.direction * (0.3 * lamp.range)).distance(focus),
-            _ => f32::INFINITY,
-        };
-        sort_compactly(&mut self.lamps, |a, b| distance(a).total_cmp(&distance(b)).is_lt());
-        let first_left_out = self.lamps.get(MAX_SPOTS).map_or(f32::INFINITY, distance).max(1e-9);
-        self.spots.clear();
-        for lamp in self.lamps.iter_mut().take(MAX_SPOTS).filter(|lamp| distance(lamp).is_finite()) {
-            let share = smoothstep(5.0 * (1.0 - distance(lamp) / first_left_out));
-            self.spots.push(Lamp { color: lamp.color * share, ..*lamp });
-            lamp.color *= 1.0 - share;
-        }
-        self.lamps.retain(|lamp| lamp.color != Vec3::ZERO);
     }
 
     fn fill_grid(
@@ -187,8 +179,8 @@ impl Lighting {
         }
     }
 
-    /// If it `casts`, what it reaches makes the shadow.
-    fn add_sun(&mut self, sun: &Lamp, context: LightingContext, casts: bool) {
+    /// If it is the main one and `casts`, what it reaches makes the shadow.
+    fn add_sun(&mut self, sun: &Lamp, context: LightingContext, is_main: bool, casts: bool) {
         // In 2D a sun may shine straight onto the plane.
         let towards = (self.grid.turn * -sun.direction).try_normalize().unwrap_or(Vec3::Z);
         let pull = towards * brightness(sun.color) * sun.direction.length();
@@ -199,10 +191,13 @@ impl Lighting {
                 Some(shining) => self.walls.shares(simd, shining, group, receivers, receivers.lanes),
                 None => Floats::splat(simd, 1.0),
             };
-            if casts {
+            if is_main && casts {
                 self.shadow.add(load_vectors(simd, &receivers.center), &receivers.radius, load(simd, &receivers.shade) * past_walls);
             }
             let share = past_walls * receivers.exposure(splat_vector(simd, towards));
+            if is_main {
+                receivers.sun = share.to_array();
+            }
             receivers.add(u16::MAX, share, sun.color, splat_vector(simd, pull));
         });
     }
@@ -279,6 +274,11 @@ impl Lighting {
         (light.ambient + FLAT_SHARE * (light.direct + spots.sum::<Vec3>())).max(Vec3::ZERO)
     }
 
+    /// The colour of the brightest sun.
+    pub fn sun(&self) -> Vec3 {
+        self.sun
+    }
+
     /// The spots to work out for each pixel. The cone of each is `smoothstep(cos_outer, cos_inner, cos)`.
     pub fn spots(&self) -> &[Lamp] {
         &self.spots
@@ -331,22 +331,6 @@ fn is_valid(ball: &Ball) -> bool {
 #[inline]
 fn brightness(color: Vec3) -> f32 {
     color.element_sum()
-}
-
-/// Whether a spot's cone reaches any of a ball. `offset` is the spot's, from the ball.
-fn touches(spot: &Lamp, ball: &Ball, offset: Vec3A) -> bool {
-    let (along, sin_outer) =
-        (-offset.dot(spot.direction.into()), (1.0 - spot.cos_outer * spot.cos_outer).max(0.0).sqrt());
-    let aside = (offset.length_squared() - along * along).max(0.0).sqrt();
-    offset.length() < spot.range + ball.radius && aside * spot.cos_outer - along * sin_outer < ball.radius
-}
-
-/// The mean of a spot's cone over a ball, near enough: at its centre, and at its point that is nearest the axis.
-fn cone_over(spot: &Lamp, ball: &Ball, offset: Vec3A) -> f32 {
-    let outwards = Vec3::from(-offset);
-    let aside = outwards.reject_from_normalized(spot.direction);
-    let nearest = outwards - aside.clamp_length_max(0.5 * ball.radius);
-    0.5 * (spot.cone(outwards.normalize_or_zero()) + spot.cone(nearest.normalize_or_zero()))
 }
 
 fn mean_depth(balls: &[Ball], view: &View) -> f32 {

@@ -1,12 +1,15 @@
-//! Lights, and what they do to smoke. They belong to a painter: they are no part of a world's state, and change no sight.
+//! Lights, and what they do to smoke. They belong to a painter: they are no part of a world's state.
 
 mod cells;
 mod glow;
 mod grid;
+mod illumination;
 mod lighting;
 mod photometric;
 mod receivers;
 mod shadow;
+mod spots;
+mod sun_stops;
 #[cfg(test)]
 mod tests;
 mod tracer;
@@ -14,11 +17,12 @@ mod walls;
 
 use glam::{Vec2, Vec3};
 use slotmap::{DefaultKey, SlotMap};
-use smoke_core::Point;
+use smoke_core::{Point, World};
 
 pub(crate) use glow::Firelight;
 #[cfg(feature = "scene")]
 pub(crate) use glow::Glows;
+pub use illumination::Illumination;
 pub(crate) use lighting::{BallLight, Lighting, MAX_SPOTS};
 pub(crate) use shadow::ShadowMap;
 
@@ -28,6 +32,8 @@ use crate::Rgb;
 const SPOT_CORE: f32 = 0.7;
 /// In metres: how far off a wall or a cloud can be and still hide the sun.
 pub(crate) const SUN_REACH: f32 = 500.0;
+/// A sun moves in this many steps to a radian, so that what walls hide of it can be kept while a day goes by.
+const SUN_STEPS: f32 = 1024.0;
 /// In metres: across more clear air than this, one cloud hides no other light from another.
 pub(crate) const SHADE_REACH: f32 = 8.0;
 
@@ -108,6 +114,8 @@ impl Light {
         let numbers = Vec3::new(self.intensity, self.range, self.angle);
         let is_finite = [self.color.into(), self.position, self.direction, numbers].iter().all(|it| it.is_finite());
         let (direction, angle) = (confine(self.direction).normalize_or_zero(), self.angle.min(std::f32::consts::PI));
+        let is_sun = self.kind == LightKind::Sun;
+        let direction = if is_sun { (direction * SUN_STEPS).round().normalize_or_zero() } else { direction };
         let shines = match self.kind {
             LightKind::Ambient => true,
             LightKind::Sun => self.direction != Vec3::ZERO,
@@ -263,10 +271,20 @@ impl Lights {
         self.all.iter().map(|(key, light)| (LightId(key), light))
     }
 
-    /// The brightest sun, which casts the shadow.
+    /// Readies them for asking how brightly points are lit among some smoke and its walls. It needs no renderer.
+    pub fn illumination<'a>(&self, world: &'a World) -> Illumination<'a> {
+        Illumination::new(self, world)
+    }
+
+    /// The sun that casts the shadow.
+    pub fn brightest_sun(&self) -> Option<LightId> {
+        let suns = self.iter().filter(|(_, light)| light.kind == LightKind::Sun);
+        let brightness = suns.filter_map(|(id, sun)| Some((id, sun.ready(false)?.color.element_sum())));
+        brightness.max_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
+    }
+
     pub(crate) fn main_sun(&self, is_2d: bool) -> Option<Lamp> {
-        let suns = self.all.values().filter(|light| light.kind == LightKind::Sun).filter_map(|sun| sun.ready(is_2d));
-        suns.max_by(|a, b| a.color.element_sum().total_cmp(&b.color.element_sum()))
+        self.get(self.brightest_sun()?)?.ready(is_2d)
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Receivers {
     /// Weighted by brightness.
     direction: [Column; 3],
     pub spots: [Column; MAX_SPOTS],
+    /// The share of the brightest sun that is in the direct light.
+    pub sun: Column,
     /// These two are known once it is finished. The first is the share of the ambient light.
     ambient: Column,
     normal: [Column; 3],
@@ -35,7 +37,7 @@ impl Receivers {
     /// Takes away all its balls and their light.
     #[inline]
     pub fn clear(&mut self) {
-        (self.lanes, self.center, self.radius, self.shade, self.direct, self.direction, self.spots) =
+        (self.lanes, self.center, self.radius, self.shade, self.direct, self.direction, self.spots, self.sun) =
             Default::default();
     }
 
@@ -134,6 +136,7 @@ impl Receivers {
             direct: vector(&self.direct),
             direction: vector(&self.direction),
             normal: vector(&self.normal),
+            sun: self.sun[lane],
             spots: [first[lane], second[lane], third[lane], fourth[lane]],
         }
     }

@@ -4,10 +4,12 @@
 //! Texels are a power of two wide and fixed in the world, so the shadow holds still as the smoke's bounds change.
 
 use fearless_simd::prelude::*;
-use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
+use glam::{Affine3A, IVec2, Mat3A, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4};
 use smoke_core::__private::lanes::{self, Column, Floats, Vectors, load};
+use smoke_core::optics::Source;
 
 use super::receivers::turned;
+use super::sun_stops::{Stops, SunStops, SunView, TILE};
 
 const SIDE: usize = 256;
 const LEVELS: usize = 5;
@@ -17,17 +19,37 @@ const TEXEL: f32 = 0.5;
 const TEXEL_PER_RADIUS: f32 = 0.6;
 /// Smoke scatters much of the light onwards, so its shadow has this share of its optical depth.
 const DEPTH_SHARE: f32 = 0.5;
+/// In metres: a wall that is further than this beyond the smoke is taken to stop nothing.
+const FARTHEST_STOP: f32 = 100.0;
+/// In texels: a surface is lit this far beyond the wall that stands for it.
+const STOP_SLACK: f32 = 0.5;
 
 /// A picture of the smoke along the sun's rays.
 #[derive(Clone, Copy, Debug)]
 pub struct ShadowMap<'a> {
     pub size: [u32; 2],
-    /// The share of the sun that the whole column hides, and the depths at which its smoke starts and ends.
+    /// The share of the sun that the whole column hides, and the depths at which its smoke starts and ends and a wall stops it.
     pub texels: &'a [[u8; 4]],
     /// From the world to a place in the picture and a depth, each from 0 to 1.
     pub to_map: Affine3A,
     /// What multiplies an sRGB pixel in full shadow.
     pub shade: Vec3,
+    /// What multiplies the depths of walls.
+    pub farthest_stop: f32,
+}
+
+/// Where the map lies, in the sun's axes.
+#[derive(Clone, Copy, Debug)]
+struct Layout {
+    /// The first texel's centre, at the depth 0.
+    origin: Vec3,
+    texel: f32,
+    depth: f32,
+    /// The texels in use.
+    size: [usize; 2],
+    to_map: Affine3A,
+    shade: Vec3,
+    farthest_stop: f32,
 }
 
 /// A ball, in the sun's axes: z is along its rays.
@@ -49,7 +71,10 @@ pub struct ShadowMapper {
     /// Optical depth, and that times the mean of z and of its square.
     levels: [Vec<Vec4>; LEVELS],
     texels: Vec<[u8; 4]>,
-    drawn: Option<(Affine3A, Vec3)>,
+    drawn: Option<Layout>,
+    stops: SunStops,
+    /// The tiles that any shadow touches, each by its first texel in the map.
+    tiles: Vec<(IVec2, Stops)>,
 }
 
 impl ShadowMapper {
@@ -131,12 +156,48 @@ impl ShadowMapper {
         let onto_texels = Affine3A::from_translation(Vec2::splat(0.5 / SIDE as f32).extend(f32::from(drop.is_some())))
             * Affine3A::from_scale(Vec3::new(per_unit, per_unit, if drop.is_some() { 0.0 } else { scale.z }))
             * Affine3A::from_translation(-origin - drop.unwrap_or_default().extend(0.0));
-        self.drawn = Some((onto_texels * Affine3A::from_mat3(self.turn.into()), shade));
+        let to_map = onto_texels * Affine3A::from_mat3(self.turn.into());
+        self.drawn = Some(Layout { origin, texel, depth, size: size(0), to_map, shade, farthest_stop: 1.0 });
+    }
+
+    /// Ends each column of what was drawn at the first wall that the sun meets.
+    pub fn stop_at(&mut self, walls: &dyn Source, metre: f32) {
+        let Some(Layout { origin, texel, depth, size, farthest_stop, .. }) = &mut self.drawn else { return };
+        let span = [origin.z, origin.z + *depth + FARTHEST_STOP * metre];
+        let (sun, side) = (SunView { walls, turn: self.turn, texel: *texel, metre, span }, TILE as i32);
+        let (first, size) = ((origin.xy() / *texel).round().as_ivec2(), IVec2::from(size.map(|side| side as i32)));
+        let rows = |from: IVec2, to: IVec2| {
+            let (from, to) = (from.max(IVec2::ZERO), to.min(size));
+            (from.y..to.y).map(move |y| y as usize * SIDE + from.x as usize..y as usize * SIDE + to.x as usize)
+        };
+
+        self.stops.next_frame(walls);
+        self.tiles.clear();
+        self.tiles.reserve(((size.x / side + 2) * (size.y / side + 2)) as usize);
+        let start = -first.rem_euclid(IVec2::splat(side));
+        let columns = |y| (start.x..size.x).step_by(TILE).map(move |x| IVec2::new(x, y));
+        for corner in (start.y..size.y).step_by(TILE).flat_map(columns) {
+            // A texel is filtered with its neighbours.
+            if rows(corner - 1, corner + side + 1).any(|row| self.texels[row].iter().any(|texel| texel[0] > 0)) {
+                self.tiles.push((corner, self.stops.of_tile((first + corner) / side, sun)));
+            }
+        }
+
+        let told = self.tiles.iter().flat_map(|(_, stops)| stops).filter(|&&stop| stop < span[1]);
+        let range = (told.fold(span[0], |most, &stop| most.max(stop)) - span[0] + *texel) * 255.0 / 252.0;
+        *farthest_stop = range / *depth;
+        for (corner, stops) in &self.tiles {
+            for at in rows(*corner, *corner + side).flatten() {
+                let within = IVec2::new((at % SIDE) as i32, (at / SIDE) as i32) - *corner;
+                let stop = stops[(within.y * side + within.x) as usize] + STOP_SLACK * *texel;
+                self.texels[at][3] = ((stop - span[0]) / range * 255.0 + 1.0) as u8;
+            }
+        }
     }
 
     fn encode(&mut self, width: usize, has_depth: bool) {
         self.texels.clear();
-        self.texels.resize(SIDE * SIDE, [0; 4]);
+        self.texels.resize(SIDE * SIDE, [0, 0, 0, u8::MAX]);
         for (sums, texels) in self.levels[0].chunks(width).zip(self.texels.chunks_mut(SIDE)) {
             for (sum, texel) in sums.iter().zip(texels).filter(|(sum, _)| sum.x > 0.0) {
                 let (depth, per_sum) = (DEPTH_SHARE * sum.x, 1.0 / sum.x);
@@ -146,13 +207,14 @@ impl ShadowMapper {
                 let [start, end] = if has_depth { [mean - spread, mean + spread] } else { [0.0; 2] };
                 // From 2²³ on a float is a whole number, which is in its lowest bits.
                 let levels = Vec4::new(hidden, start, end, 0.0).max(Vec4::ZERO).min(Vec4::ONE) * 255.0 + 8_388_608.0;
-                *texel = [levels.x.to_bits() as u8, levels.y.to_bits() as u8, levels.z.to_bits() as u8, 0];
+                *texel = [levels.x.to_bits() as u8, levels.y.to_bits() as u8, levels.z.to_bits() as u8, u8::MAX];
             }
         }
     }
 
     pub fn map(&self) -> Option<ShadowMap<'_>> {
-        self.drawn.map(|(to_map, shade)| ShadowMap { size: [SIDE as u32; 2], texels: &self.texels, to_map, shade })
+        let Layout { to_map, shade, farthest_stop, .. } = self.drawn?;
+        Some(ShadowMap { size: [SIDE as u32; 2], texels: &self.texels, to_map, shade, farthest_stop })
     }
 }
 

@@ -16,7 +16,7 @@ use super::colors::Colors;
 use super::depth::{Gaps, SceneDepth};
 use super::lanes::{Channel, Floats, LANES, OPAQUE, SIDE, VECTORS, Vectors, splat, splat3, unit};
 use super::layer::{Content, LayerPainter, Placement};
-use super::rays::{between, middle_rays, rays_at, tile_slack};
+use super::rays::{between, fogged, middle_rays, rays_at, tile_slack};
 use super::strip::{TileState, Tiles};
 use crate::constants::LEAST_HIDDEN;
 use crate::frame::{Piece, PieceShape, Plan, StampCuts, StampKind, Volume};
@@ -223,7 +223,13 @@ impl Ordered<'_> {
                         &chords,
                         view,
                         #[inline(always)]
-                        |vector, color, alpha| self.lay_under(tile, vector, color, alpha, span, tag.kind),
+                        |vector, color, alpha| {
+                            let color = match &view.fog {
+                                Some(fog) => fog.over(color, alpha, splat(simd, center.length())),
+                                None => color,
+                            };
+                            self.lay_under(tile, vector, color, alpha, span, tag.kind)
+                        },
                     );
                     tiles.states[place] = self.state_of(simd, tile);
                 }
@@ -260,7 +266,8 @@ impl Ordered<'_> {
                         let (rays, tile) = (&mut tiles.rays[place], &mut tiles.sums[place]);
                         rays.prepare(simd, view, scene, corner);
                         for vector in 0..VECTORS {
-                            let nearest = Nearest::of(stroke, view, rays_at(simd, view, corner, vector));
+                            let ways = rays_at(simd, view, corner, vector);
+                            let nearest = Nearest::of(stroke, view, ways);
                             let is_here = nearest.along.simd_ge(span[0]) & nearest.along.simd_lt(last);
                             let alpha =
                                 is_here.select(nearest.alpha(stroke, rays.depth.get(simd, vector)), splat(simd, 0.0));
@@ -268,7 +275,7 @@ impl Ordered<'_> {
                             self.lay_under(
                                 tile,
                                 vector,
-                                [red * alpha, green * alpha, blue * alpha],
+                                fogged([red * alpha, green * alpha, blue * alpha], alpha, view, ways, nearest.depth),
                                 alpha,
                                 [0.0, 1.0],
                                 StampKind::Beam,

@@ -9,7 +9,7 @@ use crate::View;
 use crate::cpu::colors::{Pairs, whole};
 use crate::cpu::depth::SceneDepth;
 use crate::cpu::lanes::{Floats, SIDE, VECTORS, Words, mix, smooth, splat, unit};
-use crate::cpu::rays::{between, rays_at};
+use crate::cpu::rays::{between, fogged, rays_at};
 use crate::cpu::strip::{TileState, Tiles};
 use crate::frame::{Quad, StampKind};
 use crate::texture::Sheet;
@@ -61,7 +61,7 @@ impl Ordered<'_> {
                             self.lay_under(
                                 &mut tiles.sums[place],
                                 vector,
-                                [red, green, blue],
+                                fogged([red, green, blue], alpha, view, rays, meeting.depth),
                                 alpha,
                                 span,
                                 StampKind::Quad,

@@ -15,7 +15,11 @@ SmokeHit smoke_hit(vec2 clip, vec4 ball, vec4 profile) {
     float past = dot(level, lean) / secant;
     vec2 spot = level - lean * (past / (secant + 1.0));
     float q = max(1.0 - dot(spot, spot), 0.0);
+#ifdef SMOKE_THROUGH_SCENE
+    float scene = q > 0.0 ? SMOKE_FAR : -SMOKE_FAR;
+#else
     float scene = q > 0.0 ? smoke_layer_depth(clip * 0.5 + 0.5) : -SMOKE_FAR;
+#endif
     if (scene <= ball.z - ball.w) return SmokeHit(spot, 0.0, 0.0, vec2(0.0));
     float middle = ball.z - ball.w * past / secant;
     float half_chord = sqrt(max(q, 1e-12));

@@ -9,8 +9,10 @@
 #define SMOKE_DIRECT vec3(smoke_details[6].w, smoke_details[7].xy)
 #define SMOKE_CLOUD_NORMAL smoke_details[8].yz
 #define SMOKE_TOWARDS_LIGHT vec3(smoke_details[7].zw, smoke_details[8].x)
+#define SMOKE_SUN_SHARE smoke_details[8].w
 #define SMOKE_SPOT_SHARES smoke_details[9]
-// A quad has these in place of its heat and light.
+// A quad has these in place of its palette, heat and light.
+#define SMOKE_QUAD_SUNLIGHT smoke_details[0].w
 #define SMOKE_LEFT_ACROSS smoke_details[1].xyz
 #define SMOKE_LEAD smoke_details[1].w
 #define SMOKE_RIGHT_COLOR smoke_details[6]

@@ -29,6 +29,10 @@ vec4 smoke_quad(vec2 clip, vec4 a, vec4 b, vec4 c) {
     vec2 texel = clamp(mix(SMOKE_EDGES.xy, SMOKE_EDGES.zw, vec2(along, 0.5 * across + 0.5)), SMOKE_LIMITS.xy, SMOKE_LIMITS.zw);
     if (c.w > 0.5) texel = floor(texel) + 0.5;
     vec4 color = smoke_read_sheet(texel / SMOKE_SHEET_SIDE) * mix(b, SMOKE_RIGHT_COLOR, along) * share;
-    return vec4(color.rgb * (a.w > 0.5 ? SMOKE_GLOW_GAIN : 1.0), color.a);
+    float gain = a.w > 0.5 ? SMOKE_GLOW_GAIN : 1.0;
+#ifdef SMOKE_SUN_SHADOW
+    gain *= 1.0 - SMOKE_QUAD_SUNLIGHT;
+#endif
+    return smoke_fogged(vec4(color.rgb * gain, color.a), vec3(ray * smoke_spread(depth), depth));
 }
 #endif

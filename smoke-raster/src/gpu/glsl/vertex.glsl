@@ -63,6 +63,9 @@ vec2 smoke_vertex(vec2 corner, vec4 a, vec4 b, vec4 c) {
 #else
 #ifdef SMOKE_VOLUME
 #ifdef SMOKE_DETAILED
+#ifdef SMOKE_SUN_SHADOW
+    smoke_shade(a, c);
+#endif
     if (SMOKE_KIND > SMOKE_QUAD_KIND) return smoke_quad_corner(corner, a.xyz, c.xyz);
 #endif
     if (SMOKE_KIND > SMOKE_BEAM_KIND) {

@@ -29,6 +29,15 @@ float smoke_smooth(float share) {
     return smoothstep(0.0, 1.0, share);
 }
 
+// A premultiplied colour at a point in view space, as the fog leaves it.
+vec4 smoke_fogged(vec4 color, vec3 point) {
+    if (SMOKE_FOG_OPACITY <= 0.0) return color;
+    float depth = clamp((length(point) - SMOKE_FOG_CURVE.x) * SMOKE_FOG_CURVE.y, 0.0, 30.0);
+    float share = SMOKE_FOG_CURVE.z < 0.5 ? min(depth, 1.0) : 1.0 - exp(-depth * (SMOKE_FOG_CURVE.z < 1.5 ? 1.0 : depth));
+    vec3 fog = SMOKE_FOG_COLOR * color.a;
+    return vec4(sqrt(mix(color.rgb * color.rgb, fog * fog, share * SMOKE_FOG_OPACITY)), color.a);
+}
+
 vec3 smoke_flash(float q) {
     float square = q * q;
     return (SMOKE_COLOR0 + square * (SMOKE_COLOR1 + square * SMOKE_COLOR2)) * SMOKE_GLOW_GAIN;

@@ -7,7 +7,7 @@ vec4 smoke_part(vec4 whole, vec2 span) {
 vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     SmokeHit hit = smoke_hit(clip, a, SMOKE_SHARE);
     if (hit.q * hit.share <= 0.0) return vec4(0.0);
-    return smoke_part(smoke_billow(clip, hit, a, b, c), SMOKE_SPAN);
+    return smoke_part(smoke_fogged(smoke_billow(clip, hit, a, b, c), a.xyz), SMOKE_SPAN);
 }
 #else
 vec3 smoke_own_flash(float q) {
@@ -36,14 +36,16 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     if (kind > SMOKE_QUAD_KIND) {
         whole = smoke_quad(clip, a, b, c);
     } else
+#else
+    if (kind > SMOKE_QUAD_KIND) return vec4(0.0);
 #endif
     if (kind > SMOKE_BEAM_KIND) {
         vec2 stroke = smoke_stroke(clip, a, b, c, smoke_layer_depth(clip * 0.5 + 0.5));
         bool is_here = stroke.x >= span.x && (stroke.x < span.y || span.y > 0.999999);
-        whole = vec4(b.rgb * SMOKE_GLOW_GAIN, 1.0) * (is_here ? stroke.y : 0.0);
+        whole = smoke_fogged(vec4(b.rgb * SMOKE_GLOW_GAIN, 1.0), mix(a.xyz, c.xyz, stroke.x)) * (is_here ? stroke.y : 0.0);
         span = vec2(0.0, 1.0);
     } else {
-        whole = smoke_stamp(clip, a, b, c);
+        whole = smoke_fogged(smoke_stamp(clip, a, b, c), a.xyz);
     }
     vec4 part = smoke_part(whole, span);
 #ifdef SMOKE_TOTALS
