@@ -1,7 +1,7 @@
 use smoke_raster::gpu::Device;
 use wgpu::{Adapter, Backend, TextureFormat, TextureUsages};
 
-use crate::depth;
+use crate::context::DEPTH_COPY_FORMAT;
 
 const FLOAT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
@@ -22,7 +22,7 @@ impl Abilities {
         };
         Self {
             draws_floats: draws(FLOAT_FORMAT),
-            copies_depth: draws(depth::COPY_FORMAT),
+            copies_depth: draws(DEPTH_COPY_FORMAT),
             fetches_depth: adapter.get_info().backend != Backend::Gl,
         }
     }
@@ -30,6 +30,11 @@ impl Abilities {
     /// Whether a depth buffer with this many samples can hide smoke.
     pub fn can_read_depth(self, samples: u32) -> bool {
         self.copies_depth && (self.fetches_depth || samples == 1)
+    }
+
+    /// Whether one layer of an array of textures can be a [`Cascade`](crate::Cascade), which OpenGL does not allow.
+    pub fn can_read_one_layer(self) -> bool {
+        self.fetches_depth
     }
 
     /// What to [begin](crate::Recording::begin) a recording with, for a target that has a depth buffer or not, and

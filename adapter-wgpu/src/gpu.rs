@@ -1,59 +1,34 @@
-//! Runs a recording's draws.
+//! Draws recordings.
 
-use smoke_raster::gpu::{self, CORNERS, Draw};
-use wgpu::{Buffer, BufferUsages, CommandEncoder, DepthStencilState, Device, Queue};
+use smoke_raster::gpu::Role;
+use wgpu::{CommandEncoder, DepthStencilState, Device, Queue, RenderPass};
 
-use crate::depth::DepthReader;
-use crate::meter::Meter;
-use crate::overlay::OverlayPipelines;
-use crate::pipeline::{self, VECTOR_BYTES};
-use crate::recording::{Instances, Recorded};
-use crate::shaders::{Inputs, Shaders};
-use crate::textures::{self, Lease, Pool, Uploads};
-use crate::{Abilities, GraphicsError, Overlays, PassCost, Recording, Target};
+use crate::context::Context;
+use crate::replay::{Loaded, Played, Player};
+use crate::screen::{Job, Screen};
+use crate::textures::Lease;
+use crate::transparency::{StandIn, Things};
+use crate::{Abilities, Composed, GraphicsError, History, Overlay, Overlays, PassCost, Recording, Redraw, Target};
 
 /// The half of a [`Painter`](crate::Painter) that lives on the GPU. One serves every camera.
 #[derive(Debug)]
 pub struct Gpu {
     context: Context,
-    uploads: Uploads,
-    shaders: Shaders,
-    depth_reader: DepthReader,
-    overlay_pipelines: OverlayPipelines,
+    player: Player,
 }
 
-/// What every pass needs.
-#[derive(Debug)]
-pub(crate) struct Context {
-    pub device: Device,
-    pub queue: Queue,
-    pub abilities: Abilities,
-    pub pool: Pool,
-    pub meter: Meter,
-}
-
-/// What the draws of one recording share.
-struct Frame<'a> {
-    recording: &'a Recording,
-    instances: Buffer,
-    uniforms: Buffer,
-    depth: Option<Lease>,
-    scratch: [Option<Lease>; Draw::SCRATCH_TARGETS],
-    bottom: Option<Lease>,
-    top: Option<Lease>,
+/// All of a recording, drawn once.
+struct Whole<'a> {
+    loaded: Loaded<'a>,
+    solid: Option<Lease>,
+    played: Played,
 }
 
 impl Gpu {
     /// It compiles each shader when that is first drawn with.
     pub fn new(abilities: Abilities, device: &Device, queue: &Queue) -> Self {
-        let (pool, meter) = Default::default();
-        Self {
-            context: Context { device: device.clone(), queue: queue.clone(), abilities, pool, meter },
-            uploads: Uploads::default(),
-            shaders: Shaders::new(device, queue, abilities.format()),
-            depth_reader: DepthReader::new(device),
-            overlay_pipelines: OverlayPipelines::default(),
-        }
+        let context = Context::new(abilities, device, queue);
+        Self { player: Player::new(&context), context }
     }
 
     pub(crate) fn context(&self) -> &Context {
@@ -67,22 +42,8 @@ impl Gpu {
         target: &Target,
         encoder: &mut CommandEncoder,
     ) -> Result<(), GraphicsError> {
-        let Overlays { bottom, top } = self.prepare(recording, target, None, encoder)?;
-        if !recording.is_empty() || target.is_cleared_or_resolved() {
-            let Context { device, meter, .. } = &mut self.context;
-            meter.pass(device, encoder, &"overlay", target.attachment.clone(), |pass| {
-                bottom.iter().chain(&top).for_each(|overlay| overlay.lay(pass, 0.0));
-                // WebGL 2 would keep the viewport for the next pass.
-                pass.set_viewport(
-                    0.0,
-                    0.0,
-                    target.texture().width() as f32,
-                    target.texture().height() as f32,
-                    0.0,
-                    1.0,
-                );
-            });
-        }
+        let overlays = self.overlays(recording, target, true, None, encoder)?;
+        self.lay_all([overlays.bottom, overlays.top], target, encoder);
         Ok(())
     }
 
@@ -95,22 +56,81 @@ impl Gpu {
         depth_stencil: Option<DepthStencilState>,
         encoder: &mut CommandEncoder,
     ) -> Result<Overlays, GraphicsError> {
-        target.check(recording.size, self.context.abilities, self.context.device.features())?;
-        let bytes = recording.largest.max(size_of_val(&*recording.instances) as u64);
-        let limit = self.context.device.limits().max_buffer_size;
-        if bytes > limit {
-            return Err(GraphicsError::TooMuchSmoke { bytes, limit });
+        self.overlays(recording, target, false, depth_stencil, encoder)
+    }
+
+    /// Draws a 3D camera's recording into a picture, to [lay](Self::lay) on the target later. None if it has no smoke.
+    pub fn compose(
+        &mut self,
+        recording: &Recording,
+        target: &Target,
+        encoder: &mut CommandEncoder,
+    ) -> Result<Option<Composed>, GraphicsError> {
+        Ok(self.play(recording, target, encoder)?.and_then(|whole| whole.composed(recording)))
+    }
+
+    /// As [`compose`](Self::compose), for a scene with transparent things, which `things` draws when it is asked to. See
+    /// [`Painter::draw_among`](crate::Painter::draw_among). The recording should have
+    /// [the smoke's depths](crate::raster::gpu::Device::with_smoke_depths).
+    pub fn compose_among(
+        &mut self,
+        recording: &Recording,
+        target: &Target,
+        encoder: &mut CommandEncoder,
+        mut things: impl FnMut(RenderPass<'static>, Redraw),
+    ) -> Result<Option<Composed>, GraphicsError> {
+        let Some((mut whole, near)) = self.split(recording, target, &mut things, encoder)? else { return Ok(None) };
+        if let Some((stand_in, near)) = near {
+            stand_in.see_through(&mut self.context, (&mut whole, &near), target.is_hdr(), &mut things, encoder);
         }
-        self.context.pool.next_recording();
-        if recording.is_empty() {
-            return Ok(Overlays::default());
-        }
-        let mut frame = self.begin(recording, target, encoder);
-        recording.draws.iter().for_each(|draw| self.run(draw, &mut frame, encoder));
-        let [bottom, top] = [frame.bottom, frame.top].map(|picture| {
-            Some(self.overlay_pipelines.overlay(&self.context.device, picture?, target, depth_stencil.clone()))
-        });
-        Ok(Overlays { bottom, top })
+        Ok(Some(whole))
+    }
+
+    /// As [`compose`](Self::compose), but for the smoke before some glass, which `glass` draws with its depth. See
+    /// [`Painter::draw_behind`](crate::Painter::draw_behind).
+    pub fn compose_behind(
+        &mut self,
+        recording: &Recording,
+        target: &Target,
+        encoder: &mut CommandEncoder,
+        mut glass: impl FnMut(RenderPass<'static>),
+    ) -> Result<Option<Composed>, GraphicsError> {
+        let Some((whole, near)) = self.split(recording, target, &mut |pass, _| glass(pass), encoder)? else {
+            return Ok(None);
+        };
+        let Some((_, near)) = near else { return Ok(Some(whole)) };
+        let (textures, format) = ([&*whole.picture, &near], self.context.abilities.format());
+        let picture = self.context.fill(
+            &Screen::new(Job::Behind, whole.viewport(target), &textures),
+            whole.size(),
+            format,
+            encoder,
+        );
+        Ok(Some(Composed { picture, is_converted: true, ..whole }))
+    }
+
+    /// Lays composed smoke, if there is any, on the target that it was composed for, or on one like it.
+    pub fn lay(&mut self, smoke: Option<&Composed>, target: &Target, encoder: &mut CommandEncoder) {
+        let overlay = smoke.map(|smoke| smoke.overlay(&mut self.context, target, target.depth, None));
+        self.lay_all([None, overlay], target, encoder);
+    }
+
+    /// Keeps the smoke's edges still while the scene's depth jitters, for smoke that is laid after TAA.
+    pub fn steady(
+        &mut self,
+        smoke: &mut Composed,
+        target: &Target,
+        history: &mut History,
+        encoder: &mut CommandEncoder,
+    ) {
+        smoke.steady(&mut self.context, target, history, encoder);
+    }
+
+    /// Brings the target's depth forward to the smoke's, by as much as the smoke hides, so that volumetric fog which is
+    /// drawn next ends there. That fog reaches no further than `reach` from the camera. The recording must have had
+    /// [the smoke's depths](crate::raster::gpu::Device::with_smoke_depths).
+    pub fn push_depth(&mut self, smoke: &Composed, target: &Target, reach: f32, encoder: &mut CommandEncoder) {
+        smoke.push_depth(&mut self.context, target, reach, encoder);
     }
 
     /// Has the driver count the fragments and the time of every pass from now on, as far as the device's features allow.
@@ -123,56 +143,93 @@ impl Gpu {
         self.context.meter.finish(&self.context.device, &self.context.queue)
     }
 
-    fn begin<'a>(&mut self, recording: &'a Recording, target: &Target, encoder: &mut CommandEncoder) -> Frame<'a> {
-        let Context { device, queue, .. } = &self.context;
-        let instances = pipeline::buffer(device, queue, BufferUsages::VERTEX, &recording.instances);
-        let uniforms = pipeline::buffer(device, queue, BufferUsages::UNIFORM, &recording.uniforms);
-        let depth = target.depth.filter(|_| recording.is_3d);
-        let viewport = [target.origin, recording.size];
-        let depth = depth.map(|depth| self.depth_reader.read(&mut self.context, depth, viewport, encoder));
-        Frame { recording, instances, uniforms, depth, scratch: Default::default(), bottom: None, top: None }
+    fn play<'a>(
+        &mut self,
+        recording: &'a Recording,
+        target: &Target,
+        encoder: &mut CommandEncoder,
+    ) -> Result<Option<Whole<'a>>, GraphicsError> {
+        let (context, player) = (&mut self.context, &mut self.player);
+        target.check(recording.size, context.abilities, context.device.features())?;
+        let bytes = recording.largest.max(size_of_val(&*recording.instances) as u64);
+        let limit = context.device.limits().max_buffer_size;
+        if bytes > limit {
+            return Err(GraphicsError::TooMuchSmoke { bytes, limit });
+        }
+        context.pool.next_recording();
+        if recording.is_empty() {
+            return Ok(None);
+        }
+        let (loaded, viewport) =
+            (player.load(context, recording, target), target.viewport(recording.size, recording.depth_decoding));
+        // The depth buffer itself may be written to while the smoke's depths are read.
+        let may_share = !recording.has_smoke_depths();
+        let solid = target.depth.filter(|_| recording.is_3d);
+        let solid = solid.map(|depth| context.read_depth(depth, (viewport, recording.size), may_share, encoder));
+        let played = player.play(context, &loaded, solid.as_deref(), |_| true, encoder);
+        Ok(Some(Whole { loaded, solid, played }))
     }
 
-    fn run(&mut self, draw: &Recorded, frame: &mut Frame, encoder: &mut CommandEncoder) {
-        let (target, clears) = frame.target_of(draw, &mut self.context);
-        let Context { device, queue, meter, .. } = &mut self.context;
-        let atlas = draw.reads_atlas.then(|| self.uploads.atlas(device, queue));
-        let sheet = draw.sheet.as_ref().map(|sheet| self.uploads.sheet(device, queue, sheet));
-        let images = &frame.recording.images;
-        let image = draw.image.clone().map(|(size, bytes)| textures::upload(device, queue, size, &images[bytes]));
-        let inputs = Inputs {
-            uniforms: (&frame.uniforms, draw.uniforms),
-            depth: frame.depth.as_deref(),
-            atlas: atlas.as_ref(),
-            image: image.as_ref(),
-            sheet: sheet.as_ref(),
-            scratch: frame.scratch.each_ref().map(|scratch| scratch.as_deref().filter(|&it| *it != *target)),
+    /// All the smoke, and if there is a depth buffer, its part before the nearest of some things.
+    fn split(
+        &mut self,
+        recording: &Recording,
+        target: &Target,
+        things: Things,
+        encoder: &mut CommandEncoder,
+    ) -> Result<Option<Split>, GraphicsError> {
+        let Some(whole) = self.play(recording, target, encoder)? else { return Ok(None) };
+        let Some(mut composed) = whole.composed(recording) else { return Ok(None) };
+        let (context, Some(solid)) = (&mut self.context, &whole.solid) else { return Ok(Some((composed, None))) };
+        let stand_in = StandIn::new(context, target, composed.viewport(target));
+        let nearest = composed.nearest.insert(stand_in.nearest(context, solid, things, encoder));
+        let near = self.player.play(context, &whole.loaded, Some(nearest), |role| role == Role::Smoke, encoder).top;
+        // A shadow may be all there is.
+        let near = near.unwrap_or_else(|| context.screens.blank().into());
+        Ok(Some((composed, Some((stand_in, near)))))
+    }
+
+    fn overlays(
+        &mut self,
+        recording: &Recording,
+        target: &Target,
+        may_read_depth: bool,
+        depth_stencil: Option<DepthStencilState>,
+        encoder: &mut CommandEncoder,
+    ) -> Result<Overlays, GraphicsError> {
+        let Some(Whole { solid, played, .. }) = self.play(recording, target, encoder)? else {
+            return Ok(Overlays::default());
         };
-        let bound = self.shaders.bind(device, draw.shader, inputs);
-        let instances = match &draw.instances {
-            Instances::Shared(vectors) => frame.instances.slice(vectors.start as u64 * VECTOR_BYTES..),
-            Instances::Own(buffer) => buffer.slice(..),
-        };
-        meter.pass(device, encoder, &draw.shader, pipeline::attachment(&target, clears), |pass| {
-            bound.set(pass);
-            pass.set_vertex_buffer(0, instances);
-            pass.draw(0..CORNERS.len() as u32, 0..draw.count);
+        let [bottom, top] = [played.bottom, played.top].map(|picture| {
+            let smoke = Composed { solid: solid.clone(), ..Composed::new(picture?, recording.depth_decoding) };
+            Some(smoke.overlay(
+                &mut self.context,
+                target,
+                target.depth.filter(|_| may_read_depth),
+                depth_stencil.clone(),
+            ))
+        });
+        Ok(Overlays { bottom, top })
+    }
+
+    fn lay_all(&mut self, overlays: [Option<Overlay>; 2], target: &Target, encoder: &mut CommandEncoder) {
+        if overlays.iter().all(Option::is_none) && !target.is_cleared_or_resolved() {
+            return;
+        }
+        let (Context { device, meter, .. }, texture) = (&mut self.context, target.texture());
+        meter.pass(device, encoder, &Job::Lay { dims: false }, Some(target.attachment.clone()), None, |pass| {
+            overlays.iter().flatten().for_each(|overlay| overlay.lay(pass, 0.0));
+            // WebGL 2 would keep the viewport for the next pass.
+            pass.set_viewport(0.0, 0.0, texture.width() as f32, texture.height() as f32, 0.0, 1.0);
         });
     }
 }
 
-impl Frame<'_> {
-    /// The texture that a draw goes into, and whether that is cleared first.
-    fn target_of(&mut self, draw: &Recorded, Context { device, abilities, pool, .. }: &mut Context) -> (Lease, bool) {
-        let (slot, size) = match draw.target {
-            gpu::Target::Scratch { index, size } => {
-                // Given back first, it is the one that the pool lends again.
-                self.scratch[index] = None;
-                (&mut self.scratch[index], size)
-            }
-            gpu::Target::Frame => (if draw.is_bottom { &mut self.bottom } else { &mut self.top }, self.recording.size),
-        };
-        let is_fresh = slot.is_none();
-        (slot.get_or_insert_with(|| pool.lease(device, size, abilities.format())).clone(), is_fresh)
+type Split = (Composed, Option<(StandIn, Lease)>);
+
+impl Whole<'_> {
+    fn composed(&self, recording: &Recording) -> Option<Composed> {
+        let (solid, depths) = (self.solid.clone(), self.played.depths.clone());
+        Some(Composed { solid, depths, ..Composed::new(self.played.top.clone()?, recording.depth_decoding) })
     }
 }

@@ -8,7 +8,8 @@
 //! so the smoke's own shaders know nothing of MSAA, HDR or colour spaces.
 
 mod abilities;
-mod depth;
+mod composed;
+mod context;
 mod error;
 mod gpu;
 mod meter;
@@ -16,10 +17,14 @@ mod overlay;
 mod painter;
 mod pipeline;
 mod recording;
+mod replay;
+mod screen;
 mod shaders;
+mod sun;
 mod target;
 mod textures;
 mod translate;
+mod transparency;
 
 /// The manual's code is compiled as doctests.
 #[cfg(doctest)]
@@ -27,6 +32,7 @@ mod translate;
 mod manual {}
 
 pub use abilities::Abilities;
+pub use composed::{Composed, History};
 pub use error::GraphicsError;
 pub use gpu::Gpu;
 pub use meter::PassCost;
@@ -37,8 +43,10 @@ pub use recording::{Layering, Recorder, Recording};
 pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 pub use smoke_raster::{
-    self as raster, Beam, BeamStyle, ClipDepth, DrawCost, Light, LightId, LightKind, Lights, PixelArt, PixelEdge,
-    Resolution, Stroke, Style, Texture, TextureId, Textures, View, rgb,
+    self as raster, Beam, BeamStyle, ClipDepth, DrawCost, Fog, FogFalloff, Illumination, Light, LightId, LightKind,
+    Lights, PixelArt, PixelEdge, Resolution, Stroke, Style, Texture, TextureId, Textures, View, rgb,
 };
+pub use sun::Cascade;
 pub use target::{ColorSpace, Target};
+pub use transparency::Redraw;
 pub use wgpu;

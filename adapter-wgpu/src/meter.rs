@@ -12,7 +12,8 @@ use crate::GraphicsError;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PassCost {
-    /// A [shader](crate::raster::gpu::Shader)'s name, `depth` for a copy of the depth buffer, or `overlay`.
+    /// A [shader](crate::raster::gpu::Shader)'s name, or that of one of this adapter's own passes, such as `depth` for a copy
+    /// of the depth buffer, and `overlay`.
     pub name: String,
     /// The width and height of what it drew into.
     pub size: [u32; 2],
@@ -44,11 +45,13 @@ impl Meter {
         device: &Device,
         encoder: &mut CommandEncoder,
         name: &dyn Display,
-        target: RenderPassColorAttachment,
+        color: Option<RenderPassColorAttachment>,
+        depth: Option<RenderPassDepthStencilAttachment>,
         draw: impl FnOnce(&mut RenderPass),
     ) {
         let queries = self.0.as_mut().and_then(|passes| {
-            passes.push(Queries::new(device, name.to_string(), target.view.texture()));
+            let target = color.as_ref().map(|it| it.view).or(depth.as_ref().map(|it| it.view))?;
+            passes.push(Queries::new(device, name.to_string(), target.texture()));
             passes.last()
         });
         let timestamp_writes = queries.and_then(|it| it.times.as_ref()).map(|query_set| RenderPassTimestampWrites {
@@ -58,7 +61,8 @@ impl Meter {
         });
         let mut pass = encoder.begin_render_pass(&RenderPassDescriptor {
             label: Some("smoke"),
-            color_attachments: &[Some(target)],
+            color_attachments: color.map(Some).as_slice(),
+            depth_stencil_attachment: depth,
             timestamp_writes,
             ..Default::default()
         });

@@ -4,10 +4,10 @@ use smoke_core::Clock;
 use smoke_core::optics::Source;
 use smoke_raster::gpu::Renderer;
 use smoke_raster::{Beam, DrawCost, Light, Lights, Style, Textures, View};
-use wgpu::{Adapter, CommandEncoder, DepthStencilState, Device, Queue};
+use wgpu::{Adapter, CommandEncoder, DepthStencilState, Device, Queue, RenderPass};
 
-use crate::gpu::Context;
-use crate::{Abilities, Gpu, GraphicsError, Layering, Overlays, Recorder, Recording, Target};
+use crate::context::Context;
+use crate::{Abilities, Gpu, GraphicsError, Layering, Overlays, Recorder, Recording, Redraw, Target};
 
 /// Draws smoke and beams with a game's own device.
 ///
@@ -96,8 +96,52 @@ impl Painter {
         target: &Target,
         encoder: &mut CommandEncoder,
     ) -> Result<(), GraphicsError> {
-        self.record(view, target, Layering::Together, |renderer, recorder| renderer.draw(smoke, beams, view, recorder));
+        self.record(view, target, Layering::Together, false, |renderer, recorder| {
+            renderer.draw(smoke, beams, view, recorder)
+        });
         self.gpu.draw(&self.recording, target, encoder)
+    }
+
+    /// As [`draw`](Self::draw), in a 3D scene with glass, sprites or other particles. Call it after the game has drawn
+    /// those, with no depth written. It then calls `things` twice, to have them drawn into passes of its own.
+    ///
+    /// Each thing shows by the transmittance in front of it, and the smoke behind it shows through it.
+    pub fn draw_among<'a>(
+        &mut self,
+        smoke: &(impl Source + ?Sized),
+        beams: impl IntoIterator<Item = Beam<'a>>,
+        view: &View,
+        target: &Target,
+        encoder: &mut CommandEncoder,
+        things: impl FnMut(RenderPass<'static>, Redraw),
+    ) -> Result<(), GraphicsError> {
+        self.record(view, target, Layering::Together, true, |renderer, recorder| {
+            renderer.draw(smoke, beams, view, recorder)
+        });
+        let composed = self.gpu.compose_among(&self.recording, target, encoder, things)?;
+        self.gpu.lay(composed.as_ref(), target, encoder);
+        Ok(())
+    }
+
+    /// Draws the smoke that refracting glass is to show, onto the copy of the frame that the glass reads. That is all
+    /// of it but what lies before the glass. `glass` draws that into a pass like the target's, and must write its depth.
+    ///
+    /// Then draw the glass onto the frame with its depth, and the smoke as ever.
+    pub fn draw_behind<'a>(
+        &mut self,
+        smoke: &(impl Source + ?Sized),
+        beams: impl IntoIterator<Item = Beam<'a>>,
+        view: &View,
+        target: &Target,
+        encoder: &mut CommandEncoder,
+        glass: impl FnMut(RenderPass<'static>),
+    ) -> Result<(), GraphicsError> {
+        self.record(view, target, Layering::Together, false, |renderer, recorder| {
+            renderer.draw(smoke, beams, view, recorder)
+        });
+        let composed = self.gpu.compose_behind(&self.recording, target, encoder, glass)?;
+        self.gpu.lay(composed.as_ref(), target, encoder);
+        Ok(())
     }
 
     /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
@@ -108,7 +152,9 @@ impl Painter {
         target: &Target,
         encoder: &mut CommandEncoder,
     ) -> Result<(), GraphicsError> {
-        self.record(view, target, Layering::Together, |renderer, recorder| renderer.draw_bottom(smoke, view, recorder));
+        self.record(view, target, Layering::Together, false, |renderer, recorder| {
+            renderer.draw_bottom(smoke, view, recorder)
+        });
         self.gpu.draw(&self.recording, target, encoder)
     }
 
@@ -121,7 +167,7 @@ impl Painter {
         target: &Target,
         encoder: &mut CommandEncoder,
     ) -> Result<(), GraphicsError> {
-        self.record(view, target, Layering::Together, |renderer, recorder| {
+        self.record(view, target, Layering::Together, false, |renderer, recorder| {
             renderer.draw_top(smoke, beams, view, recorder)
         });
         self.gpu.draw(&self.recording, target, encoder)
@@ -138,7 +184,7 @@ impl Painter {
         depth_stencil: Option<DepthStencilState>,
         encoder: &mut CommandEncoder,
     ) -> Result<Overlays, GraphicsError> {
-        self.record(view, target, Layering::BottomApart, |renderer, recorder| {
+        self.record(view, target, Layering::BottomApart, false, |renderer, recorder| {
             renderer.draw(smoke, beams, view, recorder)
         });
         self.gpu.prepare(&self.recording, target, depth_stencil, encoder)
@@ -149,11 +195,14 @@ impl Painter {
         view: &View,
         target: &Target,
         layering: Layering,
+        wants_depths: bool,
         draw: impl FnOnce(&mut Renderer, &mut Recorder),
     ) {
         self.textures_mut().release_unused();
         let Context { device, queue, abilities, .. } = self.gpu.context();
-        let offer = abilities.offer(view.is_3d() && target.depth.is_some(), target.hdr_gain);
+        let offer =
+            abilities.offer(view.is_3d() && target.depth.is_some(), target.hdr_gain).with_smoke_depths(wants_depths);
+        self.renderer.set_has_sun_shadow(!target.sun_shadow.0.is_empty());
         draw(&mut self.renderer, &mut self.recording.begin((device, queue), view, offer, layering));
     }
 }

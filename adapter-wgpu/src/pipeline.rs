@@ -3,6 +3,8 @@
 use wgpu::*;
 
 pub(crate) const VECTOR_BYTES: u64 = size_of::<[f32; 4]>() as u64;
+pub(crate) const UNIFORMS: BindingType =
+    BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
 
 pub(crate) struct Recipe<'a> {
     pub name: &'a str,
@@ -11,7 +13,7 @@ pub(crate) struct Recipe<'a> {
     pub bindings: &'a [BindingType],
     /// How many an instance has.
     pub vectors: usize,
-    pub color: ColorTargetState,
+    pub color: Option<ColorTargetState>,
     pub samples: u32,
     pub depth_stencil: Option<DepthStencilState>,
 }
@@ -30,8 +32,13 @@ impl Pipeline {
     pub fn new(device: &Device, recipe: Recipe) -> Self {
         let label = Some(recipe.name);
         let entry = |(binding, &ty): (u32, &BindingType)| {
-            let is_buffer = matches!(ty, BindingType::Buffer { .. });
-            let visibility = if is_buffer { ShaderStages::VERTEX_FRAGMENT } else { ShaderStages::FRAGMENT };
+            let is_for_both = matches!(
+                ty,
+                BindingType::Buffer { .. }
+                    | BindingType::Sampler(SamplerBindingType::Comparison)
+                    | BindingType::Texture { sample_type: TextureSampleType::Depth, .. }
+            );
+            let visibility = if is_for_both { ShaderStages::VERTEX_FRAGMENT } else { ShaderStages::FRAGMENT };
             BindGroupLayoutEntry { binding, visibility, ty, count: None }
         };
         let entries = &(0..).zip(recipe.bindings).map(entry).collect::<Vec<_>>();
@@ -63,7 +70,7 @@ impl Pipeline {
                 module: &fragment,
                 entry_point: None,
                 compilation_options: Default::default(),
-                targets: &[Some(recipe.color)],
+                targets: recipe.color.map(Some).as_slice(),
             }),
             primitive: Default::default(),
             depth_stencil: recipe.depth_stencil,

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use smoke_raster::View;
-use smoke_raster::gpu::{self, Backend, Draw, Shader, Sheet, Target};
+use smoke_raster::gpu::{self, Backend, Draw, Role, Shader, Sheet, Target};
 use wgpu::{Buffer, BufferUsages, Device, Queue};
 
 use crate::pipeline;
@@ -28,6 +28,8 @@ pub enum Layering {
 pub struct Recording {
     pub(crate) size: [u32; 2],
     pub(crate) is_3d: bool,
+    pub(crate) depth_decoding: [f32; 4],
+    pub(crate) world_from_view: [f32; 16],
     pub(crate) draws: Vec<Recorded>,
     /// The size in bytes of the largest draw's instances. It was left out if no buffer can hold them.
     pub(crate) largest: u64,
@@ -43,6 +45,7 @@ pub(crate) struct Recorded {
     pub shader: Shader,
     pub target: Target,
     pub is_bottom: bool,
+    pub role: Role,
     pub instances: Instances,
     pub count: u32,
     pub uniforms: usize,
@@ -79,6 +82,7 @@ impl Recording {
         layering: Layering,
     ) -> Recorder<'a> {
         (self.size, self.is_3d, self.largest) = (view.size(), view.is_3d(), 0);
+        (self.depth_decoding, self.world_from_view) = (view.depth_decoding(), view.world_from_view());
         self.draws.clear();
         self.instances.clear();
         self.uniforms.clear();
@@ -89,6 +93,10 @@ impl Recording {
     /// Whether it has nothing to draw.
     pub fn is_empty(&self) -> bool {
         self.draws.is_empty()
+    }
+
+    pub(crate) fn has_smoke_depths(&self) -> bool {
+        self.draws.last().is_some_and(|draw| matches!(draw.role, Role::Depths { .. }))
     }
 }
 
@@ -112,6 +120,7 @@ impl Backend for Recorder<'_> {
             shader: draw.shader,
             target: draw.target,
             is_bottom: draw.is_under_game && self.layering == Layering::BottomApart,
+            role: draw.role,
             instances,
             count: draw.count() as u32,
             uniforms: append(uniforms, draw.uniforms).start,

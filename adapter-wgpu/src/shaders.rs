@@ -5,6 +5,7 @@ use smoke_raster::gpu::{Blend, Draw, Shader};
 use wgpu::*;
 
 use crate::pipeline::{self, Bound, Pipeline, Recipe, VECTOR_BYTES};
+use crate::sun::{Sun, SunInputs};
 use crate::{textures, translate};
 
 /// What one draw reads.
@@ -16,6 +17,7 @@ pub(crate) struct Inputs<'a> {
     pub image: Option<&'a TextureView>,
     pub sheet: Option<&'a TextureView>,
     pub scratch: [Option<&'a TextureView>; Draw::SCRATCH_TARGETS],
+    pub sun: &'a SunInputs,
 }
 
 #[derive(Debug)]
@@ -25,6 +27,7 @@ pub(crate) struct Shaders {
     filter: Sampler,
     /// Stands in for a texture that a draw does not read.
     blank: TextureView,
+    pub sun: Sun,
 }
 
 impl Shaders {
@@ -36,27 +39,30 @@ impl Shaders {
             pipelines: vec![None; Shader::ALL.len()],
             filter: device.create_sampler(&filter),
             blank: textures::upload(device, queue, [1, 1], &[0; 4]),
+            sun: Sun::new(device),
         }
     }
 
-    /// In the order of `bindings.glsl`.
+    /// In the order of `bindings.glsl` and `sun.glsl`.
     pub fn bind(&mut self, device: &Device, shader: Shader, inputs: Inputs) -> Bound {
-        let Inputs { uniforms: (buffer, first), depth, atlas, image, sheet, scratch } = inputs;
+        let Inputs { uniforms: (buffer, first), depth, atlas, image, sheet, scratch, sun } = inputs;
         let size = BufferSize::new(Draw::UNIFORM_VECTORS as u64 * VECTOR_BYTES);
         let uniforms = BindingResource::Buffer(BufferBinding { buffer, offset: first as u64 * VECTOR_BYTES, size });
         let textures = [depth, atlas, image, sheet].into_iter().chain(scratch);
         let textures = textures.map(|texture| BindingResource::TextureView(texture.unwrap_or(&self.blank)));
         let pipeline = self.pipelines[shader.index()].get_or_insert_with(|| compile(device, shader, self.format));
-        pipeline.bind(device, [uniforms, BindingResource::Sampler(&self.filter)].into_iter().chain(textures))
+        pipeline.bind(
+            device,
+            [uniforms, BindingResource::Sampler(&self.filter)].into_iter().chain(textures).chain(sun.resources()),
+        )
     }
 }
 
 fn compile(device: &Device, shader: Shader, format: TextureFormat) -> Pipeline {
-    let uniforms =
-        BindingType::Buffer { ty: BufferBindingType::Uniform, has_dynamic_offset: false, min_binding_size: None };
     let [exact, smooth] = [false, true].map(|filterable| pipeline::texture(filterable, false));
-    let mut bindings = vec![uniforms, BindingType::Sampler(SamplerBindingType::Filtering), exact];
+    let mut bindings = vec![pipeline::UNIFORMS, BindingType::Sampler(SamplerBindingType::Filtering), exact];
     bindings.resize(translate::FIRST_SCRATCH_BINDING + Draw::SCRATCH_TARGETS, smooth);
+    bindings.extend(Sun::layout());
     let add = BlendComponent { dst_factor: BlendFactor::One, ..BlendComponent::REPLACE };
     let blend = Some(match shader.blend() {
         Blend::Add => BlendState { color: add, alpha: add },
@@ -68,7 +74,7 @@ fn compile(device: &Device, shader: Shader, format: TextureFormat) -> Pipeline {
         stages: [&vertex, &fragment],
         bindings: &bindings,
         vectors: shader.attributes(),
-        color: ColorTargetState { blend, ..format.into() },
+        color: Some(ColorTargetState { blend, ..format.into() }),
         samples: 1,
         depth_stencil: None,
     };

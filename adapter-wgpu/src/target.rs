@@ -3,7 +3,8 @@ use wgpu::{
     TextureFormatFeatureFlags, TextureSampleType, TextureUsages, TextureView,
 };
 
-use crate::{Abilities, GraphicsError};
+use crate::screen::Viewport;
+use crate::{Abilities, Cascade, ClipDepth, GraphicsError};
 
 /// What the colours that a shader writes to a target stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -24,8 +25,10 @@ pub struct Target<'a> {
     pub(crate) format: TextureFormat,
     color_space: Option<ColorSpace>,
     pub(crate) depth: Option<&'a TextureView>,
-    pub(crate) origin: [u32; 2],
+    origin: [u32; 2],
+    size: Option<[u32; 2]>,
     pub(crate) hdr_gain: f32,
+    pub(crate) sun_shadow: (&'a [Cascade], ClipDepth),
 }
 
 impl<'a> Target<'a> {
@@ -38,7 +41,8 @@ impl<'a> Target<'a> {
     /// As a pass of the game's own would draw into it. It is cleared and resolved as that says, even with no smoke.
     pub fn from_attachment(attachment: RenderPassColorAttachment<'a>) -> Self {
         let format = attachment.view.texture().format();
-        Self { attachment, format, color_space: None, depth: None, origin: [0; 2], hdr_gain: 1.0 }
+        let (origin, sun_shadow) = ([0; 2], (&[][..], ClipDepth::ZeroToOne));
+        Self { attachment, format, color_space: None, depth: None, origin, size: None, hdr_gain: 1.0, sun_shadow }
     }
 
     /// The scene's depth, which hides smoke and takes its shadow under a 3D view. It needs the usage `TEXTURE_BINDING`.
@@ -60,6 +64,19 @@ impl<'a> Target<'a> {
         Self { origin, ..self }
     }
 
+    /// The viewport's size, if it is not the view's. The smoke is then stretched to fit.
+    #[must_use]
+    pub fn with_size(self, size: [u32; 2]) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// The shadow maps of the painter's brightest sun, finest first, with depths that are `ZeroToOne` or `OneToZero`.
+    /// They shade the smoke, and keep its own shadow to where the sun reaches.
+    #[must_use]
+    pub fn with_sun_shadow(self, cascades: &'a [Cascade], depth: ClipDepth) -> Self {
+        Self { sun_shadow: (cascades, depth), ..self }
+    }
+
     /// The format of a view that was made with another than its texture's, which wgpu does not tell.
     #[must_use]
     pub fn with_format(self, format: TextureFormat) -> Self {
@@ -78,10 +95,16 @@ impl<'a> Target<'a> {
         Self { hdr_gain, ..self }
     }
 
-    pub(crate) fn color_space(&self) -> ColorSpace {
-        use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
-        let is_linear = self.format.is_srgb() || matches!(self.format, Rg11b10Ufloat | Rgba16Float | Rgba32Float);
-        self.color_space.unwrap_or(if is_linear { ColorSpace::Linear } else { ColorSpace::Srgb })
+    /// For a view of this size.
+    pub(crate) fn viewport(&self, size: [u32; 2], depth_decoding: [f32; 4]) -> Viewport {
+        let is_linear = self.format.is_srgb() || self.is_hdr();
+        let color_space = self.color_space.unwrap_or(if is_linear { ColorSpace::Linear } else { ColorSpace::Srgb });
+        Viewport { origin: self.origin, size: self.size.unwrap_or(size), depth_decoding, color_space }
+    }
+
+    /// Whether it holds colours that are brighter than white.
+    pub(crate) fn is_hdr(&self) -> bool {
+        matches!(self.format, TextureFormat::Rg11b10Ufloat | TextureFormat::Rgba16Float | TextureFormat::Rgba32Float)
     }
 
     pub(crate) fn texture(&self) -> &Texture {
@@ -95,6 +118,7 @@ impl<'a> Target<'a> {
 
     /// Finds the mistakes that wgpu would panic at, even while there is no smoke to bring them out.
     pub(crate) fn check(&self, size: [u32; 2], abilities: Abilities, features: Features) -> Result<(), GraphicsError> {
+        let size = self.size.unwrap_or(size);
         if !self.texture().usage().contains(TextureUsages::RENDER_ATTACHMENT) {
             return Err(GraphicsError::NotAnAttachment);
         }
@@ -116,7 +140,7 @@ impl<'a> Target<'a> {
 
     fn check_fit(&self, size: [u32; 2], texture: &Texture, name: &'static str) -> Result<(), GraphicsError> {
         let (origin, texture_size) = (self.origin, [texture.width(), texture.height()]);
-        let fits = (0..2).all(|axis| origin[axis].saturating_add(size[axis]) <= texture_size[axis]);
+        let fits = (0..2).all(|axis| size[axis] > 0 && origin[axis].saturating_add(size[axis]) <= texture_size[axis]);
         fits.then_some(()).ok_or(GraphicsError::Viewport { origin, size, texture: name, texture_size })
     }
 }

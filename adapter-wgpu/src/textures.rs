@@ -23,7 +23,7 @@ struct Pooled {
 impl Pool {
     const LONGEST_IDLE: u32 = 256;
     /// Far less while new ones are being made, or a window that is dragged to a new size would fill the GPU's memory.
-    const LONGEST_IDLE_WHILE_GROWING: u32 = 8;
+    const LONGEST_IDLE_WHILE_GROWING: u32 = 16;
 
     pub fn next_recording(&mut self) {
         self.0.iter_mut().for_each(|it| it.idle += 1);
@@ -31,18 +31,22 @@ impl Pool {
     }
 
     /// It holds whatever was last drawn into it.
-    pub fn lease(&mut self, device: &Device, size: [u32; 2], format: TextureFormat) -> Lease {
+    pub fn lease(&mut self, device: &Device, size: [u32; 2], format: TextureFormat, samples: u32) -> Lease {
         let suits = |it: &&mut Pooled| {
             let texture = it.view.texture();
             Arc::strong_count(&it.view) == 1
-                && ([texture.width(), texture.height()], texture.format()) == (size, format)
+                && ([texture.width(), texture.height()], texture.format(), texture.sample_count())
+                    == (size, format, samples)
         };
         if let Some(free) = self.0.iter_mut().find(suits) {
             free.idle = 0;
             return free.view.clone();
         }
         self.0.retain(|it| it.idle <= Self::LONGEST_IDLE_WHILE_GROWING);
-        let texture = device.create_texture(&describe(size, format, TextureUsages::RENDER_ATTACHMENT));
+        let texture = device.create_texture(&TextureDescriptor {
+            sample_count: samples,
+            ..describe(size, format, TextureUsages::RENDER_ATTACHMENT)
+        });
         let view = Arc::new(texture.create_view(&Default::default()));
         self.0.push(Pooled { view: view.clone(), idle: 0 });
         view

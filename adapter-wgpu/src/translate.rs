@@ -12,12 +12,23 @@ use smoke_raster::gpu::{CORNERS, Draw, Shader};
 const BINDINGS: &str = include_str!("bindings.glsl");
 /// The first that [`BINDINGS`] leaves free.
 pub(crate) const FIRST_SCRATCH_BINDING: usize = 6;
+const SUN: &str = include_str!("sun.glsl");
 
 /// The vertex stage and the fragment stage.
 pub(crate) fn stages(shader: Shader) -> [String; 2] {
     [(ShaderStage::Vertex, vertex(shader)), (ShaderStage::Fragment, fragment(shader))].map(|(stage, glsl)| {
         translate(&glsl, stage).unwrap_or_else(|error| panic!("the {stage:?} stage of {shader} is faulty: {error}"))
     })
+}
+
+/// Some functions that read no uniforms, for WGSL of our own to call.
+pub(crate) fn functions(glsl: &str) -> String {
+    let glsl = format!("#version 450\n{glsl}\nvoid main() {{}}\n");
+    let parsed = front::glsl::Frontend::default().parse(&ShaderStage::Fragment.into(), &glsl);
+    let mut module = parsed.unwrap_or_else(|error| panic!("{}", error.emit_to_string(&glsl)));
+    module.entry_points.clear();
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).expect("it is our own");
+    write_string(&module, &info, WriterFlags::empty()).expect("it is valid")
 }
 
 fn translate(glsl: &str, stage: ShaderStage) -> Result<String, String> {
@@ -36,7 +47,11 @@ fn vertex(shader: Shader) -> String {
     let corners = CORNERS.map(|[x, y]| format!("vec2({x:?}, {y:?})")).join(", ");
     let count = CORNERS.len();
     let attributes = each(shader, |index| format!("layout(location = {index}) in vec4 in{index}_;\n"));
-    let passed_on = each(shader, |index| format!("out{index}_ = in{index}_;\n"));
+    let first_detail = shader.attributes() - shader.details();
+    let passed_on = each(shader, |index| match index.checked_sub(first_detail) {
+        Some(detail) => format!("out{index}_ = smoke_details[{detail}];\n"),
+        None => format!("out{index}_ = in{index}_;\n"),
+    });
     let main = format!(
         "vec2 corners[{count}] = vec2[{count}]({corners});\n\
          clip = smoke_vertex(corners[gl_VertexIndex], in0_, in1_, in2_);\n\
@@ -77,7 +92,7 @@ fn program(shader: Shader, declarations: &str, functions: &str, main: &str) -> S
         "#version 450\n\
          layout(set = 0, binding = 0) uniform SmokeUniforms {{ vec4 smoke_uniforms[{vectors}]; }};\n\
          vec4 smoke_details[{details}];\n\
-         {declarations}\n{functions}\nvoid main() {{\n{fill}{main}\n}}\n"
+         {declarations}\n{SUN}\n{functions}\nvoid main() {{\n{fill}{main}\n}}\n"
     )
 }
 

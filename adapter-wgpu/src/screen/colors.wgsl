@@ -1,7 +1,5 @@
-// Lays an overlay on the camera's target. An overlay holds premultiplied sRGB, as every other back end blends.
-// `converted` is added to this: it takes that into the target's colour space.
-
-@group(0) @binding(0) var overlay: texture_2d<f32>;
+// The smoke's own pictures hold premultiplied sRGB, as every other back end blends. `converted` is added to this: it takes
+// that into the target's colour space.
 
 const LUMA = vec3(0.2126, 0.7152, 0.0722);
 
@@ -39,26 +37,6 @@ fn to_oklab(linear: vec3<f32>) -> vec3<f32> {
 }
 
 fn blend_in_oklab(smoke: vec4<f32>) -> vec4<f32> {
-    let opacity = max(smoke.a, min(max(smoke.r, max(smoke.g, smoke.b)), 1.0));
+    let opacity = max(max(smoke.a, 1e-6), min(max(smoke.r, max(smoke.g, smoke.b)), 1.0));
     return vec4(to_oklab(to_linear(smoke.rgb / opacity)) * opacity, smoke.a);
-}
-
-struct Corner {
-    @builtin(position) position: vec4<f32>,
-    @location(0) uv: vec2<f32>,
-}
-
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Corner {
-    let uv = vec2(f32(index >> 1u), f32(index & 1u)) * 2.0;
-    return Corner(vec4(uv * vec2(2.0, -2.0) + vec2(-1.0, 1.0), 0.0, 1.0), uv);
-}
-
-@fragment
-fn fragment(corner: Corner) -> @location(0) vec4<f32> {
-    let smoke = textureLoad(overlay, vec2<i32>(corner.uv * vec2<f32>(textureDimensions(overlay))), 0);
-    if all(smoke == vec4(0.0)) {
-        discard;
-    }
-    return converted(smoke);
 }
