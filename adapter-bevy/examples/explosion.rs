@@ -14,7 +14,8 @@ fn main() {
 
 fn set_up(mut commands: Commands) {
     commands.spawn(Camera2d);
-    commands.spawn(Sprite::from_color(GOLD, Vec2::splat(40.0))); // The game's own sprites lie between the layers.
+    let between_the_layers = Transform::from_xyz(0.0, 0.0, 1.0);
+    commands.spawn((Sprite::from_color(GOLD, Vec2::splat(40.0)), between_the_layers));
 }
 
 fn explode(mut smoke: ResMut<Smoke>, window: Single<&Window>, camera: Single<(&Camera, &GlobalTransform)>) {

@@ -4,21 +4,24 @@
 //! carries on where the old one was.
 
 use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
+use bevy::math::Vec3;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use smoke_core::__private::adapter::{Followers, Graph, Levels, One, Placement, Restored, Single};
 use smoke_core::{Error, LevelId, Space, World};
 
-use crate::components::{Meshes, Plan};
+use crate::components::{Looks, Meshes, Plan};
 use crate::smoke::Order;
 use crate::*;
 
 /// Where entities are at this moment. Their `GlobalTransform` is a frame old until late in `PostUpdate`.
 #[derive(SystemParam)]
 struct Poses<'w, 's> {
-    transforms: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
+    /// The children of a disabled entity are still where it puts them.
+    transforms: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>), Allow<Disabled>>,
 }
 
 impl Poses<'_, '_> {
@@ -29,11 +32,15 @@ impl Poses<'_, '_> {
 
     fn placement(&self, entity: Entity, space: Space) -> Option<Placement> {
         let pose = self.get(entity)?.affine();
-        // The smoke's forward is +z in 3D, and Bevy's is -z: half a turn.
-        let turn = if space.is_2d() { 1.0 } else { -1.0 };
-        let axes = [pose.x_axis * turn, pose.y_axis, pose.z_axis * turn].map(Into::into);
+        let turn = turn(space);
+        let axes = [pose.x_axis * turn.x, pose.y_axis * turn.y, pose.z_axis * turn.z].map(Into::into);
         Some(Placement { position: pose.translation.into(), axes, velocity: None })
     }
+}
+
+/// What multiplies each axis. The smoke's forward is +z in 3D, and Bevy's is -z: half a turn.
+fn turn(space: Space) -> Vec3 {
+    if space.is_2d() { Vec3::ONE } else { vec3(-1.0, 1.0, -1.0) }
 }
 
 #[derive(QueryData)]
@@ -75,6 +82,7 @@ pub struct SyncInputs<'w, 's> {
     children: Query<'w, 's, &'static Children>,
     poses: Poses<'w, 's>,
     meshes: Meshes<'w, 's>,
+    looks: Looks<'w, 's>,
     files: Option<Res<'w, Assets<EffectFile>>>,
 }
 
@@ -177,7 +185,7 @@ pub fn sync(mut smoke: ResMut<Smoke>, sources: SyncInputs) -> Result<(), Error> 
     following.survey(&sources);
     let Following { followers, levels, ids, restored, in_order } = following;
     let (space, restored) = (world.space(), std::mem::take(restored));
-    let mut reading = Reading { sources: &sources, ids, restored, first_error: None };
+    let mut reading = Reading { sources: &sources, ids, restored, space, first_error: None };
     reading.sync_levels(levels, in_order, world);
     followers.sync(&mut reading, world);
     for order in orders.iter() {
@@ -203,6 +211,7 @@ struct Reading<'a, 'w, 's> {
     sources: &'a SyncInputs<'w, 's>,
     ids: &'a EntityIds,
     restored: Restored,
+    space: Space,
     first_error: Option<Error>,
 }
 
@@ -219,7 +228,7 @@ impl<'a, 's> Reading<'a, '_, 's> {
         for (id, entity) in in_order.drain(..) {
             let (Ok((_, level)), Some(pose)) = (components.get(entity), poses.get(entity)) else { continue };
             let plan = Plan::new(level, levels.get(id).map(|(last, _)| last), entity, pose, meshes);
-            self.check(entity, levels.keep(id, plan.clone(), || plan.build(space, meshes).unwrap_or_default(), world));
+            self.check(entity, levels.keep(id, plan.clone(), || plan.build(space, meshes), world));
         }
         levels.remove_the_rest(world);
     }
@@ -248,9 +257,18 @@ impl Graph for Reading<'_, '_, '_> {
         self.parts(id).and_then(|parts| parts.tags).into_iter().flat_map(|tags| tags.0.iter().map(String::as_str))
     }
 
-    fn targets(&self, id: u64) -> impl Iterator<Item = u64> {
-        let watcher = self.parts(id).and_then(|parts| parts.watcher);
-        watcher.into_iter().flat_map(|watcher| watcher.targets.iter().map(|&target| self.ids.id(target)))
+    fn is_hidden(&self, id: u64) -> bool {
+        self.ids.live(id).is_some_and(|entity| self.sources.looks.is_hidden(entity))
+    }
+
+    fn targets(&self, id: u64) -> impl Iterator<Item = (u64, WatchSettings)> {
+        self.parts(id).and_then(|parts| parts.watcher).into_iter().flat_map(|watcher| {
+            watcher.targets.iter().map(|&target| (self.ids.id(target), watcher.settings(turn(self.space))))
+        })
+    }
+
+    fn refuse(&mut self, id: u64, error: Error) {
+        self.check(self.ids.live(id).unwrap_or(Entity::PLACEHOLDER), Err(error));
     }
 
     fn sync_scripts(&mut self, _: u64, given: &mut Given, id: u64, world: &mut World) {

@@ -49,7 +49,7 @@ pub use follow::sync;
 pub use input::{key_code_of, key_of};
 pub use plugin::{SmokePlugin, SmokeSystems};
 #[cfg(feature = "render")]
-pub use render::{SmokeGlow, SmokeLight, SmokePainter};
+pub use render::{SmokeGlow, SmokeLight, SmokeLighting, SmokePainter};
 pub use sight::SmokeSight;
 pub use smoke::Smoke;
 #[doc(inline)]
@@ -57,14 +57,14 @@ pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 #[cfg(feature = "render")]
 pub use smoke_raster::{
-    self as raster, Beam, BeamStyle, DrawCost, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution,
-    Stroke, Style, Texture, TextureId, Textures, rgb,
+    self as raster, Beam, BeamStyle, DrawCost, Fog, FogFalloff, Illumination, Light, LightId, LightKind, Lights,
+    PixelArt, PixelEdge, Resolution, Stroke, Style, Texture, TextureId, Textures, rgb,
 };
 
 /// What most games use. No name in it is also in Bevy's prelude.
 pub mod prelude {
     #[cfg(feature = "render")]
-    pub use crate::{Beam, SmokeGlow, SmokeLight, SmokePainter};
+    pub use crate::{Beam, SmokeGlow, SmokeLight, SmokeLighting, SmokePainter};
     pub use crate::{
         Blinded, BurstSettings, Cleared, ColliderSettings, Depleted, Deployed, Dropped, EffectFile, EffectFinished,
         EmitterFinished, EmitterSettings, GasEntered, GasFinished, GasLeft, GasSettings, GasSmothered, Look, Play,

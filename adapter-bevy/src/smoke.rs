@@ -1,6 +1,7 @@
 use std::ops::{Deref, DerefMut};
 
 use bevy::ecs::prelude::{Entity, Resource};
+use smoke_core::__private::adapter::restarted;
 use smoke_core::{EffectId, EmitterId, GasId, Key, LevelId, Screen, World};
 
 use crate::follow::Following;
@@ -106,9 +107,10 @@ impl Smoke {
         self.orders.retain(|order| matches!(order, Order::KeyUp(_)));
     }
 
-    /// Takes all smoke away, for a restart that keeps the entities. Components start afresh, with full racks.
+    /// Takes all smoke away, for a restart that keeps the entities. Components start afresh, with full racks. Levels that
+    /// were added with [`add_level`](World::add_level) stay as they are, under their handles.
     pub fn clear(&mut self) {
-        self.replace(World::with_settings(self.space(), self.settings().clone()).expect("these settings are in use"));
+        self.replace(restarted(self, self.settings()));
     }
 }
 

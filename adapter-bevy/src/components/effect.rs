@@ -1,4 +1,5 @@
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 use smoke_core::{Effect, Play, Stock};
 
 use crate::EffectFile;
@@ -29,19 +30,40 @@ pub struct SmokeEffect {
     pub size: f32,
     /// What multiplies its colours.
     pub tint: Color,
-    #[reflect(ignore, clone)]
-    built: Option<Effect>,
+    /// An effect that was built in code, which goes before the library's.
+    built: Option<Built>,
+}
+
+/// A scene holds it as the text of an effect file.
+#[derive(Clone, Debug, PartialEq, Reflect, Serialize, Deserialize)]
+#[type_path = "adapter_bevy"]
+#[reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+struct Built(Effect);
+
+impl From<Built> for String {
+    fn from(Built(effect): Built) -> Self {
+        effect.to_json()
+    }
+}
+
+impl TryFrom<String> for Built {
+    type Error = smoke_core::text::FileError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Effect::load(text.as_bytes(), "SmokeEffect").map(Self)
+    }
 }
 
 impl SmokeEffect {
-    /// Plays an effect that was built in code. A scene that is saved through reflection does not keep that.
+    /// Plays an effect that was built in code.
     pub fn new(effect: Effect) -> Self {
-        Self { built: Some(effect), ..default() }
+        Self { built: Some(Built(effect)), stock: None, ..default() }
     }
 
     /// Plays a file.
     pub fn file(file: Handle<EffectFile>) -> Self {
-        Self { file: Some(file), ..default() }
+        Self { file: Some(file), stock: None, ..default() }
     }
 
     /// Plays an effect of the library.
@@ -63,23 +85,25 @@ impl SmokeEffect {
 
     /// None while there is nothing to play.
     pub(crate) fn play(&self, files: Option<&Assets<EffectFile>>) -> Option<Play> {
-        let effect = match (&self.file, &self.stock) {
-            (Some(file), _) => files?.get(file)?.into(),
-            (None, Some(name)) => {
+        let effect = match (&self.file, &self.built, &self.stock) {
+            (Some(file), ..) => files?.get(file)?.into(),
+            (None, Some(Built(effect)), _) => effect.clone(),
+            (None, None, Some(name)) => {
                 let stock = Stock::ALL.iter().find(|stock| stock.name() == name);
                 if stock.is_none() {
                     warn_once!("The library has no effect {name:?}");
                 }
                 stock?.effect()
             }
-            (None, None) => self.built.clone()?,
+            (None, None, None) => return None,
         };
         Some(Play::new(effect).with_size(self.size).with_tint(self.tint.to_srgba().to_f32_array()))
     }
 }
 
+/// It plays the first effect of the library, so that one that is added in an inspector shows something.
 impl Default for SmokeEffect {
     fn default() -> Self {
-        Self { file: None, stock: None, size: 1.0, tint: Color::WHITE, built: None }
+        Self { file: None, stock: Some(Stock::default().name().into()), size: 1.0, tint: Color::WHITE, built: None }
     }
 }

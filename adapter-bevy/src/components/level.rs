@@ -2,14 +2,20 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use smoke_core::__private::adapter::LevelPlan;
 use smoke_core::{Level, Space, Stops};
+
+#[cfg(feature = "mesh")]
+pub(crate) use super::meshes::Meshes;
+#[cfg(feature = "mesh")]
+use super::{looks::Substance, meshes::Part};
 
 /// Fixed walls, which smoke and sight do not pass.
 ///
-/// A mesh takes its entity's whole transform. Any other level takes its position, rotation and scale. Each
-/// move builds the level anew, so what moves is better a [`SmokeWall`](crate::SmokeWall).
+/// A mesh takes its entity's whole transform. Any other level takes its position, rotation and scale. Each move
+/// builds the level anew, with the tiles that were changed, so what moves is better a [`SmokeWall`](crate::SmokeWall).
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[type_path = "adapter_bevy"]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
@@ -50,9 +56,9 @@ enum Passes {
     Smoke,
 }
 
-#[derive(Clone, Debug, Reflect)]
+#[derive(Clone, Debug, Reflect, Serialize, Deserialize)]
 #[type_path = "adapter_bevy"]
-#[reflect(opaque, Clone, Debug, PartialEq)]
+#[reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Built(Arc<Level>);
 
 /// It is compared in every step, and may be large.
@@ -81,6 +87,10 @@ impl SmokeLevel {
     }
 
     /// The triangles of the entity's own `Mesh3d` or `Mesh2d`, once it has loaded, and again whenever it changes.
+    ///
+    /// On an entity with no mesh, such as the root of a glTF scene, it takes all the meshes under it, as they load. It
+    /// leaves out those that are hidden, skinned or of lesser detail, and whatever has a `SmokeWall` or a level of its own.
+    /// A blended or refracting `StandardMaterial` is glass, which stops smoke and not sight.
     #[cfg(feature = "mesh")]
     pub fn from_own_mesh() -> Self {
         Self { form: Form::OwnMesh, passes: None }
@@ -104,7 +114,7 @@ impl SmokeLevel {
         self
     }
 
-    /// What it stops. By default, both smoke and sight.
+    /// What all of it stops. By default, both smoke and sight, unless it is glass.
     #[must_use]
     pub fn with_stops(self, stops: Stops) -> Self {
         let passes = match stops {
@@ -122,25 +132,17 @@ pub(crate) struct Plan {
     level: Arc<SmokeLevel>,
     pose: GlobalTransform,
     #[cfg(feature = "mesh")]
-    mesh: Option<(AssetId<Mesh>, u32)>,
+    parts: Arc<[Part]>,
 }
 
 #[cfg(not(feature = "mesh"))]
-#[derive(SystemParam)]
+#[derive(bevy::ecs::system::SystemParam)]
 pub(crate) struct Meshes<'w, 's> {
     none: std::marker::PhantomData<(&'w (), &'s ())>,
 }
 
-#[cfg(feature = "mesh")]
-#[derive(SystemParam)]
-pub(crate) struct Meshes<'w, 's> {
-    assets: Option<Res<'w, Assets<Mesh>>>,
-    edits: Res<'w, crate::edits::Edits<Mesh>>,
-    own: Query<'w, 's, AnyOf<(&'static Mesh3d, &'static Mesh2d)>>,
-}
-
 impl Plan {
-    /// `last` is shared where it can be, so that a steady frame copies no rows.
+    /// `last` is shared where it can be, so that a steady frame allocates nothing.
     #[cfg_attr(not(feature = "mesh"), expect(unused_variables))]
     pub fn new(
         level: &SmokeLevel,
@@ -155,13 +157,16 @@ impl Plan {
                 .map_or_else(|| level.clone().into(), |last| last.level.clone()),
             pose,
             #[cfg(feature = "mesh")]
-            mesh: meshes.loaded(&level.form, entity).map(|mesh| (mesh, meshes.edits.count(mesh))),
+            parts: listed(last.map(|last| &last.parts), &|take| match &level.form {
+                Form::Mesh(mesh) => take(meshes.part(mesh.id(), Substance::Solid, pose)),
+                Form::OwnMesh => meshes.visit(entity, pose, take),
+                _ => {}
+            }),
         }
     }
 
-    /// `None` while its mesh is missing.
     #[cfg_attr(not(feature = "mesh"), expect(unused_variables))]
-    pub fn build(&self, space: Space, meshes: &Meshes) -> Option<Level> {
+    pub fn build(&self, space: Space, meshes: &Meshes) -> Level {
         let (scale, rotation, position) = self.pose.to_scale_rotation_translation();
         let placed = |level: Level| level.on_node(space, position.into(), rotation.into(), scale.into());
         let level = match &self.level.form {
@@ -172,44 +177,45 @@ impl Plan {
             }
             Form::Built(level) => placed(Level::clone(&level.0)),
             #[cfg(feature = "mesh")]
-            Form::Mesh(_) | Form::OwnMesh => meshes.level(self.mesh?.0, &self.pose)?,
+            Form::Mesh(_) | Form::OwnMesh => meshes.level(&self.parts),
         };
-        Some(match self.level.passes {
+        match self.level.passes {
             Some(Passes::Nothing) => level.with_stops(Stops::All),
             Some(Passes::Sight) => level.with_stops(Stops::Smoke),
             Some(Passes::Smoke) => level.with_stops(Stops::Sight),
             None => level,
-        })
+        }
+    }
+}
+
+impl LevelPlan for Plan {
+    fn is_moved(&self, last: &Self) -> bool {
+        self.level == last.level && self.pose != last.pose
+    }
+
+    fn is_loading(&self) -> bool {
+        match self.level.form {
+            #[cfg(feature = "mesh")]
+            Form::Mesh(_) | Form::OwnMesh => self.parts.is_empty() || !self.parts.iter().all(Part::is_loaded),
+            _ => false,
+        }
     }
 }
 
 #[cfg(feature = "mesh")]
-impl Meshes<'_, '_> {
-    fn loaded(&self, form: &Form, entity: Entity) -> Option<AssetId<Mesh>> {
-        let mesh = match form {
-            Form::Mesh(mesh) => mesh.id(),
-            Form::OwnMesh => self
-                .own
-                .get(entity)
-                .ok()
-                .and_then(|(solid, flat)| solid.map(|it| it.id()).or(flat.map(|it| it.id())))?,
-            _ => return None,
-        };
-        self.assets.as_ref()?.contains(mesh).then_some(mesh)
-    }
+type Visit<'a> = &'a dyn Fn(&mut dyn FnMut(Part));
 
-    fn level(&self, mesh: AssetId<Mesh>, pose: &GlobalTransform) -> Option<Level> {
-        let mut mesh = std::borrow::Cow::Borrowed(self.assets.as_ref()?.get(mesh)?);
-        // Bevy lists the triangles only of a mesh that has indices.
-        if let Ok(None) = mesh.try_indices_option() {
-            let indices = bevy::mesh::Indices::U32((0..mesh.count_vertices() as u32).collect());
-            mesh.to_mut().insert_indices(indices);
+/// The parts that `visit` hands over, in the `last` list if that has just those.
+#[cfg(feature = "mesh")]
+fn listed(last: Option<&Arc<[Part]>>, visit: Visit) -> Arc<[Part]> {
+    if let Some(last) = last {
+        let (mut expected, mut is_same) = (last.iter(), true);
+        visit(&mut |part| is_same &= expected.next() == Some(&part));
+        if is_same && expected.next().is_none() {
+            return last.clone();
         }
-        let triangles =
-            mesh.triangles().inspect_err(|error| error!("A SmokeLevel cannot use its mesh: {error}")).ok()?;
-        let corners: Vec<Vec3> =
-            triangles.flat_map(|it| it.vertices.map(|corner| pose.transform_point(corner))).collect();
-        let indices: Vec<[u32; 3]> = (0..corners.len() as u32).step_by(3).map(|at| [at, at + 1, at + 2]).collect();
-        Some(Level::from_triangles(&corners, &indices))
     }
+    let mut parts = Vec::new();
+    visit(&mut |part| parts.push(part));
+    parts.into()
 }

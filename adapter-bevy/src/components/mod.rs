@@ -2,14 +2,19 @@
 
 mod effect;
 mod level;
+mod looks;
+#[cfg(feature = "mesh")]
+mod meshes;
 mod settings;
 mod slots;
 
 use bevy::prelude::*;
+use smoke_core::{Layer, WatchSettings};
 
 pub use effect::SmokeEffect;
 pub use level::SmokeLevel;
 pub(crate) use level::{Meshes, Plan};
+pub(crate) use looks::Looks;
 pub use settings::{SmokeCollider, SmokeEmitter, SmokeGas, SmokeScreen, SmokeVent, SmokeWall};
 
 pub(crate) fn register(app: &mut App) {
@@ -37,12 +42,55 @@ pub struct SmokeWatcher {
     /// Whom it watches. They need only a `Transform`.
     #[entities]
     pub targets: Vec<Entity>,
+    /// Where its eye is, along its entity's own axes: -z is ahead in 3D, and x in 2D. Its scale does not count.
+    pub eye_offset: Vec3,
+    /// The point that it looks at, along each target's own axes.
+    pub target_offset: Vec3,
+    lowest_layer: LowestLayer,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[type_path = "adapter_bevy"]
+enum LowestLayer {
+    #[default]
+    Bottom,
+    Sprite,
+    Top,
+    Flash,
 }
 
 impl SmokeWatcher {
-    /// Watches one target.
+    /// Watches one target, from origin to origin.
     pub fn new(target: Entity) -> Self {
-        Self { targets: vec![target] }
+        Self { targets: vec![target], ..default() }
+    }
+
+    /// Sets [`eye_offset`](Self::eye_offset).
+    #[must_use]
+    pub fn with_eye_offset(self, eye_offset: Vec3) -> Self {
+        Self { eye_offset, ..self }
+    }
+
+    /// Sets [`target_offset`](Self::target_offset).
+    #[must_use]
+    pub fn with_target_offset(self, target_offset: Vec3) -> Self {
+        Self { target_offset, ..self }
+    }
+
+    /// Has the layers under this one hide nothing. Give `Sprite` in a 2D game that draws the target over the bottom layer.
+    #[must_use]
+    pub fn with_lowest_layer(self, layer: Layer) -> Self {
+        let all = [LowestLayer::Bottom, LowestLayer::Sprite, LowestLayer::Top, LowestLayer::Flash];
+        Self { lowest_layer: all[layer as usize], ..self }
+    }
+
+    /// `turn` takes an offset from Bevy's axes to the smoke's.
+    pub(crate) fn settings(&self, turn: Vec3) -> WatchSettings {
+        let mut settings = WatchSettings::default();
+        let given = |offset: Vec3| (offset != Vec3::ZERO).then(|| (offset * turn).to_array().into());
+        (settings.eye_offset, settings.target_offset) = (given(self.eye_offset), given(self.target_offset));
+        settings.lowest_layer = Some(Layer::ALL[self.lowest_layer as usize]).filter(|&layer| layer != Layer::Bottom);
+        settings
     }
 }
 

@@ -1,5 +1,6 @@
 use bevy::camera::visibility::RenderLayers;
-use bevy::ecs::prelude::Resource;
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::prelude::{Entity, Resource};
 use smoke_core::__private::adapter::Snapshot;
 use smoke_core::optics::Source;
 use smoke_raster::{Beam, DrawCost, Light, Lights, Style, Textures};
@@ -15,11 +16,11 @@ use smoke_raster::{Beam, DrawCost, Light, Lights, Style, Textures};
 /// ```
 #[derive(Resource, Debug)]
 pub struct SmokePainter {
-    /// The colours, and the size of the layers.
+    /// The colours, and the size of the layers. A camera's `DistanceFog` takes the place of its fog.
     pub style: Style,
-    /// Only cameras that share one of these show the smoke.
+    /// Only cameras that share one of these show the smoke. That of an entity with `RenderLayers` goes by those.
     pub render_layers: RenderLayers,
-    /// In 2D, the z of the bottom layer: -0.5 at first, just under the sprites at 0.
+    /// In 2D, the z of the bottom layer: 0.5 at first, over a floor at 0 and under actors at 1.
     pub bottom_z: f32,
     /// In 2D, the z of the beams and all other smoke: 100 at first.
     pub top_z: f32,
@@ -31,21 +32,51 @@ pub struct SmokePainter {
     pub lit_by_scene: bool,
     /// Under `Hdr`, how many times as bright fire, flashes and beams are, in linear light: 3 at first.
     pub hdr_gain: f32,
-    pub(super) beams: Vec<Beam<'static>>,
+    pub(super) beams: Beams,
     pub(super) shown: Option<Snapshot>,
+    /// By camera: what it shows in place of all other smoke.
+    pub(super) replays: EntityHashMap<Snapshot>,
     pub(super) glows: Vec<Light>,
     pub(super) cost: DrawCost,
 }
 
+/// Those of a fixed tick are drawn in every frame until the next one.
+#[derive(Debug, Default)]
+pub(super) struct Beams {
+    of_frame: Vec<Beam<'static>>,
+    of_tick: Vec<Beam<'static>>,
+    /// How many the frame had when the current tick began.
+    before_tick: usize,
+}
+
+impl Beams {
+    pub fn iter(&self) -> impl Iterator<Item = &Beam<'static>> + Clone {
+        self.of_tick.iter().chain(&self.of_frame)
+    }
+
+    pub fn begin_tick(&mut self) {
+        self.before_tick = self.of_frame.len();
+    }
+
+    pub fn end_tick(&mut self) {
+        self.of_tick.clear();
+        self.of_tick.extend(self.of_frame.drain(self.before_tick.min(self.of_frame.len())..));
+    }
+
+    pub fn end_frame(&mut self) {
+        self.of_frame.clear();
+    }
+}
+
 impl SmokePainter {
-    /// Draws a beam in this frame, as a gizmo is drawn. Unless it has a scale of its own, its widths follow the world's.
+    /// Draws a beam as a gizmo is drawn: in this frame, or from `FixedUpdate` until the next tick. Unless it has a scale of its own, its widths follow the world's.
     pub fn draw_beam(&mut self, beam: &Beam<'static>) {
-        self.beams.push(*beam);
+        self.beams.of_frame.push(*beam);
     }
 
     /// Draws several.
     pub fn draw_beams(&mut self, beams: impl IntoIterator<Item = Beam<'static>>) {
-        self.beams.extend(beams);
+        self.beams.of_frame.extend(beams);
     }
 
     /// Draws smoke that the game owns and steps by its own clock, as it is now, until the next call.
@@ -58,6 +89,17 @@ impl SmokePainter {
     /// Stops drawing what was given to [`draw`](Self::draw).
     pub fn stop_drawing(&mut self) {
         self.shown = None;
+    }
+
+    /// Has one camera show this smoke as it is now, and no other smoke or beams, until the next call: an earlier world
+    /// for a kill-cam, say. The other cameras do not show it.
+    pub fn draw_for(&mut self, camera: Entity, smoke: &(impl Source + ?Sized)) {
+        self.replays.entry(camera).or_default().copy(smoke);
+    }
+
+    /// Has a camera show the live smoke again, after [`draw_for`](Self::draw_for).
+    pub fn stop_drawing_for(&mut self, camera: Entity) {
+        self.replays.remove(&camera);
     }
 
     /// The fires and flashes of the last frame as a few point lights, for a game to light its own scene with. There
@@ -77,14 +119,15 @@ impl Default for SmokePainter {
         Self {
             style: Style::default(),
             render_layers: RenderLayers::default(),
-            bottom_z: -0.5,
+            bottom_z: 0.5,
             top_z: 100.0,
             lights: Lights::new(),
             textures: Textures::new(),
             lit_by_scene: true,
             hdr_gain: 3.0,
-            beams: Vec::new(),
+            beams: Beams::default(),
             shown: None,
+            replays: EntityHashMap::default(),
             glows: Vec::new(),
             cost: DrawCost::default(),
         }

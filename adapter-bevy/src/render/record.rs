@@ -1,56 +1,25 @@
 //! Records what each camera is to draw. It is done in the main world, so the smoke itself is never copied.
 
-use std::mem;
-
-use adapter_wgpu::{Layering, Recording};
+use adapter_wgpu::Layering;
 use bevy::camera::visibility::RenderLayers;
-use bevy::camera::{Exposure, Hdr};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::query::QueryData;
+use bevy::ecs::system::SystemParam;
+use bevy::light::{FogVolume, VolumetricFog};
 use bevy::platform::sync::LazyLock;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
-use bevy::render::MainWorld;
 use bevy::render::render_resource::TextureUsages;
-use bevy::render::renderer::{RenderDevice, RenderQueue, WgpuWrapper};
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+use smoke_core::__private::adapter::Audiences;
 use smoke_core::optics::Source;
 use smoke_raster::gpu::Renderer;
-use smoke_raster::{ClipDepth, DrawError, View};
+use smoke_raster::{ClipDepth, DrawError, Light, View};
 
 use super::lights::{Eye, SceneLights};
+use super::recordings::Recordings;
 use super::{GpuAbilities, SmokePainter};
 use crate::Smoke;
-
-/// One frame's draws. Each world has one, and they change places.
-#[derive(Resource, Default)]
-pub(super) struct Recordings {
-    cameras: EntityHashMap<CameraRecording>,
-    /// Of the bottom overlay and the top one, in 2D.
-    pub z: [f32; 2],
-}
-
-pub(super) struct CameraRecording {
-    pub recording: WgpuWrapper<Recording>,
-    pub has_depth: bool,
-    /// One of an earlier frame is kept only for its buffers.
-    is_current: bool,
-}
-
-impl Default for CameraRecording {
-    fn default() -> Self {
-        Self { recording: WgpuWrapper::new(Recording::default()), has_depth: false, is_current: false }
-    }
-}
-
-impl Recordings {
-    pub fn of(&self, camera: Entity) -> Option<&CameraRecording> {
-        self.cameras.get(&camera).filter(|camera| camera.is_current)
-    }
-
-    fn outdate(&mut self) {
-        self.cameras.values_mut().for_each(|camera| camera.is_current = false);
-    }
-}
 
 #[derive(QueryData)]
 pub(super) struct Viewer {
@@ -58,12 +27,10 @@ pub(super) struct Viewer {
     camera: &'static Camera,
     pose: &'static GlobalTransform,
     msaa: &'static Msaa,
-    layers: Option<&'static RenderLayers>,
-    exposure: Option<&'static Exposure>,
-    ambient: Option<&'static AmbientLight>,
+    eye: Eye,
     is_2d: Has<Camera2d>,
     is_3d: Has<Camera3d>,
-    is_hdr: Has<Hdr>,
+    has_volumetric_fog: Has<VolumetricFog>,
 }
 
 impl ViewerItem<'_, '_> {
@@ -75,11 +42,54 @@ impl ViewerItem<'_, '_> {
             View::from_matrix_2d(size, matrix)
         }
     }
+}
 
-    fn eye(&self) -> Eye<'_> {
-        let exposure = self.exposure.copied().unwrap_or_default().exposure();
-        Eye { layers: self.layers.unwrap_or_default(), ambient: self.ambient, exposure, is_hdr: self.is_hdr }
+/// All of the game's scene that the smoke is drawn to fit.
+#[derive(SystemParam)]
+pub(super) struct Scenery<'w, 's> {
+    lights: SceneLights<'w, 's>,
+    layers: Query<'w, 's, &'static RenderLayers>,
+    fog_volumes: Query<'w, 's, &'static GlobalTransform, With<FogVolume>>,
+    #[cfg(feature = "pbr")]
+    fogs: super::fog::Fogs<'w, 's>,
+}
+
+impl Scenery<'_, '_> {
+    /// Gives a renderer the painter's settings and the scene's lights and fog, and names the sun that has shadow maps.
+    fn set_up(
+        &self,
+        renderer: &mut Renderer,
+        viewer: &ViewerItem,
+        painter: &SmokePainter,
+        smoke: &Smoke,
+    ) -> Option<Entity> {
+        renderer.set_clock(seconds);
+        renderer.style_mut().clone_from(&painter.style);
+        #[cfg(feature = "pbr")]
+        if let Some(fog) = self.fogs.of(viewer.entity, viewer.eye.is_hdr) {
+            renderer.style_mut().fog = Some(fog);
+        }
+        renderer.textures_mut().clone_from(&painter.textures);
+        renderer.lights_mut().clone_from(&painter.lights);
+        self.lights.add_own(&viewer.eye, !smoke.space().is_2d(), renderer.lights_mut());
+        (viewer.is_3d && painter.lit_by_scene).then(|| self.lights.add_bevys(&viewer.eye, renderer.lights_mut()))?
     }
+
+    fn fog_reach(&self, viewer: &ViewerItem) -> Option<f32> {
+        let reach = |volume: &GlobalTransform| {
+            volume.translation().distance(viewer.pose.translation()) + 0.5 * volume.scale().length()
+        };
+        self.fog_volumes.iter().filter(|_| viewer.has_volumetric_fog).map(reach).reduce(f32::max)
+    }
+}
+
+/// What is kept from frame to frame.
+#[derive(Default)]
+pub(super) struct Kept {
+    renderers: EntityHashMap<Renderer>,
+    audiences: Audiences<RenderLayers>,
+    /// Those of the smoke that only some cameras show.
+    glows_apart: Vec<Light>,
 }
 
 pub(super) fn record(
@@ -87,81 +97,86 @@ pub(super) fn record(
     (device, queue): (Res<RenderDevice>, Res<RenderQueue>),
     painter: ResMut<SmokePainter>,
     viewers: Query<Viewer>,
-    scene_lights: SceneLights,
-    mut renderers: Local<EntityHashMap<Renderer>>,
+    scenery: Scenery,
+    mut kept: Local<Kept>,
     recordings: ResMut<Recordings>,
 ) {
     let (painter, recordings) = (painter.into_inner(), recordings.into_inner());
+    let Kept { renderers, audiences, glows_apart } = &mut *kept;
     recordings.outdate();
     recordings.cameras.retain(|&camera, _| viewers.contains(camera));
     recordings.z = [painter.bottom_z, painter.top_z];
+    renderers.retain(|&camera, _| viewers.contains(camera));
+    painter.replays.retain(|&camera, _| viewers.contains(camera));
     painter.glows.clear();
     painter.cost = Default::default();
-    renderers.retain(|&camera, _| viewers.contains(camera));
-    let own: &dyn Source = &**smoke;
-    let sources: &[&dyn Source] = if let Some(shown) = &painter.shown { &[shown, own] } else { &[own] };
-    let beams = painter.beams.iter().map(|beam| beam.with_scale(beam.scale.unwrap_or(smoke.recipe().scale)));
+    audiences.update(&smoke, |id| scenery.layers.get(smoke.entity(id)?).ok().cloned());
 
     // A 3D game's 2D camera is there for its HUD.
     for viewer in viewers.iter().filter(|it| it.camera.is_active && (it.is_3d || it.is_2d && smoke.space().is_2d())) {
-        let (eye, is_3d) = (viewer.eye(), viewer.is_3d);
-        let viewport = viewer.camera.physical_viewport_rect().filter(|viewport| !viewport.is_empty());
-        let Some(viewport) = viewport.filter(|_| eye.layers.intersects(&painter.render_layers)) else { continue };
-        let size = viewport.size().to_array();
+        let (layers, replay) = (viewer.eye.layers.unwrap_or_default(), painter.replays.get(&viewer.entity));
+        let is_common = replay.is_none() && layers.intersects(&painter.render_layers);
+        let shows_any = is_common || replay.is_some() || audiences.any(|own| layers.intersects(own));
+        let Some(viewport) = viewer.camera.physical_viewport_rect().filter(|it| shows_any && !it.is_empty()) else {
+            continue;
+        };
+        let camera = recordings.cameras.entry(viewer.entity).or_default();
+        let size = camera.main_pass.size.unwrap_or(viewport.size()).to_array();
         let Ok(view) = viewer.view(size).inspect_err(|error| warn_once!("A camera shows no smoke: {error}")) else {
             continue;
         };
 
         let renderer = renderers.entry(viewer.entity).or_default();
-        renderer.set_clock(seconds);
-        renderer.style_mut().clone_from(&painter.style);
-        renderer.textures_mut().clone_from(&painter.textures);
-        renderer.lights_mut().clone_from(&painter.lights);
-        scene_lights.add_own(&eye, !smoke.space().is_2d(), renderer.lights_mut());
-        if is_3d && painter.lit_by_scene {
-            scene_lights.add_bevys(&eye, renderer.lights_mut());
-        }
-
-        let camera = recordings.cameras.entry(viewer.entity).or_default();
-        (camera.is_current, camera.has_depth) = (true, is_3d && abilities.can_read_depth(viewer.msaa.samples()));
-        let offer = abilities.offer(camera.has_depth, if eye.is_hdr { painter.hdr_gain } else { 1.0 });
-        let layering = if is_3d { Layering::Together } else { Layering::BottomApart };
+        camera.sun = scenery.set_up(renderer, &viewer, painter, &smoke);
+        renderer.set_has_sun_shadow(cfg!(feature = "pbr") && camera.sun.is_some() && abilities.can_read_one_layer());
+        (camera.is_current, camera.fog_reach) = (true, scenery.fog_reach(&viewer));
+        camera.has_depth = viewer.is_3d && abilities.can_read_depth(viewer.msaa.samples());
+        let offer = abilities
+            .offer(camera.has_depth, if viewer.eye.is_hdr { painter.hdr_gain } else { 1.0 })
+            .with_smoke_depths(camera.main_pass.has_transparent_things || camera.fog_reach.is_some());
+        let layering = if viewer.is_3d { Layering::Together } else { Layering::BottomApart };
         let mut recorder = camera.recording.begin((device.wgpu_device(), &queue), &view, offer, layering);
-        renderer.draw(sources, beams.clone(), &view, &mut recorder);
+
+        let live = audiences.smoke(&smoke, |own| own.map_or(is_common, |own| layers.intersects(own)));
+        let sources: &[&dyn Source] = match (replay, painter.shown.as_ref().filter(|_| is_common)) {
+            (Some(replay), _) => &[replay],
+            (None, Some(shown)) => &[shown, &live],
+            (None, None) => &[&live],
+        };
+        let beams = painter.beams.iter().filter(|_| is_common);
+        let beams = beams.map(|beam| beam.with_scale(beam.scale.unwrap_or(smoke.recipe().scale)));
+        renderer.draw(sources, beams, &view, &mut recorder);
         painter.cost += renderer.cost();
-        if renderer.glows().len() > painter.glows.len() {
+        if is_common && renderer.glows().len() > painter.glows.len() {
             renderer.glows().clone_into(&mut painter.glows);
+        } else if !is_common && replay.is_none() {
+            glows_apart.extend(renderer.glows());
         }
     }
+    painter.glows.append(glows_apart);
+    painter.glows.sort_unstable_by(|a, b| b.intensity.total_cmp(&a.intensity));
     painter.textures.take_warnings().iter().for_each(|warning| warn!("{warning}"));
 }
 
-/// Lets shaders read each 3D camera's depth, where the GPU allows that.
-pub(super) fn expose_depth(mut cameras: Query<(&mut Camera3d, &Msaa)>, abilities: Res<GpuAbilities>) {
-    for (mut camera, &msaa) in &mut cameras {
-        let (mut usages, can_read) =
-            (TextureUsages::from(camera.depth_texture_usages), abilities.can_read_depth(msaa.samples()));
-        if !can_read {
-            warn_once!("This GPU cannot read a camera's depth, so nothing hides the smoke. On WebGL 2, use Msaa::Off.");
-        }
-        if usages.contains(TextureUsages::TEXTURE_BINDING) != can_read {
-            usages.toggle(TextureUsages::TEXTURE_BINDING);
+/// Lets shaders read each 3D camera's depth. WebGL 2 reads none that has MSAA, and walls matter more than that.
+pub(super) fn expose_depth(mut cameras: Query<(Option<&mut Camera3d>, &mut Msaa)>, abilities: Res<GpuAbilities>) {
+    let is_unread = |msaa: &Msaa| !abilities.can_read_depth(msaa.samples());
+    if !is_unread(&Msaa::Off) && cameras.iter().any(|(camera, msaa)| camera.is_some() && is_unread(msaa)) {
+        info_once!(
+            "MSAA is turned off, since with it this GPU could not hide smoke behind walls. FXAA or SMAA can take its place."
+        );
+        // Cameras that share a target must agree.
+        cameras.iter_mut().for_each(|(_, mut msaa)| _ = msaa.set_if_neq(Msaa::Off));
+    }
+    for (camera, msaa) in &mut cameras {
+        let Some(mut camera) = camera else { continue };
+        let mut usages = TextureUsages::from(camera.depth_texture_usages);
+        if is_unread(&msaa) {
+            warn_once!("This GPU cannot read a camera's depth, so nothing hides the smoke.");
+        } else if !usages.contains(TextureUsages::TEXTURE_BINDING) {
+            usages.insert(TextureUsages::TEXTURE_BINDING);
             camera.depth_texture_usages = usages.into();
         }
-    }
-}
-
-pub(super) fn extract(
-    mut main_world: ResMut<MainWorld>,
-    mut recordings: ResMut<Recordings>,
-    device: Res<RenderDevice>,
-) {
-    // Or a frame in which a game skips the recording would show an earlier one.
-    recordings.outdate();
-    mem::swap(&mut *main_world.resource_mut::<Recordings>(), &mut *recordings);
-    // They may hold buffers of a device that has been lost.
-    if device.is_changed() {
-        recordings.outdate();
     }
 }
 
