@@ -30,9 +30,10 @@ fn main() {
     let mut scene = Scene::new();
     scene.set_skybox(None);
     scene.rendering_options.clear_color = Some(Color::opaque(20, 35, 60));
-    let lens = Projection::Orthographic(Default::default()).with_z_near(-1.0);
+    let lens = Projection::Orthographic(Default::default()).with_z_near(-2.0);
     let camera = CameraBuilder::new(BaseBuilder::new()).with_projection(lens).build(&mut scene.graph);
-    RectangleBuilder::new(BaseBuilder::new()).with_color(Color::GOLD).build(&mut scene.graph); // Between the layers.
+    let ship = RectangleBuilder::new(BaseBuilder::new()).with_color(Color::GOLD).build(&mut scene.graph);
+    scene.graph[ship].set_position_xyz(0.0, 0.0, -1.0); // Between the layers.
 
     let mut executor = Executor::new(EventLoop::new().ok());
     let smoke = smoke::SmokePlugin::new(smoke::Space::YUp);

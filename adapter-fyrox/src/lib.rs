@@ -28,6 +28,7 @@ mod effect_file;
 mod embedded;
 mod event;
 mod input;
+mod lights;
 mod nodes;
 mod plugin;
 mod render;
@@ -54,6 +55,6 @@ pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 pub use smoke_raster as raster;
 pub use smoke_raster::{
-    Beam, BeamStyle, DrawCost, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution, Stroke, Style,
-    Texture, TextureId, Textures, rgb,
+    Beam, BeamStyle, DrawCost, Fog, FogFalloff, Illumination, Light, LightId, LightKind, Lights, PixelArt, PixelEdge,
+    Resolution, Stroke, Style, Texture, TextureId, Textures, rgb,
 };

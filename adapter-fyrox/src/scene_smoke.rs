@@ -3,19 +3,20 @@ use std::{fmt, mem};
 use fyrox::asset::Resource;
 use fyrox::core::pool::{Handle, ObjectOrVariant};
 use fyrox::fxhash::FxHashMap;
+use fyrox::graph::SceneGraph;
 use fyrox::scene::Scene;
 use fyrox::scene::collider::BitMask;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
-use smoke_core::__private::adapter::Snapshot;
+use smoke_core::__private::adapter::{Audiences, Snapshot, restarted};
 use smoke_core::optics::Source;
 use smoke_core::{Effect, Error, Screen, World};
-use smoke_raster::{Beam, DrawCost, Light, Lights, Style, Textures};
+use smoke_raster::{Beam, DrawCost, Illumination, Light, Lights, Style, Textures};
 
 use crate::effect_file::EffectFiles;
 use crate::nodes::Nodes;
 use crate::render::Targets;
-use crate::{EffectFile, SmokeEvent};
+use crate::{EffectFile, SmokeEvent, lights};
 
 /// The smoke of one scene: a [`World`] that follows the scene's nodes, and how it is drawn.
 ///
@@ -32,6 +33,9 @@ use crate::{EffectFile, SmokeEvent};
 pub struct SceneSmoke {
     pub(crate) world: World,
     pub(crate) shown: Option<Snapshot>,
+    /// Cameras, each with what it shows in place of all other smoke.
+    pub(crate) replays: Vec<(Handle<Node>, Snapshot)>,
+    pub(crate) audiences: Audiences<BitMask>,
     /// Those of the last tick, which every frame draws until the next one ends.
     pub(crate) beams: Vec<Beam<'static>>,
     pub(crate) style: Style,
@@ -79,10 +83,10 @@ impl SceneSmoke {
         self.deploys.clear();
     }
 
-    /// Takes all smoke away, for a restart that keeps the nodes. Scripts start afresh, with full racks.
+    /// Takes all smoke away, for a restart that keeps the nodes. Scripts start afresh, with full racks. Levels that
+    /// were added with [`add_level`](World::add_level) stay as they are, under their handles.
     pub fn clear(&mut self) {
-        let empty = World::with_settings(self.world.space(), self.nodes.unscripted_settings(&self.world).clone());
-        self.set_world(empty.expect("these settings are in use"));
+        self.set_world(restarted(&self.world, self.nodes.unscripted_settings(&self.world)));
     }
 
     /// Freezes the smoke, which stays on screen with its beams, or lets it go on. A disabled scene is frozen too, but
@@ -149,6 +153,10 @@ impl SceneSmoke {
     pub fn sync(&mut self, graph: &Graph) -> Result<(), Error> {
         self.files.refresh(&mut self.world);
         let result = self.nodes.sync(graph, &mut self.files, &mut self.world);
+        self.audiences.update(&self.world, |entity| {
+            let node = graph.try_get_node(self.nodes.node(entity)?).ok()?;
+            Some(*node.render_mask).filter(|&mask| mask != BitMask::all())
+        });
         if let Some(script) = self.nodes.world_script() {
             self.bottom_z = script.bottom_z.unwrap_or(self.bottom_z);
             self.is_lit_by_scene = script.lit_by_scene.unwrap_or(self.is_lit_by_scene);
@@ -181,6 +189,32 @@ impl SceneSmoke {
         self.shown = None;
     }
 
+    /// Has one camera show this smoke as it is now, and no other smoke or beams, until the next call: an earlier world
+    /// for a kill-cam, say. The other cameras do not show it.
+    pub fn draw_for(&mut self, camera: Handle<impl ObjectOrVariant<Node>>, smoke: &(impl Source + ?Sized)) {
+        let camera = camera.to_base();
+        let place = self.replays.iter().position(|(other, _)| *other == camera).unwrap_or_else(|| {
+            self.replays.push((camera, Snapshot::default()));
+            self.replays.len() - 1
+        });
+        self.replays[place].1.copy(smoke);
+    }
+
+    /// Has a camera show the live smoke again, after [`draw_for`](Self::draw_for).
+    pub fn stop_drawing_for(&mut self, camera: Handle<impl ObjectOrVariant<Node>>) {
+        self.replays.retain(|(other, _)| *other != camera.to_base());
+    }
+
+    /// Readies the lights that the smoke takes, and its fires, for asking how brightly a point is lit. It needs no
+    /// window. Make it once in a tick, and ask it often.
+    pub fn illumination(&self, scene: &Scene) -> Illumination<'_> {
+        let (mut lights, nodes) = (self.lights.clone(), self.light_nodes());
+        if self.is_lit_by_scene {
+            lights.extend(lights::of_scene(scene, self.world.space().is_2d(), nodes, nodes.iter().copied()));
+        }
+        lights.illumination(&self.world)
+    }
+
     /// The colours, the light and the size of the layers.
     pub fn style(&self) -> &Style {
         &self.style
@@ -192,7 +226,7 @@ impl SceneSmoke {
     }
 
     /// Has the scene's own light nodes and ambient light shine on the smoke, beside any [`lights`](Self::lights). It is
-    /// off at first.
+    /// on at first. A scene with no light node and bright ambient light leaves the smoke the fixed light of its style.
     pub fn set_lit_by_scene(&mut self, is_lit: bool) {
         self.is_lit_by_scene = is_lit;
     }
@@ -228,30 +262,34 @@ impl SceneSmoke {
         self.cost
     }
 
-    /// In 2D, the z at which the bottom layer lies: nodes nearer to the camera cover it. It is 0.5 at first.
+    /// In 2D, the z at which the bottom layer lies: nodes nearer to the camera cover it. It is -0.5 at first,
+    /// over a floor at 0 and under actors at -1.
     pub fn set_bottom_z(&mut self, z: f32) {
         self.bottom_z = z;
     }
 
-    /// Only cameras whose render mask shares a bit with this one show the smoke.
+    /// Only cameras whose render mask shares a bit with this one show the smoke. That of a node with a render mask of its
+    /// own goes by that.
     pub fn set_render_mask(&mut self, mask: BitMask) {
         self.render_mask = mask;
     }
 }
 
 impl SceneSmoke {
-    /// Just behind the z = 0 at which 2D nodes start out.
-    const BOTTOM_Z: f32 = 0.5;
+    /// Just before the z = 0 at which 2D nodes start out, so that no floor hides smoke that blocks sight.
+    const BOTTOM_Z: f32 = -0.5;
 
     pub(crate) fn new(world: World) -> Self {
         Self {
             world,
             shown: None,
+            replays: Vec::new(),
+            audiences: Audiences::default(),
             beams: Vec::new(),
             style: Style::default(),
             lights: Lights::default(),
             files: EffectFiles::default(),
-            is_lit_by_scene: false,
+            is_lit_by_scene: true,
             glows: Vec::new(),
             cost: DrawCost::default(),
             bottom_z: Self::BOTTOM_Z,
@@ -267,6 +305,10 @@ impl SceneSmoke {
     pub(crate) fn is_running(&self, scene: &Scene) -> bool {
         // A paused sound context is the only trace of `GraphUpdateSwitches::paused`.
         !self.is_paused && *scene.enabled && !scene.graph.sound_context.state().is_paused()
+    }
+
+    pub(crate) fn light_nodes(&self) -> &[Handle<Node>] {
+        &self.nodes.lights
     }
 
     pub(crate) fn has_scripts(&self) -> bool {

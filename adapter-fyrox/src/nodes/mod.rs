@@ -1,17 +1,19 @@
 //! Keeps a world in step with a graph.
 
+mod fit;
+mod level;
 mod pose;
 mod reading;
-mod shapes;
 
 use std::mem;
 
 use fyrox::core::algebra::Matrix4;
 use fyrox::core::pool::Handle;
-use fyrox::graph::SceneGraph;
+use fyrox::graph::{SceneGraph, SceneGraphNode};
 use fyrox::scene::graph::Graph;
+use fyrox::scene::light::BaseLight;
 use fyrox::scene::node::Node;
-use smoke_core::__private::adapter::{Followers, Levels, Restored, Tuning};
+use smoke_core::__private::adapter::{Followers, LevelPlan, Levels, Restored, Tuning};
 use smoke_core::{Error, World, WorldSettings};
 
 use crate::effect_file::EffectFiles;
@@ -22,12 +24,31 @@ use reading::{Given, Reading};
 pub(crate) struct Nodes {
     followers: Followers<Given>,
     restored: Restored,
-    /// Each with the script and the transform that it was read under.
-    levels: Levels<(SmokeLevel, Matrix4<f32>)>,
+    levels: Levels<Plan>,
+    /// Every light node, as of the last tick.
+    pub lights: Vec<Handle<Node>>,
     /// The nodes that have a level in this tick.
     level_nodes: Vec<Handle<Node>>,
     tuning: Tuning<SmokeWorld>,
     has_scripts: bool,
+}
+
+/// The script and the transform that a level was read under.
+#[derive(PartialEq)]
+struct Plan {
+    script: SmokeLevel,
+    global: Matrix4<f32>,
+    is_loading: bool,
+}
+
+impl LevelPlan for Plan {
+    fn is_moved(&self, last: &Self) -> bool {
+        self.script == last.script && self.global != last.global
+    }
+
+    fn is_loading(&self) -> bool {
+        self.is_loading
+    }
 }
 
 impl Nodes {
@@ -92,8 +113,12 @@ impl Nodes {
         for handle in self.level_nodes.drain(..) {
             let node = &graph[handle];
             if let Some((script, global)) = enabled::<SmokeLevel>(node).next().zip(pose::global(graph, node)) {
-                let read = || shapes::level(graph, handle, global, space).with_stops(script.stops());
-                reading.check(node, self.levels.keep(key_of(handle), (script.clone(), global), read, world));
+                let was_whole =
+                    self.levels.get(key_of(handle)).is_some_and(|(last, _)| !last.is_loading && last.script == *script);
+                let plan =
+                    Plan { script: script.clone(), global, is_loading: !was_whole && level::is_loading(graph, handle) };
+                let read = || level::of_nodes(graph, handle, global, space, script.stops());
+                reading.check(node, self.levels.keep(key_of(handle), plan, read, world));
             }
         }
         self.levels.remove_the_rest(world);
@@ -103,7 +128,9 @@ impl Nodes {
     fn survey<'a>(&mut self, graph: &'a Graph) -> Option<&'a Node> {
         let mut tuner = None;
         self.has_scripts = false;
+        self.lights.clear();
         for (handle, node) in graph.pair_iter() {
+            self.lights.extend(node.has_component::<BaseLight>().then_some(handle));
             let mut is_wanted = !node.tag().is_empty();
             if node.script_count() > 0 {
                 self.has_scripts = true;

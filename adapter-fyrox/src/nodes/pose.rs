@@ -31,6 +31,11 @@ fn velocity(graph: &Graph, node: &Node) -> Option<[f32; 3]> {
 
 /// Its transform, unless it is disabled or lies under one that is.
 pub(super) fn global(graph: &Graph, node: &Node) -> Option<Matrix4<f32>> {
-    iter::successors(Some(node), |node| graph.try_get_node(node.parent()).ok())
+    lineage(graph, node)
         .try_fold(Matrix4::identity(), |below, node| node.is_enabled().then(|| node.local_transform().matrix() * below))
+}
+
+/// A node, its parent, and so on up to the root.
+pub(super) fn lineage<'a>(graph: &'a Graph, node: &'a Node) -> impl Iterator<Item = &'a Node> {
+    iter::successors(Some(node), |node| graph.try_get_node(node.parent()).ok())
 }

@@ -5,9 +5,9 @@ use fyrox::graph::SceneGraph;
 use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use smoke_core::__private::adapter::{self, Many, One, Placement, Restored, Single};
-use smoke_core::{Error, Play, Space, World};
+use smoke_core::{Error, Play, Space, WatchSettings, World};
 
-use super::shapes::Fit;
+use super::fit::Fit;
 use super::{handle_of, key_of, pose};
 use crate::effect_file::EffectFiles;
 use crate::scripts::{
@@ -77,8 +77,17 @@ impl adapter::Graph for Reading<'_> {
         self.graph[handle_of(node)].tag().split(',').map(str::trim).filter(|tag| !tag.is_empty())
     }
 
-    fn targets(&self, node: u64) -> impl Iterator<Item = u64> {
-        enabled::<SmokeWatcher>(&self.graph[handle_of(node)]).map(|watcher| key_of(*watcher.target))
+    fn is_hidden(&self, node: u64) -> bool {
+        pose::lineage(self.graph, &self.graph[handle_of(node)]).any(|node| !node.visibility())
+    }
+
+    fn targets(&self, node: u64) -> impl Iterator<Item = (u64, WatchSettings)> {
+        enabled::<SmokeWatcher>(&self.graph[handle_of(node)])
+            .map(|watcher| (key_of(*watcher.target), watcher.settings()))
+    }
+
+    fn refuse(&mut self, node: u64, error: Error) {
+        self.check(&self.graph[handle_of(node)], Err(error));
     }
 
     fn sync_scripts(&mut self, node: u64, given: &mut Given, entity: u64, world: &mut World) {

@@ -1,7 +1,6 @@
 //! Turns a renderer's draws into Fyrox's draw calls.
 
 use fyrox::core::color::Color;
-use fyrox::core::math::Rect;
 use fyrox::graphics::ElementRange;
 use fyrox::graphics::error::FrameworkError;
 use fyrox::graphics::framebuffer::{BufferDataUsage, ResourceBindGroup, ResourceBinding};
@@ -9,11 +8,12 @@ use fyrox::graphics::gpu_texture::GpuTexture;
 use fyrox::graphics::stats::RenderPassStatistics;
 use fyrox::graphics::uniform::StaticUniformBuffer;
 use fyrox::renderer::SceneRenderPassContext;
-use smoke_raster::gpu::{Backend, Device, Draw, Target};
+use smoke_raster::gpu::{Backend, Device, Draw, Role, Target};
 
-use super::mask;
 use super::shaders::{Shaders, Texture, draw_parameters};
-use super::targets::{Targets, color_of};
+use super::targets::{Part, Targets, color_of, whole_of};
+use super::transparency::Split;
+use super::{forward, mask};
 
 /// How the game's own nodes hide smoke.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +32,9 @@ pub(super) struct GpuBackend<'a, 'engine, 'scene> {
     occlusion: Occlusion,
     /// Drawn when it is first needed.
     mask: Option<GpuTexture>,
+    /// Whether there are forward nodes to draw the smoke among. The split is begun with the first draw.
+    is_among_things: bool,
+    split: Option<Split>,
     statistics: RenderPassStatistics,
     error: Option<FrameworkError>,
 }
@@ -45,11 +48,17 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
     ) -> Self {
         let viewport = ctx.observer.viewport;
         targets.follow([viewport.w(), viewport.h()].map(i32::unsigned_abs));
-        Self { ctx, shaders, targets, occlusion, mask: None, statistics: RenderPassStatistics::default(), error: None }
+        let (is_among_things, statistics) =
+            (occlusion == Occlusion::Depth && forward::are_in_view(ctx), Default::default());
+        Self { ctx, shaders, targets, occlusion, mask: None, is_among_things, split: None, statistics, error: None }
     }
 
-    /// What was drawn, or the first thing that went wrong.
-    pub fn finish(self) -> Result<RenderPassStatistics, FrameworkError> {
+    /// What was drawn, or the first thing that went wrong. `hdr_frame` is the picture before it was tone-mapped.
+    pub fn finish(mut self, hdr_frame: Option<&GpuTexture>) -> Result<RenderPassStatistics, FrameworkError> {
+        if let Some(split) = &self.split {
+            let frame = self.targets.frame(self.ctx.server, self.ctx.framebuffer)?;
+            self.statistics += split.finish(self.ctx, self.shaders, &frame, hdr_frame)?;
+        }
         self.error.map_or(Ok(self.statistics), Err)
     }
 
@@ -66,27 +75,46 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
     }
 
     fn try_run(&mut self, draw: &Draw) -> Result<(), FrameworkError> {
+        if self.is_among_things && self.split.is_none() {
+            let (split, statistics) = Split::begin(self.ctx, self.shaders, self.targets)?;
+            self.split = Some(split);
+            self.statistics += statistics;
+        }
+        self.run_for(Part::Whole, draw)?;
+        match (&mut self.split, draw.role, draw.target) {
+            (Some(_), Role::Smoke, _) => self.run_for(Part::Near, draw)?,
+            (Some(split), Role::Depths { range }, Target::Scratch { index, .. }) => {
+                split.depths = self.targets.filled_scratch(Part::Whole, index).map(|picture| (picture.clone(), range));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn run_for(&mut self, part: Part, draw: &Draw) -> Result<(), FrameworkError> {
         let mask = self.mask(draw)?;
         let (server, stock) = (self.ctx.server, self.ctx.renderer_resources);
-        let (target, viewport) = match draw.target {
-            Target::Scratch { index, size: size @ [width, height] } => {
-                let target = self.targets.scratch(server, index, size)?;
-                let whole = Rect::new(0, 0, width as i32, height as i32);
-                target.clear(whole, Some(Color::from_rgba(0, 0, 0, 0)), None, None);
-                (target, whole)
+        let (target, viewport) = match (draw.target, &self.split) {
+            (Target::Scratch { index, size }, _) => {
+                let target = self.targets.scratch(server, part, index, size)?;
+                target.clear(whole_of(&target), Some(Color::from_rgba(0, 0, 0, 0)), None, None);
+                (target.clone(), whole_of(&target))
             }
-            Target::Frame => (self.targets.frame(server, self.ctx.framebuffer)?, self.ctx.observer.viewport),
+            (Target::Frame, Some(Split { whole, near, .. })) => {
+                ((if part == Part::Whole { whole } else { near }).clone(), whole_of(whole))
+            }
+            (Target::Frame, None) => (self.targets.frame(server, self.ctx.framebuffer)?, self.ctx.observer.viewport),
         };
         let atlas = draw.reads_atlas.then(|| self.shaders.atlas(server)).transpose()?;
         let image = draw.image.map(|image| self.shaders.image(server, image)).transpose()?;
         let sheet = draw.sheet.map(|sheet| self.targets.sheet(server, sheet)).transpose()?;
         let scratch = |index: usize| {
             self.targets
-                .filled_scratch(index)
+                .filled_scratch(part, index)
                 .filter(|_| !matches!(draw.target, Target::Scratch { index: own, .. } if own == index))
         };
         // The g-buffer's depth lacks whatever was drawn forward.
-        let depth = self.ctx.framebuffer.depth_attachment().map(|attachment| &attachment.texture);
+        let depth = self.split.as_ref().filter(|_| part == Part::Near).map_or(self.ctx.depth_texture, |it| &it.nearest);
 
         let mut uniforms = StaticUniformBuffer::<{ size_of::<[[f32; 4]; Draw::UNIFORM_VECTORS + 1]>() }>::new();
         uniforms.write_bytes_with_alignment(bytemuck::cast_slice(draw.uniforms), size_of::<[f32; 4]>());
@@ -98,7 +126,7 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
             Texture::Scratch3.bind(scratch(3), stock),
             Texture::Image.bind(image.as_ref(), stock),
             Texture::Atlas.bind(atlas.as_ref(), stock),
-            Texture::Depth.bind(depth, stock),
+            Texture::Depth.bind(Some(depth), stock),
             Texture::Mask.bind(mask.as_ref(), stock),
             Texture::Sheet.bind(sheet.as_ref(), stock),
             ResourceBinding::buffer(&self.ctx.uniform_buffer_cache.write(uniforms)?, 0, BufferDataUsage::UseEverything),
@@ -118,12 +146,15 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
 
 impl Backend for GpuBackend<'_, '_, '_> {
     fn device(&mut self) -> Device {
-        Device::new().with_depth(self.occlusion == Occlusion::Depth)
+        let device = Device::new().with_depth(self.occlusion == Occlusion::Depth);
+        device.with_details(self.shaders.has_details()).with_smoke_depths(self.is_among_things)
     }
 
     fn run(&mut self, draw: &Draw) {
-        if self.error.is_none() {
-            self.error = self.try_run(draw).err();
+        if !self.shaders.is_refused(draw.shader)
+            && let Err(error) = self.try_run(draw)
+        {
+            self.error.get_or_insert(error);
         }
     }
 }

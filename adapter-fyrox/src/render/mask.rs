@@ -3,10 +3,7 @@
 //! A depth test would leave a square hole around each sprite, because its clear pixels write depth too. So the nodes
 //! are drawn once more, over a plane at the layer's z, and the alpha that they leave of that plane is the mask.
 
-use std::sync::LazyLock;
-
-use fyrox::core::ImmutableString;
-use fyrox::core::algebra::{Point3, Vector3};
+use fyrox::core::algebra::Point3;
 use fyrox::core::math::Rect;
 use fyrox::graphics::error::FrameworkError;
 use fyrox::graphics::framebuffer::{BufferDataUsage, GpuFrameBuffer, ResourceBindGroup, ResourceBinding};
@@ -14,15 +11,12 @@ use fyrox::graphics::stats::RenderPassStatistics;
 use fyrox::graphics::uniform::StaticUniformBuffer;
 use fyrox::graphics::{CompareFunc, DrawParameters, ElementRange};
 use fyrox::renderer::SceneRenderPassContext;
-use fyrox::renderer::bundle::BundleRenderContext;
-use fyrox::scene::mesh::RenderPath;
 
+use super::forward;
 use super::shaders::{Shaders, Texture, draw_parameters};
 
 /// The plane's alpha. Fyrox's blending adds the square of a node's alpha, which beside this is too small to see.
 pub(super) const UNCOVERED: f32 = 1024.0;
-
-static FORWARD: LazyLock<ImmutableString> = LazyLock::new(|| ImmutableString::new("Forward"));
 
 pub(super) fn draw(
     ctx: &mut SceneRenderPassContext,
@@ -50,26 +44,7 @@ pub(super) fn draw(
         ElementRange::Full,
     )?;
 
-    let mut statistics = ctx.bundle_storage.render_to_frame_buffer(
-        ctx.server,
-        ctx.geometry_cache,
-        ctx.shader_cache,
-        |bundle| bundle.render_path == RenderPath::Forward,
-        |_| true,
-        BundleRenderContext {
-            texture_cache: ctx.texture_cache,
-            render_pass_name: &FORWARD,
-            frame_buffer: target,
-            viewport,
-            uniform_memory_allocator: ctx.uniform_memory_allocator,
-            resource_manager: ctx.resource_manager,
-            use_pom: false,
-            light_position: &Vector3::zeros(),
-            ambient_light: ctx.scene.rendering_options.ambient_lighting_color,
-            scene_depth: Some(ctx.depth_texture),
-            renderer_resources: ctx.renderer_resources,
-        },
-    )?;
+    let mut statistics = forward::draw(ctx, target, viewport)?;
     statistics += plane;
     Ok(statistics)
 }

@@ -1,10 +1,11 @@
 //! The two render passes. They run after tone mapping, where colours stay as they are given.
 
 mod backend;
-mod lights;
+mod forward;
 mod mask;
 mod shaders;
 mod targets;
+mod transparency;
 
 use std::any::TypeId;
 use std::cell::RefCell;
@@ -15,13 +16,16 @@ use fyrox::core::log::Log;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
 use fyrox::graphics::error::FrameworkError;
+use fyrox::graphics::gpu_texture::GpuTexture;
 use fyrox::graphics::stats::RenderPassStatistics;
 use fyrox::renderer::observer::Observer;
 use fyrox::renderer::{SceneRenderPass, SceneRenderPassContext};
+use fyrox::scene::collider::BitMask;
 use smoke_core::optics::Source;
 use smoke_raster::gpu::Renderer;
 use smoke_raster::{ClipDepth, DrawError, View};
 
+use crate::lights;
 use crate::plugin::Shared;
 use backend::{GpuBackend, Occlusion};
 use shaders::Shaders;
@@ -47,6 +51,8 @@ struct PassState {
     renderer: Renderer,
     shaders: Shaders,
     logged: LoggedErrors,
+    /// The picture of the camera that is being drawn, before it is tone-mapped.
+    hdr_frame: Option<GpuTexture>,
 }
 
 /// What has been logged already, since a fault comes again in every frame.
@@ -55,7 +61,7 @@ struct LoggedErrors(Vec<String>);
 
 impl LoggedErrors {
     fn nothing_drawn(&mut self, cause: impl Display) -> RenderPassStatistics {
-        let message = format!("No smoke is drawn: {cause}");
+        let message = format!("Smoke is left undrawn: {cause}");
         if !self.0.contains(&message) {
             Log::err(&message);
             self.0.push(message);
@@ -71,14 +77,23 @@ struct SmokePass {
 }
 
 impl SceneRenderPass for SmokePass {
+    fn on_hdr_render(&mut self, ctx: SceneRenderPassContext) -> Result<RenderPassStatistics, FrameworkError> {
+        self.painter.borrow_mut().hdr_frame = Some(targets::color_of(ctx.framebuffer).clone());
+        Ok(RenderPassStatistics::default())
+    }
+
     fn on_ldr_render(&mut self, mut ctx: SceneRenderPassContext) -> Result<RenderPassStatistics, FrameworkError> {
         let (observer, graph) = (ctx.observer, &ctx.scene.graph);
         let mut shared = self.shared.borrow_mut();
         let Some(smoke) = shared.scenes.get_mut(&ctx.scene_handle) else {
             return Ok(RenderPassStatistics::default());
         };
+        let shares = |mask: &BitMask| observer.render_mask.0 & mask.0 != 0;
+        smoke.replays.retain(|&(camera, _)| graph.is_valid_handle(camera));
+        let replay = smoke.replays.iter().find(|(camera, _)| *camera == observer.handle).map(|(_, replay)| replay);
+        let is_common = replay.is_none() && shares(&smoke.render_mask);
         // A probe is baked once, so it would keep the smoke for good.
-        if observer.reflection_probe_data.is_some() || observer.render_mask.0 & smoke.render_mask.0 == 0 {
+        if observer.reflection_probe_data.is_some() || !(is_common || replay.is_some() || smoke.audiences.any(shares)) {
             return Ok(RenderPassStatistics::default());
         }
         let is_2d = smoke.world.space().is_2d();
@@ -93,31 +108,35 @@ impl SceneRenderPass for SmokePass {
         let owner = if observer.render_target.is_some() { observer.handle } else { Handle::NONE };
         smoke.targets.retain(|&owner, _| owner.is_none() || graph.is_valid_handle(owner));
         let occlusion = if is_2d { Occlusion::Sandwich { bottom_z: smoke.bottom_z } } else { Occlusion::Depth };
-        let PassState { renderer, shaders, logged } = &mut *self.painter.borrow_mut();
+        let PassState { renderer, shaders, logged, hdr_frame } = &mut *self.painter.borrow_mut();
         renderer.lights_mut().clone_from(&smoke.lights);
         if smoke.is_lit_by_scene {
-            renderer.lights_mut().extend(lights::of_scene(ctx.scene, &ctx.bundle_storage.light_sources));
+            let in_view = ctx.bundle_storage.light_sources.iter().map(|source| source.handle);
+            renderer.lights_mut().extend(lights::of_scene(ctx.scene, is_2d, smoke.light_nodes(), in_view));
         }
         renderer.style_mut().clone_from(&smoke.style);
         renderer.textures_mut().clone_from(smoke.textures());
 
         let mut backend = GpuBackend::new(&mut ctx, shaders, smoke.targets.entry(owner).or_default(), occlusion);
-        let sources: &[&dyn Source] = match &smoke.shown {
-            Some(shown) => &[shown, &smoke.world],
-            None => &[&smoke.world],
+        let live = smoke.audiences.smoke(&smoke.world, |own| own.map_or(is_common, shares));
+        let sources: &[&dyn Source] = match (replay, smoke.shown.as_ref().filter(|_| is_common)) {
+            (Some(replay), _) => &[replay],
+            (None, Some(shown)) => &[shown, &live],
+            (None, None) => &[&live],
         };
         match self.side {
             Side::Bottom => renderer.draw_bottom(sources, &view, &mut backend),
             Side::Top => {
-                renderer.draw_top(sources, smoke.beams.iter().copied(), &view, &mut backend);
+                renderer.draw_top(sources, smoke.beams.iter().copied().filter(|_| is_common), &view, &mut backend);
                 smoke.cost = renderer.cost();
-                smoke.glows.clear();
-                smoke.glows.extend_from_slice(renderer.glows());
+                if is_common {
+                    renderer.glows().clone_into(&mut smoke.glows);
+                }
             }
         }
         renderer.textures().take_warnings().into_iter().for_each(Log::warn);
         // The executor would end the game at an error.
-        Ok(backend.finish().unwrap_or_else(|error| logged.nothing_drawn(error)))
+        Ok(backend.finish(hdr_frame.as_ref()).unwrap_or_else(|error| logged.nothing_drawn(error)))
     }
 
     fn source_type_id(&self) -> TypeId {

@@ -15,7 +15,7 @@ use fyrox::graphics::gpu_texture::{GpuTexture, GpuTextureDescriptor, GpuTextureK
 use fyrox::graphics::server::GraphicsServer;
 use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, DrawParameters};
 use fyrox::renderer::resources::RendererResources;
-use smoke_raster::gpu::{Atlas, Blend, CORNERS, Draw, Image, Shader};
+use smoke_raster::gpu::{Atlas, Blend, CORNERS, Draw, Image, Shader, TRANSPARENCY_GLSL};
 
 /// Fyrox declares the uniforms itself, as the fields of a block.
 const UNIFORMS: &str = "#define smoke_uniforms block.vectors\n";
@@ -54,10 +54,21 @@ impl Texture {
     }
 }
 
+/// The passes of `transparency.rs`.
+#[derive(Clone, Copy)]
+pub(super) enum Screen {
+    Solid,
+    Backdrop,
+    Rejoin,
+}
+
 #[derive(Default)]
 pub(super) struct Shaders {
     programs: [Option<GpuProgram>; Shader::ALL.len()],
+    /// Those that the driver would not compile, which are not tried again.
+    refused: Vec<Shader>,
     plane: Option<GpuProgram>,
+    screens: [Option<GpuProgram>; 3],
     /// By the number of an instance's attributes.
     quads: [Option<GpuGeometryBuffer>; 16],
     image: Option<GpuTexture>,
@@ -65,6 +76,27 @@ pub(super) struct Shaders {
 }
 
 impl Shaders {
+    pub fn is_refused(&self, shader: Shader) -> bool {
+        self.refused.contains(&shader)
+    }
+
+    pub fn has_details(&self) -> bool {
+        !self.refused.iter().any(|shader| shader.is_detailed())
+    }
+
+    pub fn screen(&mut self, server: &dyn GraphicsServer, screen: Screen) -> Result<GpuProgram, FrameworkError> {
+        once(&mut self.screens[screen as usize], || {
+            let main = match screen {
+                Screen::Solid => include_str!("glsl/solid.glsl"),
+                Screen::Backdrop => include_str!("glsl/backdrop.glsl"),
+                Screen::Rejoin => include_str!("glsl/rejoin.glsl"),
+            };
+            let fragment = [TRANSPARENCY_GLSL, include_str!("glsl/screen.glsl"), main].concat();
+            let resources = resources(["range", "exposure"].map(ShaderProperty::new_vector3).into());
+            server.create_program("SmokeScreen", [PLANE_VERTEX, &vertex_main(0)].concat(), 0, fragment, 0, &resources)
+        })
+    }
+
     pub fn program(&mut self, server: &dyn GraphicsServer, shader: Shader) -> Result<GpuProgram, FrameworkError> {
         once(&mut self.programs[shader.index()], || {
             let details = |way: &str| match shader.details() {
@@ -77,6 +109,7 @@ impl Shaders {
             let resources = resources(vec![vectors, ShaderProperty::new_float("uncovered")]);
             server.create_program(&format!("smoke_{shader}"), vertex, 0, fragment, 0, &resources)
         })
+        .inspect_err(|_| self.refused.push(shader))
     }
 
     /// Lays the plane that the mask starts from.

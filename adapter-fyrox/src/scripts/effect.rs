@@ -1,5 +1,6 @@
 use fyrox::asset::Resource;
 use fyrox::core::color::Color;
+use fyrox::core::log::Log;
 use fyrox::core::reflect::prelude::*;
 use fyrox::core::type_traits::prelude::*;
 use fyrox::core::variable::InheritableVariable;
@@ -36,19 +37,34 @@ pub struct SmokeEffect {
     pub size: InheritableVariable<f32>,
     /// What multiplies its colours.
     pub tint: InheritableVariable<Color>,
-    #[visit(skip)]
     #[reflect(hidden)]
-    built: Option<Effect>,
+    built: Built,
     /// The file, and the path that it was asked for by.
     #[visit(skip)]
     #[reflect(hidden)]
     requested: Option<(String, Resource<EffectFile>)>,
 }
 
+/// An effect that was built in code. A scene holds it as the text of an effect file.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Built(Option<Effect>);
+
+impl Visit for Built {
+    fn visit(&mut self, name: &str, visitor: &mut Visitor) -> VisitResult {
+        let mut text = self.0.as_ref().map_or_else(String::new, Effect::to_json);
+        text.visit(name, visitor)?;
+        if visitor.is_reading() && !text.is_empty() {
+            // Fyrox drops the errors of an optional field.
+            self.0 = Effect::load(text.as_bytes(), "SmokeEffect").inspect_err(|error| Log::err(error.to_string())).ok();
+        }
+        Ok(())
+    }
+}
+
 impl SmokeEffect {
-    /// Plays an effect that was built in code. A scene that is saved does not keep that.
+    /// Plays an effect that was built in code.
     pub fn new(effect: Effect) -> Self {
-        Self { built: Some(effect), ..Self::default() }
+        Self { built: Built(Some(effect)), ..Self::default() }
     }
 
     /// Plays a file.
@@ -58,7 +74,7 @@ impl SmokeEffect {
 
     /// Plays an effect of the library.
     pub fn stock(stock: Stock) -> Self {
-        let (size, tint, built, requested) = (1.0.into(), Color::WHITE.into(), None, None);
+        let (size, tint, built, requested) = (1.0.into(), Color::WHITE.into(), Built(None), None);
         Self {
             enabled: true.into(),
             file: Default::default(),
@@ -85,7 +101,7 @@ impl SmokeEffect {
     /// None while there is nothing to play.
     pub(crate) fn play(&self, files: &mut EffectFiles) -> Option<Play> {
         let effect = match self.file.is_empty() {
-            true => self.built.clone().unwrap_or_else(|| self.stock.0.effect()),
+            true => self.built.0.clone().unwrap_or_else(|| self.stock.0.effect()),
             false => files.effect(&self.requested.as_ref()?.1)?,
         };
         Some(Play::new(effect).with_size(*self.size).with_tint(self.tint.as_frgba()))

@@ -6,6 +6,7 @@ mod effect;
 mod fields;
 mod mirror;
 
+use fyrox::core::algebra::Vector3;
 use fyrox::core::pool::Handle;
 use fyrox::core::reflect::{FieldValue, prelude::*};
 use fyrox::core::type_traits::prelude::*;
@@ -21,8 +22,8 @@ use fyrox::script::{ScriptContext, ScriptTrait};
 use smoke_core::__private::adapter::{Running, Script};
 use smoke_core::fields::Settings;
 use smoke_core::{
-    ColliderSettings, EmitterId, EmitterSettings, GasId, GasSettings, ScreenSettings, Stock, Stops, VentSettings,
-    WallSettings, WorldSettings,
+    ColliderSettings, EmitterId, EmitterSettings, GasId, GasSettings, Layer, ScreenSettings, Stock, Stops,
+    VentSettings, WallSettings, WatchSettings, WorldSettings,
 };
 
 use crate::SmokeEvent;
@@ -79,6 +80,7 @@ pub(crate) fn register_editors(editors: &PropertyEditorDefinitionContainer) {
     SmokeVent::default().fields.register_editors(editors);
     SmokeWall::default().fields.register_editors(editors);
     editors.insert(InheritablePropertyEditorDefinition::<Choice<Stops>>::new());
+    editors.insert(InheritablePropertyEditorDefinition::<Choice<Layer>>::new());
     Choice::<Stock>::register_editors(editors);
     editors.insert(InheritablePropertyEditorDefinition::<Choice<Stock>>::new());
     SmokeWorld::default().fields.register_editors(editors);
@@ -152,7 +154,9 @@ script_with_settings! {
     }
 }
 
-/// Makes walls of every mesh at or under its node, and in 2D of every rectangle and tile too.
+/// Makes walls of every mesh and terrain at or under its node, and in 2D of every rectangle and tile too.
+///
+/// It leaves out what is invisible or of lesser detail. A transparent mesh is glass, which stops smoke and not sight.
 ///
 /// They are read once, and again when the node moves or after [`rebuild`](Self::rebuild), so they should stand still.
 /// What is under a node with a [`SmokeWall`] or another of these is left out. A node's first one counts.
@@ -205,12 +209,45 @@ pub struct SmokeWatcher {
     pub enabled: InheritableVariable<bool>,
     /// The node to watch.
     pub target: InheritableVariable<Handle<Node>>,
+    /// Where its eye is, along its node's own axes.
+    pub eye_offset: InheritableVariable<Vector3<f32>>,
+    /// The point that it looks at, along the target's own axes.
+    pub target_offset: InheritableVariable<Vector3<f32>>,
+    /// The layers under this one hide nothing.
+    lowest_layer: InheritableVariable<Choice<Layer>>,
 }
 
 impl SmokeWatcher {
     /// A script that watches `target`.
     pub fn new(target: Handle<impl fyrox::core::pool::ObjectOrVariant<Node>>) -> Self {
-        Self { enabled: true.into(), target: target.to_base().into() }
+        let (eye_offset, target_offset, lowest_layer) = Default::default();
+        Self { enabled: true.into(), target: target.to_base().into(), eye_offset, target_offset, lowest_layer }
+    }
+
+    /// Sets [`eye_offset`](Self::eye_offset).
+    #[must_use]
+    pub fn with_eye_offset(self, offset: Vector3<f32>) -> Self {
+        Self { eye_offset: offset.into(), ..self }
+    }
+
+    /// Sets [`target_offset`](Self::target_offset).
+    #[must_use]
+    pub fn with_target_offset(self, offset: Vector3<f32>) -> Self {
+        Self { target_offset: offset.into(), ..self }
+    }
+
+    /// Has the layers under this one hide nothing. Give `Sprite` in a 2D game that draws the target over the bottom layer.
+    #[must_use]
+    pub fn with_lowest_layer(self, layer: Layer) -> Self {
+        Self { lowest_layer: Choice(layer).into(), ..self }
+    }
+
+    pub(crate) fn settings(&self) -> WatchSettings {
+        let mut settings = WatchSettings::default();
+        let given = |offset: Vector3<f32>| (offset != Vector3::zeros()).then(|| <[f32; 3]>::from(offset).into());
+        (settings.eye_offset, settings.target_offset) = (given(*self.eye_offset), given(*self.target_offset));
+        settings.lowest_layer = Some(self.lowest_layer.0).filter(|&layer| layer != Layer::Bottom);
+        settings
     }
 }
 

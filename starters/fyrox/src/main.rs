@@ -68,8 +68,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let hud = Hud::new(&mut ui, HELP);
     let ui = executor.user_interfaces.add(ui);
 
-    let mut smoke = smoke::SmokePlugin::new(smoke::Space::ThreeD);
-    smoke.scene(scene).set_lit_by_scene(true);
+    let smoke = smoke::SmokePlugin::new(smoke::Space::ThreeD);
     executor.add_plugin(smoke.clone());
     let playback = Playback::new(&Scene::load(b"{}", "")?)?;
     executor

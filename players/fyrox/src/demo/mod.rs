@@ -65,7 +65,6 @@ impl<'a> Demo<'a> {
         let playback = start(options, scene, &mut host)?;
         let rig = &mut host.rig;
         rig.smoke.render_passes().into_iter().for_each(|pass| rig.renderer().add_render_pass(pass));
-        rig.smoke.scene(rig.scene).set_lit_by_scene(true);
         set::choose_quality(rig.renderer())?;
         let set = Set::new(&mut rig.engine.scenes[rig.scene]);
         let mut ui = UserInterface::new(rig.renderer().get_frame_bounds());
