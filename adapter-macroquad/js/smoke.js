@@ -3,7 +3,7 @@
 
 miniquad_add_plugin({
     name: "smoke",
-    version: 1,
+    version: 2,
 
     /** @param {{ env: WebAssembly.ModuleImports }} imports */
     register_plugin(imports) {
@@ -21,6 +21,16 @@ miniquad_add_plugin({
                 const isWebGl1 = gl instanceof WebGLRenderingContext;
                 return !isWebGl1 || gl.getExtension("OES_texture_half_float_linear") !== null;
             },
+
+            /** @returns {boolean} Whether a shader can write depth, which in WebGL 1 takes an extension. */
+            smoke_enable_frag_depth: () =>
+                !(gl instanceof WebGLRenderingContext) || gl.getExtension("EXT_frag_depth") !== null,
+
+            /**
+             * @param {number} writes
+             * @returns {void}
+             */
+            smoke_set_depth_mask: (writes) => gl.depthMask(writes !== 0),
 
             /**
              * @param {number} name

@@ -7,7 +7,7 @@ pub enum GraphicsError {
         "smoke is drawn with GLSL, which Metal does not take: set `apple_gfx_api` to `OpenGl` in the window's Conf"
     )]
     NoGlsl,
-    /// The driver refused a shader.
+    /// The driver refused every shader. One that refuses only some draws without them, and that is logged.
     #[error("the driver refused a smoke shader: {log}")]
     Shader {
         /// The driver's words.

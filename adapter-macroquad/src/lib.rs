@@ -28,8 +28,8 @@ pub use painter::Painter;
 pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 pub use smoke_raster::{
-    self as raster, Beam, BeamStyle, DrawCost, Light, LightId, LightKind, Lights, PixelArt, PixelEdge, Resolution,
-    Stroke, Style, Texture, TextureId, Textures, rgb,
+    self as raster, Beam, BeamStyle, DrawCost, Fog, FogFalloff, Illumination, Light, LightId, LightKind, Lights,
+    PixelArt, PixelEdge, Resolution, Stroke, Style, Texture, TextureId, Textures, rgb,
 };
 
 /// To standard error, or on the web to the console.

@@ -12,6 +12,8 @@ unsafe extern "C" {
     safe fn smoke_is_loaded() -> bool;
     safe fn smoke_is_phone() -> bool;
     safe fn smoke_enable_half_floats() -> bool;
+    safe fn smoke_enable_frag_depth() -> bool;
+    pub(crate) safe fn smoke_set_depth_mask(writes: bool);
     safe fn smoke_get_rectangle(name: u32, rectangle: &mut [i32; 4]);
 }
 
@@ -19,7 +21,7 @@ unsafe extern "C" {
 #[expect(unsafe_code, reason = "the loader finds it by name")]
 #[unsafe(no_mangle)]
 extern "C" fn smoke_crate_version() -> u32 {
-    1
+    2
 }
 
 static HAS_SCRIPT: LazyLock<bool> = LazyLock::new(|| smoke_is_loaded());
@@ -45,6 +47,10 @@ fn is_phone() -> bool {
 
 pub(crate) fn enable_half_floats() -> bool {
     *HAS_SCRIPT && smoke_enable_half_floats()
+}
+
+pub(crate) fn enable_frag_depth() -> bool {
+    *HAS_SCRIPT && smoke_enable_frag_depth()
 }
 
 /// `glGetIntegerv` for four values, which the loader lacks.

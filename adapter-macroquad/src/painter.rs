@@ -86,23 +86,45 @@ impl Painter {
 
     /// Draws what lies under the game's own drawing: the bottom layer. In a 3D world that is nothing.
     pub fn draw_bottom(&mut self, smoke: &(impl Source + ?Sized)) {
-        self.paint(|renderer, view, frame| renderer.draw_bottom(smoke, view, frame));
+        self.paint(None, |renderer, view, frame| renderer.draw_bottom(smoke, view, frame));
     }
 
     /// Draws what lies over it: sprites, the top layer and flashes. In a 3D world that is all of the smoke.
     pub fn draw_top(&mut self, smoke: &(impl Source + ?Sized)) {
-        self.paint(|renderer, view, frame| renderer.draw_top(smoke, [], view, frame));
+        self.paint(None, |renderer, view, frame| renderer.draw_top(smoke, [], view, frame));
     }
 
     /// Draws both, back to back. Under a `Camera3D`, call this after the game's solid things.
     pub fn draw(&mut self, smoke: &(impl Source + ?Sized)) {
-        self.paint(|renderer, view, frame| renderer.draw(smoke, [], view, frame));
+        self.paint(None, |renderer, view, frame| renderer.draw(smoke, [], view, frame));
     }
 
     /// Draws smoke and beams in order. Under a `Camera3D`, smoke hides the part of a beam that is behind it and not the
     /// part in front. In 2D, beams lie between the bottom layer and the rest.
     pub fn draw_with_beams<'a>(&mut self, smoke: &(impl Source + ?Sized), beams: impl IntoIterator<Item = Beam<'a>>) {
-        self.paint(|renderer, view, frame| renderer.draw(smoke, beams, view, frame));
+        self.paint(None, |renderer, view, frame| renderer.draw(smoke, beams, view, frame));
+    }
+
+    /// Draws smoke, beams and the game's own transparent things in their true order, under a `Camera3D`. Call it after
+    /// the game's solid things.
+    ///
+    /// `things` draws the glass and the billboards from the farthest to the nearest, and does nothing else: it is called
+    /// up to three times, and must not set a camera. Each thing shows by the transmittance in front of it, and the smoke
+    /// behind it shows through it.
+    ///
+    /// ```no_run
+    /// # use macroquad::prelude::*;
+    /// # let (world, mut painter) = (adapter_macroquad::World::new(adapter_macroquad::Space::ThreeD), adapter_macroquad::Painter::new()?);
+    /// painter.draw_among(&world, [], || draw_cube(vec3(0.0, 1.0, 3.0), vec3(2.0, 2.0, 0.02), None, SKYBLUE.with_alpha(0.3)));
+    /// # Ok::<(), adapter_macroquad::GraphicsError>(())
+    /// ```
+    pub fn draw_among<'a>(
+        &mut self,
+        smoke: &(impl Source + ?Sized),
+        beams: impl IntoIterator<Item = Beam<'a>>,
+        mut things: impl FnMut(),
+    ) {
+        self.paint(Some(&mut things), |renderer, view, frame| renderer.draw(smoke, beams, view, frame));
     }
 
     /// Draws a beam for this frame, over all that is there.
@@ -112,12 +134,14 @@ impl Painter {
 
     /// Draws several. Under a `Camera3D` this reads the scene's depth once, where [`draw_beam`](Self::draw_beam) does each time.
     pub fn draw_beams<'a>(&mut self, beams: impl IntoIterator<Item = Beam<'a>>) {
-        self.paint(|renderer, view, frame| beams.into_iter().for_each(|beam| renderer.draw_beam(&beam, view, frame)));
+        self.paint(None, |renderer, view, frame| {
+            beams.into_iter().for_each(|beam| renderer.draw_beam(&beam, view, frame))
+        });
     }
 
-    fn paint(&mut self, draw: impl FnOnce(&mut Renderer, &View, &mut dyn Backend)) {
+    fn paint(&mut self, things: Option<&mut dyn FnMut()>, draw: impl FnOnce(&mut Renderer, &View, &mut dyn Backend)) {
         self.textures_mut().release_unused();
-        self.gpu.with_frame(|view, frame| draw(&mut self.renderer, view, frame));
+        self.gpu.with_frame(things, |view, frame| draw(&mut self.renderer, view, frame));
         self.textures().take_warnings().iter().for_each(|warning| crate::log(warning));
     }
 }

@@ -4,21 +4,19 @@ use macroquad::miniquad::{RenderPass, window};
 use macroquad::window::{InternalGlContext, screen_height, screen_width};
 use smoke_raster::{ClipDepth, View};
 
-use super::gl;
+use super::gl::{self, Context};
+use super::screens::Output;
 
-/// Where the game is drawing. Rectangles are OpenGL's: x, y, width and height in real pixels, from the first row.
+/// Where the game is drawing.
 #[derive(Clone, Copy)]
 pub(super) struct Camera {
     pub view: View,
-    /// `None` is the window.
-    pub pass: Option<RenderPass>,
-    pub viewport: [i32; 4],
-    pub scissor: [i32; 4],
+    pub output: Output,
 }
 
 impl Camera {
     /// Draws all that macroquad has batched, so that the smoke lies over it. `None` if the camera shows nothing.
-    pub(super) fn flush(engine: &mut InternalGlContext) -> Option<Self> {
+    pub(super) fn flush(engine: &mut InternalGlContext<'static>) -> Option<Self> {
         // macroquad has no getter for its scissor, and that for its viewport is ambiguous. But a draw, even of
         // nothing, leaves both in OpenGL.
         engine.quad_gl.geometry(&[], &[]);
@@ -37,20 +35,34 @@ impl Camera {
             let view = View::from_matrix_2d(size, matrix.to_cols_array()).ok()?;
             if pass.is_some() { view.upside_down() } else { view }
         };
-        Some(Self { view, pass, viewport, scissor })
+        Some(Self { view, output: Output { pass, viewport, scissor } })
+    }
+
+    pub(super) fn target_size(&self, context: &Context) -> [u32; 2] {
+        target_size(context, self.output.pass)
+    }
+
+    /// The scale and offset from the viewport to a texture of this size that lies over the target.
+    pub(super) fn window_in(&self, size: [u32; 2]) -> [f32; 4] {
+        let ([x, y, width, height], [across, up]) =
+            (self.output.viewport.map(|it| it as f32), size.map(|it| it as f32));
+        [width / across, height / up, x / across, y / up]
     }
 }
 
 /// For a page without our script. With no viewport set, macroquad answers with the window in logical pixels.
-fn likely_viewport(engine: &InternalGlContext, pass: Option<RenderPass>) -> [i32; 4] {
+fn likely_viewport(engine: &InternalGlContext<'static>, pass: Option<RenderPass>) -> [i32; 4] {
     let viewport = engine.quad_gl.get_viewport().into();
     if viewport != [0, 0, screen_width() as i32, screen_height() as i32] {
         return viewport;
     }
-    let context = &*engine.quad_context;
-    let (width, height) = match pass {
-        Some(pass) => context.texture_size(context.render_pass_texture(pass)),
-        None => (window::screen_size().0 as u32, window::screen_size().1 as u32),
-    };
+    let [width, height] = target_size(&*engine.quad_context, pass);
     [0, 0, width as i32, height as i32]
+}
+
+fn target_size(context: &Context, pass: Option<RenderPass>) -> [u32; 2] {
+    match pass {
+        Some(pass) => context.texture_size(context.render_pass_texture(pass)).into(),
+        None => [window::screen_size().0 as u32, window::screen_size().1 as u32],
+    }
 }

@@ -1,57 +1,106 @@
 //! The back end of one drawing call.
 
-use std::cell::OnceCell;
-
-use macroquad::miniquad::{PassAction, UniformsSource};
-use smoke_raster::gpu::{Backend, Device, Draw, Target};
+use macroquad::miniquad::UniformsSource;
+use smoke_raster::gpu::{Backend, Device, Draw, Role, Target};
 
 use super::Gpu;
 use super::camera::Camera;
 use super::depth::Depth;
 use super::gl::{self, Context};
 use super::scratch::Scratch;
+use super::screens::Input;
 use super::shaders::Uniforms;
+use super::transparency::Split;
 
 pub(super) struct Frame<'a> {
     gpu: &'a mut Gpu,
     camera: Camera,
-    /// Fetched when the first thing is drawn, so that no smoke costs no copy.
-    depth: OnceCell<Option<Depth>>,
+    /// Draws the game's transparent things, until that has been done onto the frame.
+    things: Option<&'a mut dyn FnMut()>,
+    /// Found when the first thing is drawn, so that no smoke costs nothing.
+    scene: Option<Scene>,
+    /// The picture of the smoke's depths, and their range.
+    depths: Option<(Input, [f32; 2])>,
+}
+
+#[derive(Clone, Copy)]
+struct Scene {
+    solid: Option<Depth>,
+    /// If the smoke is drawn among transparent things, the depth of the nearest.
+    nearest: Option<Input>,
 }
 
 impl<'a> Frame<'a> {
-    pub(super) fn new(gpu: &'a mut Gpu, camera: Camera) -> Self {
-        Self { gpu, camera, depth: OnceCell::new() }
+    pub(super) fn new(gpu: &'a mut Gpu, camera: Camera, things: Option<&'a mut dyn FnMut()>) -> Self {
+        Self { gpu, camera, things, scene: None, depths: None }
     }
 
-    fn depth(&self, context: &mut Context) -> Option<Depth> {
-        *self.depth.get_or_init(|| self.camera.view.is_3d().then(|| self.gpu.depth.take(context, &self.camera))?)
+    pub(super) fn finish(mut self) {
+        let Some(Scene { solid, nearest }) = self.scene else { return self.draw_things() };
+        let (gpu, camera) = (&*self.gpu, &self.camera);
+        if let (Some((solid, nearest)), Some(split), Some(screens), Some(things)) =
+            (solid.zip(nearest), &gpu.split, &gpu.screens, &mut self.things)
+        {
+            split.see_through(screens, camera, [solid.input, nearest], self.depths, things);
+        }
+        gl::with_context(|context| solid.into_iter().for_each(|solid| solid.give_back(context)));
+        self.draw_things();
+        if let (Some((_, window)), Some(split), Some(screens)) = (nearest, &self.gpu.split, &self.gpu.screens) {
+            gl::with_context(|context| split.lay(context, screens, &self.camera, window));
+        }
     }
 
-    fn draw(&mut self, context: &mut Context, draw: &Draw) {
-        let (depth, gpu) = (self.depth(context), &mut *self.gpu);
+    fn draw_things(&mut self) {
+        if let Some(things) = self.things.take() {
+            things();
+            gl::with_engine(|engine| engine.flush());
+        }
+    }
+
+    fn scene(&mut self) -> Scene {
+        if let Some(scene) = self.scene {
+            return scene;
+        }
+        let (Gpu { depth, screens, split, .. }, camera) = (&mut *self.gpu, &self.camera);
+        let solid =
+            gl::with_context(|context| camera.view.is_3d().then(|| depth.take(context, screens.as_ref(), camera))?);
+        let nearest = solid.zip(screens.as_ref()).zip(self.things.as_mut()).map(|((solid, screens), things)| {
+            split.get_or_insert_with(|| gl::with_context(Split::new)).begin(screens, camera, solid.input, things)
+        });
+        if nearest.is_none() {
+            // All the smoke then lies over them, which uncovers nothing.
+            self.draw_things();
+        }
+        *self.scene.insert(Scene { solid, nearest })
+    }
+
+    /// `overlay` is the part of the smoke that it is run for, if that is drawn in two.
+    fn draw(&mut self, context: &mut Context, draw: &Draw, depth: Option<Input>, overlay: Option<usize>) {
+        let gpu = &mut *self.gpu;
         let atlas = if draw.reads_atlas { gpu.atlas(context) } else { gpu.blank };
         let image = draw.image.map_or(gpu.blank, |image| gpu.upload(context, image));
         let sheet = draw.sheet.map_or(gpu.blank, |sheet| gpu.sheet(context, sheet));
-        let mut scratch = gpu.scratch.each_ref().map(|scratch| scratch.texture);
-        // This also turns the scissor on, which the clearing below relies on.
-        context.apply_pipeline(&gpu.shaders[draw.shader.index()].pipeline);
+        let Some(shader) = &gpu.shaders[draw.shader.index()] else { return };
+        let (frame, targets) = match overlay.zip(gpu.split.as_mut()) {
+            Some((0, split)) => (split.overlays[0].output(), &mut gpu.scratch),
+            Some((_, split)) => (split.overlays[1].output(), &mut split.near_scratch),
+            None => (self.camera.output, &mut gpu.scratch),
+        };
+        let mut scratch = targets.each_ref().map(|scratch| scratch.texture);
+        context.apply_pipeline(&shader.pipeline);
         match draw.target {
             Target::Scratch { index, size } => {
-                gpu.scratch[index].begin(context, size);
-                context.clear(Some((0.0, 0.0, 0.0, 0.0)), None, None);
+                targets[index].clear(context, size);
+                targets[index].output().begin(context);
                 scratch[index] = gpu.blank;
+                if let Role::Depths { range } = draw.role {
+                    self.depths = Some((targets[index].input(), range));
+                }
             }
-            Target::Frame => {
-                context.begin_pass(self.camera.pass, PassAction::Nothing);
-                let [x, y, width, height] = self.camera.viewport;
-                context.apply_viewport(x, y, width, height);
-                let [x, y, width, height] = self.camera.scissor;
-                context.apply_scissor_rect(x, y, width, height);
-            }
+            Target::Frame => frame.begin(context),
         }
-        let (depth, depth_window) = depth.map_or((gpu.blank, [0.0; 4]), |depth| (depth.texture, depth.window));
-        let scratch_windows = gpu.scratch.each_ref().map(Scratch::window);
+        let (depth, depth_window) = depth.unwrap_or((gpu.blank, [0.0; 4]));
+        let scratch_windows = targets.each_ref().map(Scratch::window);
         context.apply_uniforms(UniformsSource::table(&Uniforms {
             shared: *draw.uniforms,
             scratch_windows,
@@ -66,19 +115,18 @@ impl<'a> Frame<'a> {
 
 impl Backend for Frame<'_> {
     fn device(&mut self) -> Device {
-        let has_depth = gl::with_context(|context| self.depth(context)).is_some();
-        Device::new().with_depth(has_depth).with_float_scratch(self.gpu.scratch[0].holds_floats())
+        let Scene { solid, nearest } = self.scene();
+        let device = Device::new().with_depth(solid.is_some()).with_smoke_depths(nearest.is_some());
+        device.with_float_scratch(self.gpu.scratch[0].holds_floats()).with_details(self.gpu.has_details)
     }
 
     fn run(&mut self, draw: &Draw) {
-        gl::with_context(|context| self.draw(context, draw));
-    }
-}
-
-impl Drop for Frame<'_> {
-    fn drop(&mut self) {
-        if let Some(&Some(depth)) = self.depth.get() {
-            gl::with_context(|context| depth.give_back(context));
-        }
+        let Scene { solid, nearest } = self.scene();
+        gl::with_context(|context| {
+            self.draw(context, draw, solid.map(|solid| solid.input), nearest.map(|_| 0));
+            if nearest.is_some() && draw.role == Role::Smoke {
+                self.draw(context, draw, nearest, Some(1));
+            }
+        });
     }
 }

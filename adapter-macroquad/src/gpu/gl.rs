@@ -52,7 +52,7 @@ impl Format {
 }
 
 /// WebGL 1 is OpenGL ES 2 too.
-fn is_es_2(context: &Context) -> bool {
+pub(crate) fn is_es_2(context: &Context) -> bool {
     let version = context.info().gl_version_string;
     version.starts_with("WebGL 1") || version.starts_with("OpenGL ES 2")
 }
@@ -123,6 +123,26 @@ pub(crate) fn copy_depth(context: &mut Context, from: Option<RenderPass>, area: 
     let copied = with_bound(context, into, || succeeds(copy));
     context.end_render_pass();
     copied
+}
+
+/// Copies part of a picture's colours, without alpha, into a texture.
+pub(crate) fn copy_colors(
+    context: &mut Context,
+    from: Option<RenderPass>,
+    [x, y, width, height]: [i32; 4],
+    into: TextureId,
+) {
+    context.begin_pass(from, PassAction::Nothing);
+    // SAFETY: takes no pointer.
+    with_bound(context, into, || unsafe { glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, x, y, width, height, 0) });
+    context.end_render_pass();
+}
+
+/// miniquad tests depth only where it writes it too, and leaves this alone.
+#[cfg(not(target_arch = "wasm32"))]
+pub(crate) fn set_depth_mask(writes: bool) {
+    // SAFETY: takes no pointer.
+    unsafe { glDepthMask(writes.into()) }
 }
 
 /// Says that `pass` has no colour. Before OpenGL 4.1, a framebuffer with depth alone is incomplete until then.
@@ -198,7 +218,7 @@ fn name(context: &Context, texture: TextureId) -> u32 {
 }
 
 #[cfg(target_arch = "wasm32")]
-pub(crate) use crate::page::rectangle;
+pub(crate) use crate::page::{rectangle, smoke_set_depth_mask as set_depth_mask};
 
 /// The current [`VIEWPORT`] or [`SCISSOR_BOX`].
 #[cfg(not(target_arch = "wasm32"))]

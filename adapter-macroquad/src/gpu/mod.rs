@@ -4,9 +4,13 @@ mod camera;
 mod depth;
 mod frame;
 pub(crate) mod gl;
+mod probe;
 mod quads;
 mod scratch;
+mod screens;
 mod shaders;
+mod stand_in;
+mod transparency;
 
 use std::marker::PhantomData;
 
@@ -21,11 +25,18 @@ use frame::Frame;
 use gl::Context;
 use quads::Quads;
 use scratch::Scratch;
+use screens::Screens;
 use shaders::Compiled;
+use transparency::Split;
 
 /// All that a painter holds on the GPU.
 pub(crate) struct Gpu {
-    shaders: Vec<Compiled>,
+    /// Any of them may have been refused.
+    shaders: Vec<Option<Compiled>>,
+    has_details: bool,
+    screens: Option<Screens>,
+    /// Made when smoke is first drawn among transparent things.
+    split: Option<Split>,
     quads: Quads,
     scratch: [Scratch; Draw::SCRATCH_TARGETS],
     depth: DepthReader,
@@ -51,9 +62,21 @@ impl Gpu {
         gl::with_context(|context| {
             check_support(&context.info())?;
             let quads = Quads::new(context);
-            let shaders = Shader::ALL.iter().map(|&shader| Compiled::new(context, shader, quads.step()));
+            let shaders: Vec<_> =
+                Shader::ALL.iter().map(|&shader| Compiled::new(context, shader, quads.step())).collect();
+            let refusals =
+                || Shader::ALL.iter().zip(&shaders).filter_map(|(shader, it)| Some((shader, it.as_ref().err()?)));
+            match refusals().next() {
+                Some((_, error)) if refusals().count() == shaders.len() => return Err(error.clone()),
+                Some((_, error)) => crate::log(&format!("{error}. Smoke is drawn without what that shader adds.")),
+                None => {}
+            }
+            let has_details = !refusals().any(|(shader, _)| shader.is_detailed());
             Ok(Self {
-                shaders: shaders.collect::<Result<_, _>>()?,
+                shaders: shaders.into_iter().map(Result::ok).collect(),
+                has_details,
+                screens: Screens::new(context),
+                split: None,
                 quads,
                 scratch: std::array::from_fn(|_| Scratch::new(context)),
                 depth: DepthReader::new(context),
@@ -66,10 +89,16 @@ impl Gpu {
         })
     }
 
-    /// Lends the game's current view, and a back end that draws there.
-    pub(crate) fn with_frame(&mut self, draw: impl FnOnce(&View, &mut dyn gpu::Backend)) {
+    /// Lends the game's current view, and a back end that draws there, among any transparent `things`.
+    pub(crate) fn with_frame(
+        &mut self,
+        things: Option<&mut dyn FnMut()>,
+        draw: impl FnOnce(&View, &mut dyn gpu::Backend),
+    ) {
         if let Some(camera) = gl::with_engine(Camera::flush) {
-            draw(&camera.view, &mut Frame::new(self, camera));
+            let mut frame = Frame::new(self, camera, things.map(|things| things as _));
+            draw(&camera.view, &mut frame);
+            frame.finish();
         }
     }
 
@@ -95,7 +124,9 @@ impl Drop for Gpu {
     fn drop(&mut self) {
         gl::with_context(|context| {
             gl::unbind_all(context);
-            self.shaders.iter().for_each(|shader| shader.delete(context));
+            self.shaders.iter().flatten().for_each(|shader| shader.delete(context));
+            self.screens.iter().for_each(|screens| screens.delete(context));
+            self.split.iter().for_each(|split| split.delete(context));
             self.quads.delete(context);
             self.scratch.iter().for_each(|scratch| scratch.delete(context));
             self.depth.delete(context);

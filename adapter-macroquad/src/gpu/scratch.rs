@@ -1,9 +1,10 @@
 //! The offscreen targets in which layers add up.
 
 use macroquad::math::UVec2;
-use macroquad::miniquad::{FilterMode, PassAction, RenderPass, TextureId};
+use macroquad::miniquad::{FilterMode, RenderPass, TextureId};
 
 use super::gl::{self, Context, Format};
+use super::screens::{Input, Output};
 
 /// After this many uses, a target shrinks to the largest of them.
 const USES_BEFORE_SHRINKING: u32 = 64;
@@ -37,13 +38,23 @@ impl Scratch {
         self.format != Format::BYTES
     }
 
-    /// Starts a pass into a corner of this size.
-    pub(super) fn begin(&mut self, context: &mut Context, size: [u32; 2]) {
+    /// Takes a corner of this size into use, and clears it. The scissor must be on, as any pipeline leaves it.
+    pub(super) fn clear(&mut self, context: &mut Context, size: [u32; 2]) {
         self.make_room(context, size.into());
-        let [width, height] = size.map(|side| side as i32);
-        context.begin_pass(Some(self.pass), PassAction::Nothing);
-        context.apply_viewport(0, 0, width, height);
-        context.apply_scissor_rect(0, 0, width, height);
+        self.output().begin(context);
+        context.clear(Some((0.0, 0.0, 0.0, 0.0)), None, None);
+        context.end_render_pass();
+    }
+
+    /// The corner that is in use.
+    pub(super) fn output(&self) -> Output {
+        let corner = [0, 0, self.in_use.x as i32, self.in_use.y as i32];
+        Output { pass: Some(self.pass), viewport: corner, scissor: corner }
+    }
+
+    pub(super) fn input(&self) -> Input {
+        let [across, up, ..] = self.window();
+        (self.texture, [across, up, 0.0, 0.0])
     }
 
     /// The scale from the corner to the whole texture, and the centre of the corner's last pixel.

@@ -1,0 +1,3 @@
+void main() {
+    COLOR = READ(first, 0) * values[0];
+}
