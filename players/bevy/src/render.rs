@@ -100,7 +100,8 @@ fn set_up_still(world: &mut World, camera: Entity, still: &Still) {
     for (index, ship) in still.ships.iter().enumerate() {
         // As a child of the camera, it is measured in pixels.
         let [corner, size] = [&ship.rect[..2], &ship.rect[2..]].map(Vec2::from_slice);
-        let place = ((corner + size / 2.0 - middle) * vec2(1.0, -1.0)).extend(index as f32 / still.ships.len() as f32);
+        let place =
+            ((corner + size / 2.0 - middle) * vec2(1.0, -1.0)).extend(1.0 + index as f32 / still.ships.len() as f32);
         world.spawn((Sprite::from_color(color(ship.color), size), Transform::from_translation(place), ChildOf(camera)));
     }
 }

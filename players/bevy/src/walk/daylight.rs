@@ -1,10 +1,11 @@
-//! The sun and the lamps. They are Bevy's own lights, and the smoke takes them as they are.
+//! The sun, the lamps and the fog. They are Bevy's own, and the smoke takes them as they are.
 
 use bevy::input::common_conditions::input_just_pressed;
 use bevy::light::CascadeShadowConfigBuilder;
 use bevy::prelude::*;
 
 use super::building::HEIGHT;
+use super::cameras::everywhere;
 
 /// A place on the ground, and a colour.
 const LAMPS: [([f32; 2], Color); 4] = [
@@ -29,14 +30,15 @@ pub fn plugin(app: &mut App) {
 fn hang_lamps(world: &mut World) {
     let shadows = CascadeShadowConfigBuilder { num_cascades: 1, maximum_distance: 30.0, ..default() }.build();
     let sun = DirectionalLight { shadow_maps_enabled: true, ..default() };
-    world.spawn((sun, shadows, Transform::default().looking_to(vec3(-0.25, -0.75, -0.6), Vec3::Y)));
+    world.spawn((sun, shadows, everywhere(), Transform::default().looking_to(vec3(-0.25, -0.75, -0.6), Vec3::Y)));
     let bulb = world.add_asset::<Mesh>(Sphere::new(0.09));
     for ([x, z], color) in LAMPS {
         let glass =
             world.add_asset::<StandardMaterial>(StandardMaterial { emissive: color.to_linear() * 12.0, ..default() });
         world.spawn((
             PointLight { color, intensity: 160_000.0, range: 11.0, shadow_maps_enabled: true, ..default() },
-            (Mesh3d(bulb.clone()), MeshMaterial3d(glass), bevy::light::NotShadowCaster),
+            children![(Mesh3d(bulb.clone()), MeshMaterial3d(glass), bevy::light::NotShadowCaster)],
+            everywhere(),
             Transform::from_xyz(x, HEIGHT - 0.6, z),
         ));
     }
@@ -47,10 +49,12 @@ fn set_sky(
     mut sun: Single<&mut DirectionalLight>,
     mut ambient: ResMut<GlobalAmbientLight>,
     mut sky: ResMut<ClearColor>,
+    mut fog: Single<&mut DistanceFog>,
 ) {
     (sun.illuminance, sun.color, ambient.brightness, sky.0) = match is_night.0 {
         true => (120.0, Color::srgb(0.65, 0.75, 1.0), 14.0, Color::srgb(0.02, 0.03, 0.07)),
-        false => (6000.0, Color::srgb(1.0, 0.95, 0.85), 330.0, Color::srgb(0.55, 0.75, 1.0)),
+        false => (6000.0, Color::srgb(1.0, 0.95, 0.85), 330.0, Color::srgb(0.66, 0.76, 0.9)),
     };
+    (fog.color, fog.falloff) = (sky.0, FogFalloff::ExponentialSquared { density: 0.018 });
     ambient.color = Color::srgb(0.85, 0.9, 1.0);
 }

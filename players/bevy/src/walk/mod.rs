@@ -1,6 +1,7 @@
 //! A first-person walk through a lit building, with grenades and a gun, by day and by night.
 
 mod building;
+mod cameras;
 mod daylight;
 mod sentries;
 mod walker;
@@ -11,14 +12,21 @@ use anyhow::ensure;
 use bevy::prelude::*;
 
 const HELP: &str = "WASD walks    Mouse or arrows look    Click or Space shoots    N: day or night    F: torch    Esc: let go, then quit
-1: smoke    2: tear gas    3: blast    4: fire    A sentry's head is red while it sees you";
+1: smoke    2: tear gas    3: blast    4: fire    T: TAA or MSAA    A sentry's head is red while it sees you";
 
 pub fn run() -> anyhow::Result<()> {
     let window = Window { title: "Smoke in Bevy".into(), resolution: (960, 540).into(), ..default() };
     let exit = App::new()
         .add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
         .add_plugins(SmokePlugin::with_settings(Space::ThreeD, WorldSettings::default().with_look(Look::Billow))?)
-        .add_plugins((building::plugin, daylight::plugin, sentries::plugin, walker::plugin, weapons::plugin))
+        .add_plugins((
+            building::plugin,
+            cameras::plugin,
+            daylight::plugin,
+            sentries::plugin,
+            walker::plugin,
+            weapons::plugin,
+        ))
         .add_systems(Startup, set_up)
         .run();
     ensure!(exit.is_success(), "Bevy stopped with an error");

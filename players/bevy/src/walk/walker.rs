@@ -1,12 +1,12 @@
 //! The player's eyes, legs and torch.
 
 use adapter_bevy::prelude::*;
-use bevy::camera::Hdr;
 use bevy::input::common_conditions::input_just_pressed;
 use bevy::input::mouse::AccumulatedMouseMotion;
-use bevy::post_process::bloom::Bloom;
 use bevy::prelude::*;
 use bevy::window::{CursorGrabMode, CursorOptions};
+
+use super::cameras;
 
 /// In metres.
 const EYES: f32 = 1.65;
@@ -29,10 +29,9 @@ pub fn plugin(app: &mut App) {
 fn enter(mut commands: Commands) {
     let beam = SpotLight { intensity: 300_000.0, range: 18.0, inner_angle: 0.0, outer_angle: 0.35, ..default() };
     commands.spawn((
-        (Walker, Camera3d::default(), Hdr, Bloom::NATURAL),
-        Projection::from(PerspectiveProjection { fov: 1.05, ..default() }),
+        (Walker, cameras::of_the_world()),
         Transform::from_xyz(1.2, EYES, 7.6).looking_to(Vec3::X, Vec3::Y),
-        children![(beam, Transform::from_xyz(-0.3, -0.3, 0.0), Visibility::Hidden)],
+        children![(beam, Transform::from_xyz(-0.3, -0.3, 0.0), Visibility::Hidden), cameras::of_the_view_model()],
     ));
 }
 

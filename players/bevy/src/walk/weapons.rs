@@ -1,9 +1,11 @@
 //! The gun and the grenades.
 
 use adapter_bevy::prelude::*;
+use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 
 use super::block;
+use super::cameras::VIEW_MODEL;
 use super::walker::Walker;
 
 const GRENADES: [(KeyCode, Stock); 4] = [
@@ -13,7 +15,7 @@ const GRENADES: [(KeyCode, Stock); 4] = [
     (KeyCode::Digit4, Stock::Molotov),
 ];
 /// From the eyes, in metres.
-const MUZZLE: Vec3 = vec3(0.24, -0.22, -0.75);
+const MUZZLE: Vec3 = vec3(0.17, -0.14, -0.85);
 /// In seconds.
 const FUSE: f32 = 1.3;
 const BETWEEN_SHOTS: f32 = 0.12;
@@ -31,13 +33,23 @@ pub fn plugin(app: &mut App) {
 
 fn arm(world: &mut World) -> Result {
     let walker = world.query_filtered::<Entity, With<Walker>>().single(world)?;
-    let barrel = block(world, vec3(0.03, 0.04, 0.5), Color::srgb(0.1, 0.1, 0.11));
-    world.spawn((barrel, Transform::from_translation(MUZZLE + Vec3::Z * 0.27), ChildOf(walker)));
+    let (steel, wood) = (Color::srgb(0.2, 0.21, 0.23), Color::srgb(0.4, 0.24, 0.12));
+    let parts = [
+        (vec3(0.02, 0.02, 0.3), vec3(0.0, 0.0, 0.15), steel),
+        (vec3(0.006, 0.03, 0.015), vec3(0.0, 0.02, 0.03), steel),
+        (vec3(0.04, 0.04, 0.18), vec3(0.0, -0.02, 0.2), wood),
+        (vec3(0.045, 0.07, 0.25), vec3(0.0, -0.015, 0.41), steel),
+    ];
+    for (size, from_muzzle, color) in parts {
+        let (part, place) = (block(world, size, color), Transform::from_translation(MUZZLE + from_muzzle));
+        world.spawn((part, place, VIEW_MODEL, NotShadowCaster, ChildOf(walker)));
+    }
     Ok(())
 }
 
 fn shoot(
-    walker: Single<&Transform, With<Walker>>,
+    mut commands: Commands,
+    walker: Single<(Entity, &Transform), With<Walker>>,
     (buttons, keys, time): (Res<ButtonInput<MouseButton>>, Res<ButtonInput<KeyCode>>, Res<Time>),
     mut smoke: ResMut<Smoke>,
     mut ready_at: Local<f32>,
@@ -48,9 +60,12 @@ fn shoot(
         return Ok(());
     }
     *ready_at = time.elapsed_secs() + BETWEEN_SHOTS;
-    let (eye, ahead) = (walker.translation, *walker.forward());
+    let (walker, pose) = *walker;
+    let (eye, ahead) = (pose.translation, *pose.forward());
     smoke.pierce(eye, eye + ahead * 60.0, 0.22, 1.6);
-    smoke.play_at(walker.transform_point(MUZZLE), Play::new(Stock::MuzzleFlash).with_facing(ahead).with_size(0.4))?;
+    let flash = (SmokeEffect::stock(Stock::MuzzleFlash).with_size(0.4), Transform::from_translation(MUZZLE));
+    let tidy_up = |finished: On<EffectFinished>, mut commands: Commands| commands.entity(finished.entity).despawn();
+    commands.spawn((flash, VIEW_MODEL, ChildOf(walker))).observe(tidy_up);
     if let Some(hit) = smoke.raycast(eye, eye + ahead * 60.0) {
         smoke.play_at(hit.point, Play::new(Stock::BulletImpact).on_surface(hit.normal))?;
     }
