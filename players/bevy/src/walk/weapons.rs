@@ -38,7 +38,7 @@ fn arm(world: &mut World) -> Result {
         (vec3(0.02, 0.02, 0.3), vec3(0.0, 0.0, 0.15), steel),
         (vec3(0.006, 0.03, 0.015), vec3(0.0, 0.02, 0.03), steel),
         (vec3(0.04, 0.04, 0.18), vec3(0.0, -0.02, 0.2), wood),
-        (vec3(0.045, 0.07, 0.25), vec3(0.0, -0.015, 0.41), steel),
+        (vec3(0.035, 0.05, 0.45), vec3(0.0, -0.015, 0.51), steel),
     ];
     for (size, from_muzzle, color) in parts {
         let (part, place) = (block(world, size, color), Transform::from_translation(MUZZLE + from_muzzle));
