@@ -98,14 +98,13 @@ impl Gpu {
         let Some((whole, near)) = self.split(recording, target, &mut |pass, _| glass(pass), encoder)? else {
             return Ok(None);
         };
-        let Some((_, near)) = near else { return Ok(Some(whole)) };
-        let (textures, format) = ([&*whole.picture, &near], self.context.abilities.format());
-        let picture = self.context.fill(
-            &Screen::new(Job::Behind, whole.viewport(target), &textures),
-            whole.size(),
-            format,
-            encoder,
-        );
+        let (Some((_, near)), Some(solid), Some(glass)) = (near, &whole.solid, &whole.nearest) else {
+            return Ok(Some(whole));
+        };
+        let (textures, own) =
+            ([&*whole.picture, &near, solid, glass], [(target.texture().sample_count() > 1).into(); 4]);
+        let screen = Screen { own, ..Screen::new(Job::Behind, whole.viewport(target), &textures) };
+        let picture = self.context.fill(&screen, whole.size(), self.context.abilities.format(), encoder);
         Ok(Some(Composed { picture, is_converted: true, ..whole }))
     }
 

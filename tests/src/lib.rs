@@ -7,7 +7,9 @@ mod effects;
 mod examples;
 mod grenade;
 mod isolated;
+pub mod lineup;
 mod pictures;
+mod random;
 mod walled;
 
 pub use effects::{effect_with_images, play_at_its_best, sprite_sheet};
@@ -19,6 +21,7 @@ pub use isolated::{Finish, Isolated, xdotool};
 pub use pictures::{Tolerance, distance};
 #[doc(hidden)]
 pub use pictures::{encode, settings};
+pub use random::Rng;
 pub use walled::{Plane, Walled, lights_around};
 
 /// Compares RGBA pixels, top row first, with the PNG snapshot of this name in `snapshots/` beside the calling file.
@@ -52,6 +55,8 @@ mod manual {
     mod pictures {}
     #[doc = include_str!("../../docs/emitters.md")]
     mod emitters {}
+    #[doc = include_str!("../../docs/glass-and-fog.md")]
+    mod glass_and_fog {}
     #[doc = include_str!("../../docs/level-files.md")]
     mod level_files {}
     #[doc = include_str!("../../docs/levels.md")]

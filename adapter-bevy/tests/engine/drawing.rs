@@ -5,61 +5,20 @@ use adapter_bevy::raster::{Canvas, CpuPainter, View};
 use adapter_bevy::{Layer, Resolution};
 use bevy::camera::visibility::RenderLayers;
 use bevy::camera::{CompositingSpace, Hdr, ScalingMode, Viewport};
-use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::core_pipeline::tonemapping::DebandDither;
 use bevy::post_process::bloom::Bloom;
 use bevy::prelude::*;
 use bevy::render::render_resource::Extent3d;
 use tests::Tolerance;
 
+use crate::set::*;
 use crate::studio::{Picture, SIZE, SKY, Studio, in_studio};
 use crate::support::{Game, at};
 
-const EYE: Vec3 = vec3(0.0, 3.0, 14.0);
-const MIDDLE: Vec3 = vec3(0.0, 2.0, 0.0);
 const FOV: f32 = std::f32::consts::FRAC_PI_4;
 
 fn assert_snapshot(name: &str, picture: &Picture) {
     tests::assert_picture!(name, picture.size, &picture.rgba, Tolerance { mean: 0.3, block: 4.0 });
-}
-
-/// A 3D camera whose colours are not tone-mapped.
-pub fn plain_3d() -> impl Bundle {
-    (Camera3d::default(), Tonemapping::None, DebandDither::Disabled, looking())
-}
-
-fn looking() -> Transform {
-    Transform::from_translation(EYE).looking_at(MIDDLE, Vec3::Y)
-}
-
-fn blast(studio: &mut Studio, seconds: f64) {
-    let (at, radius) = if studio.smoke().space().is_2d() { (Vec3::ZERO, 60.0) } else { (MIDDLE, 3.5) };
-    studio.smoke().explosion(at, radius);
-    studio.tick(seconds);
-}
-
-/// A ball of white smoke that hides all that is behind it.
-fn cloud(studio: &mut Studio) {
-    let settings = BurstSettings::default().with_layer(Layer::Sprite).with_count(40).with_spread(0.6).with_size(1.6);
-    studio.smoke().burst(MIDDLE, settings.with_alpha(1.0));
-    studio.tick(0.5);
-}
-
-fn block(studio: &mut Studio, size: Vec3, place: Vec3, material: StandardMaterial) -> Entity {
-    let (mesh, material) =
-        (studio.world_mut().add_asset(Cuboid::from_size(size)), studio.world_mut().add_asset(material));
-    studio.spawn((Mesh3d(mesh), MeshMaterial3d::<StandardMaterial>(material), Transform::from_translation(place)))
-}
-
-fn unlit(color: Color) -> StandardMaterial {
-    StandardMaterial { base_color: color, unlit: true, ..default() }
-}
-
-fn ground(studio: &mut Studio) {
-    block(studio, vec3(60.0, 1.0, 60.0), vec3(0.0, -0.5, 0.0), Color::srgb(0.35, 0.38, 0.33).into());
-}
-
-fn sun(studio: &mut Studio, from: Vec3) -> Entity {
-    studio.spawn((DirectionalLight::default(), Transform::from_translation(from).looking_at(Vec3::ZERO, Vec3::Y)))
 }
 
 pub fn on_the_cpu(studio: &mut Studio) -> Picture {
@@ -89,12 +48,12 @@ fn the_picture_is_the_cpus_in_srgb_and_close_to_it_in_linear_light() {
 }
 
 #[test]
-fn in_2d_sprites_and_opaque_meshes_lie_under_between_or_over_the_layers_by_their_z() {
+fn in_2d_a_floor_at_z_0_lies_under_the_layers_and_what_is_higher_between_or_over_them() {
     let (bare, smoky, bottom_only) = in_studio(Space::YUp, Look::Classic, |studio| {
         studio.camera(Camera2d);
         let mesh = studio.world_mut().add_asset(Rectangle::new(24.0, 24.0));
         let paint = studio.world_mut().add_asset::<ColorMaterial>(Color::srgb(0.2, 0.9, 0.3));
-        for (x, z) in [(-30.0, -1.0), (0.0, 0.0), (30.0, 200.0)] {
+        for (x, z) in [(-30.0, 0.0), (0.0, 1.0), (30.0, 200.0)] {
             studio.spawn((Sprite::from_color(Color::srgb(1.0, 0.8, 0.1), Vec2::splat(24.0)), at(x, 15.0, z)));
             studio.spawn((Mesh2d(mesh.clone()), MeshMaterial2d(paint.clone()), at(x, -15.0, z)));
         }

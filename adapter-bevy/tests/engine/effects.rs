@@ -12,7 +12,8 @@ use bevy::prelude::*;
 use player_bevy::rig::Rig;
 use tests::{play_at_its_best, sprite_sheet};
 
-use crate::drawing::{on_the_cpu, plain_3d};
+use crate::drawing::on_the_cpu;
+use crate::set::plain_3d;
 use crate::studio::{SKY, in_studio};
 use crate::support::{Game, at, server};
 

@@ -4,7 +4,7 @@ use std::any::TypeId;
 
 use adapter_bevy::fields::Settings;
 use adapter_bevy::prelude::*;
-use adapter_bevy::{Environment, Key, Shape};
+use adapter_bevy::{Environment, Key, Layer, Level, Shape};
 use bevy::prelude::*;
 use bevy::reflect::serde::{ReflectDeserializer, ReflectSerializer};
 use bevy::reflect::structs::DynamicStruct;
@@ -34,6 +34,26 @@ fn every_setting_comes_back_from_a_scene_file() {
     assert_eq!(through_a_file(&SmokeGas::new(gas.clone())).settings(), gas);
     let tiles = SmokeLevel::from_rows(["#.#"], 2.0);
     assert_eq!(through_a_file(&tiles), tiles);
+}
+
+#[test]
+fn a_level_and_an_effect_that_were_built_in_code_come_back_from_a_scene_file() {
+    let level = Level::from_rows(["#.#"], 2.0).with_box([0.0; 3], [1.0; 3]);
+    let level = SmokeLevel::new(level.with_triangles(&[Vec3::X, Vec3::Y, Vec3::Z], &[[0, 1, 2]]));
+    assert_eq!(through_a_file(&level), level);
+    for effect in Stock::ALL.iter().map(|stock| SmokeEffect::new(stock.effect()).with_size(2.0)) {
+        assert_eq!(through_a_file(&effect), effect);
+    }
+    let watcher = SmokeWatcher::default().with_eye_offset(Vec3::Y).with_lowest_layer(Layer::Top);
+    assert_eq!(through_a_file(&watcher), watcher);
+}
+
+#[test]
+fn the_default_effect_is_an_explosion() {
+    let mut game = server(SmokePlugin::new_3d());
+    game.spawn(SmokeEffect::default());
+    game.tick(0.1);
+    assert!(game.smoke().counts().particles > 0 && SmokeEffect::default() == SmokeEffect::stock(Stock::FuelExplosion));
 }
 
 #[test]

@@ -3,11 +3,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{LazyLock, mpsc};
 use std::thread;
+use std::time::Duration;
 
 use adapter_bevy::World;
 use adapter_bevy::prelude::*;
 use bevy::camera::RenderTarget;
 use bevy::prelude::*;
+use bevy_firework::plugin::ParticleSystemPlugin;
 use player_bevy::rig::Rig;
 
 use crate::support::Game;
@@ -28,7 +30,7 @@ type Job = Box<dyn FnOnce(&mut Studio) + Send>;
 static JOBS: LazyLock<mpsc::Sender<Job>> = LazyLock::new(|| {
     let (jobs, queue) = mpsc::channel::<Job>();
     thread::spawn(move || {
-        let mut rig = Rig::new((Rig::offscreen_plugins(), SmokePlugin::new_3d()));
+        let mut rig = Rig::new((Rig::offscreen_plugins(), SmokePlugin::new_3d(), ParticleSystemPlugin::default()));
         let mut studio = Studio { target: rig.add_target(SIZE), rig };
         queue.into_iter().for_each(|job| job(&mut studio));
     });
@@ -59,6 +61,7 @@ impl Studio {
         world.insert_resource(GlobalAmbientLight::default());
         world.insert_resource(ClearColor(Color::srgb_u8(SKY[0], SKY[1], SKY[2])));
         world.resource_mut::<Time<Virtual>>().unpause();
+        world.insert_resource(Time::<Fixed>::from_duration(Duration::MAX));
         self.smoke().replace(smoke);
         self.target = self.add_target(SIZE);
     }
@@ -102,6 +105,11 @@ impl Picture {
     pub fn crop(&self, [x, y]: [u32; 2], size: [u32; 2]) -> Self {
         let rows = self.rgba.chunks(4 * self.size[0] as usize).skip(y as usize).take(size[1] as usize);
         Self { size, rgba: rows.flat_map(|row| &row[4 * x as usize..][..4 * size[0] as usize]).copied().collect() }
+    }
+
+    /// The largest difference of a channel.
+    pub fn gap(&self, other: &Self) -> u8 {
+        self.pixels().flatten().zip(other.pixels().flatten()).map(|(a, b)| a.abs_diff(b)).max().unwrap()
     }
 
     /// The mean of all channels.

@@ -93,7 +93,7 @@ pub fn picture(game: &mut Game) -> Vec<u8> {
 }
 
 /// The pixel at which a camera shows a point.
-fn pixel(game: &mut Game, camera: Handle<Camera>, picture: &[u8], point: [f32; 3]) -> [u8; 3] {
+pub fn pixel(game: &mut Game, camera: Handle<Camera>, picture: &[u8], point: [f32; 3]) -> [u8; 3] {
     let clip = game.graph()[camera].view_projection_matrix().transform_point(&point.into());
     let [x, y] = [(1.0 + clip.x) * SIZE[0] as f32, (1.0 - clip.y) * SIZE[1] as f32].map(|twice| twice as usize / 2);
     let index = 4 * (y * SIZE[0] as usize + x);
@@ -146,10 +146,10 @@ pub fn on_the_cpu(camera: &Camera, size: [u32; 2], mut picture: Vec<u8>, smoke: 
 fn the_layers_sandwich_2d_nodes_and_leave_no_square_holes() {
     alone_on_screen(|| {
         let (mut game, camera) = studio(Space::YUp);
-        let (ship, rock, roof) = ([3.5, 1.5, 0.0], [-0.5, 2.0, 2.0], [-4.5, 1.5, 0.0]);
+        let (ship, rock, roof) = ([3.5, 1.5, -1.0], [-0.5, 2.0, 0.0], [-4.5, 1.5, -1.0]);
         add_sprite(&mut game, ship, Color::GOLD);
         add_sprite(&mut game, rock, Color::GREEN);
-        add_sprite(&mut game, [0.5, -2.5, 0.0], Color::RED);
+        add_sprite(&mut game, [0.5, -2.5, -1.0], Color::RED);
         add_block(&mut game, roof, [1.5; 3], Color::ORANGE, RenderPath::Deferred);
         let clear = picture(&mut game);
 
@@ -162,7 +162,7 @@ fn the_layers_sandwich_2d_nodes_and_leave_no_square_holes() {
 
         let mut change = |at: [f32; 3]| gap(pixel(&mut game, camera, &clear, at), pixel(&mut game, camera, &smoky, at));
         assert_eq!([change(ship), change(roof)], [0, 0], "nodes over the bottom layer keep their colours");
-        assert!(change(rock) > 60, "a node behind the layer's z lies under it");
+        assert!(change(rock) > 60, "a floor at z = 0 lies under it");
         assert!(change([0.0, -3.0, 0.0]) > 30, "the top layer lies over every node");
         let [corner, outside] = [[2.15, 0.15, 0.0], [1.85, -0.15, 0.0]].map(&mut change);
         assert!(corner > 40 && corner.abs_diff(outside) <= 2, "a clear corner shows {corner}, and beside it {outside}");
@@ -191,7 +191,8 @@ fn a_wall_hides_smoke_and_the_ground_fades_it_softly() {
         assert!(ANY_DRIVER.admits(distance(SIZE, &full, &half)), "{:?}", distance(SIZE, &full, &half));
         for smoky in [full, half] {
             let mut change = |at| gap(pixel(&mut game, camera, &clear, at), pixel(&mut game, camera, &smoky, at));
-            assert_eq!([change([2.5, 1.2, -2.5]), change([-3.0, 0.8, -2.5])], [0, 0], "both kinds of wall hide it");
+            // The forward one is drawn again and tone-mapped by us, which rounds otherwise.
+            assert!(change([2.5, 1.2, -2.5]) == 0 && change([-3.0, 0.8, -2.5]) <= 2, "both kinds of wall hide it");
             assert!(change([-0.7, 0.6, 0.0]) > 120, "it shows between them");
             let edge: Vec<u8> = (0..60).map(|step| change([-0.7, 0.0, -3.0 + 0.05 * step as f32])).collect();
             let steepest = edge.windows(2).map(|pair| pair[0].abs_diff(pair[1])).max().unwrap();
@@ -383,7 +384,7 @@ fn cuts_holes_lights_and_beams_match_the_cpu() {
 }
 
 #[test]
-fn one_setting_has_each_kind_of_the_scenes_lights_shine_on_the_smoke() {
+fn each_kind_of_the_scenes_lights_shines_on_the_smoke_unless_that_is_turned_off() {
     use fyrox::scene::light::{BaseLightBuilder, directional::DirectionalLightBuilder};
     use fyrox::scene::light::{point::PointLightBuilder, spot::SpotLightBuilder};
     alone_on_screen(|| {
@@ -395,11 +396,6 @@ fn one_setting_has_each_kind_of_the_scenes_lights_shine_on_the_smoke() {
             let picture = picture(game);
             puffs.map(|at| pixel(game, camera, &picture, at))
         };
-        assert!(colors(&mut game).as_flattened().iter().all(|&channel| channel > 200), "it is off at first");
-
-        let mut script = SmokeWorld::default();
-        *script.lit_by_scene = Some(true);
-        game.add(BaseBuilder::new().with_script(script), [0.0; 3]);
         assert!(colors(&mut game).as_flattened().iter().all(|&channel| channel < 50), "it is night");
 
         let base = |color| BaseLightBuilder::new(BaseBuilder::new()).with_color(color).with_intensity(2.0);
@@ -415,5 +411,10 @@ fn one_setting_has_each_kind_of_the_scenes_lights_shine_on_the_smoke() {
 
         DirectionalLightBuilder::new(base(Color::BLUE)).build(game.graph());
         assert_eq!(lit(colors(&mut game)), [[true, false, true], [false, true, true]]);
+
+        let mut script = SmokeWorld::default();
+        *script.lit_by_scene = Some(false);
+        game.add(BaseBuilder::new().with_script(script), [0.0; 3]);
+        assert!(colors(&mut game).as_flattened().iter().all(|&channel| channel > 200), "it has its own light");
     });
 }

@@ -4,13 +4,17 @@ use std::f32::consts::FRAC_PI_2;
 
 use adapter_fyrox::*;
 use fyrox::core::algebra::{Matrix4, Vector2};
+use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
-use fyrox::scene::base::BaseBuilder;
+use fyrox::material::{Material, MaterialResource};
+use fyrox::scene::base::{BaseBuilder, LevelOfDetail, LodGroup};
 use fyrox::scene::dim2::rectangle::RectangleBuilder;
-use fyrox::scene::mesh::MeshBuilder;
+use fyrox::scene::light::{BaseLightBuilder, point::PointLightBuilder};
 use fyrox::scene::mesh::surface::{SurfaceBuilder, SurfaceData, SurfaceResource};
+use fyrox::scene::mesh::{MeshBuilder, RenderPath};
 use fyrox::scene::node::Node;
+use fyrox::scene::terrain::TerrainBuilder;
 use fyrox::scene::tilemap::{TileDefinitionHandle, TileMapBuilder, Tiles};
 
 use crate::support::{Game, TICK, alone};
@@ -151,5 +155,90 @@ fn a_restored_world_goes_on_with_its_own_level_wall_and_gas() {
         game.graph().remove_node(level);
         game.play(TICK);
         assert_eq!(game.smoke().world().levels().count(), 0);
+    });
+}
+
+#[test]
+fn what_is_invisible_or_of_lesser_detail_is_no_wall_and_what_is_clear_is_glass() {
+    alone(|| {
+        let mut game = Game::new();
+        let places = [0.0, 2.0, 4.0, 6.0];
+        let parts @ [fine, coarse, unseen, pane] =
+            places.map(|x| block(&mut game, BaseBuilder::new(), [x, 0.0, 0.0], [1.0; 3]));
+        game.graph()[unseen].set_visibility(false);
+        let (mut tinted, pane) = (Material::standard(), game.graph()[pane].as_mesh_mut());
+        tinted.set_property("diffuseColor", Color::from_rgba(200, 220, 255, 80));
+        pane.surfaces_mut()[0].set_material(MaterialResource::new_embedded(tinted));
+        pane.set_render_path(RenderPath::Forward);
+        let levels = vec![LevelOfDetail::new(0.0, 0.3, vec![fine]), LevelOfDetail::new(0.3, 1.0, vec![coarse])];
+        let root = BaseBuilder::new().with_script(SmokeLevel::default()).with_lod_group(LodGroup { levels });
+        game.add(parts.into_iter().fold(root, BaseBuilder::with_child), [0.0; 3]);
+
+        assert_eq!(places.map(|x| is_clear(&mut game, [x, 0.0, -2.0], [x, 0.0, 2.0])), [false, true, true, true]);
+        let stop_smoke = places.map(|x| game.smoke().world().raycast([x, 0.0, -2.0], [x, 0.0, 2.0]).is_some());
+        assert_eq!(stop_smoke, [true, false, false, true]);
+    });
+}
+
+#[test]
+fn a_terrain_is_ground_where_fyrox_has_it() {
+    alone(|| {
+        let mut game = Game::new();
+        let terrain = TerrainBuilder::new(BaseBuilder::new().with_script(SmokeLevel::default()));
+        let terrain = terrain.with_height_map_size(Vector2::repeat(35)).with_width_chunks(-1..1).build(game.graph());
+        let height = |x: f32, z: f32| 0.25 * x + 0.1 * z;
+        game.graph()[terrain].for_each_height_map_pixel(|level, at| *level = height(at.x, at.y));
+        game.graph()[terrain].set_position([0.0, 2.0, 0.0].into());
+        game.play(TICK);
+        for [x, z] in [[-11.3, 3.1], [0.2, 16.4], [15.7, 30.9]] {
+            let hit = game.smoke().world().raycast([x, 50.0, z], [x, -50.0, z]).unwrap();
+            assert!((hit.point.y - 2.0 - height(x, z)).abs() < 0.01, "{} at {x}, {z}", hit.point.y);
+        }
+        assert!(is_clear(&mut game, [16.1, 50.0, 5.0], [16.1, -50.0, 5.0]));
+    });
+}
+
+#[test]
+fn clear_keeps_the_levels_that_the_game_added_itself() {
+    alone(|| {
+        let mut game = Game::new();
+        add_room(&mut game);
+        let own = game.smoke().world_mut().add_level(Level::from_rows(["#"], 1.0)).unwrap();
+        game.play(TICK);
+        game.smoke().clear();
+        game.play(TICK);
+        let smoke = game.smoke();
+        assert_eq!((smoke.world().levels().count(), smoke.world().tile(own, [0, 0])), (2, Some(true)));
+    });
+}
+
+#[test]
+fn a_watcher_looks_from_its_eye_at_a_point_of_its_target() {
+    alone(|| {
+        let mut game = Game::new();
+        block(&mut game, BaseBuilder::new().with_script(SmokeLevel::default()), [0.0, 0.0, 5.0], [4.0, 2.4, 0.2]);
+        let (thief, head) = (game.add(BaseBuilder::new(), [0.0, 0.0, 10.0]), [0.0, 1.7, 0.0].into());
+        let upright = SmokeWatcher::new(thief).with_eye_offset(head);
+        let watchers = [upright.clone(), upright.with_target_offset(head)];
+        let guards = watchers.map(|watcher| game.add(BaseBuilder::new().with_script(watcher), [0.0; 3]));
+        game.play(0.5);
+        assert_eq!(guards.map(|guard| game.smoke().sees(guard, thief)), [false, true]);
+    });
+}
+
+#[test]
+fn with_no_window_a_game_can_ask_how_brightly_the_scenes_lights_light_a_point() {
+    alone(|| {
+        let mut game = Game::new();
+        add_room(&mut game);
+        let scene = &mut game.rig.engine.scenes[game.rig.scene];
+        scene.set_skybox(None);
+        scene.rendering_options.ambient_lighting_color = Color::BLACK;
+        let lamp = PointLightBuilder::new(BaseLightBuilder::new(BaseBuilder::new())).build(game.graph());
+        game.graph()[lamp].set_position([10.0, 0.0, 0.0].into());
+        game.play(0.1);
+        let (scene, smoke) = (&game.rig.engine.scenes[game.rig.scene], game.rig.smoke.scene(game.rig.scene));
+        let [inside, outside] = [11.5, 12.5].map(|x| smoke.illumination(scene).brightness([x, 0.0, 0.0]));
+        assert!(inside > 0.5 && outside == 0.0, "{inside} and {outside}");
     });
 }

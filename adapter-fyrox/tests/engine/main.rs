@@ -6,6 +6,8 @@ mod drawing;
 mod effects;
 mod embedded;
 mod executor;
+#[cfg(not(target_os = "macos"))]
+mod in_a_scene;
 mod levels;
 mod lifetime;
 mod nodes;

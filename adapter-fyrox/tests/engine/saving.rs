@@ -89,6 +89,19 @@ fn gas_walls_and_levels_are_saved_too() {
 }
 
 #[test]
+fn an_effect_that_was_built_in_code_and_a_watchers_offsets_are_saved_too() {
+    alone(|| {
+        let (mut game, effect) = (Game::new(), SmokeEffect::new(Stock::Campfire.effect()));
+        let watcher = SmokeWatcher::default().with_eye_offset([0.0, 1.7, 0.0].into()).with_lowest_layer(Layer::Top);
+        let node = game.add(BaseBuilder::new().with_script(effect.clone()).with_script(watcher.clone()), [0.0; 3]);
+        save_and_load(&mut game);
+        let node = &game.graph()[node];
+        assert_eq!((node.try_get_script(), node.try_get_script()), (Some(&effect), Some(&watcher)));
+        assert_eq!(SmokeEffect::default(), SmokeEffect::stock(Stock::FuelExplosion));
+    });
+}
+
+#[test]
 fn a_saved_game_goes_on_bit_for_bit() {
     alone(|| {
         let mut game = Game::new();
@@ -155,7 +168,8 @@ fn the_inspector_has_an_editor_for_every_setting() {
     let mut ui = UserInterface::new([800.0, 600.0].into());
     let (screen, emitter, collider, world) = full_scripts();
     let ((gas, wall), level) = (full_level_scripts(), SmokeLevel::default());
-    for object in [&screen as &dyn Reflect, &emitter, &collider, &world, &gas, &wall, &level] {
+    for object in [&screen as &dyn Reflect, &emitter, &collider, &world, &gas, &wall, &level, &SmokeWatcher::default()]
+    {
         InspectorContext::from_object(InspectorContextArgs {
             object,
             ctx: &mut ui.build_ctx(),
@@ -171,6 +185,8 @@ fn the_inspector_has_an_editor_for_every_setting() {
     }
     let labels: Vec<String> = ui.linear_iter().filter_map(|node| node.cast::<Text>().map(Text::text)).collect();
     let complaints = labels.iter().filter(|label| label.contains("Is Missing") || label.contains("Unable"));
+    // Only the scene editor has one for a node's handle.
+    let complaints = complaints.filter(|label| !label.contains("Handle<"));
     assert_eq!(complaints.collect::<Vec<_>>(), [""; 0]);
     for wanted in
         ["Max Charges", "ShiftLeft", "Color Over Life", "MissileTrail", "Bounce", "Billow", "Fill Seconds", "Stops"]

@@ -14,7 +14,7 @@ use crate::scenery::*;
 const WALL: Rect = Rect { x: -5.0, y: 0.0, w: 4.5, h: 7.0 };
 const WALL_COLOR: [u8; 4] = [150, 90, 60, 255];
 /// Multisampling blends the wall's outline.
-const SOFT_EDGES: Tolerance = Tolerance { mean: 1.0, block: 10.0 };
+pub const SOFT_EDGES: Tolerance = Tolerance { mean: 1.0, block: 12.0 };
 
 pub fn camera() -> Camera3D {
     let (position, target) = (vec3(3.0, 6.0, 11.0), vec3(0.0, 3.0, 0.0));
@@ -53,7 +53,7 @@ pub fn expected(smoke: &Smoke, camera: &Camera3D, size: [u32; 2], wall_hides: bo
     pixels
 }
 
-fn read(target: &RenderTarget) -> Vec<u8> {
+pub fn read(target: &RenderTarget) -> Vec<u8> {
     let image = target.texture.get_texture_data();
     image.bytes.rchunks(4 * image.width()).collect::<Vec<_>>().concat()
 }

@@ -13,3 +13,4 @@ mod quick_starts;
 mod savings;
 mod scenery;
 mod state;
+mod transparency;

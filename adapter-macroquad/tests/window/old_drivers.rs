@@ -10,7 +10,7 @@ use tests::Tolerance;
 use crate::harness::{in_prepared_window, in_window, screenshot};
 use crate::limits::{assert_a_hundred_thousand_particles_are_drawn, large_window};
 use crate::scenery::*;
-use crate::{depth, details, savings};
+use crate::{depth, details, savings, transparency};
 
 /// Scratch targets of bytes round every stamp.
 const IN_BYTES: Tolerance = Tolerance { mean: 2.0, block: 12.0 };
@@ -26,7 +26,7 @@ fn no_half_floats<D>(display: &D, process: &mut Command) {
     );
 }
 
-/// Through EGL, miniquad gets OpenGL ES. There a screenshot needs a window with alpha.
+/// Through EGL, miniquad gets OpenGL ES and multisampling. There a screenshot needs a window with alpha.
 fn es_window() -> Conf {
     Conf {
         platform: Platform { linux_x11_gl: LinuxX11Gl::EGLOnly, framebuffer_alpha: true, ..Default::default() },
@@ -92,8 +92,30 @@ fn opengl_es_2_in_bytes_draws_a_near_grenade_in_smaller_layers() {
 }
 
 #[test]
-fn a_depth_buffer_that_cannot_be_copied_is_reported_once() {
+fn in_opengl_es_2_a_wall_in_the_window_hides_smoke_though_its_depth_cannot_be_copied() {
     let log = in_prepared_window(es_window(), old_versions, async {
+        let (smoke, mut painter) = (Smoke::solid(Look::Billow), Painter::new().unwrap());
+        let orthographic = Camera3D { projection: Projection::Orthographics, fovy: 9.0, ..depth::camera() };
+        for camera in [depth::camera(), Camera3D { z_near: 0.01, z_far: 10_000.0, ..depth::camera() }, orthographic] {
+            depth::draw(&smoke, &mut painter, &camera);
+            assert_within(depth::SOFT_EDGES, SIZE, &screenshot().1, &depth::expected(&smoke, &camera, SIZE, true));
+        }
+    });
+    log.inspect(|log| assert!(!log.contains("smoke:"), "{log}"));
+}
+
+#[test]
+fn opengl_es_2_puts_things_in_their_place_among_the_smoke() {
+    let window = Conf { platform: es_window().platform, ..transparency::window() };
+    in_prepared_window(window, old_versions, async { transparency::check_lineup(4, None) });
+}
+
+#[test]
+fn a_depth_buffer_that_can_be_neither_copied_nor_probed_is_reported_once() {
+    let no_frag_depth = |display: &_, process: &mut Command| {
+        old_versions(display, process.env("MESA_EXTENSION_OVERRIDE", "-GL_EXT_frag_depth"));
+    };
+    let log = in_prepared_window(es_window(), no_frag_depth, async {
         let mut painter = Painter::new().unwrap();
         (0..3).for_each(|_| depth::draw(&Smoke::solid(Look::Classic), &mut painter, &depth::camera()));
     });

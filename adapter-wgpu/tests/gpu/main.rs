@@ -2,6 +2,7 @@
 
 mod cameras;
 mod drawing;
+mod in_a_scene;
 mod mistakes;
 #[cfg(target_os = "linux")]
 mod quick_start;

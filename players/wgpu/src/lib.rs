@@ -3,7 +3,9 @@
 mod backdrop;
 mod camera;
 mod headless;
+mod quads;
 
 pub use backdrop::Backdrop;
 pub use camera::Camera;
 pub use headless::Headless;
+pub use quads::{Quad, Quads};

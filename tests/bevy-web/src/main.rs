@@ -17,7 +17,7 @@ fn main() -> Result<AppExit> {
 }
 
 fn build_set(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut paints: ResMut<Assets<StandardMaterial>>) {
-    commands.spawn((Camera3d::default(), Msaa::Off, Tonemapping::None, Transform::from_xyz(0.0, 0.0, 14.0)));
+    commands.spawn((Camera3d::default(), Tonemapping::None, Transform::from_xyz(0.0, 0.0, 14.0)));
     commands.spawn((DirectionalLight::default(), Transform::default().looking_to(vec3(0.4, -0.5, -0.7), Vec3::Y)));
     let red = paints.add(StandardMaterial { base_color: Color::srgb(1.0, 0.0, 0.0), unlit: true, ..default() });
     let post = meshes.add(Cuboid::new(0.6, 9.0, 0.6));

@@ -2,6 +2,7 @@
 
 use smoke_core::Event;
 use smoke_core::scene::{Playback, Scene};
+pub use tests::Rng;
 
 /// The name and the text of every scene that the project has.
 pub fn scene_files() -> Vec<(String, String)> {
@@ -48,20 +49,4 @@ pub fn frames(seconds: f64, fps: f64) -> impl Iterator<Item = f64> + Clone {
 /// `FUZZ_SCALE=100` runs a hundred times the rounds, and `FUZZ_SEED` picks others.
 pub fn fuzz_setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
-
-/// SplitMix64: the same numbers on every run.
-pub struct Rng(pub u64);
-
-impl Rng {
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        ((mixed ^ mixed >> 31) % limit as u64) as usize
-    }
-
-    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
-        &items[self.below(items.len())]
-    }
 }

@@ -10,7 +10,7 @@ const SIZE: [u32; 2] = [96, 72];
 fn cloud(rng: &mut Rng, count: u64, center: Vec3, reach: f32, color: Vec3) -> Vec<Ball> {
     let mut balls = random_balls(rng, count, reach);
     for ball in &mut balls {
-        (ball.layer, ball.center, ball.radius) = (Layer::Sprite, ball.center + center, between(rng, 0.5, 0.8) * reach);
+        (ball.layer, ball.center, ball.radius) = (Layer::Sprite, ball.center + center, rng.between(0.5, 0.8) * reach);
         (ball.color, ball.heat, ball.age) = ((color + within(rng, 0.05)).into(), 0.0, 0.3 * ball.age);
         ball.order = 1 + rng.below(1 << 30) as u64;
     }
@@ -32,7 +32,7 @@ fn a_thing_behind_or_inside_smoke_changes_the_picture_by_no_more_than_the_smoke_
         let (rng, look) = (&mut Rng(seed), LOOKS[seed as usize % 2]);
         let (count, color) = (30 + rng.below(500) as u64, within(rng, 0.4) + 0.5);
         let smoke = Balls(look, cloud(rng, count, Vec3::ZERO, 2.0, color));
-        let (place, kind) = (within(rng, 1.0).with_z(between(rng, -9.0, 0.0)), seed / 2 % 5);
+        let (place, kind) = (within(rng, 1.0).with_z(rng.between(-9.0, 0.0)), seed / 2 % 5);
         let (mut thing, mut beams, mut depth) = (vec![], vec![], vec![f32::INFINITY; (SIZE[0] * SIZE[1]) as usize]);
         match kind {
             0 => thing = cloud(rng, 30, place - Vec3::Z, 0.55, Vec3::new(0.1, 0.2, 1.0)),

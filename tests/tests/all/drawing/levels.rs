@@ -34,13 +34,13 @@ fn smoke_in(solid: &[[bool; TILES]; TILES], space: Space, look: Look, rng: &mut 
     let level = Level::from_tiles([TILES as u32; 2], 1.0, |x, y| solid[y as usize][x as usize]);
     world.add_level(level.with_roof(true)).unwrap();
     let place = |x: f32, y: f32| if space == Space::ThreeD { Vec3::new(x, 1.0, y) } else { Vec3::new(x, y, 0.0) };
-    let source = place(SOURCE[0] as f32 + between(rng, 0.1, 0.9), SOURCE[1] as f32 + between(rng, 0.1, 0.9));
+    let source = place(SOURCE[0] as f32 + rng.between(0.1, 0.9), SOURCE[1] as f32 + rng.between(0.1, 0.9));
     world.add_gas_at(source, GasSettings::default().with_volume(12.0).with_thickness(0.3)).unwrap();
     world.add_emitter_at(source, *rng.pick(Preset::ALL)).unwrap();
     world.smoke_cloud(source);
     (0..20).for_each(|_| _ = world.update(0.05));
     world.explosion(source, 1.5);
-    (0..3).for_each(|_| _ = world.pierce(source, place(between(rng, 0.0, 10.0), between(rng, 0.0, 10.0)), 0.15, 2.0));
+    (0..3).for_each(|_| _ = world.pierce(source, place(rng.between(0.0, 10.0), rng.between(0.0, 10.0)), 0.15, 2.0));
     world.update(0.1);
     let middle = TILES as f32 / 2.0;
     let lens = Mat4::orthographic_rh_gl(-middle, middle, -middle, middle, 0.0, 20.0);

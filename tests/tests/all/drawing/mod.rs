@@ -5,6 +5,7 @@ mod billow;
 mod classic;
 mod depth;
 mod hidden;
+mod in_a_scene;
 mod levels;
 mod lights;
 mod order;
@@ -43,21 +44,17 @@ impl Source for Balls {
     }
 }
 
-fn between(rng: &mut Rng, low: f32, high: f32) -> f32 {
-    low + (high - low) * rng.below(1 << 24) as f32 / (1 << 24) as f32
-}
-
 fn within(rng: &mut Rng, reach: f32) -> Vec3 {
-    Vec3::from([(); 3].map(|()| between(rng, -reach, reach)))
+    Vec3::from([(); 3].map(|()| rng.between(-reach, reach)))
 }
 
 /// Balls of every layer, within `reach` of the origin, with radii up to about half of that.
 fn random_balls(rng: &mut Rng, count: u64, reach: f32) -> Vec<Ball> {
     let ball = |order: u64| {
-        let (center, radius) = (within(rng, reach), reach * between(rng, 0.15, 0.75).powi(2));
-        let mut ball = Ball::new(*rng.pick(&Layer::ALL), center, radius, between(rng, 0.02, 1.0));
+        let (center, radius) = (within(rng, reach), reach * rng.between(0.15, 0.75).powi(2));
+        let mut ball = Ball::new(*rng.pick(&Layer::ALL), center, radius, rng.between(0.02, 1.0));
         ball.color = (within(rng, 0.5) + 0.5).into();
-        (ball.turn, ball.age, ball.heat) = (between(rng, 0.0, 1.0), between(rng, 0.0, 1.0), between(rng, 0.0, 1.0));
+        (ball.turn, ball.age, ball.heat) = (rng.between(0.0, 1.0), rng.between(0.0, 1.0), rng.between(0.0, 1.0));
         (ball.variant, ball.order) = (rng.below(8) as u8, order);
         ball
     };
@@ -78,10 +75,10 @@ fn random_world(rng: &mut Rng, space: Space, look: Look) -> World {
     world.deploy(1);
     for burst in [BurstSettings::smoke(), BurstSettings::smoke_cloud(), BurstSettings::explosion(50.0 * scale)] {
         world.burst(place(rng), &burst);
-        world.update(between(rng, 0.05, 0.6));
+        world.update(rng.between(0.05, 0.6));
     }
     world.carve(place(rng), place(rng), 12.0 * scale, 2.0);
-    world.update(between(rng, 0.01, 0.3));
+    world.update(rng.between(0.01, 0.3));
     world
 }
 

@@ -90,7 +90,7 @@ fn no_number_makes_the_painter_panic_or_spoils_its_next_frame() {
     const WILD: [f32; 12] =
         [f32::NAN, f32::INFINITY, -f32::INFINITY, f32::MAX, f32::MIN, 1e17, -1e17, 1e9, 1e-30, 0.0, -1.0, 300.0];
     let rng = &mut Rng(8);
-    let number = |rng: &mut Rng| if rng.below(5) == 0 { *rng.pick(&WILD) } else { between(rng, 0.0, 3.0) };
+    let number = |rng: &mut Rng| if rng.below(5) == 0 { *rng.pick(&WILD) } else { rng.between(0.0, 3.0) };
     let vector = |rng: &mut Rng| Vec3::from([(); 3].map(|()| number(rng)));
     let (mut painter, tame) = (CpuPainter::new(), Balls(Look::Billow, random_balls(rng, 30, 5.0)));
     for _ in 0..600 {

@@ -231,7 +231,7 @@ fn no_number_among_near_smoke_makes_the_painter_panic() {
     const WILD: [f32; 9] = [f32::NAN, f32::INFINITY, f32::MAX, f32::MIN, 1e17, -1e17, 1e-30, 0.0, -1.0];
     let (world, rng) = (pierced(Look::Billow), &mut Rng(5));
     let view = View::look_at([330, 250], [0.0, EYE_HEIGHT, -4.0], [0.0, EYE_HEIGHT, 0.0], 1.2).unwrap();
-    let number = |rng: &mut Rng| if rng.below(5) == 0 { *rng.pick(&WILD) } else { between(rng, -3.0, 3.0) };
+    let number = |rng: &mut Rng| if rng.below(5) == 0 { *rng.pick(&WILD) } else { rng.between(-3.0, 3.0) };
     let vector = |rng: &mut Rng| Vec3::from([(); 3].map(|()| number(rng)));
     for look in LOOKS.repeat(10) {
         let balls = (0..40).map(|_| Ball::new(*rng.pick(&Layer::ALL), vector(rng), number(rng), number(rng)));

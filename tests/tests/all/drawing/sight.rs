@@ -76,7 +76,7 @@ fn frames(space: Space, look: Look, mut painter: CpuPainter) -> Vec<Frame> {
                 ClipDepth::MinusOneToOne,
             )
         } else {
-            View::look_at(SIZE, eye, within(rng, 0.5), between(rng, 0.6, 1.2))
+            View::look_at(SIZE, eye, within(rng, 0.5), rng.between(0.6, 1.2))
         };
         let view = view.unwrap();
         let depth = ground_and_wall(&view, -3.0, view.to_view(Vec3::ZERO).z);

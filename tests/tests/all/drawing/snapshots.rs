@@ -15,7 +15,7 @@ fn fireball_and_trail(look: Look) -> Balls {
         if index < 30 {
             ball.layer = [Layer::Bottom, Layer::Top, Layer::Bottom, Layer::Bottom, Layer::Flash][index % 5];
             ball.heat = 1.5 * (1.0 - ball.center.length() / 1.7).powi(2);
-            (ball.center, ball.radius) = (ball.center * 2.0 - Vec3::X * 4.5, between(rng, 1.2, 2.0));
+            (ball.center, ball.radius) = (ball.center * 2.0 - Vec3::X * 4.5, rng.between(1.2, 2.0));
             (ball.strength, ball.age) = (0.4, 0.2);
         } else {
             let age = (index - 30) as f32 / 60.0;

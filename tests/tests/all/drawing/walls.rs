@@ -14,11 +14,11 @@ fn random_walls_and_holes(rng: &mut Rng, look: Look, is_3d: bool) -> Walled<Ball
     balls.iter_mut().for_each(|ball| (ball.center, ball.radius) = (ball.center * flatten, ball.radius + 0.6));
     let wall = |rng: &mut Rng| Plane {
         normal: (within(rng, 1.0) * flatten).normalize(),
-        offset: between(rng, 1.5, 3.5),
+        offset: rng.between(1.5, 3.5),
         feather: *rng.pick(&[0.0, 0.5]),
     };
     let hole =
-        |rng: &mut Rng| Hole::new(within(rng, 6.0) * flatten, within(rng, 6.0) * flatten, between(rng, 0.05, 0.5));
+        |rng: &mut Rng| Hole::new(within(rng, 6.0) * flatten, within(rng, 6.0) * flatten, rng.between(0.05, 0.5));
     let walls = (0..4).map(|_| wall(rng)).collect();
     Walled { smoke: Balls(look, balls), walls, holes: (0..12).map(|_| hole(rng)).collect() }
 }

@@ -8,6 +8,7 @@ mod browser;
 mod editor;
 mod editor_by_touch;
 mod failures;
+mod in_3d;
 mod panel;
 
 use std::fs;
