@@ -61,8 +61,10 @@ fn run(options: &BenchOptions) -> Result<()> {
     if !options.json && !results.is_empty() {
         let path = options.chart.clone().unwrap_or_else(|| workspace().join("target/bench.svg"));
         writeln!(stdout(), "{}", report::ratios(&results))?;
-        // Cargo makes no such folder when it is told to build elsewhere.
-        std::fs::create_dir_all(workspace().join("target"))?;
+        if options.chart.is_none() {
+            // Cargo makes no such folder when it is told to build elsewhere.
+            std::fs::create_dir_all(workspace().join("target"))?;
+        }
         files::replace(&path, chart::draw(&results).as_bytes())?;
         say(format_args!("wrote {}", path.display()));
     }

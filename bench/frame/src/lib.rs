@@ -17,7 +17,7 @@ use smoke_core::World;
 
 pub use idle::Idle;
 pub use map::Map;
-use shooter::Shooter;
+pub use shooter::Shooter;
 
 /// One frame, in seconds.
 pub const FRAME: f32 = 1.0 / 60.0;
@@ -31,7 +31,7 @@ pub type Lap = Box<dyn FnMut() -> Result<Duration>>;
 pub fn lap(row: &str, map: impl FnOnce() -> Result<Map>) -> Result<Lap> {
     match row {
         "server" => Shooter::new(map()?)?.server(),
-        "client" => Shooter::new(map()?)?.client(),
+        "client" => Shooter::new(map()?)?.client(Idle),
         "unseen" => Shooter::new(map()?)?.unseen(),
         "bloom" => Shooter::new(map()?)?.bloom(),
         "firefight" => firefight::frames(),

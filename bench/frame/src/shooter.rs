@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use smoke_core::{GasSettings, Vec3, World};
-use smoke_raster::gpu::Renderer;
+use smoke_raster::gpu::{Backend, Renderer};
 use smoke_raster::{Light, View};
 
 use crate::map::{HEAD, Map};
@@ -15,6 +15,7 @@ const SIZE: [u32; 2] = [1920, 1080];
 const BLOOM: u32 = 180;
 const STANDING: std::ops::Range<u32> = 300..780;
 
+/// Ten players on a map.
 pub struct Shooter {
     map: Map,
     /// The middle of each one's strafing.
@@ -37,10 +38,10 @@ impl Shooter {
     }
 
     /// An update, and the listing for a player who looks at the smoke.
-    pub fn client(self) -> Result<Lap> {
+    pub fn client(self, mut gpu: impl Backend + 'static) -> Result<Lap> {
         let (view, mut renderer) = (self.view()?, self.renderer());
         Ok(replay(self.world_at(STANDING.start)?, STANDING, move |world, frame| {
-            Ok(time(|| (self.update(world, frame), renderer.draw(world, [], &view, &mut Idle))))
+            Ok(time(|| (self.update(world, frame), renderer.draw(world, [], &view, &mut gpu))))
         }))
     }
 

@@ -3,6 +3,7 @@
 mod draw;
 pub mod engines;
 mod frames;
+mod panes;
 mod queries;
 mod update;
 mod walls;
@@ -18,7 +19,7 @@ pub struct Row {
     pub run: fn() -> Result<Race>,
 }
 
-pub const ROWS: [Row; 18] = [
+pub const ROWS: [Row; 19] = [
     Row { name: "frame-churn", run: || engines::macroquad("frame-churn") },
     Row { name: "frame-fyrox", run: frames::beside_fyrox },
     Row { name: "frame-bevy", run: frames::beside_bevy },
@@ -36,5 +37,6 @@ pub const ROWS: [Row; 18] = [
     Row { name: "turbulence", run: update::turbulent },
     Row { name: "holes", run: queries::holes },
     Row { name: "lights", run: lighting::race },
+    Row { name: "panes", run: panes::race },
     Row { name: "fill-billow", run: filling::race },
 ];

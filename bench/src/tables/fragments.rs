@@ -14,6 +14,8 @@ use crate::rows::engines::cargo_run;
 
 /// Six seconds, by when a grenade has settled.
 const SETTLING_FRAMES: u32 = 360;
+/// Panes and sprites.
+const THINGS: [u32; 2] = [20, 200];
 
 /// A pass's name, its fragments for each pixel, and its milliseconds.
 type Pass = (String, f64, Option<f64>);
@@ -32,10 +34,14 @@ pub fn run() -> Result<TextTable> {
     ];
     let mut table = TextTable::new(["scene", "pass", "fragments for each pixel", "ms"]);
     let milliseconds = |time: Option<f64>| time.map(figure).unwrap_or_default();
-    for (name, world, camera) in scenes {
-        let passes = measure(name, world, camera)?;
+    let among_things = scenes.into_iter().filter(|(_, world, _)| !world.space().is_2d());
+    let among_things =
+        among_things.map(|(name, world, camera)| (format!("{name}, among things"), world, camera, THINGS));
+    let bare = scenes.map(|(name, world, camera)| (name.into(), world, camera, [0; 2]));
+    for (name, world, camera, things) in bare.into_iter().chain(among_things) {
+        let passes = measure(&name, world, camera, things)?;
         let (fragments, time) = (passes.iter().map(|pass| pass.1).sum(), passes.iter().map(|pass| pass.2).sum());
-        table.add([name.into(), "all".into(), figure(fragments), milliseconds(time)]);
+        table.add([name, "all".into(), figure(fragments), milliseconds(time)]);
         for (pass, fragments, time) in passes {
             table.add([String::new(), pass, figure(fragments), milliseconds(time)]);
         }
@@ -43,12 +49,13 @@ pub fn run() -> Result<TextTable> {
     Ok(table)
 }
 
-fn measure(name: &str, world: &World, camera: [Vec3; 2]) -> Result<Vec<Pass>> {
+fn measure(name: &str, world: &World, camera: [Vec3; 2], things: [u32; 2]) -> Result<Vec<Pass>> {
     let folder = workspace().join("target/renders/fragments");
     std::fs::create_dir_all(&folder)?;
-    let picture = folder.join(name.replace(' ', "-")).with_extension("png");
+    let picture = folder.join(name.replace(',', "").replace(' ', "-")).with_extension("png");
     let mut command = cargo_run(&["--quiet", "--package", "bench-wgpu"]);
-    command.arg(&picture).arg(serde_json::to_string(&camera)?).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command.arg(&picture).args([serde_json::to_string(&camera)?, serde_json::to_string(&things)?]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut process = command.spawn()?;
     let sent = process.stdin.take().context("bench-wgpu has no input")?.write_all(&world.save());
     let output = process.wait_with_output()?;

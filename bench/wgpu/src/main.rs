@@ -1,16 +1,17 @@
 //! What one frame of smoke costs a GPU at 1920 × 1080 with default settings, for `cargo xtask bench`.
 //!
-//! Standard input is a saved world. The arguments are a PNG file for the picture, and the camera in JSON: its eye and its
-//! target, of which a 2D one shows the target in the middle and is as far off as the picture is wide. It prints the
-//! driver's name and each pass's name, fragments for each pixel and milliseconds, as JSON.
+//! Standard input is a saved world. The arguments are a PNG file for the picture, and then in JSON the camera and how many
+//! panes and sprites there are. The camera is its eye and its target, of which a 2D one shows the target in the middle and
+//! is as far off as the picture is wide. It prints the driver's name and each pass's name, fragments for each pixel and
+//! milliseconds, as JSON.
 
 use std::io::Read;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use adapter_wgpu::{Light, PassCost, Target, Vec3, View, World};
+use adapter_wgpu::{Light, PassCost, Redraw, Target, Vec3, View, World};
 use anyhow::{Context, Result, bail};
-use player_wgpu::{Backdrop, Camera, Headless};
+use player_wgpu::{Backdrop, Camera, Headless, Quad, Quads};
 
 const SIZE: [u32; 2] = [1920, 1080];
 const FOV_Y: f32 = 1.2;
@@ -22,7 +23,9 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 fn main() -> Result<()> {
     let words: Vec<String> = std::env::args().skip(1).collect();
-    let [picture, camera] = &words[..] else { bail!("usage: bench-wgpu PICTURE [EYE,TARGET] < SAVE") };
+    let [picture, camera, counts] = &words[..] else {
+        bail!("usage: bench-wgpu PICTURE [EYE,TARGET] [PANES,SPRITES] < SAVE")
+    };
     let ([eye, target], mut save): ([Vec3; 2], _) = (serde_json::from_str(camera)?, Vec::new());
     std::io::stdin().read_to_end(&mut save)?;
     let (world, gpu) = (World::load(&save)?, Headless::new()?);
@@ -36,10 +39,18 @@ fn main() -> Result<()> {
 
     let ((colors, depths), backdrop) = (walls(&world, &view), Backdrop::new(&gpu, SIZE));
     let target = Target::new(&backdrop.color).with_depth(&backdrop.depth);
+    let things = scatter(serde_json::from_str(counts)?, &view);
+    let quads = Quads::new(&gpu, &backdrop, &view, &things, None);
     let mut frame = || {
         backdrop.fill(&gpu, colors.as_flattened(), depths.iter().copied());
         painter.gpu_mut().start_measuring();
-        gpu.submit(|encoder| painter.draw(&world, [], &view, &target, encoder))?;
+        gpu.submit(|encoder| {
+            if things.is_empty() {
+                return painter.draw(&world, [], &view, &target, encoder);
+            }
+            quads.draw(&mut backdrop.begin_pass(encoder), Redraw::Color);
+            painter.draw_among(&world, [], &view, &target, encoder, |mut pass, how| quads.draw(&mut pass, how))
+        })?;
         painter.gpu_mut().finish_measuring()
     };
     let (start, mut frames) = (Instant::now(), vec![frame()?]);
@@ -47,9 +58,29 @@ fn main() -> Result<()> {
         frames.push(frame()?);
     }
     devkit::picture::write_png(Path::new(picture), SIZE, &gpu.read(&backdrop.color)?)?;
-    let passes: Result<Vec<_>> = (0..frames[0].len()).map(|pass| summary(&frames, pass)).collect();
-    println!("{}", serde_json::json!([gpu.adapter.get_info().name, passes?]));
+    let mut passes = (0..frames[0].len()).map(|pass| summary(&frames, pass)).collect::<Result<Vec<_>>>()?;
+    // The passes that a game is handed are not measured, so they count with all of their quads' pixels.
+    let area: f32 = things.iter().map(|it| (it.side * view.zoom_at(view.to_view(it.center).z)).powi(2)).sum();
+    passes.extend(
+        (area > 0.0).then(|| ("the things, twice", 2.0 * f64::from(area) / f64::from(SIZE[0] * SIZE[1]), None)),
+    );
+    println!("{}", serde_json::json!([gpu.adapter.get_info().name, passes]));
     Ok(())
+}
+
+/// Panes of 2 m and glowing sprites of 0.4 m, evenly over the picture and from 2 to 20 m away. The farthest come first.
+fn scatter([panes, sprites]: [u32; 2], view: &View) -> Vec<Quad> {
+    let spread = |count: u32, side: f32, color: [f32; 4]| {
+        (0..count).map(move |index| {
+            // Irrational steps leave no clumps and no rows.
+            let [x, y, depth] = [0.819_172_5, 0.671_043_6, 0.549_700_5].map(|step| (0.5 + step * index as f32).fract());
+            Quad { center: view.unproject([x * SIZE[0] as f32, y * SIZE[1] as f32], 2.0 + 18.0 * depth), side, color }
+        })
+    };
+    let mut all: Vec<_> =
+        spread(panes, 2.0, [0.05, 0.15, 0.25, 0.3]).chain(spread(sprites, 0.4, [0.5, 0.3, 0.05, 0.0])).collect();
+    all.sort_by(|a, b| view.to_view(b.center).z.total_cmp(&view.to_view(a.center).z));
+    all
 }
 
 /// Each pixel's colour and depth: those of the wall that its ray meets.
