@@ -64,7 +64,6 @@ fn things_of_every_kind_show_by_the_transmittance_in_front_of_them() {
                 game.smoke().draw(shot.smoke);
                 let nodes: Vec<_> = shot.things.iter().map(|thing| add(&mut game, thing, &adding)).collect();
                 let picture = picture(&mut game);
-                std::fs::write(tests::encode(lineup::SIZE, &picture)).unwrap();
                 nodes.into_iter().for_each(|node| game.graph().remove_node(node));
                 picture
             });

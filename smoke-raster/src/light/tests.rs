@@ -127,13 +127,15 @@ fn no_light_passes_a_wall_however_near_it_the_smoke_is() {
 }
 
 #[test]
-fn the_nearest_spots_are_left_to_the_pixels_and_change_places_without_a_jump() {
-    let torches: Vec<_> =
-        (0..7).map(|x| Light::spot([6.0 * x as f32, 9.0, 0.0], [0.0, -1.0, 0.0], 20.0, 0.3)).collect();
+fn the_spots_that_light_the_most_smoke_are_left_to_the_pixels_and_change_places_without_a_jump() {
+    let torch = |intensity: f32| Light::spot([0.0, 9.0, 0.0], [0.0, -1.0, 0.0], 20.0, 0.3).with_intensity(intensity);
     let shares = (0..400).map(|step| {
-        let lighting = lit(&torches, &[puff(Vec3::ZERO)], &OPEN, &view_from(Vec3::new(0.1 * step as f32, 3.0, -5.0)));
+        // It is the only one with any red, and the others grow to outshine it.
+        let others = [1.0, 1.1, 1.2, 1.3].map(|it| torch(it * 0.02 * (1 + step) as f32).with_color([0.0, 1.0, 0.0]));
+        let torches = [&[torch(1.0)], &others[..]].concat();
+        let lighting = lit(&torches, &[puff(Vec3::ZERO)], &OPEN, &view_from(Vec3::new(0.0, 3.0, -5.0)));
         assert_eq!(lighting.spots().len(), 4);
-        let by_pixel = lighting.spots().iter().find(|spot| spot.position.x == 0.0).map_or(0.0, |spot| spot.color.x);
+        let by_pixel: f32 = lighting.spots().iter().map(|spot| spot.color.x).sum();
         let by_ball = lighting.ball(0).direct.x / (1.0_f32 - 0.45 * 0.45).powi(2);
         assert!((by_pixel + by_ball - 1.0).abs() < 0.2, "{by_pixel} + {by_ball}");
         by_pixel
