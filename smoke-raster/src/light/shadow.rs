@@ -22,7 +22,7 @@ const DEPTH_SHARE: f32 = 0.5;
 /// In metres: a wall that is further than this beyond the smoke is taken to stop nothing.
 const FARTHEST_STOP: f32 = 100.0;
 /// In texels: a surface is lit this far beyond the wall that stands for it.
-const STOP_SLACK: f32 = 0.5;
+const STOP_SLACK: f32 = 0.25;
 
 /// A picture of the smoke along the sun's rays.
 #[derive(Clone, Copy, Debug)]
@@ -124,7 +124,8 @@ impl ShadowMapper {
             .to_array()
             .map(|it| (it as usize).clamp(1, (SIDE >> top) - 1));
         let size = |level: usize| steps.map(|steps| (steps << (top - level)) + 1);
-        let (origin, depth) = (corner.extend(low.z - 2.0 * widest), (high - low).z + 4.0 * widest);
+        let start = ((low.z - 2.0 * widest) / (2.0 * texel)).floor() * 2.0 * texel;
+        let (origin, depth) = (corner.extend(start), high.z + 2.0 * widest - start);
 
         for (level, texels) in self.levels[..=top].iter_mut().enumerate() {
             texels.clear();
@@ -184,13 +185,15 @@ impl ShadowMapper {
         }
 
         let told = self.tiles.iter().flat_map(|(_, stops)| stops).filter(|&&stop| stop < span[1]);
-        let range = (told.fold(span[0], |most, &stop| most.max(stop)) - span[0] + *texel) * 255.0 / 252.0;
-        *farthest_stop = range / *depth;
+        let range = told.fold(span[0], |most, &stop| most.max(stop)) - span[0] + *texel;
+        // Its steps are fixed in the world too, so the edge of a wall's shadow holds still.
+        let step = *texel * (range / 252.0 / *texel).log2().ceil().max(0.0).exp2();
+        *farthest_stop = 255.0 * step / *depth;
         for (corner, stops) in &self.tiles {
             for at in rows(*corner, *corner + side).flatten() {
                 let within = IVec2::new((at % SIDE) as i32, (at / SIDE) as i32) - *corner;
                 let stop = stops[(within.y * side + within.x) as usize] + STOP_SLACK * *texel;
-                self.texels[at][3] = ((stop - span[0]) / range * 255.0 + 1.0) as u8;
+                self.texels[at][3] = ((stop - span[0]) / step).ceil() as u8;
             }
         }
     }

@@ -146,9 +146,8 @@ fn smoke_that_is_out_of_view_is_left_out_unless_its_shade_would_show() {
         let view = View::look_at(SIZE, eye, eye + ahead - Vec3::Y * 0.2, 0.8).unwrap();
         let [culled, whole] = [true, false].map(|heeds| Counted { world: &world, heeds, balls: 0.into() });
         let [ours, all] = [&culled, &whole].map(|smoke| picture(&mut painter, smoke, view));
-        // Where a wall ends the shadow is rounded by the extent of all the smoke, which may move that edge by a pixel.
-        let unlike = ours.chunks(4).zip(all.chunks(4)).filter(|(a, b)| a[0].abs_diff(b[0]) > 3).count();
-        assert!(unlike <= 12, "{unlike} pixels at step {step}");
+        let worst = ours.iter().zip(&all).map(|(a, b)| a.abs_diff(*b)).max();
+        assert!(worst <= Some(3), "{worst:?} levels at step {step}");
         counts.push(culled.balls.get() * 100 / whole.balls.get());
     }
     assert!(counts.contains(&100) && counts.iter().any(|&share| share < 30), "{counts:?}");
