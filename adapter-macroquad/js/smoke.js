@@ -7,6 +7,9 @@ miniquad_add_plugin({
 
     /** @param {{ env: WebAssembly.ModuleImports }} imports */
     register_plugin(imports) {
+        /** @type {WebGLTexture | undefined} */
+        let onePixel;
+
         Object.assign(imports.env, {
             /** @returns {boolean} */
             smoke_is_loaded: () => true,
@@ -31,6 +34,19 @@ miniquad_add_plugin({
              * @returns {void}
              */
             smoke_set_depth_mask: (writes) => gl.depthMask(writes !== 0),
+
+            /**
+             * Once a frame has copied from an antialiased canvas, Chromium's Vulkan back end may show only the clear
+             * colour. It does not if the frame also ends with a copy.
+             * @returns {void}
+             */
+            smoke_end_frame_with_copy: () =>
+                queueMicrotask(() => {
+                    const bound = gl.getParameter(gl.TEXTURE_BINDING_2D);
+                    gl.bindTexture(gl.TEXTURE_2D, (onePixel ??= gl.createTexture()));
+                    gl.copyTexImage2D(gl.TEXTURE_2D, 0, gl.RGB, 0, 0, 1, 1, 0);
+                    gl.bindTexture(gl.TEXTURE_2D, bound);
+                }),
 
             /**
              * @param {number} name

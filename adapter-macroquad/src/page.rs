@@ -14,6 +14,7 @@ unsafe extern "C" {
     safe fn smoke_enable_half_floats() -> bool;
     safe fn smoke_enable_frag_depth() -> bool;
     pub(crate) safe fn smoke_set_depth_mask(writes: bool);
+    pub(crate) safe fn smoke_end_frame_with_copy();
     safe fn smoke_get_rectangle(name: u32, rectangle: &mut [i32; 4]);
 }
 

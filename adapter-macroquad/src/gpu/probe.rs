@@ -52,6 +52,8 @@ impl Probe {
         gl::set_depth_mask(true);
         gl::copy_colors(context, pass, viewport, self.digits);
         screens.run(context, Job::CopyColors, &frame, &picture, &[[1.0; 4]]);
+        #[cfg(target_arch = "wasm32")]
+        crate::page::smoke_end_frame_with_copy();
 
         self.found.fit(context, view.size());
         let whole = [0, 0, viewport[2], viewport[3]];
@@ -60,7 +62,7 @@ impl Probe {
             Job::Found,
             &Output { pass: Some(self.found.pass), viewport: whole, scissor: whole },
             &digits,
-            &[range],
+            &[range, [1.0 / viewport[2] as f32, 1.0 / viewport[3] as f32, 0.0, 0.0]],
         );
         self.found.depth
     }

@@ -10,7 +10,7 @@ use crate::browser::Browser;
 use crate::{look, set_screen, site};
 
 const PAGE: &str = "<!DOCTYPE html><link rel=icon href=data:,><body style='margin: 0; overflow: hidden'>
-    <canvas id=glcanvas style='width: 256px; height: 256px'></canvas>
+    <canvas id=glcanvas style='width: 160px; height: 160px'></canvas>
     <script src=gl.js></script><script src=smoke.js></script><script>load('game.wasm')</script>";
 /// As a device would that has only the 8 varyings that WebGL 1 promises.
 const REFUSE_LARGE_SHADERS: &str = r"const real = WebGLRenderingContext.prototype.shaderSource;
@@ -26,27 +26,29 @@ fn assert_all_is_in_its_place(name: &str, script: &str) -> Vec<String> {
     let build = Build::run(&["--package", "web-macroquad", "--package", "player-macroquad"], Simd::On).unwrap();
     fs::copy(build.wasm("web-macroquad").unwrap(), site.path().join("game.wasm")).unwrap();
     fs::write(site.path().join("index.html"), format!("{PAGE}<script>{script}</script>")).unwrap();
-    set_screen(&mut browser, [256, 256], false);
+    set_screen(&mut browser, [160, 160], false);
     browser.open(site.path());
     browser.wait_for_log("a frame is drawn");
-    browser.settle();
-    look(&mut browser, name);
-
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name).with_extension("png");
-    let shot = Screenshot::open(&path).unwrap();
-    let shares = [
-        shot.share([0.36, 0.45, 0.42, 0.55], |[r, g, b]| r.min(g).min(b) > 120),
-        shot.share([0.48, 0.4, 0.52, 0.6], |[r, g, b]| r > 200 && g.max(b) < 40),
-        shot.share([0.6, 0.45, 0.65, 0.55], |[r, g, _]| (60..140).contains(&r) && g > 180),
-    ];
-    assert!(shares.iter().all(|&share| share > 0.95), "smoke, post and pane are {shares:?} in {}", path.display());
+    // A picture that flickers is right some of the time.
+    for _ in 0..3 {
+        look(&mut browser, name);
+        let shot = Screenshot::open(&path).unwrap();
+        let shares = [
+            // This reaches into the post's outline, where the red beam behind the smoke must not show.
+            shot.share([0.42, 0.48, 0.453, 0.52], |[r, g, b]| r.min(g).min(b) > 120),
+            shot.share([0.48, 0.4, 0.52, 0.6], |[r, g, b]| r > 200 && g.max(b) < 40),
+            shot.share([0.6, 0.45, 0.65, 0.55], |[r, g, _]| (60..140).contains(&r) && g > 180),
+        ];
+        assert!(shares.iter().all(|&it| it > 0.95), "smoke, post and pane are {shares:?} in {}", path.display());
+    }
     std::mem::take(&mut browser.console)
 }
 
 #[test]
 fn a_post_hides_smoke_and_a_pane_shows_it() {
     let log = assert_all_is_in_its_place("web-3d", "");
-    assert!(!log.iter().any(|line| line.contains("smoke:") || line.contains("INVALID")), "{log:#?}");
+    assert!(!log.iter().any(|line| line.to_lowercase().contains("smoke:") || line.contains("INVALID")), "{log:#?}");
 }
 
 #[test]
