@@ -170,6 +170,22 @@ fn smoke_on_a_bridge_does_not_stain_the_shade_under_it() {
 }
 
 #[test]
+fn a_fifth_torch_keeps_its_cone_while_four_nearer_ones_point_at_the_floor() {
+    let [alone, fifth] = in_studio(Space::ThreeD, Look::Classic, |studio| {
+        studio.camera(plain_3d());
+        cloud(studio);
+        let torch = SpotLight { inner_angle: 0.0, outer_angle: 0.1, ..default() };
+        studio.spawn((torch, at(0.0, 2.0, 6.0)));
+        let alone = studio.picture();
+        for x in [-2.0, -1.0, 1.0, 2.0] {
+            studio.spawn((SpotLight { range: 4.0, ..torch }, at(x, 2.0, 12.0).looking_to(Vec3::NEG_Y, Vec3::Z)));
+        }
+        [alone, studio.picture()]
+    });
+    assert!(alone.at(160, 100)[0] > alone.at(177, 100)[0].saturating_add(30) && fifth.gap(&alone) <= 1);
+}
+
+#[test]
 fn an_environment_map_lights_the_smoke_with_no_other_light() {
     let [red, green, _] = in_studio(Space::ThreeD, Look::Billow, |studio| {
         studio.insert_resource(GlobalAmbientLight::NONE);
