@@ -113,8 +113,13 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
                 .filled_scratch(part, index)
                 .filter(|_| !matches!(draw.target, Target::Scratch { index: own, .. } if own == index))
         };
-        // The g-buffer's depth lacks whatever was drawn forward.
-        let depth = self.split.as_ref().filter(|_| part == Part::Near).map_or(self.ctx.depth_texture, |it| &it.nearest);
+        let depth = match (&self.split, part) {
+            // The frame's depth has what the game's own render passes drew.
+            (None, _) => self.ctx.framebuffer.depth_attachment().map(|attachment| &attachment.texture),
+            // It would have glass too, which the g-buffer's lacks.
+            (Some(_), Part::Whole) => Some(self.ctx.depth_texture),
+            (Some(split), Part::Near) => Some(&split.nearest),
+        };
 
         let mut uniforms = StaticUniformBuffer::<{ size_of::<[[f32; 4]; Draw::UNIFORM_VECTORS + 1]>() }>::new();
         uniforms.write_bytes_with_alignment(bytemuck::cast_slice(draw.uniforms), size_of::<[f32; 4]>());
@@ -126,7 +131,7 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
             Texture::Scratch3.bind(scratch(3), stock),
             Texture::Image.bind(image.as_ref(), stock),
             Texture::Atlas.bind(atlas.as_ref(), stock),
-            Texture::Depth.bind(Some(depth), stock),
+            Texture::Depth.bind(depth, stock),
             Texture::Mask.bind(mask.as_ref(), stock),
             Texture::Sheet.bind(sheet.as_ref(), stock),
             ResourceBinding::buffer(&self.ctx.uniform_buffer_cache.write(uniforms)?, 0, BufferDataUsage::UseEverything),

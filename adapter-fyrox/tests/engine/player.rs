@@ -76,15 +76,33 @@ fn a_resumed_trace_ends_as_a_straight_one_does() {
     assert!(play("trace", &busy, SECONDS, &[]).ends_with(&resumed), "{resumed}");
 }
 
-#[test]
-fn a_scene_in_the_billow_look_is_within_three_levels_of_the_cpus_picture() {
+fn assert_is_drawn_as_on_the_cpu(scene: &Path, mean_levels: f64) {
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("busy.png");
+    let path = folder.path().join("scene.png");
     let options = ["--look", "billow", "--size", "320x180", "--output"].map(OsStr::new);
-    play("render", &scene("busy"), SECONDS, &[&options[..], &[path.as_ref()]].concat());
+    play("render", scene, SECONDS, &[&options[..], &[path.as_ref()]].concat());
     let (size, drawn) = devkit::picture::read_png(&path).unwrap();
-    let (playback, _) = play_directly(&scene("busy"), Some(Look::Billow));
+    let (playback, _) = play_directly(scene, Some(Look::Billow));
     let off = tests::distance(size, &drawn, Stage::default().draw(&playback, size, &mut CpuPainter::new()).unwrap());
     println!("off by {off:?}");
-    assert!(off.mean <= 3.0, "{off:?}");
+    assert!(off.mean <= mean_levels, "{off:?}");
+}
+
+#[test]
+fn a_scene_in_the_billow_look_is_within_three_levels_of_the_cpus_picture() {
+    assert_is_drawn_as_on_the_cpu(&scene("busy"), 3.0);
+}
+
+/// The player draws a scene's walls in a pass of its own, so the g-buffer lacks them.
+#[test]
+fn a_roof_that_a_render_pass_draws_hides_the_smoke_under_it() {
+    const SCENE: &str = r#"{
+        "View": {"components": {"Camera": {"lookAt": [0, 0, 0], "distance": 14, "pitch": 1.2}}},
+        "Roof": {"components": {"MeshPrimitive": {"width": 60, "height": 1, "depth": 60, "position": [0, 6, 0]}, "Wall": {}}},
+        "Grenade": {"components": {"MeshPrimitive": {"position": [0, 1, 0]}, "Gas": {}}}
+    }"#;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("roof.json");
+    std::fs::write(&path, SCENE).unwrap();
+    assert_is_drawn_as_on_the_cpu(&path, 0.1);
 }
