@@ -20,7 +20,6 @@ pub(super) struct CameraRecording {
     pub recording: WgpuWrapper<Recording>,
     pub has_depth: bool,
     /// The light whose shadow maps shade the smoke.
-    #[cfg_attr(not(feature = "pbr"), expect(dead_code, reason = "shadow maps come with it"))]
     pub sun: Option<Entity>,
     /// How far from the camera volumetric fog reaches, if it shows any.
     pub fog_reach: Option<f32>,

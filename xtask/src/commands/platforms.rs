@@ -24,6 +24,8 @@ enum Platform {
     Macos,
     /// A Bevy game draws smoke in Chromium
     Web,
+    /// Bevy's adapter compiles with fewer features, as a server or a 2D game has it
+    Lean,
 }
 
 pub fn run(Options { platforms }: &Options) -> Result<()> {
@@ -33,6 +35,7 @@ pub fn run(Options { platforms }: &Options) -> Result<()> {
             Platform::Windows => check("x86_64-pc-windows-msvc", &[])?,
             Platform::Macos => check("aarch64-apple-darwin", &["--config", "paths=['xtask/silent-audio']"])?,
             Platform::Web => bevy_in_a_browser()?,
+            Platform::Lean => bevy_with_fewer_features()?,
         }
     }
     say("All platforms passed.");
@@ -63,6 +66,14 @@ fn hash_on_arm() -> Result<()> {
 fn bevy_in_a_browser() -> Result<()> {
     packages::install_missing_browser();
     super::run(super::cargo().arg("test").args(builds::REST).args(["--test", "web", "--", "--ignored"]))
+}
+
+/// In the workspace's builds, the player turns on more of Bevy than the adapter asks for.
+fn bevy_with_fewer_features() -> Result<()> {
+    ["", "mesh", "render"].into_iter().try_for_each(|features| {
+        let arguments = ["clippy", "--package=adapter-bevy", "--no-default-features", "--features", features];
+        super::run(super::cargo().args(arguments).args(["--", "--deny=warnings"]))
+    })
 }
 
 /// Each target may have a compiler of its own, and so has a folder of its own.
