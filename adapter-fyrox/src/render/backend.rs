@@ -11,7 +11,7 @@ use fyrox::renderer::SceneRenderPassContext;
 use smoke_raster::gpu::{Backend, Device, Draw, Role, Target};
 
 use super::shaders::{Shaders, Texture, draw_parameters};
-use super::targets::{Part, Targets, color_of, whole_of};
+use super::targets::{Part, Targets, color_of, depth_of, whole_of};
 use super::transparency::Split;
 use super::{forward, mask};
 
@@ -114,11 +114,10 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
                 .filter(|_| !matches!(draw.target, Target::Scratch { index: own, .. } if own == index))
         };
         let depth = match (&self.split, part) {
-            // The frame's depth has what the game's own render passes drew.
-            (None, _) => self.ctx.framebuffer.depth_attachment().map(|attachment| &attachment.texture),
-            // It would have glass too, which the g-buffer's lacks.
-            (Some(_), Part::Whole) => Some(self.ctx.depth_texture),
-            (Some(split), Part::Near) => Some(&split.nearest),
+            // The frame's depth has what the game's own render passes drew, which the g-buffer's lacks.
+            (None, _) => depth_of(self.ctx.framebuffer),
+            (Some(split), Part::Whole) => depth_of(&split.solid),
+            (Some(split), Part::Near) => depth_of(&split.nearest),
         };
 
         let mut uniforms = StaticUniformBuffer::<{ size_of::<[[f32; 4]; Draw::UNIFORM_VECTORS + 1]>() }>::new();

@@ -59,12 +59,30 @@ pub(super) fn draw(
     )
 }
 
-/// A target that takes the depth of all that is drawn into it, and no colour, whatever the materials say.
-pub(super) fn only_depth(target: &GpuFrameBuffer) -> GpuFrameBuffer {
-    GpuFrameBuffer(Rc::new(OnlyDepth(target.clone())))
+/// What a material does to the frame's depth.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Writes {
+    Depth,
+    NoDepth,
 }
 
-struct OnlyDepth(GpuFrameBuffer);
+/// A target that takes the depth of one kind of material, and nothing else.
+pub(super) fn only_depth(target: &GpuFrameBuffer, kind: Writes) -> GpuFrameBuffer {
+    GpuFrameBuffer(Rc::new(OnlyDepth(target.clone(), kind)))
+}
+
+struct OnlyDepth(GpuFrameBuffer, Writes);
+
+impl OnlyDepth {
+    /// `None` for a material of the other kind.
+    fn parameters(&self, given: &DrawParameters) -> Option<DrawParameters> {
+        (given.depth_write == (self.1 == Writes::Depth)).then(|| DrawParameters {
+            depth_write: true,
+            color_write: ColorMask::all(false),
+            ..given.clone()
+        })
+    }
+}
 
 impl GpuFrameBufferTrait for OnlyDepth {
     fn color_attachments(&self) -> &[Attachment] {
@@ -127,7 +145,8 @@ impl GpuFrameBufferTrait for OnlyDepth {
         resources: &[ResourceBindGroup],
         elements: ElementRange,
     ) -> Result<DrawCallStatistics, FrameworkError> {
-        self.0.draw(geometry, viewport, program, &with_only_depth(parameters), resources, elements)
+        let Some(parameters) = self.parameters(parameters) else { return Ok(DrawCallStatistics::default()) };
+        self.0.draw(geometry, viewport, program, &parameters, resources, elements)
     }
 
     fn draw_instances(
@@ -140,10 +159,7 @@ impl GpuFrameBufferTrait for OnlyDepth {
         resources: &[ResourceBindGroup],
         elements: ElementRange,
     ) -> Result<DrawCallStatistics, FrameworkError> {
-        self.0.draw_instances(count, geometry, viewport, program, &with_only_depth(parameters), resources, elements)
+        let Some(parameters) = self.parameters(parameters) else { return Ok(DrawCallStatistics::default()) };
+        self.0.draw_instances(count, geometry, viewport, program, &parameters, resources, elements)
     }
-}
-
-fn with_only_depth(parameters: &DrawParameters) -> DrawParameters {
-    DrawParameters { depth_write: true, color_write: ColorMask::all(false), ..parameters.clone() }
 }

@@ -39,15 +39,26 @@ pub(super) enum Texture {
     Depth,
     Mask,
     Sheet,
+    FrameDepth,
 }
 
 impl Texture {
-    const NAMES: [&str; 9] =
-        ["scratch0", "scratch1", "scratch2", "scratch3", "picture", "atlas", "scene_depth", "mask", "sheet"];
+    const NAMES: [&str; 10] = [
+        "scratch0",
+        "scratch1",
+        "scratch2",
+        "scratch3",
+        "picture",
+        "atlas",
+        "scene_depth",
+        "mask",
+        "sheet",
+        "frame_depth",
+    ];
 
     pub fn bind(self, texture: Option<&GpuTexture>, stock: &RendererResources) -> ResourceBinding {
         let sampler = match self {
-            Self::Depth | Self::Mask => &stock.nearest_clamp_sampler,
+            Self::Depth | Self::Mask | Self::FrameDepth => &stock.nearest_clamp_sampler,
             _ => &stock.linear_clamp_sampler,
         };
         ResourceBinding::texture(texture.unwrap_or(&stock.white_dummy), sampler, self as usize)

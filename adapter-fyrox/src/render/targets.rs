@@ -29,7 +29,7 @@ pub(crate) struct Targets {
     /// For each part and index, a target of each size that the picture is drawn at, with the one that was drawn into last first.
     scratch: [[[Option<GpuFrameBuffer>; SIZES]; Draw::SCRATCH_TARGETS]; 2],
     overlays: [Option<GpuFrameBuffer>; 2],
-    stand_ins: [Option<GpuFrameBuffer>; 2],
+    stand_ins: [Option<GpuFrameBuffer>; 3],
     /// The size of the picture that those were made for.
     picture: [u32; 2],
     mask: Option<GpuFrameBuffer>,
@@ -67,14 +67,14 @@ impl Targets {
         Ok([sized(whole, server, size, false)?, sized(near, server, size, false)?])
     }
 
-    /// Two targets with depth, for forward nodes to be drawn into.
+    /// Targets with depth, which take the place of the camera's own.
     pub(super) fn stand_ins(
         &mut self,
         server: &dyn GraphicsServer,
         size: [u32; 2],
-    ) -> Result<[GpuFrameBuffer; 2], FrameworkError> {
-        let [first, second] = &mut self.stand_ins;
-        Ok([sized(first, server, size, true)?, sized(second, server, size, true)?])
+    ) -> Result<[GpuFrameBuffer; 3], FrameworkError> {
+        let [first, second, third] = self.stand_ins.each_mut().map(|slot| sized(slot, server, size, true));
+        Ok([first?, second?, third?])
     }
 
     pub(super) fn sheet(&mut self, server: &dyn GraphicsServer, sheet: &Sheet) -> Result<GpuTexture, FrameworkError> {
@@ -96,6 +96,10 @@ impl Targets {
 
 pub(super) fn color_of(target: &GpuFrameBuffer) -> &GpuTexture {
     &target.color_attachments()[0].texture
+}
+
+pub(super) fn depth_of(target: &GpuFrameBuffer) -> Option<&GpuTexture> {
+    target.depth_attachment().map(|attachment| &attachment.texture)
 }
 
 pub(super) fn size_of_texture(texture: &GpuTexture) -> [u32; 2] {

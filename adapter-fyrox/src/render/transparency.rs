@@ -16,9 +16,9 @@ use fyrox::renderer::SceneRenderPassContext;
 use fyrox::scene::camera::Exposure;
 use smoke_raster::gpu::Blend;
 
-use super::forward;
+use super::forward::{self, Writes};
 use super::shaders::{Screen, Shaders, Texture, draw_parameters};
-use super::targets::{Targets, color_of, size_of_texture, whole_of};
+use super::targets::{Targets, color_of, depth_of, size_of_texture, whole_of};
 
 type Drawn = Result<RenderPassStatistics, FrameworkError>;
 
@@ -26,8 +26,10 @@ type Drawn = Result<RenderPassStatistics, FrameworkError>;
 pub(super) struct Split {
     pub whole: GpuFrameBuffer,
     pub near: GpuFrameBuffer,
-    /// The depth of the nearest forward node, or else of the solid scene.
-    pub nearest: GpuTexture,
+    /// Has the depth of all but the forward nodes.
+    pub solid: GpuFrameBuffer,
+    /// Has the depth of the nearest forward node, or else that of `solid`.
+    pub nearest: GpuFrameBuffer,
     /// The picture of the smoke's depths and their range, once it is drawn.
     pub depths: Option<(GpuTexture, [f32; 2])>,
     backdrop: GpuFrameBuffer,
@@ -41,14 +43,19 @@ impl Split {
     ) -> Result<(Self, RenderPassStatistics), FrameworkError> {
         let (viewport, frame_size) = (ctx.observer.viewport, size_of_texture(ctx.depth_texture));
         let [whole, near] = targets.overlays(ctx.server, [viewport.w(), viewport.h()].map(i32::unsigned_abs))?;
-        let [nearest, backdrop] = targets.stand_ins(ctx.server, frame_size)?;
+        let [solid, nearest, backdrop] = targets.stand_ins(ctx.server, frame_size)?;
         for overlay in [&whole, &near] {
             overlay.clear(whole_of(overlay), Some(Color::from_rgba(0, 0, 0, 0)), None, None);
         }
-        let mut statistics = run(ctx, shaders, Screen::Solid, &nearest, &[], [0.0; 3])?;
-        statistics += forward::draw(ctx, &forward::only_depth(&nearest), viewport)?;
-        let nearest = nearest.depth_attachment().expect("a stand-in has depth").texture.clone();
-        Ok((Self { whole, near, nearest, depths: None, backdrop }, statistics))
+        let frame = (Texture::FrameDepth, depth_of(ctx.framebuffer));
+        let without = |nodes| [frame, (Texture::Depth, Some(ctx.depth_texture)), (Texture::Mask, nodes)];
+        let [without_nodes, with_nodes] = [depth_of(&nearest), None].map(without);
+        nearest.clear(whole_of(&nearest), None, Some(1.0), None);
+        let mut statistics = forward::draw(ctx, &forward::only_depth(&nearest, Writes::Depth), viewport)?;
+        statistics += run(ctx, shaders, Screen::Solid, &solid, &without_nodes, [0.0; 3])?;
+        statistics += run(ctx, shaders, Screen::Solid, &nearest, &with_nodes, [0.0; 3])?;
+        statistics += forward::draw(ctx, &forward::only_depth(&nearest, Writes::NoDepth), viewport)?;
+        Ok((Self { whole, near, solid, nearest, depths: None, backdrop }, statistics))
     }
 
     /// `hdr_frame` is the camera's picture before it was tone-mapped.
@@ -65,7 +72,8 @@ impl Split {
                 (Texture::Scratch1, Some(color_of(&self.near))),
                 (Texture::Scratch2, third),
                 (Texture::Scratch3, hdr_frame),
-                (Texture::Mask, Some(&self.nearest)),
+                (Texture::Depth, depth_of(&self.solid)),
+                (Texture::Mask, depth_of(&self.nearest)),
             ]
         };
         let range = self.depths.as_ref().map_or([0.0; 3], |&(_, [far, near])| [far, near, 1.0]);
@@ -93,9 +101,8 @@ fn run(
     let uniforms = StaticUniformBuffer::<32>::new().with(&Vector3::from(range)).with(&exposure);
     let uniforms =
         ResourceBinding::buffer(&ctx.uniform_buffer_cache.write(uniforms)?, 0, BufferDataUsage::UseEverything);
-    let textures = inputs.iter().copied().chain([(Texture::Depth, Some(ctx.depth_texture))]);
     let bindings: Vec<_> =
-        textures.map(|(slot, texture)| slot.bind(texture, ctx.renderer_resources)).chain([uniforms]).collect();
+        inputs.iter().map(|&(slot, texture)| slot.bind(texture, ctx.renderer_resources)).chain([uniforms]).collect();
     let (viewport, parameters) = match screen {
         Screen::Rejoin => (ctx.observer.viewport, draw_parameters(Some(Blend::Over))),
         _ => (

@@ -1,13 +1,20 @@
 //! Smoke among glass and Fyrox's own particles, and which camera shows which smoke.
 
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use adapter_fyrox::*;
 use fyrox::core::algebra::{Matrix4, UnitQuaternion, Vector3};
 use fyrox::core::color::Color;
 use fyrox::core::pool::Handle;
 use fyrox::graph::SceneGraph;
+use fyrox::graphics::error::FrameworkError;
+use fyrox::graphics::stats::RenderPassStatistics;
 use fyrox::graphics::{BlendFactor, BlendFunc};
 use fyrox::material::shader::{ShaderResource, ShaderResourceExtension};
 use fyrox::material::{Material, MaterialResource};
+use fyrox::renderer::{SceneRenderPass, SceneRenderPassContext};
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::camera::{PerspectiveProjection, Projection};
 use fyrox::scene::collider::BitMask;
@@ -90,6 +97,41 @@ fn fyroxs_own_particles_show_before_smoke_and_are_hidden_behind_it() {
         game.smoke().world_mut().add_gas_at(Vec3::ZERO, GasSettings::default()).unwrap();
         game.play(3.0);
         assert_eq!(are_red(&mut game), [true, false]);
+    });
+}
+
+/// A game's own render pass, which leaves the depth of a wall that fills the view from this far away.
+struct WallPass(f32);
+
+impl SceneRenderPass for WallPass {
+    fn on_hdr_render(&mut self, ctx: SceneRenderPassContext) -> Result<RenderPassStatistics, FrameworkError> {
+        let depth = ctx.observer.position.projection_matrix.transform_point(&[0.0, 0.0, -self.0].into()).z;
+        ctx.framebuffer.clear(ctx.observer.viewport, None, Some(depth * 0.5 + 0.5), None);
+        Ok(RenderPassStatistics::default())
+    }
+
+    fn source_type_id(&self) -> TypeId {
+        TypeId::of::<Self>()
+    }
+}
+
+#[test]
+fn what_a_render_pass_draws_hides_smoke_around_and_through_forward_nodes() {
+    alone_on_screen(|| {
+        let (mut game, _) = studio(Space::ThreeD);
+        let spark = Particle::default().with_position([0.0, 2.7, -8.0].into()).with_size(0.2).with_color(Color::RED);
+        ParticleSystemBuilder::new(BaseBuilder::new().with_frustum_culling(false))
+            .with_particles(vec![spark])
+            .with_playing(false)
+            .build(game.graph());
+        let wall = Rc::new(RefCell::new(WallPass(2.0)));
+        game.rig.renderer().add_render_pass(wall.clone());
+        let bare = picture(&mut game);
+        game.smoke().world_mut().add_gas_at(Vec3::ZERO, GasSettings::default()).unwrap();
+        game.play(3.0);
+        assert!(picture(&mut game) == bare);
+        wall.borrow_mut().0 = 30.0;
+        assert!(picture(&mut game) != bare);
     });
 }
 
