@@ -47,13 +47,12 @@ impl Split {
         for overlay in [&whole, &near] {
             overlay.clear(whole_of(overlay), Some(Color::from_rgba(0, 0, 0, 0)), None, None);
         }
-        let frame = (Texture::FrameDepth, depth_of(ctx.framebuffer));
-        let without = |nodes| [frame, (Texture::Depth, Some(ctx.depth_texture)), (Texture::Mask, nodes)];
-        let [without_nodes, with_nodes] = [depth_of(&nearest), None].map(without);
+        // Some forward nodes are in the frame's depth already. Drawn alone, they show where, and `solid` leaves them out.
         nearest.clear(whole_of(&nearest), None, Some(1.0), None);
         let mut statistics = forward::draw(ctx, &forward::only_depth(&nearest, Writes::Depth), viewport)?;
-        statistics += run(ctx, shaders, Screen::Solid, &solid, &without_nodes, [0.0; 3])?;
-        statistics += run(ctx, shaders, Screen::Solid, &nearest, &with_nodes, [0.0; 3])?;
+        statistics += copy_depth(ctx, shaders, &solid, depth_of(&nearest))?;
+        // `nearest` is the frame's depth as it is, with the other forward nodes added.
+        statistics += copy_depth(ctx, shaders, &nearest, None)?;
         statistics += forward::draw(ctx, &forward::only_depth(&nearest, Writes::NoDepth), viewport)?;
         Ok((Self { whole, near, solid, nearest, depths: None, backdrop }, statistics))
     }
@@ -83,6 +82,21 @@ impl Split {
         statistics += run(ctx, shaders, Screen::Rejoin, frame, &inputs(Some(color_of(&self.backdrop))), range)?;
         Ok(statistics)
     }
+}
+
+/// Copies the frame's depth. Where it is that of `left_out`, the g-buffer's is taken instead.
+fn copy_depth(
+    ctx: &mut SceneRenderPassContext,
+    shaders: &mut Shaders,
+    target: &GpuFrameBuffer,
+    left_out: Option<&GpuTexture>,
+) -> Drawn {
+    let inputs = [
+        (Texture::FrameDepth, depth_of(ctx.framebuffer)),
+        (Texture::Depth, Some(ctx.depth_texture)),
+        (Texture::Mask, left_out),
+    ];
+    run(ctx, shaders, Screen::Solid, target, &inputs, [0.0; 3])
 }
 
 /// `range` is that of the smoke's depths, and whether there are any.
