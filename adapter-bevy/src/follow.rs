@@ -11,7 +11,7 @@ use bevy::math::Vec3;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use smoke_core::__private::adapter::{Followers, Graph, Levels, One, Placement, Restored, Single};
-use smoke_core::{Error, LevelId, Space, World};
+use smoke_core::{Cue, Error, LevelId, Space, World};
 
 use crate::components::{Looks, Meshes, Plan};
 use crate::smoke::Order;
@@ -48,6 +48,7 @@ struct SmokeComponents {
     entity: Entity,
     id: Option<&'static SmokeId>,
     name: Option<&'static Name>,
+    cue: Option<&'static SmokeCue>,
     tags: Option<&'static SmokeTags>,
     watcher: Option<&'static SmokeWatcher>,
     screen: Option<&'static SmokeScreen>,
@@ -198,7 +199,7 @@ pub fn sync(mut smoke: ResMut<Smoke>, sources: SyncInputs) -> Result<(), Error> 
     }
     for order in orders.drain(..) {
         match order {
-            Order::Deploy(entity) => _ = world.deploy(ids.id(entity)),
+            Order::Deploy(entity, cue) => _ = world.cued(cue).deploy(ids.id(entity)),
             Order::KeyDown(key) => world.key_down(key),
             Order::KeyUp(key) => world.key_up(key),
             Order::Teleport(_) => {}
@@ -220,6 +221,10 @@ impl<'a, 's> Reading<'a, '_, 's> {
         self.sources.parts.get(self.ids.live(id)?).ok()
     }
 
+    fn name_of(&self, entity: Entity) -> Option<&'a str> {
+        self.sources.parts.get(entity).ok()?.name.map(Name::as_str)
+    }
+
     /// Levels get their handles in the order of their ids, which a query's order after a rollback is not.
     fn sync_levels(&mut self, levels: &mut Levels<Plan>, in_order: &mut Vec<(u64, Entity)>, world: &mut World) {
         let (SyncInputs { poses, meshes, levels: components, .. }, space) = (self.sources, world.space());
@@ -228,14 +233,15 @@ impl<'a, 's> Reading<'a, '_, 's> {
         for (id, entity) in in_order.drain(..) {
             let (Ok((_, level)), Some(pose)) = (components.get(entity), poses.get(entity)) else { continue };
             let plan = Plan::new(level, levels.get(id).map(|(last, _)| last), entity, pose, meshes);
-            self.check(entity, levels.keep(id, plan.clone(), || plan.build(space, meshes), world));
+            let name = self.name_of(entity).unwrap_or_default();
+            self.check(entity, levels.keep(id, plan.clone(), || plan.build(space, meshes).or_named(name), world));
         }
         levels.remove_the_rest(world);
     }
 
     fn check(&mut self, entity: Entity, result: Result<(), Error>) {
         if let Err(error) = result {
-            let name = self.sources.parts.get(entity).ok().and_then(|parts| parts.name).map_or("entity", Name::as_str);
+            let name = self.name_of(entity).unwrap_or("entity");
             error!("The smoke settings of {name} {entity} are not used: {error}");
             self.first_error.get_or_insert(error);
         }
@@ -274,14 +280,15 @@ impl Graph for Reading<'_, '_, '_> {
     fn sync_scripts(&mut self, _: u64, given: &mut Given, id: u64, world: &mut World) {
         let Some(parts) = self.parts(id) else { return };
         let play = parts.effect.and_then(|effect| effect.play(self.sources.files.as_deref()));
+        let cued = (id, parts.cue.copied().map(Cue::from).unwrap_or_default());
         let results = [
             given.wall.sync(parts.wall, id, world),
             given.collider.sync(parts.collider, id, world),
             given.vent.sync(parts.vent, id, world),
-            given.screen.sync(parts.screen, id, world),
-            given.emitter.sync(parts.emitter, id, world, &mut self.restored.emitters),
-            given.gas.sync(parts.gas, id, world, &mut self.restored.gases),
-            given.effect.sync(play.as_ref(), id, world, &mut self.restored.effects),
+            given.screen.sync_with(parts.screen, |settings| settings, cued, world),
+            given.emitter.sync(parts.emitter, cued, world, &mut self.restored.emitters),
+            given.gas.sync(parts.gas, cued, world, &mut self.restored.gases),
+            given.effect.sync(play.as_ref(), cued, world, &mut self.restored.effects),
         ];
         results.into_iter().for_each(|result| self.check(parts.entity, result));
     }

@@ -24,6 +24,7 @@ mod edits;
 mod effects;
 mod events;
 mod follow;
+mod history;
 mod input;
 mod plugin;
 #[cfg(feature = "render")]
@@ -37,8 +38,8 @@ mod smoke;
 mod manual {}
 
 pub use components::{
-    SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeId, SmokeLevel, SmokeScreen, SmokeTags, SmokeVent,
-    SmokeWall, SmokeWatcher,
+    SmokeCollider, SmokeCue, SmokeEffect, SmokeEmitter, SmokeGas, SmokeId, SmokeLevel, SmokeScreen, SmokeTags,
+    SmokeVent, SmokeWall, SmokeWatcher,
 };
 pub use effects::{EffectFile, EffectLoader};
 pub use events::{
@@ -46,6 +47,7 @@ pub use events::{
     GasSmothered, Recharged, SightLost, SightRegained, SmokeMessage,
 };
 pub use follow::sync;
+pub use history::SmokeHistory;
 pub use input::{key_code_of, key_of};
 pub use plugin::{SmokePlugin, SmokeSystems};
 #[cfg(feature = "render")]
@@ -66,10 +68,11 @@ pub mod prelude {
     #[cfg(feature = "render")]
     pub use crate::{Beam, SmokeGlow, SmokeLight, SmokeLighting, SmokePainter};
     pub use crate::{
-        Blinded, BurstSettings, Cleared, ColliderSettings, Depleted, Deployed, Dropped, EffectFile, EffectFinished,
-        EmitterFinished, EmitterSettings, GasEntered, GasFinished, GasLeft, GasSettings, GasSmothered, Look, Play,
-        Preset, Recharged, ScreenSettings, SightLost, SightRegained, Smoke, SmokeCollider, SmokeEffect, SmokeEmitter,
-        SmokeGas, SmokeId, SmokeLevel, SmokeMessage, SmokePlugin, SmokeScreen, SmokeSight, SmokeSystems, SmokeTags,
-        SmokeVent, SmokeWall, SmokeWatcher, Space, Stock, VentSettings, WallSettings, WorldSettings,
+        Blinded, BurstSettings, Cleared, ColliderSettings, Cue, Depleted, Deployed, Dropped, EffectFile,
+        EffectFinished, EmitterFinished, EmitterSettings, GasEntered, GasFinished, GasLeft, GasSettings, GasSmothered,
+        Look, Play, Preset, Recharged, ScreenSettings, SightLost, SightRegained, Smoke, SmokeCollider, SmokeCue,
+        SmokeEffect, SmokeEmitter, SmokeGas, SmokeHistory, SmokeId, SmokeLevel, SmokeMessage, SmokePlugin, SmokeScreen,
+        SmokeSight, SmokeSystems, SmokeTags, SmokeVent, SmokeWall, SmokeWatcher, Space, Stock, VentSettings,
+        WallSettings, WorldSettings,
     };
 }

@@ -4,7 +4,7 @@ use bevy::input::keyboard::KeyboardInput;
 use bevy::prelude::*;
 use smoke_core::{Space, World, WorldSettings};
 
-use crate::{Smoke, components, effects, events, follow, input};
+use crate::{Smoke, components, effects, events, follow, history, input};
 
 /// Adds the [`Smoke`] resource, steps it each frame, and draws it if the app has a renderer.
 ///
@@ -79,7 +79,10 @@ impl Plugin for SmokePlugin {
         #[cfg(feature = "mesh")]
         crate::edits::Edits::<Mesh>::register(app);
         app.insert_resource(Smoke::new(self.world.clone()));
-        app.add_systems(self.schedule, (follow::sync.map(drop), step).chain().in_set(SmokeSystems::Step));
+        app.add_systems(
+            self.schedule,
+            (follow::sync.map(drop), step, history::record).chain().in_set(SmokeSystems::Step),
+        );
         if self.reads_keyboard {
             let read_keys = input::read_keys.in_set(SmokeSystems::Input).after(InputSystems);
             app.add_message::<KeyboardInput>().add_systems(PreUpdate, read_keys);

@@ -2,7 +2,7 @@ use std::ops::{Deref, DerefMut};
 
 use bevy::ecs::prelude::{Entity, Resource};
 use smoke_core::__private::adapter::restarted;
-use smoke_core::{EffectId, EmitterId, GasId, Key, LevelId, Screen, World};
+use smoke_core::{Cue, EffectId, EmitterId, GasId, Key, LevelId, Screen, World};
 
 use crate::follow::Following;
 
@@ -30,7 +30,7 @@ pub struct Smoke {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Order {
-    Deploy(Entity),
+    Deploy(Entity, Cue),
     Teleport(Entity),
     KeyDown(Key),
     KeyUp(Key),
@@ -43,7 +43,12 @@ impl Smoke {
 
     /// Presses the button of an entity's [`SmokeScreen`](crate::SmokeScreen), even one that was spawned in this frame.
     pub fn deploy(&mut self, entity: Entity) {
-        self.orders.push(Order::Deploy(entity));
+        self.deploy_cued(entity, Cue::default());
+    }
+
+    /// The same with a key and an age, for a press that a server has told of.
+    pub fn deploy_cued(&mut self, entity: Entity, cue: impl Into<Cue>) {
+        self.orders.push(Order::Deploy(entity, cue.into()));
     }
 
     /// Says that an entity has jumped in this frame, with its children, so that they leave no trail on the way.

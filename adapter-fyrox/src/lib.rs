@@ -47,8 +47,8 @@ pub use input::key_of;
 pub use plugin::SmokePlugin;
 pub use scene_smoke::SceneSmoke;
 pub use scripts::{
-    SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeLevel, SmokeScreen, SmokeVent, SmokeWall, SmokeWatcher,
-    SmokeWorld,
+    SmokeCollider, SmokeCue, SmokeEffect, SmokeEmitter, SmokeGas, SmokeLevel, SmokeScreen, SmokeVent, SmokeWall,
+    SmokeWatcher, SmokeWorld,
 };
 #[doc(inline)]
 pub use smoke_core::__private::adapter::device_settings;

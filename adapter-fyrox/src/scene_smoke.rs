@@ -10,7 +10,7 @@ use fyrox::scene::graph::Graph;
 use fyrox::scene::node::Node;
 use smoke_core::__private::adapter::{Audiences, Snapshot, restarted};
 use smoke_core::optics::Source;
-use smoke_core::{Effect, Error, Screen, World};
+use smoke_core::{Cue, Effect, Error, Screen, World};
 use smoke_raster::{Beam, DrawCost, Illumination, Light, Lights, Style, Textures};
 
 use crate::effect_file::EffectFiles;
@@ -50,7 +50,7 @@ pub struct SceneSmoke {
     pub(crate) targets: FxHashMap<Handle<Node>, Targets>,
     nodes: Nodes,
     next_beams: Vec<Beam<'static>>,
-    deploys: Vec<Handle<Node>>,
+    deploys: Vec<(Handle<Node>, Cue)>,
     is_paused: bool,
 }
 
@@ -102,7 +102,12 @@ impl SceneSmoke {
 
     /// Presses the button of a node's [`SmokeScreen`](crate::SmokeScreen), even one that was added in this tick.
     pub fn deploy(&mut self, node: Handle<impl ObjectOrVariant<Node>>) {
-        self.deploys.push(node.to_base());
+        self.deploy_cued(node, Cue::default());
+    }
+
+    /// The same with a key and an age, for a press that a server has told of.
+    pub fn deploy_cued(&mut self, node: Handle<impl ObjectOrVariant<Node>>, cue: impl Into<Cue>) {
+        self.deploys.push((node.to_base(), cue.into()));
     }
 
     /// A node's screen, for a HUD.
@@ -325,8 +330,8 @@ impl SceneSmoke {
         if is_running {
             // What was refused has been logged.
             self.sync(&scene.graph).ok();
-            for &node in &self.deploys {
-                self.world.deploy(self.nodes.entity(node));
+            for &(node, cue) in &self.deploys {
+                self.world.cued(cue).deploy(self.nodes.entity(node));
             }
             self.world.update(seconds);
         }

@@ -60,6 +60,7 @@ pub use import::{ImportError, LevelFile, WallChoice};
 pub use reach::{OutOfReach, Reach};
 pub use simulation::air::{BlastRecipe, BlastSettings, VentRecipe, VentSettings};
 pub use simulation::burst::{BurstKind, BurstRecipe, BurstSettings, Bursts};
+pub use simulation::cue::Cue;
 pub use simulation::effect::{
     Effect, EffectId, EffectPart, HoleRecipe, HoleSettings, LightRecipe, LightSettings, PartKind, PartRecipe,
     PartSettings, Play, RingPlane, RingRecipe, RingSettings, Trigger,
@@ -82,7 +83,7 @@ pub use simulation::sight::transmittance;
 pub use simulation::space::{Facing, Mirrored, Path, Point, Pose, Space};
 pub use simulation::step::{Environment, Step, WorldRecipe, WorldSettings};
 pub use simulation::stopwatch::Clock;
-pub use simulation::world::{Producer, Sight, UpdateCost, WatchRecipe, WatchSettings, World};
+pub use simulation::world::{Cued, History, Past, Producer, Sight, UpdateCost, WatchRecipe, WatchSettings, World};
 pub use simulation::{limits, optics};
 #[cfg(feature = "text")]
 pub use text::stock::Stock;

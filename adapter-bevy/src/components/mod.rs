@@ -9,7 +9,7 @@ mod settings;
 mod slots;
 
 use bevy::prelude::*;
-use smoke_core::{Layer, WatchSettings};
+use smoke_core::{Cue, Layer, WatchSettings};
 
 pub use effect::SmokeEffect;
 pub use level::SmokeLevel;
@@ -28,6 +28,7 @@ pub(crate) fn register(app: &mut App) {
         .register_type::<SmokeLevel>()
         .register_type::<SmokeWatcher>()
         .register_type::<SmokeTags>()
+        .register_type::<SmokeCue>()
         .register_type::<SmokeId>();
 }
 
@@ -122,3 +123,43 @@ impl SmokeTags {
 #[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[require(Transform)]
 pub struct SmokeId(pub u64);
+
+/// The [`Cue`] on which its entity's gas, emitter, effect and screen start, so that they are the same on each machine of an
+/// online game. It is read whenever one of them starts, so insert it with them.
+///
+/// ```
+/// # use adapter_bevy::prelude::*;
+/// # use bevy::prelude::*;
+/// fn hear_of_grenade(mut commands: Commands) {
+///     commands.spawn((SmokeGas::default(), SmokeCue::new(7).with_age(0.15), Transform::from_xyz(4.0, 0.2, 0.0)));
+/// }
+/// ```
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[type_path = "adapter_bevy"]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct SmokeCue {
+    /// The game's own number for the smoke.
+    pub key: u64,
+    /// How many seconds ago it began.
+    pub age: f64,
+}
+
+impl SmokeCue {
+    /// This key, and no age.
+    pub fn new(key: u64) -> Self {
+        Self { key, age: 0.0 }
+    }
+
+    /// Sets [`age`](Self::age).
+    #[must_use]
+    pub fn with_age(self, seconds: impl Into<f64>) -> Self {
+        Self { age: seconds.into(), ..self }
+    }
+}
+
+impl From<SmokeCue> for Cue {
+    fn from(SmokeCue { key, age }: SmokeCue) -> Self {
+        Self::new(key).with_age(age)
+    }
+}

@@ -117,7 +117,7 @@ impl Nodes {
                     self.levels.get(key_of(handle)).is_some_and(|(last, _)| !last.is_loading && last.script == *script);
                 let plan =
                     Plan { script: script.clone(), global, is_loading: !was_whole && level::is_loading(graph, handle) };
-                let read = || level::of_nodes(graph, handle, global, space, script.stops());
+                let read = || level::of_nodes(graph, handle, global, space, script.stops()).or_named(node.name());
                 reading.check(node, self.levels.keep(key_of(handle), plan, read, world));
             }
         }

@@ -11,8 +11,8 @@ use super::fit::Fit;
 use super::{handle_of, key_of, pose};
 use crate::effect_file::EffectFiles;
 use crate::scripts::{
-    SmokeCollider, SmokeEffect, SmokeEmitter, SmokeGas, SmokeScreen, SmokeVent, SmokeWall, SmokeWatcher, Switched,
-    enabled,
+    SmokeCollider, SmokeCue, SmokeEffect, SmokeEmitter, SmokeGas, SmokeScreen, SmokeVent, SmokeWall, SmokeWatcher,
+    Switched, enabled,
 };
 
 /// What the world was last given by one node's scripts.
@@ -99,15 +99,16 @@ impl adapter::Graph for Reading<'_> {
             (given.wall, given.fit) = (Single::default(), restored.unwrap_or(fit));
         }
         let play = enabled::<SmokeEffect>(node).next().and_then(|effect| effect.play(self.files));
+        let cued = (entity, enabled(node).next().map(SmokeCue::cue).unwrap_or_default());
         // One script's bad settings must not hold up the others.
         let results = [
-            given.screen.sync(enabled(node).next(), entity, world),
-            given.wall.sync_with(wall, |settings| given.fit.fill_in(settings), entity, world),
+            given.screen.sync_with(enabled(node).next(), |settings| settings, cued, world),
+            given.wall.sync_with(wall, |settings| given.fit.fill_in(settings), cued, world),
             given.collider.sync(enabled(node).next(), entity, world),
             given.vent.sync(enabled(node).next(), entity, world),
-            given.emitters.sync(|| switches(node), entity, world, &mut self.restored.emitters),
-            given.gases.sync(|| switches(node), entity, world, &mut self.restored.gases),
-            given.effect.sync(play.as_ref(), entity, world, &mut self.restored.effects),
+            given.emitters.sync(|| switches(node), cued, world, &mut self.restored.emitters),
+            given.gases.sync(|| switches(node), cued, world, &mut self.restored.gases),
+            given.effect.sync(play.as_ref(), cued, world, &mut self.restored.effects),
         ];
         self.check(node, results.into_iter().collect());
     }

@@ -1,6 +1,7 @@
 //! The scripts. Their fields come from the tables of settings in `smoke-core`, so that none can be missed.
 
 mod choice;
+mod cue;
 mod declare;
 mod effect;
 mod fields;
@@ -28,6 +29,7 @@ use smoke_core::{
 
 use crate::SmokeEvent;
 use choice::Choice;
+pub use cue::SmokeCue;
 use declare::{plain_reflection, script, script_with_settings};
 pub use effect::SmokeEffect;
 use fields::Fields;
@@ -67,6 +69,7 @@ pub(crate) fn register(context: &PluginRegistrationContext, assembly: &'static s
         add::<SmokeWall>(scripts, "Smoke Wall"),
         add::<SmokeLevel>(scripts, "Smoke Level"),
         add::<SmokeWatcher>(scripts, "Smoke Watcher"),
+        add::<SmokeCue>(scripts, "Smoke Cue"),
         add::<SmokeWorld>(scripts, "Smoke World"),
     ];
     scripts.map().iter_mut().filter(|(id, _)| added.contains(id)).for_each(|(_, it)| it.assembly_name = assembly);

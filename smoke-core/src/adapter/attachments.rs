@@ -1,24 +1,24 @@
 //! How each kind of settings is given to a world, changed there, and taken away.
 
 use crate::{
-    ColliderSettings, EffectId, EmitterId, EmitterSettings, Error, GasId, GasSettings, Play, ScreenSettings,
+    ColliderSettings, Cue, EffectId, EmitterId, EmitterSettings, Error, GasId, GasSettings, Play, ScreenSettings,
     VentSettings, WallSettings, World,
 };
 
 /// The settings of something that an entity has at most one of.
 pub trait Attachment: Default {
-    /// Tunes the entity's one, or adds one with `change` made to the defaults.
-    fn add_or_tune(world: &mut World, entity: u64, change: impl FnOnce(Self) -> Self) -> Result<(), Error>;
+    /// Tunes the entity's one, or adds one with `change` made to the defaults. Only smoke heeds the `cue`.
+    fn add_or_tune(world: &mut World, entity: u64, cue: Cue, change: impl FnOnce(Self) -> Self) -> Result<(), Error>;
 
     /// Takes it away, if it is there.
     fn remove(world: &mut World, entity: u64);
 }
 
 impl Attachment for ScreenSettings {
-    fn add_or_tune(world: &mut World, entity: u64, change: impl FnOnce(Self) -> Self) -> Result<(), Error> {
+    fn add_or_tune(world: &mut World, entity: u64, cue: Cue, change: impl FnOnce(Self) -> Self) -> Result<(), Error> {
         match world.screen(entity) {
             Some(_) => world.tune_screen(entity, change),
-            None => world.add_screen(entity, change(Self::default())),
+            None => world.cued(cue).add_screen(entity, change(Self::default())),
         }
     }
 
@@ -28,7 +28,7 @@ impl Attachment for ScreenSettings {
 }
 
 impl Attachment for ColliderSettings {
-    fn add_or_tune(world: &mut World, entity: u64, change: impl FnOnce(Self) -> Self) -> Result<(), Error> {
+    fn add_or_tune(world: &mut World, entity: u64, _: Cue, change: impl FnOnce(Self) -> Self) -> Result<(), Error> {
         world.add_collider(entity, change(world.collider(entity).cloned().unwrap_or_default()))
     }
 
@@ -38,7 +38,7 @@ impl Attachment for ColliderSettings {
 }
 
 impl Attachment for WallSettings {
-    fn add_or_tune(world: &mut World, entity: u64, change: impl FnOnce(Self) -> Self) -> Result<(), Error> {
+    fn add_or_tune(world: &mut World, entity: u64, _: Cue, change: impl FnOnce(Self) -> Self) -> Result<(), Error> {
         let settings = change(world.wall(entity).cloned().unwrap_or_default());
         // Adding it again would have each gas look at its space anew, and so change a restored world.
         if world.wall(entity) == Some(&settings) { Ok(()) } else { world.add_wall(entity, settings) }
@@ -50,7 +50,7 @@ impl Attachment for WallSettings {
 }
 
 impl Attachment for VentSettings {
-    fn add_or_tune(world: &mut World, entity: u64, change: impl FnOnce(Self) -> Self) -> Result<(), Error> {
+    fn add_or_tune(world: &mut World, entity: u64, _: Cue, change: impl FnOnce(Self) -> Self) -> Result<(), Error> {
         world.add_vent(entity, change(world.vent(entity).cloned().unwrap_or_default()))
     }
 
@@ -64,11 +64,12 @@ pub trait Counted: Default {
     /// Tells them apart.
     type Id: Copy + Ord;
 
-    /// Tunes the one with this id, or with no id adds one with `change` made to the defaults.
+    /// Tunes the one with this id, or with no id starts one on `cue`, with `change` made to the defaults.
     fn add_or_tune(
         world: &mut World,
         entity: u64,
         id: Option<Self::Id>,
+        cue: Cue,
         change: impl FnOnce(Self) -> Self,
     ) -> Result<Self::Id, Error>;
 
@@ -86,11 +87,12 @@ impl Counted for EmitterSettings {
         world: &mut World,
         entity: u64,
         id: Option<EmitterId>,
+        cue: Cue,
         change: impl FnOnce(Self) -> Self,
     ) -> Result<EmitterId, Error> {
         match id {
             Some(id) => world.tune_emitter(id, change).map(|()| id),
-            None => world.add_emitter(entity, change(Self::default())),
+            None => world.cued(cue).add_emitter(entity, change(Self::default())),
         }
     }
 
@@ -110,11 +112,12 @@ impl Counted for GasSettings {
         world: &mut World,
         entity: u64,
         id: Option<GasId>,
+        cue: Cue,
         change: impl FnOnce(Self) -> Self,
     ) -> Result<GasId, Error> {
         match id {
             Some(id) => world.tune_gas(id, change).map(|()| id),
-            None => world.add_gas(entity, change(Self::default())),
+            None => world.cued(cue).add_gas(entity, change(Self::default())),
         }
     }
 
@@ -134,9 +137,10 @@ impl Counted for Play {
         world: &mut World,
         entity: u64,
         id: Option<EffectId>,
+        cue: Cue,
         change: impl FnOnce(Self) -> Self,
     ) -> Result<EffectId, Error> {
-        world.keep_playing(entity, id, change(Self::default()))
+        world.keep_playing(entity, id, cue, change(Self::default()))
     }
 
     fn remove(world: &mut World, id: EffectId) {

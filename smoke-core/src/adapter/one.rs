@@ -1,7 +1,7 @@
 //! For an engine whose node has at most one component of each kind, and whose components hold only data.
 
 use super::{Counted, Orphans, Script};
-use crate::{Error, World};
+use crate::{Cue, Error, World};
 
 /// A node's one script for a kind of thing that goes by a handle, such as an emitter.
 #[derive(Clone)]
@@ -16,11 +16,11 @@ impl<S: Script<Settings: Counted>> One<S> {
         self.id
     }
 
-    /// Passes on what has changed.
+    /// Passes on what has changed. What it starts, starts on the cue.
     pub fn sync(
         &mut self,
         script: Option<&S>,
-        entity: u64,
+        (entity, cue): (u64, Cue),
         world: &mut World,
         orphans: &mut Orphans<S::Settings>,
     ) -> Result<(), Error> {
@@ -30,7 +30,7 @@ impl<S: Script<Settings: Counted>> One<S> {
         self.script = script.cloned();
         if let Some(script) = script {
             self.id = self.id.or_else(|| orphans.take(entity));
-            self.id = Some(Counted::add_or_tune(world, entity, self.id, |_| script.settings())?);
+            self.id = Some(Counted::add_or_tune(world, entity, self.id, cue, |_| script.settings())?);
         } else if let Some(id) = self.id.take() {
             S::Settings::remove(world, id);
         }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use std::ops::Bound;
 
 use super::{Attachment, Counted};
-use crate::{Error, World, WorldSettings};
+use crate::simulation::particles::random::join;
+use crate::{Cue, Error, World, WorldSettings};
 
 /// Settings as an engine holds them. Scripts are compared as they are, since reading one's settings may allocate.
 pub trait Script: Clone + PartialEq {
@@ -23,15 +24,15 @@ pub struct Single<S>(Option<S>);
 impl<S: Script<Settings: Attachment>> Single<S> {
     /// Passes on what has changed.
     pub fn sync(&mut self, script: Option<&S>, entity: u64, world: &mut World) -> Result<(), Error> {
-        self.sync_with(script, |settings| settings, entity, world)
+        self.sync_with(script, |settings| settings, (entity, Cue::default()), world)
     }
 
-    /// Passes on what has changed, after `complete` has added what the node itself says.
+    /// Passes on what has changed, after `complete` has added what the node itself says. Smoke starts on the cue.
     pub fn sync_with(
         &mut self,
         script: Option<&S>,
         complete: impl FnOnce(S::Settings) -> S::Settings,
-        entity: u64,
+        (entity, cue): (u64, Cue),
         world: &mut World,
     ) -> Result<(), Error> {
         if script == self.0.as_ref() {
@@ -39,7 +40,7 @@ impl<S: Script<Settings: Attachment>> Single<S> {
         }
         self.0 = script.cloned();
         match script {
-            Some(script) => Attachment::add_or_tune(world, entity, |_| complete(script.settings())),
+            Some(script) => Attachment::add_or_tune(world, entity, cue, |_| complete(script.settings())),
             None => {
                 S::Settings::remove(world, entity);
                 Ok(())
@@ -60,11 +61,12 @@ type IdOf<S> = <<S as Script>::Settings as Counted>::Id;
 pub struct Many<S: Script<Settings: Counted>>(Vec<(IdOf<S>, S)>);
 
 impl<S: Script<Settings: Counted> + AsRef<Running<IdOf<S>>>> Many<S> {
-    /// Passes on what has changed. `scripts` lists them all, each with whether it is switched on.
+    /// Passes on what has changed. `scripts` lists them all, each with whether it is switched on. The first has the
+    /// cue's key, and each other one a key that follows from that.
     pub fn sync<'a, Scripts: Iterator<Item = (&'a S, bool)>>(
         &mut self,
         scripts: impl Fn() -> Scripts,
-        entity: u64,
+        (entity, cue): (u64, Cue),
         world: &mut World,
         orphans: &mut Orphans<S::Settings>,
     ) -> Result<(), Error>
@@ -83,17 +85,22 @@ impl<S: Script<Settings: Counted> + AsRef<Running<IdOf<S>>>> Many<S> {
         for running in scripts().map(|(script, _)| script.as_ref()) {
             running.0.set(running.id().filter(|&id| self.0.iter().any(|&(kept, _)| kept == id)));
         }
-        enabled().map(|script| self.sync_one(script, entity, world, orphans)).fold(Ok(()), Result::and)
+        let key_of = |place: u64| cue.key.map(|key| if place == 0 { key } else { join(key, place) });
+        let cued = (0..).zip(scripts()).filter(|(_, (_, is_on))| *is_on);
+        cued.map(|(place, (script, _))| {
+            self.sync_one(script, (entity, Cue { key: key_of(place), ..cue }), world, orphans)
+        })
+        .fold(Ok(()), Result::and)
     }
 
     fn sync_one(
         &mut self,
         script: &S,
-        entity: u64,
+        (entity, cue): (u64, Cue),
         world: &mut World,
         orphans: &mut Orphans<S::Settings>,
     ) -> Result<(), Error> {
-        let mut give = |id| Counted::add_or_tune(world, entity, id, |_| script.settings());
+        let mut give = |id| Counted::add_or_tune(world, entity, id, cue, |_| script.settings());
         if let Some((id, given)) = self.0.iter_mut().find(|(id, _)| script.as_ref().id() == Some(*id)) {
             if given != script {
                 given.clone_from(script);

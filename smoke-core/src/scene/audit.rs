@@ -152,7 +152,7 @@ impl Audit {
 
     /// An entry's effect is taken to be over before the next. If it is not, playing leaves out what does not fit.
     fn effect(&mut self, play: &Play, stays: bool) -> Result<(), Error> {
-        let room = Playing::of(play.effect.clone()).prepare(0, play, &self.environment)?.room;
+        let room = Playing::of(play.effect.clone()).prepare(0, None, play, &self.environment)?.room;
         self.budget.exchange(0, room)?;
         self.budget.give_back(if stays { 0 } else { room });
         self.playing_parts += if stays { play.effect.weight() } else { 0 };

@@ -55,6 +55,32 @@ pub enum Error {
     /// The effects that play would have more than [`MAX_PLAYING_PARTS`].
     #[error("too many effects would play at once: the limit is {MAX_PLAYING_PARTS} parts in all")]
     TooManyEffects,
+    /// The save [names its levels](crate::World::save_naming_levels), and was given to [`load`](crate::World::load).
+    #[error("this save only names its levels, so it must be opened by a world that has them")]
+    NeedsLevels,
+    /// The save names this level, and the world has none of that name.
+    #[error("the save needs {}, which this world lacks", a_level(.0))]
+    MissingLevel(String),
+    /// The world has a level of this name, but not the one that the save was made with.
+    #[error("the save was made with {} that differs from this world's, in its walls, its place or its scale", a_level(.0))]
+    OtherLevel(String),
+    /// What was to be packed is gone, is neither a gas nor an effect, or was started with no key.
+    #[error("only a live gas or effect that was started with a key can be packed")]
+    NoKey,
+    /// The bytes were made by a world with another space, scale or seed.
+    #[error("this is from a world with another space, scale or seed")]
+    OtherWorld,
+    /// The bytes would take more memory than [the budget](crate::World::set_memory_budget).
+    #[error("this would take the world past its memory budget of {budget} bytes")]
+    #[non_exhaustive]
+    OverBudget {
+        /// In bytes.
+        budget: usize,
+    },
+}
+
+fn a_level(name: &str) -> String {
+    if name.is_empty() { "a level with no name".into() } else { format!("a level {name:?}") }
 }
 
 /// What became of a per-frame call. A game is free to ignore it.
@@ -68,6 +94,7 @@ pub enum Outcome {
 
 impl Outcome {
     pub(crate) const BAD_POINT: Self = Self::Ignored("a coordinate or an angle is not finite, or is out of range");
+    pub(crate) const BAD_AGE: Self = Self::Ignored("the age is negative, not finite, or out of range");
 
     /// Whether the call changed nothing.
     pub fn is_ignored(self) -> bool {

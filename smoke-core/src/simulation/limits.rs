@@ -34,3 +34,6 @@ pub const MAX_LEVEL_CELLS: u32 = 1 << 26;
 pub const MAX_LEVEL_PIECES: usize = 4_000_000;
 /// A file that a level is read from, or the buffers of one glTF file together: 256 MiB.
 pub const MAX_LEVEL_FILE_BYTES: usize = 256 << 20;
+/// The memory that [bytes from a network](crate::World::set_memory_budget) may bring a world to, unless the game says
+/// otherwise: 128 MiB, which is room for about 300,000 particles.
+pub const DEFAULT_MEMORY_BUDGET: usize = 128 << 20;

@@ -25,10 +25,12 @@ pub mod optics;
 pub(crate) mod sight;
 
 // The world that owns it all, and its saves.
+pub(crate) mod cue;
 pub(crate) mod event;
 pub(crate) mod save;
 pub(crate) mod state;
 pub(crate) mod step;
+pub(crate) mod tape;
 pub(crate) mod world;
 
 // What all of those are made with.

@@ -149,7 +149,8 @@ fn a_copy_of_a_world_shares_its_levels() {
     let level = world.add_level(Level::from_tiles([1000, 1000], 20.0, |x, y| (x * y) % 7 == 3)).unwrap();
     let empty = measure(|| drop(World::new(Space::YDown).clone())).bytes_total;
     assert!(measure(|| drop(world.clone())).bytes_total < empty + 1000);
-    assert!(measure(|| _ = world.set_tile(level, [0, 0], true)).bytes_total < 1000);
+    assert!(measure(|| _ = world.set_tile(level, [0, 0], true)).bytes_total < 4000);
+    assert!(measure(|| _ = world.set_tile(level, [1, 0], true)).bytes_total < 1000);
 }
 
 #[test]

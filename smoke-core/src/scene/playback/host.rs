@@ -2,8 +2,8 @@
 
 use crate::adapter::{Attachment, Counted};
 use crate::{
-    EmitterSettings, Error, GasId, GasSettings, Key, Level, LevelId, Pose, ScreenSettings, VentSettings, WallSettings,
-    World,
+    Cue, EmitterSettings, Error, GasId, GasSettings, Key, Level, LevelId, Pose, ScreenSettings, VentSettings,
+    WallSettings, World,
 };
 
 /// Carries a [`Playback`](super::Playback)'s poses, keys and steps to its world.
@@ -39,13 +39,14 @@ pub trait Host {
 
     /// Gives an entity a screen, or lays the changes over the one that it has.
     fn set_screen(&mut self, world: &mut World, entity: u64, changes: &ScreenSettings) -> Result<(), Error> {
-        ScreenSettings::add_or_tune(world, entity, |settings| settings.overlay(changes))
+        ScreenSettings::add_or_tune(world, entity, Cue::default(), |settings| settings.overlay(changes))
     }
 
     /// Gives an entity an emitter, or lays the changes over the one that it has.
     fn set_emitter(&mut self, world: &mut World, entity: u64, changes: &EmitterSettings) -> Result<(), Error> {
         let emitter = super::emitter_of(world, entity);
-        EmitterSettings::add_or_tune(world, entity, emitter, |settings| settings.overlay(changes)).map(drop)
+        EmitterSettings::add_or_tune(world, entity, emitter, Cue::default(), |settings| settings.overlay(changes))
+            .map(drop)
     }
 
     /// Gives an entity a wall, in place of any that it has.
@@ -61,12 +62,12 @@ pub trait Host {
         live: Option<GasId>,
         changes: &GasSettings,
     ) -> Result<GasId, Error> {
-        GasSettings::add_or_tune(world, entity, live, |settings| settings.overlay(changes))
+        GasSettings::add_or_tune(world, entity, live, Cue::default(), |settings| settings.overlay(changes))
     }
 
     /// Gives an entity a vent, or lays the changes over the one that it has.
     fn set_vent(&mut self, world: &mut World, entity: u64, changes: &VentSettings) -> Result<(), Error> {
-        VentSettings::add_or_tune(world, entity, |settings| settings.overlay(changes))
+        VentSettings::add_or_tune(world, entity, Cue::default(), |settings| settings.overlay(changes))
     }
 
     /// Adds a level.

@@ -20,7 +20,7 @@ pub(crate) use flood::Flood;
 pub(crate) use lattice::{CELL, Face, GRAINS, Lattice, Site, corner, each_cell, within_block};
 pub(crate) use pressure::flux;
 pub(crate) use region::{AirCell, Link, Region, is_in_the_wind};
-pub(crate) use survey::{MARGIN, Node, Survey};
+pub(crate) use survey::{MARGIN, Node, Survey, middle_of};
 pub(crate) use vent::Vent;
 pub use vent::{VentRecipe, VentSettings};
 

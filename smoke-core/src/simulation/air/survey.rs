@@ -329,7 +329,7 @@ fn joined_to(first: u8, between: [u8; 3]) -> u8 {
 }
 
 /// In shares of a block's side.
-fn middle_of(cells: u8) -> Vec3 {
+pub(crate) fn middle_of(cells: u8) -> Vec3 {
     let lower = |axis: usize| (cells & LOWER[axis]).count_ones() as f32;
     0.75 - 0.5 * Vec3::new(lower(0), lower(1), lower(2)) / cells.count_ones() as f32
 }

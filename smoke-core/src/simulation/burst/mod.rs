@@ -1,10 +1,12 @@
 //! One-shot smoke: puffs, clouds and explosions, which share one budget.
 
 mod cloud;
+mod cued;
 mod oldest;
 mod part;
 mod settings;
 
+pub(crate) use cued::CuedBursts;
 pub(crate) use part::BurstPart;
 pub use settings::{BurstKind, BurstRecipe, BurstSettings};
 
@@ -16,7 +18,7 @@ use crate::simulation::particles::{Aging, Particles};
 use crate::simulation::physics::{Forces, Mover};
 use crate::simulation::state::{checked, clone_by_field};
 use crate::simulation::step::Ticks;
-use crate::{Counts, Environment, Outcome, Point, Step};
+use crate::{Counts, Environment, Outcome, Point, Step, Vec3};
 use cloud::Cloud;
 use oldest::Oldest;
 
@@ -26,7 +28,7 @@ pub struct Bursts {
     #[serde(deserialize_with = "checked")]
     pub(crate) particles: Particles,
     /// Refused births take a number too, so that later bursts are as they would have been.
-    next_number: u64,
+    pub(crate) next_number: u64,
     #[serde(skip)]
     oldest: Oldest,
 }
@@ -59,9 +61,9 @@ impl Bursts {
         burst: &BurstSettings,
     ) -> Outcome {
         let environment = step.environment;
-        let Some(center) = environment.space.admit(at) else { return Outcome::BAD_POINT };
-        let Ok(recipe) = burst.resolve(environment) else {
-            return Outcome::Ignored("a setting is impossible; `resolve` says which");
+        let (center, recipe) = match admit(environment, at, burst) {
+            Ok(sound) => sound,
+            Err(outcome) => return outcome,
         };
         let center = step.geometry.surface(center, recipe.normal);
         let clouds = Cloud::parts_of(&recipe);
@@ -102,6 +104,18 @@ impl Bursts {
     pub(crate) fn visit_trimmed(&self, trim: &Trim, sink: &mut dyn Sink) {
         self.particles.visit(&Fading, trim, sink);
     }
+}
+
+/// A burst's centre and recipe, if both are possible.
+pub(crate) fn admit<const N: usize>(
+    environment: &Environment,
+    at: impl Point<N>,
+    burst: &BurstSettings,
+) -> Result<(Vec3, BurstRecipe), Outcome> {
+    let center = environment.space.admit(at).ok_or(Outcome::BAD_POINT)?;
+    let recipe =
+        burst.resolve(environment).or(Err(Outcome::Ignored("a setting is impossible; `resolve` says which")))?;
+    Ok((center, recipe))
 }
 
 fn forces(environment: &Environment) -> Forces {

@@ -10,6 +10,7 @@ use crate::simulation::particles::{Particles, Trim};
 use crate::simulation::physics::Mover;
 use crate::simulation::state::{checked, clone_by_field};
 use crate::simulation::step::Ticks;
+use crate::simulation::tape::{Head, Recorded, Tape};
 use crate::{BurstRecipe, Step, Vec3};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -25,6 +26,11 @@ clone_by_field!(BurstPart { recipe, particles });
 impl BurstPart {
     pub fn new(recipe: BurstRecipe) -> Self {
         Self { recipe, particles: Particles::default() }
+    }
+
+    /// Moves its memory into another.
+    pub fn take(&mut self) -> Self {
+        Self { particles: std::mem::take(&mut self.particles), ..self.still() }
     }
 
     /// The particles of one burst.
@@ -63,5 +69,24 @@ impl BurstPart {
 
     pub fn visit(&self, trim: &Trim, sink: &mut dyn Sink) {
         self.particles.visit(&Fading, trim, sink);
+    }
+}
+
+impl Recorded for BurstPart {
+    fn still(&self) -> Self {
+        Self::new(self.recipe.clone())
+    }
+
+    /// The particles of every burst age alike.
+    fn fits(&self, _: &Self) -> bool {
+        true
+    }
+
+    fn record(&self, tape: &mut Tape) {
+        tape.add_particles(&self.particles);
+    }
+
+    fn play_back(&mut self, tape: &mut Head) {
+        tape.particles(&mut self.particles);
     }
 }

@@ -11,7 +11,7 @@ use crate::{Path, Pose, Space, Vec3};
 
 /// Its times are on its effect's clock.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Instance {
+pub(crate) struct Instance {
     pub key: u64,
     pub start: Ticks,
     /// When it makes no more, if that is known.

@@ -15,10 +15,11 @@ mod units;
 
 pub use hole::{HoleRecipe, HoleSettings};
 pub use images::refusal_in;
+pub(crate) use instance::Instance;
 pub use light::{LightRecipe, LightSettings};
 pub use part::{EffectPart, PartKind, PartRecipe, PartSettings, Trigger};
 pub use play::{EffectId, Play};
-pub(crate) use playing::Playing;
+pub(crate) use playing::{Foreign, Playing};
 pub use ring::{RingPlane, RingRecipe, RingSettings};
 pub(crate) use running::RunningEffects;
 pub(crate) use track::{Release, Request};

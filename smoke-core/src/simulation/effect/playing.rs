@@ -9,11 +9,13 @@ use super::units::Units;
 use super::{Effect, Play, ResolvedPart};
 use crate::limits::MAX_LIST;
 use crate::optics::Sink;
+use crate::simulation::cue::stream_of;
 use crate::simulation::particles::random::join;
 use crate::simulation::particles::{Particles, Trim};
 use crate::simulation::physics::Flight;
 use crate::simulation::state::{Invariants, clone_by_field};
 use crate::simulation::step::Ticks;
+use crate::simulation::tape::{Head, Recorded, Tape};
 use crate::{Color, Counts, Environment, Error, GasId, Path, Pose, Step, Vec3};
 
 /// A trail follows its particle's arc in chords of at most this time, unless a frame would need more than the most.
@@ -23,6 +25,9 @@ const MOST_CHORDS: u64 = 32;
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Playing {
     pub id: u64,
+    /// The game's.
+    #[serde(default)]
+    pub key: Option<u64>,
     /// A save holds it, and so goes on without its file.
     #[serde(serialize_with = "crate::simulation::save::unhashed")]
     pub effect: Effect,
@@ -44,10 +49,13 @@ pub(crate) struct Playing {
     tracks: Vec<Track>,
     /// Those that it has released, while they last.
     pub gases: Vec<GasId>,
+    #[serde(default, serialize_with = "crate::simulation::save::unhashed")]
+    pub foreign: Option<Foreign>,
 }
 
 clone_by_field!(Playing {
     id,
+    key,
     effect,
     digest,
     size,
@@ -60,8 +68,18 @@ clone_by_field!(Playing {
     is_stopped,
     clock,
     tracks,
-    gases
+    gases,
+    foreign
 });
+
+/// What keeps an effect that came over a network within the world's budget of memory.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Foreign {
+    /// It releases no gas that would take the world's room past this.
+    pub ceiling: u64,
+    /// What it counts for beside its pools, since the sender chose how large the rest of it is.
+    pub room: u32,
+}
 
 /// What an effect needs in order to play.
 pub(crate) struct Claims {
@@ -83,6 +101,7 @@ impl Playing {
             Default::default();
         Self {
             id,
+            key: None,
             effect,
             digest,
             size,
@@ -96,6 +115,7 @@ impl Playing {
             clock,
             tracks,
             gases,
+            foreign: None,
         }
     }
 
@@ -111,7 +131,7 @@ impl Playing {
     }
 
     /// Becomes an effect at its start, in the memory that it has. Once its claims are granted, [`reserve`](Self::reserve) them.
-    pub fn prepare(&mut self, id: u64, play: &Play, world: &Environment) -> Result<Claims, Error> {
+    pub fn prepare(&mut self, id: u64, key: Option<u64>, play: &Play, world: &Environment) -> Result<Claims, Error> {
         let &Play { size, tint, owner, .. } = play;
         play.check()?;
         let (units, mut capacities) = (&Units::new(world, size), [0; MAX_LIST]);
@@ -119,7 +139,7 @@ impl Playing {
         self.tracks.reserve_exact(play.effect.parts().len() - self.tracks.len());
         for (index, part) in play.effect.parts().iter().enumerate() {
             let role = play.effect.role(index);
-            let (key, copies) = (join(role.key, id), role.parent.map(|_| role.recipe.limit));
+            let (key, copies) = (join(role.key, key.map_or(id, stream_of)), role.parent.map(|_| role.recipe.limit));
             let (body, capacity) = PartState::new(&part.kind, &PartContext { units, world, tint, key, copies })
                 .map_err(|it| part.blame(it))?;
             match self.tracks.get_mut(index) {
@@ -132,6 +152,7 @@ impl Playing {
         let (tracks, gases) = (std::mem::take(&mut self.tracks), std::mem::take(&mut self.gases));
         *self = Self {
             id,
+            key,
             digest: play.effect.digest(),
             size,
             tint,
@@ -162,10 +183,9 @@ impl Playing {
 
     pub fn claims(&self) -> Claims {
         let pool = |index: usize| self.tracks.get(index)?.body.particles();
-        Claims::new(
-            &self.effect,
-            std::array::from_fn(|index| pool(index).map_or(0, |particles| particles.pool.capacity() as u32)),
-        )
+        let capacities = std::array::from_fn(|index| pool(index).map_or(0, |it| it.pool.capacity() as u32));
+        let claims = Claims::new(&self.effect, capacities);
+        Claims { room: claims.room + self.foreign.map_or(0, |foreign| foreign.room.into()), ..claims }
     }
 
     /// How it would be played with another effect in its place.
@@ -173,6 +193,12 @@ impl Playing {
         let mut play = Play::new(effect).with_size(self.size).with_tint(self.tint);
         play.owner = self.owner;
         play
+    }
+
+    /// Of all that decides what it does and how it looks, but for its gases. Whose it is, and its handle, are no part of that.
+    pub fn hash(&self) -> u64 {
+        let Self { digest, size, tint, keeps_side, is_stopped, clock, tracks, .. } = self;
+        crate::simulation::save::hash(&(digest, size, tint, keeps_side, is_stopped, clock, tracks))
     }
 
     /// Whether it is more than playing out.
@@ -257,8 +283,8 @@ impl Playing {
                     Request::Gas(gas) => {
                         Request::Gas(Release { ago: gas.ago + spare, palette: role.recipe.palette(self.tint), ..gas })
                     }
-                    Request::Hole { recipe, pose, ago, keeps_side } => {
-                        Request::Hole { recipe, pose, ago: ago + spare, keeps_side }
+                    Request::Hole { recipe, key, pose, ago, keeps_side } => {
+                        Request::Hole { recipe, key, pose, ago: ago + spare, keeps_side }
                     }
                     Request::Blast { blast, ago } => Request::Blast { blast, ago: ago + spare },
                 });
@@ -284,6 +310,33 @@ impl Playing {
                 recipe.palette(self.tint).apply(sink, |sink| track.visit(self.clock, environment.space, trim, sink));
             }
         }
+    }
+}
+
+/// All runs of one effect at one size and tint share a still.
+impl Recorded for Playing {
+    fn still(&self) -> Self {
+        let (Self { digest, size, tint, .. }, tracks) = (self, self.tracks.iter().map(Track::still).collect());
+        Self { digest: *digest, size: *size, tint: *tint, tracks, ..Self::of(self.effect.clone()) }
+    }
+
+    fn fits(&self, still: &Self) -> bool {
+        (&self.effect, self.size, self.tint) == (&still.effect, still.size, still.tint)
+            && self.tracks.iter().zip(&still.tracks).all(|(mine, theirs)| mine.fits(theirs))
+    }
+
+    fn record(&self, tape: &mut Tape) {
+        tape.add([self.id, self.clock.0, self.keeps_side.into(), self.gases.len() as u64]);
+        self.gases.iter().for_each(|gas| tape.add([gas.0]));
+        tape.add_option(self.entity);
+        self.tracks.iter().for_each(|track| track.record(tape));
+    }
+
+    fn play_back(&mut self, tape: &mut Head) {
+        (self.id, self.clock, self.keeps_side) = (tape.number(), Ticks(tape.number()), tape.number() == 1);
+        self.gases.extend((0..tape.number()).map(|_| GasId(tape.number())));
+        self.entity = tape.option();
+        self.tracks.iter_mut().for_each(|track| track.play_back(tape));
     }
 }
 

@@ -50,6 +50,10 @@ impl RunningEffects {
     }
 
     fn push_spare(&mut self, mut playing: Playing) {
+        // It may be of any size, and so would pass the budget that it was held to.
+        if playing.foreign.is_some_and(|foreign| foreign.room > 0) {
+            return;
+        }
         let room = playing.claims().room;
         playing.let_go();
         self.spare_room += room;

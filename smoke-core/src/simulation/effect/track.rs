@@ -18,6 +18,7 @@ use crate::simulation::physics::Flight;
 use crate::simulation::sort::sort_compactly;
 use crate::simulation::state::{checked, clone_by_field};
 use crate::simulation::step::Ticks;
+use crate::simulation::tape::{Head, Recorded, Tape};
 use crate::{GasRecipe, Path, Pose, Space, Step, Vec3};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -43,7 +44,7 @@ clone_by_field!(Track { body, key, instances, struck; ..flights, newborn, ends }
 /// What a part asks of the world. Its pose is that of the moment, which was `ago` before the update's end.
 pub(crate) enum Request<'a> {
     Gas(Release<'a>),
-    Hole { recipe: &'a HoleRecipe, pose: Pose, ago: Ticks, keeps_side: bool },
+    Hole { recipe: &'a HoleRecipe, key: u64, pose: Pose, ago: Ticks, keeps_side: bool },
     Blast { blast: Blast, ago: Ticks },
 }
 
@@ -176,7 +177,7 @@ impl Track {
                     }));
                 }
                 PartState::Hole(recipe) if begins => {
-                    request(Request::Hole { recipe, pose: path.from, ago, keeps_side })
+                    request(Request::Hole { recipe, key, pose: path.from, ago, keeps_side })
                 }
                 PartState::Blast(recipe) if begins => {
                     let center = step.geometry_at(0.0).without_colliders().mount(&path.from, recipe.offset);
@@ -275,6 +276,40 @@ impl Track {
                 })
             }
             _ => {}
+        }
+    }
+}
+
+impl Recorded for Track {
+    fn still(&self) -> Self {
+        let body = match &self.body {
+            PartState::Emitter(emitter) => PartState::Emitter(emitter.still()),
+            PartState::Burst(burst) => PartState::Burst(burst.still()),
+            other => other.clone(),
+        };
+        Self::new(body, 0)
+    }
+
+    /// Its recipe follows from its effect.
+    fn fits(&self, still: &Self) -> bool {
+        std::mem::discriminant(&self.body) == std::mem::discriminant(&still.body)
+    }
+
+    fn record(&self, tape: &mut Tape) {
+        match &self.body {
+            PartState::Emitter(emitter) => emitter.record(tape),
+            PartState::Burst(burst) => burst.record(tape),
+            PartState::Ring(_) | PartState::Light(_) => tape.add_instances(&self.instances),
+            PartState::Gas(_) | PartState::Hole(_) | PartState::Blast(_) => {}
+        }
+    }
+
+    fn play_back(&mut self, tape: &mut Head) {
+        match &mut self.body {
+            PartState::Emitter(emitter) => emitter.play_back(tape),
+            PartState::Burst(burst) => burst.play_back(tape),
+            PartState::Ring(_) | PartState::Light(_) => tape.instances(&mut self.instances),
+            PartState::Gas(_) | PartState::Hole(_) | PartState::Blast(_) => {}
         }
     }
 }

@@ -22,6 +22,7 @@ use crate::optics::{Sink, Source};
 use crate::simulation::particles::{Particles, Trim};
 use crate::simulation::state::{Invariants, checked, clone_by_field};
 use crate::simulation::step::Ticks;
+use crate::simulation::tape::{Head, Recorded, Tape};
 use crate::{Counts, Environment, Error, Outcome, Path, Pose, Step};
 
 /// Makes particles over time, within a capacity of its own.
@@ -290,6 +291,26 @@ impl Emitter {
 impl Source for Emitter {
     fn visit(&self, sink: &mut dyn Sink) {
         self.visit_trimmed(&Trim::none(), sink);
+    }
+}
+
+impl Recorded for Emitter {
+    fn still(&self) -> Self {
+        Self::unreserved(0, EmitterSettings::default(), self.recipe.clone())
+    }
+
+    fn fits(&self, still: &Self) -> bool {
+        self.recipe == still.recipe
+    }
+
+    fn record(&self, tape: &mut Tape) {
+        tape.add([self.pose.is_some().into()]);
+        tape.add_particles(&self.stream.particles);
+    }
+
+    fn play_back(&mut self, tape: &mut Head) {
+        self.pose = (tape.number() == 1).then(Pose::default);
+        tape.particles(&mut self.stream.particles);
     }
 }
 

@@ -62,6 +62,12 @@ impl Stream {
         self.schedule.restart(recipe);
     }
 
+    /// Starts over under another key, as a new one would. The particles that it has stay.
+    pub fn start_as(&mut self, key: u64) {
+        (self.key, self.schedule) = (key, Schedule::default());
+        self.particles.pool.forget_steps();
+    }
+
     pub fn retune(&mut self, old: &EmitterRecipe, new: &EmitterRecipe) {
         self.schedule.retune(old, new);
     }

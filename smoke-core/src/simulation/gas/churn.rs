@@ -151,8 +151,9 @@ impl Gas {
         let (last, next) = (load(simd, &puffs.shown[0]), load(simd, &puffs.shown[1]));
         let amount = last + (next - last) * now.phase;
         let filling = (amount / load(simd, &puffs.capacity)).min(1.0);
-        let unfaded =
-            self.fading().map_or(one, |[middle, slope]| ease_lanes(middle - load(simd, &puffs.outwards) * slope));
+        let unfaded = self
+            .fading(self.age)
+            .map_or(one, |[middle, slope]| ease_lanes(middle - load(simd, &puffs.outwards) * slope));
         let (swell, wear) = (wave(puffs.swell.rounds(simd, now)), wave(puffs.wear.rounds(simd, now)));
         let Motion { away: mut travel, rolled, presence } = match puffs.is_moving {
             true => motion(simd, puffs, now, metre),

@@ -37,15 +37,29 @@ impl Gas {
     /// The share of a parcel that the fade has left.
     #[inline]
     pub(super) fn unfaded(&self, parcel: &Parcel) -> f32 {
-        self.fading().map_or(1.0, |[middle, slope]| ease(middle - self.outwards(parcel) * slope))
+        self.unfaded_at(parcel, self.age)
+    }
+
+    #[inline]
+    pub(super) fn unfaded_at(&self, parcel: &Parcel, age: Ticks) -> f32 {
+        self.fading(age).map_or(1.0, |[middle, slope]| ease(middle - self.outwards(parcel) * slope))
+    }
+
+    /// The age at which it will be gone, unless it is stopped before.
+    pub(super) fn end(&self) -> Ticks {
+        match self.fade {
+            Some([_, end]) => end,
+            None if self.recipe.lasts_for_ever() => Ticks::FOREVER,
+            None => Ticks::of_setting(self.recipe.duration).max(self.age) + Ticks::of_setting(self.recipe.fade_seconds),
+        }
     }
 
     /// That share in the middle of the cloud before it is eased, and how much less it is at the rim. A held gas thins from
     /// its rim inwards.
     #[inline]
-    pub(super) fn fading(&self) -> Option<[f32; 2]> {
+    pub(super) fn fading(&self, age: Ticks) -> Option<[f32; 2]> {
         let [start, end] = self.fade?;
-        let left = if self.age >= end { 0.0 } else { 1.0 - (self.age - start).share_of(end - start) };
+        let left = if age >= end { 0.0 } else { 1.0 - (age - start).share_of(end - start) };
         Some(if self.recipe.loose { [left, 0.0] } else { [left * (1.0 + FADE_DEPTH) / FADE_DEPTH, 1.0 / FADE_DEPTH] })
     }
 

@@ -7,7 +7,7 @@ use super::Gas;
 use super::cloud::Cloud;
 use super::filling::Berth;
 use super::mixing::Tally;
-use super::neighbours::Neighbours;
+use super::neighbours::{Neighbour, Neighbours};
 use super::parcel::{BURIED, KNOWS_ITS_WALLS, PUSHED, Parcel, whole_grains};
 use crate::Environment;
 use crate::limits::MAX_GAS_PARCELS;
@@ -59,9 +59,9 @@ pub(super) struct Limits<'a> {
 
 impl Limits<'_> {
     #[inline]
-    fn taken_by(&self, gases: &[u64], point: Vec3) -> f32 {
-        let gases = gases.iter().filter_map(|&id| self.others.get(id));
-        gases.map(|gas| gas.filling_at(point, self.walls, self.environment)).sum()
+    fn taken_by(&self, gases: &[Neighbour], point: Vec3) -> f32 {
+        let gases = gases.iter().filter_map(|it| Some((self.others.get(it.rank.id)?, it.age)));
+        gases.map(|(gas, age)| gas.filling_at(point, age, self.walls, self.environment)).sum()
     }
 
     #[inline]

@@ -35,7 +35,7 @@ impl Schedule {
         let (walls, mut survey) = (gas.walls(walls), std::mem::take(&mut gas.survey));
         gas.take_in_old_parcels(environment);
         survey.refresh(gas.cloud.lattice(environment), &walls);
-        self.flow(id, gases, &mut survey, &walls, environment, |flow| {
+        self.flow((id, Ticks::ZERO), gases, &mut survey, &walls, environment, |flow| {
             flow.find_nodes();
             flow.spill(0);
         });

@@ -17,9 +17,11 @@ mod kind;
 mod leaning;
 mod mixing;
 mod neighbours;
+mod packing;
 mod parcel;
 mod puffs;
 mod pushing;
+mod recorded;
 mod sampling;
 mod schedule;
 mod settings;
@@ -30,6 +32,7 @@ mod wisps;
 
 pub use kind::GasKind;
 pub(crate) use neighbours::wake_neighbours;
+pub(crate) use packing::PackedGas;
 pub(crate) use schedule::{Schedule, Surroundings, blast};
 pub(crate) use settings::AREA_PER_VOLUME;
 pub use settings::{GasRecipe, GasSettings};
@@ -82,7 +85,11 @@ pub struct Gas {
     settings: GasSettings,
     #[serde(serialize_with = "crate::simulation::save::unhashed", deserialize_with = "checked")]
     recipe: GasRecipe,
+    /// Decides its randomness.
     key: u64,
+    /// Whether that is the game's, or follows from the game's key for an effect.
+    #[serde(default)]
+    is_keyed: bool,
     pub(crate) owner: Option<u64>,
     /// Whom its source follows.
     pub(crate) entity: Option<u64>,
@@ -141,6 +148,7 @@ clone_by_field!(Gas {
     settings,
     recipe,
     key,
+    is_keyed,
     owner,
     entity,
     position,
@@ -161,7 +169,12 @@ clone_by_field!(Gas {
 
 impl Gas {
     /// It takes over the memory of one that is gone, if there is one. [`reserve`](Self::reserve) makes it ready.
-    pub(crate) fn new(key: u64, settings: GasSettings, recipe: GasRecipe, gone: Option<Self>) -> Self {
+    pub(crate) fn new(
+        (key, is_keyed): (u64, bool),
+        settings: GasSettings,
+        recipe: GasRecipe,
+        gone: Option<Self>,
+    ) -> Self {
         let (mut cloud, mut survey, flights, puffs) =
             gone.map(|gone| (gone.cloud, gone.survey, gone.flights, gone.puffs)).unwrap_or_default();
         cloud.clear();
@@ -170,6 +183,7 @@ impl Gas {
             settings,
             recipe,
             key,
+            is_keyed,
             owner: None,
             entity: None,
             position: Vec3::ZERO,
@@ -206,6 +220,11 @@ impl Gas {
     /// The game's word for it.
     pub fn kind(&self) -> GasKind {
         GasKind::new(&self.recipe.kind).unwrap_or_default()
+    }
+
+    /// The [key](crate::Cue::key) that it was started under. The gases of an effect with a key have keys of their own.
+    pub fn key(&self) -> Option<u64> {
+        self.is_keyed.then_some(self.key)
     }
 
     /// Who is to blame. That entity may be gone.
@@ -265,16 +284,15 @@ impl Gas {
         self.room = self.room.max(Self::room_for(&self.recipe, environment));
     }
 
-    /// It begins this long after the start of the update.
+    /// Its clock goes on this long after the start of the next step.
     pub(crate) fn delay(&mut self, time: Ticks) {
-        (self.wait, self.reached) = (time, time);
+        (self.wait, self.reached) = (self.wait + time, time);
     }
 
-    /// One that was released after the gases had moved begins with the next update.
-    pub(crate) fn start_no_later_than_now(&mut self) {
-        if self.reached > Ticks::ZERO {
-            self.delay(Ticks::ZERO);
-        }
+    /// Undoes that, and says how long it was.
+    pub(crate) fn take_delay(&mut self) -> Ticks {
+        self.wait = self.wait - self.reached;
+        std::mem::take(&mut self.reached)
     }
 
     pub(crate) fn adopt(&mut self, settings: GasSettings, recipe: GasRecipe, environment: &Environment) {
@@ -383,6 +401,11 @@ impl Gas {
         Rng::new(self.seed(environment), parcel.seed.into())
     }
 
+    /// How old it is, or was, at a time in this step.
+    fn age_at(&self, time: Ticks) -> Ticks {
+        self.age + time - self.reached
+    }
+
     /// How many ticks old it is.
     fn ticks(&self) -> u64 {
         self.age.0 / TICK.0
@@ -396,6 +419,11 @@ impl Gas {
     /// How long a parcel takes to show.
     fn swelling(&self) -> f32 {
         (0.3 * self.recipe.fill_seconds as f32).clamp(0.02, 0.6)
+    }
+
+    /// Whether it is from a save that is older than its model.
+    pub(crate) fn needs_migration(&self) -> bool {
+        !self.old_parcels.is_empty()
     }
 
     /// Whether a loaded one can run.

@@ -8,6 +8,7 @@ use crate::Environment;
 use crate::simulation::air::{MARGIN, corner, each_cell, within_block};
 use crate::simulation::geometry::{Aabb, Geometry};
 use crate::simulation::settings::ramp::ease;
+use crate::simulation::step::Ticks;
 
 /// In metres: the concentration passes from one block's to the next's within this distance of their border.
 const BLEND: f32 = 0.35;
@@ -80,11 +81,13 @@ impl Gas {
 
     /// How full the node at a point is, whatever bodies and blasts have done. This is all that other gases know of it.
     #[inline]
-    pub(super) fn filling_at(&self, point: Vec3, walls: &Geometry, environment: &Environment) -> f32 {
+    pub(super) fn filling_at(&self, point: Vec3, age: Ticks, walls: &Geometry, environment: &Environment) -> f32 {
         let lattice = self.cloud.lattice(environment);
         let mut parcels = self.cloud.in_block(lattice.block_of(point)).iter();
         let here = parcels.find(|parcel| parcel.position == point || walls.is_clear(point, parcel.position));
-        here.map_or(0.0, |parcel| parcel.amount as f32 * self.unfaded(parcel) / lattice.capacity(parcel.cells) as f32)
+        here.map_or(0.0, |parcel| {
+            parcel.amount as f32 * self.unfaded_at(parcel, age) / lattice.capacity(parcel.cells) as f32
+        })
     }
 
     /// In grains.

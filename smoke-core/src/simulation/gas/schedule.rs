@@ -11,22 +11,27 @@ use glam::Vec3;
 use super::Gas;
 use super::flow::{Flow, GasWork, Limits};
 use super::mixing::thin_to_the_limit;
-use super::neighbours::{Neighbours, wake_neighbours};
+use super::neighbours::{Neighbours, Rank, wake_neighbours};
 use super::wear::{TICKS_PER_LOOK, VENT_REACH};
 use crate::limits::MAX_AIR_SECONDS;
 use crate::simulation::air::{Air, AirWork, Blast, GRAINS, Stage, Survey, TICK, Vent};
 use crate::simulation::geometry::{BroadPhase, Geometry};
+use crate::simulation::sort::sort_compactly;
 use crate::simulation::state::IdMap;
 use crate::simulation::step::Ticks;
 use crate::{Environment, Obstacle, Path, Step, Stops};
 
 /// In grains: loose gas is squeezed out of a node only when it is this much over full. Less evens out as it mixes.
 const LOOSE_SLACK: u32 = GRAINS / 4;
+/// A blast that is heard of later than this leaves alone the gas that was there already.
+const LATEST_BLAST: Ticks = Ticks(1_000_000_000);
 
 /// What an update hands the gases.
 pub(crate) struct Surroundings<'a> {
     pub step: &'a Step<'a>,
-    pub broad_phase: &'a BroadPhase,
+    /// None in time that was missed, when nothing moves.
+    pub moving: Option<&'a BroadPhase>,
+    pub moves_air: bool,
     pub path_of: &'a dyn Fn(u64) -> Path,
     /// Lists the vents as they stand at a share of the update.
     pub list_vents: &'a dyn Fn(f32, &mut Vec<Vent>),
@@ -37,7 +42,7 @@ pub(crate) struct Surroundings<'a> {
 
 impl Surroundings<'_> {
     pub(super) fn moving(&self) -> impl Iterator<Item = &Obstacle> {
-        self.broad_phase.moving().filter(|body| body.stops() != Some(Stops::Sight))
+        self.moving.into_iter().flat_map(BroadPhase::moving).filter(|body| body.stops() != Some(Stops::Sight))
     }
 
     pub(super) fn moving_walls(&self) -> impl Iterator<Item = &Obstacle> {
@@ -45,7 +50,7 @@ impl Surroundings<'_> {
     }
 
     fn share(&self, time: Ticks) -> f32 {
-        time.share_of(self.step.dt)
+        self.step.span_at(time.share_of(self.step.dt))
     }
 }
 
@@ -53,7 +58,7 @@ impl Surroundings<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Turn {
     Blast(usize),
-    Gas(u64),
+    Gas(Rank),
     Air(Stage),
 }
 
@@ -75,13 +80,16 @@ impl Schedule {
         let (dt, longest) = (around.step.dt, Ticks::of_setting(MAX_AIR_SECONDS));
         let first_loose = gases.values().filter(|gas| gas.recipe.loose).map(|gas| gas.wait).min();
         match around.has_vents.then_some(Ticks::ZERO).or(first_loose) {
+            _ if !around.moves_air => {}
             Some(first) => air.wait = air.wait.or(Some(first)),
             None if air.wait.is_some() => air.rest(),
             None => {}
         }
-        let held = gases.iter().filter(|(_, gas)| !gas.recipe.loose).map(|(id, gas)| (gas.wait, Turn::Gas(id)));
+        let held =
+            gases.iter().filter(|(_, gas)| !gas.recipe.loose).map(|(id, gas)| (gas.wait, Turn::Gas(gas.rank(id))));
         let blasts = around.blasts.iter().enumerate().map(|(place, &(time, _))| (time, Turn::Blast(place)));
-        let stages = air.wait.map(|wait| Stage::ALL.map(|stage| (stage.wait(wait), Turn::Air(stage))));
+        let wait = air.wait.filter(|_| around.moves_air);
+        let stages = wait.map(|wait| Stage::ALL.map(|stage| (stage.wait(wait), Turn::Air(stage))));
         let due = held.chain(stages.into_iter().flatten()).chain(blasts).filter(|&(time, _)| time < dt);
         self.turns.extend(due.map(|(time, turn)| Reverse((time, turn, dt.min(time + longest)))));
         gases.values_mut().for_each(|gas| gas.flights.clear());
@@ -93,7 +101,7 @@ impl Schedule {
                     blast(&around.blasts[place].1, time, gases, air, walls, around.step.environment);
                     continue;
                 }
-                Turn::Gas(id) => self.tick_held(id, time, gases, air, around),
+                Turn::Gas(rank) => self.tick_held(rank.id, time, gases, air, around),
                 Turn::Air(Stage::Flow) => self.tick_air(time, gases, air, around),
                 Turn::Air(stage) if stage != air.next => {}
                 Turn::Air(Stage::Fit) => self.fit_air(time, gases, air, around),
@@ -105,8 +113,14 @@ impl Schedule {
         if air.wait.is_some() && dt > Ticks::ZERO {
             around.moving_walls().for_each(|wall| air.forget(wall.bounds(), around.step.environment.metre()));
         }
-        air.wait = air.wait.map(|wait| wait_after(wait, dt));
+        if around.moves_air {
+            air.wait = air.wait.map(|wait| wait_after(wait, dt));
+        }
         for gas in gases.values_mut() {
+            if gas.reached > dt {
+                gas.take_delay();
+                continue;
+            }
             gas.catch_up(dt, around, &mut self.gas.marked);
             if gas.recipe.loose && gas.recipe.decays() && gas.wait < dt {
                 // Its half-life keeps its time through a frame that is too long for the air.
@@ -128,7 +142,8 @@ impl Schedule {
 
     fn end_tick(id: u64, time: Ticks, gases: &mut IdMap<Gas>, air: &mut Air, around: &Surroundings) {
         let Some(gas) = gases.get_mut(id) else { return };
-        let (has_changed, share) = (gas.cloud.has_changed || gas.is_fading(), around.share(time));
+        let has_changed = gas.cloud.has_changed || gas.is_fading() || gas.end() <= gas.age + TICK;
+        let share = around.share(time);
         gas.set_off(share, around);
         gas.cloud.is_carried = false;
         if gas.part.is_some() {
@@ -164,7 +179,7 @@ impl Schedule {
                 gas.calm = 0;
             }
             let (mut survey, vents) = (mem::take(&mut gas.survey), mem::take(&mut self.vents));
-            self.flow(id, gases, &mut survey, &walls, environment, |flow| {
+            self.flow((id, time), gases, &mut survey, &walls, environment, |flow| {
                 flow.find_nodes();
                 flow.smother();
                 flow.wear(vents.iter());
@@ -190,12 +205,13 @@ impl Schedule {
             }
             riding.push(id);
         }
+        sort_compactly(&mut riding, |&a, &b| gases.get(a).map(|it| it.rank(a)) < gases.get(b).map(|it| it.rank(b)));
         self.list_vents(share, around);
         if air.begin(&self.vents, &walls, environment) {
-            riding.iter().for_each(|&id| self.pour_loose(id, gases, air, &walls, environment));
+            riding.iter().for_each(|&id| self.pour_loose((id, time), gases, air, &walls, environment));
             let mut survey = mem::take(&mut air.survey);
             for &id in &riding {
-                self.flow(id, gases, &mut survey, &walls, environment, |flow| {
+                self.flow((id, time), gases, &mut survey, &walls, environment, |flow| {
                     if !flow.cloud.is_carried {
                         flow.mix(air);
                     }
@@ -232,7 +248,7 @@ impl Schedule {
     /// While a cabin carries it, a loose gas is on a lattice of its own, and keeps its shape.
     fn pour_loose(
         &mut self,
-        id: u64,
+        (id, time): (u64, Ticks),
         gases: &mut IdMap<Gas>,
         air: &mut Air,
         walls: &Geometry,
@@ -243,7 +259,7 @@ impl Schedule {
         gas.cloud.origin = if is_carried { gas.cloud.origin } else { Vec3::ZERO };
         gas.survey.refresh(gas.cloud.lattice(environment), walls);
         let mut survey = mem::take(if is_carried { &mut gas.survey } else { &mut air.survey });
-        self.flow(id, gases, &mut survey, walls, environment, |flow| {
+        self.flow((id, time), gases, &mut survey, walls, environment, |flow| {
             flow.leave_where_thrown();
             flow.find_nodes();
             flow.smother();
@@ -255,14 +271,14 @@ impl Schedule {
 
     pub(super) fn flow(
         &mut self,
-        id: u64,
+        (id, time): (u64, Ticks),
         gases: &mut IdMap<Gas>,
         survey: &mut Survey,
         walls: &Geometry,
         environment: &Environment,
         act: impl FnOnce(&mut Flow),
     ) {
-        self.neighbours.find(id, gases, environment);
+        self.neighbours.find(id, time, gases, environment);
         let Some(mut cloud) = gases.get_mut(id).map(|gas| mem::take(&mut gas.cloud)) else { return };
         if let Some(gas) = gases.get(id) {
             let limits = Limits { others: gases, neighbours: &self.neighbours, floor: cloud.floor, walls, environment };
@@ -293,8 +309,9 @@ pub(crate) fn blast(
     walls: Geometry,
     environment: &Environment,
 ) {
-    for gas in gases.values_mut() {
-        if gas.throw(blast, 1.0 - (gas.wait - time).share_of(TICK).min(1.0), walls, environment) && gas.recipe.loose {
+    for gas in gases.values_mut().filter(|gas| gas.reached <= time + LATEST_BLAST) {
+        let phase = 1.0 - (gas.wait - time.max(gas.reached)).share_of(TICK).min(1.0);
+        if gas.throw(blast, phase, walls, environment) && gas.recipe.loose {
             air.wake();
         }
     }

@@ -5,6 +5,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use bytemuck::{Pod, Zeroable};
 use glam::UVec3;
 
 use super::chunk_table::ChunkTable;
@@ -32,6 +33,14 @@ struct Chunk {
     layers: Layers,
     /// The solid cells, merged: the first cell of each box, and the one past its last.
     boxes: Box<[[[u8; 3]; 2]]>,
+}
+
+/// The cells of one chunk that differ between two grids.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Patch {
+    chunk: u64,
+    flipped: Layers,
 }
 
 pub(super) fn cells([columns, rows, layers]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
@@ -110,12 +119,42 @@ impl TileGrid {
 
     /// Makes a solid cell open, or an open one solid.
     pub fn flip(&mut self, cell: UVec3) {
-        let index = self.index(cell / SIDE);
-        let chunk = self.chunks.get_mut(index);
-        let (mut layers, before) = (chunk.as_ref().map(|chunk| chunk.layers).unwrap_or_default(), digest(index, chunk));
-        layers[(cell.z % SIDE) as usize] ^= bit(cell.x, cell.y);
+        let mut flipped = Layers::default();
+        flipped[(cell.z % SIDE) as usize] = bit(cell.x, cell.y);
+        self.flip_in(self.index(cell / SIDE), flipped);
+    }
+
+    fn flip_in(&mut self, index: usize, flipped: Layers) {
+        let (layers, chunk) = (exclusive_or(self.layers(index), flipped), self.chunks.get_mut(index));
+        let before = digest(index, chunk);
         *chunk = Chunk::of(layers);
         self.digest = self.digest.wrapping_sub(before).wrapping_add(digest(index, chunk));
+    }
+
+    fn layers(&self, index: usize) -> Layers {
+        self.chunks.get(index).as_ref().map(|chunk| chunk.layers).unwrap_or_default()
+    }
+
+    /// What makes this grid of another of the same size, or that one of this.
+    pub(super) fn patches_from(&self, other: &Self) -> Vec<Patch> {
+        let patch =
+            |index| Patch { chunk: index as u64, flipped: exclusive_or(self.layers(index), other.layers(index)) };
+        (0..self.counts().element_product() as usize).map(patch).filter(|it| it.flipped != Layers::default()).collect()
+    }
+
+    /// None if any of them lies outside it.
+    pub(super) fn patched(&self, patches: &[Patch]) -> Option<Self> {
+        let (mut grid, counts) = (self.clone(), self.counts());
+        for &Patch { chunk, flipped } in patches {
+            let first_layer = chunk.checked_div((counts.x * counts.y).into())?.saturating_mul(SIDE.into());
+            let layers = u64::from(self.size.z).checked_sub(first_layer).filter(|&layers| layers > 0)?;
+            flipped
+                .iter()
+                .skip(layers as usize)
+                .all(|&cells| cells == 0)
+                .then(|| grid.flip_in(chunk as usize, flipped))?;
+        }
+        Some(grid)
     }
 
     /// The cells of each box in a chunk.
@@ -145,6 +184,10 @@ impl Chunk {
         }
         (!boxes.is_empty()).then(|| Arc::new(Self { layers, boxes: boxes.into() }))
     }
+}
+
+fn exclusive_or(a: Layers, b: Layers) -> Layers {
+    std::array::from_fn(|layer| a[layer] ^ b[layer])
 }
 
 fn bit(column: u32, row: u32) -> u64 {

@@ -4,6 +4,7 @@ mod chunk_table;
 mod floor;
 mod grid;
 mod mesh;
+mod named;
 mod pieces;
 mod placed;
 mod stored;
@@ -11,8 +12,11 @@ mod turned;
 mod wall;
 
 pub(crate) use floor::Floor;
+pub(crate) use named::NamedLevel;
 pub(crate) use placed::PlacedLevel;
 pub use wall::{Stops, WallRecipe, WallSettings};
+
+use std::sync::Arc;
 
 use glam::{Mat3, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
@@ -58,6 +62,7 @@ pub struct Level {
     has_roof: bool,
     lacks_floor: bool,
     stops: Option<Stops>,
+    name: Arc<str>,
     /// The first thing that was wrong with it.
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none", serialize_with = "stored::refuse")]
     fault: Option<Error>,
@@ -271,6 +276,19 @@ impl Level {
     #[must_use]
     pub fn with_stops(self, stops: Stops) -> Self {
         Self { stops: Some(stops), ..self }
+    }
+
+    /// What a [save that does not hold it](crate::World::save_naming_levels) calls it. It is no part of the hash.
+    #[must_use]
+    pub fn with_name(self, name: impl Into<Arc<str>>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// Takes the name of the node that holds it, unless it has one.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn or_named(self, name: &str) -> Self {
+        if self.name.is_empty() { self.with_name(name) } else { self }
     }
 
     /// None if it is not turned.

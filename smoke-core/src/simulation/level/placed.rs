@@ -4,7 +4,7 @@ use std::sync::Arc;
 use glam::{Mat3, UVec3, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::grid::{SIDE, TileGrid, cells};
+use super::grid::{Patch, SIDE, TileGrid, cells};
 use super::mesh::{ENDLESS, FLOOR, Mesh};
 use super::turned::{Turned, turned_bounds};
 use super::{Floor, Level, LevelId, Stops};
@@ -42,15 +42,19 @@ pub(crate) struct PlacedLevel {
     /// Whether an engine's node gave it, and so will give it again after a load or a restart.
     #[serde(default, serialize_with = "crate::simulation::save::unhashed")]
     pub is_a_nodes: bool,
+    #[serde(default, serialize_with = "crate::simulation::save::unhashed")]
+    pub name: Arc<str>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Tiles {
-    grid: TileGrid,
+#[derive(Clone, Debug)]
+pub(super) struct Tiles {
+    pub grid: TileGrid,
+    /// As the level was added, once any has changed.
+    pub first: Option<TileGrid>,
     /// The size of a cell along the world's axes, negative where the level is mirrored.
-    cell: Vec3,
+    pub cell: Vec3,
     /// Whether its rows run along y and its one layer is endless, rather than along z with layers going up.
-    is_2d: bool,
+    pub is_2d: bool,
 }
 
 impl PlacedLevel {
@@ -81,6 +85,7 @@ impl PlacedLevel {
             let are_upright = !given.are_voxels && !space.is_2d();
             let made = Tiles {
                 grid: given.grid,
+                first: None,
                 cell: if are_upright { cell.with_y(height) } else { cell },
                 is_2d: space.is_2d(),
             };
@@ -119,15 +124,28 @@ impl PlacedLevel {
             .map(|(stops, mesh)| join(mesh.digest, *stops as u64))
             .chain(turn.into_iter().flatten().map(bits));
         let first_digest = cells.chain([bits(origin), stops as u64]).chain(rest).fold(mesh.digest, join);
-        Ok(Self { id, origin, stops, mesh, tiles, first_digest, others, turn, is_a_nodes: false })
+        Ok(Self { id, origin, stops, mesh, tiles, first_digest, others, turn, is_a_nodes: false, name: level.name })
     }
 
     /// Carries on from the same level in another place.
     pub fn take_over(&mut self, old: Self) {
         self.is_a_nodes = old.is_a_nodes;
         if let Some((tiles, old)) = self.tiles.as_mut().zip(old.tiles) {
-            tiles.grid = old.grid;
+            (tiles.grid, tiles.first) = (old.grid, old.first);
         }
+    }
+
+    /// What has changed in its tiles since it was added.
+    pub(super) fn patches(&self) -> Vec<Patch> {
+        self.tiles.as_ref().map(Tiles::patches).unwrap_or_default()
+    }
+
+    /// As it was added, with these changes in place of its own. None if they do not fit it.
+    pub(super) fn patched(&self, patches: &[Patch]) -> Option<Self> {
+        let Some(tiles) = &self.tiles else { return patches.is_empty().then(|| self.clone()) };
+        let first = tiles.first.as_ref().unwrap_or(&tiles.grid);
+        let tiles = Tiles { grid: first.patched(patches)?, first: Some(first.clone()), ..*tiles };
+        Some(Self { tiles: Some(tiles), ..self.clone() })
     }
 
     /// Of its walls as they are now.
@@ -168,6 +186,7 @@ impl PlacedLevel {
     /// Makes a solid [cell](Self::cell) open, or an open one solid, and says where it is.
     pub fn flip(&mut self, cell: [u32; 3]) -> Aabb {
         let (Some(tiles), cell) = (&mut self.tiles, UVec3::from(cell)) else { return Aabb::EMPTY };
+        tiles.first.get_or_insert_with(|| tiles.grid.clone());
         tiles.grid.flip(cell);
         let bounds = tiles.bounds(&(cell..cell + 1));
         self.placed(bounds)
@@ -212,6 +231,10 @@ fn bits(vector: Vec3) -> u64 {
 }
 
 impl Tiles {
+    pub fn patches(&self) -> Vec<Patch> {
+        self.first.as_ref().map(|first| self.grid.patches_from(first)).unwrap_or_default()
+    }
+
     #[inline]
     fn bounds(&self, cells: &Range<UVec3>) -> Aabb {
         let corner = |cell: UVec3, depth: f32| match self.is_2d {

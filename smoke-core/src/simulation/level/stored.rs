@@ -4,8 +4,9 @@ use glam::Vec3;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::grid::TileGrid;
+use super::grid::{Patch, TileGrid};
 use super::mesh::Mesh;
+use super::placed::Tiles;
 use crate::limits::MAX_LEVEL_PIECES;
 use crate::simulation::save::{bytes, unhashed};
 use crate::simulation::space::in_range;
@@ -27,6 +28,12 @@ impl<T: bytemuck::NoUninit, F: Fn() -> Vec<T>> Serialize for Gathered<F> {
 /// A newtype, as `unhashed` writes one. RON tells that from its content.
 #[derive(Deserialize)]
 struct Records<T: bytemuck::Pod>(#[serde(deserialize_with = "bytes::deserialize::<_, T, _>")] Vec<T>);
+
+impl<T: bytemuck::Pod> Default for Records<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 struct StoredMesh<Slabs, Triangles> {
@@ -59,6 +66,32 @@ impl<'de> Deserialize<'de> for Mesh {
             && triangles.as_flattened().iter().all(|&corner| in_range(corner));
         let mesh = is_valid.then(|| Self::new(slabs, &triangles)).filter(|mesh| mesh.digest == digest);
         mesh.ok_or_else(|| D::Error::custom("impossible values in a level"))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredTiles<Grid, Patches> {
+    grid: Grid,
+    cell: Vec3,
+    is_2d: bool,
+    /// From the grid as it was added.
+    #[serde(default, serialize_with = "unhashed", bound(serialize = "Patches: Serialize"))]
+    patches: Patches,
+}
+
+impl Serialize for Tiles {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self { ref grid, cell, is_2d, .. } = self;
+        StoredTiles { grid, cell, is_2d, patches: Gathered(|| self.patches()) }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Tiles {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredTiles::<TileGrid, Records<Patch>> { grid, cell, is_2d, patches } =
+            StoredTiles::deserialize(deserializer)?;
+        let first = grid.patched(&patches.0).ok_or_else(|| D::Error::custom("impossible tiles in a level"))?;
+        Ok(Self { grid, first: (!patches.0.is_empty()).then_some(first), cell, is_2d })
     }
 }
 

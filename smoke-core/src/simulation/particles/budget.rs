@@ -39,21 +39,36 @@ impl Claim {
 
 /// The room of all pools, added up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Budget(u64);
+#[serde(transparent)]
+pub(crate) struct Budget {
+    given: u64,
+    /// A lower limit, while room is taken for what came over a network.
+    #[serde(skip)]
+    pub ceiling: Option<u64>,
+}
 
 impl Budget {
     /// One that has given out `room`, if the limit allows.
     pub fn of(room: u64) -> Result<Self, Error> {
-        if room > u64::from(MAX_PARTICLES) { Err(Error::TooManyParticles { wanted: room }) } else { Ok(Self(room)) }
+        let mut budget = Self::default();
+        budget.exchange(0, room).map(|()| budget)
+    }
+
+    pub fn given(&self) -> u64 {
+        self.given
     }
 
     /// Takes `wanted` in place of `held`, if the limit allows.
     pub fn exchange(&mut self, held: u64, wanted: u64) -> Result<(), Error> {
-        *self = Self::of(self.0 - held + wanted)?;
+        let wanted = self.given - held + wanted;
+        if wanted > u64::from(MAX_PARTICLES) || self.ceiling.is_some_and(|ceiling| wanted > ceiling) {
+            return Err(Error::TooManyParticles { wanted });
+        }
+        self.given = wanted;
         Ok(())
     }
 
     pub fn give_back(&mut self, held: u64) {
-        self.0 -= held;
+        self.given -= held;
     }
 }

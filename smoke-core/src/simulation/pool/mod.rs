@@ -5,6 +5,8 @@ mod rounding;
 pub use particle::{Particle, ParticleMut};
 pub(crate) use rounding::Dither;
 
+use std::ops::Range;
+
 use fearless_simd::{f32x16, prelude::*};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -163,6 +165,11 @@ impl<T: Copy + Default> Pool<T> {
         self.rounding.next(seconds, &self.ages, &self.positions, drift)
     }
 
+    /// Rounds from now on as a new pool does.
+    pub(crate) fn forget_steps(&mut self) {
+        self.rounding = Rounding::default();
+    }
+
     /// [`grow_older`](Self::grow_older), for a step that has begun.
     pub(crate) fn age(&mut self, level: SimdLevel, mut seconds: f32, dither: Option<Dither>) {
         if let Some(dither) = dither {
@@ -212,6 +219,24 @@ impl<T: Copy + Default> Pool<T> {
                 let freed = &freed[..std::mem::take(&mut count)];
                 each_channel!(@ [sizes colors extras] self channel () swap_remove_all(channel, freed));
             }
+        }
+    }
+
+    /// Kills every particle, and has room for about this many.
+    pub(crate) fn clear_for(&mut self, count: usize) {
+        self.clear();
+        if !(count..=count + count / 2 + 64).contains(&self.capacity()) {
+            *self = Self::default();
+            self.raise_capacity((count + count / 16) as u32);
+        }
+    }
+
+    /// Adds some of another's particles, and makes room for them.
+    #[inline]
+    pub(crate) fn append(&mut self, other: &Self, slots: Range<usize>) {
+        if !slots.is_empty() {
+            each_channel!(self => mine, other => theirs; mine.extend_from_slice(&theirs[slots.clone()]));
+            self.capacity = self.capacity.max(self.len() as u32);
         }
     }
 

@@ -8,11 +8,24 @@ use std::fmt::Display;
 use rmp::{Marker, decode};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Visitor};
 
+use super::Allowance;
+
 /// State is nested far less deeply. This keeps a forged save from using up the stack.
 const MAX_DEPTH: u32 = 64;
+/// A list takes up to this many times the size of its items, as it grows and is then made into something else.
+const GROWTH: usize = 4;
+/// What an allocation takes beside its bytes.
+const OVERHEAD: usize = 32;
+/// The most items that room is made for before they have been read.
+const MOST_AHEAD: u32 = 16;
+/// Baking one takes dozens of times its bytes. No save that is opened on an allowance has any.
+const LEVEL: &str = "PlacedLevel";
 
-pub(super) fn decode<T: DeserializeOwned>(body: &[u8]) -> Option<T> {
-    T::deserialize(&mut Decoder { unread: body, depth: 0 }).ok()
+pub(super) fn decode<T: DeserializeOwned>(body: &[u8], allowance: &mut Allowance) -> Option<T> {
+    let mut decoder = Decoder { unread: body, depth: 0, allowance: *allowance };
+    let value = T::deserialize(&mut decoder).ok();
+    *allowance = decoder.allowance;
+    value
 }
 
 /// It holds no cause: the checksum was right, so the save is forged, and no user can mend it.
@@ -31,6 +44,7 @@ type Decoded<T> = Result<T, Damaged>;
 struct Decoder<'de> {
     unread: &'de [u8],
     depth: u32,
+    allowance: Allowance,
 }
 
 impl<'de> Decoder<'de> {
@@ -70,6 +84,21 @@ impl<'de> Decoder<'de> {
     fn bytes(&mut self) -> Decoded<&'de [u8]> {
         let length = decode::read_bin_len(&mut self.unread).or(Err(Damaged))?;
         self.take(length)
+    }
+
+    fn kept_text(&mut self) -> Decoded<&'de str> {
+        let text = self.text()?;
+        self.spend(2 * (text.len() + OVERHEAD)).map(|()| text)
+    }
+
+    fn kept_bytes(&mut self) -> Decoded<&'de [u8]> {
+        let bytes = self.bytes()?;
+        self.spend(bytes.len() + OVERHEAD).map(|()| bytes)
+    }
+
+    #[inline(never)]
+    fn spend(&mut self, bytes: usize) -> Decoded<()> {
+        self.allowance.take(bytes, 1).or(Err(Damaged))
     }
 
     fn open_array(&mut self) -> Decoded<Items<'_, 'de>> {
@@ -122,8 +151,9 @@ impl<'de> de::Deserializer<'de> for &mut Decoder<'de> {
         unsigned => visit_u64: deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64;
         signed => visit_i64: deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64;
         float => visit_f64: deserialize_f32 deserialize_f64;
-        text => visit_borrowed_str: deserialize_char deserialize_str deserialize_string deserialize_identifier;
-        bytes => visit_borrowed_bytes: deserialize_bytes deserialize_byte_buf;
+        text => visit_borrowed_str: deserialize_char deserialize_identifier;
+        kept_text => visit_borrowed_str: deserialize_str deserialize_string;
+        kept_bytes => visit_borrowed_bytes: deserialize_bytes deserialize_byte_buf;
     }
 
     fn is_human_readable(&self) -> bool {
@@ -181,7 +211,10 @@ impl<'de> de::Deserializer<'de> for &mut Decoder<'de> {
         items.close().map(|()| value)
     }
 
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Decoded<V::Value> {
+    fn deserialize_struct<V: Visitor<'de>>(self, name: &str, _: &[&str], visitor: V) -> Decoded<V::Value> {
+        if name == LEVEL && !self.allowance.is_endless() {
+            return Err(Damaged);
+        }
         self.deserialize_map(visitor)
     }
 
@@ -213,11 +246,12 @@ impl<'de> de::SeqAccess<'de> for Items<'_, 'de> {
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Decoded<Option<T::Value>> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
         self.left = left;
+        self.decoder.spend(GROWTH * size_of::<T::Value>())?;
         seed.deserialize(&mut *self.decoder).map(Some)
     }
 
     fn size_hint(&self) -> Option<usize> {
-        Some(self.left as usize)
+        Some(self.left.min(MOST_AHEAD) as usize)
     }
 }
 
@@ -316,6 +350,10 @@ mod tests {
             records: vec![7; 100],
             last: 9,
         }
+    }
+
+    fn decode<T: DeserializeOwned>(body: &[u8]) -> Option<T> {
+        super::decode(body, &mut { Allowance::ENDLESS })
     }
 
     fn encoded(value: &impl Serialize) -> Vec<u8> {

@@ -3,12 +3,15 @@
 //! The value is MessagePack with named fields and variants. So state grows with no migration: a new field takes
 //! `#[serde(default)]`, and a renamed one `#[serde(alias)]`. Long arrays go through [`bytes`].
 
+mod allowance;
 pub(crate) mod bytes;
 mod decode;
+pub(crate) mod deflated;
 mod encode;
 mod format_1;
 mod hash;
 
+pub(crate) use allowance::Allowance;
 pub(crate) use hash::{hash, unhashed};
 
 use rmp::encode::ByteBuf;
@@ -24,26 +27,38 @@ use encode::encode;
 const VERSION: u32 = 3;
 
 pub(crate) fn seal(magic: [u8; 4], value: &impl Serialize) -> Vec<u8> {
+    seal_with(magic, |bytes| encode(value, bytes))
+}
+
+fn seal_with(magic: [u8; 4], write: impl FnOnce(&mut ByteBuf)) -> Vec<u8> {
     let mut bytes = ByteBuf::from_vec([magic, VERSION.to_le_bytes()].concat());
-    encode(value, &mut bytes);
+    write(&mut bytes);
     let mut bytes = bytes.into_vec();
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
     bytes
 }
 
 pub(crate) fn open<T: DeserializeOwned>(magic: [u8; 4], bytes: &[u8]) -> Result<T, Error> {
+    let allowance = &mut { Allowance::ENDLESS };
+    let value = match unseal(magic, bytes)? {
+        (1, body) => format_1::migrate(magic, body).and_then(|body| decode(&body, allowance)),
+        (_, body) => decode(body, allowance),
+    };
+    value.ok_or(Error::DamagedSave)
+}
+
+/// The version, and the bytes of the value.
+fn unseal(magic: [u8; 4], bytes: &[u8]) -> Result<(u32, &[u8]), Error> {
     if !bytes.starts_with(&magic) && !magic.starts_with(bytes) {
         return Err(Error::NotASave);
     }
     let (sealed, checksum) = bytes.split_last_chunk().ok_or(Error::DamagedSave)?;
     let (&[_, _, _, _, version @ ..], body) = sealed.split_first_chunk::<8>().ok_or(Error::DamagedSave)?;
-    let value = match u32::from_le_bytes(version) {
-        found if found > VERSION => return Err(Error::NewerSave { found, supported: VERSION }),
-        found if found == 0 || xxh3_64(sealed) != u64::from_le_bytes(*checksum) => None,
-        1 => format_1::migrate(magic, body).and_then(|body| decode(&body)),
-        _ => decode(body),
-    };
-    value.ok_or(Error::DamagedSave)
+    match u32::from_le_bytes(version) {
+        found if found > VERSION => Err(Error::NewerSave { found, supported: VERSION }),
+        found if found == 0 || xxh3_64(sealed) != u64::from_le_bytes(*checksum) => Err(Error::DamagedSave),
+        found => Ok((found, body)),
+    }
 }
 
 #[cfg(test)]

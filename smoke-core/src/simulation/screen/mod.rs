@@ -13,14 +13,17 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::optics::{Sink, Source};
+use crate::simulation::cue::stream_of;
 use crate::simulation::geometry::Geometry;
 use crate::simulation::particles::budget::Budget;
+use crate::simulation::particles::random::join;
 use crate::simulation::particles::{Particles, Trim};
 use crate::simulation::state::{Edge, Edges};
 use crate::simulation::state::{checked, clone_by_field};
 use crate::simulation::step::Ticks;
+use crate::simulation::tape::{Head, Recorded, Tape};
 use crate::{Counts, Environment, Error, Event, Key, Outcome, Path, Point, Space, Step};
-use puffs::Puffs;
+use puffs::{Landing, Puffs};
 use rack::Charges;
 use vent::Venting;
 
@@ -58,9 +61,15 @@ pub struct Screen {
     #[serde(deserialize_with = "checked")]
     blinded: Edges<u64>,
     retired: bool,
+    /// What the key of its next press follows from, if it was added with a key.
+    #[serde(default)]
+    seed: Option<u64>,
+    /// The key of its last press.
+    #[serde(default)]
+    press: Option<u64>,
 }
 
-clone_by_field!(Screen { entity, plan, clock, rack, vent, puffs, blinded, retired });
+clone_by_field!(Screen { entity, plan, clock, rack, vent, puffs, blinded, retired, seed, press });
 
 impl Screen {
     /// A screen with a full rack, whose events name `entity`.
@@ -74,7 +83,8 @@ impl Screen {
     pub(crate) fn planned(entity: u64, plan: Plan) -> Self {
         let (rack, mut puffs) = (Charges::full(&plan.screen), Puffs::default());
         puffs.fit(&plan, entity);
-        Self { entity, plan, clock: Ticks::ZERO, rack, vent: None, puffs, blinded: Edges::default(), retired: false }
+        let (clock, vent, blinded, retired, seed, press) = Default::default();
+        Self { entity, plan, clock, rack, vent, puffs, blinded, retired, seed, press }
     }
 
     /// Its owner.
@@ -172,19 +182,38 @@ impl Screen {
 
     /// One press: spends a charge and begins to vent, or finds the rack empty. During a vent it does nothing.
     pub fn deploy(&mut self, events: &mut Vec<Event>) -> Outcome {
+        self.deploy_cued(None, Ticks::ZERO, events)
+    }
+
+    /// A press that has an age leaves its vent at the start, to be [made up](Self::make_up_press).
+    pub(crate) fn deploy_cued(&mut self, key: Option<u64>, age: Ticks, events: &mut Vec<Event>) -> Outcome {
         let entity = self.entity;
         if self.is_venting() || self.retired {
             return Outcome::Ignored(if self.retired { "the screen is retired" } else { "the screen is venting" });
         }
+        if key.is_some() && key == self.press {
+            return Outcome::Ignored("the screen has had this press already");
+        }
         self.recharge(Ticks::ZERO, events);
+        // The clock of any other rack has run all along.
+        let earned = if self.rack.charges == self.recipe().max_charges { age } else { Ticks::ZERO };
         if self.rack.spend() {
             events.push(Event::Deployed { entity, charges: self.rack.charges });
             self.vent = Some(Venting::default()).filter(|vent| vent.is_open(self.recipe()));
-            self.recharge(Ticks::ZERO, events);
+            self.seed = self.seed.map(stream_of);
+            self.press = key.or(self.seed);
+            // The eddies go by this clock.
+            self.clock = if self.press.is_some() { Ticks::ZERO } else { self.clock - age };
+            self.recharge(earned, events);
         } else {
             events.push(Event::Depleted { entity });
         }
         Outcome::Done
+    }
+
+    /// Has the smoke of its presses follow from a key, or with none from its entity.
+    pub(crate) fn set_key(&mut self, key: Option<u64>) {
+        (self.seed, self.press) = (key, None);
     }
 
     fn recharge(&mut self, dt: Ticks, events: &mut Vec<Event>) {
@@ -197,30 +226,44 @@ impl Screen {
         if !path.is_valid() {
             return Outcome::BAD_POINT;
         }
-        let Self { entity, plan, rack, .. } = self;
+        self.run(step, path, None, events);
+        self.puffs.shrink(&self.plan);
+        Outcome::Done
+    }
+
+    /// Runs the last press alone through a step that it has missed. It has dropped so many puffs so far.
+    pub(crate) fn make_up_press(&mut self, step: &Step, path: Path, dropped: &mut usize, events: &mut Vec<Event>) {
+        *dropped += self.run(step, path, Some(*dropped), events);
+    }
+
+    /// With a number of the `newest` puffs, the others and the rack wait. Returns how many it has dropped.
+    fn run(&mut self, step: &Step, path: Path, newest: Option<usize>, events: &mut Vec<Event>) -> usize {
+        let Self { entity, plan, rack, press, .. } = self;
         let (entity, recipe, space) = (*entity, &plan.screen, step.environment.space);
         let due = self.vent.as_mut().map(|vent| vent.advance(recipe, step.dt)).unwrap_or_default();
         self.vent = self.vent.filter(|vent| vent.is_open(recipe));
 
         // The rack is run up to each drop, so that events are in the same order at any frame rate.
         let mut reached = Ticks::ZERO;
+        let mut recharge_until = |time: Ticks, events: &mut Vec<Event>| {
+            let dt = if newest.is_some() { Ticks::ZERO } else { time - std::mem::replace(&mut reached, time) };
+            rack.recharge(recipe, dt, |charges| events.push(Event::Recharged { entity, charges }));
+        };
         let drops = (0..due.count).map(|index| {
             let time = due.time(index);
-            rack.recharge(recipe, time - reached, |charges| events.push(Event::Recharged { entity, charges }));
-            reached = time;
+            recharge_until(time, events);
             let car = path.at(time.share_of(step.dt));
             let position = space.confine(car.position - car.heading(space) * recipe.drop_back)
                 + if space.is_2d() { Vec3::ZERO } else { space.up() * recipe.puff_y };
             let geometry = step.geometry_at(time.share_of(step.dt));
             let position = geometry.place_source(space.confine(car.position), position, Vec3::ZERO);
             events.push(Event::Dropped { entity, position });
-            (time, position)
+            Landing { time, position, key: press.map(|key| join(stream_of(key), (due.since_press + time).0)) }
         });
-        self.puffs.step(plan, &step.keeping_sides(true), self.clock, drops);
-        self.puffs.shrink(plan);
-        self.recharge(step.dt - reached, events);
+        self.puffs.step(plan, (&step.keeping_sides(true), self.clock), newest, drops);
+        recharge_until(step.dt, events);
         self.clock = self.clock.ticked(step.dt);
-        Outcome::Done
+        due.count as usize
     }
 
     /// Reports who has entered or left, given every entity that has its `pursuer_tag`. Call it after each step.
@@ -321,5 +364,23 @@ impl Screen {
 impl Source for Screen {
     fn visit(&self, sink: &mut dyn Sink) {
         self.visit_trimmed(&Trim::none(), sink);
+    }
+}
+
+impl Recorded for Screen {
+    fn still(&self) -> Self {
+        Self { plan: self.plan.clone(), puffs: self.puffs.hollow(), blinded: Edges::default(), ..*self }
+    }
+
+    fn fits(&self, still: &Self) -> bool {
+        self.puffs.slots.len() == still.puffs.slots.len() && self.plan.puff == still.plan.puff
+    }
+
+    fn record(&self, tape: &mut Tape) {
+        self.puffs.slots.iter().for_each(|slot| tape.add_particles(&slot.stream.particles));
+    }
+
+    fn play_back(&mut self, tape: &mut Head) {
+        self.puffs.slots.iter_mut().for_each(|slot| tape.particles(&mut slot.stream.particles));
     }
 }

@@ -19,6 +19,15 @@ pub struct Puff {
     pub age: f32,
 }
 
+/// When in a step a puff lands, and where.
+#[derive(Clone, Copy)]
+pub(super) struct Landing {
+    pub time: Ticks,
+    pub position: Vec3,
+    /// With one, its smoke owes nothing to earlier puffs.
+    pub key: Option<u64>,
+}
+
 /// An emitter that is made once, and moved to each puff that it serves.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Slot {
@@ -74,6 +83,12 @@ impl Puffs {
         let (newer, older) = self.slots[..self.in_use].split_at(self.next);
         let puff = |slot: &Slot| Some(Puff { position: slot.position, age: slot.age?.seconds() as f32 });
         older.iter().chain(newer).filter_map(puff)
+    }
+
+    /// As many slots, all of them empty.
+    pub fn hollow(&self) -> Self {
+        let empty = |_| Slot { position: Vec3::ZERO, age: None, stream: Stream::new(0) };
+        Self { slots: self.slots.iter().map(empty).collect(), ..Self::default() }
     }
 
     pub fn end_all(&mut self) {
@@ -135,25 +150,36 @@ impl Puffs {
         self.slots.iter_mut().for_each(|slot| slot.stream.restyle(&plan.puff, step, slot.position, widen));
     }
 
-    /// Runs every slot through a step that begins at `clock`. `drops` says when and where new puffs land, in order,
-    /// and has no more of them than the ring has slots.
-    pub fn step(&mut self, plan: &Plan, step: &Step, clock: Ticks, mut drops: impl Iterator<Item = (Ticks, Vec3)>) {
+    /// Runs the slots through a step that begins at `clock`: all of them, or only so many of the `newest` and those that
+    /// get a puff. `drops` are in order, and no more than the ring has slots.
+    pub fn step(
+        &mut self,
+        plan: &Plan,
+        (step, clock): (&Step, Ticks),
+        newest: Option<usize>,
+        mut drops: impl Iterator<Item = Landing>,
+    ) {
         let (ring, spare) = self.slots.split_at_mut(self.in_use);
         let (newer, older) = ring.split_at_mut(self.next);
-        let end = clock + step.dt;
-        for slot in older.iter_mut().chain(newer) {
-            let Some((time, position)) = drops.next() else {
-                slot.step(plan, step, end);
-                continue;
-            };
-            slot.step(plan, &step.part(Ticks::ZERO, time), clock + time);
+        let (end, resting) = (clock + step.dt, newest.map_or(0, |newest| self.in_use.saturating_sub(newest)));
+        for (index, slot) in older.iter_mut().chain(newer).enumerate() {
+            let landing = drops.next();
+            match landing {
+                _ if index < resting => {}
+                Some(Landing { time, .. }) => slot.step(plan, &step.part(Ticks::ZERO, time), clock + time),
+                None => slot.step(plan, step, end),
+            }
+            let Some(Landing { time, position, key }) = landing else { continue };
             (slot.position, slot.age) = (position, Some(Ticks::ZERO));
-            slot.stream.restart(&plan.puff);
+            match key {
+                Some(key) => slot.stream.start_as(key),
+                None => slot.stream.restart(&plan.puff),
+            }
             slot.end_if_old(plan);
             slot.step(plan, &step.part(time, step.dt), end);
             self.next = (self.next + 1) % self.in_use;
         }
-        spare.iter_mut().for_each(|slot| slot.step(plan, step, end));
+        spare.iter_mut().filter(|_| newest.is_none()).for_each(|slot| slot.step(plan, step, end));
     }
 }
 

@@ -17,6 +17,8 @@ pub(super) struct Drops {
     pub count: u64,
     first: Ticks,
     interval: Ticks,
+    /// From the press to the start of the step.
+    pub since_press: Ticks,
 }
 
 impl Drops {
@@ -49,7 +51,7 @@ impl Venting {
         }
         let latest = self.elapsed.min(closes - Ticks(1));
         let count = (latest - first).0.checked_div(interval.0).unwrap_or(0) + 1;
-        let drops = Drops { count, first: first - start, interval };
+        let drops = Drops { count, first: first - start, interval, since_press: start };
         self.last_drop = Some(start + drops.time(count - 1));
         drops.last(recipe.max_puffs.into())
     }

@@ -21,6 +21,8 @@ pub(crate) struct Carve {
     pub lifetime: Ticks,
     #[serde(default)]
     pub hold: Ticks,
+    #[serde(default)]
+    pub key: Option<u64>,
 }
 
 /// The carves that are open, in a tree, so that smoke pays only for those near it.
@@ -41,11 +43,15 @@ impl Carves {
         self.open.reserve(more);
     }
 
-    pub fn add(&mut self, carve: Carve) {
+    /// It takes the place of any that has its key, and returns the bounds of that one.
+    pub fn add(&mut self, carve: Carve) -> Aabb {
+        let taken = carve.key.and_then(|_| self.open.iter().position(|other| other.key == carve.key));
+        let replaced = taken.map_or(Aabb::EMPTY, |place| self.open.remove(place).bounds());
         if carve.is_open() && self.open.len() < MAX_CARVES {
             self.open.push(carve);
-            self.tree.forget();
         }
+        self.tree.forget();
+        replaced
     }
 
     pub fn step(&mut self, dt: Ticks) {

@@ -23,6 +23,8 @@ struct Timer {
     /// It stays open for the first, and then narrows evenly over the second.
     hold: Ticks,
     closing: Ticks,
+    #[serde(default)]
+    key: Option<u64>,
 }
 
 impl Timer {
@@ -44,8 +46,18 @@ impl Holes {
         &self.open
     }
 
-    pub fn add(&mut self, hole: Hole, age: Ticks, [hold, closing]: [Ticks; 2]) {
-        let timer = Timer { radius: hole.radius, age, hold, closing };
+    /// Copies another's holes as they are now, with nothing to close them.
+    pub fn copy_to_look_at(&mut self, other: &Self) {
+        self.open.clone_from(&other.open);
+    }
+
+    /// It takes the place of any that has its key.
+    pub fn add(&mut self, hole: Hole, key: Option<u64>, age: Ticks, [hold, closing]: [Ticks; 2]) {
+        if let Some(place) = key.and_then(|_| self.timers.iter().position(|timer| timer.key == key)) {
+            self.open.remove(place);
+            self.timers.remove(place);
+        }
+        let timer = Timer { radius: hole.radius, age, hold, closing, key };
         let has_length = hole.from.distance_squared(hole.to) >= f32::MIN_POSITIVE;
         if timer.is_open() && hole.radius > 0.0 && has_length && self.open.len() < MAX_CARVES {
             self.open.push(Hole { radius: timer.radius_now(), ..hole });

@@ -93,7 +93,7 @@ impl SightIndex {
         clouds.forget_tree();
     }
 
-    /// The balls within a region have grown weaker.
+    /// The balls within a region have other strengths.
     pub fn forget_balls_within(&mut self, region: Aabb) {
         for cloud in self.0.get_mut().into_iter().flat_map(|clouds| &mut clouds.all) {
             if cloud.extent.get().is_some_and(|extent| extent.bounds.overlaps(&region)) {

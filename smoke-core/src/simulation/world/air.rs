@@ -7,9 +7,9 @@ use crate::simulation::gas::{self, Surroundings};
 use crate::simulation::geometry::{BroadPhase, Geometry};
 use crate::simulation::particles::Particles;
 use crate::simulation::settings::rule;
-use crate::simulation::state::checked;
+use crate::simulation::state::{IdMap, checked};
 use crate::simulation::step::Ticks;
-use crate::{Error, Outcome, Point, Step, Vec3, VentRecipe, VentSettings};
+use crate::{Error, Gas, Outcome, Path, Point, Step, Vec3, VentRecipe, VentSettings};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Vent {
@@ -28,12 +28,25 @@ pub(super) struct Blasts {
     effects: Vec<u64>,
     /// How many of them the gases have met on time.
     met: usize,
+    /// Those that particles have yet to meet, each with its effect and the seconds since.
+    waiting: Vec<(Blast, u64, f32)>,
 }
 
 impl Blasts {
     pub fn add(&mut self, time: Ticks, blast: Blast, effect: u64) {
         self.timed.push((time, blast));
         self.effects.push(effect);
+    }
+
+    /// Ends a step whose end is `before` the present. The gases meet those that they have not, and particles wait.
+    pub fn put_off(&mut self, step: &Step, before: Ticks, gases: &mut IdMap<Gas>, air: &mut air::Air) {
+        for (index, ((time, blast), effect)) in self.timed.drain(..).zip(self.effects.drain(..)).enumerate() {
+            self.waiting.push((blast, effect, (step.dt - time + before).seconds() as f32));
+            if index >= self.met {
+                let walls = step.geometry_at(1.0).without_colliders();
+                gas::blast(&blast, Ticks::ZERO, gases, air, walls, step.environment);
+            }
+        }
     }
 }
 
@@ -89,8 +102,15 @@ impl World {
         Ok(())
     }
 
-    /// Moves the air and all gases.
-    pub(super) fn step_air(&mut self, step: &Step, broad_phase: &BroadPhase, air: &mut air::Air) {
+    /// Moves all gases, and perhaps the air. `way` makes an entity's way through the update into that through this step.
+    pub(super) fn step_gases(
+        &mut self,
+        step: &Step,
+        moving: Option<&BroadPhase>,
+        air: &mut air::Air,
+        moves_air: bool,
+        way: &dyn Fn(u64, Path) -> Path,
+    ) {
         let State { gases, entities, vents, .. } = &mut self.state;
         let (space, unit) = (step.environment.space, step.environment.unit_volume());
         let running = || vents.iter().filter(|(_, vent)| vent.recipe.flow != 0.0);
@@ -101,22 +121,17 @@ impl World {
                 Draught { position: pose.position, heading: pose.heading(space), flow: vent.recipe.flow / unit }
             }));
         };
-        let (path_of, blasts) = (&|entity| entities.path(entity), &self.scratch.blasts.timed);
+        let (path_of, blasts) = (&|entity| way(entity, entities.path(entity)), &self.scratch.blasts.timed);
         let has_vents = running().next().is_some();
-        let around = Surroundings { step, broad_phase, path_of, list_vents: &list_vents, has_vents, blasts };
+        let around = Surroundings { step, moving, moves_air, path_of, list_vents: &list_vents, has_vents, blasts };
         self.scratch.schedule.run(gases, air, &around);
         self.scratch.blasts.met = blasts.len();
     }
 
-    /// Runs when every particle has reached the update's end.
-    pub(super) fn finish_blasts(&mut self, step: &Step) {
-        let (Blasts { timed, effects, met }, state) = (&mut self.scratch.blasts, &mut self.state);
-        for (index, ((time, blast), effect)) in timed.drain(..).zip(effects.drain(..)).enumerate() {
-            let (ago, walls) = ((step.dt - time).seconds() as f32, step.geometry.without_colliders().at(1.0));
-            state.throw_particles(&blast, ago, Some(effect), &walls);
-            if index >= *met {
-                gas::blast(&blast, Ticks::ZERO, &mut state.gases, &mut state.air, walls, step.environment);
-            }
+    /// Runs when every particle has reached the end of the steps that the blasts were [put off](Blasts::put_off) in.
+    pub(super) fn finish_blasts(&mut self, walls: Geometry) {
+        for (blast, effect, ago) in self.scratch.blasts.waiting.drain(..) {
+            self.state.throw_particles(&blast, ago, Some(effect), &walls.without_colliders());
         }
     }
 }
@@ -128,6 +143,7 @@ impl State {
             blast.hit(&mut particles.pool, drag.unwrap_or(burst_drag), ago, walls);
         };
         throw(&mut self.bursts.particles, None);
+        self.cued_bursts.particles_mut().for_each(|particles| throw(particles, None));
         self.emitters.values_mut().for_each(|mounted| mounted.emitter.lend_smoke(&mut throw));
         self.screens.values_mut().for_each(|screen| screen.lend_smoke(&mut throw));
         self.effects.playing.iter_mut().filter(|it| Some(it.id) != spared).for_each(|it| it.lend_smoke(&mut throw));

@@ -1,7 +1,9 @@
 use std::borrow::Borrow;
 
-use super::World;
-use crate::{BurstSettings, Outcome, Point, Producer, Step};
+use super::late::Latecomer;
+use super::{Cued, World};
+use crate::simulation::{burst, cue};
+use crate::{BurstSettings, Cue, Outcome, Point, Producer, Step};
 
 impl World {
     /// A small, dark cloud on the bottom layer.
@@ -21,18 +23,43 @@ impl World {
 
     /// Any of the three, with options. What does not fit the budget is [counted](Self::counts) as refused.
     pub fn burst<const N: usize>(&mut self, at: impl Point<N>, settings: impl Borrow<BurstSettings>) -> Outcome {
-        let Self { state, scratch, .. } = self;
-        scratch.sight.forget_producer(Producer::Bursts);
-        let geometry = scratch.broad_phase.get_or_rebuild(|broad_phase| state.fill_broad_phase(broad_phase)).geometry();
-        state.bursts.add_among(&Step { geometry, ..Step::instant(&state.environment) }, at, settings.borrow())
+        self.uncued().burst(at, settings)
     }
 
     pub(super) fn step_bursts(&mut self, step: &Step) {
         let state = &mut self.state;
         state.bursts.step(step);
+        state.cued_bursts.step(step, &mut state.budget, &mut state.departed);
         let pool = &mut state.bursts.particles.pool;
         let held = pool.capacity();
         pool.lower_capacity(step.environment.recipe.max_particles);
         state.budget.give_back((held - pool.capacity()) as u64);
+    }
+}
+
+impl Cued<'_> {
+    /// See [`World::burst`]. With a key or an age it is outside the budget of the other bursts, so it is always whole.
+    pub fn burst<const N: usize>(self, at: impl Point<N>, settings: impl Borrow<BurstSettings>) -> Outcome {
+        let Self { world: World { state, scratch, .. }, cue } = self;
+        scratch.sight.forget_producer(Producer::Bursts);
+        let geometry = scratch.broad_phase.get_or_rebuild(|broad_phase| state.fill_broad_phase(broad_phase)).geometry();
+        let step = Step { geometry, ..Step::instant(&state.environment) };
+        if cue == Cue::default() {
+            return state.bursts.add_among(&step, at, settings.borrow());
+        }
+        let (age, burst) = match (cue.checked_age(), burst::admit(step.environment, at, settings.borrow())) {
+            (Ok(age), Ok(burst)) => (age, burst),
+            (Err(_), _) => return Outcome::BAD_AGE,
+            (_, Err(outcome)) => return outcome,
+        };
+        let first = cue.key.map_or(state.bursts.next_number, cue::stream_of);
+        let Ok(count) = state.cued_bursts.add(first, burst, &step, &mut state.budget) else {
+            return Outcome::Ignored("there would be too many particles");
+        };
+        if cue.key.is_none() {
+            state.bursts.next_number = first.wrapping_add(count);
+        }
+        state.late.set(Latecomer::Burst(first), age, false);
+        Outcome::Done
     }
 }

@@ -1,13 +1,13 @@
 use std::mem;
 
-use super::World;
-use super::air::Blasts;
+use super::late::Latecomer;
+use super::requests::Asker;
 use super::state::State;
+use super::{Cued, World};
 use crate::limits::MAX_PLAYING_PARTS;
-use crate::simulation::effect::{Playing, Release, Request};
-use crate::simulation::space::in_range;
+use crate::simulation::effect::Playing;
 use crate::simulation::step::Ticks;
-use crate::{Effect, EffectId, Error, Event, GasId, Path, Play, Producer, Step, Vec3};
+use crate::{Cue, Effect, EffectId, Error, Event, Path, Play, Point, Producer, Step, Vec3};
 
 impl World {
     /// Plays an effect at a point. It is an [`Effect`], one of the library's, or a [`Play`] of either.
@@ -18,17 +18,10 @@ impl World {
     /// Names what is not finite or comes out too large, or says that there would be too many particles or effects.
     pub fn play_at<const N: usize>(
         &mut self,
-        position: impl crate::Point<N>,
+        position: impl Point<N>,
         effect: impl Into<Play>,
     ) -> Result<EffectId, Error> {
-        let play = effect.into();
-        let mut pose = play.pose(self.space(), position.into_vec3())?;
-        if play.normal != Vec3::ZERO {
-            pose.position = self.broad_phase().geometry().at(1.0).surface(pose.position, play.normal);
-        }
-        let playing = self.state.start(&play, None, pose.into())?;
-        playing.keeps_side = play.normal != Vec3::ZERO;
-        Ok(EffectId(playing.id))
+        self.uncued().play_at(position, effect)
     }
 
     /// Plays an effect that moves and turns with an entity.
@@ -38,11 +31,7 @@ impl World {
     /// # Errors
     /// As for [`play_at`](Self::play_at).
     pub fn play(&mut self, entity: u64, effect: impl Into<Play>) -> Result<EffectId, Error> {
-        let mut play = effect.into();
-        play.owner.get_or_insert(entity);
-        let id = EffectId(self.state.start(&play, Some(entity), self.state.entities.path(entity))?.id);
-        self.state.entity(entity);
-        Ok(id)
+        self.uncued().play(entity, effect)
     }
 
     /// What is playing under a handle, unless that is stale.
@@ -95,10 +84,11 @@ impl World {
         &mut self,
         entity: u64,
         id: Option<EffectId>,
+        cue: Cue,
         mut play: Play,
     ) -> Result<EffectId, Error> {
         let Some((id, place)) = id.and_then(|id| Some((id, self.state.effects.place_of(id.0)?))) else {
-            return self.play(entity, play);
+            return self.cued(cue).play(entity, play);
         };
         let playing = &self.state.effects.playing[place];
         play.owner = playing.owner;
@@ -113,13 +103,37 @@ impl World {
     }
 
     fn restart_effect(&mut self, place: usize, play: &Play) -> Result<(), Error> {
-        let Playing { id, entity, path, keeps_side, .. } = self.state.effects.playing[place];
-        let mut new = self.state.prepare_effect(id, play, entity, path)?;
+        let Playing { id, key, entity, path, keeps_side, .. } = self.state.effects.playing[place];
+        let mut new = self.state.prepare_effect((id, key), play, entity, path)?;
         new.keeps_side = keeps_side;
-        let mut old = mem::replace(&mut self.state.effects.playing[place], new);
-        old.entity = None;
-        self.discard_effect(old);
+        self.put_effect(new);
         Ok(())
+    }
+
+    fn start_effect(&mut self, play: &Play, entity: Option<u64>, path: Path, cue: Cue) -> Result<EffectId, Error> {
+        let (age, taken) = (cue.checked_age()?, cue.key.and_then(|key| self.effect_with_key(key)));
+        let id = taken.map_or(self.state.effects.next_id, |id| id.0);
+        let mut new = self.state.prepare_effect((id, cue.key), play, entity, path)?;
+        new.keeps_side = entity.is_none() && play.normal != Vec3::ZERO;
+        self.put_effect(new);
+        self.state.late.set(Latecomer::Effect(id), age, taken.is_some());
+        Ok(EffectId(id))
+    }
+
+    /// It takes the place of any that has its handle. The budget has been seen to.
+    pub(super) fn put_effect(&mut self, playing: Playing) {
+        let Playing { id, key, entity, .. } = playing;
+        let effects = &mut self.state.effects;
+        effects.next_id = effects.next_id.max(id + 1);
+        match effects.get_mut(id) {
+            Some(old) => {
+                let old = mem::replace(old, playing);
+                self.discard_effect(old);
+            }
+            None => effects.playing.push(playing),
+        }
+        entity.into_iter().for_each(|entity| self.state.links.effects.insert((entity, id)));
+        key.into_iter().for_each(|key| self.state.links.effect_keys.insert((key, id)));
     }
 
     fn discard_effect(&mut self, playing: Playing) {
@@ -144,12 +158,12 @@ impl World {
         }
         let (mut effects, state) = (mem::take(&mut self.state.effects), &mut self.state);
         for playing in &mut effects.playing {
-            let (asker, mut gases) = (Asker::of(playing), mem::take(&mut playing.gases));
-            let (entity, blasts) = (playing.entity, &mut self.scratch.blasts);
+            let mut asker = Asker::of(playing, Ticks::ZERO, &mut self.scratch.blasts, false);
+            let (entity, mut gases) = (playing.entity, mem::take(&mut playing.gases));
             let (path, mut left) = (entity.map_or(playing.path, |entity| state.entities.path(entity)), step.dt);
             self.scratch.corners.follow(entity, path, step.of(entity), |leg| {
                 left = left - leg.step.dt;
-                playing.step(&leg.step, leg.path, left, &mut |it| gases.extend(state.grant(it, asker, step, blasts)));
+                playing.step(&leg.step, leg.path, left, &mut |it| gases.extend(state.grant(it, &mut asker, step)));
                 playing.path = leg.path.to.into();
                 if leg.is_last {
                     playing.stop(true);
@@ -170,20 +184,10 @@ impl World {
     /// Runs after the gases have moved. A gas or a blast that is born of one is too late for that, and waits for the end.
     pub(super) fn step_parts_on_gas(&mut self, step: &Step) {
         let mut effects = mem::take(&mut self.state.effects);
-        for playing in effects.playing.iter_mut().filter(|playing| step.dt > Ticks::ZERO && playing.has_parts_on_gas())
-        {
-            let (asker, mut gases, state) = (Asker::of(playing), mem::take(&mut playing.gases), &mut self.state);
-            playing.list_flights_of_gases(step.dt, &|part, flights| {
-                let own = gases.iter().filter_map(|id| state.gases.get(id.0)).filter(|gas| gas.part == Some(part));
-                own.for_each(|gas| gas.list_flights(step.geometry.at(1.0), step.environment, flights));
-            });
-            let blasts = &mut self.scratch.blasts;
-            playing.step_parts_on_gas(&step.of(asker.entity), &mut |it| {
-                gases.extend(state.grant(it, asker, step, blasts))
-            });
-            for id in &gases {
-                state.gases.get_mut(id.0).into_iter().for_each(|gas| gas.start_no_later_than_now());
-            }
+        for playing in effects.playing.iter_mut().filter(|_| step.dt > Ticks::ZERO) {
+            let mut asker = Asker::of(playing, Ticks::ZERO, &mut self.scratch.blasts, false);
+            let mut gases = mem::take(&mut playing.gases);
+            self.state.step_parts_on_gas(playing, &mut gases, (step, &step.of(playing.entity)), &mut asker);
             playing.gases = gases;
         }
         self.state.effects = effects;
@@ -203,22 +207,47 @@ impl World {
     }
 }
 
-impl State {
-    fn start(&mut self, play: &Play, entity: Option<u64>, path: Path) -> Result<&mut Playing, Error> {
-        let id = self.effects.next_id;
-        let playing = self.prepare_effect(id, play, entity, path)?;
-        self.effects.next_id += 1;
-        entity.into_iter().for_each(|entity| self.links.effects.insert((entity, id)));
-        Ok(self.effects.playing.push_mut(playing))
+impl Cued<'_> {
+    /// See [`World::play_at`].
+    ///
+    /// # Errors
+    /// As there, and for an impossible age.
+    pub fn play_at<const N: usize>(self, position: impl Point<N>, effect: impl Into<Play>) -> Result<EffectId, Error> {
+        let (Self { world, cue }, play) = (self, effect.into());
+        let mut pose = play.pose(world.space(), position.into_vec3())?;
+        if play.normal != Vec3::ZERO {
+            pose.position = world.broad_phase().geometry().at(1.0).surface(pose.position, play.normal);
+        }
+        world.start_effect(&play, None, pose.into(), cue)
     }
 
-    fn prepare_effect(&mut self, id: u64, play: &Play, entity: Option<u64>, path: Path) -> Result<Playing, Error> {
+    /// See [`World::play`].
+    ///
+    /// # Errors
+    /// As there, and for an impossible age.
+    pub fn play(self, entity: u64, effect: impl Into<Play>) -> Result<EffectId, Error> {
+        let (Self { world, cue }, mut play) = (self, effect.into());
+        play.owner.get_or_insert(entity);
+        let id = world.start_effect(&play, Some(entity), world.state.entities.path(entity), cue)?;
+        world.state.entity(entity);
+        Ok(id)
+    }
+}
+
+impl State {
+    fn prepare_effect(
+        &mut self,
+        (id, key): (u64, Option<u64>),
+        play: &Play,
+        entity: Option<u64>,
+        path: Path,
+    ) -> Result<Playing, Error> {
         let parts = self.links.playing_parts + play.effect.weight();
         if parts > MAX_PLAYING_PARTS {
             return Err(Error::TooManyEffects);
         }
         let mut playing = self.effects.take_spare(&play.effect);
-        let claims = playing.prepare(id, play, &self.environment)?;
+        let claims = playing.prepare(id, key, play, &self.environment)?;
         self.budget.exchange(0, claims.room)?;
         self.links.playing_parts = parts;
         playing.reserve(&claims, entity, path);
@@ -227,49 +256,9 @@ impl State {
 
     fn release_effect(&mut self, playing: &Playing) {
         playing.entity.map(|entity| self.links.effects.remove((entity, playing.id)));
+        playing.key.map(|key| self.links.effect_keys.remove((key, playing.id)));
         self.budget.give_back(playing.claims().room);
         self.links.playing_parts -= playing.effect.weight();
         self.departed = [self.departed, crate::Counts { particles: 0, ..playing.counts() }].into_iter().sum();
-    }
-
-    /// Does what a part asks within `step`, and returns the gas that it has released, if any.
-    fn grant(&mut self, request: Request, asker: Asker, step: &Step, blasts: &mut Blasts) -> Option<GasId> {
-        match request {
-            Request::Gas(gas) => return self.release_for(&gas, asker, step),
-            Request::Hole { recipe, pose, ago, keeps_side } => {
-                self.open_hole(recipe, pose, ago, &step.keeping_sides(keeps_side))
-            }
-            Request::Blast { blast, ago } => blasts.add(step.dt - ago, blast, asker.effect),
-        }
-        None
-    }
-
-    /// A gas that the limit on particles has no room for is left out.
-    fn release_for(&mut self, release: &Release, asker: Asker, step: &Step) -> Option<GasId> {
-        let entity = asker.entity.filter(|_| !release.stays);
-        let position = Some(release.position).filter(|&position| in_range(position))?;
-        let id = self.release(entity, position, release.recipe.clone().into(), Some(release.key)).ok()?;
-        let gas = self.gases.get_mut(id.0)?;
-        (gas.owner, gas.palette, gas.keeps_side, gas.part) =
-            (asker.owner, release.palette, release.keeps_side, release.part);
-        gas.delay(step.dt - release.ago);
-        if release.is_stopped {
-            gas.stop();
-        }
-        Some(id)
-    }
-}
-
-/// The effect that a request comes from.
-#[derive(Clone, Copy)]
-struct Asker {
-    effect: u64,
-    entity: Option<u64>,
-    owner: Option<u64>,
-}
-
-impl Asker {
-    fn of(playing: &Playing) -> Self {
-        Self { effect: playing.id, entity: playing.entity, owner: playing.owner }
     }
 }

@@ -1,12 +1,14 @@
 use glam::Vec3;
 
-use super::World;
+use super::late::Latecomer;
 use super::state::{Mounted, State};
+use super::{Cued, World};
+use crate::simulation::cue::stream_of;
 use crate::simulation::particles::budget::Claim;
 use crate::simulation::particles::random::join;
 use crate::simulation::settings::rule;
 use crate::simulation::step::Ticks;
-use crate::{Emitter, EmitterId, EmitterSettings, Error, Event, Path, Point, Pose, Step};
+use crate::{Cue, Emitter, EmitterId, EmitterSettings, Error, Event, Path, Point, Pose, Step};
 
 impl World {
     /// Adds an emitter that follows an entity, from settings or a [`Preset`](crate::Preset).
@@ -14,11 +16,7 @@ impl World {
     /// # Errors
     /// Names the first setting that has an impossible value, or says that there would be too many particles.
     pub fn add_emitter(&mut self, entity: u64, settings: impl Into<EmitterSettings>) -> Result<EmitterId, Error> {
-        let earlier = self.state.entities.get(entity).map_or(0, |entity| entity.emitters);
-        // Counted down, so that the keys stay apart from those of the entity's puffs.
-        let id = self.state.mount(Some(entity), Pose::default(), join(entity, !earlier), settings.into())?;
-        self.state.entity(entity).emitters = earlier.wrapping_add(1);
-        Ok(id)
+        self.uncued().add_emitter(entity, settings)
     }
 
     /// Adds an emitter that stands at a point. Once it has finished, it removes itself.
@@ -30,12 +28,7 @@ impl World {
         position: impl Point<N>,
         settings: impl Into<EmitterSettings>,
     ) -> Result<EmitterId, Error> {
-        let position = position.into_vec3();
-        rule::VECTOR.check_setting("position", &position)?;
-        let (pose, earlier) = (Pose::at(self.space().confine(position)), self.state.standing_emitters);
-        let id = self.state.mount(None, pose, earlier, settings.into())?;
-        self.state.standing_emitters = earlier.wrapping_add(1);
-        Ok(id)
+        self.uncued().add_emitter_at(position, settings)
     }
 
     /// The emitter, unless the handle is stale.
@@ -138,11 +131,11 @@ impl World {
     /// entity was last placed.
     pub fn remove_emitter(&mut self, id: EmitterId) {
         let State { emitters, finished, entities, links, budget, .. } = &mut self.state;
-        if let Some(mounted) = finished.remove(id.0) {
-            mounted.entity.map(|entity| links.emitters.remove((entity, id.0)));
+        if let Some(mut mounted) = finished.remove(id.0) {
+            links.forget_emitter(id.0, &mut mounted);
             budget.give_back(mounted.room());
         } else if let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) {
-            mounted.entity.map(|entity| links.emitters.remove((entity, id.0)));
+            links.forget_emitter(id.0, mounted);
             mounted.remove_after(mounted.entity.map_or(mounted.path, |entity| entities.path(entity)));
             // Its entity's wall cuts it from now on.
             self.scratch.sight.forget_producer(id.into());
@@ -168,7 +161,7 @@ impl World {
             self.scratch.corners.follow(mounted.entity, path, step.of(mounted.entity), |leg| {
                 mounted.emitter.step(&leg.step, leg.path);
                 if leg.is_last {
-                    mounted.entity.map(|entity| links.emitters.remove((entity, id)));
+                    links.forget_emitter(id, mounted);
                     mounted.remove_after(leg.path.to.into());
                 }
             });
@@ -193,7 +186,7 @@ impl World {
             }
             let goes = mounted.entity.is_none() || mounted.emitter.recipe().remove_when_finished;
             if goes {
-                mounted.entity.map(|entity| links.emitters.remove((entity, id)));
+                links.forget_emitter(id, mounted);
                 budget.give_back(mounted.room());
                 *departed = [*departed, mounted.emitter.counts()].into_iter().sum();
             } else {
@@ -205,26 +198,64 @@ impl World {
     }
 }
 
-impl State {
+impl Cued<'_> {
+    /// See [`World::add_emitter`].
+    ///
+    /// # Errors
+    /// As there, and for an impossible age.
+    pub fn add_emitter(self, entity: u64, settings: impl Into<EmitterSettings>) -> Result<EmitterId, Error> {
+        let Self { world, cue } = self;
+        let earlier = world.state.entities.get(entity).map_or(0, |entity| entity.emitters);
+        // Counted down, so that the streams stay apart from those of the entity's puffs.
+        let id = world.mount(Some(entity), Pose::default(), join(entity, !earlier), cue, settings.into())?;
+        world.state.entity(entity).emitters = earlier.wrapping_add(cue.key.is_none().into());
+        Ok(id)
+    }
+
+    /// See [`World::add_emitter_at`].
+    ///
+    /// # Errors
+    /// As there, and for an impossible age.
+    pub fn add_emitter_at<const N: usize>(
+        self,
+        position: impl Point<N>,
+        settings: impl Into<EmitterSettings>,
+    ) -> Result<EmitterId, Error> {
+        let (Self { world, cue }, position) = (self, position.into_vec3());
+        rule::VECTOR.check_setting("position", &position)?;
+        let (pose, earlier) = (Pose::at(world.space().confine(position)), world.state.standing_emitters);
+        let id = world.mount(None, pose, earlier, cue, settings.into())?;
+        world.state.standing_emitters = earlier.wrapping_add(cue.key.is_none().into());
+        Ok(id)
+    }
+}
+
+impl World {
+    /// Its randomness comes from `stream`, unless it has a key.
     fn mount(
         &mut self,
         entity: Option<u64>,
         pose: Pose,
-        key: u64,
+        stream: u64,
+        cue: Cue,
         settings: EmitterSettings,
     ) -> Result<EmitterId, Error> {
-        let recipe = settings.resolve(&self.environment)?;
-        self.budget.exchange(0, Claim::of_emitter(&recipe).room())?;
-        let (id, emitter) = (self.next_emitter, Emitter::resolved(key, settings, recipe));
-        self.emitters.get_or_insert_with(id, || Mounted {
-            emitter,
-            entity,
-            path: pose.into(),
-            removed: false,
-            reported_finished: false,
-        });
-        entity.into_iter().for_each(|entity| self.links.emitters.insert((entity, id)));
-        self.next_emitter += 1;
+        let (recipe, age, key) = (settings.resolve(self.environment())?, cue.checked_age()?, cue.key);
+        let (taken, state) = (key.and_then(|key| self.emitter_with_key(key)), &mut self.state);
+        let id = taken.map_or(state.next_emitter, |id| id.0);
+        let held = state.emitters.get(id).or(state.finished.get(id)).map_or(0, Mounted::room);
+        state.budget.exchange(held, Claim::of_emitter(&recipe).room())?;
+        if let Some(mut old) = state.emitters.remove(id).or_else(|| state.finished.remove(id)) {
+            state.links.forget_emitter(id, &mut old);
+            self.scratch.sight.forget_producer(EmitterId(id).into());
+        }
+        let emitter = Emitter::resolved(key.map_or(stream, stream_of), settings, recipe);
+        let mounted = Mounted { emitter, entity, path: pose.into(), removed: false, reported_finished: false, key };
+        state.emitters.get_or_insert_with(id, || mounted);
+        entity.into_iter().for_each(|entity| state.links.emitters.insert((entity, id)));
+        key.into_iter().for_each(|key| state.links.emitter_keys.insert((key, id)));
+        state.late.set(Latecomer::Emitter(id), age, false);
+        state.next_emitter = state.next_emitter.max(id + 1);
         Ok(EmitterId(id))
     }
 }

@@ -127,6 +127,7 @@ impl World {
         state.environment.shifted += offset.as_dvec3();
         state.entities.values_mut().for_each(|entity| entity.path.shift(offset));
         state.bursts.particles.shift(offset);
+        state.cued_bursts.particles_mut().for_each(|particles| particles.shift(offset));
         state.screens.values_mut().for_each(|screen| screen.shift(offset));
         for mounted in state.emitters.values_mut() {
             mounted.path.shift(offset);

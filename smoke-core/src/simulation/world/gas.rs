@@ -1,14 +1,15 @@
 use serde::{Deserialize, Serialize};
 
-use super::World;
+use super::late::Latecomer;
 use super::state::State;
+use super::{Cued, World};
 use crate::simulation::gas::wake_neighbours;
 use crate::simulation::geometry::Aabb;
 use crate::simulation::particles::random::join;
 use crate::simulation::settings::rule;
 use crate::simulation::sight::Segment;
 use crate::simulation::state::Edge;
-use crate::{Error, Event, Gas, GasId, GasKind, GasSample, GasSettings, Point, Producer, Vec3};
+use crate::{Cue, Error, Event, Gas, GasId, GasKind, GasSample, GasSettings, Point, Producer, Vec3};
 
 /// An entity enters a gas at the first concentration, and leaves it under the second.
 const ENTERS: f32 = 0.2;
@@ -43,9 +44,7 @@ impl World {
     /// # Errors
     /// Names the first setting that has an impossible value, or says that there would be too many particles.
     pub fn add_gas(&mut self, entity: u64, settings: GasSettings) -> Result<GasId, Error> {
-        let id = self.state.release(Some(entity), self.state.entities.path(entity).from.position, settings, None)?;
-        self.state.entity(entity);
-        Ok(id)
+        self.uncued().add_gas(entity, settings)
     }
 
     /// Adds a gas at a point, as a grenade that has landed. Once it has thinned away, it removes itself.
@@ -57,9 +56,7 @@ impl World {
         position: impl Point<N>,
         settings: GasSettings,
     ) -> Result<GasId, Error> {
-        let position = position.into_vec3();
-        rule::VECTOR.check_setting("position", &position)?;
-        self.state.release(None, self.space().confine(position), settings, None)
+        self.uncued().add_gas_at(position, settings)
     }
 
     /// The gas, unless the handle is stale.
@@ -108,11 +105,8 @@ impl World {
 
     /// Takes a gas away at once. It never reports that it has finished, but whoever was in it leaves it.
     pub fn remove_gas(&mut self, id: GasId) {
-        wake_neighbours(id.0, &mut self.state.gases, &mut self.state.air, &self.state.environment);
-        if let Some(mut gas) = self.state.gases.remove(id.0) {
-            gas.wake(&mut self.state.air);
+        if let Some(gas) = self.state.take_gas(id.0) {
             self.state.budget.give_back(gas.room);
-            gas.entity.map(|entity| self.state.links.gases.remove((entity, id.0)));
             self.scratch.sight.forget_producer(Producer::Gas(id));
             if self.state.spare_gases.len() < SPARE_GASES && gas.room <= SPARE_ROOM {
                 self.state.spare_gases.push(gas);
@@ -219,25 +213,87 @@ impl World {
     }
 }
 
+impl Cued<'_> {
+    /// See [`World::add_gas`].
+    ///
+    /// # Errors
+    /// As there, and for an impossible age.
+    pub fn add_gas(self, entity: u64, settings: GasSettings) -> Result<GasId, Error> {
+        let Self { world, cue } = self;
+        let id = world.start_gas(Some(entity), world.state.entities.path(entity).from.position, settings, cue)?;
+        world.state.entity(entity);
+        Ok(id)
+    }
+
+    /// See [`World::add_gas_at`].
+    ///
+    /// # Errors
+    /// As there, and for an impossible age.
+    pub fn add_gas_at<const N: usize>(self, position: impl Point<N>, settings: GasSettings) -> Result<GasId, Error> {
+        let (Self { world, cue }, position) = (self, position.into_vec3());
+        rule::VECTOR.check_setting("position", &position)?;
+        world.start_gas(None, world.space().confine(position), settings, cue)
+    }
+}
+
+impl World {
+    fn start_gas(&mut self, entity: Option<u64>, at: Vec3, settings: GasSettings, cue: Cue) -> Result<GasId, Error> {
+        let age = cue.checked_age()?;
+        // One with no key takes its randomness from its handle.
+        let seed =
+            cue.key.map_or((join(u64::from_le_bytes(*b"gas     "), self.state.next_gas), false), |it| (it, true));
+        let id = self.state.release(entity, at, settings, seed)?;
+        self.state.late.set(Latecomer::Gas(id.0), age, false);
+        cue.key.inspect(|_| self.scratch.sight.forget_producer(id.into()));
+        Ok(id)
+    }
+}
+
 impl State {
-    /// Without a key to its randomness, it takes one from its handle.
+    /// `seed` decides its randomness, and says whether that is a key.
     pub fn release(
         &mut self,
         entity: Option<u64>,
         position: Vec3,
         settings: GasSettings,
-        key: Option<u64>,
+        seed: (u64, bool),
     ) -> Result<GasId, Error> {
         let recipe = settings.resolve(&self.environment)?;
-        self.budget.exchange(0, Gas::room_for(&recipe, &self.environment))?;
-        let id = self.next_gas;
-        let key = key.unwrap_or(join(u64::from_le_bytes(*b"gas     "), id));
-        let mut gas = Gas::new(key, settings, recipe, self.spare_gases.pop());
+        let held = self.gas_with_key(seed.1.then_some(seed.0)).map_or(0, |(_, gas)| gas.room);
+        self.budget.exchange(held, Gas::room_for(&recipe, &self.environment))?;
+        let mut gas = Gas::new(seed, settings, recipe, self.spare_gases.pop());
         gas.reserve(&self.environment);
         (gas.entity, gas.owner, gas.position) = (entity, entity, position);
+        Ok(self.put_gas(gas))
+    }
+
+    pub fn gas_with_key(&self, key: Option<u64>) -> Option<(u64, &Gas)> {
+        let id = self.links.gas_keys.partners(key?).next()?;
+        Some((id, self.gases.get(id)?))
+    }
+
+    /// It takes the place and the handle of any that has its key. The budget has been seen to.
+    pub fn put_gas(&mut self, gas: Gas) -> GasId {
+        let id = self.gas_with_key(gas.key()).map_or(self.next_gas, |(id, _)| id);
+        self.take_gas(id);
+        gas.entity.into_iter().for_each(|entity| self.links.gases.insert((entity, id)));
+        gas.key().into_iter().for_each(|key| self.links.gas_keys.insert((key, id)));
         self.gases.get_or_insert_with(id, || gas);
-        self.next_gas += 1;
-        entity.into_iter().for_each(|entity| self.links.gases.insert((entity, id)));
-        Ok(GasId(id))
+        self.next_gas = self.next_gas.max(id + 1);
+        GasId(id)
+    }
+
+    /// A gas has come with its parcels, or is about to go.
+    pub fn wake_around(&mut self, id: u64) {
+        wake_neighbours(id, &mut self.gases, &mut self.air, &self.environment);
+        self.gases.get_mut(id).into_iter().for_each(|gas| gas.wake(&mut self.air));
+    }
+
+    fn take_gas(&mut self, id: u64) -> Option<Gas> {
+        self.wake_around(id);
+        let gas = self.gases.remove(id)?;
+        gas.entity.map(|entity| self.links.gases.remove((entity, id)));
+        gas.key().map(|key| self.links.gas_keys.remove((key, id)));
+        Some(gas)
     }
 }

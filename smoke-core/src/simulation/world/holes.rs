@@ -1,5 +1,5 @@
-use super::World;
 use super::state::State;
+use super::{Cued, World};
 use crate::limits::MAX_CARVES;
 use crate::optics::Hole;
 use crate::simulation::geometry::{Aabb, Geometry};
@@ -19,12 +19,7 @@ impl World {
         radius: f32,
         seconds: impl Into<f64>,
     ) -> Outcome {
-        let seconds = seconds.into();
-        match self.hole(from, to, radius, [seconds, 0.0], self.state.holes.open().len()) {
-            Ok(hole) => self.state.holes.add(hole, Ticks::ZERO, [Ticks::of_setting(seconds / 2.0); 2]),
-            Err(outcome) => return outcome,
-        }
-        Outcome::Done
+        self.uncued().pierce(from, to, radius, seconds)
     }
 
     /// Clears a wide, soft capsule of smoke, which closes again over `seconds`: the hole of a blast.
@@ -50,14 +45,7 @@ impl World {
         hold: impl Into<f64>,
         seconds: impl Into<f64>,
     ) -> Outcome {
-        let times = [hold.into(), seconds.into()];
-        let hole = match self.hole(from, to, radius, times, self.state.carves.len()) {
-            Ok(hole) => hole,
-            Err(outcome) => return outcome,
-        };
-        self.state.carve(hole, Ticks::ZERO, times.map(Ticks::of_setting));
-        self.scratch.sight.forget_balls_within(Aabb::between(hole.from, hole.to).grown(radius));
-        Outcome::Done
+        self.uncued().carve_held(from, to, radius, hold, seconds)
     }
 
     /// What is left of a hole before the first wall, if the call is sound and there is room for it.
@@ -85,19 +73,70 @@ impl World {
     }
 }
 
+impl Cued<'_> {
+    /// See [`World::pierce`].
+    pub fn pierce<const N: usize>(
+        self,
+        from: impl Point<N>,
+        to: impl Point<N>,
+        radius: f32,
+        seconds: impl Into<f64>,
+    ) -> Outcome {
+        let (Self { world, cue }, seconds) = (self, seconds.into());
+        let Ok(age) = cue.checked_age() else { return Outcome::BAD_AGE };
+        match world.hole(from, to, radius, [seconds, 0.0], world.state.holes.open().len()) {
+            Ok(hole) => world.state.holes.add(hole, cue.key, age, [Ticks::of_setting(seconds / 2.0); 2]),
+            Err(outcome) => return outcome,
+        }
+        Outcome::Done
+    }
+
+    /// See [`World::carve`].
+    pub fn carve<const N: usize>(
+        self,
+        from: impl Point<N>,
+        to: impl Point<N>,
+        radius: f32,
+        seconds: impl Into<f64>,
+    ) -> Outcome {
+        self.carve_held(from, to, radius, 0.0, seconds)
+    }
+
+    /// See [`World::carve_held`].
+    pub fn carve_held<const N: usize>(
+        self,
+        from: impl Point<N>,
+        to: impl Point<N>,
+        radius: f32,
+        hold: impl Into<f64>,
+        seconds: impl Into<f64>,
+    ) -> Outcome {
+        let (Self { world, cue }, times) = (self, [hold.into(), seconds.into()]);
+        let Ok(age) = cue.checked_age() else { return Outcome::BAD_AGE };
+        let hole = match world.hole(from, to, radius, times, world.state.carves.len()) {
+            Ok(hole) => hole,
+            Err(outcome) => return outcome,
+        };
+        let replaced = world.state.carve(hole, cue.key, age, times.map(Ticks::of_setting));
+        world.scratch.sight.forget_balls_within(Aabb::between(hole.from, hole.to).grown(radius).union(replaced));
+        Outcome::Done
+    }
+}
+
 impl State {
     /// Opens an effect's hole, which began `age` ago.
-    pub(super) fn open_hole(&mut self, recipe: &HoleRecipe, pose: Pose, age: Ticks, step: &Step) {
-        let walls = step.geometry.without_colliders().at(1.0);
+    pub(super) fn open_hole(&mut self, recipe: &HoleRecipe, pose: Pose, key: Option<u64>, age: Ticks, step: &Step) {
+        let walls = step.geometry_at(1.0).without_colliders();
         let from = walls.mount(&pose, recipe.offset);
         let to = from + pose.heading(self.environment.space) * recipe.length;
         let hole = up_to_a_wall(Hole::new(from, to, recipe.radius), walls.keeping_sides(true));
         let times = [recipe.hold, recipe.seconds].map(Ticks::of_setting);
-        if recipe.narrow { self.holes.add(hole, age, times) } else { self.carve(hole, age, times) }
+        if recipe.narrow { self.holes.add(hole, key, age, times) } else { _ = self.carve(hole, key, age, times) }
     }
 
-    fn carve(&mut self, Hole { from, to, radius }: Hole, age: Ticks, [hold, lifetime]: [Ticks; 2]) {
-        self.carves.add(Carve { from, to, radius, age, lifetime, hold });
+    /// Returns the bounds of the one whose place it takes.
+    fn carve(&mut self, hole: Hole, key: Option<u64>, age: Ticks, [hold, lifetime]: [Ticks; 2]) -> Aabb {
+        self.carves.add(Carve { from: hole.from, to: hole.to, radius: hole.radius, age, lifetime, hold, key })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds what belongs to an entity with no search through all the world's parts.
 
-use super::state::State;
+use super::state::{Mounted, State};
 use crate::Event;
 use crate::simulation::state::{IdSet, clone_by_field};
 
@@ -15,11 +15,25 @@ pub(super) struct Links {
     pub watchers: IdSet<(u64, u64)>,
     /// The owners of the screens that blind it.
     pub blinders: IdSet<(u64, u64)>,
+    /// Pairs of a key and the handle of the emitter, the gas or the effect that has it.
+    pub emitter_keys: IdSet<(u64, u64)>,
+    pub gas_keys: IdSet<(u64, u64)>,
+    pub effect_keys: IdSet<(u64, u64)>,
     /// What the effects count for, all together.
     pub playing_parts: usize,
 }
 
-clone_by_field!(Links { emitters, gases, effects, watchers, blinders, playing_parts });
+clone_by_field!(Links {
+    emitters,
+    gases,
+    effects,
+    watchers,
+    blinders,
+    emitter_keys,
+    gas_keys,
+    effect_keys,
+    playing_parts
+});
 
 impl Links {
     pub fn of(state: &State) -> Self {
@@ -31,8 +45,17 @@ impl Links {
             effects: state.effects.playing.iter().filter_map(|it| Some((it.entity?, it.id))).collect(),
             watchers: state.watched.iter().map(|(entity, target)| (target, entity)).collect(),
             blinders: blinded.collect(),
+            emitter_keys: state.all_emitters().filter_map(|(id, mounted)| Some((mounted.key?, id))).collect(),
+            gas_keys: state.gases.iter().filter_map(|(id, gas)| Some((gas.key()?, id))).collect(),
+            effect_keys: state.effects.playing.iter().filter_map(|it| Some((it.key?, it.id))).collect(),
             playing_parts: state.effects.playing.iter().map(|playing| playing.effect.weight()).sum(),
         }
+    }
+
+    /// An emitter is no longer its entity's, and gives up its key.
+    pub fn forget_emitter(&mut self, id: u64, mounted: &mut Mounted) {
+        mounted.entity.map(|entity| self.emitters.remove((entity, id)));
+        mounted.key.take().map(|key| self.emitter_keys.remove((key, id)));
     }
 
     /// Lets screens add to `events`, and notes whom they have blinded or cleared.

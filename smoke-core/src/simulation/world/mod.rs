@@ -5,18 +5,23 @@ mod bursts;
 mod colliders;
 mod corners;
 mod cost;
+mod cued;
 mod effects;
 mod emitters;
 mod entities;
 mod finished;
 mod gas;
 mod hiding;
+mod history;
 mod holes;
+mod late;
 mod levels;
 mod links;
 mod pace;
+mod packing;
 mod producers;
 mod replacing;
+mod requests;
 mod saving;
 mod screens;
 mod sight;
@@ -27,6 +32,8 @@ mod walls;
 mod watchers;
 
 pub use cost::UpdateCost;
+pub use cued::Cued;
+pub use history::{History, Past};
 pub use producers::Producer;
 pub use sight::Sight;
 pub use watchers::{WatchRecipe, WatchSettings};
@@ -35,6 +42,7 @@ use std::mem;
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits::DEFAULT_MEMORY_BUDGET;
 use crate::simulation::gas::Schedule;
 use crate::simulation::geometry::{BroadPhase, Hulls};
 use crate::simulation::sight::SightIndex;
@@ -97,6 +105,7 @@ struct Scratch {
     lines_of_sight: Vec<(LineOfSight, f32)>,
     stopwatch: Stopwatch,
     cost: UpdateCost,
+    memory_budget: usize,
 }
 
 impl Default for Scratch {
@@ -118,6 +127,7 @@ impl Default for Scratch {
             lines_of_sight: Vec::new(),
             stopwatch: Stopwatch::default(),
             cost: UpdateCost::default(),
+            memory_budget: DEFAULT_MEMORY_BUDGET,
         }
     }
 }
@@ -253,10 +263,11 @@ impl World {
         self.scratch.sight.forget();
         self.scratch.hulls.age();
         self.scratch.corners.sort();
+        self.make_up_missed_time(&step, &mut air);
         self.step_holes(dt);
         self.step_effects(&Step { air: Some(&air), ..step.clone() });
         let effects = self.scratch.stopwatch.lap();
-        self.step_air(&step, built, &mut air);
+        self.step_gases(&step, Some(built), &mut air, true, &|_, path| path);
         let gas = self.scratch.stopwatch.lap();
         let step = Step { air: Some(&air), ..step };
         self.step_parts_on_gas(&step);
@@ -264,8 +275,9 @@ impl World {
         self.step_emitters(&step);
         self.step_screens(&step);
         let step = Step { dt, geometry: built.geometry(), ..Step::instant(&environment) };
+        self.scratch.blasts.put_off(&step, Ticks::ZERO, &mut self.state.gases, &mut air);
         self.state.air = air;
-        self.finish_blasts(&step);
+        self.finish_blasts(step.geometry_at(1.0));
         self.scratch.corners.clear();
         self.scratch.broad_phase = broad_phase;
         if dt > Ticks::ZERO {
@@ -298,7 +310,12 @@ impl World {
         let screens = state.screens.values().map(crate::Screen::counts);
         let effects = state.effects.playing.iter().map(|playing| playing.counts());
         let gas = Counts { particles: self.gases().map(|(_, gas)| gas.particles()).sum(), ..Counts::default() };
-        [state.departed, state.bursts.counts(), gas].into_iter().chain(emitters).chain(screens).chain(effects).sum()
+        [state.departed, state.bursts.counts(), state.cued_bursts.counts(), gas]
+            .into_iter()
+            .chain(emitters)
+            .chain(screens)
+            .chain(effects)
+            .sum()
     }
 
     /// Drops the sight index, and lends the state. Whatever may change a ball goes this way.

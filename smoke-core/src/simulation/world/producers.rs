@@ -115,7 +115,10 @@ impl Producers for World {
         }
         let (state, trim) = (&self.state, self.trim());
         match producer {
-            Producer::Bursts => state.bursts.visit_trimmed(&trim, sink),
+            Producer::Bursts => {
+                state.bursts.visit_trimmed(&trim, sink);
+                state.cued_bursts.visit(&trim, sink);
+            }
             Producer::Emitter(id) => {
                 state.emitters.get(id.0).into_iter().for_each(|it| it.emitter.visit_trimmed(&trim.of(it.entity), sink));
             }

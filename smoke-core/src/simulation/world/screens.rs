@@ -1,5 +1,6 @@
-use super::World;
+use super::late::Latecomer;
 use super::state::State;
+use super::{Cued, World};
 use crate::simulation::particles::budget::Claim;
 use crate::simulation::sight::Segment;
 use crate::{Error, Key, Outcome, Producer, Screen, ScreenSettings, Step};
@@ -10,20 +11,7 @@ impl World {
     /// # Errors
     /// Names the first setting that has an impossible value, or says that there would be too many particles.
     pub fn add_screen(&mut self, entity: u64, settings: ScreenSettings) -> Result<(), Error> {
-        self.scratch.sight.forget_producer(Producer::Screen(entity));
-        let state = &mut self.state;
-        if let Some(old) = state.screens.get_mut(entity) {
-            let plan = old.plan_change(&settings, &state.environment)?;
-            state.budget.exchange(old.room(), old.room_with(&plan))?;
-            state.links.follow_blinding(&mut state.pending, |events| old.retire(events));
-            old.renew(plan);
-        } else {
-            let plan = settings.plan(&state.environment)?;
-            state.budget.exchange(0, Claim::of_screen(&plan.screen).room())?;
-            state.screens.get_or_insert_with(entity, || Screen::planned(entity, plan));
-        }
-        state.entity(entity);
-        Ok(())
+        self.uncued().add_screen(entity, settings)
     }
 
     /// Changes a screen's settings. They act at once, on its live puffs and their smoke too.
@@ -74,9 +62,7 @@ impl World {
 
     /// Presses one screen's button. It is ignored during a vent; otherwise an event says whether there was a charge.
     pub fn deploy(&mut self, entity: u64) -> Outcome {
-        let screen = self.state.screens.get_mut(entity).filter(|screen| !screen.is_retired());
-        let Some(screen) = screen else { return Outcome::Ignored("the entity has no smoke screen") };
-        screen.deploy(&mut self.state.pending)
+        self.uncued().deploy(entity)
     }
 
     /// Presses every screen's button.
@@ -156,6 +142,46 @@ impl World {
                 screen.blind_among(space, walls, near.iter().copied(), events)
             });
         }
+    }
+}
+
+impl Cued<'_> {
+    /// See [`World::add_screen`]. The key decides the smoke of each press that has no key of its own. A screen that
+    /// has not been pressed is the same at any age.
+    ///
+    /// # Errors
+    /// As there, and for an impossible age.
+    pub fn add_screen(self, entity: u64, settings: ScreenSettings) -> Result<(), Error> {
+        let Self { world, cue } = self;
+        cue.checked_age()?;
+        world.scratch.sight.forget_producer(Producer::Screen(entity));
+        let state = &mut world.state;
+        if let Some(old) = state.screens.get_mut(entity) {
+            let plan = old.plan_change(&settings, &state.environment)?;
+            state.budget.exchange(old.room(), old.room_with(&plan))?;
+            state.links.follow_blinding(&mut state.pending, |events| old.retire(events));
+            old.renew(plan);
+        } else {
+            let plan = settings.plan(&state.environment)?;
+            state.budget.exchange(0, Claim::of_screen(&plan.screen).room())?;
+            state.screens.get_or_insert_with(entity, || Screen::planned(entity, plan));
+        }
+        state.screens.get_mut(entity).into_iter().for_each(|screen| screen.set_key(cue.key));
+        state.entity(entity);
+        Ok(())
+    }
+
+    /// See [`World::deploy`]. With a key, its smoke owes nothing to earlier presses, and the same press counts once.
+    pub fn deploy(self, entity: u64) -> Outcome {
+        let (State { screens, pending, late, .. }, cue) = (&mut self.world.state, self.cue);
+        let Ok(age) = cue.checked_age() else { return Outcome::BAD_AGE };
+        let screen = screens.get_mut(entity).filter(|screen| !screen.is_retired());
+        let Some(screen) = screen else { return Outcome::Ignored("the entity has no smoke screen") };
+        let outcome = screen.deploy_cued(cue.key, age, pending);
+        if outcome == Outcome::Done && screen.is_venting() {
+            late.set(Latecomer::Press(entity), age, false);
+        }
+        outcome
     }
 }
 

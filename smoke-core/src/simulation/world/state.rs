@@ -3,11 +3,13 @@ use serde::{Deserialize, Serialize};
 use super::air::Vent;
 use super::finished::Finished;
 use super::gas::Exposure;
+use super::late::Late;
 use super::links::Links;
 use super::pace::Pace;
 use super::tags::Tags;
 use super::walls::Wall;
 use crate::simulation::air::Air;
+use crate::simulation::burst::CuedBursts;
 use crate::simulation::effect::RunningEffects;
 use crate::simulation::level::PlacedLevel;
 use crate::simulation::particles::budget::{Budget, room_for};
@@ -76,8 +78,15 @@ pub(super) struct State {
     /// In order.
     #[serde(default)]
     pub hidden: Vec<Producer>,
+    #[serde(default)]
+    pub cued_bursts: CuedBursts,
+    #[serde(default, deserialize_with = "checked")]
+    pub late: Late,
     #[serde(skip)]
     pub links: Links,
+    /// What a save from a network took beside its pools, as room. It counts against the budget of memory.
+    #[serde(skip)]
+    pub opened_room: u64,
     /// The memory of gases that are gone.
     #[serde(skip)]
     pub spare_gases: Vec<Gas>,
@@ -112,7 +121,10 @@ clone_by_field!(State {
     vents,
     air,
     hidden,
-    links;
+    cued_bursts,
+    late,
+    links,
+    opened_room;
     ..spare_gases
 });
 
@@ -139,9 +151,12 @@ pub(super) struct Mounted {
     /// Its handle is stale, and it only sees its particles out.
     pub removed: bool,
     pub reported_finished: bool,
+    /// The game's, until it is removed.
+    #[serde(default)]
+    pub key: Option<u64>,
 }
 
-clone_by_field!(Mounted { emitter, entity, path, removed, reported_finished });
+clone_by_field!(Mounted { emitter, entity, path, removed, reported_finished, key });
 
 impl Mounted {
     pub fn room(&self) -> u64 {
@@ -187,7 +202,10 @@ impl State {
             vents: IdMap::default(),
             air: Air::default(),
             hidden: Vec::new(),
+            cued_bursts: CuedBursts::default(),
+            late: Late::default(),
             links: Links::default(),
+            opened_room: 0,
             spare_gases: Vec::new(),
         }
     }
@@ -216,12 +234,11 @@ impl Invariants for State {
         let emitters: u64 = self.all_emitters().map(|(_, mounted)| mounted.room()).sum();
         let screens: u64 = self.screens.values().map(Screen::room).sum();
         let effects: u64 = self.effects.playing.iter().map(|playing| playing.claims().room).sum();
+        let gases: u64 = self.gases.values().map(|gas| gas.room).sum();
         let fits = |emitter: &Emitter| emitter.recipe().capacity as usize <= emitter.stream.particles.pool.capacity();
 
         self.gases.iter().all(|(id, gas)| id < self.next_gas && gas.is_valid(&self.environment))
-            && Budget::of(
-                bursts + emitters + screens + effects + self.gases.iter().map(|(_, gas)| gas.room).sum::<u64>(),
-            ) == Ok(self.budget)
+            && Budget::of(bursts + self.cued_bursts.room() + emitters + screens + effects + gases) == Ok(self.budget)
             && self.next_gas.max(self.next_level) < u64::MAX / 2
             && self.hidden.is_sorted_by(|a, b| a < b)
             && self.levels.is_sorted_by(|a, b| a.id < b.id)

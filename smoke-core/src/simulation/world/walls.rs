@@ -7,7 +7,7 @@ use crate::simulation::level::PlacedLevel;
 use crate::simulation::state::checked;
 use crate::{Error, Hit, Obstacle, Path, Point, Stops, Vec3, WallRecipe, WallSettings};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Wall {
     #[serde(deserialize_with = "checked")]
     settings: WallSettings,
