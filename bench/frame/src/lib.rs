@@ -16,8 +16,8 @@ use anyhow::{Result, bail};
 use smoke_core::World;
 
 pub use idle::Idle;
-pub use map::Map;
-pub use shooter::Shooter;
+pub use map::{HEAD, Map};
+pub use shooter::{STANDING, Shooter};
 
 /// One frame, in seconds.
 pub const FRAME: f32 = 1.0 / 60.0;
@@ -42,7 +42,7 @@ pub fn lap(row: &str, map: impl FnOnce() -> Result<Map>) -> Result<Lap> {
 }
 
 /// Plays some frames over and over, each time from `start`. `frame` says how long its own share took.
-fn replay(
+pub fn replay(
     start: World,
     frames: std::ops::Range<u32>,
     mut frame: impl FnMut(&mut World, u32) -> Result<Duration> + 'static,

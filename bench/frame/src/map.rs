@@ -14,10 +14,11 @@ pub const HEAD: Vec3 = Vec3::new(0.0, 1.6, 0.0);
 /// Where a round is played.
 pub struct Map {
     /// It has the level, and no smoke.
-    pub(crate) world: World,
-    pub(crate) grenades: [Vec3; 4],
+    pub world: World,
+    /// Where the grenades lie.
+    pub grenades: [Vec3; 4],
     /// Points of floors on which a player can stand, in no order.
-    floors: Vec<Vec3>,
+    pub floors: Vec<Vec3>,
 }
 
 impl Map {

@@ -11,9 +11,10 @@ use crate::map::{HEAD, Map};
 use crate::{FRAME, Idle, Lap, replay, roll, time};
 
 const SIZE: [u32; 2] = [1920, 1080];
-/// The frames in which the grenades fill their space, and some in which they stand.
+/// The frames in which the grenades fill their space.
 const BLOOM: u32 = 180;
-const STANDING: std::ops::Range<u32> = 300..780;
+/// Some frames in which they stand.
+pub const STANDING: std::ops::Range<u32> = 300..780;
 
 /// Ten players on a map.
 pub struct Shooter {
@@ -27,6 +28,11 @@ impl Shooter {
     pub fn new(map: Map) -> Result<Self> {
         let place = |player: usize| map.overlooking(map.grenades[player % 4], 10.0 - 0.8 * player as f32);
         Ok(Self { players: (0..10).map(place).collect::<Result<_>>()?, map })
+    }
+
+    /// Where it is played.
+    pub fn map(&self) -> &Map {
+        &self.map
     }
 
     /// An update, and the rays from each player to eight points on each of five others.
@@ -67,7 +73,8 @@ impl Shooter {
         }))
     }
 
-    fn world_at(&self, frame: u32) -> Result<World> {
+    /// The world as a frame begins.
+    pub fn world_at(&self, frame: u32) -> Result<World> {
         let mut world = self.map.world.clone();
         for grenade in self.map.grenades {
             world.add_gas_at(grenade, GasSettings::default())?;
@@ -76,7 +83,8 @@ impl Shooter {
         Ok(world)
     }
 
-    fn update(&self, world: &mut World, frame: u32) {
+    /// Moves the players, and plays a frame.
+    pub fn update(&self, world: &mut World, frame: u32) {
         (0..10).for_each(|player| _ = world.place(player as u64, self.feet(player, frame), 0.0));
         world.update(FRAME);
     }
@@ -86,13 +94,14 @@ impl Shooter {
         self.rays(frame).map(|(from, to)| world.visibility(from, to)).sum()
     }
 
-    fn feet(&self, player: usize, frame: u32) -> Vec3 {
+    /// Where a player stands in a frame.
+    pub fn feet(&self, player: usize, frame: u32) -> Vec3 {
         let (sin, cos) = (frame as f32 * FRAME * 2.0 + player as f32).sin_cos();
         self.players[player] + Vec3::new(cos, 0.0, sin) * 0.3
     }
 
     /// Some of those whom each one looks for overlook the same grenade as he does.
-    fn rays(&self, frame: u32) -> impl Iterator<Item = (Vec3, Vec3)> {
+    pub fn rays(&self, frame: u32) -> impl Iterator<Item = (Vec3, Vec3)> {
         let feet: [Vec3; 10] = std::array::from_fn(|player| self.feet(player, frame));
         let pairs = (0..10).flat_map(|player| [1, 2, 4, 6, 8].map(|later| (player, (player + later) % 10)));
         pairs.flat_map(move |(player, other)| {

@@ -6,6 +6,7 @@ mod far;
 pub mod filling;
 mod firefight;
 mod fragments;
+mod hiding;
 mod levels;
 pub mod lighting;
 mod scaling;
@@ -20,7 +21,7 @@ pub struct Table {
     pub run: fn() -> Result<TextTable>,
 }
 
-pub const TABLES: [Table; 11] = [
+pub const TABLES: [Table; 12] = [
     Table { name: "scaling", run: scaling::run },
     Table { name: "filling", run: filling::run },
     Table { name: "lighting", run: lighting::run },
@@ -28,6 +29,7 @@ pub const TABLES: [Table; 11] = [
     Table { name: "fragments", run: fragments::run },
     Table { name: "air", run: air::times },
     Table { name: "air-state", run: air::sizes },
+    Table { name: "might-see", run: hiding::run },
     Table { name: "level-sizes", run: levels::sizes },
     Table { name: "level-loading", run: levels::loading },
     Table { name: "level-grenade", run: levels::grenade },

@@ -237,6 +237,7 @@ proptest! {
             prop_assert!(world.gases_in([x, y, z], [a, b, c]).all(|(gas, amount)| amount <= 1.001 * world.gas_amount(gas)));
             prop_assert!((0.0..=a.max(0.0)).contains(&world.sight().distance([x, y, z], b, a, c)));
             prop_assert!([0.0, seen].contains(&world.sight().visibility_in_cone([x, y, z], c, b, a, [a, b, c])));
+            prop_assert!(world.sight().might_see([x, y, z], b, [a, b, c], [z, x, y], 0.9 * seen) || seen == 0.0);
             let hit = world.raycast([x, y, z], [a, b, c]);
             prop_assert!(hit.is_none_or(|hit| hit.point.is_finite() && hit.normal.is_normalized()), "{:?}", hit);
             let mut grid = [0.0; 9];

@@ -71,6 +71,12 @@ pub fn build(world: &mut World, rows: &[impl AsRef<str>], how: Build) {
     world.add_level(level).unwrap();
 }
 
+/// Opens a tile of the level that has this place among a world's.
+pub fn open_tile(world: &mut World, place: usize, tile: [u32; 2]) {
+    let level = world.levels().nth(place).unwrap();
+    assert_eq!(world.set_tile(level, tile, false), Outcome::Done);
+}
+
 /// A room of 6 by 6 m from (1, 1), and beyond its wall another from (8, 1).
 pub const TWO_ROOMS: [&str; 8] = [
     "###############",

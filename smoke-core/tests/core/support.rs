@@ -9,6 +9,29 @@ pub fn cases(count: u32) -> Config {
     Config { cases: count * number("FUZZ_SCALE", 1), rng_seed, failure_persistence: None, ..Config::default() }
 }
 
+/// Random numbers that follow from a seed.
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        self.0 = xxhash_rust::xxh3::xxh3_64(&self.0.to_le_bytes());
+        low + (high - low) * (self.0 >> 40) as f32 / (1 << 24) as f32
+    }
+
+    pub fn chance(&mut self, share: f32) -> bool {
+        self.between(0.0, 1.0) < share
+    }
+
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.between(0.0, choices.len() as f32) as usize].clone()
+    }
+
+    /// From -1 to 1 along each axis.
+    pub fn in_cube(&mut self) -> Vec3 {
+        Vec3::from([(); 3].map(|()| self.between(-1.0, 1.0)))
+    }
+}
+
 pub fn balls(smoke: &impl Source) -> Vec<Ball> {
     let mut balls = Vec::new();
     smoke.visit(&mut balls);

@@ -4,6 +4,7 @@
 //! No answer depends on the order in which solids are met, since the tree that orders them is no part of the state.
 
 mod aabb;
+mod axes;
 mod block;
 mod broad_phase;
 mod bvh;
@@ -14,17 +15,22 @@ mod hull;
 mod hull_columns;
 mod hulls;
 mod nearby;
+mod openings;
 mod raycast;
 mod revision;
+mod shaft;
+mod sheet;
 mod shelter;
 mod solid;
 mod stretches;
 mod surfacing;
 mod sweep;
 mod triangle;
+mod tube;
 
 pub use aabb::Aabb;
 pub(crate) use aabb::inv_direction;
+pub(crate) use axes::{Axes, Rect};
 pub(crate) use block::Block;
 pub use broad_phase::BroadPhase;
 pub(crate) use bvh::{Bvh, Search, morton};
@@ -34,12 +40,15 @@ pub use hull::Hull;
 pub(crate) use hull::Plane;
 pub(crate) use hull_columns::HullColumns;
 pub(crate) use hulls::{Berth, HullCutter, Hulls, round};
+pub(crate) use openings::Cover;
 pub use raycast::Hit;
 pub use revision::Changes;
+pub(crate) use shaft::Shaft;
 pub(crate) use shelter::Shelter;
 pub(crate) use solid::{Nearest, Solid, Touch};
 pub(crate) use sweep::{Contact, Fate, Rebound};
 pub(crate) use triangle::Triangle;
+pub(crate) use tube::{Tube, TubeParts};
 
 use glam::Vec3;
 

@@ -112,6 +112,35 @@ impl Solid {
         }
     }
 
+    pub fn triangle(&self) -> Option<&Triangle> {
+        if let Self::Triangle(triangle) = self { Some(triangle) } else { None }
+    }
+
+    /// Hands over each half-space of it, grown by `margin`: the way out, and how far that is from `origin`.
+    #[inline]
+    pub fn each_side(&self, origin: Vec3, margin: f32, mut side: impl FnMut(Vec3, f32)) {
+        fn slab(axis: Vec3, low: f32, high: f32, side: &mut impl FnMut(Vec3, f32)) {
+            side(axis, high);
+            side(-axis, -low);
+        }
+        match self {
+            Self::Block(block) => {
+                for (axis, half) in Vec3::AXES.map(|axis| block.global(axis)).into_iter().zip(block.half.to_array()) {
+                    let center = (block.center - origin).dot(axis);
+                    slab(axis, center - half - margin, center + half + margin, &mut side);
+                }
+            }
+            Self::Triangle(triangle) => {
+                let (depth, edges) = (-triangle.height_of(origin), triangle.edges_from(origin));
+                edges.into_iter().for_each(|(out, room)| side(out, room + margin));
+                slab(triangle.normal, depth - margin, depth + margin, &mut side);
+                // As in a ray's test, its bounds keep a sliver's sharp end from growing far.
+                let Aabb { low, high } = triangle.bounds().shifted(-origin).grown(3.0 * margin);
+                (0..3).for_each(|axis| slab(Vec3::AXES[axis], low[axis], high[axis], &mut side));
+            }
+        }
+    }
+
     pub fn thickness(&self) -> f32 {
         match self {
             Self::Block(block) => 2.0 * block.half.min_element(),

@@ -55,6 +55,17 @@ impl Triangle {
         if self.is_large { self.place_in_doubles(point).1 } else { [beyond(a), beyond(b), beyond(c)] }
     }
 
+    /// The unit vector out across each edge, and how far that edge is from a point.
+    #[inline]
+    pub fn edges_from(&self, point: Vec3) -> [(Vec3, f32); 3] {
+        let edges = self.edges();
+        let beyond = self.beyond_edges(point, &edges);
+        std::array::from_fn(|edge| {
+            let (_, along, out) = edges[edge];
+            (out * along.length_recip(), -beyond[edge] * along.length_recip())
+        })
+    }
+
     #[inline(never)]
     fn place_in_doubles(&self, point: Vec3) -> (f32, [f32; 3]) {
         let ([a, b, c], point) = (self.corners.map(|corner| corner.as_dvec3()), point.as_dvec3());

@@ -2,7 +2,7 @@
 //! through one.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x16;
+use fearless_simd::{mask32x16, u32x16};
 use glam::Vec3;
 
 use super::group::Group;
@@ -59,6 +59,7 @@ impl Pick for OneBall {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Chords<S: Simd> {
     /// How far along its line each one's middle is.
     middle: Floats<S>,
@@ -108,11 +109,8 @@ impl<S: Simd> Chords<S> {
             if pick.lanes(group.used[slot]) & lanes != 0 {
                 let [x, y, z] = &group.planes[slot];
                 let plane = [pick.value(simd, x), pick.value(simd, y), pick.value(simd, z)];
-                let (gap, approach) = (1.0 - dot(aside, plane), dot(way, plane) * half);
-                let end = gap / approach;
-                far = (approach.simd_gt(0.0) & end.simd_lt(far)).select(end, far);
-                near = (approach.simd_lt(0.0) & end.simd_gt(near)).select(end, near);
-                *gaps = [gap, approach];
+                *gaps = [1.0 - dot(aside, plane), dot(way, plane) * half];
+                [near, far] = cut([near, far], *gaps);
             }
         }
         // The weight is taken halfway between the new ends, so it does not depend on how much of the chord a ray uses.
@@ -124,27 +122,49 @@ impl<S: Simd> Chords<S> {
             }
         }
 
+        let per_half = 1.0 / half;
+        let ends = [near.max((lines.from - middle) * per_half), far];
+        Some(Self { middle, half, per_half, ends, stamp, classic: None }.in_layers(optics, group, pick, q, is_met))
+    }
+
+    /// Chords that reach so far from their middles, and are cut to `ends` that are distances from those.
+    #[inline(always)]
+    pub fn of_reach(middle: Floats<S>, half: Floats<S>, [near, far]: [Floats<S>; 2], stamp: Floats<S>) -> Self {
+        let per_half = 1.0 / half;
+        Self { middle, half, per_half, ends: [near * per_half, far * per_half], stamp, classic: None }
+    }
+
+    /// Gives each stamp its layer's profile, and empties the chords that count for nothing.
+    #[inline(always)]
+    pub fn in_layers(
+        self,
+        optics: &Optics,
+        group: &Group,
+        pick: impl Pick,
+        q: Floats<S>,
+        is_met: mask32x16<S>,
+    ) -> Self {
+        let (Self { middle, ends: [near, far], .. }, simd) = (self, q.simd);
+        let (zero, one) = (Floats::splat(simd, 0.0), Floats::splat(simd, 1.0));
         let bottom = pick.lanes(group.layers[Layer::Bottom as usize]);
         let (thick, thin) = (optics.layer(Layer::Bottom), optics.layer(Layer::Sprite));
         let classic =
             (optics.look == Look::Classic).then_some([bottom, pick.lanes(group.layers[Layer::Sprite as usize])]);
         let gain = if thin.mixing == Mixing::Density { thin.opacity } else { 1.0 };
         let thin_peak = if classic.is_some() { q } else { one } * thin.profile.peak;
-        stamp *= mask(simd, bottom).select(one * thick.profile.peak, thin_peak) * gain;
+        let stamp = self.stamp * (mask(simd, bottom).select(one * thick.profile.peak, thin_peak) * gain);
 
-        let per_half = 1.0 / half;
-        let near = near.max((lines.from - middle) * per_half);
         // This also leaves out every NaN.
         let counts = is_met & near.simd_lt(far) & stamp.simd_gt(0.0);
         let ends = [counts.select(near, zero), counts.select(far, zero)];
-        Some(Self {
-            middle: counts.select(middle, zero),
-            half,
-            per_half,
-            ends,
-            stamp: counts.select(stamp, zero),
-            classic,
-        })
+        Self { middle: counts.select(middle, zero), ends, stamp: counts.select(stamp, zero), classic, ..self }
+    }
+
+    /// No stretch of this length has a greater share of each one's smoke.
+    #[inline(always)]
+    pub fn most_share_in(&self, length: Floats<S>) -> Floats<S> {
+        let profile = if self.classic.is_some() { Profile::TIGHT } else { Profile::WIDE };
+        self.per_half * (length * profile.share[0])
     }
 
     /// How far along its line each begins and ends. A miss is inside out.
@@ -190,6 +210,16 @@ impl<S: Simd> Chords<S> {
             sums.depth += mask(simd, sprites).select(rounded(optical_depth(amount)), zero);
         }
     }
+}
+
+/// What a plane leaves of some chords' ends, by their middles' gap from it, and what that loses in a unit of their length.
+#[inline(always)]
+pub(super) fn cut<S: Simd>([near, far]: [Floats<S>; 2], [gap, approach]: [Floats<S>; 2]) -> [Floats<S>; 2] {
+    let end = gap / approach;
+    [
+        (approach.simd_lt(0.0) & end.simd_gt(near)).select(end, near),
+        (approach.simd_gt(0.0) & end.simd_lt(far)).select(end, far),
+    ]
 }
 
 /// What [`Hiding`] holds, in lanes.
@@ -249,7 +279,7 @@ impl Hiding {
 }
 
 #[inline(always)]
-fn rounded<S: Simd>(amount: Floats<S>) -> Floats<S> {
+pub(super) fn rounded<S: Simd>(amount: Floats<S>) -> Floats<S> {
     amount.min(2.0 * ROUNDER) + ROUNDER - ROUNDER
 }
 

@@ -17,6 +17,7 @@ mod holes;
 mod late;
 mod levels;
 mod links;
+mod might_see;
 mod pace;
 mod packing;
 mod producers;

@@ -97,8 +97,8 @@ impl World {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Sight<'a> {
-    world: &'a World,
-    medium: Medium<'a>,
+    pub(super) world: &'a World,
+    pub(super) medium: Medium<'a>,
     ignored: [Option<u64>; 2],
 }
 
@@ -201,7 +201,7 @@ impl<'a> Sight<'a> {
     }
 
     /// Ends each of some rays, a direction and a length, where walls or smoke hide what is beyond.
-    fn shorten(&self, eye: Vec3, rays: &mut [(Vec3, f32)], threshold: f32) {
+    pub(super) fn shorten(&self, eye: Vec3, rays: &mut [(Vec3, f32)], threshold: f32) {
         rays.iter_mut().for_each(|(_, range)| *range = if *range > 0.0 { range.min(MAX_MAGNITUDE) } else { 0.0 });
         self.walls().shorten(eye, rays);
         let precision = PRECISION * self.world.environment().metre();
@@ -211,21 +211,21 @@ impl<'a> Sight<'a> {
         }
     }
 
-    fn point<const N: usize>(&self, point: impl Point<N>) -> Vec3 {
+    pub(super) fn point<const N: usize>(&self, point: impl Point<N>) -> Vec3 {
         self.world.space().confine(point.into_vec3())
     }
 
-    fn walls(&self) -> Geometry<'a> {
+    pub(super) fn walls(&self) -> Geometry<'a> {
         self.world.walls().for_sight().ignoring(self.ignored[1]).ignoring(self.ignored[0])
     }
 
     #[inline]
-    fn along(&self, mut ray: Ray) -> f32 {
+    pub(super) fn along(&self, mut ray: Ray) -> f32 {
         self.gather(&mut ray);
         ray.transmittance()
     }
 
-    fn gather(&self, query: &mut impl SightQuery) {
+    pub(super) fn gather(&self, query: &mut impl SightQuery) {
         self.world.scratch.sight.gather(self.world, query);
     }
 }
