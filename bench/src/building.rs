@@ -75,7 +75,7 @@ impl Building {
             let smoke =
                 GasSettings::default().with_volume(0.0).with_rate(2.0 * unit).with_loose(true).with_buoyancy(1.0);
             building.world.place(entity, at(x, 0.3, z), 0.0);
-            building.world.add_gas(entity, smoke.with_duration(1e9))?;
+            building.world.cued(entity).add_gas(entity, smoke.with_duration(1e9))?;
         }
         for (entity, (x, z, flow)) in
             (2000..).zip([(12.0, 23.5, -3.0), (31.5, 4.0, -3.0), (0.5, 20.0, 2.0), (20.0, 12.0, -2.0)])

@@ -28,13 +28,14 @@ fn run(options: &BenchOptions) -> Result<()> {
     // A commit and a level mean nothing to the rest.
     let only_games = options.against.is_some() || options.level.is_some();
     let known_rows = if only_games { &[][..] } else { &ROWS };
-    let known_tables = if only_games || options.json { &[][..] } else { &TABLES };
+    let known_tables = if options.against.is_some() || options.json { &[][..] } else { &TABLES };
+    let known_tables = || known_tables.iter().filter(|table| options.level.is_none() || table.takes_a_level());
     let known_games = || GAMES.iter().filter(|game| options.level.is_none() || game.takes_a_level());
     let games: Vec<_> = known_games().filter(|game| game.name.contains(filter)).collect();
     let rows: Vec<_> = known_rows.iter().filter(|row| row.name.contains(filter)).collect();
-    let tables: Vec<_> = known_tables.iter().filter(|table| table.name.contains(filter)).collect();
+    let tables: Vec<_> = known_tables().filter(|table| table.name.contains(filter)).collect();
     let names = known_games().map(|game| game.name).chain(known_rows.iter().map(|row| row.name));
-    let names: Vec<_> = names.chain(known_tables.iter().map(|table| table.name)).collect();
+    let names: Vec<_> = names.chain(known_tables().map(|table| table.name)).collect();
     ensure!(games.len() + rows.len() + tables.len() > 0, "no name has {filter:?} in it; they are {}", names.join(", "));
 
     let (against, mut played) = (options.against.as_deref().map(Commit::check_out).transpose()?, Vec::new());
@@ -70,7 +71,7 @@ fn run(options: &BenchOptions) -> Result<()> {
     }
     for table in tables {
         say(format_args!("timing {}", table.name));
-        writeln!(stdout(), "{}", (table.run)()?)?;
+        writeln!(stdout(), "{}", (table.run)(options.level.as_deref())?)?;
     }
     Ok(())
 }

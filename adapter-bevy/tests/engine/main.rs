@@ -6,6 +6,7 @@ mod drawing;
 mod effects;
 mod entities;
 mod indoors;
+mod online;
 mod player;
 mod quick_starts;
 mod reflection;

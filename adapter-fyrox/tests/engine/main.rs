@@ -11,6 +11,7 @@ mod in_a_scene;
 mod levels;
 mod lifetime;
 mod nodes;
+mod online;
 mod player;
 #[cfg(target_os = "linux")]
 mod quick_starts;
