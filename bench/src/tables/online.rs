@@ -26,7 +26,7 @@ pub fn times() -> Result<TextTable> {
             frames.sum::<std::time::Duration>() / TICKS
         })
     };
-    let (mut history, mut ago) = (history_of_a_firefight()?, 0);
+    let (mut history, mut ago) = (history_of_a_firefight()?.0, 0);
     let look_back = Runner::new("going back to a tick, and a ray there", move || {
         ago = (ago + 7) % TICKS as usize;
         history.ago(ago).map(|past| past.sight().visibility([20.0, 1.6, 20.0], [36.0, 1.6, 20.0]))
@@ -69,7 +69,7 @@ pub fn sizes() -> Result<TextTable> {
         ("the burning building's three gases at its end", packs(&burnt_building()?)?.into_iter().sum()),
         ("a save of the town with its grenades, that names its level", town.save_naming_levels().len()),
         ("a whole one", town.save().len()),
-        ("a history of 64 ticks of the firefight", bytes_of_history()),
+        ("a history of 64 ticks of the firefight", history_of_a_firefight()?.1),
     ];
     sizes.into_iter().for_each(|(name, bytes)| table.add([name.into(), figure(bytes as f64 / 1000.0)]));
     Ok(table)
@@ -94,21 +94,16 @@ fn packs(world: &World) -> Result<Vec<usize>> {
     world.gases().map(|(id, _)| Ok(world.pack(id)?.len())).collect()
 }
 
-/// The second round its busiest frame, in a history that has been full for a while.
-fn history_of_a_firefight() -> Result<History> {
+/// A second of it that ends after its busiest frame, and the most bytes that it has taken, with a tick looked at.
+fn history_of_a_firefight() -> Result<(History, usize)> {
     let (mut world, mut history) = (firefight::world_at(0)?, History::new(TICKS as usize));
-    for frame in 0..BUSIEST + TICKS / 2 {
+    let (mut bytes, mut most) = (0, 0);
+    for frame in 0..BUSIEST + TICKS {
         firefight::play(&mut world, frame)?;
-        history.record(&world);
+        bytes += measure(|| history.record(&world)).bytes_current + measure(|| _ = history.ago(0)).bytes_current;
+        most = most.max(bytes);
     }
-    Ok(history)
-}
-
-/// With what it takes to look at a tick.
-fn bytes_of_history() -> usize {
-    let mut kept = None;
-    let memory = measure(|| kept = history_of_a_firefight().ok().map(|mut it| (it.ago(0).is_some(), it)));
-    memory.bytes_current as usize
+    Ok((history, most as usize))
 }
 
 #[cfg(test)]
@@ -125,6 +120,7 @@ mod tests {
 
     #[test]
     fn a_second_of_a_firefights_history_takes_at_most_eight_megabytes() {
-        assert!((100_000..=8_000_000).contains(&bytes_of_history()), "{}", bytes_of_history());
+        let (history, bytes) = history_of_a_firefight().unwrap();
+        assert!(history.len() == 64 && bytes <= 8_000_000, "{bytes}");
     }
 }

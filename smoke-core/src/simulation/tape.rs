@@ -5,9 +5,9 @@
 
 use std::slice;
 
-use crate::Pool;
 use crate::simulation::effect::Instance;
 use crate::simulation::particles::{Attributes, Particles};
+use crate::simulation::pool::{Reel, ReelPlace};
 
 pub(crate) trait Recorded: Clone {
     /// A copy, without the bulk of what goes onto the tape.
@@ -25,7 +25,7 @@ pub(crate) trait Recorded: Clone {
 #[derive(Debug, Default)]
 pub(crate) struct Tape {
     numbers: Vec<u64>,
-    particles: Pool<Attributes>,
+    particles: Reel<Attributes>,
     instances: Vec<Instance>,
 }
 
@@ -46,8 +46,13 @@ impl Tape {
     }
 
     pub fn add_particles(&mut self, particles: &Particles) {
-        self.add([particles.pool.len() as u64]);
-        self.particles.append(&particles.pool, 0..particles.pool.len());
+        self.add_particles_with(particles, false);
+    }
+
+    /// Velocities show only in pictures that are turned by them.
+    pub fn add_particles_with(&mut self, particles: &Particles, has_velocities: bool) {
+        self.add([(particles.pool.len() as u64) << 1 | u64::from(has_velocities)]);
+        self.particles.add(&particles.pool, has_velocities);
     }
 
     pub fn add_instances(&mut self, instances: &[Instance]) {
@@ -56,15 +61,18 @@ impl Tape {
     }
 
     pub fn head(&self) -> Head<'_> {
-        Head { numbers: self.numbers.iter(), particles: (&self.particles, 0), instances: &self.instances }
+        Head {
+            numbers: self.numbers.iter(),
+            particles: (&self.particles, ReelPlace::default()),
+            instances: &self.instances,
+        }
     }
 }
 
 /// Reads a tape in the order in which it was written.
 pub(crate) struct Head<'a> {
     numbers: slice::Iter<'a, u64>,
-    /// With the first that is unread.
-    particles: (&'a Pool<Attributes>, usize),
+    particles: (&'a Reel<Attributes>, ReelPlace),
     instances: &'a [Instance],
 }
 
@@ -79,10 +87,8 @@ impl Head<'_> {
     }
 
     pub fn particles(&mut self, into: &mut Particles) {
-        let (count, (pool, first)) = (self.number() as usize, self.particles);
-        into.pool.clear();
-        into.pool.append(pool, first..first + count);
-        self.particles.1 += count;
+        let (number, (reel, place)) = (self.number(), &mut self.particles);
+        reel.read(place, number as usize >> 1, number & 1 == 1, &mut into.pool);
     }
 
     pub fn instances(&mut self, into: &mut Vec<Instance>) {

@@ -1,3 +1,4 @@
+use smoke_core::optics::{Ball, Cuts, Sink, Source, Sprite};
 use smoke_core::*;
 
 use crate::cues::{TICK, two_rooms};
@@ -36,6 +37,33 @@ fn play(world: &mut World, tick: u32) {
     world.update(TICK);
 }
 
+/// What a painter is given.
+#[derive(Default, PartialEq)]
+struct Shown(Vec<Ball>, Vec<Cuts>, Vec<Sprite>);
+
+impl Shown {
+    fn of(smoke: &impl Source) -> Self {
+        let mut shown = Self::default();
+        smoke.visit(&mut shown);
+        shown
+    }
+}
+
+impl Sink for Shown {
+    fn take(&mut self, balls: &[Ball]) {
+        self.0.extend(balls);
+    }
+
+    fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
+        self.0.extend(balls);
+        self.1.extend(cuts);
+    }
+
+    fn take_sprites(&mut self, sprites: &[Sprite]) {
+        self.2.extend(sprites);
+    }
+}
+
 fn answers(sight: Sight, space: Space) -> Vec<f32> {
     let dice = &mut Dice(3);
     let mut point = || at(space, [dice.between(1.0, 14.0), dice.between(1.0, 7.0)], dice.between(0.0, 3.0));
@@ -52,7 +80,7 @@ fn the_past_shows_and_answers_just_as_the_world_did() {
             copies.push(world.clone());
             for ago in [0, 63, 7].into_iter().filter(|&ago| ago < copies.len() && tick % 3 == 0) {
                 let (past, then) = (history.ago(ago).unwrap(), &copies[copies.len() - 1 - ago]);
-                assert!(balls(past.smoke()) == balls(then), "{space:?}: {ago} before {tick}");
+                assert!(Shown::of(past.smoke()) == Shown::of(then), "{space:?}: {ago} before {tick}");
                 assert_eq!(answers(past.sight(), space), answers(then.sight(), space));
                 let [from, to] = [[5.0, 3.5], [9.0, 3.5]].map(|it| at(space, it, 1.0));
                 assert_eq!((past.raycast(from, to), past.pose(CAR)), (then.raycast(from, to), then.pose(CAR)));

@@ -164,7 +164,9 @@ impl Region {
 impl Invariants for Region {
     fn is_valid(&self) -> bool {
         let is_sound = |cell: &AirCell| {
-            (cell.anchor + cell.drive + cell.velocity + cell.pressure + cell.trend).is_finite()
+            // Parcels take these over, so they must be as sound as those are.
+            [cell.anchor, cell.velocity].iter().all(|it| it.abs().cmplt(Vec3::splat(1e14)).all())
+                && (cell.drive + cell.pressure + cell.trend).is_finite()
                 && cell.cells != 0
                 && u64::from(cell.first_link) + u64::from(cell.link_count) <= self.links.len() as u64
         };

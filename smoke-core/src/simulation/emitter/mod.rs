@@ -305,7 +305,7 @@ impl Recorded for Emitter {
 
     fn record(&self, tape: &mut Tape) {
         tape.add([self.pose.is_some().into()]);
-        tape.add_particles(&self.stream.particles);
+        tape.add_particles_with(&self.stream.particles, self.recipe.orientation == Orientation::Velocity);
     }
 
     fn play_back(&mut self, tape: &mut Head) {

@@ -1,11 +1,11 @@
 pub(crate) mod as_bytes;
 mod particle;
+mod reel;
 mod rounding;
 
 pub use particle::{Particle, ParticleMut};
+pub(crate) use reel::{Reel, ReelPlace};
 pub(crate) use rounding::Dither;
-
-use std::ops::Range;
 
 use fearless_simd::{f32x16, prelude::*};
 use glam::Vec3;
@@ -65,6 +65,7 @@ macro_rules! each_channel {
         $({ let ($mine, $theirs) = (&mut $pool.$channel, &$other.$channel); $action; })*
     };
 }
+use each_channel;
 
 /// Declares a channel's slices.
 macro_rules! channels {
@@ -219,24 +220,6 @@ impl<T: Copy + Default> Pool<T> {
                 let freed = &freed[..std::mem::take(&mut count)];
                 each_channel!(@ [sizes colors extras] self channel () swap_remove_all(channel, freed));
             }
-        }
-    }
-
-    /// Kills every particle, and has room for about this many.
-    pub(crate) fn clear_for(&mut self, count: usize) {
-        self.clear();
-        if !(count..=count + count / 2 + 64).contains(&self.capacity()) {
-            *self = Self::default();
-            self.raise_capacity((count + count / 16) as u32);
-        }
-    }
-
-    /// Adds some of another's particles, and makes room for them.
-    #[inline]
-    pub(crate) fn append(&mut self, other: &Self, slots: Range<usize>) {
-        if !slots.is_empty() {
-            each_channel!(self => mine, other => theirs; mine.extend_from_slice(&theirs[slots.clone()]));
-            self.capacity = self.capacity.max(self.len() as u32);
         }
     }
 
