@@ -22,7 +22,8 @@ const LARGE: f32 = 0.9;
 /// Of the others, only so many are, and none whose face is less than this share of the section.
 const MOST_SMALL_TRIED: usize = 3;
 const SMALLEST_SHARE: f32 = 1.0 / 24.0;
-/// The sine of the angle under which lines only glance off a plane.
+/// The sine of the angle under which lines only glance off a plane, as off the ground. Its openings would be long and
+/// tell little, so it counts only if it has none.
 const GLANCING: f32 = 0.5;
 
 type Polygon = ArrayVec<Vec2, 10>;
@@ -75,18 +76,9 @@ impl<'a> Cover<'a> {
         self.best.map(|(.., plane)| merged(&self.pieces).map(move |rect| Portal { plane, rect }))
     }
 
-    /// Whether the lines only glance off that plane, as off the ground, so that its openings are long and tell little.
-    pub fn is_glancing(&self) -> bool {
-        self.best.is_some_and(|(.., plane)| self.glances_off(plane.z))
-    }
-
     #[inline]
     pub fn is_whole(&self) -> bool {
         self.best.is_some() && self.pieces.is_empty()
-    }
-
-    fn glances_off(&self, normal: Vec3) -> bool {
-        normal.dot(self.shaft.way()).abs() < GLANCING
     }
 
     fn is_large(&self, solid: &Solid) -> bool {
@@ -105,11 +97,17 @@ impl<'a> Cover<'a> {
             }
             let plane = self.shaft.plane(origin, normal);
             let Some(rect) = self.shaft.section(&plane, 0.125 * margin) else { continue };
-            if largest_face(solid) < SMALLEST_SHARE * rect.area() {
+            let (portal, is_glancing) = (Portal { plane, rect }, normal.dot(self.shaft.way()).abs() < GLANCING);
+            let has_an_open_corner =
+                || !rect.is_empty() && !portal.corners().into_iter().all(|it| self.walls.is_at_a_solid(it));
+            if largest_face(solid) < SMALLEST_SHARE * rect.area() || is_glancing && has_an_open_corner() {
                 continue;
             }
             let mut pieces = Pieces::new();
-            self.walls.leave_open(&Portal { plane, rect }, solid, &mut pieces);
+            self.walls.leave_open(&portal, solid, &mut pieces);
+            if is_glancing && !pieces.is_empty() {
+                continue;
+            }
             let open = if pieces.is_empty() { -1.0 } else { pieces.iter().map(area).sum::<f32>() / rect.area() };
             if self
                 .best
@@ -123,6 +121,14 @@ impl<'a> Cover<'a> {
 }
 
 impl Geometry<'_> {
+    fn is_at_a_solid(&self, point: Vec3) -> bool {
+        let (mut found, margin) = (false, self.least_margin(Aabb::between(point, point)));
+        self.each_solid(Aabb::between(point, point).grown(margin), &mut |it| {
+            found = found || it.hit(point, Vec3::ZERO, margin).is_some()
+        });
+        found
+    }
+
     /// What the solids in a portal's plane, of which one is `known`, leave of it.
     fn leave_open(&self, portal: &Portal, known: &Solid, pieces: &mut Pieces) {
         let margin = 0.5 * self.least_margin(Aabb::of(portal.corners()));

@@ -91,7 +91,7 @@ impl Proof<'_> {
         if smoke.as_ref().is_some_and(|(tube, thin)| thin.is_empty() || is_shut(tube)) {
             return Some(());
         }
-        if let Some(mut openings) = cover.openings().filter(|_| smoke.is_none() || !cover.is_glancing()) {
+        if let Some(mut openings) = cover.openings() {
             return openings.try_for_each(|portal| unproved(shaft.through(portal)?));
         }
         if cover.blockers().count() == 0 && self.transmittance(&path) > NARROWEST_MARGIN * self.threshold {
