@@ -10,6 +10,7 @@ mod group;
 mod holes;
 mod index;
 mod least;
+mod least_chord;
 mod query;
 mod scan;
 mod segment;
