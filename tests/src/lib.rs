@@ -67,6 +67,8 @@ mod manual {
     mod limits {}
     #[doc = include_str!("../../docs/looks.md")]
     mod looks {}
+    #[doc = include_str!("../../docs/online.md")]
+    mod online {}
     #[doc = include_str!("../../docs/saving.md")]
     mod saving {}
     #[doc = include_str!("../../docs/scenes.md")]
