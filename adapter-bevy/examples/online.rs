@@ -120,7 +120,7 @@ fn audit(
     mut news: MessageWriter<ToClients<News>>,
 ) {
     let mut tell = |targets, fact| _ = news.write(ToClients { targets, message: News(clock.0, fact) });
-    if clock.0 % 16 == 0 {
+    if clock.0.is_multiple_of(16) {
         tell(SendTargets::CLIENTS_ONLY, Fact::Hashes(hashes(&smoke)));
     }
     for request in requests.read() {

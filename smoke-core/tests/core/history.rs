@@ -30,7 +30,9 @@ fn play(world: &mut World, tick: u32) {
         110 => world.tune(|it| it.with_look(Look::Classic).with_wind([1.0, 0.0, 0.0])).unwrap(),
         130 => world.tune_screen(CAR, |it| it.with_turbulence(0.5)).unwrap(),
         150 => world.remove(CAR),
-        _ if tick % 7 == 0 => _ = world.play_at(here, Stock::ALL[tick as usize / 7 % Stock::ALL.len()]).unwrap(),
+        _ if tick.is_multiple_of(7) => {
+            _ = world.play_at(here, Stock::ALL[tick as usize / 7 % Stock::ALL.len()]).unwrap()
+        }
         _ if tick % 7 == 1 => _ = world.pierce(here, at(space, [1.5, 1.5], 1.5), 0.1, 0.3),
         _ => {}
     }

@@ -37,7 +37,7 @@ enum News {
 
 fn map() -> World {
     let mut world = world(Space::ThreeD, Look::Billow);
-    let is_wall = |across: u32, along: u32| across % 8 == 0 && (along % 8 != 4 || across == 0);
+    let is_wall = |across: u32, along: u32| across.is_multiple_of(8) && (along % 8 != 4 || across == 0);
     let tiles = Level::from_tiles(ROOMS.map(|rooms| 8 * rooms + 1), 1.0, |x, z| is_wall(x, z) || is_wall(z, x));
     world.add_level(tiles.with_roof(true)).unwrap();
     for door in DOORS {
