@@ -27,6 +27,22 @@ fn a_restored_world_goes_on_bit_for_bit_with_the_same_handles() {
 }
 
 #[test]
+fn a_world_with_every_kind_of_state_goes_through_a_format_that_has_no_names() {
+    let mut world = busy_after(Space::ThreeD, 30);
+    let level = world.add_level(Level::from_rows(["#.#"], 4.0).with_name("yard").with_box([9.0; 3], [1.0; 3])).unwrap();
+    world.set_tile(level, [0, 0], false);
+    world.add_wall(8, WallSettings::default()).unwrap();
+    world.add_vent(9, VentSettings::default()).unwrap();
+    world.add_gas_at([5.0, 0.3, 1.0], GasSettings::default().with_volume(9.0).with_loose(true)).unwrap();
+    Stock::ALL.iter().for_each(|&stock| _ = world.play_at([5.0, 0.3, 1.0], stock).unwrap());
+    world.update(0.3);
+    world.cued(Cue::new(1).with_age(0.1)).burst([0.0; 3], BurstSettings::default());
+    let mut restored: World = postcard::from_bytes(&postcard::to_allocvec(&world).unwrap()).unwrap();
+    [&mut world, &mut restored].into_iter().for_each(|world| _ = world.update(0.3));
+    assert_eq!(restored.hash(), world.hash());
+}
+
+#[test]
 fn the_keys_that_are_down_are_no_part_of_the_hash() {
     let mut world = busy_after(Space::ThreeD, 3);
     let before = world.hash();

@@ -117,15 +117,10 @@ pub struct Gas {
     /// The key of that effect's part, if other parts stand on it.
     #[serde(default)]
     pub(crate) part: Option<u64>,
-    /// What save format 2 held, until it is taken in.
-    #[serde(
-        default,
-        rename = "parcels",
-        skip_serializing,
-        deserialize_with = "crate::simulation::save::bytes::deserialize"
-    )]
+    /// What save format 2 held, until it is taken in. It is written too, since a format with no names needs every field.
+    #[serde(default, rename = "parcels", with = "crate::simulation::save::bytes")]
     old_parcels: Vec<OldParcel>,
-    #[serde(default, rename = "origin", skip_serializing)]
+    #[serde(default, rename = "origin")]
     old_origin: Vec3,
     /// What it knows of the walls, and a hash of the vents within its reach.
     #[serde(skip)]
