@@ -2,6 +2,7 @@
 
 use adapter_fyrox::*;
 use fyrox::core::algebra::Matrix4;
+use fyrox::graph::SceneGraph;
 use fyrox::scene::base::BaseBuilder;
 use fyrox::scene::mesh::MeshBuilder;
 use fyrox::scene::mesh::surface::{SurfaceBuilder, SurfaceData, SurfaceResource};
