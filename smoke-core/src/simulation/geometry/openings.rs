@@ -19,7 +19,8 @@ const MOST_OPENINGS: usize = 6;
 
 /// In square metres. A solid with a face this large is tried as soon as it is met, which often ends the search.
 const LARGE: f32 = 0.9;
-/// Of the others, only so many are, and none whose face is less than this share of the section.
+/// A smaller one is tried only if it is among this many largest on the path. None is whose face is less than the second
+/// number's share of the section.
 const MOST_SMALL_TRIED: usize = 3;
 const SMALLEST_SHARE: f32 = 1.0 / 24.0;
 /// The sine of the angle under which lines only glance off a plane, as off the ground. Its openings would be long and
@@ -173,11 +174,8 @@ impl Search<Solid> for OnThePath<'_, '_> {
     #[inline]
     fn meet(&mut self, solid: &Solid) {
         let Line { from, travel, .. } = self.line;
-        if solid.triangle().is_some_and(|triangle| triangle.is_passed_by(from, travel, 4.0 * self.margin)) {
-            return;
-        }
-        let span = solid.span(from, travel, self.margin).filter(|&[enters, leaves]| enters <= 1.0 && leaves >= 0.0);
-        let Some(points) = span.map(|span| span.map(|share| from + travel * share.clamp(0.0, 1.0))) else { return };
+        let Some(span) = solid.span_of_segment(from, travel, self.margin) else { return };
+        let points = span.map(|share| from + travel * share.clamp(0.0, 1.0));
         if self.cover.is_large(solid) {
             self.cover.try_faces(solid, points);
         }

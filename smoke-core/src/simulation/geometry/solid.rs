@@ -64,11 +64,16 @@ impl Solid {
     /// The share of a segment at which it first meets the solid, grown by `margin`.
     #[inline]
     pub fn hit(&self, from: Vec3, travel: Vec3, margin: f32) -> Option<f32> {
+        self.span_of_segment(from, travel, margin).map(|[enters, _]| if enters > 0.0 { enters } else { 0.0 })
+    }
+
+    /// Its [span](Self::span), if any of that lies within the segment.
+    #[inline]
+    pub fn span_of_segment(&self, from: Vec3, travel: Vec3, margin: f32) -> Option<[f32; 2]> {
         if matches!(self, Self::Triangle(triangle) if triangle.is_passed_by(from, travel, 4.0 * margin)) {
             return None;
         }
-        let [enters, leaves] = self.span(from, travel, margin)?;
-        (enters <= 1.0 && leaves >= 0.0).then_some(if enters > 0.0 { enters } else { 0.0 })
+        self.span(from, travel, margin).filter(|&[enters, leaves]| enters <= 1.0 && leaves >= 0.0)
     }
 
     /// Whether a segment goes through it, and would still if it were moved by `slack` in any direction.

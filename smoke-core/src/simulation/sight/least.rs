@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::chord::{Chords, OneBall, Sums, rounded};
 use super::group::Group;
 use super::least_chord::{Course, LeastChord};
-use super::query::{Groups, SightQuery};
+use super::query::{Groups, SightQuery, depth_that_hides};
 use super::{Medium, Segment};
 use crate::optics::Hole;
 use crate::simulation::geometry::{Aabb, Tube, TubeParts};
@@ -43,8 +43,9 @@ struct Crossing {
 }
 
 impl<'a> LeastSmoke<'a> {
-    /// It stops once each of the `wanted` parts has `enough` optical depth.
-    pub fn new(medium: Medium<'a>, parts: &'a TubeParts, wanted: u16, enough: f32) -> Self {
+    /// It stops once each of the `wanted` parts lets less than `floor` through.
+    pub fn new(medium: Medium<'a>, parts: &'a TubeParts, wanted: u16, floor: f32) -> Self {
+        let enough = depth_that_hides(floor);
         let (tube, crossings, sums) = (&parts.whole, ArrayVec::new(), Default::default());
         let axis = Segment::between(tube.middle(0.0), tube.middle(tube.length));
         let [near, far] = [0, 1].map(|end| (0.5 * tube.ends[end].size() - parts.half[end]).length());

@@ -83,6 +83,12 @@ pub(crate) struct Medium<'a> {
     pub simd: SimdLevel,
 }
 
+/// An optical depth that surely lets less than `floor` through.
+#[inline]
+pub(super) fn depth_that_hides(floor: f32) -> f32 {
+    0.01 - libm::logf(floor)
+}
+
 /// The smoke along a line of sight.
 pub(crate) struct Ray<'a> {
     medium: Medium<'a>,
@@ -103,7 +109,7 @@ impl<'a> Ray<'a> {
     /// It may give any transmittance under this one for another that is.
     #[inline]
     pub fn with_floor(self, floor: f32) -> Self {
-        Self { deepest: 0.01 - libm::logf(floor), ..self }
+        Self { deepest: depth_that_hides(floor), ..self }
     }
 
     /// Goes on among other holes, which it cannot keep.

@@ -31,7 +31,7 @@ impl World {
 
     /// The gas that has this key, while it lasts.
     pub fn gas_with_key(&self, key: u64) -> Option<GasId> {
-        self.state.links.gas_keys.partners(key).next().map(GasId)
+        self.state.gas_with_key(Some(key)).map(|(id, _)| GasId(id))
     }
 
     /// The effect that has this key, while it plays.

@@ -116,7 +116,7 @@ impl Proof<'_> {
             let passing = lanes::each(wanted).filter(|&part| parts.get(part).may_touch(&corners, shaft.slack));
             wanted = passing.fold(0, |all, part| all | 1 << part);
         }
-        let mut least = LeastSmoke::new(self.sight.medium, &parts, wanted, 0.01 - libm::logf(self.threshold));
+        let mut least = LeastSmoke::new(self.sight.medium, &parts, wanted, self.threshold);
         self.sight.gather(&mut least);
         let both = |a: Tube, b: Tube| Tube { ends: [a.ends[0].union(b.ends[0]), a.ends[1].union(b.ends[1])], ..a };
         let thin_in = |quarter: u16| lanes::each(least.thin() & quarter).map(|part| parts.get(part)).reduce(both);

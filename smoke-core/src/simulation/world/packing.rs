@@ -115,11 +115,10 @@ impl World {
         }
         self.admit(effect.as_ref().map(|(playing, _)| playing), &gases)?;
 
-        let taken = effect.as_ref().and_then(|(playing, _)| self.effect_with_key(playing.key?));
         let ids: Vec<_> = gases.into_iter().map(|(gas, late)| self.take_in_gas(gas, late)).collect();
         self.scratch.sight.forget();
         let Some((playing, late)) = effect else { return Ok(ids[0].into()) };
-        Ok(self.take_in_effect(playing, ids, taken, late + age).into())
+        Ok(self.take_in_effect(playing, ids, late + age).into())
     }
 
     /// Sets the memory that bytes from a network may bring this world to: [`DEFAULT_MEMORY_BUDGET`] at first.
@@ -178,13 +177,8 @@ impl World {
         id
     }
 
-    fn take_in_effect(
-        &mut self,
-        mut playing: Playing,
-        gases: Vec<GasId>,
-        taken: Option<EffectId>,
-        late: Ticks,
-    ) -> EffectId {
+    fn take_in_effect(&mut self, mut playing: Playing, gases: Vec<GasId>, late: Ticks) -> EffectId {
+        let taken = playing.key.and_then(|key| self.effect_with_key(key));
         let old = taken.and_then(|id| self.state.effects.get_mut(id.0)).map(|old| {
             old.gases.retain(|gas| !gases.contains(gas));
             [old.entity, old.owner]

@@ -201,7 +201,7 @@ impl<'a> Sight<'a> {
     }
 
     /// Ends each of some rays, a direction and a length, where walls or smoke hide what is beyond.
-    pub(super) fn shorten(&self, eye: Vec3, rays: &mut [(Vec3, f32)], threshold: f32) {
+    fn shorten(&self, eye: Vec3, rays: &mut [(Vec3, f32)], threshold: f32) {
         rays.iter_mut().for_each(|(_, range)| *range = if *range > 0.0 { range.min(MAX_MAGNITUDE) } else { 0.0 });
         self.walls().shorten(eye, rays);
         let precision = PRECISION * self.world.environment().metre();
