@@ -124,6 +124,26 @@ events! {
         /// Which effect.
         effect: smoke_core::EffectId = same,
     }
+    /// A particle of an effect that the entity owns first ran into a wall or a collider. Its part has `report_hits`.
+    ParticleHit {
+        /// Which effect.
+        effect: smoke_core::EffectId = same,
+        /// The name of the part.
+        part: smoke_core::PartName = same,
+        /// Where it touched.
+        position: Vec3 = point,
+        /// Out of the surface.
+        normal: Vec3 = point,
+    }
+    /// A particle of an effect that the entity owns died. Its part has `report_deaths`.
+    ParticleDied {
+        /// Which effect.
+        effect: smoke_core::EffectId = same,
+        /// The name of the part.
+        part: smoke_core::PartName = same,
+        /// Where it died.
+        position: Vec3 = point,
+    }
 }
 
 #[derive(Clone, Copy)]

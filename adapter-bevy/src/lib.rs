@@ -44,7 +44,7 @@ pub use components::{
 pub use effects::{EffectFile, EffectLoader};
 pub use events::{
     Blinded, Cleared, Depleted, Deployed, Dropped, EffectFinished, EmitterFinished, GasEntered, GasFinished, GasLeft,
-    GasSmothered, Recharged, SightLost, SightRegained, SmokeMessage,
+    GasSmothered, ParticleDied, ParticleHit, Recharged, SightLost, SightRegained, SmokeMessage,
 };
 pub use follow::sync;
 pub use history::SmokeHistory;
@@ -70,9 +70,9 @@ pub mod prelude {
     pub use crate::{
         Blinded, BurstSettings, Cleared, ColliderSettings, Cue, Depleted, Deployed, Dropped, EffectFile,
         EffectFinished, EmitterFinished, EmitterSettings, GasEntered, GasFinished, GasLeft, GasSettings, GasSmothered,
-        Look, Play, Preset, Recharged, ScreenSettings, SightLost, SightRegained, Smoke, SmokeCollider, SmokeCue,
-        SmokeEffect, SmokeEmitter, SmokeGas, SmokeHistory, SmokeId, SmokeLevel, SmokeMessage, SmokePlugin, SmokeScreen,
-        SmokeSight, SmokeSystems, SmokeTags, SmokeVent, SmokeWall, SmokeWatcher, Space, Stock, VentSettings,
-        WallSettings, WorldSettings,
+        Look, ParticleDied, ParticleHit, Play, Preset, Recharged, ScreenSettings, SightLost, SightRegained, Smoke,
+        SmokeCollider, SmokeCue, SmokeEffect, SmokeEmitter, SmokeGas, SmokeHistory, SmokeId, SmokeLevel, SmokeMessage,
+        SmokePlugin, SmokeScreen, SmokeSight, SmokeSystems, SmokeTags, SmokeVent, SmokeWall, SmokeWatcher, Space,
+        Stock, VentSettings, WallSettings, WorldSettings,
     };
 }

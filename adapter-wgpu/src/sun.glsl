@@ -1,16 +1,16 @@
 // The sun's shadow maps, for both stages. They come after the scratch targets.
 #define SMOKE_SUN_SHADOW
-layout(set = 0, binding = 10) uniform SmokeSun {
+layout(set = 0, binding = 11) uniform SmokeSun {
     mat4 smoke_world_from_view;
     mat4 smoke_cascades[4];
     // How many there are, the texels on a side of each, and which way in depth the sun lies.
     vec4 smoke_sun;
 };
-layout(set = 0, binding = 11) uniform samplerShadow smoke_compare;
-layout(set = 0, binding = 12) uniform texture2D smoke_first_map;
-layout(set = 0, binding = 13) uniform texture2D smoke_second_map;
-layout(set = 0, binding = 14) uniform texture2D smoke_third_map;
-layout(set = 0, binding = 15) uniform texture2D smoke_fourth_map;
+layout(set = 0, binding = 12) uniform samplerShadow smoke_compare;
+layout(set = 0, binding = 13) uniform texture2D smoke_first_map;
+layout(set = 0, binding = 14) uniform texture2D smoke_second_map;
+layout(set = 0, binding = 15) uniform texture2D smoke_third_map;
+layout(set = 0, binding = 16) uniform texture2D smoke_fourth_map;
 
 // In texels: how far towards the sun a point is moved, so that a surface does not shade itself.
 const float SMOKE_SUN_BIAS = 4.0;

@@ -5,7 +5,7 @@ use std::io::{ErrorKind, IsTerminal, Write, stdout};
 use anyhow::{Context, Result};
 use serde::Serialize;
 use smoke_core::scene::{Host, Playback, Probe};
-use smoke_core::{Event, GasKind, Vec3};
+use smoke_core::{Event, GasKind, PartName, Vec3};
 
 use crate::files::{self, Output};
 use crate::frames::Frames;
@@ -102,6 +102,10 @@ pub fn event_line(playback: &Playback, event: &Event) -> String {
         | Event::GasLeft { kind, .. }
         | Event::GasSmothered { kind, .. }
         | Event::GasFinished { kind, .. } => line.kind = Some(kind),
+        Event::ParticleHit { part, position, normal, .. } => {
+            (line.part, line.position, line.normal) = (Some(part), Some(position), Some(normal));
+        }
+        Event::ParticleDied { part, position, .. } => (line.part, line.position) = (Some(part), Some(position)),
         _ => {}
     }
     serde_json::to_string(&line).expect(ALWAYS_SERIALIZES)
@@ -142,5 +146,9 @@ struct Line<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     position: Option<Vec3>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    normal: Option<Vec3>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     kind: Option<GasKind>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    part: Option<PartName>,
 }

@@ -63,14 +63,14 @@ pub use simulation::burst::{BurstKind, BurstRecipe, BurstSettings, Bursts};
 pub use simulation::cue::Cue;
 pub use simulation::effect::{
     Effect, EffectId, EffectPart, HoleRecipe, HoleSettings, LightRecipe, LightSettings, PartKind, PartRecipe,
-    PartSettings, Play, RingPlane, RingRecipe, RingSettings, Trigger,
+    PartSettings, Play, RingPlane, RingRecipe, RingSettings, Trigger, VortexRecipe, VortexSettings,
 };
 pub use simulation::emitter::{
     Direction, Emitter, EmitterRecipe, EmitterSettings, Flipbook, Orientation, Preset, Shape, TimedBurst,
 };
 pub use simulation::error::{Error, Outcome};
 pub use simulation::event::{EmitterId, Event};
-pub use simulation::gas::{Gas, GasId, GasKind, GasRecipe, GasSample, GasSettings};
+pub use simulation::gas::{Gas, GasId, GasRecipe, GasSample, GasSettings};
 pub use simulation::geometry::Hit;
 pub use simulation::level::{Level, LevelId, Stops, WallRecipe, WallSettings};
 pub use simulation::optics::{Layer, Look};
@@ -83,6 +83,7 @@ pub use simulation::sight::transmittance;
 pub use simulation::space::{Facing, Mirrored, Path, Point, Pose, Space};
 pub use simulation::step::{Environment, Step, WorldRecipe, WorldSettings};
 pub use simulation::stopwatch::Clock;
+pub use simulation::word::{GasKind, PartName};
 pub use simulation::world::{Cued, History, Past, Producer, Sight, UpdateCost, WatchRecipe, WatchSettings, World};
 pub use simulation::{limits, optics};
 #[cfg(feature = "text")]

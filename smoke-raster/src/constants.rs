@@ -79,6 +79,85 @@ shared_constants! {
     /// Where a layer's own colour lies between its tint in shadow and in light.
     ALBEDO = 0.8;
 
+    /// Lobes, in metres: the cells of their four lattices, and the waves of the first octave of wisps.
+    LARGEST_LOBE = 4.2;
+    LARGE_LOBE = 1.8;
+    SMALL_LOBE = 0.74;
+    SMALLEST_LOBE = 0.31;
+    LARGEST_WISP = 0.6;
+    WISP_OCTAVES = 5.0;
+    /// What each octave of wisps counts for beside the one before, and how far it bends the next, in its own waves.
+    WISP_PERSISTENCE = 0.66;
+    WISP_BENDING = 0.11;
+    /// In metres: how far wisps bend all lobes, and how far they fray the small ones.
+    LOBE_BENDING = 0.018;
+    LOBE_FRAYING = 0.016;
+    /// A rotation about a cube's diagonal: what an axis keeps of itself, and takes of the next and the last.
+    TURN_SAME = 0.505879;
+    TURN_NEXT = 0.804738;
+    TURN_LAST = -0.310617;
+    /// The square of how far a crease is rounded, and how far towards the light a lobe is felt for, in its cells.
+    CREASE_ROUNDING = 0.0016;
+    LIGHT_STEP = 0.16;
+    /// A ray looks for the large lobes in this many steps, this many metres before and behind the surface.
+    LOBE_STEPS = 7.0;
+    LOBE_REACH = 1.5;
+    /// In metres: how far a crease sinks the surface, for each unit of its depth. The second lattice has a share of that.
+    LOBE_HEIGHT = 11.0;
+    LARGE_SHARE = 0.42;
+    /// The same for the small lobes and the wisps, which give the large ones their outlines.
+    SMALL_HEIGHT = 6.0;
+    WISP_HEIGHT = 0.07;
+    /// One over the metres in which a lobe becomes opaque.
+    LOBE_EDGE = 2.3;
+    /// What the relief of the three smaller lattices counts for, beside the largest's.
+    LARGE_RELIEF = 0.75;
+    SMALL_RELIEF = 0.36;
+    SMALLEST_RELIEF = 0.17;
+    /// How much lighter a lobe is for facing the light, and how much darker in a crease and for each metre that it lies back.
+    LOBE_LIGHT = 1.5;
+    CREASE_SHADE = 0.35;
+    DEPTH_SHADE = 0.075;
+    /// What is taken off all shade, since most of what is seen bulges. And the most that is left either way.
+    MEAN_SHADE = 0.02;
+    DEEPEST_SHADE = 0.5;
+    /// The share of that shade which the thinnest gas has.
+    HAZE_RELIEF = 0.2;
+    /// The shade of wisps from afar, and from well within this many metres.
+    FAR_WISPS = 0.02;
+    CLOSE_WISPS = 0.06;
+    ARMS_LENGTH = 3.6;
+    /// Detail has faded when its waves are half this many pixels long.
+    PIXELS_PER_WAVE = 4.0;
+    /// How far lobes and wisps move a gas's rim, in opacity, and how much they harden it.
+    RIM_LOBES = 2.2;
+    RIM_WISPS = 0.1;
+    RIM_EDGE = 1.5;
+    /// The least and the most that multiply an optical depth at the rim, and how far from 1 that gets elsewhere.
+    THINNEST = 0.15;
+    THICKEST = 3.0;
+    STREAKING = 0.35;
+    /// However they thin it, smoke lets at most this many times as much through. So what is opaque stays so.
+    MOST_CLEARING = 3.0;
+
+    /// A billow's hole: the share of its radius by which its wall comes and goes, and how many radii it reaches at most.
+    FRAYING = 0.13;
+    FRAYED_REACH = 1.8;
+    /// Under a 2D camera, the share of its radius over which its edge is soft.
+    HOLE_FEATHER = 0.5;
+
+    /// Tones: how far the roundness of a stamp and its relief lighten it.
+    CEL_DOME = 0.8;
+    CEL_RELIEF = 0.45;
+    /// Under a 2D camera: the optical depth at which a layer with tones has its edge, and one over that edge's width.
+    CEL_DEPTH = 0.6;
+    CEL_EDGE = 8.0;
+
+    /// Coloured light that is added hides this share of its chroma, or it would be white on a light background.
+    CHROMA_COVER = 0.85;
+
+    /// Pixel art: light that hides nothing shows from this brightness on. It is not dithered, or a glow would be stray dots.
+    LIGHT_EDGE = 0.3;
     /// Pixel art: with a hard edge, smoke shows from this opacity on.
     HARD_EDGE = 0.35;
     /// The most colours in its palette.

@@ -124,6 +124,8 @@ pub struct BillowStyle {
     pub fire: [Rgb; 5],
     /// The light of a flash.
     pub flash: FlashStyle,
+    /// Those of one part of an effect, while its layer is drawn. With none it is soft.
+    pub(crate) tones: u8,
 }
 
 impl Default for BillowStyle {
@@ -135,6 +137,7 @@ impl Default for BillowStyle {
             sprite: [[0.45, 0.49, 0.57], [1.12, 1.11, 1.08]],
             fire: [[0.0; 3], [0.45, 0.04, 0.0], [0.95, 0.3, 0.02], [1.0, 0.68, 0.14], [1.0, 0.96, 0.75]],
             flash: FlashStyle { rim: [0.3, 0.1, 0.0], body: [0.0, 0.06, 0.02], core: [0.0, 0.06, 0.16] },
+            tones: 0,
         }
     }
 }

@@ -128,6 +128,7 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
             Texture::Scratch1.bind(scratch(1), stock),
             Texture::Scratch2.bind(scratch(2), stock),
             Texture::Scratch3.bind(scratch(3), stock),
+            Texture::Scratch4.bind(scratch(4), stock),
             Texture::Image.bind(image.as_ref(), stock),
             Texture::Atlas.bind(atlas.as_ref(), stock),
             Texture::Depth.bind(depth, stock),

@@ -34,6 +34,7 @@ pub(super) enum Texture {
     Scratch1,
     Scratch2,
     Scratch3,
+    Scratch4,
     Image,
     Atlas,
     Depth,
@@ -43,11 +44,12 @@ pub(super) enum Texture {
 }
 
 impl Texture {
-    const NAMES: [&str; 10] = [
+    const NAMES: [&str; 11] = [
         "scratch0",
         "scratch1",
         "scratch2",
         "scratch3",
+        "scratch4",
         "picture",
         "atlas",
         "scene_depth",

@@ -1,9 +1,10 @@
-uniform vec4 smoke_scratch_windows[4];
+uniform vec4 smoke_scratch_windows[5];
 uniform vec4 smoke_depth_window;
 uniform highp sampler2D smoke_scratch0;
 uniform highp sampler2D smoke_scratch1;
 uniform highp sampler2D smoke_scratch2;
 uniform highp sampler2D smoke_scratch3;
+uniform highp sampler2D smoke_scratch4;
 uniform highp sampler2D smoke_depth_buffer;
 uniform highp sampler2D smoke_atlas;
 uniform highp sampler2D smoke_image;
@@ -20,6 +21,7 @@ vec4 smoke_read_scratch0(vec2 uv) { return texture2D(smoke_scratch0, smoke_withi
 vec4 smoke_read_scratch1(vec2 uv) { return texture2D(smoke_scratch1, smoke_within(uv, smoke_scratch_windows[1])); }
 vec4 smoke_read_scratch2(vec2 uv) { return texture2D(smoke_scratch2, smoke_within(uv, smoke_scratch_windows[2])); }
 vec4 smoke_read_scratch3(vec2 uv) { return texture2D(smoke_scratch3, smoke_within(uv, smoke_scratch_windows[3])); }
+vec4 smoke_read_scratch4(vec2 uv) { return texture2D(smoke_scratch4, smoke_within(uv, smoke_scratch_windows[4])); }
 float smoke_read_depth(vec2 uv) { return texture2D(smoke_depth_buffer, uv * smoke_depth_window.xy + smoke_depth_window.zw).r; }
 vec4 smoke_read_atlas(vec2 uv) { return texture2D(smoke_atlas, uv); }
 vec4 smoke_read_image(vec2 uv) { return texture2D(smoke_image, uv); }

@@ -106,8 +106,8 @@ impl<'a> Frame<'a> {
             scratch_windows,
             depth_window,
         }));
-        let [first, second, third, fourth] = scratch;
-        let textures = [first, second, third, fourth, depth, atlas, image, sheet];
+        let [first, second, third, fourth, fifth] = scratch;
+        let textures = [first, second, third, fourth, fifth, depth, atlas, image, sheet];
         gpu.quads.draw(context, draw.instances, draw.shader.attributes(), &textures);
         context.end_render_pass();
     }

@@ -7,11 +7,12 @@ use super::gl::Context;
 use crate::GraphicsError;
 
 /// The samplers, in the order in which textures are bound.
-const IMAGES: [&str; 8] = [
+const IMAGES: [&str; 9] = [
     "smoke_scratch0",
     "smoke_scratch1",
     "smoke_scratch2",
     "smoke_scratch3",
+    "smoke_scratch4",
     "smoke_depth_buffer",
     "smoke_atlas",
     "smoke_image",

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::Vec3;
 use crate::optics::{
-    Ball, BallColumns, Cuts, EffectLight, Hole, Optics, Palette, Sink, Source, Sprite, SpriteMaterial, Surroundings,
+    Ball, BallColumns, Cuts, EffectLight, GasBody, Hole, Optics, Palette, Sink, Source, Sprite, SpriteMaterial,
+    Surroundings,
 };
 use crate::simulation::geometry::{Aabb, BroadPhase};
 use crate::simulation::simd::SimdLevel;
@@ -30,6 +31,7 @@ pub struct Snapshot {
 enum Call {
     NextWorld { optics: Optics, holes: Range<usize> },
     NextPool,
+    DescribeGas(GasBody),
     Take { balls: Range<usize> },
     TakeColumns(SimdLevel, Range<usize>),
     TakeCut { balls: Range<usize>, cuts: Range<usize> },
@@ -77,6 +79,10 @@ impl Sink for Snapshot {
         self.calls.push(Call::NextPool);
     }
 
+    fn describe_gas(&mut self, body: &GasBody) {
+        self.calls.push(Call::DescribeGas(*body));
+    }
+
     fn take(&mut self, balls: &[Ball]) {
         self.calls.push(Call::Take { balls: keep(&mut self.balls, balls) });
     }
@@ -113,6 +119,7 @@ impl Source for Snapshot {
             match call {
                 Call::NextWorld { optics, holes } => sink.next_world(optics, &self.holes[holes]),
                 Call::NextPool => sink.next_pool(),
+                Call::DescribeGas(body) => sink.describe_gas(&body),
                 Call::Take { balls } => sink.take(&self.balls[balls]),
                 Call::TakeColumns(simd, groups) => sink.take_columns(simd, &self.columns[groups]),
                 Call::TakeCut { balls, cuts } => sink.take_cut(&self.balls[balls], &self.cuts[cuts]),

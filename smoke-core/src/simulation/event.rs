@@ -1,7 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{EffectId, GasId, GasKind};
+use crate::{EffectId, GasId, GasKind, PartName};
 
 /// The handle of an emitter in one world and its copies. That world never hands it out twice, so a stale one is harmless.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -120,6 +120,32 @@ pub enum Event {
         /// Its handle, which is now stale.
         effect: EffectId,
     },
+    /// A particle of a part with [`report_hits`](crate::PartSettings::report_hits) first ran into a wall or a collider.
+    #[non_exhaustive]
+    ParticleHit {
+        /// The effect's owner, if any.
+        entity: Option<u64>,
+        /// The effect.
+        effect: EffectId,
+        /// The name of the part.
+        part: PartName,
+        /// Where it touched.
+        position: Vec3,
+        /// Out of the surface, and of length 1.
+        normal: Vec3,
+    },
+    /// A particle of a part with [`report_deaths`](crate::PartSettings::report_deaths) died, of age or of a hit.
+    #[non_exhaustive]
+    ParticleDied {
+        /// The effect's owner, if any.
+        entity: Option<u64>,
+        /// The effect.
+        effect: EffectId,
+        /// The name of the part.
+        part: PartName,
+        /// Where it died.
+        position: Vec3,
+    },
 }
 
 impl Event {
@@ -140,6 +166,8 @@ impl Event {
             Self::GasSmothered { .. } => "gas.smothered",
             Self::GasFinished { .. } => "gas.finished",
             Self::EffectFinished { .. } => "effect.finished",
+            Self::ParticleHit { .. } => "particle.hit",
+            Self::ParticleDied { .. } => "particle.died",
         }
     }
 
@@ -159,7 +187,9 @@ impl Event {
             Self::EmitterFinished { entity, .. }
             | Self::GasSmothered { entity, .. }
             | Self::GasFinished { entity, .. }
-            | Self::EffectFinished { entity, .. } => entity,
+            | Self::EffectFinished { entity, .. }
+            | Self::ParticleHit { entity, .. }
+            | Self::ParticleDied { entity, .. } => entity,
         }
     }
 
@@ -177,7 +207,9 @@ impl Event {
             | Self::GasLeft { .. }
             | Self::GasSmothered { .. }
             | Self::GasFinished { .. }
-            | Self::EffectFinished { .. } => None,
+            | Self::EffectFinished { .. }
+            | Self::ParticleHit { .. }
+            | Self::ParticleDied { .. } => None,
         }
     }
 }

@@ -31,6 +31,7 @@ pub(crate) mod save;
 pub(crate) mod state;
 pub(crate) mod step;
 pub(crate) mod tape;
+pub(crate) mod word;
 pub(crate) mod world;
 
 // What all of those are made with.

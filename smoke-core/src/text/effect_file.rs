@@ -96,6 +96,7 @@ fn read_kind(blank: PartKind, source: Reader) -> Result<PartKind, Problem> {
         PartKind::Light(_) => source.read().map(PartKind::Light),
         PartKind::Hole(_) => source.read().map(PartKind::Hole),
         PartKind::Blast(_) => source.read().map(PartKind::Blast),
+        PartKind::Vortex(_) => source.read().map(PartKind::Vortex),
     }
 }
 
@@ -121,7 +122,7 @@ pub(crate) mod schema {
         parts: Vec<Part>,
     }
 
-    /// One part of an effect. It has exactly one of `emitter`, `burst`, `gas`, `ring`, `light`, `hole` and `blast`.
+    /// One part of an effect. It has exactly one of `emitter`, `burst`, `gas`, `ring`, `light`, `hole`, `blast` and `vortex`.
     #[derive(JsonSchema)]
     #[schemars(deny_unknown_fields)]
     #[expect(dead_code, reason = "it is only described")]
@@ -137,6 +138,7 @@ pub(crate) mod schema {
         light: Option<LightSettings>,
         hole: Option<HoleSettings>,
         blast: Option<BlastSettings>,
+        vortex: Option<VortexSettings>,
     }
 
     impl Effect {

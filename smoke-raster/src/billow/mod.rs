@@ -7,6 +7,7 @@
 mod atlas;
 mod cauliflower;
 mod field;
+pub(crate) mod lobes;
 mod wisp;
 
 pub use atlas::Atlas;

@@ -7,7 +7,7 @@ use fearless_simd::u32x4;
 use glam::{Mat2, Vec2, Vec3};
 
 use super::colors::{Pairs, whole};
-use super::lanes::{Floats, LANES, VECTORS, Vectors, Words, saturation, splat, unit};
+use super::lanes::{Floats, LANES, VECTORS, Vectors, Words, in_tones, saturation, unit};
 use super::rays::BallHits;
 use crate::billow::{Atlas, Cell};
 use crate::constants::*;
@@ -37,9 +37,9 @@ pub(super) struct Texels<S: Simd> {
 
 impl BillowSampler {
     /// `axes` are those that it is turned from, and `radius` is in the layer's pixels. A smaller copy of the picture is
-    /// used while it has `texels_per_pixel`.
-    pub fn of(stamp: &Stamp, axes: Mat2, radius: f32, texels_per_pixel: f32) -> Self {
-        let grain = ((radius - PLAIN_RADIUS) / (GRAINY_RADIUS - PLAIN_RADIUS)).clamp(0.0, 1.0);
+    /// used while it has `texels_per_pixel`. It gives up the share `lobed` of its grain.
+    pub fn of(stamp: &Stamp, axes: Mat2, radius: f32, texels_per_pixel: f32, lobed: f32) -> Self {
+        let grain = ((radius - PLAIN_RADIUS) / (GRAINY_RADIUS - PLAIN_RADIUS)).clamp(0.0, 1.0) * (1.0 - lobed);
         let age = stamp.age.clamp(0.0, 1.0);
         Self {
             turn: Mat2::from_angle(stamp.turn * TAU) * axes,
@@ -59,6 +59,9 @@ impl BillowSampler {
     /// Fetches a tile's texels, for [`unpack`](Self::unpack).
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn fetch<S: Simd>(&self, hits: &[BallHits<S>; VECTORS]) -> [Pairs<S>; VECTORS] {
+        if self.grain == 0.0 {
+            return [Pairs::unpack(Words::splat(hits[0].q.simd, 0)); VECTORS];
+        }
         // Two short loops, not a long one, so that the processor has many texels on their way at once.
         let (simd, turn) = (hits[0].q.simd, self.turn * (self.cell.side / 2) as f32);
         let (side, last) = (self.cell.side as u32, (self.cell.side - 1) as f32);
@@ -127,16 +130,19 @@ pub(super) fn relief_light<S: Simd>(relief: Floats<S>, density: Floats<S>) -> Fl
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub(super) fn burn<S: Simd>(
     color: &mut Vectors<S>,
-    ramp: &[Rgb; 5],
+    (ramp, tones): (&[Rgb; 5], u8),
     [alpha, own]: [Floats<S>; 2],
     heat: Floats<S>,
     light: Floats<S>,
 ) {
     let glow = (saturation(heat * (SHADED_HEAT + light)) * (SHADED_GLOW + GLOW_RELIEF * light)).min(1.0);
+    let glow = if tones > 0 { in_tones(glow, tones + 1) } else { glow };
+    // Whatever the ramp starts with, cold smoke gives no light.
+    let first_step = unit(1.0 - glow * 4.0) * unit(1.0 - glow * 8.0);
     let thin = glow * glow * THIN_SHINE * own;
     let shine = thin + (1.0 - thin) * alpha;
     for (channel, color) in color.iter_mut().enumerate() {
-        let mut fire = splat(glow.simd, ramp[0][channel]);
+        let mut fire = (1.0 - first_step) * ramp[0][channel];
         for (step, stops) in ramp.windows(2).enumerate() {
             fire += unit(glow * 4.0 - step as f32) * (stops[1][channel] - stops[0][channel]);
         }

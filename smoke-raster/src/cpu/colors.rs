@@ -120,6 +120,12 @@ impl<S: Simd> Colors<S> {
         self.pairs.pack()
     }
 
+    /// Red, green, blue and alpha, from 0 to 1.
+    #[inline(always)]
+    pub fn to_floats(self) -> [Floats<S>; 4] {
+        self.pairs.to_floats()
+    }
+
     /// Red, green, blue and alpha, in 256ths of a level.
     #[inline(always)]
     pub fn to_pixels(self) -> [[u16; 4]; 16] {

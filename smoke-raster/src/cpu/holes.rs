@@ -1,14 +1,17 @@
 //! The stretches of each pixel's ray that lie in holes. They are found once for a tile, whatever the number of balls.
 
 use fearless_simd::prelude::*;
+use glam::Vec3;
 use smoke_core::__private::simd::out_of_line;
 use smoke_core::optics::Hole;
 
-use super::lanes::{Channel, Floats, LANES, SIDE, VECTORS, dot, splat, unit};
+use super::lanes::{Channel, Floats, LANES, SIDE, VECTORS, Vectors, dot, smooth, splat, splat3, unit};
+use super::noise::{placed, stepped, transformed, turned, waves};
 use super::rays::{middle_rays, rays_at, tile_slack};
 use super::strip::BANDS;
 use crate::View;
-use crate::frame::ViewHoles;
+use crate::constants::{FRAYED_REACH, FRAYING, HOLE_FEATHER};
+use crate::frame::{Fraying, ViewHoles};
 
 /// A ray keeps this many separate stretches: its longest.
 const STRETCHES: usize = 8;
@@ -16,6 +19,8 @@ const STRETCHES: usize = 8;
 const UNKNOWN: u8 = u8::MAX;
 
 /// For each ray of a tile, the depths at which it enters a hole and leaves it. The two are equal where it meets none.
+///
+/// Under a 2D camera a tile has only one, which says how much the holes clear of classic smoke and how much of billows.
 pub(super) type Stretch = [Channel; 2];
 
 /// The stretches of a strip's tiles.
@@ -56,19 +61,23 @@ impl StripHoles {
                 let (x, y) = middle_rays(simd, view, [first * SIDE, top]);
                 let (slack, leans) = (tile_slack(view), f32::from(view.is_perspective()));
                 let secant = ((x * x + y * y) * leans + 1.0).sqrt() + slack * leans;
-                for hole in &holes.all {
+                for (hole, fraying) in holes.all.iter().zip(&holes.frayings) {
                     // From each ray to the hole's start, and from there to its end, each at its own depth.
                     let (from, to) = (view.spread(hole.from.z), view.spread(hole.to.z));
                     let (start_x, start_y) = (hole.from.x - x * from, hole.from.y - y * from);
                     let (run_x, run_y) = (hole.to.x - x * to - start_x, hole.to.y - y * to - start_y);
                     let along = unit(-(start_x * run_x + start_y * run_y) / (run_x * run_x + run_y * run_y).max(1e-20));
                     let (gap_x, gap_y) = (start_x + run_x * along, along * run_y + start_y);
-                    let reach = secant * hole.radius + slack * from.abs().max(to.abs());
+                    let reach = secant * (hole.radius * holes.widest()) + slack * from.abs().max(to.abs());
                     let mut near = (gap_x * gap_x + gap_y * gap_y).simd_le(reach * reach).to_bitmask() % (1 << count);
                     while near != 0 {
                         let tile = near.trailing_zeros() as usize;
                         near &= near - 1;
-                        self.add(simd, start + tile, [(first + tile) * SIDE, top], hole, holes, view);
+                        let (index, corner) = (start + tile, [(first + tile) * SIDE, top]);
+                        match view.is_3d() {
+                            true => self.add(simd, index, corner, (hole, fraying), holes, view),
+                            false => self.add_flat(simd, index, corner, (hole, fraying), holes, view),
+                        }
                     }
                 }
             },
@@ -76,13 +85,51 @@ impl StripHoles {
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn add<S: Simd>(&mut self, simd: S, index: usize, corner: [usize; 2], hole: &Hole, holes: &ViewHoles, view: &View) {
+    fn add_flat<S: Simd>(
+        &mut self,
+        simd: S,
+        index: usize,
+        corner: [usize; 2],
+        (hole, fraying): (&Hole, &Fraying),
+        holes: &ViewHoles,
+        view: &View,
+    ) {
+        let (covers, zero) = (&mut self.stretches[index][0], splat(simd, 0.0));
+        if std::mem::replace(&mut self.counts[index], 1) == 0 {
+            *covers = Default::default();
+        }
+        let (length, axis) = (hole.from.distance(hole.to), (hole.to - hole.from).normalize_or_zero());
+        let feather = (HOLE_FEATHER * hole.radius).max(view.focal.max_element().recip());
+        for vector in 0..VECTORS {
+            let [x, y] = rays_at(simd, view, corner, vector);
+            let along = (x - hole.from.x) * axis.x + (y - hole.from.y) * axis.y;
+            let aside = (y - hole.from.y) * axis.x - (x - hole.from.x) * axis.y;
+            let is_beside =
+                along.simd_ge(0.0) & along.simd_le(length) & aside.abs().simd_lt(FRAYED_REACH * hole.radius);
+            let side = (zero + 1.0).copysign(aside);
+            let scale = frayed([side * -axis.y, side * axis.x, zero], along + hole.from.dot(axis), fraying, holes);
+            let soft = smooth((scale * hole.radius - aside.abs()) * feather.recip() + 0.5);
+            covers[0].add(vector, (is_beside & aside.abs().simd_lt(hole.radius)).select(zero + 1.0, zero));
+            covers[1].add(vector, is_beside.select(soft, zero));
+        }
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        index: usize,
+        corner: [usize; 2],
+        (hole, fraying): (&Hole, &Fraying),
+        holes: &ViewHoles,
+        view: &View,
+    ) {
         let (count, zero) = (usize::from(self.counts[index]), splat(simd, 0.0));
         let (known, free) = self.stretches[index].split_at_mut(count);
         // Holes that follow each other, as a slow bullet's do, need not quite touch.
         let (mut is_longer, slack) = (false, 0.05 * hole.radius);
         for vector in 0..VECTORS {
-            let [enters, leaves] = stretch(hole, view, rays_at(simd, view, corner, vector));
+            let [enters, leaves] = stretch((hole, fraying), holes, view, rays_at(simd, view, corner, vector));
             let (mut enters, mut leaves) = (enters.max(holes.bounds[0].z), leaves.min(holes.bounds[1].z));
             let is_met = enters.simd_lt(leaves);
             (enters, leaves) = (is_met.select(enters, zero), is_met.select(leaves, zero));
@@ -114,10 +161,15 @@ impl StripHoles {
 
 /// [`Hole::stretch`], in lanes and in depths. A ray that misses leaves no later than it enters.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn stretch<S: Simd>(hole: &Hole, view: &View, [x, y]: [Floats<S>; 2]) -> [Floats<S>; 2] {
+fn stretch<S: Simd>(
+    (hole, fraying): (&Hole, &Fraying),
+    holes: &ViewHoles,
+    view: &View,
+    [x, y]: [Floats<S>; 2],
+) -> [Floats<S>; 2] {
     let (simd, leans, length) = (x.simd, f32::from(view.is_perspective()), hole.from.distance(hole.to));
-    let axis = (hole.to - hole.from) / length;
-    let axis = [splat(simd, axis.x), splat(simd, axis.y), splat(simd, axis.z)];
+    let way = (hole.to - hole.from) / length;
+    let axis = splat3(simd, way);
     let mut aside = [x * (1.0 - leans) - hole.from.x, y * (1.0 - leans) - hole.from.y, splat(simd, -hole.from.z)];
     let mut drift = [x * leans, y * leans, splat(simd, 1.0)];
     let (along, pace) = (dot(aside, axis), dot(drift, axis));
@@ -127,8 +179,30 @@ fn stretch<S: Simd>(hole: &Hole, view: &View, [x, y]: [Floats<S>; 2]) -> [Floats
     let per_speed = 1.0 / dot(drift, drift).max(1e-12);
     let nearest = -dot(aside, drift) * per_speed;
     let gap = [aside[0] + drift[0] * nearest, aside[1] + drift[1] * nearest, aside[2] + drift[2] * nearest];
-    let half = ((hole.radius * hole.radius - dot(gap, gap)).max(0.0) * per_speed).sqrt();
     let per_pace = 1.0 / pace.abs().max(1e-12).copysign(pace);
     let (first, second) = (-along * per_pace, (length - along) * per_pace);
+    let mut radius = splat(simd, hole.radius);
+    if holes.are_frayed {
+        // The wall is felt where the ray would leave a round hole.
+        let half = ((hole.radius * hole.radius - dot(gap, gap)).max(0.0) * per_speed).sqrt();
+        let exit = (nearest + half).min(first.max(second)).min(holes.bounds[1].z).max(holes.bounds[0].z);
+        let wall @ [x, y, z] = stepped(aside, drift, exit);
+        let around = [z * way.y - y * way.z, x * way.z - z * way.x, y * way.x - x * way.y];
+        let (scale, (sin, cos)) = (1.0 / dot(wall, wall).max(1e-12).sqrt(), fraying.twist.sin_cos());
+        let outwards = stepped(stepped([splat(simd, 0.0); 3], wall, scale * cos), around, scale * sin);
+        radius *= frayed(outwards, along + pace * exit + hole.from.dot(way), fraying, holes);
+    }
+    let half = ((radius * radius - dot(gap, gap)).max(0.0) * per_speed).sqrt();
     [(nearest - half).max(first.min(second)), (nearest + half).min(first.max(second))]
+}
+
+/// What multiplies a hole's radius in the direction `outwards`, this far `along` its axis from the eye.
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
+fn frayed<S: Simd>(outwards: Vectors<S>, along: Floats<S>, fraying: &Fraying, holes: &ViewHoles) -> Floats<S> {
+    let (simd, along) = (along.simd, along * fraying.per_unit + fraying.phase);
+    let outwards = transformed(&holes.to_lattice, outwards);
+    let wide = waves(stepped(placed(outwards, 0.6, Vec3::ZERO), splat3(simd, Vec3::new(0.63, -1.07, 0.83)), along));
+    let fine =
+        waves(stepped(placed(turned(outwards), 1.9, Vec3::ZERO), splat3(simd, Vec3::new(1.91, 2.53, -3.17)), along));
+    (wide[0] + wide[1] + wide[2] + (fine[0] + fine[1] + fine[2]) * 0.45) * FRAYING + 1.0
 }

@@ -78,6 +78,25 @@ pub(crate) fn saturation<S: Simd>(x: Floats<S>) -> Floats<S> {
     1.0 - 1.0 / ((root * root) * (root * root))
 }
 
+/// `-ln(1 - alpha)`, to within a hundredth of itself. Anything opaque gets about 6.
+#[inline(always)]
+pub(super) fn optical_depth<S: Simd>(alpha: Floats<S>) -> Floats<S> {
+    let root = (1.0 - alpha).max(0.002).sqrt().sqrt();
+    let ratio = (1.0 - root) / (1.0 + root);
+    ratio * (8.0 + ratio * ratio * (2.64 + ratio * ratio * 2.4))
+}
+
+/// The nearest of this many even steps from 0 to 1. With none it is as it was.
+#[inline(always)]
+pub(super) fn in_tones<S: Simd>(values: Floats<S>, tones: u8) -> Floats<S> {
+    let steps = f32::from(tones.max(2) - 1);
+    match tones {
+        0 => values,
+        1 => splat(values.simd, 0.5),
+        _ => (unit(values) * steps + 0.5).floor() * steps.recip(),
+    }
+}
+
 /// [`Profile::stamp`], without the peak.
 #[inline(always)]
 pub(super) fn stamp_of<S: Simd>(profile: &Profile, q: Floats<S>) -> Floats<S> {

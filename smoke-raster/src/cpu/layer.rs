@@ -11,6 +11,7 @@ use super::Canvas;
 use super::colors::Colors;
 use super::depth::{SceneDepth, SmallDepth};
 use super::lanes::{SIDE, VECTORS};
+use super::lobe_layer::LobeLayer;
 use super::output::{FORESIGHT, FrameStrip, Output};
 use super::pixel_art::FineLayer;
 use super::strip::{self, Strip, Tiles};
@@ -52,6 +53,8 @@ pub(super) struct Placement<'a> {
     pub grid: Option<PixelGrid<'a>>,
     /// Where a smaller layer is not laid.
     pub windows: &'a [Rect],
+    /// What a smaller layer takes as it is laid.
+    pub lobes: Option<&'a LobeLayer>,
 }
 
 #[derive(Debug)]
@@ -86,7 +89,7 @@ impl LayerPainter {
         &mut self,
         content: &dyn PaintStrip,
         layer_size: [u32; 2],
-        Placement { divisor, grid, windows }: Placement,
+        Placement { divisor, grid, windows, lobes }: Placement,
         canvas: &mut Canvas,
     ) {
         let Self { level, ref mut workers, ref reaches, ref mut small, ref small_depth, ref mut fine } = *self;
@@ -107,7 +110,7 @@ impl LayerPainter {
             let strips = small.strips(layer_size).map(Output::Small).enumerate();
             workers.share(strips.take(reached.end).skip(reached.start), paint);
             small.extend_edges();
-            let scene = Scene { depths: depth.zip(Some(small_depth)), windows };
+            let scene = Scene { depths: depth.zip(Some(small_depth)), windows, lobes };
             workers.share(frame.enumerate(), |_, (index, mut frame)| {
                 small.composite(level, &mut frame, index * strip::HEIGHT, divisor, scene);
             });

@@ -7,7 +7,7 @@ use super::colors::Colors;
 use super::lanes::{SIDE, VECTORS};
 use super::output::FrameStrip;
 use super::strip;
-use crate::constants::{DARKEST_TONE, HARD_EDGE, HUES, SATURATION_BIAS, SATURATIONS};
+use crate::constants::{DARKEST_TONE, HARD_EDGE, HUES, LIGHT_EDGE, SATURATION_BIAS, SATURATIONS};
 use crate::pixel_art::PixelGrid;
 use crate::style::texel;
 
@@ -84,7 +84,8 @@ impl FineLayer {
 fn flatten(color: Vec4, cell: Vec2, grid: &PixelGrid) -> Option<[u8; 4]> {
     let (cover, cell) = (color.max_element(), cell.as_ivec2());
     let bayer = |cell: IVec2| (2 * (cell.x & 1) + 3 * (cell.y & 1)) % 4;
-    if cover < if grid.dithers { ((4 * bayer(cell) + bayer(cell >> 1)) as f32 + 0.5) / 16.0 } else { HARD_EDGE } {
+    let edge = if grid.dithers { ((4 * bayer(cell) + bayer(cell >> 1)) as f32 + 0.5) / 16.0 } else { HARD_EDGE };
+    if color.w < edge && cover - color.w < LIGHT_EDGE {
         return None;
     }
     let color = color.truncate() / cover;

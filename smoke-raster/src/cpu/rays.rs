@@ -6,6 +6,7 @@ use fearless_simd::prelude::*;
 
 use super::depth::SceneDepth;
 use super::lanes::{Channel, Floats, SIDE, VECTORS, by_column, by_row, centers, splat};
+use super::lobe_layer::LobeLayer;
 use crate::View;
 use crate::constants::FAR;
 
@@ -70,11 +71,27 @@ pub(super) struct TileRays {
     pub fold: Channel,
     /// The least and the greatest depth.
     range: Option<[f32; 2]>,
+    /// The shade and the thickening of the gases' lobes, once they have been looked up.
+    lobes: [Channel; 2],
+    knows_lobes: bool,
 }
 
 impl TileRays {
     pub fn forget(&mut self) {
-        self.range = None;
+        (self.range, self.knows_lobes) = (None, false);
+    }
+
+    /// Looks the lobes up if need be, for a layer that is `divisor` times smaller than the frame.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn lobes<S: Simd>(&mut self, simd: S, layer: &LobeLayer, corner: [usize; 2], divisor: usize) -> &[Channel; 2] {
+        if !std::mem::replace(&mut self.knows_lobes, true) {
+            self.lobes = Default::default();
+            for (vector, lobes) in layer.of_tile(simd, corner, divisor).into_iter().flatten().enumerate() {
+                self.lobes[0].set(vector, lobes.shade);
+                self.lobes[1].set(vector, lobes.thicker);
+            }
+        }
+        &self.lobes
     }
 
     /// Works them out if need be, and gives the least and the greatest depth.

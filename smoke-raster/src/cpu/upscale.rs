@@ -8,6 +8,7 @@ use smoke_core::__private::simd::{SimdLevel, dispatch, out_of_line};
 use super::colors::{Colors, Pairs};
 use super::depth::{SceneDepth, SmallDepth};
 use super::lanes::{Line, SIDE, VECTORS, by_column, by_row, splat, unit, words_by_row};
+use super::lobe_layer::LobeLayer;
 use super::output::{FORESIGHT, FrameStrip};
 use super::strip::{self, BANDS};
 use crate::constants::{SLOPE_GAP, STRAY_WEIGHT, WIDEST_GAP};
@@ -33,6 +34,7 @@ pub(super) struct Scene<'a> {
     pub depths: Option<(SceneDepth<'a>, &'a SmallDepth)>,
     /// The parts of the frame that are left alone.
     pub windows: &'a [Rect],
+    pub lobes: Option<&'a LobeLayer>,
 }
 
 pub(super) struct SmallStrip<'a> {
@@ -100,7 +102,7 @@ impl SmallLayer {
         simd: S,
         frame: &mut FrameStrip,
         top: usize,
-        Scene { depths, windows }: Scene,
+        Scene { depths, windows, lobes }: Scene,
     ) {
         let Taps { before, share } = const { Taps::new(BY) };
         let bytes = u32x8::load_array(simd, before) * 0x0404_0404 + 0x0302_0100;
@@ -136,7 +138,8 @@ impl SmallLayer {
                 if let Some((own, small)) = depths
                     && rows.iter().any(|&row| small.has_outline(left, SPAN, row))
                 {
-                    frame.blend(&self.at_outline(simd, (own, small), [x, top + y], BY), x, y);
+                    let colors = self.at_outline(simd, (own, small), [x, top + y], BY);
+                    frame.blend(&lobes.map_or(colors, |lobes| lobed(colors, lobes, [x, top + y])), x, y);
                     continue;
                 }
                 let mut colors = [Colors::clear(simd); VECTORS];
@@ -146,7 +149,10 @@ impl SmallLayer {
                     let below = Pairs::unpack(c).mix(Pairs::unpack(d), shares.combine(shares), 16);
                     *colors = Colors::from_pairs(above.mix(below, words_by_row(shares, vector), 16));
                 }
-                frame.blend(&colors, x, y);
+                match lobes {
+                    Some(lobes) => frame.blend(&lobed(colors, lobes, [x, top + y]), x, y),
+                    None => frame.blend(&colors, x, y),
+                }
             }
         }
     }
@@ -203,6 +209,25 @@ impl SmallLayer {
             },
         )
     }
+}
+
+/// A tile of the frame, as the lobes change it.
+#[inline(never)]
+fn lobed<S: Simd>(mut colors: [Colors<S>; VECTORS], layer: &LobeLayer, corner: [usize; 2]) -> [Colors<S>; VECTORS] {
+    let simd = colors[0].simd();
+    out_of_line(
+        simd,
+        #[inline(always)]
+        || {
+            let Some(lobes) = layer.of_tile(simd, corner, 1) else { return colors };
+            for (colors, lobes) in colors.iter_mut().zip(lobes) {
+                let [red, green, blue, alpha] = colors.to_floats();
+                let ([red, green, blue], alpha) = lobes.apply(layer.tint, [red, green, blue], alpha);
+                *colors = Colors::premultiplied([unit(red), unit(green), unit(blue)], unit(alpha));
+            }
+            colors
+        },
+    )
 }
 
 /// The four values around each pixel of one of a tile's vectors: left and right above it, and then below.

@@ -1,12 +1,39 @@
 //! The narrow holes that may meet the smoke in view.
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use smoke_core::optics::Hole;
 
+use crate::billow::lobes::view_to_lattice;
+use crate::constants::FRAYED_REACH;
 use crate::{Stamp, View};
 
 /// A hole may go on from any of this many tunnels before it, so that as many slow bullets can fly at once.
 const MOST_IN_FLIGHT: usize = 128;
+
+/// The waves along a hole's wall in a metre, under a 3D camera and under a 2D one. The first looks down all of them at once.
+const WAVES_PER_METRE: [f32; 2] = [0.07, 0.8];
+/// How many of them pass in a second. The pattern repeats after the second number.
+const CREEP: [f32; 2] = [0.35, 100.0];
+/// In radians: how far the wall turns in a second, and each time that the hole gets e times narrower.
+const CURL: [f32; 2] = [0.7, -2.2];
+
+/// How the wall of a hole in billows is frayed. It turns as the hole narrows, and so curls shut.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Fraying {
+    /// The waves along the hole at a point in view space are `point · axis * per_unit + phase`.
+    pub per_unit: f32,
+    pub phase: f32,
+    pub twist: f32,
+}
+
+impl Fraying {
+    fn of(hole: &Hole, metre: f32, view: &View) -> Self {
+        let per_unit = WAVES_PER_METRE[usize::from(!view.is_3d())] / metre;
+        let eye = Vec3::from(view.to_world().translation).dot((hole.to - hole.from).normalize_or_zero());
+        let twist = CURL[0] * hole.age() + CURL[1] * (hole.radius / metre).ln();
+        Self { per_unit, phase: (eye * per_unit - CREEP[0] * hole.age()) % CREEP[1], twist }
+    }
+}
 
 /// Holes that follow each other in a line, as a slow bullet's do, joined into one that tapers evenly.
 #[derive(Clone, Copy, Debug)]
@@ -15,12 +42,13 @@ pub(crate) struct Tunnel {
     pub to: Vec3,
     /// At each end.
     pub radii: [f32; 2],
+    pub fraying: Fraying,
     first_direction: Vec3,
 }
 
 impl Tunnel {
-    fn of(&Hole { from, to, radius, .. }: &Hole) -> Self {
-        Self { from, to, radii: [radius; 2], first_direction: (to - from).normalize_or_zero() }
+    fn of((&Hole { from, to, radius, .. }, &fraying): (&Hole, &Fraying)) -> Self {
+        Self { from, to, radii: [radius; 2], fraying, first_direction: (to - from).normalize_or_zero() }
     }
 
     /// Whether another begins where it ends, and the arc of the two stays within half a radius of their chord.
@@ -37,6 +65,11 @@ impl Tunnel {
 pub(crate) struct ViewHoles {
     /// In view space.
     pub all: Vec<Hole>,
+    /// One for each, which counts if they are frayed. Holes in classic smoke stay round, as sight has them.
+    pub frayings: Vec<Fraying>,
+    pub are_frayed: bool,
+    /// From view space to axes that are fixed in the world.
+    pub to_lattice: Mat3,
     /// The same, for a GPU, which keeps only one stretch of each pixel's ray.
     pub tunnels: Vec<Tunnel>,
     /// The lowest and highest corners of the box around the stamps that they go through.
@@ -46,13 +79,20 @@ pub(crate) struct ViewHoles {
 impl ViewHoles {
     pub(super) fn clear(&mut self) {
         self.all.clear();
+        self.frayings.clear();
         self.tunnels.clear();
         self.bounds = [Vec3::INFINITY, Vec3::NEG_INFINITY];
     }
 
-    pub(super) fn add(&mut self, holes: &[Hole], view: &View) {
+    pub(super) fn add(&mut self, holes: &[Hole], metre: f32, view: &View) {
+        self.frayings.extend(holes.iter().map(|hole| Fraying::of(hole, metre, view)));
         let seen = |point: Vec3| view.to_view(point) * Vec3::new(1.0, 1.0, view.is_3d().into());
         self.all.extend(holes.iter().map(|hole| Hole::new(seen(hole.from), seen(hole.to), hole.radius)));
+    }
+
+    /// How many of its radii a hole may reach from its axis.
+    pub fn widest(&self) -> f32 {
+        if self.are_frayed { FRAYED_REACH } else { 1.0 }
     }
 
     pub(super) fn reach(&mut self, stamp: &Stamp) {
@@ -61,10 +101,15 @@ impl ViewHoles {
     }
 
     /// Shortens each to the part that is near that box, and drops those that miss it.
-    pub(super) fn trim(&mut self, view: &View) {
+    pub(super) fn trim(&mut self, view: &View, are_frayed: bool) {
+        if self.all.is_empty() {
+            return;
+        }
+        (self.are_frayed, self.to_lattice) = (are_frayed, view_to_lattice(view));
         let [low, high] = &mut self.bounds;
         (low.z, high.z) = if view.is_3d() { (low.z.max(view.near()), high.z) } else { (-1.0, 1.0) };
         let (low, high) = (*low, *high);
+        let (mut read, mut kept) = (0, 0);
         self.all.retain_mut(|hole| {
             let run = hole.to - hole.from;
             let [to_low, to_high] = [low - hole.radius, high + hole.radius].map(|side| (side - hole.from) / run);
@@ -72,11 +117,15 @@ impl ViewHoles {
                 (to_low.min(to_high).max_element().max(0.0), to_low.max(to_high).min_element().min(1.0));
             (hole.from, hole.to) = (hole.from + run * enters, hole.from + run * leaves);
             let is_valid = hole.from.is_finite() && hole.to.is_finite() && hole.radius.is_finite();
-            is_valid && low.x < high.x && enters < leaves && hole.radius > 0.0 && hole.from != hole.to
+            let stays = is_valid && low.x < high.x && enters < leaves && hole.radius > 0.0 && hole.from != hole.to;
+            self.frayings[kept] = self.frayings[read];
+            (read, kept) = (read + 1, kept + usize::from(stays));
+            stays
         });
+        self.frayings.truncate(kept);
         // In 2D a pixel is in a hole or is not, so there is nothing to join.
         let most = if view.is_3d() { MOST_IN_FLIGHT } else { 0 };
-        for next in self.all.iter().map(Tunnel::of) {
+        for next in self.all.iter().zip(&self.frayings).map(Tunnel::of) {
             match self.tunnels.iter_mut().rev().take(most).find(|tunnel| tunnel.leads_into(&next)) {
                 Some(tunnel) => (tunnel.to, tunnel.radii[1]) = (next.to, next.radii[1]),
                 None => self.tunnels.push(next),

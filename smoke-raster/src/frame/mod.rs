@@ -17,12 +17,14 @@ mod shading;
 mod specks;
 mod sprites;
 mod stamps;
+mod surface;
+mod veil;
 mod volume;
 
 use glam::Vec3;
 use smoke_core::__private::Stopwatch;
 use smoke_core::Clock;
-use smoke_core::optics::{Layer, Source};
+use smoke_core::optics::{Layer, Source, Surroundings};
 
 use crate::light::{Light, Lighting, Lights};
 use crate::{Batch, Beam, Capsule, Compositor, Style, Textures, View};
@@ -31,13 +33,14 @@ pub(crate) use cover::Cover;
 use gather::Gathered;
 use group::Group;
 pub use heat::HeatSpot;
-pub(crate) use holes::{Tunnel, ViewHoles};
+pub(crate) use holes::{Fraying, Tunnel, ViewHoles};
 pub use palettes::OwnColors;
 pub(crate) use palettes::Palettes;
 pub(crate) use plan::{MOST_WINDOWS, Outlines, Plan, WORTH_SAVING, coarsest_divisor, halvings_of, stroke_area};
 pub use quad::Quad;
 pub use shading::{Shadow, Spot, StampLight};
 pub use stamps::{Details, StampCuts, StampKind, Tag};
+pub(crate) use surface::{Node, Surface};
 pub use volume::{Piece, PieceShape, Volume};
 
 /// The side of the game's own drawing that a call draws.
@@ -71,6 +74,7 @@ pub struct DrawList {
     gathered: Gathered,
     spots: Vec<Spot>,
     slicer: volume::Slicer,
+    surface: Surface,
     strokes: Vec<Capsule>,
     pub(crate) cost: DrawCost,
     stopwatch: Stopwatch,
@@ -152,7 +156,7 @@ impl DrawList {
             }
         }
         match view.is_3d() {
-            true => self.draw_volume(side, view, compositor),
+            true => self.draw_volume(side, smoke.surroundings(), view, compositor),
             false => self.draw_layers(view, compositor),
         }
         self.cost.submit += self.stopwatch.lap();
@@ -204,7 +208,18 @@ impl DrawList {
         }
     }
 
-    fn draw_volume(&mut self, side: Side, view: &View, compositor: &mut dyn Compositor) {
+    /// Says whether any gas in view has lobes.
+    fn map_gases(&mut self, around: Option<Surroundings>, view: &View) -> bool {
+        let (group, gases, quads) = self.gathered.gases_in_volume();
+        let Some(Surroundings { metre, .. }) = around.filter(|it| !it.space.is_2d() && !gases.is_empty()) else {
+            return false;
+        };
+        let lighting = (!self.lights.is_empty()).then_some(&self.lighting);
+        self.surface.build(group, surface::Sources { gases, quads, lighting, style: &self.style, metre }, view)
+    }
+
+    fn draw_volume(&mut self, side: Side, around: Option<Surroundings>, view: &View, compositor: &mut dyn Compositor) {
+        let surface = self.map_gases(around, view).then_some(&self.surface);
         let (group, is_under_game) = (self.gathered.volume(), side == Side::Bottom);
         let strokes = if is_under_game { &[] } else { &self.strokes[..] };
         let quads = &self.gathered.sprites.quads;
@@ -212,9 +227,17 @@ impl DrawList {
             return draw_strokes(strokes, view, compositor);
         }
         let mut slicer = std::mem::take(&mut self.slicer);
-        let ((pieces, shares), divisor) = (slicer.slice(group, quads, strokes, view), self.style.resolution.divisor());
+        let ((pieces, shares), divisor) =
+            (slicer.slice(group, &self.gathered.palettes, quads, strokes, view), self.style.resolution.divisor());
         self.cost.sort += self.stopwatch.lap();
-        compositor.volume(&Volume { shares, strokes, is_under_game, divisor, ..self.volume(pieces, group, view) });
+        compositor.volume(&Volume {
+            shares,
+            strokes,
+            is_under_game,
+            divisor,
+            surface,
+            ..self.volume(pieces, group, view)
+        });
         self.slicer = slicer;
     }
 
@@ -236,6 +259,7 @@ impl DrawList {
             ceilings: group.variety.has_coverage.then(|| self.gathered.ceilings()),
             sun: if self.lights.is_empty() { Vec3::ZERO } else { self.lighting.sun() },
             has_billows: group.variety.has_billows,
+            surface: None,
             is_under_game: false,
         }
     }

@@ -12,7 +12,8 @@ const MOST: usize = 2048;
 /// The share of the way from a flash's colour to white that its body adds, and that its core does.
 const WHITENING: [f32; 2] = [0.35, 0.45];
 
-/// Five steps of fire, and a flash's rim, body and core. A GPU reads them as one row of an image.
+/// Five steps of fire, and a flash's rim, body and core. A GPU reads them as one row of an image, whose first
+/// alpha is the number of tones.
 pub(crate) type Row = [[u8; 4]; 8];
 
 /// The colours that one part of an effect has of its own.
@@ -24,6 +25,8 @@ pub struct OwnColors {
     pub fire: [Rgb; 5],
     /// A flash's rim, body and core.
     pub flash: FlashStyle,
+    /// How many flat tones its billows have, inside a hard edge. With none they are soft.
+    pub tones: u8,
 }
 
 /// Those of one frame. They are numbered from 1, since 0 stands for the style's.
@@ -43,8 +46,14 @@ impl Palettes {
         self.all.get(usize::from(number).checked_sub(1)?)
     }
 
-    pub fn number(&mut self, palette: &Palette, look: Look, style: &Style) -> u16 {
-        if *palette == Palette::default() {
+    #[inline]
+    pub fn tones(&self, number: u16) -> u8 {
+        self.get(number).map_or(0, |own| own.tones)
+    }
+
+    /// The style's colours are those of the `usual` look.
+    pub fn number(&mut self, palette: &Palette, [look, usual]: [Look; 2], style: &Style) -> u16 {
+        if matches!(palette, Palette { fire: None, flash: None, tint: None, tones: 0, .. }) && look == usual {
             return 0;
         }
         let row = row(palette, look, style);
@@ -57,7 +66,7 @@ impl Palettes {
             None if self.all.len() == MOST => known().min_by_key(|(_, other)| apart(other)).map_or(0, |it| it.0),
             None => {
                 let [fire @ .., rim, body, core] = row.map(|[rgb @ .., _]| rgb.map(|level| f32::from(level) / 255.0));
-                self.all.push(OwnColors { look, fire, flash: FlashStyle { rim, body, core } });
+                self.all.push(OwnColors { look, fire, flash: FlashStyle { rim, body, core }, tones: palette.tones });
                 self.rows.push(row);
                 self.all.len() as u16
             }
@@ -72,13 +81,16 @@ fn row(palette: &Palette, look: Look, style: &Style) -> Row {
             .map(|part| part * Vec3::from(rim).max_element())
     });
     let [a, b, c, d, e] = palette.fire.unwrap_or(style.billow.fire).map(Vec3::from);
-    [a, b, c, d, e, rim, body, core].map(|color| texel((color * palette.tint.map_or(Vec3::ONE, Vec3::from)).into()))
+    let tint = palette.tint.map_or(Vec3::ONE, Vec3::from);
+    let mut row = [a, b, c, d, e, rim, body, core].map(|color| texel((color * tint).into()));
+    row[0][3] = palette.tones;
+    row
 }
 
 impl OwnColors {
     pub(crate) fn over(&self, style: &Style) -> Style {
         let mut style = Style { flash: self.flash, ..style.clone() };
-        (style.billow.fire, style.billow.flash) = (self.fire, self.flash);
+        (style.billow.fire, style.billow.flash, style.billow.tones) = (self.fire, self.flash, self.tones);
         style
     }
 }

@@ -7,11 +7,12 @@ use smoke_core::optics::{Ball, Layer, Sprite, SpriteMaterial, Surroundings};
 use smoke_core::{Orientation, Space};
 
 use super::frustum::Frustum;
+use super::veil::Veil;
 use super::{Piece, PieceShape, Quad};
-use crate::View;
 use crate::constants::FLAT_SHARE;
 use crate::light::Lighting;
 use crate::texture::Placed;
+use crate::{Textures, View};
 
 /// Anything narrower than twice this many pixels is widened and weakened, or it would flicker.
 const LEAST_RADIUS: f32 = 1.25;
@@ -23,6 +24,11 @@ const SOFTNESS: f32 = 0.5;
 const DEEPEST: f32 = 0.1;
 /// What lies on the ground shows to this share of its distance behind it, since depths are not exact.
 const GROUND_LEAD: f32 = 0.03;
+/// Seen from the side in 2D, what lies on the ground has this share of its height.
+const EDGE_ON: f32 = 0.09;
+/// Light under gas becomes a glow that is this many times as wide, and this share as bright.
+const GLOW_SPREAD: f32 = 3.0;
+const GLOW_SHARE: f32 = 0.16;
 
 #[derive(Debug, Default)]
 pub(super) struct Sprites {
@@ -145,6 +151,33 @@ impl Sprites {
         is_shown
     }
 
+    /// Under a 2D camera, turns as much of each picture on the flash layer into a glow as gas hides of it.
+    pub fn dim_under(&mut self, veil: &Veil, textures: &Textures, view: &View) {
+        for entry in 0..self.order.len() {
+            let (layer, pool, order, place) = self.order[entry];
+            let quad = &mut self.quads[place as usize];
+            let (center, radius) = quad.ball();
+            let shown = if layer == Layer::Flash as u8 { veil.transmittance(center) } else { 1.0 };
+            if shown == 1.0 {
+                continue;
+            }
+            let ((glow, grid), radius) = (textures.find("glow", [1; 2]), GLOW_SPREAD * radius);
+            let color = textures.sheet().mean(&quad.patch) * quad.colors[0] * (GLOW_SHARE * (1.0 - shown));
+            let glow = Quad {
+                ends: [center - Vec3::X * radius, center + Vec3::X * radius],
+                across: [Vec3::Y * radius; 2],
+                colors: [color.with_w(0.0); 2],
+                patch: glow.patch(grid, 0, 2.0 * radius * view.zoom_at(0.0)),
+                is_nearest: false,
+                is_additive: true,
+                ..*quad
+            };
+            quad.colors = quad.colors.map(|color| color * shown);
+            self.order.push((layer, pool, order, self.quads.len() as u32));
+            self.quads.push(glow);
+        }
+    }
+
     pub fn finish(&mut self) {
         self.order.sort_unstable();
         self.pieces.clear();
@@ -255,6 +288,9 @@ impl SpritePool<'_> {
                 return [right, ahead.cross(right)];
             }
             Orientation::Flat if !self.space().is_2d() => [Vec3::X, Vec3::Z].map(|axis| self.turn(axis)),
+            Orientation::Flat if self.surroundings.is_some_and(|it| it.is_from_the_side) => {
+                return [self.turn(Vec3::X), self.turn(-self.space().up()) * EDGE_ON];
+            }
             // In a flat world, pictures turn with the map.
             _ => {
                 let down = if self.space().is_2d() { self.turn(-self.space().up()) } else { Vec3::Y };

@@ -64,6 +64,8 @@ pub struct Tag {
     pub(crate) ball: u32,
     /// A random number that it keeps for life.
     pub(crate) identity: u32,
+    /// The share of its own relief that a gas's lobes take the place of.
+    pub(crate) lobed: f32,
     /// What its neighbours add to its heat.
     pub surrounding_heat: HeatSpot,
     /// How the stamp is drawn.

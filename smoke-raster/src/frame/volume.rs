@@ -14,7 +14,8 @@ use smoke_core::__private::simd::{SimdLevel, dispatch};
 use super::group::Group;
 use super::order::{far_first, sort_from_bit};
 use super::refilled::Refilled;
-use super::{Details, OwnColors, Palettes, Quad, Tag};
+use super::{Details, OwnColors, Palettes, Quad, Surface, Tag};
+use crate::constants::CHROMA_COVER;
 use crate::pixel_art::PixelGrid;
 use crate::texture::Sheet;
 use crate::{Capsule, FlashStyle, Stamp, Style, View};
@@ -79,6 +80,8 @@ pub struct Volume<'a> {
     /// The linear colour of the brightest sun.
     pub(crate) sun: Vec3,
     pub(crate) has_billows: bool,
+    /// Where the lobes of its gases lie, if any has them.
+    pub(crate) surface: Option<&'a Surface>,
     /// Whether it is the bottom layer of a flat world.
     pub is_under_game: bool,
 }
@@ -94,6 +97,12 @@ impl Volume<'_> {
         self.shares
             .iter()
             .map(|&[near, middle]| u8::from(0.0 < near) + u8::from(near < middle) + u8::from(middle < 1.0))
+    }
+
+    /// The share of its chroma that an additive picture hides. Pixel art is opaque anyway, and would dither that.
+    #[inline]
+    pub(crate) fn chroma_cover(&self) -> f32 {
+        if self.style.pixel_art.is_some() { 0.0 } else { CHROMA_COVER }
     }
 
     pub(crate) fn pixel_grid(&self) -> Option<PixelGrid<'_>> {
@@ -142,6 +151,7 @@ impl Slicer {
     pub fn slice(
         &mut self,
         group: &Group,
+        palettes: &Palettes,
         quads: &[Quad],
         strokes: &[Capsule],
         view: &View,
@@ -158,6 +168,9 @@ impl Slicer {
                 prefetch(stamps, at + 2 * BATCH);
                 prefetch(tags, at + 2 * BATCH);
                 batch.set(at, stamp.center, stamp.radius, tag.identity);
+                // Flat tones would show through each other.
+                let is_whole = palettes.tones(tag.palette) > 0;
+                batch.whole_at[at] = if is_whole { distance(stamp.center, view) } else { f32::NEG_INFINITY };
             }
             self.share(level, &batch, stamps.len(), view);
         }

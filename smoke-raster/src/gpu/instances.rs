@@ -1,11 +1,15 @@
 //! Lays stamps out as a GPU's instances. `glsl/details.glsl` names the vectors, in the same order.
 
 use bytemuck::{cast, cast_ref, cast_slice};
+use glam::Vec2;
 use smoke_core::__private::prefetch_whole;
 use smoke_core::optics::Cuts;
 
-use crate::Batch;
-use crate::frame::{Details, HeatSpot, Piece, PieceShape, Quad, StampCuts, StampKind, StampLight, Tag, Tunnel, Volume};
+use super::uniforms::clip_point;
+use crate::frame::{
+    Details, HeatSpot, Piece, PieceShape, Quad, StampCuts, StampKind, StampLight, Surface, Tag, Tunnel, Volume,
+};
+use crate::{Batch, View};
 
 /// One attribute of an instance.
 pub(super) type Vector = [f32; 4];
@@ -21,7 +25,7 @@ const FORESIGHT: usize = 32;
 /// What some pieces need of their shader.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Needs {
-    /// Whether any is something else than a cold billow that no spot shines on.
+    /// Whether any is something else than a soft, cold billow that no spot shines on.
     pub more_than_smoke: bool,
     pub holes: bool,
 }
@@ -69,6 +73,7 @@ fn with_width<'a, const N: usize>(
                 let is_spotlit =
                     !details.spots.is_empty() && details.lights.get(index).is_some_and(StampLight::has_spots);
                 needs.more_than_smoke |= !tag.kind.is_billow() | (stamp.heat > 0.0) | is_spotlit;
+                needs.more_than_smoke |= volume.palettes.tones(tag.palette) > 0;
                 needs.holes |= tag.is_pierced;
                 continue;
             }
@@ -110,13 +115,40 @@ fn write<const N: usize>(
     }
 }
 
-/// Tunnels are laid out as strokes are, with their two radii in place of a colour.
-pub(super) fn of_holes<'a>(details: &Details, into: &'a mut Vec<Vector>) -> &'a [Vector] {
+/// Tunnels are laid out as strokes are, with their two radii and their fraying in place of a colour.
+pub(super) fn of_holes<'a>(Details { holes, .. }: &Details, into: &'a mut Vec<Vector>) -> &'a [Vector] {
     into.clear();
-    for &Tunnel { from, to, radii: [first, last], .. } in &details.holes.tunnels {
-        into.extend([from.extend(first.max(last)).to_array(), [first, last, 0.0, 0.0], to.extend(0.0).to_array()]);
+    for &Tunnel { from, to, radii: [first, last], fraying, .. } in &holes.tunnels {
+        let (widest, per_unit) = (first.max(last) * holes.widest(), fraying.per_unit * f32::from(holes.are_frayed));
+        into.extend([
+            from.extend(widest).into(),
+            [first, last, fraying.phase, per_unit],
+            to.extend(fraying.twist).into(),
+        ]);
     }
     into
+}
+
+/// Each cell of a surface that has any lobes: its box in clip space, and the nodes at its corners.
+pub(super) fn of_surface<'a>(surface: &Surface, view: &View, buffer: &'a mut Vec<Vector>) -> &'a [Vector] {
+    let (instances, mut count) = (slots::<{ 3 + DETAILS }>(buffer, surface.size[0] * surface.size[1]), 0);
+    let [first, last] = surface.bounds.corners().map(|corner| corner / surface.cell_side());
+    let [left, top] = clip_point(Vec2::ZERO, view).to_array();
+    let step = clip_point(Vec2::splat(surface.cell_side()), view) - Vec2::new(left, top);
+    for row in first.y as usize..last.y.ceil() as usize {
+        let [top, bottom] = [row, row + 1].map(|row| top + row as f32 * step.y);
+        for column in first.x as usize..last.x.ceil() as usize {
+            let Some([a, b, c, d]) = surface.corners([column, row]) else { continue };
+            let [left, right] = [column, column + 1].map(|column| left + column as f32 * step.x);
+            let (cell, nodes) = instances[count].split_at_mut(1);
+            cell[0] = [left, top.min(bottom), right, top.max(bottom)];
+            for (slot, node) in nodes.chunks_mut(3).zip(if top < bottom { [a, b, c, d] } else { [c, d, a, b] }) {
+                slot.copy_from_slice(cast_slice(node));
+            }
+            count += 1;
+        }
+    }
+    instances[..count].as_flattened()
 }
 
 /// `glsl/quad.glsl` names them.
@@ -133,7 +165,12 @@ fn quad(quad: &Quad, span: [f32; 2]) -> [Vector; 3 + DETAILS] {
 fn piece([from, to]: [f32; 2], tag: &Tag) -> [Vector; PIECE] {
     let HeatSpot { center, fading, peak } = tag.surrounding_heat;
     [
-        [from, to, f32::from(tag.kind as u8), f32::from(2 * tag.palette + u16::from(tag.is_pierced))],
+        [
+            from,
+            to,
+            f32::from(tag.kind as u8) + 0.25 * tag.lobed,
+            f32::from(2 * tag.palette + u16::from(tag.is_pierced)),
+        ],
         [center.x, center.y, fading, peak],
     ]
 }

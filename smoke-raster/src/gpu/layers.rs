@@ -65,7 +65,11 @@ fn divisors(batch @ Batch { details, view, style, .. }: &Batch, area: f32) -> [u
     let (mixing, is_automatic) = (batch.layer_optics().mixing, style.resolution == Resolution::Auto);
     let is_worth_it = area > WORTH_SAVING * Rect::of(view).area();
     // A classic layer's sums are cut off at 1, which gives it an edge.
-    if !(is_automatic && is_worth_it) || style.pixel_art.is_some() || mixing == Mixing::Coverage {
+    if !(is_automatic && is_worth_it)
+        || style.pixel_art.is_some()
+        || mixing == Mixing::Coverage
+        || style.billow.tones > 0
+    {
         return [style.resolution.divisor(); 2];
     }
     if details.lights.iter().any(StampLight::has_spots) {

@@ -62,7 +62,7 @@ impl Draw<'_> {
     /// The length of `smoke_uniforms`. It may grow, but never past 60.
     pub const UNIFORM_VECTORS: usize = uniforms::ROWS;
     /// How many scratch targets there are.
-    pub const SCRATCH_TARGETS: usize = 4;
+    pub const SCRATCH_TARGETS: usize = 5;
 
     /// How many instances it has.
     pub fn count(&self) -> usize {

@@ -44,6 +44,7 @@ impl Shader {
         Self::new(ShaderKind::Smoke, true),
         Self::new(ShaderKind::Volume, true),
         Self::new(ShaderKind::Totals, true),
+        Self::new(ShaderKind::Lobes, true),
         Self::plain(ShaderKind::Holes),
         Self::plain(ShaderKind::Picks),
         Self::plain(ShaderKind::Tint),
@@ -69,7 +70,7 @@ impl Shader {
         Self::ALL.iter().position(|&shader| shader == self).expect("every shader is listed")
     }
 
-    /// Whether it is one of the larger ones, for stamps with light, cuts or holes, and for pictures.
+    /// Whether it is one of the larger ones, for stamps with light, cuts or holes, and for pictures and lobes.
     pub const fn is_detailed(self) -> bool {
         self.is_detailed
     }
@@ -98,7 +99,7 @@ impl Shader {
     ///
     /// These must be defined before it. None uses mipmaps.
     ///
-    /// - `vec4 smoke_read_scratch0(vec2 uv)` to `smoke_read_scratch3`, where `uv` is `clip * 0.5 + 0.5`. A draw never reads
+    /// - `vec4 smoke_read_scratch0(vec2 uv)` to `smoke_read_scratch4`, where `uv` is `clip * 0.5 + 0.5`. A draw never reads
     ///   its own target, so bind any other texture in that one's place.
     /// - `float smoke_read_depth(vec2 uv)`, the unfiltered depth buffer, with the same `uv`. It is called only
     ///   [`with_depth`](super::Device::with_depth).

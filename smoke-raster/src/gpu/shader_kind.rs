@@ -34,6 +34,7 @@ pub(super) enum ShaderKind {
     Totals,
     // What those read.
     Holes,
+    Lobes,
     Picks,
     // Onto the frame.
     Tint,
@@ -51,7 +52,14 @@ pub(super) enum ShaderKind {
 impl ShaderKind {
     pub const fn vertex(self) -> &'static str {
         match self {
-            Self::Tint | Self::Copy | Self::Upscale | Self::Light | Self::Scale | Self::Picks | Self::Shadow => {
+            Self::Tint
+            | Self::Copy
+            | Self::Upscale
+            | Self::Light
+            | Self::Scale
+            | Self::Picks
+            | Self::Lobes
+            | Self::Shadow => {
                 glsl!("SMOKE_FRAME" in ["vertex"])
             }
             Self::Beam | Self::Holes => glsl!("SMOKE_BEAM" in ["vertex"]),
@@ -70,22 +78,24 @@ impl ShaderKind {
             Self::Billow => glsl!(["details", "hit", "disc", "spots", "atlas", "billow"]),
             Self::BillowTinge => glsl!("SMOKE_TINGE" in ["details", "hit", "disc", "spots", "atlas", "billow"]),
             Self::Smoke => {
-                glsl!("SMOKE_ONLY_SMOKE" in ["details", "depth", "hit", "ball", "atlas", "fire", "shading", "volume"])
+                glsl!("SMOKE_ONLY_SMOKE" in ["details", "depth", "hit", "ball", "atlas", "fire", "shading", "lobed", "volume"])
             }
             Self::Volume => {
                 glsl!([
-                    "details", "depth", "hit", "ball", "spots", "atlas", "fire", "stroke", "quad", "shading", "volume"
+                    "details", "depth", "hit", "ball", "spots", "atlas", "fire", "stroke", "quad", "shading", "lobed",
+                    "volume"
                 ])
             }
             Self::Totals => {
-                glsl!("SMOKE_TOTALS" in ["details", "depth", "hit", "ball", "spots", "atlas", "fire", "stroke", "quad", "shading", "volume"])
+                glsl!("SMOKE_TOTALS" in ["details", "depth", "hit", "ball", "spots", "atlas", "fire", "stroke", "quad", "shading", "lobed", "volume"])
             }
-            Self::Holes => glsl!(["holes"]),
+            Self::Holes => glsl!(["noise", "holes"]),
+            Self::Lobes => glsl!(["noise", "lobes"]),
             Self::Picks => glsl!(["depth", "picks"]),
-            Self::Tint => glsl!("SMOKE_TINT" in ["sums", "composite", "pixel_art"]),
-            Self::Copy => glsl!(["sums", "composite", "pixel_art"]),
-            Self::Upscale => glsl!("SMOKE_UPSCALE" in ["depth", "sums", "upscale", "composite", "pixel_art"]),
-            Self::Scale => glsl!("SMOKE_SCALE" in ["depth", "sums", "upscale", "composite", "pixel_art"]),
+            Self::Tint => glsl!("SMOKE_TINT" in ["sums", "lobed", "composite", "pixel_art"]),
+            Self::Copy => glsl!(["sums", "lobed", "composite", "pixel_art"]),
+            Self::Upscale => glsl!("SMOKE_UPSCALE" in ["depth", "sums", "upscale", "lobed", "composite", "pixel_art"]),
+            Self::Scale => glsl!("SMOKE_SCALE" in ["depth", "sums", "upscale", "lobed", "composite", "pixel_art"]),
             Self::Light => glsl!(["sums", "fire", "light", "pixel_art"]),
             Self::Beam => glsl!(["depth", "stroke", "beam"]),
             Self::Shadow => glsl!(["depth", "shadow"]),
@@ -95,7 +105,9 @@ impl ShaderKind {
 
     pub const fn blend(self) -> Blend {
         match self {
-            Self::Coverage | Self::Flash | Self::Billow | Self::Totals | Self::Holes | Self::Picks => Blend::Add,
+            Self::Coverage | Self::Flash | Self::Billow | Self::Totals | Self::Holes | Self::Lobes | Self::Picks => {
+                Blend::Add
+            }
             _ => Blend::Over,
         }
     }

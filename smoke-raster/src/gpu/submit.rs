@@ -17,6 +17,7 @@ pub(super) const SUMS: usize = 0;
 pub(super) const SECOND: usize = 1;
 pub(super) const HOLES: usize = 2;
 pub(super) const PICKS: usize = 3;
+pub(super) const LOBES: usize = 4;
 
 /// What is kept from frame to frame, so that none allocates.
 #[derive(Debug, Default)]
@@ -60,8 +61,10 @@ impl Queue<'_> {
     /// Finds the stretch of each ray that lies in holes, in a part of the picture at least.
     pub fn holes(&mut self, draw: Draw, details: &Details, (view, bounds): (&View, Rect), into: &mut Vec<Vector>) {
         let Target::Scratch { size: [width, height], .. } = draw.target else { return };
-        let areas = (details.holes.tunnels.iter())
-            .map(|it| stroke_area(view, [it.from, it.to], it.radii[0].max(it.radii[1])).min(bounds.area()));
+        let areas = (details.holes.tunnels.iter()).map(|it| {
+            stroke_area(view, [it.from, it.to], it.radii[0].max(it.radii[1]) * details.holes.widest())
+                .min(bounds.area())
+        });
         let fragments = areas.sum::<f32>() * (width * height) as f32 / Rect::of(view).area();
         let table = Table(*draw.uniforms).within(bounds, view);
         self.run(&Draw { instances: instances::of_holes(details, into), uniforms: &table.0, ..draw }, fragments);

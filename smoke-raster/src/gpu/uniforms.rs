@@ -5,7 +5,7 @@ use smoke_core::optics::{Layer, Look, Mixing, Profile};
 
 use super::Device;
 use crate::constants::{HARD_EDGE, heat_gain};
-use crate::frame::{Details, MOST_WINDOWS, Outlines, Shadow, Volume};
+use crate::frame::{Details, MOST_WINDOWS, Outlines, Shadow, Surface, Volume};
 use crate::pixel_art::PixelGrid;
 use crate::rect::Rect;
 use crate::{Batch, BillowStyle, FlashStyle, Rgb, View};
@@ -53,7 +53,7 @@ macro_rules! uniforms {
 }
 
 /// The length of the whole table.
-pub(super) const ROWS: usize = 55;
+pub(super) const ROWS: usize = 68;
 
 uniforms! {
     // The camera.
@@ -88,15 +88,21 @@ uniforms! {
     44: FROM_GRID.xyzw;
     // A pass: what tells outlines, and where its holes are.
     45: OUTLINE_DEPTHS.xy, OUTLINE_GAP.z, HOLES_IN_SECOND.w;
-    46: SUN_COLOR.xyz;
+    46: SUN_COLOR.xyz, GLOW_COVER.w;
     // Fog: where it starts, how it thickens, and the power in its exponent.
     47: FOG_COLOR.xyz, FOG_OPACITY.w;
     48: FOG_CURVE.xyz;
+    // For a layer: its tones, and whether its holes are frayed.
+    49: LAYER_TONES.x, FRAYS_HOLES.y;
     // The scale and the offset that take the smoke's depths, or under perspective their inverses, to between 0 and 1.
-    49: TO_NEARNESS.xy;
+    49: TO_NEARNESS.zw;
+    // The noise of lobes and holes. A draw takes the lobes if their tint is not zero.
+    50: TO_LATTICE[3];
+    53: PHASES[9];
+    62: LOBE_TINT.xyz, PER_METRE.w;
     // In clip space, the part of the picture that a pass must cover, and those that it must leave alone.
-    50: BOUNDS.xyzw;
-    51: WINDOWS[4];
+    63: BOUNDS.xyzw;
+    64: WINDOWS[4];
 }
 
 /// The values of `smoke_uniforms`.
@@ -141,6 +147,8 @@ impl Table {
         table.flag(HAS_COLORS, batch.has_colors());
         table.set(AXES, view.plane_axes().transpose().to_cols_array());
         table.set_billow(&style.billow);
+        table.set(LAYER_TONES, [style.billow.tones.into()]);
+        table.flag(FRAYS_HOLES, optics.mixing == Mixing::Density);
         let size = floats(view.size());
         let along = size * size / (2.0 * size.length_squared());
         table.set(TINT_SLOPE, [along.x, -view.clip_top * along.y]);
@@ -162,6 +170,7 @@ impl Table {
         table.set(TIGHT_SHARE, Profile::TIGHT.share);
         table.set(AXES, [1.0, 0.0, 0.0, 1.0]);
         table.set(SUN_COLOR, volume.sun.into());
+        table.set(GLOW_COVER, [volume.chroma_cover()]);
         table.set(CEILINGS, volume.ceilings.unwrap_or_default());
         table.set_billow(&style.billow);
         table.set_flash(volume.flash);
@@ -184,9 +193,24 @@ impl Table {
         if details.is_pierced() {
             let lengths = details.holes.tunnels.iter().map(|it| it.from.distance(it.to) + it.radii[0] + it.radii[1]);
             self.flag(HAS_HOLES, true);
+            self.set_lattice(details.holes.to_lattice);
             self.set(HOLE_DEPTHS, details.holes.bounds.map(|corner| corner.z));
             self.set(LONGEST_HOLE, [lengths.fold(0.0, f32::max)]);
         }
+        self
+    }
+
+    /// For the draw that works the lobes out.
+    pub fn with_surface(mut self, surface: &Surface) -> Self {
+        self.set_lattice(surface.to_lattice);
+        self.set_colors(PHASES, &surface.phases.map(Rgb::from));
+        self.set(PER_METRE, [surface.metre.recip()]);
+        self
+    }
+
+    /// For a draw that takes the lobes of a surface, if it is given one.
+    pub fn taking_lobes(mut self, surface: Option<&Surface>) -> Self {
+        self.set(LOBE_TINT, surface.map_or([0.0; 3], |surface| surface.tint.into()));
         self
     }
 
@@ -250,6 +274,10 @@ impl Table {
         self
     }
 
+    fn set_lattice(&mut self, to_lattice: Mat3) {
+        self.set_colors(TO_LATTICE, &to_lattice.to_cols_array_2d());
+    }
+
     fn set_billow(&mut self, style: &BillowStyle) {
         self.set(RELIEF_LIGHT, style.light.into());
         self.set_colors(FIRE, &style.fire);
@@ -280,9 +308,12 @@ impl Table {
 
 /// The lowest x and y in clip space, and the highest.
 pub(super) fn clip_rect(rect: Rect, view: &View) -> [f32; 4] {
-    let [first, last] =
-        rect.corners().map(|pixel| (2.0 * pixel / floats(view.size()) - 1.0) * Vec2::new(1.0, -view.clip_top));
+    let [first, last] = rect.corners().map(|pixel| clip_point(pixel, view));
     [first.x, first.y.min(last.y), last.x, first.y.max(last.y)]
+}
+
+pub(super) fn clip_point(pixel: Vec2, view: &View) -> Vec2 {
+    (2.0 * pixel / floats(view.size()) - 1.0) * Vec2::new(1.0, -view.clip_top)
 }
 
 fn floats(size: [u32; 2]) -> Vec2 {

@@ -1,7 +1,7 @@
 //! The draws of a volume, pass by pass.
 
 use super::shader_kind::ShaderKind;
-use super::submit::{Buffers, Gpu, HOLES, PICKS, SECOND, SUMS, into_scratch, onto_frame};
+use super::submit::{Buffers, Gpu, HOLES, LOBES, PICKS, SECOND, SUMS, into_scratch, onto_frame};
 use super::uniforms::Table;
 use super::{Draw, Image, Shader, instances};
 use crate::frame::Volume;
@@ -18,11 +18,19 @@ impl Gpu<'_> {
         let device = queue.backend.device();
         let volume @ Volume { details, view, .. } = &match device.has_details {
             true => *volume,
-            false => Volume { details: volume.details.plain(), sheet: None, ..*volume },
+            false => Volume { details: volume.details.plain(), sheet: None, surface: None, ..*volume },
         };
         plan.make(volume, PASS_COST, &mut |_| {});
         let shared = Table::of_volume(device, volume).with_details(details).with_outlines(&plan.outlines(view));
-        let (is_detailed, is_split) = (!details.is_plain() || volume.sheet.is_some(), plan.passes().len() > 1);
+        let is_detailed = !details.is_plain() || volume.sheet.is_some() || volume.surface.is_some();
+        let is_split = plan.passes().len() > 1;
+        if let Some(surface) = volume.surface {
+            let (table, shader) =
+                (shared.with_surface(surface).reduced(surface.divisor, view), Shader::new(ShaderKind::Lobes, true));
+            let draw =
+                Draw { instances: instances::of_surface(surface, view, stamps), ..into_scratch(shader, LOBES, &table) };
+            queue.run(&draw, (draw.count() * surface.cell.pow(2) as usize) as f32);
+        }
         let rows = &volume.palettes.rows;
         let image =
             (!rows.is_empty()).then(|| Image { size: [8, rows.len() as u32], rgba: bytemuck::cast_slice(rows) });
@@ -47,7 +55,9 @@ impl Gpu<'_> {
                 queue.holes(draw, details, (view, plan.bounds_at(divisor)), tunnels);
             }
 
+            let for_stamps = volume.surface.filter(|surface| surface.is_for_stamps_at(divisor));
             let laying = table.with_windows(plan.windows_in(pass), view);
+            let table = table.taking_lobes(for_stamps);
             let table = if pass.is_window { table.within(pass.bounds, view) } else { table };
             let mut add = |draw: Draw| {
                 let draw = Draw { instances, reads_atlas: volume.has_billows, image, sheet: volume.sheet, ..draw };
@@ -56,7 +66,10 @@ impl Gpu<'_> {
             let is_sparse = divisor == 1 && !pass.is_window && pass.area < SPARSE * pass.bounds.area();
             if is_split && is_sparse && volume.ceilings.is_none() {
                 let shader = Shader::new(ShaderKind::Volume, is_detailed);
-                add(Draw { shader, ..onto_frame(ShaderKind::Volume, &laying, volume.is_under_game) });
+                add(Draw {
+                    shader,
+                    ..onto_frame(ShaderKind::Volume, &laying.taking_lobes(for_stamps), volume.is_under_game)
+                });
                 continue;
             }
             let kind = if needs.more_than_smoke { ShaderKind::Volume } else { ShaderKind::Smoke };
@@ -70,7 +83,11 @@ impl Gpu<'_> {
                 None => ShaderKind::Copy,
             };
             queue.composite(
-                onto_frame(composite, &laying, volume.is_under_game),
+                onto_frame(
+                    composite,
+                    &laying.taking_lobes(volume.surface.filter(|_| for_stamps.is_none())),
+                    volume.is_under_game,
+                ),
                 view,
                 pass.bounds,
                 volume.pixel_grid(),

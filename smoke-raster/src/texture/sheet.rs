@@ -82,6 +82,17 @@ impl Sheet {
             && (top..=bottom).all(|y| is_clear(y * width + left) && is_clear(y * width + right))
     }
 
+    /// The premultiplied colour of a patch, from a few of its texels.
+    pub(crate) fn mean(&self, patch: &Patch) -> Vec4 {
+        const SIDE: u32 = 4;
+        let texel = |index: u32| {
+            let share = (UVec2::new(index % SIDE, index / SIDE).as_vec2() + 0.5) / SIDE as f32;
+            let place = (patch.limits.xy() + (patch.limits.zw() - patch.limits.xy()) * share).as_uvec2();
+            Vec4::from(self.0.texels[(place.y * self.0.side + place.x) as usize].map(f32::from))
+        };
+        (0..SIDE * SIDE).map(texel).sum::<Vec4>() / (255 * SIDE * SIDE) as f32
+    }
+
     /// Halves the largest texture until all fit.
     pub(super) fn pack(textures: &[(&str, &Texture)]) -> Self {
         let unplaced =

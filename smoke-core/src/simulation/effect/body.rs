@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::units::Units;
-use super::{HoleRecipe, LightRecipe, PartKind, RingRecipe};
+use super::{HoleRecipe, LightRecipe, PartKind, RingRecipe, VortexRecipe};
 use crate::limits::MAX_SECONDS;
 use crate::simulation::burst::BurstPart;
 use crate::simulation::emitter::AMPLE;
@@ -26,6 +26,7 @@ pub(super) enum PartState {
     Light(#[serde(serialize_with = "crate::simulation::save::unhashed", deserialize_with = "checked")] LightRecipe),
     Hole(#[serde(serialize_with = "crate::simulation::save::unhashed", deserialize_with = "checked")] HoleRecipe),
     Blast(#[serde(serialize_with = "crate::simulation::save::unhashed", deserialize_with = "checked")] BlastRecipe),
+    Vortex(#[serde(serialize_with = "crate::simulation::save::unhashed", deserialize_with = "checked")] VortexRecipe),
 }
 
 /// How one part is played.
@@ -79,6 +80,9 @@ impl PartState {
             }
             PartKind::Hole(given) => (Self::Hole(in_range(units.hole(given.clone()).resolve(scaled)?, units)?), 0),
             PartKind::Blast(given) => (Self::Blast(in_range(units.blast(given.clone()).resolve(scaled)?, units)?), 0),
+            PartKind::Vortex(given) => {
+                (Self::Vortex(in_range(units.vortex(given.clone()).resolve(scaled)?, units)?), 0)
+            }
         })
     }
 
@@ -115,6 +119,7 @@ impl PartState {
             }
             Self::Ring(ring) => ring.seconds >= MAX_SECONDS,
             Self::Hole(hole) => hole.hold + hole.seconds >= MAX_SECONDS,
+            Self::Vortex(vortex) => vortex.seconds >= MAX_SECONDS,
             Self::Gas(gas) => gas.lasts_for_ever(),
             Self::Light(light) => light.is_endless(),
             Self::Burst(_) | Self::Blast(_) => false,
@@ -136,6 +141,7 @@ impl PartState {
             Self::Ring(ring) => after(ring.seconds),
             Self::Light(light) => after(light.seconds).min(stop + LightRecipe::FADE),
             Self::Hole(hole) => after(hole.hold + hole.seconds),
+            Self::Vortex(vortex) => stop.min(after(vortex.seconds)),
             Self::Blast(_) => start,
         }
     }
@@ -161,6 +167,7 @@ impl Clone for PartState {
             Self::Light(it) => Self::Light(it.clone()),
             Self::Hole(it) => Self::Hole(it.clone()),
             Self::Blast(it) => Self::Blast(it.clone()),
+            Self::Vortex(it) => Self::Vortex(it.clone()),
         }
     }
 

@@ -12,6 +12,7 @@ mod ring;
 mod running;
 mod track;
 mod units;
+mod vortex;
 
 pub use hole::{HoleRecipe, HoleSettings};
 pub use images::refusal_in;
@@ -23,6 +24,7 @@ pub(crate) use playing::{Foreign, Playing};
 pub use ring::{RingPlane, RingRecipe, RingSettings};
 pub(crate) use running::RunningEffects;
 pub(crate) use track::{Release, Request};
+pub use vortex::{VortexRecipe, VortexSettings};
 
 use std::sync::Arc;
 
@@ -31,7 +33,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::limits::{MAX_GENERATIONS, MAX_LIST};
 use crate::simulation::settings::rule::broken;
 use crate::simulation::sort::sort_compactly;
-use crate::{Environment, Error, Space};
+use crate::{Environment, Error, PartName, Space};
 
 /// Parts that play together, such as the flash, the fireball, the sparks and the smoke of one blast.
 ///
@@ -68,7 +70,10 @@ struct Contents {
 struct ResolvedPart {
     part: usize,
     parent: Option<usize>,
-    has_children: bool,
+    /// Whether what becomes of each particle is noted, for its children or for events.
+    is_logged: bool,
+    /// Its name, if it raises events.
+    reporter: Option<PartName>,
     /// Whether it is born of a gas, or of what is. It is stepped after the gases have been.
     is_on_gas: bool,
     recipe: PartRecipe,
@@ -136,7 +141,11 @@ fn resolve_parts(parts: &[EffectPart]) -> Result<Vec<ResolvedPart>, Fault> {
         if part.name.is_empty() || parts[..index].iter().any(|other| other.name == part.name) {
             return Err(fault(broken("name", &part.name, "a name that no other part has")));
         }
-        let recipe = part.settings.resolve(&environment).map_err(fault)?;
+        let mut recipe = part.settings.resolve(&environment).map_err(fault)?;
+        recipe.billow = part.settings.billow.unwrap_or(part.kind.burns());
+        let too_long = || fault(broken("name", &part.name, "at most 31 bytes, for a part that raises events"));
+        let reports = recipe.report_hits || recipe.report_deaths;
+        let reporter = reports.then(|| PartName::new(&part.name).ok_or_else(too_long)).transpose()?;
         part.kind.in_force().map_err(|error| Fault { is_in_kind: true, ..fault(error) })?;
         let parent = parts.iter().position(|other| other.name == recipe.parent && other.kind.can_be_a_parent());
         if parent.is_none() && !recipe.parent.is_empty() {
@@ -150,7 +159,8 @@ fn resolve_parts(parts: &[EffectPart]) -> Result<Vec<ResolvedPart>, Fault> {
         roles.push(ResolvedPart {
             part: index,
             parent,
-            has_children,
+            is_logged: has_children || reports,
+            reporter,
             is_on_gas: false,
             recipe,
             key: crate::simulation::save::hash(&part.name),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{HoleSettings, LightSettings, RingSettings};
+use super::{HoleSettings, LightSettings, RingSettings, VortexSettings};
 use crate::fields::{Field, Settings, Value};
 use crate::optics::Palette;
 use crate::simulation::settings::ramp::sample;
@@ -145,9 +145,20 @@ kinds! {
     Hole(HoleSettings) = "hole",
     /// A blast, which throws other smoke outwards.
     Blast(BlastSettings) = "blast",
+    /// A vortex, which sucks other smoke in.
+    Vortex(VortexSettings) = "vortex",
 }
 
 impl PartKind {
+    /// Whether it was given any heat, which only the billow look shows.
+    pub(super) fn burns(&self) -> bool {
+        match self {
+            Self::Emitter(it) => it.heat.is_some_and(|heat| heat > 0.0),
+            Self::Gas(it) => it.heat.is_some_and(|heat| heat > 0.0),
+            _ => false,
+        }
+    }
+
     pub(super) fn can_be_a_parent(&self) -> bool {
         matches!(self, Self::Emitter(_) | Self::Burst(_) | Self::Gas(_))
     }
@@ -167,6 +178,7 @@ choice! {
 }
 
 const COPIES: rule::Rule<u32> = between!(0, 1024, "at most 1024");
+const TONES: rule::Rule<u32> = between!(0, 16, "at most 16");
 
 settings! {
     /// What every part of an effect has, whatever its kind.
@@ -188,7 +200,18 @@ settings! {
             /// The most copies at one time. Each counts until all that it made is gone. Default 32.
             limit, with_limit(value): u32 = 32, COPIES;
         }
-        "Own colours" {
+        "Events" {
+            /// Whether each of its particles raises an event at the first wall or collider that it runs into.
+            report_hits, with_report_hits(value): bool = false;
+            /// Whether each of its particles raises an event when it dies.
+            report_deaths, with_report_deaths(value): bool = false;
+        }
+        "Own look" {
+            /// Whether its smoke is in the billow look, whatever the world's is. Default true if it is given `heat`.
+            billow, with_billow(value): bool = false;
+            /// Gives its smoke and fire a hard edge and this many flat tones, as in a cartoon. They are then in the billow
+            /// look. Default 0, which is soft.
+            tones, with_tones(value): u32 = 0, TONES;
             /// What its heat glows in under the billow look, from cold at 0 to hottest at 1. Default the painter's.
             fire_colors, with_fire_colors(into): List<Stop<Color>> = List::default(), rule::COLOR_RAMP;
             /// The colour of its particles on the flash layer. With no alpha, the default, it is the painter's.
@@ -205,6 +228,8 @@ impl PartRecipe {
             fire: (!self.fire_colors.is_empty()).then(|| std::array::from_fn(step)),
             flash: (self.flash_color.a > 0.0).then(|| rgb(self.flash_color)),
             tint: Some(rgb(tint)).filter(|&tint| tint != [1.0; 3]),
+            is_billow: self.billow || self.tones > 0,
+            tones: self.tones as u8,
         }
     }
 }

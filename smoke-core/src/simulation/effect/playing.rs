@@ -12,7 +12,7 @@ use crate::optics::Sink;
 use crate::simulation::cue::stream_of;
 use crate::simulation::particles::random::join;
 use crate::simulation::particles::{Particles, Trim};
-use crate::simulation::physics::Flight;
+use crate::simulation::physics::{Flight, Vortex};
 use crate::simulation::state::{Invariants, clone_by_field};
 use crate::simulation::step::Ticks;
 use crate::simulation::tape::{Head, Recorded, Tape};
@@ -240,6 +240,18 @@ impl Playing {
         }
     }
 
+    /// Adds those of an update of `dt` in which it goes along a path.
+    pub fn list_vortices(&self, path: Path, dt: Ticks, environment: &Environment, vortices: &mut Vec<Vortex>) {
+        for (index, track) in self.tracks.iter().enumerate() {
+            if let PartState::Vortex(recipe) = &track.body {
+                let is_child = self.effect.role(index).parent.is_some();
+                vortices.extend(track.instances.iter().map(|copy| {
+                    recipe.vortex(copy, if is_child { copy.pose.into() } else { path }, [self.clock, dt], environment)
+                }));
+            }
+        }
+    }
+
     pub fn has_parts_on_gas(&self) -> bool {
         self.effect.0.roles.iter().any(|role| role.is_on_gas)
     }
@@ -287,6 +299,7 @@ impl Playing {
                         Request::Hole { recipe, key, pose, ago: ago + spare, keeps_side }
                     }
                     Request::Blast { blast, ago } => Request::Blast { blast, ago: ago + spare },
+                    Request::Report { .. } => asked,
                 });
             });
             if let Some(parent) = role.parent {

@@ -19,7 +19,7 @@ use crate::simulation::sort::sort_compactly;
 use crate::simulation::state::{checked, clone_by_field};
 use crate::simulation::step::Ticks;
 use crate::simulation::tape::{Head, Recorded, Tape};
-use crate::{GasRecipe, Path, Pose, Space, Step, Vec3};
+use crate::{GasRecipe, PartName, Path, Pose, Space, Step, Vec3};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Track {
@@ -29,7 +29,7 @@ pub(super) struct Track {
     pub instances: Vec<Instance>,
     /// The numbers of its live particles that have hit something, in order.
     struck: Vec<u64>,
-    /// What its particles did in the last step, in the order of their numbers, if it has children.
+    /// What its particles did in the last step, in the order of their numbers, if it is logged.
     #[serde(skip)]
     pub flights: Vec<Flight>,
     #[serde(skip)]
@@ -44,8 +44,23 @@ clone_by_field!(Track { body, key, instances, struck; ..flights, newborn, ends }
 /// What a part asks of the world. Its pose is that of the moment, which was `ago` before the update's end.
 pub(crate) enum Request<'a> {
     Gas(Release<'a>),
-    Hole { recipe: &'a HoleRecipe, key: u64, pose: Pose, ago: Ticks, keeps_side: bool },
-    Blast { blast: Blast, ago: Ticks },
+    Hole {
+        recipe: &'a HoleRecipe,
+        key: u64,
+        pose: Pose,
+        ago: Ticks,
+        keeps_side: bool,
+    },
+    Blast {
+        blast: Blast,
+        ago: Ticks,
+    },
+    /// A particle has hit a surface with this normal, or with none has died.
+    Report {
+        part: PartName,
+        position: Vec3,
+        normal: Option<Vec3>,
+    },
 }
 
 pub(crate) struct Release<'a> {
@@ -86,7 +101,7 @@ impl Track {
     /// What it counts for against the limit on particles: its pool, and what it keeps for its copies and its children.
     pub fn room(role: &ResolvedPart, capacity: u32) -> u64 {
         let copies = if role.parent.is_some() { 8 * u64::from(role.recipe.limit) } else { 0 };
-        copies + if capacity > 0 { room_for(capacity) * if role.has_children { 4 } else { 1 } } else { 0 }
+        copies + if capacity > 0 { room_for(capacity) * if role.is_logged { 4 } else { 1 } } else { 0 }
     }
 
     /// Makes room for all that it can come to hold, so that no frame allocates.
@@ -99,7 +114,7 @@ impl Track {
             self.ends.clear();
             self.ends.reserve(copies);
         }
-        if role.has_children {
+        if role.is_logged {
             self.flights.clear();
             self.flights.reserve(2 * capacity as usize);
             self.struck.reserve((capacity as usize).saturating_sub(self.struck.len()));
@@ -127,9 +142,9 @@ impl Track {
             self.spawn_copies(cue);
         }
         let &mut Self { ref mut body, ref mut instances, ref mut flights, key: part, .. } = self;
-        let mut log = role.has_children.then_some(flights);
+        let mut log = role.is_logged.then_some(flights);
         match body {
-            PartState::Emitter(emitter) if role.parent.is_some() => emitter.advance(step, log.as_deref_mut()),
+            PartState::Emitter(emitter) if role.parent.is_some() => emitter.advance(step, cue.path, log.as_deref_mut()),
             PartState::Burst(burst) => burst.advance(step, log.as_deref_mut()),
             _ => {}
         }
@@ -157,7 +172,13 @@ impl Track {
                     let seconds = (instance.stop.min(end) - (now + skipped)).seconds();
                     emitter.emit_copy(
                         step,
-                        StreamContext { schedule: &mut instance.schedule, strand: key as u32, path, seconds },
+                        StreamContext {
+                            schedule: &mut instance.schedule,
+                            strand: key as u32,
+                            path,
+                            anchor: cue.path,
+                            seconds,
+                        },
                         log,
                     );
                 }
@@ -171,7 +192,7 @@ impl Track {
                         ago,
                         palette,
                         stays,
-                        part: role.has_children.then_some(part),
+                        part: role.is_logged.then_some(part),
                         keeps_side,
                         is_stopped: cue.is_stopped && recipe.lasts_for_ever(),
                     }));
@@ -190,6 +211,19 @@ impl Track {
             !is_handed_over && body.end(instance.start, instance.stop) > end
         });
         self.sort_flights();
+        self.report(role, request);
+    }
+
+    fn report(&self, ResolvedPart { reporter, recipe, .. }: &ResolvedPart, request: &mut dyn FnMut(Request)) {
+        let Some(part) = reporter.filter(|_| self.body.particles().is_some()) else { return };
+        for flight in &self.flights {
+            if let Some(hit) = flight.hit.filter(|_| recipe.report_hits) {
+                request(Request::Report { part, position: hit.position, normal: Some(hit.heading) });
+            }
+            if flight.has_died && recipe.report_deaths {
+                request(Request::Report { part, position: flight.to.position, normal: None });
+            }
+        }
     }
 
     /// Adds the copies that the parent's particles call for, in the order of their times, while there is room.
@@ -300,7 +334,7 @@ impl Recorded for Track {
             PartState::Emitter(emitter) => emitter.record(tape),
             PartState::Burst(burst) => burst.record(tape),
             PartState::Ring(_) | PartState::Light(_) => tape.add_instances(&self.instances),
-            PartState::Gas(_) | PartState::Hole(_) | PartState::Blast(_) => {}
+            PartState::Gas(_) | PartState::Hole(_) | PartState::Blast(_) | PartState::Vortex(_) => {}
         }
     }
 
@@ -309,7 +343,7 @@ impl Recorded for Track {
             PartState::Emitter(emitter) => emitter.play_back(tape),
             PartState::Burst(burst) => burst.play_back(tape),
             PartState::Ring(_) | PartState::Light(_) => tape.instances(&mut self.instances),
-            PartState::Gas(_) | PartState::Hole(_) | PartState::Blast(_) => {}
+            PartState::Gas(_) | PartState::Hole(_) | PartState::Blast(_) | PartState::Vortex(_) => {}
         }
     }
 }

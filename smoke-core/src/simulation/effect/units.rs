@@ -1,6 +1,6 @@
 //! From an effect's metres, with y up and the nose along z, to a world's own lengths and axes.
 
-use super::{HoleSettings, LightSettings, RingSettings};
+use super::{HoleSettings, LightSettings, RingSettings, VortexSettings};
 use crate::simulation::gas::AREA_PER_VOLUME;
 use crate::{BlastSettings, BurstSettings, Direction, EmitterSettings, Environment, GasSettings, Vec3, WorldRecipe};
 
@@ -52,10 +52,15 @@ impl Units {
         vector.map(|vector| self.in_world(vector) * self.metre)
     }
 
+    fn cubic_metre(&self) -> f32 {
+        self.metre * self.metre * if self.environment.space.is_2d() { AREA_PER_VOLUME } else { self.metre }
+    }
+
     pub fn emitter(&self, mut it: EmitterSettings) -> EmitterSettings {
-        scale!(it.[emit_radius, min_size, max_size, rise, min_speed, max_speed, turbulence, turbulence_size] * self.metre);
+        scale!(it.[emit_radius, min_size, max_size, rise, min_speed, max_speed, turbulence, turbulence_size, pull, orbit] * self.metre);
         scale!(it.[emit_per_unit] * self.metre.recip());
         (it.emit_size, it.offset) = (self.own_length(it.emit_size), self.own_length(it.offset));
+        it.pull_offset = self.own_length(it.pull_offset);
         (it.gravity, it.wind) = (self.world_length(it.gravity), self.world_length(it.wind));
         it.normal = it.normal.map(|normal| self.in_world(normal));
         it.aim = it
@@ -77,8 +82,7 @@ impl Units {
     }
 
     pub fn gas(&self, mut it: GasSettings) -> GasSettings {
-        let depth = if self.environment.space.is_2d() { AREA_PER_VOLUME } else { self.metre };
-        scale!(it.[volume, rate] * (self.metre * self.metre * depth));
+        scale!(it.[volume, rate] * self.cubic_metre());
         // The gas itself is resolved in the world, whose cells keep their size.
         it.volume = it.volume.or(Some(it.with_defaults(&self.environment).volume));
         it.normal = it.normal.map(|normal| self.in_world(normal));
@@ -98,6 +102,12 @@ impl Units {
     pub fn blast(&self, mut it: BlastSettings) -> BlastSettings {
         scale!(it.[radius] * self.metre);
         BlastSettings { offset: self.own_length(it.offset), ..it }
+    }
+
+    pub fn vortex(&self, mut it: VortexSettings) -> VortexSettings {
+        scale!(it.[radius, pull, orbit] * self.metre);
+        scale!(it.[flow] * self.cubic_metre());
+        VortexSettings { offset: self.own_length(it.offset), ..it }
     }
 
     pub fn hole(&self, mut it: HoleSettings) -> HoleSettings {

@@ -1,6 +1,7 @@
 //! Smoke over time.
 
 mod birth;
+mod flat;
 mod presets;
 mod schedule;
 mod settings;
@@ -24,6 +25,7 @@ use crate::simulation::state::{Invariants, checked, clone_by_field};
 use crate::simulation::step::Ticks;
 use crate::simulation::tape::{Head, Recorded, Tape};
 use crate::{Counts, Environment, Error, Outcome, Path, Pose, Step};
+use flat::Flattener;
 
 /// Makes particles over time, within a capacity of its own.
 ///
@@ -225,9 +227,9 @@ impl Emitter {
         }
     }
 
-    /// Moves its particles, and makes none.
-    pub(crate) fn advance(&mut self, step: &Step, log: Log) {
-        self.run(step, Path::default(), |stream, recipe, step, _, end| stream.advance(recipe, step, end, log));
+    /// Moves its particles, and makes none. They are pulled towards what goes along `anchor`.
+    pub(crate) fn advance(&mut self, step: &Step, anchor: Path, log: Log) {
+        self.run(step, anchor, |stream, recipe, step, anchor, end| stream.advance(recipe, step, anchor, end, log));
     }
 
     /// Adds the births of a copy, in the last part of the step that it has just [advanced](Self::advance) by.
@@ -283,6 +285,9 @@ impl Emitter {
             (true, _) if !recipe.blocks_sight => {}
             // One that has never been placed holds the particles of many copies.
             (false, true) => recipe.visit_sprites(particles, self.pose.is_none(), trim, sink),
+            (_, false) if recipe.flatness > 0.0 && trim.up != Vec3::ZERO => {
+                particles.visit(recipe, trim, &mut Flattener { sink, up: trim.up, flatness: recipe.flatness });
+            }
             _ => particles.visit(recipe, trim, sink),
         }
     }

@@ -167,6 +167,13 @@ settings! {
             turbulence, with_turbulence(value): f32 = 0.0, rule::AMOUNT;
             /// How far across an eddy is. Default 2 m.
             turbulence_size, with_turbulence_size(value): f32 = 2.0 * environment.metre(), rule::POSITIVE;
+            /// A speed towards the emitter, or below 0 away from it, that drag does not take away. Default 0.
+            pull, with_pull(value): f32 = 0.0, rule::SIGNED;
+            /// A speed round the emitter, against the clock when seen from above. Default 0.
+            orbit, with_orbit(value): f32 = 0.0, rule::SIGNED;
+            /// The centre of the `pull` and the `orbit`, from its entity, in its own axes. For a sub-emitter that is from
+            /// its effect.
+            pull_offset, with_pull_offset(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
             /// Whether colliders act on its particles. Default true.
             collides, with_collides(value): bool = true;
             /// The share of its speed with which a particle comes back off a wall or a collider. Default 0.
@@ -196,6 +203,9 @@ settings! {
             /// Whether sight and density count its smoke. Turn it off for a trail that would hide its owner from
             /// behind. Default true, but false for pictures and ribbons, which count as soft balls of their size.
             blocks_sight, with_blocks_sight(value): bool = true;
+            /// The share of its height that each particle's smoke loses, for the eye and for sight. Low fog has about 0.85.
+            /// Default 0.
+            flatness, with_flatness(value): f32 = 0.0, rule::SHARE;
             /// How brightly a newborn burns in the billow look; 1 is a good flame. Default 0.
             heat, with_heat(value): f32 = 0.0, rule::AMOUNT;
             /// The share of a life after which all heat is gone. Default 0.45.

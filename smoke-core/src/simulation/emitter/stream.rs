@@ -9,7 +9,7 @@ use crate::limits::MAX_SECONDS;
 use crate::simulation::geometry::Rebound;
 use crate::simulation::particles::random::{BIRTH_BATCH, Rng, join};
 use crate::simulation::particles::{Aging, Attributes, Particles};
-use crate::simulation::physics::{Flight, Forces, Mover};
+use crate::simulation::physics::{Flight, Forces, Mover, Swirl};
 use crate::simulation::settings::ramp::ease;
 use crate::simulation::simd::{SimdLevel, dispatch};
 use crate::simulation::state::{checked, clone_by_field};
@@ -40,6 +40,8 @@ pub(crate) struct StreamContext<'a> {
     pub schedule: &'a mut Schedule,
     pub strand: u32,
     pub path: Path,
+    /// The effect's, which its particles are pulled towards.
+    pub anchor: Path,
     /// It emits for this much of the step.
     pub seconds: f64,
 }
@@ -96,20 +98,20 @@ impl Stream {
         if self.is_spent(recipe) {
             return self.schedule.advance(recipe, step.dt, 0.0, |_| ());
         }
-        let mover = Mover::new(&forces(recipe, step.environment), step, end);
+        let mover = Mover::new(&forces(recipe, path, step.environment), step, end);
         mover.advance_with(&mut self.particles.pool, log.as_deref_mut());
         self.emit(recipe, step, path, &mover, |run| run, log);
     }
 
     /// Moves the particles of a part whose births are all its [copies'](Self::emit_copy).
-    pub fn advance(&mut self, recipe: &EmitterRecipe, step: &Step, end: Ticks, log: Log) {
-        Mover::new(&forces(recipe, step.environment), step, end).advance_with(&mut self.particles.pool, log);
+    pub fn advance(&mut self, recipe: &EmitterRecipe, step: &Step, anchor: Path, end: Ticks, log: Log) {
+        Mover::new(&forces(recipe, anchor, step.environment), step, end).advance_with(&mut self.particles.pool, log);
     }
 
     /// Adds the births of one of many sources that share this pool.
     pub fn emit_copy(&mut self, recipe: &EmitterRecipe, step: &Step, end: Ticks, copy: StreamContext, log: Log) {
-        let (mover, StreamContext { schedule, strand, path, seconds }) =
-            (Mover::new(&forces(recipe, step.environment), step, end), copy);
+        let StreamContext { schedule, strand, path, anchor, seconds } = copy;
+        let mover = Mover::new(&forces(recipe, anchor, step.environment), step, end);
         mem::swap(&mut self.schedule, schedule);
         self.emit(recipe, step, path, &mover, |run| run.until(seconds).of_strand(strand), log);
         mem::swap(&mut self.schedule, schedule);
@@ -124,7 +126,7 @@ impl Stream {
         let flows = recipe.looping || recipe.duration >= recipe.prewarm;
         let youngest = self.particles.pool.ages.iter().copied().reduce(f32::min).filter(|_| flows);
         let last_birth = youngest.map_or(-1.0, |age| step.dt.seconds() - f64::from(age));
-        let mover = Mover::new(&forces(recipe, step.environment), step, end);
+        let mover = Mover::new(&forces(recipe, path, step.environment), step, end);
         self.emit(recipe, step, path, &mover, |run| run.steady_only_after(last_birth), None);
     }
 
@@ -167,8 +169,12 @@ impl Stream {
     }
 }
 
-fn forces(recipe: &EmitterRecipe, environment: &Environment) -> Forces {
+fn forces(recipe: &EmitterRecipe, anchor: Path, environment: &Environment) -> Forces {
+    let &EmitterRecipe { pull, orbit, pull_offset, local, .. } = recipe;
+    // Local particles are stepped where the path ends.
+    let anchor = || if local { anchor.half_turned().into() } else { anchor };
     Forces {
+        swirl: (pull != 0.0 || orbit != 0.0).then(|| Swirl::new(anchor(), pull_offset, pull, orbit, environment)),
         air: environment.recipe.wind + recipe.wind + environment.up() * recipe.rise,
         acceleration: recipe.gravity,
         drag: recipe.drag,
@@ -251,7 +257,7 @@ impl Births<'_> {
 impl EmitterRecipe {
     /// Whether particles that are alive already make the same balls under both.
     pub(crate) fn ages_alike(&self, other: &Self) -> bool {
-        let numbers = |it: &Self| (it.spin, it.cooling, it.fade_in, it.fade_out, it.blocks_sight);
+        let numbers = |it: &Self| (it.spin, it.cooling, it.fade_in, it.fade_out, it.blocks_sight, it.flatness);
         numbers(self) == numbers(other) && self.ramps() == other.ramps()
     }
 }

@@ -1,29 +1,34 @@
 //! Hands a gas's balls to a sink.
 
-use super::Gas;
 use super::churn::Moment;
 use super::puffs::PuffGroup;
 use super::thickness::Thickness;
+use super::{Gas, spouts};
 use crate::Environment;
 use crate::optics::{BallColumns, Optics, Outline, Sink};
 use crate::simulation::geometry::{Aabb, HullColumns};
 use crate::simulation::lanes;
 use crate::simulation::particles::{CutBalls, Trim};
 use crate::simulation::simd::dispatch;
+use crate::simulation::step::Ticks;
 
 impl Gas {
-    pub(crate) fn visit(&self, trim: &Trim, environment: &Environment, sink: &mut dyn Sink) {
+    /// `clock` is the world's.
+    pub(crate) fn visit(&self, trim: &Trim, environment: &Environment, clock: Ticks, sink: &mut dyn Sink) {
         let (thickness, count) = (self.recipe.thickness * self.recipe.color.a, self.cloud.parcels.len());
-        let bounds = self.ball_bounds(environment).grown(self.farthest_wisp(environment));
+        let spouts = self.spouting(trim, environment).next().is_some();
+        let shed = self.farthest_wisp(environment).max(f32::from(spouts) * spouts::FARTHEST * environment.metre());
+        let bounds = self.ball_bounds(environment).grown(shed);
         let outline =
             Outline { bounds, count, capacity: self.cloud.parcels.capacity(), may_glow: self.recipe.heat > 0.0 };
         if thickness == 0.0 || !sink.wants(&outline) || count == 0 {
             return;
         }
         sink.next_pool();
+        sink.describe_gas(&self.body(clock, environment));
         let trim = &Trim { walls: self.walls(trim.walls), ..trim.within(|| bounds) };
         let (puffs, now) = (self.puffs(trim, environment), Moment::new(self.phase(), self.age));
-        let (optics, lattice) = (Optics::new(environment.recipe.look), self.cloud.lattice(environment));
+        let (optics, lattice) = (Optics::new(self.look(environment)), self.cloud.lattice(environment));
         let mut thickness = Thickness::new(thickness, optics, lattice, trim);
         let (mut balls, mut hulls) = (BallColumns::default(), HullColumns::default());
         trim.cutting(bounds, count, sink, |out| {
@@ -36,6 +41,9 @@ impl Gas {
                     self.shed_wisps(group, (balls, &mut hulls), now, (&trim.walls, environment), out);
                     thickness.add(balls, &hulls, out);
                 }
+            }
+            if spouts {
+                self.spout(&puffs, (trim, environment), &mut thickness, out);
             }
         });
     }

@@ -45,6 +45,11 @@ impl Gas {
         self.fading(age).map_or(1.0, |[middle, slope]| ease(middle - self.outwards(parcel) * slope))
     }
 
+    /// The share of its rim that the fade has left.
+    pub(super) fn unfaded_rim(&self) -> f32 {
+        self.fading(self.age).map_or(1.0, |[middle, slope]| ease(middle - slope))
+    }
+
     /// The age at which it will be gone, unless it is stopped before.
     pub(super) fn end(&self) -> Ticks {
         match self.fade {

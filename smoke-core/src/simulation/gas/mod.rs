@@ -6,6 +6,7 @@
 
 mod balls;
 mod bearing;
+mod bloom;
 mod burial;
 mod churn;
 mod cloud;
@@ -13,7 +14,6 @@ mod fading;
 mod filling;
 mod flow;
 mod format_2;
-mod kind;
 mod leaning;
 mod mixing;
 mod neighbours;
@@ -25,22 +25,21 @@ mod recorded;
 mod sampling;
 mod schedule;
 mod settings;
+mod spouts;
 mod stirring;
 mod thickness;
 mod wear;
 mod wisps;
 
-pub use kind::GasKind;
 pub(crate) use neighbours::wake_neighbours;
 pub(crate) use packing::PackedGas;
 pub(crate) use schedule::{Schedule, Surroundings, blast};
 pub(crate) use settings::AREA_PER_VOLUME;
 pub use settings::{GasRecipe, GasSettings};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::Environment;
 use crate::limits::MAX_LOOSE_PARCELS;
 use crate::optics::Palette;
 use crate::simulation::air::{Air, Lattice, Survey, TICK};
@@ -50,6 +49,7 @@ use crate::simulation::physics::Flight;
 use crate::simulation::space::in_range;
 use crate::simulation::state::{checked, clone_by_field};
 use crate::simulation::step::Ticks;
+use crate::{Environment, GasKind, Look};
 use cloud::Cloud;
 use format_2::OldParcel;
 use parcel::Parcel;
@@ -117,6 +117,9 @@ pub struct Gas {
     /// The key of that effect's part, if other parts stand on it.
     #[serde(default)]
     pub(crate) part: Option<u64>,
+    /// How far cabins have carried it. Only a painter's detail follows that.
+    #[serde(default, serialize_with = "crate::simulation::save::unhashed", deserialize_with = "checked")]
+    carried: DVec3,
     /// What save format 2 held, until it is taken in. It is written too, since a format with no names needs every field.
     #[serde(default, rename = "parcels", with = "crate::simulation::save::bytes")]
     old_parcels: Vec<OldParcel>,
@@ -156,6 +159,7 @@ clone_by_field!(Gas {
     palette,
     keeps_side,
     part,
+    carried,
     survey,
     vents,
     calm;
@@ -191,6 +195,7 @@ impl Gas {
             palette: Palette::default(),
             keeps_side: false,
             part: None,
+            carried: DVec3::ZERO,
             old_parcels: Vec::new(),
             old_origin: Vec3::ZERO,
             survey,
@@ -386,6 +391,10 @@ impl Gas {
 
     pub(crate) fn walls<'a>(&self, solids: Geometry<'a>) -> Geometry<'a> {
         solids.without_colliders().ignoring(self.own_wall())
+    }
+
+    fn look(&self, environment: &Environment) -> Look {
+        self.palette.optics(environment.optics()).look
     }
 
     fn seed(&self, environment: &Environment) -> u64 {

@@ -8,10 +8,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use fearless_simd::prelude::*;
 use glam::{Vec3, Vec3Swizzles};
 
+use super::bloom::{self, Bloom};
 use super::churn::{self, Cycles, Moment, WANDER};
 use super::{Gas, Parcel};
 use crate::optics::BILLOW_VARIANTS;
-use crate::simulation::air::{GRAINS, Lattice, TICK};
+use crate::simulation::air::{GRAINS, Lattice, TICK, TICK_SECONDS};
 use crate::simulation::geometry::{Aabb, Berth, FARTHEST_FIT, Hull, HullColumns, HullCutter, morton, round};
 use crate::simulation::lanes::{Column, LANES};
 use crate::simulation::particles::Trim;
@@ -55,7 +56,7 @@ pub(super) struct Puffs {
     /// What they were made from.
     parcels: Vec<Parcel>,
     setting: Option<Setting>,
-    /// The gas's age at its next tick, if any of it streams.
+    /// The gas's age at its next tick, if any of it streams or it blooms.
     next_tick: Ticks,
     /// For each ball: its Morton code, its parcel's place, and which of a bent node's two it is.
     order: Vec<u64>,
@@ -129,19 +130,19 @@ impl Gas {
             is_loose: self.recipe.loose,
             fade_shape: self.is_fading().then_some(self.fade_shape),
         };
-        let next_tick = if streams { self.age + self.wait } else { Ticks::ZERO };
+        let next_tick = if streams || self.is_blooming(environment) { self.age + self.wait } else { Ticks::ZERO };
         let bytes = bytemuck::cast_slice::<Parcel, u8>;
         let mut kept = self.puffs.0.lock().unwrap_or_else(PoisonError::into_inner);
         if (kept.setting, kept.next_tick) != (Some(setting), next_tick)
             || bytes(&kept.parcels) != bytes(&self.cloud.parcels)
         {
-            Arc::make_mut(&mut kept).refresh(self, setting, next_tick, trim);
+            Arc::make_mut(&mut kept).refresh(self, setting, next_tick, self.bloom(environment), trim);
         }
         Arc::clone(&kept)
     }
 
     fn radii(&self, environment: &Environment) -> [f32; 2] {
-        let spread = if environment.recipe.look == Look::Classic { CLASSIC_SPREAD } else { 1.0 };
+        let spread = if self.look(environment) == Look::Classic { CLASSIC_SPREAD } else { 1.0 };
         if self.recipe.loose { LOOSE_RADII } else { HELD_RADII }.map(|radius| radius * spread)
     }
 
@@ -150,14 +151,16 @@ impl Gas {
         let metres = self.radii(environment)[1] * (churn::largest(self.is_fading()) + FARTHEST_FIT);
         let streaming = self.cloud.parcels.iter().take_while(|_| self.recipe.loose);
         let fastest = streaming.map(|parcel| parcel.drift.abs().max_element()).fold(0.0, f32::max);
-        let beyond = (metres + FARTHEST_BERTH + WANDER) * environment.metre() + churn::farthest_stream(fastest);
+        let thrown = if self.is_blooming(environment) { bloom::FARTHEST } else { 0.0 };
+        let beyond =
+            (metres + FARTHEST_BERTH + WANDER + thrown) * environment.metre() + churn::farthest_stream(fastest);
         self.cloud.bounds.grown(self.cloud.stray + beyond)
     }
 }
 
 impl Puffs {
     /// Most ticks change only how the parcels move and how much they show, which leaves the rest as it is.
-    fn refresh(&mut self, gas: &Gas, setting: Setting, next_tick: Ticks, trim: &Trim) {
+    fn refresh(&mut self, gas: &Gas, setting: Setting, next_tick: Ticks, bloom: Option<Bloom>, trim: &Trim) {
         let parcels = &gas.cloud.parcels;
         let is_alike =
             self.parcels.len() == parcels.len() && self.parcels.iter().zip(parcels).all(|(a, b)| a.stands_as(b));
@@ -170,6 +173,9 @@ impl Puffs {
         for (group, keys) in self.groups.iter_mut().zip(self.order.chunks(LANES)) {
             let (mut berths, metre) = (group.resting, setting.lattice.side);
             group.take_motion(parcels, keys.len(), metre);
+            if let Some(bloom) = &bloom {
+                group.throw(parcels, keys.len(), bloom);
+            }
             if group.is_moving {
                 group.follow(&mut berths[..keys.len()], next_tick, metre, trim);
             }
@@ -253,6 +259,17 @@ impl PuffGroup {
             self.is_moving =
                 self.is_moving || [parcel.lag, parcel.offset, parcel.speed, parcel.drift] != [Vec3::ZERO; 4];
             [self.shown[0][lane], self.shown[1][lane]] = parcel.shown.map(|grains| f32::from(grains) / GRAINS as f32);
+        }
+    }
+
+    fn throw(&mut self, parcels: &[Parcel], count: usize, bloom: &Bloom) {
+        self.is_moving = true;
+        for lane in 0..count.min(LANES) {
+            let [last, next] = bloom.throws(parcels[self.parcel[lane] as usize].position);
+            for axis in 0..3 {
+                self.offset[axis][lane] += last[axis];
+                self.speed[axis][lane] += (next[axis] - last[axis]) / TICK_SECONDS;
+            }
         }
     }
 

@@ -60,6 +60,7 @@ impl Gas {
         if let Some(travel) = carried {
             cloud.shift(travel, environment.up());
             cloud.is_carried = true;
+            self.carried += travel.as_dvec3();
         }
         if ride.is_some_and(|ride| ride.takes_the_source) {
             self.position += travel;

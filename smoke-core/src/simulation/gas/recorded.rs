@@ -6,9 +6,9 @@ use crate::simulation::tape::{Head, Recorded, Tape};
 /// Its parcels change at most sixteen times a second, and not at all once it has settled, so they are in its still.
 impl Recorded for Gas {
     fn still(&self) -> Self {
-        let Self { key, is_keyed, owner, entity, fade, fade_shape, palette, keeps_side, part, .. } = *self;
+        let Self { key, is_keyed, owner, entity, fade, fade_shape, palette, keeps_side, part, carried, .. } = *self;
         let new = Self::new((key, is_keyed), self.settings.clone(), self.recipe.clone(), None);
-        Self { owner, entity, fade, fade_shape, cloud: self.cloud.clone(), palette, keeps_side, part, ..new }
+        Self { owner, entity, fade, fade_shape, cloud: self.cloud.clone(), palette, keeps_side, part, carried, ..new }
     }
 
     fn fits(&self, still: &Self) -> bool {

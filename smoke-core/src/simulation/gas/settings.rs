@@ -2,12 +2,11 @@ use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 
-use super::GasKind;
 use crate::limits::MAX_SECONDS;
 use crate::simulation::air::{CELL, Lattice};
 use crate::simulation::settings::{rule, settings};
 use crate::simulation::step::Ticks;
-use crate::{Color, Environment, Error};
+use crate::{Color, Environment, Error, GasKind};
 
 /// In cubic metres, and in 2D in square metres.
 const DEFAULT_VOLUME: f32 = 150.0;

@@ -1,4 +1,4 @@
-//! How parcels are seen to move: they swell and roll in, and bodies and blasts throw them about.
+//! How parcels are seen to move: they swell and roll in, and bodies, blasts and vortices throw them about.
 //!
 //! A throw only displaces a parcel from where it belongs, on a spring that brings it back to the very bit. So a held
 //! gas forgets it altogether.
@@ -26,6 +26,8 @@ const AT_REST: f32 = 0.015;
 const FASTEST: f32 = 60.0;
 /// In metres: about how far the spring turns a parcel aside in a tick.
 const LEEWAY: f32 = 0.1;
+/// Per second: how fast a parcel takes on the speed of a vortex.
+const VORTEX_GRIP: f32 = 9.0;
 /// The least grains by which what shows catches up in a tick, so that it arrives.
 const LEAST_SWELL: f32 = GRAINS as f32 / 64.0;
 
@@ -48,6 +50,7 @@ impl Gas {
         let (environment, walls) = (around.step.environment, self.walls(around.step.geometry.at(share)));
         self.cloud.is_still &= !std::mem::take(&mut self.cloud.has_changed);
         self.feel_wakes(share, around, &walls);
+        self.feel_vortices(share, around, &walls);
         if self.cloud.is_still {
             return;
         }
@@ -101,6 +104,25 @@ impl Gas {
                 let wake = (reach.distance_squared(point) == 0.0).then(|| body.wake(point, share, pace)).flatten();
                 if let Some(wake) = wake.filter(|wake| walls.is_clear(wake.from, point)) {
                     parcel.speed += (wake.velocity - parcel.speed) * (wake.grip * TICK_SECONDS).min(1.0);
+                    cloud.is_still = false;
+                }
+            }
+        }
+    }
+
+    fn feel_vortices(&mut self, share: f32, around: &Surroundings, walls: &Geometry) {
+        let (lattice, cloud) = (self.cloud.lattice(around.step.environment), &mut self.cloud);
+        for vortex in around.step.vortices.iter().filter(|vortex| vortex.strength(share) > 0.0) {
+            if !vortex.bounds().overlaps(&cloud.bounds.grown(cloud.stray)) {
+                continue;
+            }
+            for place in cloud.slab(vortex.bounds(), lattice) {
+                let parcel = &mut cloud.parcels[place];
+                let point = parcel.position + parcel.offset;
+                let grip = vortex.grip(point, share);
+                if grip > 0.0 && walls.is_clear(vortex.swirl.center(share), point) {
+                    let velocity = vortex.swirl.carry(point, share, TICK_SECONDS) / TICK_SECONDS;
+                    parcel.speed += (velocity - parcel.speed) * (grip * VORTEX_GRIP * TICK_SECONDS);
                     cloud.is_still = false;
                 }
             }

@@ -13,12 +13,22 @@ pub struct Hole {
     pub to: Vec3,
     /// As it is now.
     pub radius: f32,
+    /// The seconds since it was made, and from then until it is shut.
+    #[serde(default)]
+    pub(crate) age: f32,
+    #[serde(default)]
+    pub(crate) seconds: f32,
 }
 
 impl Hole {
     /// A hole between two points.
     pub fn new(from: Vec3, to: Vec3, radius: f32) -> Self {
-        Self { from, to, radius }
+        Self { from, to, radius, age: 0.0, seconds: 0.0 }
+    }
+
+    /// The seconds since it was made.
+    pub fn age(&self) -> f32 {
+        self.age
     }
 
     /// Where the line through `start` enters and leaves it, in lengths of `direction`. With no direction, a point inside

@@ -18,7 +18,7 @@ pub use hole::Hole;
 pub use layers::{LayerOptics, Mixing};
 pub use profile::Profile;
 #[doc(hidden)]
-pub use source::Outline;
+pub use source::{GasBody, Outline};
 pub use source::{Sink, Source, Surroundings};
 #[doc(hidden)]
 pub use sprite::{EffectLight, Palette, Sprite, SpriteMaterial};
@@ -83,6 +83,12 @@ impl Optics {
     /// The default numbers for a look.
     pub const fn new(look: Look) -> Self {
         Self { look, bottom_opacity: 0.75, top_opacity: 0.4, extinction: 1.9 }
+    }
+
+    /// These numbers, in the billow look.
+    #[inline(always)]
+    pub(crate) const fn billow(self) -> Self {
+        Self { look: Look::Billow, ..self }
     }
 
     /// What multiplies a ball's [`profile`](Self::profile) on average, and the square of the radius that it spans.

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{Ball, BallColumns, CutColumns, Cuts, EffectLight, Hole, Layer, Optics, Palette, Sprite, SpriteMaterial};
 use crate::Space;
@@ -20,6 +20,20 @@ pub struct Outline {
     pub capacity: usize,
     /// Whether any may be hot or a flash, and so give light.
     pub may_glow: bool,
+}
+
+/// How a gas as a whole has moved and grown, so that a painter's detail can stay fixed in it.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct GasBody {
+    /// On its world's clock.
+    pub seconds: f64,
+    /// How far cabins and shifts of the origin have taken it.
+    pub moved: DVec3,
+    /// It swells about its source, and has this share of its full size.
+    pub source: Vec3,
+    pub size: f32,
+    pub is_loose: bool,
 }
 
 /// Receives the balls of a [`Source`].
@@ -47,6 +61,10 @@ pub trait Sink {
     #[doc(hidden)]
     fn expect_births(&mut self, _layer: Layer, _count: usize, _births: &dyn Fn() -> RangeInclusive<u64>) {}
 
+    /// Comes straight after [`next_pool`](Self::next_pool), if that pool is a gas.
+    #[doc(hidden)]
+    fn describe_gas(&mut self, _body: &GasBody) {}
+
     /// Takes some balls of the current pool, in no particular order.
     fn take(&mut self, balls: &[Ball]);
 
@@ -69,7 +87,7 @@ pub trait Sink {
         cuts.hand_over(simd, balls, self);
     }
 
-    /// The pools that follow have these colours.
+    /// The pools that follow have these colours, and perhaps a look of their own.
     #[doc(hidden)]
     fn next_palette(&mut self, _palette: &Palette) {}
 
@@ -135,12 +153,14 @@ pub struct Surroundings {
     pub metre: f32,
     /// Whether [`Source::clearance`] can be less than 1.
     pub has_walls: bool,
+    /// Whether it is a 2D world that is seen from the side.
+    pub is_from_the_side: bool,
 }
 
 impl Surroundings {
-    /// From its fields.
+    /// Those of a 3D world, or of a 2D one that is seen from above.
     pub fn new(space: Space, metre: f32, has_walls: bool) -> Self {
-        Self { space, metre, has_walls }
+        Self { space, metre, has_walls, is_from_the_side: false }
     }
 }
 

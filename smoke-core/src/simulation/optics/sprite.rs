@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Cuts, Layer};
+use super::{Cuts, Layer, Optics};
 use crate::Orientation;
 
 /// How the sprites of one pool are drawn.
@@ -50,7 +50,7 @@ pub struct Sprite {
     pub cuts: Cuts,
 }
 
-/// The colours that one part of an effect has of its own. Where it has none, it takes the painter's.
+/// The colours and the look that one part of an effect has of its own. Where it has none, it takes the painter's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Palette {
@@ -60,6 +60,12 @@ pub struct Palette {
     pub flash: Option<[f32; 3]>,
     /// What multiplies both.
     pub tint: Option<[f32; 3]>,
+    /// Whether its smoke is in the billow look, whatever the world's is.
+    #[serde(default)]
+    pub is_billow: bool,
+    /// How many flat tones its billows have, inside a hard edge. With none they are soft.
+    #[serde(default)]
+    pub tones: u8,
 }
 
 /// The light of an effect, as it is now.
@@ -77,6 +83,12 @@ pub struct EffectLight {
 }
 
 impl Palette {
+    /// Those of its smoke, in a world that has these.
+    #[inline]
+    pub fn optics(&self, world: Optics) -> Optics {
+        if self.is_billow { world.billow() } else { world }
+    }
+
     /// Hands a sink what `visit` does, in these colours.
     pub(crate) fn apply(&self, sink: &mut dyn super::Sink, visit: impl FnOnce(&mut dyn super::Sink)) {
         if *self == Self::default() {

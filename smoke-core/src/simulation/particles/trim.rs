@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::optics::{Ball, BallColumns, CutColumns, Cuts, Sink};
+use crate::optics::{Ball, BallColumns, CutColumns, Cuts, Hole, Sink};
 use crate::simulation::geometry::{Aabb, Geometry, HullCutter, Hulls};
 use crate::simulation::lanes::{self, Floats};
 use crate::simulation::sight::{Carve, Carves};
@@ -12,6 +12,9 @@ use crate::{Space, Vec3};
 #[derive(Clone, Copy)]
 pub(crate) struct Trim<'a> {
     pub carves: Option<&'a Carves>,
+    pub holes: &'a [Hole],
+    /// No way at all in a game that is seen from above.
+    pub up: Vec3,
     pub walls: Geometry<'a>,
     /// A world's. Smoke outside one has no walls.
     pub hulls: Option<&'a Hulls>,
@@ -25,6 +28,8 @@ impl Trim<'_> {
     pub fn none() -> Self {
         Self {
             carves: None,
+            holes: &[],
+            up: Vec3::Y,
             hulls: None,
             walls: Geometry::of_colliders(Space::ThreeD, 1.0, &[]),
             is_of_a_blast: false,

@@ -1,15 +1,17 @@
-//! How smoke moves. Drag, wind and gravity have a closed form; turbulence and obstacles take short steps.
+//! How smoke moves. Drag, wind and gravity have a closed form; turbulence, swirls and obstacles take short steps.
 
 mod collider;
 mod drift;
 mod flight;
 mod obstacle;
 mod stepping;
+mod swirl;
 mod turbulence;
 
 pub use collider::{ColliderRecipe, ColliderSettings, ColliderShape, Response};
 pub(crate) use flight::{Flight, Moment};
 pub use obstacle::Obstacle;
+pub(crate) use swirl::{Swirl, Vortex};
 
 use std::ops::Range;
 
@@ -43,6 +45,7 @@ pub(crate) struct Forces {
     /// The typical speed of eddies, and their size.
     pub turbulence: f32,
     pub turbulence_size: f32,
+    pub swirl: Option<Swirl>,
     pub collides: bool,
     pub rebound: Rebound,
 }
@@ -53,6 +56,9 @@ pub(crate) struct Mover<'a> {
     seconds: f64,
     drift: Drift,
     turbulence: Option<Turbulence>,
+    swirl: Option<Swirl>,
+    /// Those that the particles have the drag to feel.
+    vortices: &'a [Vortex],
     geometry: Geometry<'a>,
     rebound: Rebound,
     /// The share of their paths that obstacles cover in a second.
@@ -74,6 +80,8 @@ impl<'a> Mover<'a> {
             seconds: step.dt.seconds(),
             drift: Drift::new(forces, step.environment.space),
             turbulence: (forces.turbulence > 0.0).then(|| Turbulence::new(forces, step.environment, end)),
+            swirl: forces.swirl,
+            vortices: if forces.drag > 0.0 { step.vortices } else { &[] },
             geometry: if forces.collides { step.geometry } else { step.geometry.without_colliders() },
             rebound: forces.rebound,
             pace: if step.dt > Ticks::ZERO {
@@ -96,9 +104,14 @@ impl<'a> Mover<'a> {
             && (self.geometry.is_empty() || !self.geometry.comes_near(self.reach(starts, velocities)))
     }
 
+    /// Whether the air that such particles are in may differ from place to place, eddies aside.
     #[inline]
     fn is_in_a_draught(&self, starts: [&[Vec3]; 2], velocities: &[Vec3]) -> bool {
-        self.draughty.is_some_and(|draughty| draughty.overlaps(&self.reach(starts, velocities)))
+        if self.swirl.is_some() || self.draughty.is_none() && self.vortices.is_empty() {
+            return self.swirl.is_some();
+        }
+        let reach = self.reach(starts, velocities);
+        self.draughty.into_iter().chain(self.vortices.iter().map(Vortex::bounds)).any(|bounds| bounds.overlaps(&reach))
     }
 
     /// All that such particles can get to, with no eddies.
@@ -206,6 +219,9 @@ impl<'a> Mover<'a> {
                 let draught = air.draught(*position, &self.geometry, self.step.environment);
                 travel += steps.factors.blow(velocity, draught, seconds);
             }
+            if self.swirl.is_some() || !self.vortices.is_empty() {
+                travel += self.swirled(*position, travel, steps.seconds, after);
+            }
             if let Some(turbulence) = &self.turbulence {
                 travel += self
                     .carry_near_a_surface(&self.geometry, *position, travel, steps, after)
@@ -226,6 +242,22 @@ impl<'a> Mover<'a> {
         }
         // A NaN has other bits on other platforms, so none may stay in the state.
         position.is_finite() && velocity.is_finite()
+    }
+
+    /// How far swirls carry a particle that also moves by `travel`, in a step that ends `after` seconds before the whole.
+    #[inline(never)]
+    fn swirled(&self, from: Vec3, travel: Vec3, seconds: f64, after: f64) -> Vec3 {
+        let (point, before_end) = (from + travel * 0.5, after + 0.5 * seconds);
+        let own_share = if self.seconds > 0.0 { (1.0 - before_end / self.seconds) as f32 } else { 1.0 };
+        let (share, seconds) = (self.span_at(before_end), seconds as f32);
+        let mut carried = self.swirl.map_or(Vec3::ZERO, |swirl| swirl.carry(point, own_share, seconds));
+        for vortex in self.vortices {
+            let grip = vortex.grip(point, share);
+            if grip > 0.0 && self.geometry.at(share).without_colliders().is_clear(vortex.swirl.center(share), point) {
+                carried += vortex.swirl.carry(point + carried, share, seconds * grip);
+            }
+        }
+        carried
     }
 
     /// How far the eddies carry a particle in one step, if a surface is near enough to turn them aside.

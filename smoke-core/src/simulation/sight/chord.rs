@@ -6,7 +6,7 @@ use fearless_simd::{mask32x16, u32x16};
 use glam::Vec3;
 
 use super::group::Group;
-use crate::optics::{Cuts, Layer, Look, Mixing, Optics, Profile};
+use crate::optics::{Cuts, Layer, Look, Optics, Profile};
 use crate::simulation::lanes::{Column, Floats, Vectors, dot, load, mask};
 use crate::simulation::settings::ramp::ease_lanes;
 
@@ -69,8 +69,8 @@ pub(super) struct Chords<S: Simd> {
     ends: [Floats<S>; 2],
     /// The smoke of the whole chord, were it not cut. It is 0 for a miss.
     stamp: Floats<S>,
-    /// In the classic look, those of the bottom layer and those that are sprites.
-    classic: Option<[u16; 2]>,
+    /// In a world with the classic look: its bottom layer, its sprites, and the billows among them.
+    classic: Option<[u16; 3]>,
 }
 
 impl<S: Simd> Chords<S> {
@@ -147,12 +147,16 @@ impl<S: Simd> Chords<S> {
         let (Self { middle, ends: [near, far], .. }, simd) = (self, q.simd);
         let (zero, one) = (Floats::splat(simd, 0.0), Floats::splat(simd, 1.0));
         let bottom = pick.lanes(group.layers[Layer::Bottom as usize]);
-        let (thick, thin) = (optics.layer(Layer::Bottom), optics.layer(Layer::Sprite));
-        let classic =
-            (optics.look == Look::Classic).then_some([bottom, pick.lanes(group.layers[Layer::Sprite as usize])]);
-        let gain = if thin.mixing == Mixing::Density { thin.opacity } else { 1.0 };
-        let thin_peak = if classic.is_some() { q } else { one } * thin.profile.peak;
-        let stamp = self.stamp * (mask(simd, bottom).select(one * thick.profile.peak, thin_peak) * gain);
+        let peaks = |optics: Optics| [Layer::Bottom, Layer::Sprite].map(|layer| optics.profile(layer).peak);
+        let [thick, thin] = peaks(optics.billow());
+        let mut peak = mask(simd, bottom).select(one * thick, one * thin) * optics.extinction;
+        let mut classic = None;
+        if optics.look == Look::Classic {
+            let (billows, [thick, thin]) = (pick.lanes(group.billows), peaks(*optics));
+            peak = mask(simd, billows).select(peak, mask(simd, bottom).select(one * thick, q * thin));
+            classic = Some([bottom & !billows, pick.lanes(group.layers[Layer::Sprite as usize]) & !billows, billows]);
+        }
+        let stamp = self.stamp * peak;
 
         // This also leaves out every NaN.
         let counts = is_met & near.simd_lt(far) & stamp.simd_gt(0.0);
@@ -194,18 +198,19 @@ impl<S: Simd> Chords<S> {
     #[inline(always)]
     fn share_to(&self, place: Floats<S>) -> Floats<S> {
         let wide = Profile::WIDE.shares_to(place);
-        let Some([bottom, _]) = self.classic else { return wide };
-        mask(place.simd, bottom).select(wide, Profile::TIGHT.shares_to(place))
+        let Some([bottom, _, billows]) = self.classic else { return wide };
+        mask(place.simd, bottom | billows).select(wide, Profile::TIGHT.shares_to(place))
     }
 
     /// Adds a share of each one's smoke.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn add(&self, share: Floats<S>, sums: &mut Sums<S>) {
         let (amount, simd) = (self.stamp * share.max(0.0), share.simd);
-        let Some([bottom, sprites]) = self.classic else { return sums.depth += rounded(amount) };
+        let Some([bottom, sprites, billows]) = self.classic else { return sums.depth += rounded(amount) };
         let zero = Floats::splat(simd, 0.0);
         sums.bottom += mask(simd, bottom).select(rounded(amount), zero);
-        sums.top += mask(simd, bottom | sprites).select(zero, rounded(amount));
+        sums.top += mask(simd, bottom | sprites | billows).select(zero, rounded(amount));
+        sums.depth += mask(simd, billows).select(rounded(amount), zero);
         if sprites != 0 {
             sums.depth += mask(simd, sprites).select(rounded(optical_depth(amount)), zero);
         }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::optics::{Ball, BallColumns, Cut, CutColumns, Cuts, Layer, Optics};
+use crate::optics::{Ball, BallColumns, Cut, CutColumns, Cuts, Layer, Look, Optics};
 use crate::simulation::lanes::{Column, LANES};
 use crate::simulation::settings::ramp::ease;
 
@@ -20,11 +20,13 @@ pub(crate) struct Group {
     pub used: [u16; Cuts::MOST],
     /// A bit for each ball of each layer.
     pub layers: [u16; Layer::ALL.len()],
+    /// A bit for each that is in the billow look, as an effect's may be in any world.
+    pub billows: u16,
 }
 
 impl Group {
     pub fn clear(&mut self) {
-        (self.used, self.layers) = ([0; _], [0; _]);
+        (self.used, self.layers, self.billows) = ([0; _], [0; _], 0);
     }
 
     /// Puts a ball into a lane that is empty.
@@ -34,6 +36,7 @@ impl Group {
         (0..3).for_each(|axis| self.center[axis][lane] = ball.center[axis]);
         (self.weight[lane], self.squared[lane]) = optics.weight_and_reach(ball);
         self.layers[ball.layer as usize] |= 1 << lane;
+        self.billows |= u16::from(optics.look == Look::Billow) << lane;
         for (slot, cut) in cuts.iter().enumerate() {
             if self.used[slot] == 0 {
                 (self.planes[slot], self.steepness[slot]) = ([[0.0; _]; 3], [1.0; _]);
@@ -47,6 +50,7 @@ impl Group {
     #[inline(always)]
     pub fn fill(&mut self, balls: &BallColumns, cuts: &CutColumns, optics: &Optics) {
         (self.center, self.used, self.layers) = (balls.center, cuts.used, [0; _]);
+        self.billows = if optics.look == Look::Billow { u16::MAX } else { 0 };
         for lane in 0..LANES {
             let ball = Ball {
                 radius: balls.radius[lane],
@@ -95,6 +99,7 @@ impl Group {
             let [x, y, z] = &self.planes[slot];
             ease((1.0 - offset.dot(Vec3::new(x[lane], y[lane], z[lane]))) * self.steepness[slot][lane])
         };
+        let optics = if self.billows >> lane & 1 == 1 { optics.billow() } else { *optics };
         let (layer, kept) =
             (optics.layer(layer), (0..Cuts::MOST).filter(|&it| self.used[it] >> lane & 1 == 1).map(keeps));
         layer.opacity * self.weight[lane] * layer.profile.density(q) * kept.product::<f32>() / squared.sqrt()

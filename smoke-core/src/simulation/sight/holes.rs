@@ -32,6 +32,11 @@ impl Timer {
         self.age < self.hold + self.closing
     }
 
+    fn now(&self, hole: Hole) -> Hole {
+        let [age, seconds] = [self.age, self.hold + self.closing].map(|time| time.seconds() as f32);
+        Hole { radius: self.radius_now(), age, seconds, ..hole }
+    }
+
     fn radius_now(&self) -> f32 {
         if self.age <= self.hold {
             self.radius
@@ -60,7 +65,7 @@ impl Holes {
         let timer = Timer { radius: hole.radius, age, hold, closing, key };
         let has_length = hole.from.distance_squared(hole.to) >= f32::MIN_POSITIVE;
         if timer.is_open() && hole.radius > 0.0 && has_length && self.open.len() < MAX_CARVES {
-            self.open.push(Hole { radius: timer.radius_now(), ..hole });
+            self.open.push(timer.now(hole));
             self.timers.push(timer);
         }
     }
@@ -70,7 +75,7 @@ impl Holes {
         let mut timers = self.timers.iter();
         self.open.retain_mut(|hole| {
             timers.next().is_some_and(|timer| {
-                hole.radius = timer.radius_now();
+                *hole = timer.now(*hole);
                 timer.is_open()
             })
         });
@@ -86,7 +91,9 @@ impl Invariants for Holes {
     fn is_valid(&self) -> bool {
         self.open.len() == self.timers.len()
             && self.open.len() <= MAX_CARVES
-            && self.open.iter().all(|hole| hole.from.is_finite() && hole.to.is_finite() && hole.radius.is_finite())
+            && self.open.iter().all(|hole| {
+                hole.from.is_finite() && hole.to.is_finite() && (hole.radius + hole.age + hole.seconds).is_finite()
+            })
             && self.timers.iter().all(|timer| timer.radius.is_finite())
     }
 }

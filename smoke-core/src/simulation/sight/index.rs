@@ -10,7 +10,7 @@ use super::group::Group;
 use super::query::{Groups, SightQuery};
 use super::scan::Scan;
 use crate::Producer;
-use crate::optics::{Ball, BallColumns, CutColumns, Cuts, Optics, Outline, Sink};
+use crate::optics::{Ball, BallColumns, CutColumns, Cuts, Look, Optics, Outline, Palette, Sink};
 use crate::simulation::geometry::{Aabb, Bvh, Search};
 use crate::simulation::lanes::{self, LANES};
 use crate::simulation::simd::{SimdLevel, dispatch};
@@ -66,9 +66,11 @@ struct Extent {
 
 #[derive(Debug, Default)]
 struct Balls {
+    /// The world's, and those of the pool that is coming in.
+    world: Optics,
     optics: Optics,
-    /// Those that did not come in groups, each with its place in `cuts`.
-    loose: Vec<(Ball, u32)>,
+    /// Those that did not come in groups, each with its place in `cuts` and its look.
+    loose: Vec<(Ball, u32, Look)>,
     cuts: Vec<Cuts>,
     tree: BallTree,
     /// One for each of its leaves.
@@ -241,7 +243,7 @@ impl Sink for Extent {
 
 impl Balls {
     fn clear(&mut self, optics: Optics) {
-        (self.optics, self.count) = (optics, 0);
+        (self.world, self.optics, self.count) = (optics, optics, 0);
         self.tree.clear();
         self.loose.clear();
         self.cuts.clear();
@@ -249,7 +251,7 @@ impl Balls {
     }
 
     fn reserve(&mut self, room: usize) {
-        self.clear(self.optics);
+        self.clear(self.world);
         self.loose.reserve_exact(room);
         self.groups.reserve_exact(room.div_ceil(LANES).saturating_sub(self.groups.len()));
         self.tree.reserve(room);
@@ -260,12 +262,12 @@ impl Balls {
     }
 
     fn index(&mut self) {
-        self.tree.finish(&self.loose, |(ball, _)| (ball.center, ball.radius));
+        self.tree.finish(&self.loose, |(ball, ..)| (ball.center, ball.radius));
         self.make_room(self.loose.len().div_ceil(LANES));
         for (group, leaf) in self.groups[self.count..].iter_mut().zip(self.tree.leaves()) {
             group.clear();
-            for (lane, (ball, cuts)) in leaf.map(|place| &self.loose[place]).enumerate() {
-                group.set(lane, ball, &self.cuts[*cuts as usize], &self.optics);
+            for (lane, &(ref ball, cuts, look)) in leaf.map(|place| &self.loose[place]).enumerate() {
+                group.set(lane, ball, &self.cuts[cuts as usize], &Optics { look, ..self.world });
             }
         }
     }
@@ -276,12 +278,17 @@ impl Sink for Balls {
         true
     }
 
+    fn next_palette(&mut self, palette: &Palette) {
+        self.optics = palette.optics(self.world);
+    }
+
     fn take(&mut self, balls: &[Ball]) {
-        self.loose.extend(balls.iter().map(|&ball| (ball, 0)));
+        self.loose.extend(balls.iter().map(|&ball| (ball, 0, self.optics.look)));
     }
 
     fn take_cut(&mut self, balls: &[Ball], cuts: &[Cuts]) {
-        self.loose.extend(balls.iter().copied().zip(self.cuts.len() as u32..));
+        self.loose
+            .extend(balls.iter().zip(self.cuts.len() as u32..).map(|(&ball, cuts)| (ball, cuts, self.optics.look)));
         self.cuts.reserve((self.loose.capacity() + 1).saturating_sub(self.cuts.len()));
         self.cuts.extend_from_slice(cuts);
     }

@@ -27,7 +27,7 @@ pub(crate) use scan::Scan;
 pub(crate) use segment::Segment;
 
 use crate::Point;
-use crate::optics::{Ball, Cuts, Hole, Layer, Optics, Outline, Sink, Source};
+use crate::optics::{Ball, Cuts, Hole, Layer, Optics, Outline, Palette, Sink, Source};
 use crate::simulation::simd::SimdLevel;
 
 /// The share of the background that shows through any smoke between two points: 1 in clear air.
@@ -71,6 +71,10 @@ impl Sink for ThroughWorlds {
 
     fn wants(&mut self, pool: &Outline) -> bool {
         self.scan.wants(pool)
+    }
+
+    fn next_palette(&mut self, palette: &Palette) {
+        self.scan.next_palette(palette);
     }
 
     fn take(&mut self, balls: &[Ball]) {

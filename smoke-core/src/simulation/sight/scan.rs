@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::group::Group;
 use super::query::{Groups, SightQuery};
-use crate::optics::{Ball, Cuts, Outline, Sink};
+use crate::optics::{Ball, Cuts, Outline, Palette, Sink};
 use crate::simulation::lanes::LANES;
 
 /// It must be [flushed](Self::flush) before the question is read.
@@ -12,11 +12,12 @@ pub(crate) struct Scan<Q> {
     pub query: Q,
     group: Group,
     count: usize,
+    palette: Palette,
 }
 
 impl<Q: SightQuery> Scan<Q> {
     pub fn new(query: Q) -> Self {
-        Self { query, group: Group::default(), count: 0 }
+        Self { query, group: Group::default(), count: 0, palette: Palette::default() }
     }
 
     pub fn flush(&mut self) {
@@ -29,7 +30,7 @@ impl<Q: SightQuery> Scan<Q> {
     #[inline]
     fn add(&mut self, ball: &Ball, cuts: &Cuts) {
         if self.query.wants_ball(ball.center, ball.radius) {
-            self.group.set(self.count, ball, cuts, &self.query.medium().optics);
+            self.group.set(self.count, ball, cuts, &self.palette.optics(self.query.medium().optics));
             self.count += 1;
             if self.count == LANES {
                 self.flush();
@@ -45,6 +46,10 @@ impl<Q: SightQuery> Sink for Scan<Q> {
 
     fn wants(&mut self, pool: &Outline) -> bool {
         self.query.wants(&pool.bounds)
+    }
+
+    fn next_palette(&mut self, palette: &Palette) {
+        self.palette = *palette;
     }
 
     fn take(&mut self, balls: &[Ball]) {

@@ -17,9 +17,12 @@ settings! {
             max_particles, with_max_particles(value): u32 = 400, rule::CAPACITY;
             /// Whether a burst that finds the budget full replaces the oldest particles, rather than being refused.
             replace_oldest, with_replace_oldest(value): bool = false;
+            /// How tall a person is, in world units. It sets the `scale`, so that every default and every effect fits your
+            /// game. Default 0, for none: a person is then 36 pixels in 2D, and 1.8 in 3D.
+            hero_height, with_hero_height(value): f32 = 0.0, HERO_HEIGHT;
             /// World units per pixel, at 20 pixels to the metre. Every built-in length follows it; a length that you
             /// give does not. Default 1 in 2D and 0.05 in 3D.
-            scale, with_scale(value): f32 = space.default_scale(), rule::SCALE;
+            scale, with_scale(value): f32 = scale_for(hero_height, space), rule::SCALE;
             /// The velocity of the air, which drag pulls all smoke towards.
             wind, with_wind(point, "Option<[f32; 3]>"): Vec3 = Vec3::ZERO, rule::VECTOR;
             /// How smoke is drawn, and so what it hides. Default classic.
@@ -49,6 +52,18 @@ settings! {
             top_down, with_top_down(value): bool = false;
         }
     }
+}
+
+/// In metres.
+const PERSON: f32 = 1.8;
+
+const HERO_HEIGHT: rule::Rule<f32> = rule::Rule {
+    range: Some([0.0, 1e6]),
+    test: |height| rule::require(*height == 0.0 || (1e-4..=1e6).contains(height), "0, or from 1e-4 to 1e6"),
+};
+
+fn scale_for(hero_height: f32, space: Space) -> f32 {
+    if hero_height > 0.0 { hero_height / (PERSON * PIXELS_PER_METRE) } else { space.default_scale() }
 }
 
 impl WorldSettings {

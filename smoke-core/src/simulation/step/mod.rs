@@ -11,6 +11,7 @@ use std::ops::Range;
 use crate::Obstacle;
 use crate::simulation::air::Air;
 use crate::simulation::geometry::Geometry;
+use crate::simulation::physics::Vortex;
 use crate::simulation::simd::SimdLevel;
 
 /// One update, for smoke that is kept outside a [`World`](crate::World): how long it lasts, and where it happens.
@@ -21,6 +22,7 @@ pub struct Step<'a> {
     pub(crate) geometry: Geometry<'a>,
     /// A world's.
     pub(crate) air: Option<&'a Air>,
+    pub(crate) vortices: &'a [Vortex],
     /// The share of the obstacles' paths that this step covers.
     pub(crate) span: Range<f32>,
     pub(crate) simd: SimdLevel,
@@ -41,6 +43,7 @@ impl<'a> Step<'a> {
             dt: Ticks::ZERO,
             geometry,
             air: None,
+            vortices: &[],
             span: 0.0..1.0,
             simd: SimdLevel::new(),
             is_prewarm: false,
@@ -75,7 +78,7 @@ impl<'a> Step<'a> {
 
     /// A step of `dt` that comes before this one, with the obstacles at rest.
     pub(crate) fn before(&self, dt: Ticks) -> Self {
-        Self { dt, span: self.span.start..self.span.start, is_prewarm: true, ..*self }
+        Self { dt, span: self.span.start..self.span.start, vortices: &[], is_prewarm: true, ..*self }
     }
 
     pub(crate) fn span_at(&self, share: f32) -> f32 {

@@ -114,15 +114,21 @@ impl World {
         let State { gases, entities, vents, .. } = &mut self.state;
         let (space, unit) = (step.environment.space, step.environment.unit_volume());
         let running = || vents.iter().filter(|(_, vent)| vent.recipe.flow != 0.0);
+        let swallowing = || step.vortices.iter().filter(|vortex| vortex.flow > 0.0);
         let list_vents = |share: f32, list: &mut Vec<Draught>| {
             list.extend(running().map(|(entity, vent)| {
                 let path = entities.path(entity);
                 let pose = if path.from == path.to { path.to } else { path.at(share) };
                 Draught { position: pose.position, heading: pose.heading(space), flow: vent.recipe.flow / unit }
             }));
+            list.extend(swallowing().filter(|vortex| vortex.strength(share) > 0.0).map(|vortex| Draught {
+                position: vortex.swirl.center(share),
+                heading: space.up(),
+                flow: -vortex.flow,
+            }));
         };
         let (path_of, blasts) = (&|entity| way(entity, entities.path(entity)), &self.scratch.blasts.timed);
-        let has_vents = running().next().is_some();
+        let has_vents = running().next().is_some() || swallowing().any(|vortex| vortex.age[1] > 0.0);
         let around = Surroundings { step, moving, moves_air, path_of, list_vents: &list_vents, has_vents, blasts };
         self.scratch.schedule.run(gases, air, &around);
         self.scratch.blasts.met = blasts.len();

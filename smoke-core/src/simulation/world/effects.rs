@@ -6,6 +6,7 @@ use super::state::State;
 use super::{Cued, World};
 use crate::limits::MAX_PLAYING_PARTS;
 use crate::simulation::effect::Playing;
+use crate::simulation::physics::Vortex;
 use crate::simulation::step::Ticks;
 use crate::{Cue, Effect, EffectId, Error, Event, Path, Play, Point, Producer, Step, Vec3};
 
@@ -149,6 +150,15 @@ impl World {
             if let Some(playing) = effects.get_mut(id) {
                 (playing.entity, playing.path, playing.is_orphaned) = (None, entities.path(entity), true);
             }
+        }
+    }
+
+    /// Those of an update of `dt` that is about to begin.
+    pub(super) fn list_vortices(&self, dt: Ticks, vortices: &mut Vec<Vortex>) {
+        vortices.clear();
+        for playing in &self.state.effects.playing {
+            let path = playing.entity.map_or(playing.path, |entity| self.state.entities.path(entity));
+            playing.list_vortices(path, dt, self.environment(), vortices);
         }
     }
 

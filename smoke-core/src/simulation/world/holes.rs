@@ -6,7 +6,7 @@ use crate::simulation::geometry::{Aabb, Geometry};
 use crate::simulation::settings::rule;
 use crate::simulation::sight::Carve;
 use crate::simulation::step::Ticks;
-use crate::{HoleRecipe, Outcome, Point, Pose, Step, Vec3};
+use crate::{GasId, HoleRecipe, Outcome, Point, Pose, Step, Vec3};
 
 impl World {
     /// Leaves a bullet's hole, as wide as it is told however large the particles are.
@@ -88,6 +88,10 @@ impl Cued<'_> {
             Ok(hole) => world.state.holes.add(hole, cue.key, age, [Ticks::of_setting(seconds / 2.0); 2]),
             Err(outcome) => return outcome,
         }
+        // A new hole has no puffs yet, but a late one has, and so may one whose place it takes.
+        if age > Ticks::ZERO || cue.key.is_some() {
+            world.state.gases.iter().for_each(|(id, _)| world.scratch.sight.forget_producer(GasId(id).into()));
+        }
         Outcome::Done
     }
 
@@ -140,7 +144,7 @@ impl State {
     }
 }
 
-fn up_to_a_wall(Hole { from, to, radius }: Hole, walls: Geometry) -> Hole {
+fn up_to_a_wall(Hole { from, to, radius, .. }: Hole, walls: Geometry) -> Hole {
     // A shot from inside a truck is not stopped by the truck.
     let walls = walls.ignoring((from != to).then(|| walls.wall_around(from)).flatten());
     let start = walls.surface(from, Vec3::ZERO);

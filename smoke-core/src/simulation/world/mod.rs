@@ -46,6 +46,7 @@ use serde::{Deserialize, Serialize};
 use crate::limits::DEFAULT_MEMORY_BUDGET;
 use crate::simulation::gas::Schedule;
 use crate::simulation::geometry::{BroadPhase, Hulls};
+use crate::simulation::physics::Vortex;
 use crate::simulation::sight::SightIndex;
 use crate::simulation::simd::SimdLevel;
 use crate::simulation::state::Edges;
@@ -99,6 +100,7 @@ struct Scratch {
     corners: Corners,
     schedule: Schedule,
     blasts: Blasts,
+    vortices: Vec<Vortex>,
     /// In one update: the entities that were lent a velocity, and the emitters that have finished.
     lent: Vec<u64>,
     just_finished: Vec<u64>,
@@ -123,6 +125,7 @@ impl Default for Scratch {
             corners,
             schedule,
             blasts,
+            vortices: Vec::new(),
             lent,
             just_finished,
             lines_of_sight: Vec::new(),
@@ -266,18 +269,23 @@ impl World {
         self.scratch.corners.sort();
         self.make_up_missed_time(&step, &mut air);
         self.step_holes(dt);
+        self.state.clock = self.state.clock.ticked(dt);
+        let mut vortices = mem::take(&mut self.scratch.vortices);
+        self.list_vortices(dt, &mut vortices);
+        let step = Step { vortices: &vortices, ..step };
         self.step_effects(&Step { air: Some(&air), ..step.clone() });
         let effects = self.scratch.stopwatch.lap();
         self.step_gases(&step, Some(built), &mut air, true, &|_, path| path);
         let gas = self.scratch.stopwatch.lap();
         let step = Step { air: Some(&air), ..step };
         self.step_parts_on_gas(&step);
+        self.events.append(&mut self.state.pending);
         self.step_bursts(&step);
         self.step_emitters(&step);
         self.step_screens(&step);
         let step = Step { dt, geometry: built.geometry(), ..Step::instant(&environment) };
         self.scratch.blasts.put_off(&step, Ticks::ZERO, &mut self.state.gases, &mut air);
-        self.state.air = air;
+        (self.state.air, self.scratch.vortices) = (air, vortices);
         self.finish_blasts(step.geometry_at(1.0));
         self.scratch.corners.clear();
         self.scratch.broad_phase = broad_phase;

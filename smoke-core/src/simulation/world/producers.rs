@@ -95,7 +95,8 @@ impl World {
 
     fn trim(&self) -> Trim<'_> {
         let (carves, hulls) = (Some(&self.state.carves), Some(&self.scratch.hulls));
-        Trim { carves, walls: self.walls(), hulls, is_of_a_blast: false, simd: self.scratch.simd }
+        let (holes, up) = (self.state.holes.open(), self.environment().up());
+        Trim { carves, holes, up, walls: self.walls(), hulls, is_of_a_blast: false, simd: self.scratch.simd }
     }
 }
 
@@ -127,7 +128,7 @@ impl Producers for World {
             }
             Producer::Gas(id) => {
                 if let Some(gas) = state.gases.get(id.0) {
-                    gas.palette.apply(sink, |sink| gas.visit(&trim, &state.environment, sink));
+                    gas.palette.apply(sink, |sink| gas.visit(&trim, &state.environment, state.clock, sink));
                 }
             }
             Producer::Effect(id) => {
@@ -153,7 +154,8 @@ impl Source for World {
 
     fn surroundings(&self) -> Option<Surroundings> {
         let (space, metre) = (self.space(), self.environment().metre());
-        Some(Surroundings { space, metre, has_walls: self.walls().has_walls() })
+        let is_from_the_side = space.is_2d() && !self.recipe().top_down;
+        Some(Surroundings { space, metre, has_walls: self.walls().has_walls(), is_from_the_side })
     }
 
     fn clearance(&self, from: Vec3, to: Vec3) -> f32 {

@@ -1,11 +1,11 @@
-//! What the parts of an effect ask of the world: gases, holes and blasts.
+//! What the parts of an effect ask of the world: gases, holes, blasts and events.
 
 use super::air::Blasts;
 use super::state::State;
 use crate::simulation::effect::{Playing, Release, Request};
 use crate::simulation::space::in_range;
 use crate::simulation::step::Ticks;
-use crate::{GasId, Step};
+use crate::{EffectId, Event, GasId, Step};
 
 /// The effect that a request comes from.
 pub(super) struct Asker<'a> {
@@ -38,6 +38,15 @@ impl State {
                 self.open_hole(recipe, pose, key, ago + asker.behind, &step.keeping_sides(keeps_side));
             }
             Request::Blast { blast, ago } => asker.blasts.as_mut()?.add(step.dt - ago, blast, asker.effect),
+            // The game has heard of what an effect did before it was put back in time.
+            Request::Report { .. } if asker.blasts.is_none() => {}
+            Request::Report { part, position, normal } => {
+                let (entity, effect) = (asker.owner, EffectId(asker.effect));
+                self.pending.push(match normal {
+                    Some(normal) => Event::ParticleHit { entity, effect, part, position, normal },
+                    None => Event::ParticleDied { entity, effect, part, position },
+                });
+            }
         }
         None
     }

@@ -18,6 +18,7 @@ use crate::simulation::space;
 use crate::simulation::state::Edges;
 use crate::simulation::state::{IdMap, IdSet};
 use crate::simulation::state::{Invariants, checked, clone_by_field};
+use crate::simulation::step::Ticks;
 use crate::*;
 
 /// All that decides what a world does next, and so all that its hash covers.
@@ -82,6 +83,9 @@ pub(super) struct State {
     pub cued_bursts: CuedBursts,
     #[serde(default, deserialize_with = "checked")]
     pub late: Late,
+    /// Only a painter's detail moves by it, so worlds that differ in nothing else have one hash.
+    #[serde(default, serialize_with = "crate::simulation::save::unhashed")]
+    pub clock: Ticks,
     #[serde(skip)]
     pub links: Links,
     /// What a save from a network took beside its pools, as room. It counts against the budget of memory.
@@ -123,6 +127,7 @@ clone_by_field!(State {
     hidden,
     cued_bursts,
     late,
+    clock,
     links,
     opened_room;
     ..spare_gases
@@ -204,6 +209,7 @@ impl State {
             hidden: Vec::new(),
             cued_bursts: CuedBursts::default(),
             late: Late::default(),
+            clock: Ticks::ZERO,
             links: Links::default(),
             opened_room: 0,
             spare_gases: Vec::new(),

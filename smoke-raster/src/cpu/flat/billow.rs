@@ -9,7 +9,7 @@ use super::{ColorChannels, Kernel, Tinge};
 use crate::constants::*;
 use crate::cpu::atlas::{BillowSampler, burn, relief_light};
 use crate::cpu::colors::Colors;
-use crate::cpu::lanes::{Channel, VECTORS, mix, saturation, splat, unit};
+use crate::cpu::lanes::{Channel, VECTORS, in_tones, mix, saturation, splat, unit};
 use crate::cpu::rays::BallHits;
 use crate::frame::StampLight;
 use crate::{Batch, Rgb, Stamp};
@@ -31,6 +31,7 @@ pub(super) struct Billows<const N: usize> {
     light: Vec2,
     tint: [Rgb; 2],
     fire: [Rgb; 5],
+    tones: u8,
     extinction: f32,
     thickness: f32,
     heat_gain: f32,
@@ -58,6 +59,7 @@ impl<const N: usize> Billows<N> {
             light: batch.style.billow.light,
             tint: batch.tint(),
             fire: batch.style.billow.fire,
+            tones: batch.style.billow.tones,
             extinction: batch.layer_optics().opacity,
             thickness: batch.thickness(),
             heat_gain: heat_gain(batch.layer),
@@ -75,12 +77,13 @@ where
     type Brush = Brush;
 
     fn brush(&self, stamp: &Stamp, light: Option<&StampLight>, radius: f32) -> Brush {
-        let texture = BillowSampler::of(stamp, self.axes, radius, 1.0);
+        let texture = BillowSampler::of(stamp, self.axes, radius, 1.0, 0.0);
         let light = light.map_or(self.light, |light| light.direction.truncate());
         let prominence = LEAST_PROMINENCE + (1.0 - LEAST_PROMINENCE) * stamp.variant / (VARIANTS - 1.0);
         let strength = stamp.strength * self.thickness;
         let weight = strength * prominence * prominence;
-        let (facing, dome) = (texture.facing(light) * weight, light * (weight * DOME));
+        let [relief, dome] = if self.tones > 0 { [CEL_RELIEF, CEL_DOME] } else { [1.0, DOME] };
+        let (facing, dome) = (texture.facing(light) * (weight * relief), light * (weight * dome));
         Brush { texture, strength, heat: stamp.heat * self.heat_gain, facing, dome }
     }
 
@@ -129,7 +132,11 @@ where
         for (vector, lit) in lit.iter_mut().enumerate() {
             let density = tile[DENSITY].get(simd, vector).min(self.deepest);
             let light = relief_light(tile[RELIEF].get(simd, vector), density);
-            *lit = [light, saturation(density * self.extinction).max(0.0)];
+            let depth = density * self.extinction;
+            *lit = [
+                light,
+                if self.tones > 0 { unit((depth - CEL_DEPTH) * CEL_EDGE + 0.5) } else { saturation(depth).max(0.0) },
+            ];
         }
         let mut colors = [Colors::clear(simd); VECTORS];
         for (vector, (colors, &[light, alpha])) in colors.iter_mut().zip(&lit).enumerate() {
@@ -139,12 +146,16 @@ where
                 None => [one; 3],
             };
             for (channel, color) in color.iter_mut().enumerate() {
-                let tint = mix(splat(simd, self.tint[0][channel]), splat(simd, self.tint[1][channel]), light);
+                let tint = mix(
+                    splat(simd, self.tint[0][channel]),
+                    splat(simd, self.tint[1][channel]),
+                    in_tones(light, self.tones),
+                );
                 *color = unit(tint * *color) * alpha;
             }
             let heat = tile[HEAT].get(simd, vector);
             if heat.simd_gt(0.0).any_true() {
-                burn(&mut color, &self.fire, [alpha, one], heat, light);
+                burn(&mut color, (&self.fire, self.tones), [alpha, one * f32::from(self.tones == 0)], heat, light);
             }
             *colors = Colors::premultiplied(color, alpha);
         }

@@ -40,7 +40,7 @@ pub(super) fn paint(painter: &mut LayerPainter, batch: &Batch, canvas: &mut Canv
         let (view, has_holes) = (batch.layer_view(), details.is_pierced());
         let content = Flat { kernel, stamps: batch.stamps, details, view, has_holes };
         let (divisor, grid) = (batch.style.resolution.divisor(), batch.pixel_grid());
-        painter.paint(content, Placement { divisor, grid, windows: &[] }, canvas);
+        painter.paint(content, Placement { divisor, grid, windows: &[], lobes: None }, canvas);
     }
 
     match (batch.layer_optics().mixing, batch.has_colors()) {
@@ -109,15 +109,15 @@ fn hits<S: Simd>(xs: Line<S>, ys: Line<S>) -> [BallHits<S>; VECTORS] {
     hits
 }
 
-/// A cut is a straight edge in the picture, and a hole is clear over its whole width.
+/// A cut is a straight edge in the picture, and a hole is clear over its whole width, but for a billow's soft edge.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn trim<S: Simd>(hits: &mut [BallHits<S>; VECTORS], cuts: &StampCuts, stretches: &[Stretch]) {
+fn trim<S: Simd>(hits: &mut [BallHits<S>; VECTORS], cuts: &StampCuts, covers: &[Stretch], is_billow: bool) {
     for (vector, BallHits { x, y, share, .. }) in hits.iter_mut().enumerate() {
         for plane in &cuts.planes[..cuts.count] {
             *share *= smooth((1.0 - *x * plane.x - *y * plane.y) * plane.w);
         }
-        for [enters, leaves] in stretches {
-            *share = enters.get(x.simd, vector).simd_lt(leaves.get(x.simd, vector)).select(splat(x.simd, 0.0), *share);
+        for cover in covers {
+            *share *= (1.0 - cover[usize::from(is_billow)].get(x.simd, vector)).max(0.0);
         }
     }
 }
@@ -240,7 +240,8 @@ fn detailed_hits<S: Simd>(
         #[inline(always)]
         || {
             let mut hits = hits(xs, ys);
-            trim(&mut hits, details.cuts_of(&details.tags[index]).unwrap_or(&StampCuts::NONE), stretches);
+            let tag = &details.tags[index];
+            trim(&mut hits, details.cuts_of(tag).unwrap_or(&StampCuts::NONE), stretches, tag.kind.is_billow());
             (hits, spot_lit_colors(stamp, details.lights.get(index), details.spots, &hits))
         },
     )

@@ -16,6 +16,7 @@ use super::colors::Colors;
 use super::depth::{Gaps, SceneDepth};
 use super::lanes::{Channel, Floats, LANES, OPAQUE, SIDE, VECTORS, Vectors, splat, splat3, unit};
 use super::layer::{Content, LayerPainter, Placement};
+use super::lobe_layer::{LobeLayer, Lobes};
 use super::rays::{between, fogged, middle_rays, rays_at, tile_slack};
 use super::strip::{TileState, Tiles};
 use crate::constants::LEAST_HIDDEN;
@@ -42,11 +43,12 @@ const PASS_COST: f32 = 2.0;
 pub(super) struct VolumePainter {
     plan: Plan,
     occlusion: Occlusion,
+    lobes: LobeLayer,
 }
 
 impl VolumePainter {
     pub fn paint(&mut self, painter: &mut LayerPainter, volume: &Volume, canvas: &mut Canvas) {
-        let (Self { plan, occlusion }, size) = (self, canvas.view.size().map(|side| side as usize));
+        let (Self { plan, occlusion, lobes }, size) = (self, canvas.view.size().map(|side| side as usize));
         let scene = canvas.depth.map(|values| SceneDepth { values, size });
         plan.make(volume, PASS_COST, &mut |bounds| {
             if let Some(scene) = scene {
@@ -54,6 +56,9 @@ impl VolumePainter {
             }
         });
         painter.small_depth.gaps = Gaps::new(plan.outlines(volume.view), volume.view);
+        if let Some(surface) = volume.surface {
+            lobes.paint(surface, volume.view, painter.level, &mut painter.workers);
+        }
         let mut filled_at = 1;
         for pass in plan.passes() {
             let (divisor, windows) = (pass.divisor, plan.windows_in(pass));
@@ -64,17 +69,20 @@ impl VolumePainter {
                 filled_at = divisor;
             }
             let view = volume.view.reduced(divisor);
+            let stamps_take_lobes = volume.surface.map(|surface| surface.is_for_stamps_at(divisor));
             let content = Ordered {
                 volume,
                 pieces: plan.pieces(pass, volume),
                 stamp_bounds: plan.stamp_bounds(),
                 scale: (divisor as f32).recip(),
                 view,
+                lobes: (stamps_take_lobes == Some(true)).then_some(&*lobes),
                 has_holes: volume.details.is_pierced(),
                 bounds: if pass.is_window { pass.bounds } else { Rect::of(&view) },
                 windows: if divisor == 1 { windows } else { &[] },
             };
-            painter.paint(content, Placement { divisor, grid: volume.pixel_grid(), windows }, canvas);
+            let lobes = (stamps_take_lobes == Some(false)).then_some(&*lobes);
+            painter.paint(content, Placement { divisor, grid: volume.pixel_grid(), windows, lobes }, canvas);
         }
     }
 }
@@ -87,6 +95,8 @@ struct Ordered<'a> {
     stamp_bounds: &'a [Rect],
     scale: f32,
     view: View,
+    /// If the stamps take them, and not the layer as it is laid on the frame.
+    lobes: Option<&'a LobeLayer>,
     has_holes: bool,
     /// The part of the layer that is painted, but for the windows.
     bounds: Rect,
@@ -218,6 +228,12 @@ impl Ordered<'_> {
                             continue;
                         }
                     }
+                    let lobes = match self.lobes {
+                        Some(layer) if tag.lobed > 0.0 => {
+                            Some((layer.tint, rays.lobes(simd, layer, corner, self.scale.recip() as usize)))
+                        }
+                        _ => None,
+                    };
                     let tile = &mut tiles.sums[place];
                     brush.shade(
                         &chords,
@@ -227,6 +243,13 @@ impl Ordered<'_> {
                             let color = match &view.fog {
                                 Some(fog) => fog.over(color, alpha, splat(simd, center.length())),
                                 None => color,
+                            };
+                            let (color, alpha) = match lobes {
+                                Some((tint, [shade, thicker])) => {
+                                    Lobes { shade: shade.get(simd, vector), thicker: thicker.get(simd, vector) }
+                                        .apply(tint, color, alpha)
+                                }
+                                None => (color, alpha),
                             };
                             self.lay_under(tile, vector, color, alpha, span, tag.kind)
                         },

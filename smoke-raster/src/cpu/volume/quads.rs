@@ -57,7 +57,11 @@ impl Ordered<'_> {
                                     scene.rows(simd, corner[0], corner[1] + 2 * vector) - meeting.depth + quad.lead;
                                 share *= unit(room * quad.softness.recip());
                             }
-                            let [red, green, blue, alpha] = shade(quad, sheet, &meeting, share);
+                            let [red, green, blue, mut alpha] = shade(quad, sheet, &meeting, share);
+                            if quad.is_additive {
+                                alpha =
+                                    (red.max(green).max(blue) - red.min(green).min(blue)) * self.volume.chroma_cover();
+                            }
                             self.lay_under(
                                 &mut tiles.sums[place],
                                 vector,

@@ -7,7 +7,7 @@ use smoke_core::{Layer, Look};
 use super::chords::Chords;
 use crate::constants::*;
 use crate::cpu::atlas::{BillowSampler, Texels, burn, relief_light};
-use crate::cpu::lanes::{Floats, VECTORS, Vectors, dot, saturation, splat, splat3, stamp_of, unit};
+use crate::cpu::lanes::{Floats, VECTORS, Vectors, dot, in_tones, saturation, splat, splat3, stamp_of, unit};
 use crate::cpu::rays::BallHits;
 use crate::cpu::spots::add_spots;
 use crate::frame::{HeatSpot, StampKind, StampLight, Tag, Volume};
@@ -35,6 +35,11 @@ struct Billow {
     /// Under the style's light: what the slope in x and y and the bulge each add to the relief, and what the spot does.
     facing: Vec3,
     dome: Vec2,
+    /// How far the roundness of its ball bends its normals.
+    roundness: f32,
+    /// With any, its edge is hard, and about a pixel wide at this radius in pixels.
+    tones: u8,
+    pixels: f32,
 }
 
 impl<'a> Brush<'a> {
@@ -43,12 +48,17 @@ impl<'a> Brush<'a> {
         let light = volume.details.lights.get(index).filter(|_| tag.kind != StampKind::Flash);
         let billow = tag.kind.is_billow().then(|| {
             let pixels = stamp.radius * view.zoom_at(stamp.center.z.max(view.near()));
-            let (texture, towards) =
-                (BillowSampler::of(stamp, Mat2::IDENTITY, pixels, TEXELS_PER_PIXEL), volume.style.billow.light);
+            let (texture, towards) = (
+                BillowSampler::of(stamp, Mat2::IDENTITY, pixels, TEXELS_PER_PIXEL, tag.lobed),
+                volume.style.billow.light,
+            );
             let layer = Layer::ALL[tag.kind as usize - StampKind::BillowBottom as usize];
             let [shaded, lit] =
                 volume.style.tint(Look::Billow, layer).map(|tint| Vec3::from(tint) * Vec3::from(stamp.color));
-            Billow { texture, tint: [shaded, lit - shaded], facing: texture.facing(towards), dome: towards * DOME }
+            let (tint, tones, own) = ([shaded, lit - shaded], volume.palettes.tones(tag.palette), 1.0 - tag.lobed);
+            let [relief, dome] = if tones > 0 { [CEL_RELIEF, CEL_DOME] } else { [1.0, DOME * own] };
+            let (facing, dome) = (texture.facing(towards) * relief, towards * dome);
+            Billow { texture, tint, facing, dome, roundness: ROUNDNESS * own, tones, pixels }
         });
         let own = volume.own_colors(tag);
         let (fire, flash) = own.map_or((&volume.style.billow.fire, &volume.flash), |own| (&own.fire, &own.flash));
@@ -116,16 +126,22 @@ impl<'a> Brush<'a> {
     ) -> (Vectors<S>, Floats<S>) {
         let (hit @ &BallHits { x, y, share, .. }, [shaded, brightening]) = (&chords.hits[vector], billow.tint);
         let (simd, thickness) = (x.simd, texels.thickness);
-        let alpha = saturation(thickness * share * self.stamp.strength);
-        let heat = self.stamp.heat;
+        let (heat, tones) = (self.stamp.heat, billow.tones);
+        let alpha = match tones {
+            0 => saturation(thickness * share * self.stamp.strength),
+            _ => unit((thickness - hard_edge(share * self.stamp.strength)) * billow.pixels + 0.5),
+        };
         let mut relief = splat(simd, LEVEL_LIGHT);
-        if self.light.is_none() || heat > 0.0 {
+        if self.light.is_none() || heat > 0.0 || tones > 0 {
             let facing = dot(texels.shape, splat3(simd, billow.facing)) + x * billow.dome.x + y * billow.dome.y;
-            relief = relief_light(facing * thickness, splat(simd, LONE_DENSITY));
+            relief = match tones {
+                0 => relief_light(facing * thickness, splat(simd, LONE_DENSITY)),
+                _ => unit(facing + LEVEL_LIGHT),
+            };
         }
         let mut color = [relief; 3];
-        if let Some(light) = self.light {
-            let (normal, mut sum) = lit(light, &billow.texture, texels, hit, alpha);
+        if let Some(light) = self.light.filter(|_| tones == 0) {
+            let (normal, mut sum) = lit(light, billow, texels, hit, alpha);
             if self.has_spots {
                 // Thin smoke has no surface to shade.
                 let firm = (alpha * 2.0).min(1.0);
@@ -138,8 +154,12 @@ impl<'a> Brush<'a> {
                 *color = unit((sum[channel] * open).max(0.0).sqrt() * albedo[channel]) * alpha;
             }
         } else {
+            let light = self
+                .light
+                .map_or([1.0; 3], |light| (light.ambient + light.direct * FLAT_SHARE).to_array().map(f32::sqrt));
             for (channel, color) in color.iter_mut().enumerate() {
-                *color = unit(relief * brightening[channel] + shaded[channel]) * alpha;
+                *color =
+                    unit((in_tones(relief, tones) * brightening[channel] + shaded[channel]) * light[channel]) * alpha;
             }
         }
         if heat > 0.0 {
@@ -147,25 +167,32 @@ impl<'a> Brush<'a> {
             let HeatSpot { center, fading, peak } = self.tag.surrounding_heat;
             let near = (1.0 - ((x - center.x) * (x - center.x) + (y - center.y) * (y - center.y)) * fading).max(0.0);
             let all = own + (thickness * (1.0 - RIM_HEAT) + RIM_HEAT) * (near * near) * (near * near) * peak;
-            let shine = own * share / all.max(1e-9);
-            burn(&mut color, self.fire, [alpha, shine], all * billow.texture.hollowness(texels), relief);
+            let shine = own * share / all.max(1e-9) * f32::from(tones == 0);
+            burn(&mut color, (self.fire, tones), [alpha, shine], all * billow.texture.hollowness(texels), relief);
         }
         (color, alpha)
     }
+}
+
+/// The thickness at which a stamp of this strength has its hard edge, so that it hides as much in all as a soft one would.
+#[inline(always)]
+fn hard_edge<S: Simd>(strength: Floats<S>) -> Floats<S> {
+    let level = 1.0 / (1.0 + strength * (0.57 + strength * 0.09));
+    level * MEAN_PEAK + level * level * level * level * 0.2
 }
 
 /// A billow's normal, and the light that it takes from all but the spots.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn lit<S: Simd>(
     light: &StampLight,
-    texture: &BillowSampler,
+    Billow { texture, roundness, .. }: &Billow,
     texels: &Texels<S>,
     hit: &BallHits<S>,
     alpha: Floats<S>,
 ) -> (Vectors<S>, Vectors<S>) {
     let ([across, down, _], bumps) = (texels.shape, texture.turn * (2.0 * BUMPS * texture.sharpness));
-    let x = across * bumps.x_axis.x + down * bumps.x_axis.y + hit.x * ROUNDNESS + light.normal.x * CLOUD_SHAPE;
-    let y = across * bumps.y_axis.x + down * bumps.y_axis.y + hit.y * ROUNDNESS + light.normal.y * CLOUD_SHAPE;
+    let x = across * bumps.x_axis.x + down * bumps.x_axis.y + hit.x * *roundness + light.normal.x * CLOUD_SHAPE;
+    let y = across * bumps.y_axis.x + down * bumps.y_axis.y + hit.y * *roundness + light.normal.y * CLOUD_SHAPE;
     let per_length = 1.0 / (x * x + y * y + FLATNESS * FLATNESS).sqrt();
     let normal = [x * per_length, y * per_length, per_length * -FLATNESS];
     let (wrapped, thin) = (0.5 + 0.5 * dot(normal, splat3(x.simd, light.direction)), 1.0 - alpha);

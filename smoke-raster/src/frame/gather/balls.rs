@@ -249,7 +249,7 @@ impl Gatherer<'_> {
             gains: [optics.profile.peak, gain],
             heat_gain: heat_gain(layer),
             // The wispy stamps follow the firm ones.
-            first_variant: if self.is_lit { VARIANTS } else { 0.0 },
+            first_variant: if self.is_lit && !self.has_tones { VARIANTS } else { 0.0 },
             color: if is_white { Coloring::White } else { Coloring::Clamped },
         }
     }

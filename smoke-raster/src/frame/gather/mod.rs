@@ -4,13 +4,13 @@ mod balls;
 mod culling;
 mod projection;
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use smoke_core::__private::lanes::LANES;
 use smoke_core::__private::simd::{SimdLevel, dispatch};
 use smoke_core::optics::{
-    self, Ball, BallColumns, CutColumns, Cuts, EffectLight, Hole, Layer, Look, Optics, Outline, Palette, Sink, Source,
-    Sprite, Surroundings,
+    self, Ball, BallColumns, CutColumns, Cuts, EffectLight, GasBody, Hole, Layer, Look, Optics, Outline, Palette, Sink,
+    Source, Sprite, Surroundings,
 };
 
 use super::frustum::Frustum;
@@ -18,7 +18,8 @@ use super::group::Group;
 use super::heat::Embers;
 use super::palettes::{OwnColors, Palettes};
 use super::sprites::{SpritePool, Sprites};
-use super::{Details, Side, Spot, StampCuts, StampLight, ViewHoles};
+use super::veil::Veil;
+use super::{Details, Quad, Side, Spot, StampCuts, StampLight, ViewHoles};
 use crate::light::{Firelight, Lighting};
 use crate::{Lights, Style, Textures, View};
 use culling::Culling;
@@ -26,6 +27,17 @@ use culling::Culling;
 const LOOKS: usize = 2;
 /// Fewer balls than this are not worth laying side by side.
 const FEWEST_FOR_LANES: usize = 5;
+
+/// The stamps of one gas.
+#[derive(Clone, Debug)]
+pub(super) struct GasStamps {
+    pub body: GasBody,
+    /// The two indices of their group, and their places in it.
+    group: (usize, usize),
+    pub stamps: Range<usize>,
+    /// Whether they are soft, cold billows.
+    pub may_have_lobes: bool,
+}
 
 /// All of a source that is in view.
 #[derive(Debug, Default)]
@@ -40,6 +52,8 @@ pub(super) struct Gathered {
     cuts: Vec<StampCuts>,
     holes: ViewHoles,
     embers: Embers,
+    gases: Vec<GasStamps>,
+    veil: Veil,
     /// With lights, every ball: one that is out of view may still shade or glow.
     pub balls: Vec<Ball>,
     pub firelight: Firelight,
@@ -62,6 +76,7 @@ impl Gathered {
         self.cuts.clear();
         self.holes.clear();
         self.balls.clear();
+        self.gases.clear();
         let (optics, divisor) = (smoke.optics(), style.resolution.divisor());
         (self.optics, self.first_look) = (Default::default(), optics.look);
         let layer_view = view.reduced(divisor);
@@ -76,7 +91,10 @@ impl Gathered {
             wanted: Layer::ALL.map(|layer| side.has(layer)),
             is_lit: !lights.is_empty(),
             culling: Culling::new(smoke, view, lights),
+            world: optics,
             optics,
+            is_gas: false,
+            has_tones: false,
             has_holes: false,
             taken: 0,
             palette: 0,
@@ -85,9 +103,32 @@ impl Gathered {
         };
         smoke.visit(&mut gatherer);
         gatherer.end_pool();
-        self.sprites.finish();
-        self.holes.trim(view);
         self.groups.as_flattened_mut().iter_mut().for_each(Group::end_pool);
+        self.holes.trim(view, !view.is_3d() || self.volume().variety.has_billows);
+        if !view.is_3d() {
+            self.dim_under_gas(textures, view);
+        }
+        self.sprites.finish();
+    }
+
+    fn dim_under_gas(&mut self, textures: &Textures, view: &View) {
+        self.veil.clear();
+        for GasStamps { group: (place, layer), stamps, .. } in self.gases.iter().cloned() {
+            let group = &self.groups[place][layer];
+            self.veil.add(&group.stamps[stamps.clone()], group.tags.get(stamps).unwrap_or_default(), &self.cuts);
+        }
+        if !self.veil.is_empty() {
+            self.sprites.dim_under(&self.veil, textures, view);
+            for [_, sprites, top, flashes] in &mut self.groups {
+                self.veil.dim_flashes(flashes);
+                [sprites, top].into_iter().for_each(|billows| self.veil.dim_fire(billows));
+            }
+        }
+    }
+
+    /// Under a 3D camera: everything, to be changed, and which of it is gas.
+    pub fn gases_in_volume(&mut self) -> (&mut Group, &[GasStamps], &[Quad]) {
+        (&mut self.groups[0][0], &self.gases, &self.sprites.quads)
     }
 
     pub fn light(&mut self, lighting: &Lighting, spots: &[Spot], view: &View) {
@@ -150,8 +191,11 @@ struct Gatherer<'a> {
     bleed: f32,
     wanted: [bool; Layer::ALL.len()],
     is_lit: bool,
-    /// Of the current world.
+    /// Of the current world, and of the current pool.
+    world: Optics,
     optics: Optics,
+    is_gas: bool,
+    has_tones: bool,
     has_holes: bool,
     /// How many balls of the current pool have come before this batch.
     taken: u32,
@@ -166,8 +210,8 @@ struct Gatherer<'a> {
 impl Sink for Gatherer<'_> {
     fn next_world(&mut self, optics: Optics, holes: &[Hole]) {
         self.next_pool();
-        (self.optics, self.has_holes) = (optics, !holes.is_empty());
-        self.into.holes.add(holes, self.view);
+        (self.world, self.optics, self.has_holes) = (optics, optics, !holes.is_empty());
+        self.into.holes.add(holes, self.surroundings.map_or(1.0, |it| it.metre), self.view);
     }
 
     fn wants(&mut self, pool: &Outline) -> bool {
@@ -178,6 +222,14 @@ impl Sink for Gatherer<'_> {
         self.end_pool();
         self.taken = 0;
         self.into.groups.as_flattened_mut().iter_mut().for_each(Group::end_pool);
+    }
+
+    fn describe_gas(&mut self, &body: &GasBody) {
+        let group @ (place, layer) = self.place_of(Layer::Sprite);
+        let (first, may_have_lobes) =
+            (self.into.groups[place][layer].stamps.len(), self.optics.look == Look::Billow && !self.has_tones);
+        self.into.gases.push(GasStamps { body, group, stamps: first..first, may_have_lobes });
+        self.is_gas = true;
     }
 
     fn expect_births(&mut self, layer: Layer, count: usize, births: &dyn Fn() -> RangeInclusive<u64>) {
@@ -220,7 +272,10 @@ impl Sink for Gatherer<'_> {
 
     fn next_palette(&mut self, palette: &Palette) {
         let into = &mut *self.into;
-        self.palette = into.palettes.number(palette, self.optics.look, self.style);
+        (self.optics, self.has_tones) = (palette.optics(self.world), palette.tones > 0);
+        // Under a 2D camera each look has layers of its own.
+        let usual = if self.view.is_3d() && palette.is_billow { into.first_look } else { self.optics.look };
+        self.palette = into.palettes.number(palette, [self.optics.look, usual], self.style);
         into.groups.resize_with(into.groups.len().max(LOOKS + usize::from(self.palette)), Default::default);
         into.firelight.next_palette(into.balls.len(), palette);
     }
@@ -254,6 +309,11 @@ impl Sink for Gatherer<'_> {
 
 impl Gatherer<'_> {
     fn end_pool(&mut self) {
+        if let Some(gas) = self.into.gases.last_mut().filter(|_| std::mem::take(&mut self.is_gas)) {
+            let stamps = &self.into.groups[gas.group.0][gas.group.1].stamps;
+            gas.stamps.end = stamps.len();
+            gas.may_have_lobes &= stamps[gas.stamps.clone()].iter().all(|stamp| stamp.heat <= 0.0);
+        }
         self.into.embers.share_heat(&mut self.into.groups[0][0].tags);
         if let Some(pool) = self.sprites.take() {
             self.into.sprites.end_pool(&pool, &self.frustum, &mut self.into.balls);

@@ -159,7 +159,7 @@ fn stamps_among(batch: &[Piece], test: impl Fn([f32; 2]) -> bool) -> impl Iterat
 
 #[inline(always)]
 fn of_stamp(
-    Volume { stamps, details, .. }: &Volume,
+    Volume { stamps, details, palettes, .. }: &Volume,
     index: usize,
     footprints: &Footprints,
     burial: &Burial,
@@ -175,6 +175,7 @@ fn of_stamp(
     let is_spotlit = !details.spots.is_empty() && details.lights.get(index).is_some_and(StampLight::has_spots);
     let halvings =
         halvings_of(stamp, kind, footprints.radius(index), cover.shown()).min(buried.halvings - u8::from(is_spotlit));
+    let halvings = if palettes.tones(details.tags[index].palette) > 0 { 0 } else { halvings };
     let shines = (kind == StampKind::Flash) | kind.is_billow() & (stamp.heat > 0.0);
     Verdict { rating: Rating { halvings, glows: shines & (bounds.area() > WIDE_GLOW) }, is_done, is_buried: false }
 }

@@ -1,6 +1,7 @@
 // The names of an instance's details, in the order of instances.rs.
 #define SMOKE_SPAN smoke_details[0].xy
 #define SMOKE_KIND (smoke_details[0].z + 0.5)
+#define SMOKE_LOBED (4.0 * fract(smoke_details[0].z + 0.125) - 0.5)
 #define SMOKE_PALETTE floor(0.5 * smoke_details[0].w + 0.25)
 #define SMOKE_IS_PIERCED (smoke_details[0].w - 2.0 * SMOKE_PALETTE > 0.5)
 #define SMOKE_SURROUNDING_HEAT smoke_details[1]

@@ -1,4 +1,15 @@
-// a: one end of a tunnel, and its greater radius. b: its radius at each end. c: the other end.
+// What multiplies a hole's radius in the direction `outwards`, this many waves along it.
+float smoke_frayed(vec3 outwards, float waves) {
+    vec3 place = smoke_on_lattice(outwards);
+    vec3 wide = smoke_waves(place * 0.6 + waves * vec3(0.63, -1.07, 0.83));
+    vec3 fine = smoke_waves(smoke_turned(place) * 1.9 + waves * vec3(1.91, 2.53, -3.17));
+    return 1.0 + dot(wide + fine * 0.45, vec3(SMOKE_FRAYING));
+}
+
+// a: one end of a tunnel, and how far it may reach from its axis. c: the other end, and how far its wall has turned.
+// b: its radius at each end, and the phase and the pace of the waves along it. With no pace it is round.
+//
+// Under a 2D camera the channels are how much it clears of classic smoke, and how much of billows.
 //
 // Blending cannot keep a list, so a pixel gets one stretch: the mean of its own, in which the longest counts by far the
 // most. The channels hold the weight, and that times where the stretch starts and ends.
@@ -20,8 +31,27 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     float enters = max(max(nearest - reach, min(caps.x, caps.y)), SMOKE_HOLE_DEPTHS.x);
     float leaves = min(min(nearest + reach, max(caps.x, caps.y)), SMOKE_HOLE_DEPTHS.y);
     if (enters >= leaves) return vec4(0.0);
-    if (SMOKE_IS_3D < 0.5) return vec4(1.0);
+    if (SMOKE_IS_3D < 0.5) {
+        float offset = length(aside);
+        float radius = b.x * smoke_frayed(aside / max(offset, 1e-12), (along + dot(a.xyz, axis)) * b.w + b.z);
+        float feather = max(SMOKE_HOLE_FEATHER * b.x, 2.0 * abs(SMOKE_LENS.x) / SMOKE_LAYER_SIZE.x);
+        return vec4(offset < b.x ? 1.0 : 0.0, smoke_smooth((radius - offset) / feather + 0.5), 0.0, 0.0);
+    }
 
+    if (b.w > 0.0) {
+        // The wall is felt where the ray would leave a round hole.
+        float widest = max(b.x, b.y);
+        float exit = min(nearest + sqrt(max(widest * widest - dot(gap, gap), 0.0) / speed), max(caps.x, caps.y));
+        exit = clamp(exit, SMOKE_HOLE_DEPTHS.x, SMOKE_HOLE_DEPTHS.y);
+        vec3 wall = aside + drift * exit;
+        vec3 outwards = (wall * cos(c.w) + cross(axis, wall) * sin(c.w)) * inversesqrt(max(dot(wall, wall), 1e-12));
+        b.xy *= smoke_frayed(outwards, (along + pace * exit + dot(a.xyz, axis)) * b.w + b.z);
+        widest = max(b.x, b.y);
+        reach = sqrt(max(widest * widest - dot(gap, gap), 0.0) / speed);
+        enters = max(enters, nearest - reach);
+        leaves = min(leaves, nearest + reach);
+        if (enters >= leaves) return vec4(0.0);
+    }
     if (b.x != b.y) {
         // The ray against the cone, from the middle of the stretch so that no digits are lost.
         float middle = 0.5 * (enters + leaves);

@@ -27,7 +27,7 @@ vec3 smoke_nearest_color(vec3 color) {
 vec4 smoke_flatten(vec4 color, vec2 cell) {
     float cover = max(max(color.r, color.g), max(color.b, color.a));
     float dither = (4.0 * smoke_bayer(cell) + smoke_bayer(floor(0.5 * cell + 0.25)) + 0.5) / 16.0;
-    if (cover < (SMOKE_PIXEL_EDGE > 0.0 ? SMOKE_PIXEL_EDGE : dither)) return vec4(0.0);
+    if (color.a < (SMOKE_PIXEL_EDGE > 0.0 ? SMOKE_PIXEL_EDGE : dither) && cover - color.a < SMOKE_LIGHT_EDGE) return vec4(0.0);
     return vec4(SMOKE_PIXEL_COLORS > 0.5 ? smoke_nearest_color(color.rgb / cover) : smoke_flat_tone(color.rgb / cover), 1.0);
 }
 

@@ -29,6 +29,7 @@ vec4 smoke_quad(vec2 clip, vec4 a, vec4 b, vec4 c) {
     vec2 texel = clamp(mix(SMOKE_EDGES.xy, SMOKE_EDGES.zw, vec2(along, 0.5 * across + 0.5)), SMOKE_LIMITS.xy, SMOKE_LIMITS.zw);
     if (c.w > 0.5) texel = floor(texel) + 0.5;
     vec4 color = smoke_read_sheet(texel / SMOKE_SHEET_SIDE) * mix(b, SMOKE_RIGHT_COLOR, along) * share;
+    if (a.w > 0.5) color.a = (max(color.r, max(color.g, color.b)) - min(color.r, min(color.g, color.b))) * SMOKE_GLOW_COVER;
     float gain = a.w > 0.5 ? SMOKE_GLOW_GAIN : 1.0;
 #ifdef SMOKE_SUN_SHADOW
     gain *= 1.0 - SMOKE_QUAD_SUNLIGHT;

@@ -3,16 +3,24 @@ vec4 smoke_part(vec4 whole, vec2 span) {
     return whole * ((span.y - span.x) / max(1.0 - whole.a * span.x, 1e-6));
 }
 
+// A stamp's colour, with the lobes of its gas if this draw takes them.
+vec4 smoke_with_lobes(vec4 color, vec2 clip) {
+#ifdef SMOKE_DETAILED
+    if (SMOKE_LOBE_TINT.x * SMOKE_LOBED > 0.001) return smoke_lobed(color, clip);
+#endif
+    return color;
+}
+
 #ifdef SMOKE_ONLY_SMOKE
 vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     SmokeHit hit = smoke_hit(clip, a, SMOKE_SHARE);
     if (hit.q * hit.share <= 0.0) return vec4(0.0);
-    return smoke_part(smoke_fogged(smoke_billow(clip, hit, a, b, c), a.xyz), SMOKE_SPAN);
+    return smoke_part(smoke_with_lobes(smoke_fogged(smoke_billow(clip, hit, a, b, c), a.xyz), clip), SMOKE_SPAN);
 }
 #else
 vec3 smoke_own_flash(float q) {
     if (SMOKE_PALETTE < 0.5) return smoke_flash(q);
-    return (smoke_own(5.0) + q * q * (smoke_own(6.0) + q * q * smoke_own(7.0))) * SMOKE_GLOW_GAIN;
+    return (smoke_own(5.0) + q * q * (smoke_own(6.0) + q * q * smoke_own(7.0))).rgb * SMOKE_GLOW_GAIN;
 }
 
 // The premultiplied colour of a whole stamp, whose strength, colour and heat hold those of its layer.
@@ -45,7 +53,7 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
         whole = smoke_fogged(vec4(b.rgb * SMOKE_GLOW_GAIN, 1.0), mix(a.xyz, c.xyz, stroke.x)) * (is_here ? stroke.y : 0.0);
         span = vec2(0.0, 1.0);
     } else {
-        whole = smoke_fogged(smoke_stamp(clip, a, b, c), a.xyz);
+        whole = smoke_with_lobes(smoke_fogged(smoke_stamp(clip, a, b, c), a.xyz), clip);
     }
     vec4 part = smoke_part(whole, span);
 #ifdef SMOKE_TOTALS

@@ -6,6 +6,7 @@ use crate::simulation::effect::Playing;
 use crate::simulation::level::PlacedLevel;
 use crate::simulation::sight::{Carves, Holes};
 use crate::simulation::state::IdMap;
+use crate::simulation::step::Ticks;
 use crate::simulation::tape::{Head, Recorded, Tape};
 use crate::simulation::world::state::Mounted;
 use crate::simulation::world::walls::Wall;
@@ -15,6 +16,7 @@ use crate::{Environment, Gas, Path, Producer, Screen, World};
 #[derive(Debug)]
 pub(super) struct Frame {
     environment: Environment,
+    clock: Ticks,
     /// With their digest.
     levels: (u64, Arc<[PlacedLevel]>),
     walls: Arc<IdMap<Wall>>,
@@ -38,6 +40,7 @@ impl Frame {
         let environment = world.environment().clone();
         Self {
             environment,
+            clock: Ticks::ZERO,
             levels,
             walls,
             paths,
@@ -59,6 +62,7 @@ impl Frame {
         // An effect's recipes follow the scale.
         let last = last.filter(|last| last.environment.recipe.scale == world.recipe().scale);
         self.environment.clone_from(&state.environment);
+        self.clock = state.clock;
         let levels = last.map(|last| &last.levels).filter(|levels| levels.0 == digest);
         self.levels = levels.cloned().unwrap_or_else(|| (digest, state.levels[..].into()));
         let walls = last.map(|last| &last.walls).filter(|walls| walls.iter().eq(state.walls.iter()));
@@ -83,6 +87,7 @@ impl Frame {
         world.scratch.hulls.age();
         let (state, tape) = (world.invalidate_scratch(), &mut self.tape.head());
         state.environment.clone_from(&self.environment);
+        state.clock = self.clock;
         self.levels.1[..].clone_into(&mut state.levels);
         state.walls.clone_from(&self.walls);
         state.entities.retain(|id, _| self.paths.binary_search_by_key(&id, |(id, _)| *id).is_ok());
