@@ -72,8 +72,8 @@ shared_constants! {
     SPOT_SHARE = 0.75;
     /// How much more thick smoke takes where it faces the spot, and less where it faces away.
     SPOT_RELIEF = 0.75;
-    /// A chord takes a spot's light at its middle, and this share of its length before and behind that.
-    SPOT_SPREAD = 0.25;
+    /// A chord takes a spot's light along this share of its length before and behind its middle.
+    SPOT_SPREAD = 0.35;
     /// The share of the direct light that is taken by what has no relief.
     FLAT_SHARE = 0.8;
     /// Where a layer's own colour lies between its tint in shadow and in light.
@@ -141,8 +141,20 @@ shared_constants! {
     MOST_CLEARING = 3.0;
 
     /// A billow's hole: the share of its radius by which its wall comes and goes, and how many radii it reaches at most.
-    FRAYING = 0.13;
-    FRAYED_REACH = 1.8;
+    FRAYING = 0.11;
+    /// What the finer of its two octaves counts for.
+    FINE_FRAYING = 0.35;
+    FRAYED_REACH = 2.0;
+    /// The least that its wall comes in to, and how much darker a billow is that it has all but cleared.
+    FRAYED_CORE = 0.7;
+    TUNNEL_SHADE = 0.32;
+    /// Under a 3D camera its smoke begins at this share of the way to its wall, which makes up for that by being further out.
+    SOFT_WALL = 0.55;
+    SOFT_WIDENING = 1.4;
+    /// The share of its smoke that is left at that wall.
+    SOFT_SMOKE = 0.8;
+    /// In turns: how far its wall is twisted by each wave along it.
+    RIFLING = 0.3;
     /// Under a 2D camera, the share of its radius over which its edge is soft.
     HOLE_FEATHER = 0.5;
 

@@ -10,7 +10,7 @@ use super::noise::{placed, stepped, transformed, turned, waves};
 use super::rays::{middle_rays, rays_at, tile_slack};
 use super::strip::BANDS;
 use crate::View;
-use crate::constants::{FRAYED_REACH, FRAYING, HOLE_FEATHER};
+use crate::constants::{FINE_FRAYING, FRAYED_CORE, FRAYED_REACH, FRAYING, HOLE_FEATHER, RIFLING, SOFT_WIDENING};
 use crate::frame::{Fraying, ViewHoles};
 
 /// A ray keeps this many separate stretches: its longest.
@@ -18,10 +18,11 @@ const STRETCHES: usize = 8;
 /// The count of a tile that has not been looked at.
 const UNKNOWN: u8 = u8::MAX;
 
-/// For each ray of a tile, the depths at which it enters a hole and leaves it. The two are equal where it meets none.
+/// For each ray of a tile, the depths at which it enters a hole and leaves it, which are equal where it meets none.
+/// The third is the share of the way to a soft wall that it has got by then.
 ///
 /// Under a 2D camera a tile has only one, which says how much the holes clear of classic smoke and how much of billows.
-pub(super) type Stretch = [Channel; 2];
+pub(super) type Stretch = [Channel; 3];
 
 /// The stretches of a strip's tiles.
 #[derive(Clone, Debug, Default)]
@@ -107,7 +108,11 @@ impl StripHoles {
             let is_beside =
                 along.simd_ge(0.0) & along.simd_le(length) & aside.abs().simd_lt(FRAYED_REACH * hole.radius);
             let side = (zero + 1.0).copysign(aside);
-            let scale = frayed([side * -axis.y, side * axis.x, zero], along + hole.from.dot(axis), fraying, holes);
+            let scale = frayed(
+                [side * -axis.y, side * axis.x, zero],
+                (along + hole.from.dot(axis)) * fraying.per_unit + fraying.phase,
+                holes,
+            );
             let soft = smooth((scale * hole.radius - aside.abs()) * feather.recip() + 0.5);
             covers[0].add(vector, (is_beside & aside.abs().simd_lt(hole.radius)).select(zero + 1.0, zero));
             covers[1].add(vector, is_beside.select(soft, zero));
@@ -129,29 +134,34 @@ impl StripHoles {
         // Holes that follow each other, as a slow bullet's do, need not quite touch.
         let (mut is_longer, slack) = (false, 0.05 * hole.radius);
         for vector in 0..VECTORS {
-            let [enters, leaves] = stretch((hole, fraying), holes, view, rays_at(simd, view, corner, vector));
-            let (mut enters, mut leaves) = (enters.max(holes.bounds[0].z), leaves.min(holes.bounds[1].z));
+            let [mut enters, mut leaves, mut outwards] =
+                stretch((hole, fraying), holes, view, rays_at(simd, view, corner, vector));
             let is_met = enters.simd_lt(leaves);
             (enters, leaves) = (is_met.select(enters, zero), is_met.select(leaves, zero));
             // It swallows those that it overlaps, and then the longer of each two stays.
-            for [starts, ends] in known.iter_mut() {
+            for [starts, ends, walls] in known.iter_mut() {
                 let (start, end) = (starts.get(simd, vector), ends.get(simd, vector));
                 let overlaps =
                     start.simd_lt(leaves + slack) & enters.simd_lt(end + slack) & start.simd_lt(end) & is_met;
+                outwards = (overlaps & end.simd_gt(leaves)).select(walls.get(simd, vector), outwards);
                 (enters, leaves) =
                     (overlaps.select(enters.min(start), enters), overlaps.select(leaves.max(end), leaves));
                 ends.set(vector, overlaps.select(start, end));
             }
-            for [starts, ends] in known.iter_mut() {
+            for [starts, ends, walls] in known.iter_mut() {
                 let (start, end) = (starts.get(simd, vector), ends.get(simd, vector));
                 let stays = (leaves - enters).simd_gt(end - start);
                 starts.set(vector, stays.select(enters, start));
                 ends.set(vector, stays.select(leaves, end));
+                let wall = walls.get(simd, vector);
+                walls.set(vector, stays.select(outwards, wall));
+                outwards = stays.select(wall, outwards);
                 (enters, leaves) = (stays.select(start, enters), stays.select(end, leaves));
             }
-            if let Some([starts, ends]) = free.first_mut() {
+            if let Some([starts, ends, walls]) = free.first_mut() {
                 starts.set(vector, enters);
                 ends.set(vector, leaves);
+                walls.set(vector, outwards);
                 is_longer |= enters.simd_lt(leaves).any_true();
             }
         }
@@ -166,7 +176,7 @@ fn stretch<S: Simd>(
     holes: &ViewHoles,
     view: &View,
     [x, y]: [Floats<S>; 2],
-) -> [Floats<S>; 2] {
+) -> [Floats<S>; 3] {
     let (simd, leans, length) = (x.simd, f32::from(view.is_perspective()), hole.from.distance(hole.to));
     let way = (hole.to - hole.from) / length;
     let axis = splat3(simd, way);
@@ -188,21 +198,25 @@ fn stretch<S: Simd>(
         let exit = (nearest + half).min(first.max(second)).min(holes.bounds[1].z).max(holes.bounds[0].z);
         let wall @ [x, y, z] = stepped(aside, drift, exit);
         let around = [z * way.y - y * way.z, x * way.z - z * way.x, y * way.x - x * way.y];
-        let (scale, (sin, cos)) = (1.0 / dot(wall, wall).max(1e-12).sqrt(), fraying.twist.sin_cos());
+        let along = (along + pace * exit + hole.from.dot(way)) * fraying.per_unit + fraying.phase;
+        let turns = along * RIFLING + fraying.twist;
+        let ([sin, cos, _], scale) = (waves([turns, turns + 0.25, turns]), 1.0 / dot(wall, wall).max(1e-12).sqrt());
         let outwards = stepped(stepped([splat(simd, 0.0); 3], wall, scale * cos), around, scale * sin);
-        radius *= frayed(outwards, along + pace * exit + hole.from.dot(way), fraying, holes);
+        radius *= (frayed(outwards, along, holes) * SOFT_WIDENING).min(FRAYED_REACH);
     }
     let half = ((radius * radius - dot(gap, gap)).max(0.0) * per_speed).sqrt();
-    [(nearest - half).max(first.min(second)), (nearest + half).min(first.max(second))]
+    let leaves = (nearest + half).min(first.max(second)).min(holes.bounds[1].z);
+    let last = stepped(aside, drift, leaves);
+    let outwards = dot(last, last).sqrt() / radius * f32::from(holes.are_frayed);
+    [(nearest - half).max(first.min(second)).max(holes.bounds[0].z), leaves, outwards]
 }
 
-/// What multiplies a hole's radius in the direction `outwards`, this far `along` its axis from the eye.
+/// What multiplies a hole's radius in the direction `outwards`, this many waves `along` it.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn frayed<S: Simd>(outwards: Vectors<S>, along: Floats<S>, fraying: &Fraying, holes: &ViewHoles) -> Floats<S> {
-    let (simd, along) = (along.simd, along * fraying.per_unit + fraying.phase);
-    let outwards = transformed(&holes.to_lattice, outwards);
+fn frayed<S: Simd>(outwards: Vectors<S>, along: Floats<S>, holes: &ViewHoles) -> Floats<S> {
+    let (simd, outwards) = (along.simd, transformed(&holes.to_lattice, outwards));
     let wide = waves(stepped(placed(outwards, 0.6, Vec3::ZERO), splat3(simd, Vec3::new(0.63, -1.07, 0.83)), along));
     let fine =
         waves(stepped(placed(turned(outwards), 1.9, Vec3::ZERO), splat3(simd, Vec3::new(1.91, 2.53, -3.17)), along));
-    (wide[0] + wide[1] + wide[2] + (fine[0] + fine[1] + fine[2]) * 0.45) * FRAYING + 1.0
+    ((wide[0] + wide[1] + wide[2] + (fine[0] + fine[1] + fine[2]) * FINE_FRAYING) * FRAYING + 1.0).max(FRAYED_CORE)
 }

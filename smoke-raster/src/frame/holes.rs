@@ -11,11 +11,11 @@ use crate::{Stamp, View};
 const MOST_IN_FLIGHT: usize = 128;
 
 /// The waves along a hole's wall in a metre, under a 3D camera and under a 2D one. The first looks down all of them at once.
-const WAVES_PER_METRE: [f32; 2] = [0.07, 0.8];
+const WAVES_PER_METRE: [f32; 2] = [0.13, 0.8];
 /// How many of them pass in a second. The pattern repeats after the second number.
-const CREEP: [f32; 2] = [0.35, 100.0];
-/// In radians: how far the wall turns in a second, and each time that the hole gets e times narrower.
-const CURL: [f32; 2] = [0.7, -2.2];
+const CREEP: [f32; 2] = [0.25, 100.0];
+/// In turns: how far the wall turns in a second, and each time that the hole gets e times narrower.
+const CURL: [f32; 2] = [0.1, -0.4];
 
 /// How the wall of a hole in billows is frayed. It turns as the hole narrows, and so curls shut.
 #[derive(Clone, Copy, Debug)]

@@ -32,13 +32,16 @@ const BALL: f32 = 1.4;
 const TAKING_OVER: [f32; 2] = [0.9, 1.7];
 /// The share of its own relief that loose gas gives up. It keeps the rest, which shows how it streams.
 const LOOSE_SHARE: f32 = 0.7;
-/// Each metre further from the eye, a stamp counts for e times less. So it takes large numbers to count one that is the
-/// second of these many metres behind the nearest, and from the first on the lobes fade.
+/// A stamp counts for e times less at this many metres further from the eye. Less would make the surface steep between
+/// balls, which draws its noise out into streaks.
+const FALLOFF: f32 = 1.6;
+/// So it takes large numbers to count one that is the second of these many metres behind the nearest. From the first on, the
+/// lobes fade.
 const HEAVIEST: f32 = 1e18;
-const DEEPEST: [f32; 2] = [60.0, 80.0];
+const DEEPEST: [f32; 2] = [100.0, 130.0];
 /// In metres before a ball's centre, and in radii more at its middle: where its smoke seems to begin.
-const LEAD: f32 = 0.45;
-const BULGE: f32 = 0.55;
+const LEAD: f32 = 1.0;
+const BULGE: f32 = 0.35;
 /// In metres: from inside, wisps lie about this far away.
 const NEAREST: f32 = 0.8;
 /// A stamp of this strength or more is firm enough for all the shade of its lobes.
@@ -215,7 +218,7 @@ impl Surface {
                 let swelling = self.to_lattice * (stamp.center - source) * (body.size.recip() - 1.0);
                 self.splats.push(Splat {
                     ball,
-                    weight: HEAVIEST * (-behind).exp() * ball.optical_depth.min(1.0) * tag.lobed,
+                    weight: HEAVIEST * (-behind / FALLOFF).exp() * ball.optical_depth.min(1.0) * tag.lobed,
                     light,
                     share: tag.lobed,
                     firmness: (stamp.strength / FIRM).min(1.0),

@@ -42,10 +42,12 @@ impl Gas {
                     thickness.add(balls, &hulls, out);
                 }
             }
-            if spouts {
-                self.spout(&puffs, (trim, environment), &mut thickness, out);
-            }
         });
+        if spouts {
+            // They fly free of the gas, so they are a pool of their own, which a painter gives no lobes.
+            sink.next_pool();
+            trim.cutting(bounds, 0, sink, |out| self.spout(&puffs, (trim, environment), &mut thickness, out));
+        }
     }
 
     /// Walls that can move are in no kept hull.

@@ -18,14 +18,14 @@ use crate::{Environment, Look};
 /// How long a puff lasts, unless its hole closes sooner.
 const SECONDS: f32 = 1.4;
 /// In metres, for each puff: how far past the last ball it is dragged, or before the first it splashes back, and its radius.
-const PUFFS: [(f32, f32); 4] = [(1.3, 0.8), (1.9, 0.65), (2.5, 0.55), (-1.1, 0.6)];
+const PUFFS: [(f32, f32); 5] = [(1.6, 1.2), (2.2, 1.05), (2.7, 0.9), (3.2, 1.0), (-1.5, 0.9)];
 /// In metres: how far from the hole a puff strays, and a ball may be to count as hit.
-const STRAY: f32 = 0.25;
+const STRAY: f32 = 0.35;
 const NEAR: f32 = 1.0;
 /// In metres: no puff reaches further from a ball's centre.
-pub(super) const FARTHEST: f32 = NEAR + 2.5 + 2.0 * STRAY + 0.55;
+pub(super) const FARTHEST: f32 = NEAR + 3.2 + 2.0 * STRAY + 1.0;
 /// The cubic metres of gas that a puff looks like, for each square metre of its radius.
-const VOLUME: f32 = 0.55;
+const VOLUME: f32 = 0.8;
 
 impl Gas {
     /// The holes that are young enough to have puffs.

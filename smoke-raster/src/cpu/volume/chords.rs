@@ -3,9 +3,9 @@
 use fearless_simd::prelude::*;
 use smoke_core::optics::{Cuts, Profile};
 
-use crate::constants::SPOT_SPREAD;
+use crate::constants::{SOFT_SMOKE, SOFT_WALL, SPOT_SPREAD};
 use crate::cpu::holes::Stretch;
-use crate::cpu::lanes::{Floats, VECTORS, Vectors, by_column, by_row, centers, mix, smooth, splat};
+use crate::cpu::lanes::{Floats, VECTORS, Vectors, by_column, by_row, centers, mix, smooth, splat, unit};
 use crate::cpu::rays::{BallHits, TileRays};
 use crate::frame::StampCuts;
 use crate::{Stamp, View};
@@ -26,6 +26,8 @@ pub(super) struct Chords<S: Simd> {
     pasts: [Floats<S>; VECTORS],
     /// The depths of the two ends, once they are [limited](Self::limit).
     ends: [[Floats<S>; 2]; VECTORS],
+    /// The share of each one's smoke that holes have taken, if it meets any.
+    pub cleared: Option<[Floats<S>; VECTORS]>,
 }
 
 impl<S: Simd> Chords<S> {
@@ -39,7 +41,8 @@ impl<S: Simd> Chords<S> {
         let (x, lean_x) = (ray_x * stretch - offset.x, ray_x * leans);
         let (along, room) = (x * lean_x, 1.0 - x * x);
         let hits = [BallHits { x, y: x, q: x, share: splat(simd, 1.0) }; VECTORS];
-        let mut chords = Self { hits, ray_x, ray_ys: [x; VECTORS], pasts: [x; VECTORS], ends: [[x; 2]; VECTORS] };
+        let mut chords =
+            Self { hits, ray_x, ray_ys: [x; VECTORS], pasts: [x; VECTORS], ends: [[x; 2]; VECTORS], cleared: None };
         for (vector, hit) in chords.hits.iter_mut().enumerate() {
             let ray_y = by_row(rows, vector);
             let (y, lean_y) = (ray_y * stretch - offset.y, ray_y * leans);
@@ -82,13 +85,19 @@ impl<S: Simd> Chords<S> {
             let per_depth = 1.0 / depth_per_half;
             let near = near.max((view.near() - middle) * per_depth).min(1.0);
             let far = far.min((rays.depth.get(simd, vector) - middle) * per_depth).max(near);
-            let mut share = share_between(limits.profile, near, far);
-            for [enters, leaves] in limits.stretches {
+            let (share, mut cleared) = (share_between(limits.profile, near, far), splat(simd, 0.0));
+            for [enters, leaves, outwards] in limits.stretches {
+                let (start, length) = (enters.get(simd, vector), leaves.get(simd, vector) - enters.get(simd, vector));
+                let outwards = outwards.get(simd, vector) * unit((middle - start) / length.max(1e-12));
+                let open = 1.0 - smooth((outwards - SOFT_WALL) * (1.0 / (1.0 - SOFT_WALL))) * SOFT_SMOKE;
                 let enters = ((enters.get(simd, vector) - middle) * per_depth).max(near).min(far);
                 let leaves = ((leaves.get(simd, vector) - middle) * per_depth).max(near).min(far);
-                share -= share_between(limits.profile, enters, leaves);
+                cleared += share_between(limits.profile, enters, leaves) * open;
             }
-            hit.share = (share * weight).max(0.0);
+            if !limits.stretches.is_empty() {
+                self.cleared.get_or_insert([cleared; VECTORS])[vector] = cleared;
+            }
+            hit.share = ((share - cleared) * weight).max(0.0);
             self.ends[vector] = [middle + near * depth_per_half, middle + far * depth_per_half];
         }
     }
@@ -102,12 +111,12 @@ impl<S: Simd> Chords<S> {
         most.simd_gt(0.0).all_false()
     }
 
-    /// Three points along each limited chord, in view space.
+    /// The ends of the part of each limited chord that takes light, in view space.
     #[inline(always)]
-    pub fn samples(&self, vector: usize, view: &View) -> [Vectors<S>; 3] {
+    pub fn samples(&self, vector: usize, view: &View) -> [Vectors<S>; 2] {
         let [near, far] = self.ends[vector];
-        let mut points = [[near; 3]; 3];
-        for (point, along) in points.iter_mut().zip([0.5 - SPOT_SPREAD, 0.5, 0.5 + SPOT_SPREAD]) {
+        let mut points = [[near; 3]; 2];
+        for (point, along) in points.iter_mut().zip([0.5 - SPOT_SPREAD, 0.5 + SPOT_SPREAD]) {
             let depth = mix(near, far, splat(near.simd, along));
             let spread = if view.is_perspective() { depth } else { splat(near.simd, 1.0) };
             *point = [self.ray_x * spread, self.ray_ys[vector] * spread, depth];

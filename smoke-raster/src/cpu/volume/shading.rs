@@ -162,6 +162,10 @@ impl<'a> Brush<'a> {
                     unit((in_tones(relief, tones) * brightening[channel] + shaded[channel]) * light[channel]) * alpha;
             }
         }
+        if let Some(cleared) = &chords.cleared {
+            let open = 1.0 - cleared[vector] * TUNNEL_SHADE;
+            color = [color[0] * open, color[1] * open, color[2] * open];
+        }
         if heat > 0.0 {
             let own = thickness * thickness * heat;
             let HeatSpot { center, fading, peak } = self.tag.surrounding_heat;

@@ -20,7 +20,7 @@ SmokeHit smoke_hit(vec2 clip, vec4 ball, vec4 profile) {
 #else
     float scene = q > 0.0 ? smoke_layer_depth(clip * 0.5 + 0.5) : -SMOKE_FAR;
 #endif
-    if (scene <= ball.z - ball.w) return SmokeHit(spot, 0.0, 0.0, vec2(0.0));
+    if (scene <= ball.z - ball.w) return SmokeHit(spot, 0.0, 0.0, vec2(0.0), 0.0);
     float middle = ball.z - ball.w * past / secant;
     float half_chord = sqrt(max(q, 1e-12));
     float depth_per_half = ball.w * half_chord / secant;
@@ -43,12 +43,15 @@ SmokeHit smoke_hit(vec2 clip, vec4 ball, vec4 profile) {
     ends.x = min(max(ends.x, (SMOKE_NEAR - middle) / depth_per_half), 1.0);
     ends.y = max(min(ends.y, (scene - middle) / depth_per_half), ends.x);
     float share = smoke_share(profile, ends);
+    float cleared = 0.0;
 #ifdef SMOKE_DETAILED
-    vec3 holes = smoke_holes(clip);
+    vec4 holes = smoke_holes(clip);
     if (holes.x > 0.0) {
         vec2 stretch = SMOKE_HOLE_DEPTHS.x + (SMOKE_HOLE_DEPTHS.y - SMOKE_HOLE_DEPTHS.x) * holes.yz / holes.x;
-        share -= smoke_share(profile, clamp((stretch - middle) / depth_per_half, ends.x, ends.y));
+        float outwards = holes.w / holes.x * clamp((middle - stretch.x) / max(stretch.y - stretch.x, 1e-12), 0.0, 1.0);
+        cleared = smoke_share(profile, clamp((stretch - middle) / depth_per_half, ends.x, ends.y));
+        cleared *= 1.0 - SMOKE_SOFT_SMOKE * smoke_smooth((outwards - SMOKE_SOFT_WALL) / (1.0 - SMOKE_SOFT_WALL));
     }
 #endif
-    return SmokeHit(spot, q, max(share * weight, 0.0), middle + ends * depth_per_half);
+    return SmokeHit(spot, q, max((share - cleared) * weight, 0.0), middle + ends * depth_per_half, cleared);
 }

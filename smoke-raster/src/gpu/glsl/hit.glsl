@@ -8,6 +8,8 @@ struct SmokeHit {
     float share;
     // The depths at which that smoke starts and ends.
     vec2 ends;
+    // The share of it that holes have taken.
+    float cleared;
 };
 
 #ifdef SMOKE_DETAILED
@@ -23,9 +25,9 @@ float smoke_kept(vec4 gaps) {
 }
 
 // What holes.glsl left for this pixel.
-vec3 smoke_holes(vec2 clip) {
-    if (SMOKE_HAS_HOLES < 0.5 || !SMOKE_IS_PIERCED) return vec3(0.0);
-    if (SMOKE_HOLES_IN_SECOND > 0.5) return smoke_read_scratch1(clip * 0.5 + 0.5).xyz;
-    return smoke_read_scratch2(clip * 0.5 + 0.5).xyz;
+vec4 smoke_holes(vec2 clip) {
+    if (SMOKE_HAS_HOLES < 0.5 || !SMOKE_IS_PIERCED) return vec4(0.0);
+    if (SMOKE_HOLES_IN_SECOND > 0.5) return smoke_read_scratch1(clip * 0.5 + 0.5);
+    return smoke_read_scratch2(clip * 0.5 + 0.5);
 }
 #endif

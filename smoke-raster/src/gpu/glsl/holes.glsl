@@ -3,7 +3,7 @@ float smoke_frayed(vec3 outwards, float waves) {
     vec3 place = smoke_on_lattice(outwards);
     vec3 wide = smoke_waves(place * 0.6 + waves * vec3(0.63, -1.07, 0.83));
     vec3 fine = smoke_waves(smoke_turned(place) * 1.9 + waves * vec3(1.91, 2.53, -3.17));
-    return 1.0 + dot(wide + fine * 0.45, vec3(SMOKE_FRAYING));
+    return max(1.0 + dot(wide + fine * SMOKE_FINE_FRAYING, vec3(SMOKE_FRAYING)), SMOKE_FRAYED_CORE);
 }
 
 // a: one end of a tunnel, and how far it may reach from its axis. c: the other end, and how far its wall has turned.
@@ -12,7 +12,8 @@ float smoke_frayed(vec3 outwards, float waves) {
 // Under a 2D camera the channels are how much it clears of classic smoke, and how much of billows.
 //
 // Blending cannot keep a list, so a pixel gets one stretch: the mean of its own, in which the longest counts by far the
-// most. The channels hold the weight, and that times where the stretch starts and ends.
+// most. The channels hold the weight, and that times where the stretch starts and ends, and how far it has got
+// towards a soft wall.
 vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     vec2 ray = smoke_ray(clip);
     float len = distance(a.xyz, c.xyz);
@@ -44,8 +45,10 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
         float exit = min(nearest + sqrt(max(widest * widest - dot(gap, gap), 0.0) / speed), max(caps.x, caps.y));
         exit = clamp(exit, SMOKE_HOLE_DEPTHS.x, SMOKE_HOLE_DEPTHS.y);
         vec3 wall = aside + drift * exit;
-        vec3 outwards = (wall * cos(c.w) + cross(axis, wall) * sin(c.w)) * inversesqrt(max(dot(wall, wall), 1e-12));
-        b.xy *= smoke_frayed(outwards, (along + pace * exit + dot(a.xyz, axis)) * b.w + b.z);
+        float waves = (along + pace * exit + dot(a.xyz, axis)) * b.w + b.z;
+        vec3 turn = smoke_waves(waves * SMOKE_RIFLING + c.w + vec3(0.0, 0.25, 0.0));
+        vec3 outwards = (wall * turn.y + cross(axis, wall) * turn.x) * inversesqrt(max(dot(wall, wall), 1e-12));
+        b.xy *= min(smoke_frayed(outwards, waves) * SMOKE_SOFT_WIDENING, SMOKE_FRAYED_REACH);
         widest = max(b.x, b.y);
         reach = sqrt(max(widest * widest - dot(gap, gap), 0.0) / speed);
         enters = max(enters, nearest - reach);
@@ -76,5 +79,6 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     float share = min((leaves - enters) / SMOKE_LONGEST_HOLE, 1.0);
     float weight = SMOKE_RANGE > 1.5 ? 0.5 * share : 400.0 * share * share * share;
     vec2 ends = (vec2(enters, leaves) - SMOKE_HOLE_DEPTHS.x) / (SMOKE_HOLE_DEPTHS.y - SMOKE_HOLE_DEPTHS.x);
-    return vec4(1.0, ends, 0.0) * weight;
+    float outwards = length(aside + drift * leaves) / mix(b.x, b.y, clamp((along + pace * leaves) / len, 0.0, 1.0));
+    return vec4(1.0, ends, b.w > 0.0 ? min(outwards, 1.0) : 0.0) * weight;
 }

@@ -50,7 +50,7 @@ vec4 smoke_billow(vec2 clip, SmokeHit hit, vec4 a, vec4 b, vec4 c) {
         else color = mix(shaded, lit, SMOKE_ALBEDO) * sqrt(max(smoke_billow_light(clip, hit, texel, alpha), 0.0));
     }
 #endif
-    vec4 smoke = vec4(clamp(color, 0.0, 1.0), 1.0) * alpha;
+    vec4 smoke = vec4(clamp(color, 0.0, 1.0) * (1.0 - hit.cleared * SMOKE_TUNNEL_SHADE), 1.0) * alpha;
 #ifdef SMOKE_ONLY_SMOKE
     return smoke;
 #else
