@@ -123,6 +123,8 @@ shared_constants! {
     DEEPEST_SHADE = 0.5;
     /// The share of that shade which the thinnest gas has.
     HAZE_RELIEF = 0.2;
+    /// The share of a thick gas's ragged rim that the thinnest has, which is all rim.
+    HAZE_TEARING = 0.12;
     /// The shade of wisps from afar, and from well within this many metres.
     FAR_WISPS = 0.02;
     CLOSE_WISPS = 0.06;

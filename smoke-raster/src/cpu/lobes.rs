@@ -64,8 +64,8 @@ fn at<S: Simd>(surface: &Surface, mut node: [Floats<S>; 12], [x, y]: [Floats<S>;
     let small = lobe(placed(frayed, SMALL_LOBE.recip(), phases[2]), towards);
     let smallest = lobe(placed(turned(frayed), SMALLEST_LOBE.recip(), phases[3]), turned(towards));
     let finest = resolved(0.5 * SMALLEST_LOBE, per_footprint) * SMALLEST_RELIEF;
-    let [crease, facing] =
-        [small[0] * SMALL_RELIEF + smallest[0] * finest, small[1] * SMALL_RELIEF + smallest[1] * finest];
+    let fine = resolved(0.5 * SMALL_LOBE, per_footprint) * SMALL_RELIEF;
+    let [crease, facing] = [small[0] * fine + smallest[0] * finest, small[1] * fine + smallest[1] * finest];
 
     let (sunk, reach) = (crease * SMALL_HEIGHT - wisps * WISP_HEIGHT, (1.0 - closeness * 0.55) * LOBE_REACH);
     let (large, past) = large_lobes(surface, point, way, light, [sunk, reach]);
@@ -75,7 +75,8 @@ fn at<S: Simd>(surface: &Surface, mut node: [Floats<S>; 12], [x, y]: [Floats<S>;
         + wisps * (closeness * (CLOSE_WISPS - FAR_WISPS) + FAR_WISPS);
     let shade = (shade - MEAN_SHADE).max(-DEEPEST_SHADE).min(DEEPEST_SHADE);
     let thicker = thickening(depth, wisps * RIM_WISPS - crease * RIM_LOBES) - 1.0;
-    Lobes { shade: shade * share, thicker: thicker * share }
+    let tearing = firmness * firmness * (1.0 - HAZE_TEARING) + HAZE_TEARING;
+    Lobes { shade: shade * share, thicker: thicker * tearing * share }
 }
 
 /// How far out of its lobe each place on a lattice is: from -0.15 at the lobe's centre to about 0.15 in a crease.

@@ -46,6 +46,11 @@ const BULGE: f32 = 0.35;
 const NEAREST: f32 = 0.8;
 /// A stamp of this strength or more is firm enough for all the shade of its lobes.
 const FIRM: f32 = 1.2;
+/// A surface that is steep to the eye would comb its detail into streaks. Past the first of these slopes it loses the finest,
+/// as if a pixel covered the second number of metres more for each unit of slope.
+const STEEP: [f32; 2] = [1.1, 0.075];
+/// The share of its own relief that the thinnest gas gives up, which has no surface to speak of.
+const HAZE_SHARE: f32 = 0.2;
 /// How far light from all sides counts as coming from above.
 const SKY: f32 = 0.75;
 
@@ -158,6 +163,7 @@ impl Surface {
             self.add_others(simd, group, sources.quads, view);
             self.finish(simd, view);
         });
+        self.blur_slopes();
         self.bounds.area() > 0.0
     }
 
@@ -203,9 +209,11 @@ impl Surface {
             for (stamp, tag) in group.stamps[stamps.clone()].iter().zip(&mut group.tags[stamps.clone()]) {
                 let ball = self.ball(stamp.center, stamp.radius, optical_depth(stamp), view);
                 let behind = (ball.distance - nearest) * per_metre;
+                let firmness = (stamp.strength / FIRM).min(1.0);
                 tag.lobed = rise(TAKING_OVER, cells_at_one / view.spread(ball.distance))
                     * (1.0 - rise(DEEPEST, behind))
-                    * if body.is_loose { LOOSE_SHARE } else { 1.0 };
+                    * if body.is_loose { LOOSE_SHARE } else { body.size }
+                    * (HAZE_SHARE + (1.0 - HAZE_SHARE) * firmness * firmness);
                 if tag.lobed == 0.0 {
                     continue;
                 }
@@ -221,7 +229,7 @@ impl Surface {
                     weight: HEAVIEST * (-behind / FALLOFF).exp() * ball.optical_depth.min(1.0) * tag.lobed,
                     light,
                     share: tag.lobed,
-                    firmness: (stamp.strength / FIRM).min(1.0),
+                    firmness,
                     shift: (moved + swelling) * per_metre,
                 });
             }
@@ -337,6 +345,27 @@ impl Surface {
             self.bounds = self.bounds.union(Rect::new([(first - 1.0) * side, (first + BLOCK as f32) * side]));
         }
         self.bounds = self.bounds.within(Rect::of(view));
+    }
+
+    fn blur_slopes(&mut self) {
+        for block in (0..self.nodes.len()).filter(|&block| self.is_reached[block]) {
+            let metres = |block: usize, lane: usize| match self.is_reached.get(block) {
+                Some(true) => self.nodes[block][lane][0].w,
+                _ => 0.0,
+            };
+            let rises: [f32; LANES] = std::array::from_fn(|lane| {
+                let (last_column, last_row) = (lane % BLOCK == BLOCK - 1, lane >= LANES - BLOCK);
+                let right = if last_column { metres(block + 1, lane + 1 - BLOCK) } else { metres(block, lane + 1) };
+                let below =
+                    if last_row { metres(block + self.columns, lane % BLOCK) } else { metres(block, lane + BLOCK) };
+                let here = self.nodes[block][lane][0].w;
+                Vec2::from([right, below].map(|next| if next == 0.0 { 0.0 } else { next - here })).length()
+            });
+            for (node, rise) in self.nodes[block].iter_mut().zip(rises) {
+                let slope = rise / (node[2].z * self.cell as f32).max(1e-6);
+                node[2].z = node[2].z.max(node[2].w * STEEP[1] * (slope - STEEP[0]));
+            }
+        }
     }
 
     #[inline(always)]

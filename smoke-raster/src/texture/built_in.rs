@@ -14,10 +14,12 @@ pub(super) const PLACEHOLDER: &str = "";
 type Paint = fn(Vec2, u32) -> Vec4;
 
 /// Each has a name, the texels along a cell, and the cells along the image, as `smoke-core` takes them to be.
-const IMAGES: [(&str, u32, u32, Paint); 10] = [
+const IMAGES: [(&str, u32, u32, Paint); 13] = [
     (PLACEHOLDER, 16, 1, chessboard),
     ("band", 32, 1, band),
+    ("blaze", 88, 5, blaze),
     ("debris", 48, 2, debris),
+    ("disc", 64, 1, disc),
     ("flame", 80, 4, flame),
     ("flare", 160, 1, flare),
     ("glow", 96, 1, glow),
@@ -25,6 +27,7 @@ const IMAGES: [(&str, u32, u32, Paint); 10] = [
     ("ring", 160, 1, ring),
     ("scorch", 128, 1, scorch),
     ("spark", 32, 1, spark),
+    ("star", 160, 1, star),
 ];
 
 pub(super) fn all<'a>() -> impl Iterator<Item = (&'a str, &'a Texture)> {
@@ -84,6 +87,10 @@ fn band(point: Vec2, _: u32) -> Vec4 {
     white((0.6 * bell(point.y, 0.25) + 0.4 * bell(point.y, 0.65)) * step(0.97, 0.6, point.y.abs()))
 }
 
+fn disc(point: Vec2, _: u32) -> Vec4 {
+    white(step(0.96, 0.9, point.length()))
+}
+
 fn glow(point: Vec2, _: u32) -> Vec4 {
     white((0.55 * bell(point.length(), 0.22) + 0.45 * bell(point.length(), 0.55)) * step(1.0, 0.5, point.length()))
 }
@@ -106,6 +113,17 @@ fn flare(point: Vec2, _: u32) -> Vec4 {
         (rays.sum::<f32>() + bell(point.length(), 0.13) + 0.3 * bell(point.length(), 0.4))
             * step(1.0, 0.8, point.length()),
     )
+}
+
+/// The bang of a comic strip: hard spikes of uneven length, round a paler heart.
+fn star(point: Vec2, _: u32) -> Vec4 {
+    const SPIKES: i32 = 11;
+    let turn = (point.to_angle() / TAU + 0.5) * SPIKES as f32;
+    let tip = Vec2::new(0.55 + 0.42 * random(turn as i32 % SPIKES, 0, 4), 0.0);
+    let notch = 0.3 * Vec2::from_angle(0.5 * TAU / SPIKES as f32);
+    let folded = point.length() * Vec2::from_angle((turn.fract() - 0.5).abs() * TAU / SPIKES as f32);
+    let inside = |size: f32| step(-0.008, 0.008, (notch - tip).normalize().perp_dot(folded - tip * size));
+    fire(0.55 + 0.6 * inside(0.62)).extend(inside(1.0))
 }
 
 /// The shell of a bubble: a sharp front, and a veil behind it.
@@ -160,4 +178,22 @@ fn flame(point: Vec2, cell: u32) -> Vec4 {
     let body = (1.0 - (aside / girth).powi(2)).max(-1.0) * (1.0 - 0.55 * height);
     let heat = body + (0.5 + height + time) * 0.7 * noise(flow, 23) - 0.8 * time * time;
     fire(heat).extend(step(0.0, 0.4, heat) * step(0.0, 0.22, height) * step(1.0, 0.85, point.abs().max_element()))
+}
+
+/// A patch of fire whose tongues lick up and tear off. Its cells are a loop, so copies that begin at different ones differ.
+fn blaze(point: Vec2, cell: u32) -> Vec4 {
+    const CLIMB: f32 = 4.0;
+    let (time, height) = (cell as f32 / 25.0, 0.5 * (1.0 - point.y));
+    // The noise of one round gives way to that of the next, at an even contrast.
+    let rising = |point: Vec2, seed: u32| {
+        let (later, earlier) = (0.25 * TAU * time).sin_cos();
+        earlier * noise(point + Vec2::Y * CLIMB * time, seed)
+            + later * noise(point + Vec2::Y * CLIMB * (time - 1.0), seed)
+    };
+    let aside = point.x + (0.12 + 0.5 * height) * rising(point * Vec2::new(1.3, 1.9), 31);
+    let tongues = rising(Vec2::new(aside * 3.4, point.y * 1.15), 33);
+    let body = 1.1 - 1.35 * height - (1.3 + 1.6 * height) * aside * aside;
+    let heat = body + 1.35 * tongues * step(1.15, 0.6, height);
+    let frame = step(0.0, 0.26, height + 0.2 * tongues) * step(1.0, 0.82, point.abs().max_element());
+    fire(0.12 + heat).extend(step(0.0, 0.35, heat) * frame)
 }

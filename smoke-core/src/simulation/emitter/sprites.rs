@@ -52,6 +52,7 @@ pub(super) fn grid_of(image: &str) -> [u32; 2] {
     match image {
         "debris" | "petal" => [2; 2],
         "flame" => [4; 2],
+        "blaze" => [5; 2],
         _ => [1; 2],
     }
 }

@@ -88,7 +88,8 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
 
     vec3 frayed = smoke_turned(smoke_turned(point + vec3(wisps.w * SMOKE_LOBE_FRAYING)));
     vec3 towards = smoke_turned(smoke_turned(light.xyz));
-    vec2 relief = smoke_lobe(frayed / SMOKE_SMALL_LOBE + SMOKE_PHASES(2).xyz, towards) * SMOKE_SMALL_RELIEF;
+    vec2 relief = smoke_lobe(frayed / SMOKE_SMALL_LOBE + SMOKE_PHASES(2).xyz, towards)
+        * (SMOKE_SMALL_RELIEF * smoke_resolved(0.5 * SMOKE_SMALL_LOBE, footprint));
     relief += smoke_lobe(smoke_turned(frayed) / SMOKE_SMALLEST_LOBE + SMOKE_PHASES(3).xyz, smoke_turned(towards))
         * (SMOKE_SMALLEST_RELIEF * smoke_resolved(0.5 * SMOKE_SMALLEST_LOBE, footprint));
 
@@ -99,5 +100,6 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     shade = shade * mix(SMOKE_HAZE_RELIEF, 1.0, shares.y) + wisps.w * mix(SMOKE_FAR_WISPS, SMOKE_CLOSE_WISPS, closeness);
     shade = clamp(shade - SMOKE_MEAN_SHADE, -SMOKE_DEEPEST_SHADE, SMOKE_DEEPEST_SHADE);
     float thicker = smoke_thickening(light.w, wisps.w * SMOKE_RIM_WISPS - relief.x * SMOKE_RIM_LOBES) - 1.0;
+    thicker *= mix(SMOKE_HAZE_TEARING, 1.0, shares.y * shares.y);
     return max(vec4(shade, -shade, 0.5 * thicker, -thicker), 0.0) * shares.x;
 }
