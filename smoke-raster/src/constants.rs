@@ -154,7 +154,7 @@ shared_constants! {
     SOFT_WALL = 0.55;
     SOFT_WIDENING = 1.4;
     /// The share of its smoke that is left at that wall.
-    SOFT_SMOKE = 0.8;
+    SOFT_SMOKE = 0.95;
     /// In turns: how far its wall is twisted by each wave along it.
     RIFLING = 0.3;
     /// Under a 2D camera, the share of its radius over which its edge is soft.

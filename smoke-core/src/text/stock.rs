@@ -50,8 +50,18 @@ library! {
     Rocket = "rocket",
     /// The smoke of a spinning tyre, for an entity, until it is stopped.
     TyreSmoke = "tyre-smoke",
-    /// A rocket that bursts into stars, which crackle as they die.
+    /// A rocket that bursts into trailing stars, which crackle as they die.
     Firework = "firework",
+    /// A whirl that sucks in all smoke within 9 m, and swallows gas. It collapses after 7 seconds.
+    Vortex = "vortex",
+    /// Knee-deep fog over a square of 30 m, until it is stopped.
+    GroundFog = "ground-fog",
+    /// An explosion in hard edges and three tones, as in a cartoon.
+    CelExplosion = "cel-explosion",
+    /// Rain on a square of 16 m, which splashes where it lands, until it is stopped. Play it on the player.
+    Rain = "rain",
+    /// A jet of fire along the facing, until it is stopped.
+    Flamethrower = "flamethrower",
 }
 
 impl Stock {

@@ -100,13 +100,15 @@ impl StripHoles {
             *covers = Default::default();
         }
         let (length, axis) = (hole.from.distance(hole.to), (hole.to - hole.from).normalize_or_zero());
-        let feather = (HOLE_FEATHER * hole.radius).max(view.focal.max_element().recip());
+        let per_pixel = view.focal.max_element();
+        let feather = (HOLE_FEATHER * hole.radius).max(per_pixel.recip());
         for vector in 0..VECTORS {
             let [x, y] = rays_at(simd, view, corner, vector);
             let along = (x - hole.from.x) * axis.x + (y - hole.from.y) * axis.y;
             let aside = (y - hole.from.y) * axis.x - (x - hole.from.x) * axis.y;
             let is_beside =
                 along.simd_ge(0.0) & along.simd_le(length) & aside.abs().simd_lt(FRAYED_REACH * hole.radius);
+            let round = unit((hole.radius - aside.abs()) * per_pixel + 0.5);
             let side = (zero + 1.0).copysign(aside);
             let scale = frayed(
                 [side * -axis.y, side * axis.x, zero],
@@ -114,7 +116,7 @@ impl StripHoles {
                 holes,
             );
             let soft = smooth((scale * hole.radius - aside.abs()) * feather.recip() + 0.5);
-            covers[0].add(vector, (is_beside & aside.abs().simd_lt(hole.radius)).select(zero + 1.0, zero));
+            covers[0].add(vector, is_beside.select(round, zero));
             covers[1].add(vector, is_beside.select(soft, zero));
         }
     }

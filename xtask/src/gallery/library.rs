@@ -38,13 +38,22 @@ fn setting(stock: Stock) -> Setting {
         Stock::Campfire => still(2.6, [0.3, 1.0, 2.0]),
         Stock::Rocket => Setting { start: Vec3::new(-9.0, 3.0, 0.0), speed: 20.0, ..still(8.0, [0.4, 0.62, 1.4]) },
         Stock::TyreSmoke => Setting { start: Vec3::new(-3.0, 0.0, 0.0), speed: 3.0, ..still(6.0, [0.6, 1.8, 3.0]) },
-        Stock::Firework => still(24.0, [0.9, 1.6, 2.4]),
+        Stock::Firework => still(24.0, [0.9, 1.8, 2.5]),
+        Stock::Vortex => still(9.0, [0.6, 3.0, 7.55]),
+        Stock::GroundFog => still(7.0, [0.1, 3.0, 8.0]),
+        Stock::CelExplosion => still(9.0, [0.08, 0.35, 0.9]),
+        Stock::Rain => still(3.5, [0.2, 1.0, 2.0]),
+        Stock::Flamethrower => Setting { start: Vec3::new(-4.2, 1.2, 0.0), ..still(7.0, [0.3, 1.5, 2.5]) },
         _ => still(14.0, [0.12, 0.5, 1.8]),
     }
 }
 
 pub fn code(stock: Stock) -> String {
-    let call = if setting(stock).speed > 0.0 { "play(entity" } else { "play_at(point" };
+    let call = if setting(stock).speed > 0.0 || matches!(stock, Stock::Rain | Stock::Flamethrower) {
+        "play(entity"
+    } else {
+        "play_at(point"
+    };
     format!("world.{call}, Stock::{stock:?})?")
 }
 

@@ -134,7 +134,7 @@ impl Document {
     pub fn heard(&self) -> Result<Effect, Error> {
         Effect::new(self.entries.iter().filter_map(|Entry { id, part }| match part.kind {
             _ if self.is_heard(*id) => Some(part.clone()),
-            PartKind::Gas(_) | PartKind::Hole(_) | PartKind::Blast(_) => None,
+            PartKind::Gas(_) | PartKind::Hole(_) | PartKind::Blast(_) | PartKind::Vortex(_) => None,
             _ => Some(part.clone().with_settings(|settings| settings.with_hidden(true))),
         }))
     }

@@ -17,7 +17,7 @@ use crate::simulation::geometry::{Aabb, Berth, FARTHEST_FIT, Hull, HullColumns, 
 use crate::simulation::lanes::{Column, LANES};
 use crate::simulation::particles::Trim;
 use crate::simulation::particles::random::Rng;
-use crate::simulation::settings::ramp::Mix;
+use crate::simulation::settings::ramp::{Mix, ease};
 use crate::simulation::simd::dispatch;
 use crate::simulation::step::Ticks;
 use crate::{Environment, Look, Space};
@@ -30,6 +30,8 @@ const LOOSE_RADII: [f32; 2] = [1.3, 1.5];
 const CLASSIC_SPREAD: f32 = 1.15;
 /// That of the two balls of a bent node, beside a whole one.
 const ARM_SIZE: f32 = 0.8;
+/// How soft the thinnest gas's cuts are in 2D, where they run on past a corner.
+const OVERHANG_SOFTNESS: f32 = 0.55;
 /// In metres: how far a ball stands from its anchor, so that the lattice does not show.
 const SCATTER: f32 = 0.13;
 /// In metres: how far apart the waves of the churning are.
@@ -73,6 +75,7 @@ struct Setting {
     /// In metres.
     radii: [f32; 2],
     is_loose: bool,
+    overhang_softness: f32,
     fade_shape: Option<(Vec3, f32)>,
 }
 
@@ -128,6 +131,7 @@ impl Gas {
             levels: trim.walls.digest_of_levels(),
             radii: self.radii(environment),
             is_loose: self.recipe.loose,
+            overhang_softness: if environment.space.is_2d() { self.overhang_softness() } else { 0.0 },
             fade_shape: self.is_fading().then_some(self.fade_shape),
         };
         let next_tick = if streams || self.is_blooming(environment) { self.age + self.wait } else { Ticks::ZERO };
@@ -139,6 +143,11 @@ impl Gas {
             Arc::make_mut(&mut kept).refresh(self, setting, next_tick, self.bloom(environment), trim);
         }
         Arc::clone(&kept)
+    }
+
+    /// Seams show in thin gas, and not in thick, where a soft cut would leave a gap to peep along the wall.
+    fn overhang_softness(&self) -> f32 {
+        OVERHANG_SOFTNESS * ease((1.0 - self.recipe.thickness * self.recipe.color.a) * 1.4)
     }
 
     fn radii(&self, environment: &Environment) -> [f32; 2] {
@@ -244,6 +253,7 @@ impl PuffGroup {
             radius: self.radius[lane],
             reach: self.radius[lane] * churn::largest(setting.fade_shape.is_some()) + churn::FARTHEST * metre,
             seed: self.order[lane] as u32,
+            overhang_softness: setting.overhang_softness,
         }
     }
 

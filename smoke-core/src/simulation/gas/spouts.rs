@@ -18,14 +18,14 @@ use crate::{Environment, Look};
 /// How long a puff lasts, unless its hole closes sooner.
 const SECONDS: f32 = 1.4;
 /// In metres, for each puff: how far past the last ball it is dragged, or before the first it splashes back, and its radius.
-const PUFFS: [(f32, f32); 5] = [(1.6, 1.2), (2.2, 1.05), (2.7, 0.9), (3.2, 1.0), (-1.5, 0.9)];
+const PUFFS: [(f32, f32); 5] = [(1.8, 1.3), (2.5, 1.15), (3.1, 1.05), (3.7, 1.15), (-1.7, 1.0)];
 /// In metres: how far from the hole a puff strays, and a ball may be to count as hit.
 const STRAY: f32 = 0.35;
 const NEAR: f32 = 1.0;
 /// In metres: no puff reaches further from a ball's centre.
-pub(super) const FARTHEST: f32 = NEAR + 3.2 + 2.0 * STRAY + 1.0;
+pub(super) const FARTHEST: f32 = NEAR + 3.7 + 2.0 * STRAY + 1.15;
 /// The cubic metres of gas that a puff looks like, for each square metre of its radius.
-const VOLUME: f32 = 0.8;
+const VOLUME: f32 = 1.0;
 
 impl Gas {
     /// The holes that are young enough to have puffs.

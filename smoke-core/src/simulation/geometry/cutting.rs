@@ -19,6 +19,8 @@ pub(crate) const FARTHEST_FIT: f32 = 0.4;
 const SLACK: f32 = 0.08;
 /// The cosine of the greatest angle between two faces of one curved surface.
 const CURVE: f32 = 0.7;
+/// A cut overhangs if its wall has ended by this share of the way along it to the ball's rim.
+const OVERHANG: f32 = 0.8;
 
 impl Geometry<'_> {
     /// The hull of a ball, whose reach is less than its radius if the planes did not suffice. None if it is inside a wall.
@@ -46,7 +48,7 @@ impl Geometry<'_> {
 
     /// The hull for a ball that is to fill its space. Rather than shrink or thin out in a pipe or over rough ground, it
     /// backs away from the walls and is cut a little short of curved ones, where each plane does for many.
-    pub(super) fn fit(&self, &Berth { anchor, travel, radius, reach, seed }: &Berth) -> Option<Hull> {
+    pub(super) fn fit(&self, &Berth { anchor, travel, radius, reach, seed, .. }: &Berth) -> Option<Hull> {
         let center = anchor + travel * self.free_share(anchor, travel);
         let Fitted { hull, room } = self.cut_among(&Hull::open(center, reach), 0.0, None)?;
         if room >= radius {
@@ -60,6 +62,23 @@ impl Geometry<'_> {
         let center = center + way * self.free_share(center, 2.0 * way);
         let rough = self.cut_among(&Hull::open(center, reach), SLACK * self.metre, None);
         Some(rough.map(|it| it.hull).filter(|rough| rough.reach > room).unwrap_or(hull))
+    }
+
+    /// Softens a berth's cuts that run on past their walls' corners, where they would show as seams in the open.
+    pub(super) fn soften_overhangs(&self, hull: Hull, &Berth { radius, overhang_softness, .. }: &Berth) -> Hull {
+        if overhang_softness == 0.0 {
+            return hull;
+        }
+        let mut softened = Hull::open(hull.center, hull.reach);
+        for &plane in hull.planes() {
+            let foot = hull.center + plane.normal * (plane.distance + 4.0 * self.skin_at(hull.center));
+            let half = (radius * radius - plane.distance * plane.distance).max(0.0).sqrt();
+            let is_open =
+                |axis: Vec3| self.clearance(hull.center, foot + axis.cross(plane.normal) * (OVERHANG * half)) == 1.0;
+            let least = if is_open(Vec3::Z) || is_open(Vec3::NEG_Z) { overhang_softness } else { 0.0 };
+            softened.push(Plane { softness: plane.softness.max(least), ..plane });
+        }
+        softened
     }
 
     /// How far short of a wall a ball is cut.

@@ -31,13 +31,15 @@ pub(crate) struct Berth {
     pub reach: f32,
     /// Decides which way it goes aside, if it is cramped.
     pub seed: u32,
+    /// In 2D: the least softness of a cut that is longer than its wall.
+    pub overhang_softness: f32,
 }
 
 #[derive(Debug, Default)]
 struct Kept {
     digest: u64,
     /// By the bits of a berth, and by those of a cell's centre and reach.
-    berths: Memo<Bits<9>, Option<Hull>, { MOST_HULLS / 2 }>,
+    berths: Memo<Bits<10>, Option<Hull>, { MOST_HULLS / 2 }>,
     cells: Memo<Bits<4>, Option<Hull>, { MOST_HULLS / 2 }>,
 }
 
@@ -85,7 +87,8 @@ impl HullCutter<'_> {
     /// The hull of a berth, among the levels. None if it is inside one.
     #[inline]
     pub fn of_berth(&mut self, berth: &Berth) -> Option<Hull> {
-        self.kept.berths.get_or_keep(Bits(bytemuck::cast(*berth)), || self.levels.fit(berth))
+        let fit = || self.levels.fit(berth).map(|hull| self.levels.soften_overhangs(hull, berth));
+        self.kept.berths.get_or_keep(Bits(bytemuck::cast(*berth)), fit)
     }
 
     /// A particle's hull. None if it is inside a wall.

@@ -56,8 +56,9 @@ fn an_effect_in_pixels_is_the_effect_in_metres_times_twenty() {
         .iter()
         .map(|name| PartKind::named(name).unwrap())
         .chain([wild.into(), Preset::Fire.settings().into()]);
-    for kind in
-        kinds.filter(|kind| !["hole", "blast"].contains(&kind.name())).flat_map(|kind| [kind.clone(), given(kind)])
+    for kind in kinds
+        .filter(|kind| !["hole", "blast", "vortex"].contains(&kind.name()))
+        .flat_map(|kind| [kind.clone(), given(kind)])
     {
         let effect = Effect::new([EffectPart::new("part", kind.clone())]).unwrap();
         let [metres, pixels] = [0.05, 1.0].map(|scale| {

@@ -34,7 +34,7 @@ fn on_a_low_screen_all_can_be_reached_and_typed_into() {
 
     let effect = Effect::load(artist.downloaded().1.as_bytes(), "download").unwrap();
     let kinds: Vec<_> = effect.parts().iter().map(|part| &part.kind).collect();
-    let [PartKind::Emitter(emitter), PartKind::Blast(_)] = kinds[..] else { panic!("{kinds:?}") };
+    let [PartKind::Emitter(emitter), PartKind::Vortex(_)] = kinds[..] else { panic!("{kinds:?}") };
     assert!(emitter.emit_rate == Some(7.5) && (0.3..0.7).contains(&emitter.color.unwrap().a), "{emitter:?}");
 }
 
