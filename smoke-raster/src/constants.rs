@@ -135,10 +135,14 @@ shared_constants! {
     RIM_LOBES = 2.2;
     RIM_WISPS = 0.1;
     RIM_EDGE = 1.5;
+    /// How far the rim is drawn in, since most of what is seen bulges. It then hides as much as sight says.
+    RIM_BIAS = 0.09;
     /// The least and the most that multiply an optical depth at the rim, and how far from 1 that gets elsewhere.
     THINNEST = 0.15;
-    THICKEST = 3.0;
-    STREAKING = 0.35;
+    THICKEST = 1.7;
+    STREAKING = 0.3;
+    /// From this optical depth on they leave it as it is.
+    OPAQUE_DEPTH = 7.0;
     /// However they thin it, smoke lets at most this many times as much through. So what is opaque stays so.
     MOST_CLEARING = 3.0;
 
@@ -151,14 +155,14 @@ shared_constants! {
     FRAYED_CORE = 0.7;
     TUNNEL_SHADE = 0.32;
     /// Under a 3D camera its smoke begins at this share of the way to its wall, which makes up for that by being further out.
-    SOFT_WALL = 0.55;
-    SOFT_WIDENING = 1.4;
+    SOFT_WALL = 0.64;
+    SOFT_WIDENING = 1.42;
     /// The share of its smoke that is left at that wall.
     SOFT_SMOKE = 0.95;
     /// In turns: how far its wall is twisted by each wave along it.
     RIFLING = 0.3;
-    /// Under a 2D camera, the share of its radius over which its edge is soft.
-    HOLE_FEATHER = 0.5;
+    /// Under a 2D camera it is clear over its whole width. Beyond that its edge is soft for this many times its fraying.
+    HOLE_FEATHER = 1.6;
 
     /// Tones: how far the roundness of a stamp and its relief lighten it.
     CEL_DOME = 0.8;

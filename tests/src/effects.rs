@@ -8,9 +8,11 @@ pub fn play_at_its_best(world: &mut World, stock: Stock, at: Vec3) {
         Stock::MuzzleFlash => (5.0, 0.025),
         Stock::BulletImpact => (4.0, 0.09),
         Stock::FragGrenade | Stock::Flashbang => (0.7, 0.15),
-        Stock::FuelExplosion | Stock::PlasmaBlast => (0.5, 0.3),
+        Stock::FuelExplosion | Stock::PlasmaBlast | Stock::CelExplosion => (0.5, 0.3),
         Stock::Firework => (0.25, 1.5),
         Stock::Campfire | Stock::Rocket => (2.0, 0.6),
+        Stock::GroundFog => (0.3, 0.2),
+        Stock::Flamethrower => (0.5, 1.2),
         _ => (0.7, 1.2),
     };
     world.play_at(at, Play::new(stock).with_size(size).with_facing(Vec3::X)).expect("the library plays anywhere");

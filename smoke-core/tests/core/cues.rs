@@ -1,6 +1,6 @@
 //! Keys and ages.
 
-use smoke_core::optics::Ball;
+use smoke_core::optics::{Ball, Sink, Source, Sprite};
 use smoke_core::*;
 
 use crate::rooms::*;
@@ -61,13 +61,26 @@ fn stage(space: Space, kind: &str) -> World {
     world
 }
 
+#[derive(Default)]
+struct Near(Vec<String>);
+
+impl Sink for Near {
+    fn take(&mut self, balls: &[Ball]) {
+        self.0.extend(balls.iter().filter(|ball| ball.center.x < 100.0).map(|ball| format!("{ball:?}")));
+    }
+
+    fn take_sprites(&mut self, sprites: &[Sprite]) {
+        self.0.extend(sprites.iter().filter(|it| it.center.x < 100.0).map(|it| format!("{:?}", (it.center, it.color))));
+    }
+}
+
 /// All that there is to see near the rooms, to the bit.
 fn look(world: &World) -> (Vec<String>, [f32; 2]) {
-    let near = |ball: &Ball| ball.center.x < 100.0;
-    let mut balls: Vec<_> = balls(world).into_iter().filter(near).map(|ball| format!("{ball:?}")).collect();
-    balls.sort();
+    let mut near = Near::default();
+    world.visit(&mut near);
+    near.0.sort();
     let ray = |from, to| world.transmittance(at(world.space(), from, 0.4), at(world.space(), to, 1.5));
-    (balls, [ray([5.0, 3.5], [2.0, 5.0]), ray([5.0, 3.7], [2.0, 5.2])])
+    (near.0, [ray([5.0, 3.5], [2.0, 5.0]), ray([5.0, 3.7], [2.0, 5.2])])
 }
 
 /// One of everything, with and without keys, far from the rooms.

@@ -101,7 +101,6 @@ impl StripHoles {
         }
         let (length, axis) = (hole.from.distance(hole.to), (hole.to - hole.from).normalize_or_zero());
         let per_pixel = view.focal.max_element();
-        let feather = (HOLE_FEATHER * hole.radius).max(per_pixel.recip());
         for vector in 0..VECTORS {
             let [x, y] = rays_at(simd, view, corner, vector);
             let along = (x - hole.from.x) * axis.x + (y - hole.from.y) * axis.y;
@@ -115,7 +114,8 @@ impl StripHoles {
                 (along + hole.from.dot(axis)) * fraying.per_unit + fraying.phase,
                 holes,
             );
-            let soft = smooth((scale * hole.radius - aside.abs()) * feather.recip() + 0.5);
+            let feather = (scale - FRAYED_CORE) * (HOLE_FEATHER * hole.radius) + per_pixel.recip();
+            let soft = smooth((hole.radius - aside.abs()) / feather + 1.0);
             covers[0].add(vector, is_beside.select(round, zero));
             covers[1].add(vector, is_beside.select(soft, zero));
         }

@@ -21,14 +21,13 @@ pub(super) struct Lobes<S: Simd> {
 }
 
 impl<S: Simd> Lobes<S> {
-    /// Changes premultiplied colours and their alpha.
+    /// Changes premultiplied colours and their alpha. They may pass white, or a layer would differ from its stamps one by one.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn apply(self, tint: Vec3, mut color: Vectors<S>, before: Floats<S>) -> (Vectors<S>, Floats<S>) {
         let alpha = saturation(optical_depth(before) * (self.thicker + 1.0)).max(1.0 - (1.0 - before) * MOST_CLEARING);
         let gain = (alpha + 1e-4) / (before + 1e-4);
         for (channel, color) in color.iter_mut().enumerate() {
-            let thickened = *color * gain;
-            *color = (thickened * (self.shade * tint[channel] + 1.0)).min(thickened.max(alpha));
+            *color *= gain * (self.shade * tint[channel] + 1.0);
         }
         (color, alpha)
     }

@@ -74,7 +74,7 @@ fn at<S: Simd>(surface: &Surface, mut node: [Floats<S>; 12], [x, y]: [Floats<S>;
     let shade = shade * (firmness * (1.0 - HAZE_RELIEF) + HAZE_RELIEF)
         + wisps * (closeness * (CLOSE_WISPS - FAR_WISPS) + FAR_WISPS);
     let shade = (shade - MEAN_SHADE).max(-DEEPEST_SHADE).min(DEEPEST_SHADE);
-    let thicker = thickening(depth, wisps * RIM_WISPS - crease * RIM_LOBES) - 1.0;
+    let thicker = thickening(depth, wisps * RIM_WISPS - crease * RIM_LOBES - RIM_BIAS) - 1.0;
     let tearing = firmness * firmness * (1.0 - HAZE_TEARING) + HAZE_TEARING;
     Lobes { shade: shade * share, thicker: thicker * tearing * share }
 }
@@ -152,5 +152,6 @@ fn thickening<S: Simd>(depth: Floats<S>, bulge: Floats<S>) -> Floats<S> {
     let alpha = saturation(depth);
     let torn = mix(alpha, smooth((alpha - 0.5 + bulge) * RIM_EDGE + 0.5), (alpha * 4.0).min(1.0));
     let at_rim = (optical_depth(torn) / depth.max(1e-4)).max(THINNEST).min(THICKEST);
-    mix(at_rim, bulge.max(-STREAKING).min(STREAKING) + 1.0, smooth(depth * 0.5 - 1.0))
+    let streaking = bulge.max(-STREAKING).min(STREAKING) * smooth((OPAQUE_DEPTH - depth) * 0.25);
+    mix(at_rim, streaking + 1.0, smooth(depth * 0.5 - 1.0))
 }

@@ -51,8 +51,9 @@ fn along<S: Simd>(spot: &Spot, first: Vectors<S>, last: Vectors<S>, normal: Vect
 
 #[inline(always)]
 fn between<S: Simd>([first, first_inside]: [Floats<S>; 2], [last, last_inside]: [Floats<S>; 2]) -> Floats<S> {
-    (first + last) * (first_inside.max(0.0) + last_inside.max(0.0))
-        / ((first_inside.abs() + last_inside.abs()) * 2.0 + 1e-20)
+    let inside = (first_inside.max(0.0) + last_inside.max(0.0)) / (first_inside.abs() + last_inside.abs() + 1e-20);
+    // A short stretch counts for more than its length, or a narrow cone would be lost in a large ball.
+    (first + last) * inside * (1.0 - inside * 0.5)
 }
 
 /// The light at an offset from a spot, and how far inside its cone that is.

@@ -65,7 +65,7 @@ impl Tunnel {
 pub(crate) struct ViewHoles {
     /// In view space.
     pub all: Vec<Hole>,
-    /// One for each, which counts if they are frayed. Holes in classic smoke stay round, as sight has them.
+    /// One for each, which counts if they are frayed. Under a 3D camera, holes in classic smoke stay round, as sight has them.
     pub frayings: Vec<Fraying>,
     pub are_frayed: bool,
     /// From view space to axes that are fixed in the world.
@@ -101,11 +101,11 @@ impl ViewHoles {
     }
 
     /// Shortens each to the part that is near that box, and drops those that miss it.
-    pub(super) fn trim(&mut self, view: &View, are_frayed: bool) {
+    pub(super) fn trim(&mut self, view: &View, has_billows: bool) {
         if self.all.is_empty() {
             return;
         }
-        (self.are_frayed, self.to_lattice) = (are_frayed, view_to_lattice(view));
+        (self.are_frayed, self.to_lattice) = (has_billows || !view.is_3d(), view_to_lattice(view));
         let [low, high] = &mut self.bounds;
         (low.z, high.z) = if view.is_3d() { (low.z.max(view.near()), high.z) } else { (-1.0, 1.0) };
         let (low, high) = (*low, *high);

@@ -26,9 +26,8 @@ const DEEPEST: f32 = 0.1;
 const GROUND_LEAD: f32 = 0.03;
 /// Seen from the side in 2D, what lies on the ground has this share of its height.
 const EDGE_ON: f32 = 0.09;
-/// Light under gas becomes a glow that is this many times as wide, and this share as bright.
-const GLOW_SPREAD: f32 = 3.0;
-const GLOW_SHARE: f32 = 0.16;
+/// Light under gas becomes a glow that is this share as bright. It is no wider, since its cuts hold no further.
+const GLOW_SHARE: f32 = 0.5;
 
 #[derive(Debug, Default)]
 pub(super) struct Sprites {
@@ -161,7 +160,7 @@ impl Sprites {
             if shown == 1.0 {
                 continue;
             }
-            let ((glow, grid), radius) = (textures.find("glow", [1; 2]), GLOW_SPREAD * radius);
+            let (glow, grid) = textures.find("glow", [1; 2]);
             let color = textures.sheet().mean(&quad.patch) * quad.colors[0] * (GLOW_SHARE * (1.0 - shown));
             let glow = Quad {
                 ends: [center - Vec3::X * radius, center + Vec3::X * radius],

@@ -66,6 +66,8 @@ pub struct Tag {
     pub(crate) identity: u32,
     /// The share of its own relief that a gas's lobes take the place of.
     pub(crate) lobed: f32,
+    /// How much of the lobes lies on it. Wide smoke of other kinds takes them too, as it would in a smaller layer.
+    pub(crate) under_lobes: f32,
     /// What its neighbours add to its heat.
     pub surrounding_heat: HeatSpot,
     /// How the stamp is drawn.

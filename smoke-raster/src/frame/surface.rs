@@ -54,14 +54,17 @@ const HAZE_SHARE: f32 = 0.2;
 /// How far light from all sides counts as coming from above.
 const SKY: f32 = 0.75;
 
-/// What is known at one corner of a cell. All of it is zero where there is no gas.
+/// A node counts in full once the stamps that its ray passes add up to this much of one's middle.
+const KNOWN: f32 = 0.5;
+
+/// What is known at one corner of a cell. All of it is weighted by the last number, which falls to zero with the gas.
 ///
 /// - The metres by which its noise is shifted, on the lattice's axes, and how far along its ray the gas begins.
 /// - Towards the light, on those axes, and the optical depth of all smoke along the ray.
-/// - How much of the lobes shows, how firm they are, the metres that a pixel covers, and 1.
+/// - How much of the lobes shows, how firm they are, the metres that a pixel covers, and its weight.
 pub(crate) type Node = [Vec4; 3];
 
-/// The sums of a block's nodes, each but the last two weighted by nearness.
+/// The sums of a block's nodes, each but the last three weighted by nearness.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 struct Sums {
@@ -71,6 +74,7 @@ struct Sums {
     share: Column,
     firmness: Column,
     shift: [Column; 3],
+    cover: Column,
     optical_depth: Column,
     /// That of other things before the gas, which are to get no lobes.
     veil: Column,
@@ -217,6 +221,7 @@ impl Surface {
                 if tag.lobed == 0.0 {
                     continue;
                 }
+                tag.under_lobes = 1.0;
                 let light = lighting.map_or(unlit, |lighting| {
                     let light = lighting.ball(tag.ball as usize);
                     let direct = light.direct.element_sum();
@@ -260,6 +265,7 @@ impl Surface {
         let is_shifted = self.splats.iter().any(|splat| splat.shift != Vec3::ZERO);
         for index in 0..self.splats.len() {
             let Splat { ball, weight, light, share, firmness, shift } = self.splats[index];
+            let cover = share * (4.0 * ball.optical_depth).min(1.0);
             let [columns, rows] = self.blocks_under(&ball, view);
             for (row, column) in rows.flat_map(|row| columns.clone().map(move |column| (row, column))) {
                 let block = row * self.columns + column;
@@ -269,6 +275,7 @@ impl Surface {
                 let (q, sums) = (self.rays[block].meet(simd, &ball, view), &mut self.sums[block]);
                 let weight = q * q * weight;
                 add(&mut sums.optical_depth, q * q * ball.optical_depth);
+                add(&mut sums.cover, q * cover);
                 add(&mut sums.weight, weight);
                 add(&mut sums.distance, weight * (ball.distance - q * (BULGE * ball.radius)));
                 add(&mut sums.share, weight * share);
@@ -285,20 +292,25 @@ impl Surface {
 
     /// A coarse pass takes the lobes on all that is in it, and only what is wider than a cell is ever in one.
     #[inline(always)]
-    fn add_others<S: Simd>(&mut self, simd: S, group: &Group, quads: &[Quad], view: &View) {
-        let stamps = group.stamps.iter().zip(&group.tags).filter(|(_, tag)| tag.lobed == 0.0);
-        let stamps = stamps.map(|(it, tag)| (it.center, it.radius, it.strength, tag.kind != StampKind::Flash));
+    fn add_others<S: Simd>(&mut self, simd: S, group: &mut Group, quads: &[Quad], view: &View) {
+        let (per_cell, per_metre) = (self.cell_side().recip(), self.metre.recip());
+        let width =
+            |center: Vec3, radius: f32| rise([1.0, 2.0], radius * view.zoom_at(center.z.max(view.near())) * per_cell);
+        let stamps = group.stamps.iter().zip(&mut group.tags).filter(|(_, tag)| tag.lobed == 0.0);
+        let stamps = stamps.map(|(it, tag)| {
+            tag.under_lobes = if tag.kind.is_billow() { width(it.center, it.radius) } else { 0.0 };
+            (it.center, it.radius, it.strength, tag.kind != StampKind::Flash)
+        });
         let quads = quads.iter().map(|quad| {
             let (center, radius) = quad.ball();
             (center, radius, quad.colors[0].max(quad.colors[1]).max_element(), false)
         });
-        let (per_cell, per_metre) = (self.cell_side().recip(), self.metre.recip());
         for (center, radius, strength, hides) in stamps.chain(quads) {
-            let cells = radius * view.zoom_at(center.z.max(view.near())) * per_cell;
-            if cells <= 1.0 {
+            let width = width(center, radius);
+            if width == 0.0 {
                 continue;
             }
-            let ball = self.ball(center, radius, 0.7 * strength * (cells - 1.0).min(1.0), view);
+            let ball = self.ball(center, radius, 0.7 * strength * width, view);
             let [columns, rows] = self.blocks_under(&ball, view);
             let blocks = rows.flat_map(|row| row * self.columns + columns.start..row * self.columns + columns.end);
             for block in blocks.filter(|&block| self.is_reached[block]) {
@@ -319,23 +331,20 @@ impl Surface {
         for block in (0..self.sums.len()).filter(|&block| self.is_reached[block]) {
             let sums = &self.sums[block];
             let has_gas = load(simd, &sums.weight).simd_gt(1e-30);
-            let (known, per_weight) = (has_gas.select(one, zero), has_gas.select(1.0 / load(simd, &sums.weight), zero));
+            let known = has_gas.select((load(simd, &sums.cover) * KNOWN.recip()).min(1.0), zero);
+            let per_weight = has_gas.select(1.0 / load(simd, &sums.weight), zero);
             let mut metres = load(simd, &sums.distance) * per_weight * self.metre.recip() - LEAD;
             let mut footprint = one * (pixel / self.metre);
             if view.is_perspective() {
                 metres = (metres + (metres * metres + 4.0 * NEAREST * NEAREST).sqrt()) * 0.5;
                 footprint = metres * pixel;
             }
+            let per_weight = per_weight * known;
             let ([x, y, z], [across, up, along]) = (load_vectors(simd, &sums.shift), load_vectors(simd, &sums.light));
             let share = load(simd, &sums.share) * per_weight * (1.0 - saturation(load(simd, &sums.veil)));
             let vectors = [
                 rows([x * per_weight, y * per_weight, z * per_weight, metres * known]),
-                rows([
-                    across * per_weight,
-                    up * per_weight,
-                    along * per_weight,
-                    load(simd, &sums.optical_depth) * known,
-                ]),
+                rows([across * per_weight, up * per_weight, along * per_weight, load(simd, &sums.optical_depth)]),
                 rows([share, load(simd, &sums.firmness) * per_weight, footprint * known, known]),
             ];
             for (lane, node) in self.nodes[block].iter_mut().enumerate() {
@@ -349,21 +358,24 @@ impl Surface {
 
     fn blur_slopes(&mut self) {
         for block in (0..self.nodes.len()).filter(|&block| self.is_reached[block]) {
-            let metres = |block: usize, lane: usize| match self.is_reached.get(block) {
-                Some(true) => self.nodes[block][lane][0].w,
-                _ => 0.0,
+            // How far away the gas is at a node, and the node's weight.
+            let at = |block: usize, lane: usize| match self.is_reached.get(block) {
+                Some(true) => (
+                    self.nodes[block][lane][0].w / self.nodes[block][lane][2].w.max(1e-6),
+                    self.nodes[block][lane][2].w,
+                ),
+                _ => (0.0, 0.0),
             };
             let rises: [f32; LANES] = std::array::from_fn(|lane| {
                 let (last_column, last_row) = (lane % BLOCK == BLOCK - 1, lane >= LANES - BLOCK);
-                let right = if last_column { metres(block + 1, lane + 1 - BLOCK) } else { metres(block, lane + 1) };
-                let below =
-                    if last_row { metres(block + self.columns, lane % BLOCK) } else { metres(block, lane + BLOCK) };
-                let here = self.nodes[block][lane][0].w;
-                Vec2::from([right, below].map(|next| if next == 0.0 { 0.0 } else { next - here })).length()
+                let right = if last_column { at(block + 1, lane + 1 - BLOCK) } else { at(block, lane + 1) };
+                let below = if last_row { at(block + self.columns, lane % BLOCK) } else { at(block, lane + BLOCK) };
+                let (here, known) = at(block, lane);
+                Vec2::from([right, below].map(|(next, weight)| (next - here) * weight * known)).length()
             });
-            for (node, rise) in self.nodes[block].iter_mut().zip(rises) {
-                let slope = rise / (node[2].z * self.cell as f32).max(1e-6);
-                node[2].z = node[2].z.max(node[2].w * STEEP[1] * (slope - STEEP[0]));
+            for ([_, _, last], rise) in self.nodes[block].iter_mut().zip(rises) {
+                let slope = rise / (last.z * self.cell as f32).max(1e-6);
+                last.z = last.z.max(last.w * STEEP[1] * (slope - STEEP[0]));
             }
         }
     }

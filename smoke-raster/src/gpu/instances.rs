@@ -168,7 +168,7 @@ fn piece([from, to]: [f32; 2], tag: &Tag) -> [Vector; PIECE] {
         [
             from,
             to,
-            f32::from(tag.kind as u8) + 0.25 * tag.lobed,
+            f32::from(tag.kind as u8) + if tag.lobed > 0.0 { 0.25 * tag.lobed } else { -0.1 * tag.under_lobes },
             f32::from(2 * tag.palette + u16::from(tag.is_pierced)),
         ],
         [center.x, center.y, fading, peak],

@@ -69,7 +69,7 @@ impl Staging {
     /// Holds and moves one of the library's effects as a game would.
     pub fn suit(&mut self, stock: Option<Stock>) {
         (self.height, self.speed) = match stock {
-            Some(Stock::MuzzleFlash | Stock::BulletImpact) => (1.2, 0.0),
+            Some(Stock::MuzzleFlash | Stock::BulletImpact | Stock::Flamethrower) => (1.2, 0.0),
             Some(Stock::PlasmaBlast) => (1.0, 0.0),
             Some(Stock::Rocket) => (2.0, 12.0),
             Some(Stock::TyreSmoke) => (0.2, 6.0),

@@ -16,7 +16,7 @@ use crate::simulation::particles::budget::room_for;
 use crate::simulation::particles::random::{Rng, join};
 use crate::simulation::physics::Flight;
 use crate::simulation::sort::sort_compactly;
-use crate::simulation::state::{checked, clone_by_field};
+use crate::simulation::state::checked;
 use crate::simulation::step::Ticks;
 use crate::simulation::tape::{Head, Recorded, Tape};
 use crate::{GasRecipe, PartName, Path, Pose, Space, Step, Vec3};
@@ -39,7 +39,20 @@ pub(super) struct Track {
     ends: BinaryHeap<Reverse<Ticks>>,
 }
 
-clone_by_field!(Track { body, key, instances, struck; ..flights, newborn, ends });
+impl Clone for Track {
+    fn clone(&self) -> Self {
+        let (instances, struck, flights, newborn, ends) = Default::default();
+        let mut copy = Self { body: self.body.clone(), key: self.key, instances, struck, flights, newborn, ends };
+        copy.copy_lists(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.body.clone_from(&source.body);
+        self.key = source.key;
+        self.copy_lists(source);
+    }
+}
 
 /// What a part asks of the world. Its pose is that of the moment, which was `ago` before the update's end.
 pub(crate) enum Request<'a> {
@@ -119,6 +132,14 @@ impl Track {
             self.flights.reserve(2 * capacity as usize);
             self.struck.reserve((capacity as usize).saturating_sub(self.struck.len()));
         }
+    }
+
+    /// With as much room as the source has, so that a copy for rollback grows no more often than it does.
+    fn copy_lists(&mut self, source: &Self) {
+        self.instances.reserve(source.instances.capacity().saturating_sub(self.instances.len()));
+        self.instances.clone_from(&source.instances);
+        self.struck.reserve(source.struck.capacity().saturating_sub(self.struck.len()));
+        self.struck.clone_from(&source.struck);
     }
 
     pub fn is_finished(&self) -> bool {

@@ -57,6 +57,9 @@ pub(super) fn grid_of(image: &str) -> [u32; 2] {
     }
 }
 
+/// In metres: walls are looked for this far round a picture, since a painter widens one that is thinner than its pixels.
+const WIDENING: f32 = 0.1;
+
 /// The bits of a birth number that tell apart the copies of a part which share one pool.
 pub(crate) const STRAND_SHIFT: u32 = 24;
 /// An emitter with a pool of its own uses only a strand's bits from this one up, for the pieces of its ribbon.
@@ -91,7 +94,7 @@ impl EmitterRecipe {
                     // Births by rate and by distance are numbered apart, so only their ages put them in line.
                     sprite.order = u64::from(!pool.ages[slot].to_bits()) << 32 | ball.order & u64::from(u32::MAX);
                 }
-                let reach = std::f32::consts::SQRT_2 * ball.radius + sprite.axis.length();
+                let reach = std::f32::consts::SQRT_2 * ball.radius + sprite.axis.length() + WIDENING * trim.walls.metre;
                 if let Some(cuts) = trim.cuts(ball.center, reach) {
                     (sprites[count], count) = (Sprite { cuts, ..sprite }, count + 1);
                 }

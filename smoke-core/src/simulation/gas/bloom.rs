@@ -4,7 +4,7 @@
 
 use glam::Vec3;
 
-use super::Gas;
+use super::{Gas, Parcel};
 use crate::optics::GasBody;
 use crate::simulation::air::TICK;
 use crate::simulation::particles::random::Rng;
@@ -72,17 +72,19 @@ impl Gas {
 }
 
 impl Bloom {
-    /// How far it has moved the ball of a place, at the last tick and at the next.
-    pub fn throws(&self, position: Vec3) -> [Vec3; 2] {
+    /// How far it has moved a parcel's ball, at the last tick and at the next.
+    pub fn throws(&self, parcel: &Parcel) -> [Vec3; 2] {
+        [0, 1].map(|tick| self.throw(parcel.position + parcel.lag(tick as f32), self.progress[tick]))
+    }
+
+    fn throw(&self, position: Vec3, progress: f32) -> Vec3 {
         let outwards = position - self.source;
         let (way, height) = (outwards.normalize_or_zero(), self.up * outwards.dot(self.up));
         let nearest = self.fingers.iter().map(|finger| finger.dot(way)).fold(0.0, f32::max);
         let in_finger = ease((nearest - 0.8) * 5.0);
         let throw = outwards * THROW[0].mix(THROW[1], in_finger) - height * (SQUASH * (1.0 - in_finger));
         let curl = self.up * (CURL * in_finger * (outwards - height).length());
-        self.progress.map(|progress| {
-            let left = 1.0 - progress;
-            ((throw + curl * progress) * (left * left)).clamp_length_max(FARTHEST * self.metre)
-        })
+        let left = 1.0 - progress;
+        ((throw + curl * progress) * (left * left)).clamp_length_max(FARTHEST * self.metre)
     }
 }

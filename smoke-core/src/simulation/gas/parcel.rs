@@ -59,7 +59,9 @@ impl Parcel {
     }
 
     pub fn of(node: Node, survey: &Survey) -> Self {
-        Self::new(survey.site(node), survey.anchor(node), survey.cells(node))
+        // Its ball rolls along its walls from the start, or it would jump once it has found how far they are.
+        let rest = std::array::from_fn(|axis| i8::from(survey.walled(node) >> (2 * axis) & 3 != 0));
+        Self { rest, ..Self::new(survey.site(node), survey.anchor(node), survey.cells(node)) }
     }
 
     /// In metres: how far from its anchor its ball stands. One beside a wall has no neighbour beyond that, so it moves up.

@@ -275,7 +275,7 @@ impl PuffGroup {
     fn throw(&mut self, parcels: &[Parcel], count: usize, bloom: &Bloom) {
         self.is_moving = true;
         for lane in 0..count.min(LANES) {
-            let [last, next] = bloom.throws(parcels[self.parcel[lane] as usize].position);
+            let [last, next] = bloom.throws(&parcels[self.parcel[lane] as usize]);
             for axis in 0..3 {
                 self.offset[axis][lane] += last[axis];
                 self.speed[axis][lane] += (next[axis] - last[axis]) / TICK_SECONDS;

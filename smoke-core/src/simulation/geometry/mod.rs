@@ -92,7 +92,7 @@ impl Query for &mut (dyn Query + '_) {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Geometry<'a> {
     space: Space,
-    metre: f32,
+    pub(crate) metre: f32,
     /// A world's.
     contents: Option<&'a Contents>,
     revision: Option<&'a Revision>,

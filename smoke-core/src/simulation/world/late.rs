@@ -148,7 +148,7 @@ impl World {
 
     /// Steps either the parts that stand on a gas, or the others. The gases that they release are late too.
     fn make_up_effects(&mut self, missed: &Missed, air: &Air, is_on_gas: bool) {
-        let (state, blasts) = (&mut self.state, &mut self.scratch.blasts);
+        let (state, blasts, vortices) = (&mut self.state, &mut self.scratch.blasts, &mut self.scratch.vortices);
         let (mut effects, whole) = (mem::take(&mut state.effects), Step { air: Some(air), ..missed.step.clone() });
         let mut place = state.late.lags.partition_point(|lag| matches!(lag.who, Latecomer::Gas(_)));
         while let Some(&Lag { who: who @ Latecomer::Effect(id), time, is_repeated, .. }) = state.late.lags.get(place) {
@@ -160,7 +160,11 @@ impl World {
                     state.step_parts_on_gas(playing, &mut gases, (&whole, &part), &mut asker);
                 } else {
                     let path = state.way_of(playing.entity, playing.path, missed, part.dt);
-                    playing.step(&part, path, Ticks::ZERO, &mut |it| gases.extend(state.grant(it, &mut asker, &whole)));
+                    vortices.clear();
+                    playing.list_vortices(path, part.dt, part.environment, vortices);
+                    playing.step(&Step { vortices, ..part }, path, Ticks::ZERO, &mut |it| {
+                        gases.extend(state.grant(it, &mut asker, &whole))
+                    });
                 }
                 for id in &gases[known..] {
                     let delay = state.gases.get_mut(id.0).map_or(Ticks::ZERO, |gas| gas.take_delay());

@@ -229,7 +229,7 @@ impl Ordered<'_> {
                         }
                     }
                     let lobes = match self.lobes {
-                        Some(layer) if tag.lobed > 0.0 => {
+                        Some(layer) if tag.under_lobes > 0.0 => {
                             Some((layer.tint, rays.lobes(simd, layer, corner, self.scale.recip() as usize)))
                         }
                         _ => None,
@@ -246,7 +246,8 @@ impl Ordered<'_> {
                             };
                             let (color, alpha) = match lobes {
                                 Some((tint, [shade, thicker])) => {
-                                    Lobes { shade: shade.get(simd, vector), thicker: thicker.get(simd, vector) }
+                                    let (shade, thicker) = (shade.get(simd, vector), thicker.get(simd, vector));
+                                    Lobes { shade: shade * tag.under_lobes, thicker: thicker * tag.under_lobes }
                                         .apply(tint, color, alpha)
                                 }
                                 None => (color, alpha),

@@ -17,7 +17,7 @@ vec4 smoke_composite(vec2 clip) {
     float total = 1.0 - clear.x * clear.y * exp(-totals.z);
     sums = vec4(sums.rgb * ((total + SMOKE_LEAST_HIDDEN) / (sums.a + SMOKE_LEAST_HIDDEN)), total);
 #endif
-    if (SMOKE_LOBE_TINT.x > 0.0) sums = smoke_lobed(sums, clip);
+    if (SMOKE_LOBE_TINT.x > 0.0) sums = smoke_lobed(sums, clip, 1.0);
     return min(sums, vec4(vec3(max(SMOKE_GLOW_GAIN, 1.0)), 1.0)) * smoke_beside_windows(clip);
 #endif
 }

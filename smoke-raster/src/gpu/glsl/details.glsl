@@ -1,7 +1,9 @@
 // The names of an instance's details, in the order of instances.rs.
 #define SMOKE_SPAN smoke_details[0].xy
 #define SMOKE_KIND (smoke_details[0].z + 0.5)
-#define SMOKE_LOBED (4.0 * fract(smoke_details[0].z + 0.125) - 0.5)
+#define SMOKE_LOBE_CODE (fract(smoke_details[0].z + 0.125) - 0.125)
+#define SMOKE_LOBED max(4.0 * SMOKE_LOBE_CODE, 0.0)
+#define SMOKE_UNDER_LOBES (SMOKE_LOBE_CODE > 0.00025 ? 1.0 : -10.0 * SMOKE_LOBE_CODE)
 #define SMOKE_PALETTE floor(0.5 * smoke_details[0].w + 0.25)
 #define SMOKE_IS_PIERCED (smoke_details[0].w - 2.0 * SMOKE_PALETTE > 0.5)
 #define SMOKE_SURROUNDING_HEAT smoke_details[1]

@@ -34,10 +34,10 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     if (enters >= leaves) return vec4(0.0);
     if (SMOKE_IS_3D < 0.5) {
         float offset = length(aside);
-        float radius = b.x * smoke_frayed(aside / max(offset, 1e-12), (along + dot(a.xyz, axis)) * b.w + b.z);
+        float scale = smoke_frayed(aside / max(offset, 1e-12), (along + dot(a.xyz, axis)) * b.w + b.z);
         float pixel = 2.0 * abs(SMOKE_LENS.x) / SMOKE_LAYER_SIZE.x;
-        float feather = max(SMOKE_HOLE_FEATHER * b.x, pixel);
-        return vec4(clamp((b.x - offset) / pixel + 0.5, 0.0, 1.0), smoke_smooth((radius - offset) / feather + 0.5), 0.0, 0.0);
+        float feather = (scale - SMOKE_FRAYED_CORE) * SMOKE_HOLE_FEATHER * b.x + pixel;
+        return vec4(clamp((b.x - offset) / pixel + 0.5, 0.0, 1.0), smoke_smooth((b.x - offset) / feather + 1.0), 0.0, 0.0);
     }
 
     if (b.w > 0.0) {

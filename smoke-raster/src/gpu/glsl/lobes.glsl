@@ -62,7 +62,7 @@ float smoke_thickening(float depth, float bulge) {
     float alpha = 1.0 - exp(-depth);
     float torn = mix(alpha, smoke_smooth((alpha - 0.5 + bulge) * SMOKE_RIM_EDGE + 0.5), min(4.0 * alpha, 1.0));
     float at_rim = clamp(-log(1.0 - min(torn, 0.998)) / max(depth, 1e-4), SMOKE_THINNEST, SMOKE_THICKEST);
-    return mix(at_rim, 1.0 + clamp(bulge, -SMOKE_STREAKING, SMOKE_STREAKING), smoke_smooth(0.5 * depth - 1.0));
+    return mix(at_rim, 1.0 + clamp(bulge, -SMOKE_STREAKING, SMOKE_STREAKING) * smoke_smooth(0.25 * (SMOKE_OPAQUE_DEPTH - depth)), smoke_smooth(0.5 * depth - 1.0));
 }
 
 // a: a cell of the surface. The other twelve vectors are the nodes at its corners.
@@ -99,7 +99,7 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     float shade = relief.y * SMOKE_LOBE_LIGHT - relief.x * SMOKE_CREASE_SHADE - large.z * SMOKE_DEPTH_SHADE;
     shade = shade * mix(SMOKE_HAZE_RELIEF, 1.0, shares.y) + wisps.w * mix(SMOKE_FAR_WISPS, SMOKE_CLOSE_WISPS, closeness);
     shade = clamp(shade - SMOKE_MEAN_SHADE, -SMOKE_DEEPEST_SHADE, SMOKE_DEEPEST_SHADE);
-    float thicker = smoke_thickening(light.w, wisps.w * SMOKE_RIM_WISPS - relief.x * SMOKE_RIM_LOBES) - 1.0;
+    float thicker = smoke_thickening(light.w, wisps.w * SMOKE_RIM_WISPS - relief.x * SMOKE_RIM_LOBES - SMOKE_RIM_BIAS) - 1.0;
     thicker *= mix(SMOKE_HAZE_TEARING, 1.0, shares.y * shares.y);
     return max(vec4(shade, -shade, 0.5 * thicker, -thicker), 0.0) * shares.x;
 }

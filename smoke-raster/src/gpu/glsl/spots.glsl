@@ -11,7 +11,8 @@ vec2 smoke_spot_at(vec3 offset, vec3 normal, float fading, vec4 cone, float shar
 }
 
 float smoke_spot_between(vec2 first, vec2 last) {
-    return (first.x + last.x) * (max(first.y, 0.0) + max(last.y, 0.0)) / (2.0 * (abs(first.y) + abs(last.y)) + 1e-20);
+    float inside = (max(first.y, 0.0) + max(last.y, 0.0)) / (abs(first.y) + abs(last.y) + 1e-20);
+    return (first.x + last.x) * inside * (1.0 - 0.5 * inside);
 }
 
 // Samples would show a cone as a row of discs. So the chord is split where it is nearest to the cone's axis, as the lamp

@@ -6,7 +6,7 @@ vec4 smoke_part(vec4 whole, vec2 span) {
 // A stamp's colour, with the lobes of its gas if this draw takes them.
 vec4 smoke_with_lobes(vec4 color, vec2 clip) {
 #ifdef SMOKE_DETAILED
-    if (SMOKE_LOBE_TINT.x * SMOKE_LOBED > 0.001) return smoke_lobed(color, clip);
+    if (SMOKE_LOBE_TINT.x * SMOKE_UNDER_LOBES > 0.001) return smoke_lobed(color, clip, SMOKE_UNDER_LOBES);
 #endif
     return color;
 }

@@ -99,7 +99,7 @@ fn under_a_3d_camera_the_bottom_and_then_the_top_give_the_picture_of_one_call() 
 
 /// The largest change of a pixel between two frames in a row, and between two of 16 that are put in that step. Smooth
 /// motion shrinks with the step, and a pop does not.
-fn largest_steps(steps: u32, frame: impl Fn(f32) -> Vec<u8>) -> [u8; 2] {
+pub(super) fn largest_steps(steps: u32, frame: impl Fn(f32) -> Vec<u8>) -> [u8; 2] {
     let changes = |start: f32, step: f32, steps: u32| {
         let frames: Vec<_> = (0..=steps).map(|index| frame(start + step * index as f32)).collect();
         Vec::from_iter(frames.windows(2).map(|pair| largest_difference(&pair[0], &pair[1])))

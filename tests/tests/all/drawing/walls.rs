@@ -23,8 +23,19 @@ fn random_walls_and_holes(rng: &mut Rng, look: Look, is_3d: bool) -> Walled<Ball
     Walled { smoke: Balls(look, balls), walls, holes: (0..12).map(|_| hole(rng)).collect() }
 }
 
+#[derive(Default)]
+struct Holes(Vec<Hole>);
+
+impl Sink for Holes {
+    fn take(&mut self, _: &[Ball]) {}
+
+    fn next_world(&mut self, _: Optics, holes: &[Hole]) {
+        self.0.extend(holes);
+    }
+}
+
 /// For each pixel, how far the share of the background that it shows is from what is `seen` between the ends of its
-/// ray. In 2D those are one point.
+/// ray. In 2D those are one point, and a pixel that a hole's edge runs through is a blend of both sides, so it is left out.
 pub(super) fn gaps(
     smoke: &impl Source,
     view: View,
@@ -37,7 +48,16 @@ pub(super) fn gaps(
         1.0 - f32::from(pixels[index * 4 + 3]) / 255.0
             - seen([view.near(), end].map(|depth| view.unproject(pixel, depth)))
     };
-    centers(&view).enumerate().map(gap).collect()
+    let mut holes = Holes::default();
+    smoke.visit(&mut holes);
+    let is_on_an_edge = |pixel: [f32; 2]| {
+        let is_inside = |hole: &Hole, pixels: f32| {
+            let radius = hole.radius + pixels / view.zoom_at(0.0);
+            Hole::new(hole.from, hole.to, radius.max(0.0)).stretch(view.unproject(pixel, 0.0), Vec3::ZERO).is_some()
+        };
+        !view.is_3d() && holes.0.iter().any(|hole| is_inside(hole, 0.5) && !is_inside(hole, -0.5))
+    };
+    centers(&view).enumerate().filter(|&(_, pixel)| !is_on_an_edge(pixel)).map(gap).collect()
 }
 
 /// A ray that grazes a hard edge may fall on either side of it, so one pixel in a thousand is let off.
@@ -136,5 +156,19 @@ fn worlds_in_different_looks_each_hide_what_their_own_rays_say() {
         let (classic, billow, both) = (shown(&worlds[0]), shown(&worlds[1]), shown(&worlds));
         assert!(classic.iter().zip(&billow).any(|(classic, billow)| classic.max(*billow) < 0.5));
         assert!((0..both.len()).all(|index| (both[index] - classic[index] * billow[index]).abs() < 0.015));
+    }
+}
+
+#[test]
+fn in_2d_the_edge_of_a_slanting_hole_has_no_steps() {
+    let view = View::flat(SIZE, [0.0; 2], 20.0).unwrap();
+    for look in LOOKS {
+        let holes = vec![Hole::new(Vec3::new(-9.0, -0.9, 0.0), Vec3::new(9.0, 0.9, 0.0), 0.16)];
+        let smoke =
+            Walled { smoke: Balls(look, vec![Ball::new(Layer::Sprite, Vec3::ZERO, 20.0, 0.5)]), walls: vec![], holes };
+        let pixels = picture(view, CLEAR, None, |canvas| painter_at(Resolution::Full).draw(&smoke, canvas));
+        let alpha = |x: usize, y: usize| pixels[(y * 120 + x) * 4 + 3];
+        let step = (30..60).flat_map(|y| (40..80).map(move |x| alpha(x, y).abs_diff(alpha(x + 1, y)))).max().unwrap();
+        assert!(alpha(60, 30) > 60 && alpha(60, 45) == 0 && step < alpha(60, 30) / 2, "{look:?}: {step}");
     }
 }

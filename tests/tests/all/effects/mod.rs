@@ -4,8 +4,10 @@ mod editing;
 mod extremes;
 mod files;
 mod playing;
+mod reports;
 mod rules;
 mod sub_emitters;
+mod swirls;
 
 use smoke_core::optics::{Ball, EffectLight, Sink, Source, Sprite, SpriteMaterial};
 use smoke_core::*;

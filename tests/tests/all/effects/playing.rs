@@ -300,7 +300,7 @@ fn the_molotovs_flames_stand_wherever_its_fire_runs_until_smoke_puts_it_out() {
         let mut world = with_a_ledge(space);
         let effect = world.play_at([-0.6, 2.05, 0.0], Play::new(Stock::Molotov).with_owner(7)).unwrap();
         run(&mut world, 2.5, fps);
-        let flames = Shown::by(&world).places("flame");
+        let flames = Shown::by(&world).places("blaze");
         assert!(
             world
                 .gases_at([0.6, 0.2, 0.0])
@@ -314,7 +314,7 @@ fn the_molotovs_flames_stand_wherever_its_fire_runs_until_smoke_puts_it_out() {
             events.iter().any(|it| matches!(it, Event::GasSmothered { entity: Some(7), kind, .. } if *kind == "fire"))
         );
         let shown = Shown::by(&world);
-        assert_eq!((shown.places("flame").len(), shown.lamps.len()), (0, 0), "{space:?} at {fps} fps");
+        assert_eq!((shown.places("blaze").len(), shown.lamps.len()), (0, 0), "{space:?} at {fps} fps");
         assert!(world.effect(effect).is_some(), "its scorch mark stays");
     }
 }
