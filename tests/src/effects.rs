@@ -11,6 +11,7 @@ pub fn play_at_its_best(world: &mut World, stock: Stock, at: Vec3) {
         Stock::FuelExplosion | Stock::PlasmaBlast | Stock::CelExplosion => (0.5, 0.3),
         Stock::Firework => (0.25, 1.5),
         Stock::Campfire | Stock::Rocket => (2.0, 0.6),
+        Stock::Rain => (2.5, 1.2),
         Stock::GroundFog => (0.3, 0.2),
         Stock::Flamethrower => (0.5, 1.2),
         _ => (0.7, 1.2),

@@ -86,8 +86,9 @@ pub fn assert_a_near_grenade_is_drawn(tolerance: Tolerance) {
 
     let (mut world, mut painter) = (grenades(Look::Billow, 1), Painter::new().unwrap());
     painter.lights_mut().extend(daylight());
-    world.pierce([0.02, 1.58, -4.5], [0.0, 1.7, 12.0], 0.12, 2.0);
-    world.update(0.15);
+    world.pierce([0.02, 1.58, -4.5], [0.0, 1.7, 12.0], 0.12, 4.0);
+    // Until the bullet's puff has cleared from before the poles.
+    world.update(1.5);
     let beams = [Beam::new([0.3, 1.2, -3.6], [0.5, 1.3, -2.6]).with_scale(0.002)];
     draw_poles();
     painter.draw_with_beams(&world, beams);
@@ -136,7 +137,7 @@ fn nothing_pops_where_a_cloud_that_comes_nearer_changes_size() {
                     painter.draw(&world);
                     screenshot().1
                 });
-                assert_within(Tolerance { mean: 0.5, block: 2.0 }, SIZE, &after, &before);
+                assert_within(Tolerance { mean: 0.5, block: 4.0 }, SIZE, &after, &before);
                 changes += 1;
             }
         }

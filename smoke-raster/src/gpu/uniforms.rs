@@ -53,7 +53,7 @@ macro_rules! uniforms {
 }
 
 /// The length of the whole table.
-pub(super) const ROWS: usize = 68;
+pub(super) const ROWS: usize = 59;
 
 uniforms! {
     // The camera.
@@ -98,11 +98,10 @@ uniforms! {
     49: TO_NEARNESS.zw;
     // The noise of lobes and holes. A draw takes the lobes if their tint is not zero.
     50: TO_LATTICE[3];
-    53: PHASES[9];
-    62: LOBE_TINT.xyz, PER_METRE.w;
+    53: LOBE_TINT.xyz, PER_METRE.w;
     // In clip space, the part of the picture that a pass must cover, and those that it must leave alone.
-    63: BOUNDS.xyzw;
-    64: WINDOWS[4];
+    54: BOUNDS.xyzw;
+    55: WINDOWS[4];
 }
 
 /// The values of `smoke_uniforms`.
@@ -200,10 +199,10 @@ impl Table {
         self
     }
 
-    /// For the draw that works the lobes out.
+    /// For the draw that works the lobes out. Their phases take the place of the spots, to keep within 64 vectors.
     pub fn with_surface(mut self, surface: &Surface) -> Self {
         self.set_lattice(surface.to_lattice);
-        self.set_colors(PHASES, &surface.phases.map(Rgb::from));
+        self.set_colors(SPOTS, &surface.phases.map(Rgb::from));
         self.set(PER_METRE, [surface.metre.recip()]);
         self
     }

@@ -20,12 +20,14 @@ struct Setting {
     /// Where it is played, and in metres a second how fast its entity then goes along x.
     start: Vec3,
     speed: f32,
+    /// How far the 3D camera looks down, in radians.
+    pitch: f32,
     /// Early, at its best, and late.
     moments: [f64; 3],
 }
 
 fn setting(stock: Stock) -> Setting {
-    let still = |height, moments| Setting { height, start: Vec3::ZERO, speed: 0.0, moments };
+    let still = |height, moments| Setting { height, start: Vec3::ZERO, speed: 0.0, pitch: 0.03, moments };
     match stock {
         Stock::FragGrenade => still(8.0, [0.05, 0.16, 0.9]),
         Stock::Flashbang => still(7.0, [0.06, 0.3, 0.9]),
@@ -38,8 +40,8 @@ fn setting(stock: Stock) -> Setting {
         Stock::Campfire => still(2.6, [0.3, 1.0, 2.0]),
         Stock::Rocket => Setting { start: Vec3::new(-9.0, 3.0, 0.0), speed: 20.0, ..still(8.0, [0.4, 0.62, 1.4]) },
         Stock::TyreSmoke => Setting { start: Vec3::new(-3.0, 0.0, 0.0), speed: 3.0, ..still(6.0, [0.6, 1.8, 3.0]) },
-        Stock::Firework => still(24.0, [0.9, 1.8, 2.5]),
-        Stock::Vortex => still(9.0, [0.6, 3.0, 7.55]),
+        Stock::Firework => still(24.0, [1.25, 1.8, 2.5]),
+        Stock::Vortex => Setting { pitch: 0.5, ..still(8.0, [0.6, 3.0, 7.55]) },
         Stock::GroundFog => still(7.0, [0.1, 3.0, 8.0]),
         Stock::CelExplosion => still(9.0, [0.08, 0.35, 0.9]),
         Stock::Rain => still(3.5, [0.2, 1.0, 2.0]),
@@ -71,15 +73,15 @@ pub fn picture(stock: Stock) -> Result<Vec<u8>> {
 }
 
 fn in_3d(stock: Stock, seconds: f64, is_night: bool) -> Result<Vec<u8>> {
-    let Setting { height, start, speed, .. } = setting(stock);
+    let Setting { height, start, speed, pitch, .. } = setting(stock);
     let distance = 0.5 * height / (0.5 * FIELD_OF_VIEW).tan();
     let light = if is_night {
-        json!({ "kind": "ambient", "intensity": 0.03, "color": "#a8c0ff" })
+        json!({ "kind": "ambient", "intensity": 0.06, "color": "#a8c0ff" })
     } else {
         json!({ "kind": "ambient", "intensity": 0.4, "color": "#cfdcff" })
     };
-    let camera = json!({ "lookAt": [0.0, 0.35 * height, 0.0], "yaw": std::f32::consts::PI, "pitch": 0.03, "distance": distance, "fov": FIELD_OF_VIEW });
-    let sun = json!({ "kind": "sun", "intensity": if is_night { 0.0 } else { 1.0 }, "direction": [0.7, -0.6, -0.4] });
+    let camera = json!({ "lookAt": [0.0, 0.35 * height, 0.0], "yaw": std::f32::consts::PI, "pitch": pitch, "distance": distance, "fov": FIELD_OF_VIEW });
+    let sun = json!({ "kind": "sun", "intensity": if is_night { 0.06 } else { 1.0 }, "direction": [0.7, -0.6, -0.4] });
     let scene = json!({
         "Director": { "components": { "Smoke": { "look": "billow" }, "Camera": camera, "Light": light } },
         "Sun": { "components": { "Light": sun, "Level": { "tiles": ["."] } } },
@@ -100,7 +102,7 @@ fn in_3d(stock: Stock, seconds: f64, is_night: bool) -> Result<Vec<u8>> {
 
 const FRAMES: u32 = 60;
 
-/// From the side in the classic look, or with a size of pixels from above in the billow look.
+/// From the side in a world with the default look, or with a size of pixels from above in the billow look.
 fn in_2d(stock: Stock, seconds: f64, pixel: Option<f32>) -> Result<Vec<u8>> {
     let Setting { height, start, speed, .. } = setting(stock);
     let (metre, is_from_above) = (PANEL[1] as f32 / height, pixel.is_some() && stock != Stock::Firework);

@@ -27,7 +27,7 @@ pub fn pictures() -> impl Iterator<Item = Result<Picture>> {
         Stock::ALL.iter().map(|&it| Ok(Picture { name: it.name(), size: library::SIZE, rgba: library::picture(it)? }));
     library
         .chain(effects)
-        .chain(gas::SHOTS.iter().map(|it| Ok(Picture { name: it.name, size: gas::SIZE, rgba: (it.draw)()? })))
+        .chain(gas::SHOTS.iter().map(|it| Ok(Picture { name: it.name, size: it.size, rgba: (it.draw)()? })))
 }
 
 /// The page, in Markdown.
@@ -42,7 +42,7 @@ pub fn page() -> String {
     let library = Stock::ALL.iter().map(|&it| format!("\n`{};`\n\n{}\n", library::code(it), image(it.name())));
     let head = "# Gallery\n\n`cargo xtask gallery` remakes this page and its pictures.\n\n## The library of effects\n\n\
         From the left, a picture shows an [effect](effects.md) in 3D at three moments, and then at the second of them by night,\n\
-        in 2D from the side in the classic look, and from above as pixel art.\n";
+        in 2D from the side, and from above as pixel art.\n";
     let presets = "\n## Bursts, screens and presets\n\n\
         Each is one line, with its default settings. From the left, a picture shows it in 2D in the classic and \
         billow looks,\nand then in 3D.\n\n| code | picture |\n| --- | --- |\n";

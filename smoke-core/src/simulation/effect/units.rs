@@ -2,7 +2,9 @@
 
 use super::{HoleSettings, LightSettings, RingSettings, VortexSettings};
 use crate::simulation::gas::AREA_PER_VOLUME;
-use crate::{BlastSettings, BurstSettings, Direction, EmitterSettings, Environment, GasSettings, Vec3, WorldRecipe};
+use crate::{
+    BlastSettings, BurstSettings, Direction, EmitterSettings, Environment, GasSettings, Shape, Vec3, WorldRecipe,
+};
 
 /// The units of one world, for an effect of one size.
 pub(super) struct Units {
@@ -56,7 +58,19 @@ impl Units {
         self.metre * self.metre * if self.environment.space.is_2d() { AREA_PER_VOLUME } else { self.metre }
     }
 
+    /// The share of a box of flat smoke that is kept. From the side all of its depth would lie in the picture, as a solid bank.
+    fn slice_of(&self, it: &EmitterSettings) -> f32 {
+        let is_from_the_side = self.environment.space.is_2d() && !self.environment.recipe.top_down;
+        match (it.shape, it.emit_size, it.max_size) {
+            (Some(Shape::Box), Some(size), Some(width)) if is_from_the_side && it.flatness > Some(0.0) => {
+                (0.5 * width / size.x.abs()).min(1.0)
+            }
+            _ => 1.0,
+        }
+    }
+
     pub fn emitter(&self, mut it: EmitterSettings) -> EmitterSettings {
+        it.emit_rate = it.emit_rate.map(|rate| rate * f64::from(self.slice_of(&it)));
         scale!(it.[emit_radius, min_size, max_size, rise, min_speed, max_speed, turbulence, turbulence_size, pull, orbit] * self.metre);
         scale!(it.[emit_per_unit] * self.metre.recip());
         (it.emit_size, it.offset) = (self.own_length(it.emit_size), self.own_length(it.offset));

@@ -1,3 +1,6 @@
+// This draw has no spots, and their rows hold the phases.
+#define SMOKE_PHASES(index) SMOKE_SPOTS(index)
+
 // billow/lobes.rs says how it works.
 
 // How far out of its lobe a place on a lattice is: from -0.15 at the lobe's centre to about 0.15 in a crease.

@@ -180,3 +180,12 @@ fn in_2d_thin_gas_has_no_seams_that_run_out_from_a_pillars_corners() {
     let largest = in_the_open.flat_map(step).max().unwrap();
     assert!(at(&pixels, [94.0, 64.0])[0] > 60 && largest < 32, "{largest}");
 }
+
+#[test]
+fn from_the_side_ground_fog_is_a_low_veil_and_no_solid_bank() {
+    let mut world = World::new(Space::YUp);
+    world.play_at([0.0; 2], Stock::GroundFog).unwrap();
+    world.update(1.0);
+    let hidden_at = |y: f32| (-8..=8_i8).map(|x| hidden_above(&world, [x.into(), y])).sum::<f32>() / 17.0;
+    assert!((0.25..0.85).contains(&hidden_at(0.3)) && hidden_at(2.0) == 0.0, "{}", hidden_at(0.3));
+}
