@@ -109,7 +109,7 @@ shared_constants! {
     SMALL_HEIGHT = 6.0;
     WISP_HEIGHT = 0.07;
     /// One over the metres in which a lobe becomes opaque.
-    LOBE_EDGE = 2.3;
+    LOBE_EDGE = 1.8;
     /// What the relief of the three smaller lattices counts for, beside the largest's.
     LARGE_RELIEF = 0.75;
     SMALL_RELIEF = 0.36;
@@ -118,9 +118,10 @@ shared_constants! {
     LOBE_LIGHT = 1.5;
     CREASE_SHADE = 0.35;
     DEPTH_SHADE = 0.075;
-    /// What is taken off all shade, since most of what is seen bulges. And the most that is left either way.
-    MEAN_SHADE = 0.02;
-    DEEPEST_SHADE = 0.5;
+    /// What is taken off all shade, since most of what is seen bulges. And the most that is left of darkening and of lightening.
+    MEAN_SHADE = 0.035;
+    DEEPEST_SHADE = 0.42;
+    LIGHTEST_SHADE = 0.3;
     /// The share of that shade which the thinnest gas has.
     HAZE_RELIEF = 0.2;
     /// The share of a thick gas's ragged rim that the thinnest has, which is all rim.
@@ -133,8 +134,8 @@ shared_constants! {
     PIXELS_PER_WAVE = 4.0;
     /// How far lobes and wisps move a gas's rim, in opacity, and how much they harden it.
     RIM_LOBES = 2.2;
-    RIM_WISPS = 0.1;
-    RIM_EDGE = 1.5;
+    RIM_WISPS = 0.075;
+    RIM_EDGE = 1.25;
     /// How far the rim is drawn in, since most of what is seen bulges. It then hides as much as sight says.
     RIM_BIAS = 0.09;
     /// The least and the most that multiply an optical depth at the rim, and how far from 1 that gets elsewhere.
@@ -147,22 +148,24 @@ shared_constants! {
     MOST_CLEARING = 3.0;
 
     /// A billow's hole: the share of its radius by which its wall comes and goes, and how many radii it reaches at most.
-    FRAYING = 0.11;
+    FRAYING = 0.135;
     /// What the finer of its two octaves counts for.
-    FINE_FRAYING = 0.35;
+    FINE_FRAYING = 0.32;
     FRAYED_REACH = 2.0;
     /// The least that its wall comes in to, and how much darker a billow is that it has all but cleared.
-    FRAYED_CORE = 0.7;
-    TUNNEL_SHADE = 0.32;
+    FRAYED_CORE = 0.64;
+    TUNNEL_SHADE = 0.22;
     /// Under a 3D camera its smoke begins at this share of the way to its wall, which makes up for that by being further out.
     SOFT_WALL = 0.64;
     SOFT_WIDENING = 1.42;
     /// The share of its smoke that is left at that wall.
     SOFT_SMOKE = 0.95;
     /// In turns: how far its wall is twisted by each wave along it.
-    RIFLING = 0.3;
-    /// Under a 2D camera it is clear over its whole width. Beyond that its edge is soft for this many times its fraying.
-    HOLE_FEATHER = 1.6;
+    RIFLING = 0.24;
+    /// Under a 2D camera it is clear over its whole width. Its fraying bites this many times as far into the smoke beyond,
+    /// which then thickens over a share of its radius.
+    HOLE_BITES = 1.5;
+    HOLE_FEATHER = 0.45;
 
     /// Tones: how far the roundness of a stamp and its relief lighten it.
     CEL_DOME = 0.8;

@@ -5,12 +5,14 @@ use glam::Vec3;
 use smoke_core::__private::simd::out_of_line;
 use smoke_core::optics::Hole;
 
-use super::lanes::{Channel, Floats, LANES, SIDE, VECTORS, Vectors, dot, smooth, splat, splat3, unit};
+use super::lanes::{Channel, Floats, LANES, SIDE, VECTORS, Vectors, dot, splat, splat3, unit};
 use super::noise::{placed, stepped, transformed, turned, waves};
 use super::rays::{middle_rays, rays_at, tile_slack};
 use super::strip::BANDS;
 use crate::View;
-use crate::constants::{FINE_FRAYING, FRAYED_CORE, FRAYED_REACH, FRAYING, HOLE_FEATHER, RIFLING, SOFT_WIDENING};
+use crate::constants::{
+    FINE_FRAYING, FRAYED_CORE, FRAYED_REACH, FRAYING, HOLE_BITES, HOLE_FEATHER, RIFLING, SOFT_WIDENING,
+};
 use crate::frame::{Fraying, ViewHoles};
 
 /// A ray keeps this many separate stretches: its longest.
@@ -114,8 +116,9 @@ impl StripHoles {
                 (along + hole.from.dot(axis)) * fraying.per_unit + fraying.phase,
                 holes,
             );
-            let feather = (scale - FRAYED_CORE) * (HOLE_FEATHER * hole.radius) + per_pixel.recip();
-            let soft = smooth((hole.radius - aside.abs()) / feather + 1.0);
+            let wall = ((scale - 1.0).max(0.0) * HOLE_BITES + 1.0) * hole.radius;
+            let kept = unit((aside.abs() - wall) * (HOLE_FEATHER * hole.radius + per_pixel.recip()).recip());
+            let soft = 1.0 - kept * kept;
             covers[0].add(vector, is_beside.select(round, zero));
             covers[1].add(vector, is_beside.select(soft, zero));
         }

@@ -27,7 +27,7 @@ const GROUND_LEAD: f32 = 0.03;
 /// Seen from the side in 2D, what lies on the ground has this share of its height.
 const EDGE_ON: f32 = 0.09;
 /// Light under gas becomes a glow that is this share as bright. It is no wider, since its cuts hold no further.
-const GLOW_SHARE: f32 = 0.5;
+const GLOW_SHARE: f32 = 0.7;
 
 #[derive(Debug, Default)]
 pub(super) struct Sprites {

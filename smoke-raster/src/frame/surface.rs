@@ -51,6 +51,9 @@ const FIRM: f32 = 1.2;
 const STEEP: [f32; 2] = [1.1, 0.075];
 /// The share of its own relief that the thinnest gas gives up, which has no surface to speak of.
 const HAZE_SHARE: f32 = 0.2;
+/// How much deeper the shade is under lamps by night, and the shares of direct light between which it becomes so.
+const HARSH: f32 = 0.6;
+const HARSH_FROM: [f32; 2] = [0.55, 0.85];
 /// How far light from all sides counts as coming from above.
 const SKY: f32 = 0.75;
 
@@ -117,7 +120,7 @@ pub(crate) struct Surface {
     pub to_lattice: Mat3,
     pub metre: f32,
     pub phases: [Vec3; OCTAVES],
-    /// How much of the lobes' shade each channel takes. Shade leaves the sky's light, and takes the sun's.
+    /// How much of the lobes' shade each channel takes.
     pub tint: Vec3,
     /// Block by block.
     nodes: Vec<[Node; LANES]>,
@@ -151,9 +154,6 @@ impl Surface {
         if self.splats.is_empty() {
             return false;
         }
-        let (sun, sky) = sources.lighting.map_or_else(Default::default, |it| (it.sun(), it.ambient()));
-        let sunny = (sun + 0.1) / (sun + sky + 0.2);
-        self.tint = sunny * (3.0 / sunny.element_sum());
 
         self.columns = self.size[0] / BLOCK + 1;
         let blocks = self.columns * (self.size[1] / BLOCK + 1);
@@ -206,6 +206,7 @@ impl Surface {
         self.phases = lobes::phases(origin / f64::from(metre), first.body.seconds);
 
         let (up, unlit) = (lobes::on_lattice(Vec3::Y), self.to_lattice * style.billow.light.extend(0.0));
+        let (mut direct_sum, mut ambient_sum) = (Vec3::ZERO, Vec3::ZERO);
         let cells_at_one = BALL * metre * view.zoom_at(1.0) / self.cell_side();
         for GasStamps { stamps, body, .. } in lobed() {
             let moved = lobes::on_lattice((first.body.moved - body.moved).as_vec3());
@@ -222,8 +223,11 @@ impl Surface {
                     continue;
                 }
                 tag.under_lobes = 1.0;
+                let weight = (-behind / FALLOFF).exp() * ball.optical_depth.min(1.0) * tag.lobed;
                 let light = lighting.map_or(unlit, |lighting| {
                     let light = lighting.ball(tag.ball as usize);
+                    (direct_sum, ambient_sum) =
+                        (direct_sum + light.direct * weight, ambient_sum + light.ambient * weight);
                     let direct = light.direct.element_sum();
                     let share = direct / (direct + 0.6 * light.ambient.element_sum() + 1e-6);
                     (up * SKY).lerp(lobes::on_lattice(light.direction), share)
@@ -231,7 +235,7 @@ impl Surface {
                 let swelling = self.to_lattice * (stamp.center - source) * (body.size.recip() - 1.0);
                 self.splats.push(Splat {
                     ball,
-                    weight: HEAVIEST * (-behind / FALLOFF).exp() * ball.optical_depth.min(1.0) * tag.lobed,
+                    weight: HEAVIEST * weight,
                     light,
                     share: tag.lobed,
                     firmness,
@@ -239,6 +243,7 @@ impl Surface {
                 });
             }
         }
+        self.tint = tint(direct_sum, ambient_sum);
         group.variety.is_mixed |= !self.splats.is_empty();
     }
 
@@ -417,6 +422,14 @@ fn add<S: Simd>(sums: &mut Column, values: Floats<S>) {
 #[inline]
 fn distance(point: Vec3, view: &View) -> f32 {
     if view.is_perspective() { point.length() } else { point.z }
+}
+
+/// Shade takes the direct light and leaves the ambient. So it has the colour of the one, and is deeper without the other.
+fn tint(direct: Vec3, ambient: Vec3) -> Vec3 {
+    let all = direct + ambient;
+    let some = 0.05 * all.element_sum() + f32::MIN_POSITIVE;
+    let (taken, harshness) = ((direct + some) / (all + 2.0 * some), direct.element_sum() / (all.element_sum() + some));
+    taken * (3.0 / taken.element_sum()) * (1.0 + HARSH * rise(HARSH_FROM, harshness))
 }
 
 /// Through the middle of a billow, as its age has eroded it.

@@ -274,11 +274,6 @@ impl Lighting {
         (light.ambient + FLAT_SHARE * (light.direct + spots.sum::<Vec3>())).max(Vec3::ZERO)
     }
 
-    /// The light from all sides, where no smoke shades it.
-    pub fn ambient(&self) -> Vec3 {
-        self.ambient
-    }
-
     /// The colour of the brightest sun.
     pub fn sun(&self) -> Vec3 {
         self.sun

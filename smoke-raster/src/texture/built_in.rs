@@ -165,8 +165,8 @@ fn petal(point: Vec2, cell: u32) -> Vec4 {
     let along = 0.5 * (point.x + 1.0);
     let girth = 0.05 + 1.25 * along.powf(0.8) * (1.0 - along).powf(0.9);
     let grain = noise(Vec2::new(point.x * 2.2, 2.5 * point.y / (0.25 + along)), 11 + cell);
-    let heat = (1.0 - point.y.abs() / girth) * (1.25 - 0.75 * along) + 1.1 * grain * along.sqrt();
-    fire(heat).extend(step(0.0, 0.5, heat) * step(1.0, 0.8, point.x) * step(-1.0, -0.92, point.x))
+    let heat = (1.0 - point.y.abs() / girth) * (1.6 - 1.5 * along) + 1.1 * grain * along.sqrt();
+    fire(heat + 0.15).extend(step(0.0, 0.8, heat) * step(1.0, 0.8, point.x) * step(-1.0, -0.92, point.x))
 }
 
 /// A tongue that rises, sways and tears, and is gone by its last cell.
@@ -194,6 +194,7 @@ fn blaze(point: Vec2, cell: u32) -> Vec4 {
     let tongues = rising(Vec2::new(aside * 3.4, point.y * 1.15), 33);
     let body = 1.1 - 1.35 * height - (1.3 + 1.6 * height) * aside * aside;
     let heat = body + 1.35 * tongues * step(1.15, 0.6, height);
-    let frame = step(0.0, 0.26, height + 0.2 * tongues) * step(1.0, 0.82, point.abs().max_element());
-    fire(0.12 + heat).extend(step(0.0, 0.35, heat) * frame)
+    let frame =
+        step(0.0, 0.3, height + 0.3 * tongues - 0.35 * aside * aside) * step(1.0, 0.82, point.abs().max_element());
+    fire(0.12 + heat).extend(step(0.0, 0.55, heat) * frame)
 }

@@ -1,4 +1,4 @@
-//! The puffs that a bullet knocks out of a held gas, where it goes in and where it leaves. They take no gas with them.
+//! The puffs that a bullet drags out of a held gas where it leaves. They take no gas with them.
 
 use fearless_simd::prelude::*;
 use glam::Vec3;
@@ -17,13 +17,13 @@ use crate::{Environment, Look};
 
 /// How long a puff lasts, unless its hole closes sooner.
 const SECONDS: f32 = 1.4;
-/// In metres, for each puff: how far past the last ball it is dragged, or before the first it splashes back, and its radius.
-const PUFFS: [(f32, f32); 5] = [(1.8, 1.3), (2.5, 1.15), (3.1, 1.05), (3.7, 1.15), (-1.7, 1.0)];
+/// In metres, for each puff: how far past the last ball it is dragged, and its radius.
+const PUFFS: [(f32, f32); 5] = [(1.5, 1.5), (2.1, 1.3), (2.7, 1.1), (3.2, 0.9), (3.7, 0.75)];
 /// In metres: how far from the hole a puff strays, and a ball may be to count as hit.
 const STRAY: f32 = 0.35;
 const NEAR: f32 = 1.0;
 /// In metres: no puff reaches further from a ball's centre.
-pub(super) const FARTHEST: f32 = NEAR + 3.7 + 2.0 * STRAY + 1.15;
+pub(super) const FARTHEST: f32 = NEAR + 3.7 + 2.0 * STRAY + 0.75;
 /// The cubic metres of gas that a puff looks like, for each square metre of its radius.
 const VOLUME: f32 = 1.0;
 
@@ -47,13 +47,13 @@ impl Gas {
         for hole in self.spouting(trim, environment).filter(is_near) {
             let (length, way) = (hole.from.distance(hole.to), (hole.to - hole.from).normalize_or_zero());
             let crossing = dispatch!(trim.simd, simd => crossing(simd, puffs, self.phase(), hole.from, way, metre));
-            let Some(([enters, leaves], firmness)) = crossing else { continue };
+            let Some((leaves, firmness)) = crossing else { continue };
             let life = hole.age / SECONDS.min(hole.seconds);
             let (flown, left) = (1.0 - (1.0 - life).powi(3), 1.0 - life);
             let key = way.to_array().iter().fold(self.key, |key, part| join(key, (part * 512.0) as i64 as u64));
             for (number, (beyond, radius)) in (0..).zip(PUFFS) {
                 let mut rng = Rng::new(key, number);
-                let along = if beyond > 0.0 { leaves } else { enters } + beyond * (0.3 + 0.7 * flown) * metre;
+                let along = leaves + beyond * (0.3 + 0.7 * flown) * metre;
                 // One that would be past the end of the hole has met a wall, or is behind the gun.
                 let room = ease(along.min(length - along) / metre);
                 let on_axis = hole.from + way * along;
@@ -91,11 +91,10 @@ impl Gas {
     }
 }
 
-/// How far along a line its first and last balls are, and from 0 to 1 how firmly it hits any.
+/// How far along a line its last ball is, and from 0 to 1 how firmly it hits any.
 #[inline(always)]
-fn crossing<S: Simd>(simd: S, puffs: &Puffs, phase: f32, from: Vec3, way: Vec3, metre: f32) -> Option<([f32; 2], f32)> {
-    let (endless, zero) = (Floats::splat(simd, f32::MAX), Floats::splat(simd, 0.0));
-    let (mut first, mut last, mut firmest) = (endless, -endless, zero);
+fn crossing<S: Simd>(simd: S, puffs: &Puffs, phase: f32, from: Vec3, way: Vec3, metre: f32) -> Option<(f32, f32)> {
+    let (mut last, mut firmest) = (Floats::splat(simd, f32::MIN), Floats::splat(simd, 0.0));
     for group in &puffs.groups {
         let [x, y, z] = load_vectors(simd, &group.hulls.center);
         let steps = load_vectors(simd, &group.step);
@@ -105,12 +104,11 @@ fn crossing<S: Simd>(simd: S, puffs: &Puffs, phase: f32, from: Vec3, way: Vec3, 
         let shown = load(simd, &group.shown[0]) * (1.0 - phase) + load(simd, &group.shown[1]) * phase;
         let firmness = nearness.min(1.0) * shown.min(1.0);
         let is_hit = firmness.simd_gt(0.0) & mask(simd, group.lanes);
-        // A ball that is only grazed counts as deeper in the gas, so that the ends move smoothly as it grows.
+        // A ball that is only grazed counts as deeper in the gas, so that the end moves smoothly as it grows.
         let doubt = (1.0 - firmness) * (1.0 - firmness) * (2.0 * metre);
-        first = is_hit.select(first.min(along + doubt), first);
         last = is_hit.select(last.max(along - doubt), last);
         firmest = is_hit.select(firmest.max(firmness), firmest);
     }
     let firmness = firmest.reduce_max();
-    (firmness > 0.0).then(|| ([first.reduce_min(), last.reduce_max()], ease(2.0 * firmness)))
+    (firmness > 0.0).then(|| (last.reduce_max(), ease(2.0 * firmness)))
 }

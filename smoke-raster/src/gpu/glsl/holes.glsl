@@ -36,8 +36,9 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
         float offset = length(aside);
         float scale = smoke_frayed(aside / max(offset, 1e-12), (along + dot(a.xyz, axis)) * b.w + b.z);
         float pixel = 2.0 * abs(SMOKE_LENS.x) / SMOKE_LAYER_SIZE.x;
-        float feather = (scale - SMOKE_FRAYED_CORE) * SMOKE_HOLE_FEATHER * b.x + pixel;
-        return vec4(clamp((b.x - offset) / pixel + 0.5, 0.0, 1.0), smoke_smooth((b.x - offset) / feather + 1.0), 0.0, 0.0);
+        float wall = b.x * (1.0 + max(scale - 1.0, 0.0) * SMOKE_HOLE_BITES);
+        float kept = clamp((offset - wall) / (SMOKE_HOLE_FEATHER * b.x + pixel), 0.0, 1.0);
+        return vec4(clamp((b.x - offset) / pixel + 0.5, 0.0, 1.0), 1.0 - kept * kept, 0.0, 0.0);
     }
 
     if (b.w > 0.0) {
