@@ -38,8 +38,9 @@ fn turned(point: DVec3) -> DVec3 {
 }
 
 /// A direction of the world in the first lattice's axes.
+#[inline]
 pub(crate) fn on_lattice(direction: Vec3) -> Vec3 {
-    turned(direction.as_dvec3()).as_vec3()
+    (direction * TURN_SAME + direction.yzx() * TURN_NEXT + direction.zxy() * TURN_LAST) * Vec3::new(1.0, 1.0, -1.0)
 }
 
 /// From view space to the first lattice's axes.

@@ -42,11 +42,12 @@ pub(super) fn of_tile<S: Simd>(
 
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn at<S: Simd>(surface: &Surface, mut node: [Floats<S>; 12], [x, y]: [Floats<S>; 2], is_perspective: bool) -> Lobes<S> {
-    let (simd, depth, per_known) = (x.simd, node[7], 1.0 / node[11].max(1e-4));
+    // The share keeps its weight, so that lobes fade where the gas ends and other smoke goes on.
+    let (simd, depth, share, per_known) = (x.simd, node[7], node[8], 1.0 / node[11].max(1e-4));
     for value in &mut node {
         *value *= per_known;
     }
-    let [shift_x, shift_y, shift_z, metres, light_x, light_y, light_z, _, share, firmness, footprint, _] = node;
+    let [shift_x, shift_y, shift_z, metres, light_x, light_y, light_z, _, _, firmness, footprint, _] = node;
     let (light, per_footprint) = ([light_x, light_y, light_z], 1.0 / footprint.max(1e-6));
     let (leans, one, phases) = (f32::from(is_perspective), splat(simd, 1.0), &surface.phases);
 

@@ -67,6 +67,10 @@ const KNOWN: f32 = 0.5;
 /// - How much of the lobes shows, how firm they are, the metres that a pixel covers, and its weight.
 pub(crate) type Node = [Vec4; 3];
 
+/// For each of a block's nodes: its first vector with no weight, and the weight.
+type Places = [(Vec4, f32); LANES];
+const NOWHERE: Places = [(Vec4::ZERO, 0.0); LANES];
+
 /// The sums of a block's nodes, each but the last three weighted by nearness.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
@@ -124,6 +128,7 @@ pub(crate) struct Surface {
     pub tint: Vec3,
     /// Block by block.
     nodes: Vec<[Node; LANES]>,
+    places: Vec<Places>,
     columns: usize,
     is_reached: Vec<bool>,
     sums: Vec<Sums>,
@@ -162,6 +167,7 @@ impl Surface {
         self.sums.resize(blocks, Sums::default());
         self.rays.resize(blocks, Rays::default());
         self.nodes.resize(blocks, Default::default());
+        self.places.resize(blocks, NOWHERE);
         dispatch!(SimdLevel::new(), simd => {
             self.add_gases(simd, view);
             self.add_others(simd, group, sources.quads, view);
@@ -256,13 +262,14 @@ impl Surface {
     }
 
     /// The columns and the rows of the blocks that a ball may reach.
-    #[inline]
+    #[inline(always)]
     fn blocks_under(&self, ball: &Ball, view: &View) -> [Range<usize>; 2] {
-        let [low, high] = view.bounds(ball.center, ball.radius).map(|corner| corner / self.cell_side());
-        [0, 1].map(|axis| {
-            let block = |node: f32| (node as usize).min(self.size[axis]) / BLOCK;
-            block(low[axis] + 1.0)..block(high[axis]) + 1
-        })
+        let ([low, high], most) =
+            (view.bounds(ball.center, ball.radius), Vec2::from(self.size.map(|side| side as i32 as f32)));
+        let nodes = Vec4::from((low, high)) * self.cell_side().recip() + Vec4::new(1.0, 1.0, 0.0, 0.0);
+        let blocks =
+            nodes.max(Vec4::ZERO).min(Vec4::from((most, most))).as_ivec4().to_array().map(|node| node as usize / BLOCK);
+        [blocks[0]..blocks[2] + 1, blocks[1]..blocks[3] + 1]
     }
 
     #[inline(always)]
@@ -344,16 +351,17 @@ impl Surface {
                 metres = (metres + (metres * metres + 4.0 * NEAREST * NEAREST).sqrt()) * 0.5;
                 footprint = metres * pixel;
             }
-            let per_weight = per_weight * known;
             let ([x, y, z], [across, up, along]) = (load_vectors(simd, &sums.shift), load_vectors(simd, &sums.light));
+            let places = rows([x * per_weight, y * per_weight, z * per_weight, metres]);
+            let per_weight = per_weight * known;
             let share = load(simd, &sums.share) * per_weight * (1.0 - saturation(load(simd, &sums.veil)));
             let vectors = [
-                rows([x * per_weight, y * per_weight, z * per_weight, metres * known]),
                 rows([across * per_weight, up * per_weight, along * per_weight, load(simd, &sums.optical_depth)]),
                 rows([share, load(simd, &sums.firmness) * per_weight, footprint * known, known]),
             ];
             for (lane, node) in self.nodes[block].iter_mut().enumerate() {
-                *node = [vectors[0][lane].into(), vectors[1][lane].into(), vectors[2][lane].into()];
+                let [place, light, last] = [places[lane], vectors[0][lane], vectors[1][lane]].map(Vec4::from);
+                (*node, self.places[block][lane]) = ([place * last.w, light, last], (place, last.w));
             }
             let first = Vec2::new((block % self.columns) as f32, (block / self.columns) as f32) * BLOCK as f32;
             self.bounds = self.bounds.union(Rect::new([(first - 1.0) * side, (first + BLOCK as f32) * side]));
@@ -362,25 +370,17 @@ impl Surface {
     }
 
     fn blur_slopes(&mut self) {
+        let per_cell = (self.cell as f32).recip();
         for block in (0..self.nodes.len()).filter(|&block| self.is_reached[block]) {
-            // How far away the gas is at a node, and the node's weight.
-            let at = |block: usize, lane: usize| match self.is_reached.get(block) {
-                Some(true) => (
-                    self.nodes[block][lane][0].w / self.nodes[block][lane][2].w.max(1e-6),
-                    self.nodes[block][lane][2].w,
-                ),
-                _ => (0.0, 0.0),
-            };
-            let rises: [f32; LANES] = std::array::from_fn(|lane| {
-                let (last_column, last_row) = (lane % BLOCK == BLOCK - 1, lane >= LANES - BLOCK);
-                let right = if last_column { at(block + 1, lane + 1 - BLOCK) } else { at(block, lane + 1) };
-                let below = if last_row { at(block + self.columns, lane % BLOCK) } else { at(block, lane + BLOCK) };
-                let (here, known) = at(block, lane);
-                Vec2::from([right, below].map(|(next, weight)| (next - here) * weight * known)).length()
-            });
-            for ([_, _, last], rise) in self.nodes[block].iter_mut().zip(rises) {
-                let slope = rise / (last.z * self.cell as f32).max(1e-6);
-                last.z = last.z.max(last.w * STEEP[1] * (slope - STEEP[0]));
+            let places =
+                |block: usize| self.is_reached.get(block).filter(|&&it| it).map_or(&NOWHERE, |_| &self.places[block]);
+            let (own, right, below) = (places(block), places(block + 1), places(block + self.columns));
+            for (lane, [_, _, last]) in self.nodes[block].iter_mut().enumerate() {
+                let right = if lane % BLOCK == BLOCK - 1 { right[lane + 1 - BLOCK] } else { own[lane + 1] };
+                let below = if lane >= LANES - BLOCK { below[lane % BLOCK] } else { own[lane + BLOCK] };
+                let [across, down] = [right, below].map(|(place, known)| (place - own[lane].0) * known);
+                let rise = (across * across + down * down).element_sum().sqrt() * last.w;
+                last.z = last.z.max(last.w * STEEP[1] * (rise * per_cell / last.z.max(1e-6) - STEEP[0]));
             }
         }
     }

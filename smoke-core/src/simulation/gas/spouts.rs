@@ -7,7 +7,7 @@ use super::Gas;
 use super::puffs::Puffs;
 use super::thickness::Thickness;
 use crate::optics::{BILLOW_VARIANTS, Ball, BallColumns, Hole, Layer};
-use crate::simulation::geometry::{Aabb, Hull, HullColumns};
+use crate::simulation::geometry::{Aabb, Berth, Hull, HullColumns};
 use crate::simulation::lanes::{Floats, dot, load, load_vectors, mask, splat_vector};
 use crate::simulation::particles::random::{Rng, join};
 use crate::simulation::particles::{CutBalls, Trim};
@@ -16,22 +16,26 @@ use crate::simulation::simd::dispatch;
 use crate::{Environment, Look};
 
 /// How long a puff lasts, unless its hole closes sooner.
-const SECONDS: f32 = 1.4;
+const SECONDS: f32 = 1.0;
 /// In metres, for each puff: how far past the last ball it is dragged, and its radius.
-const PUFFS: [(f32, f32); 5] = [(1.5, 1.5), (2.1, 1.3), (2.7, 1.1), (3.2, 0.9), (3.7, 0.75)];
+const PUFFS: [(f32, f32); 3] = [(1.7, 1.5), (2.6, 1.2), (3.4, 0.95)];
 /// In metres: how far from the hole a puff strays, and a ball may be to count as hit.
-const STRAY: f32 = 0.35;
+const STRAY: f32 = 0.25;
 const NEAR: f32 = 1.0;
 /// In metres: no puff reaches further from a ball's centre.
-pub(super) const FARTHEST: f32 = NEAR + 3.7 + 2.0 * STRAY + 0.75;
+pub(super) const FARTHEST: f32 = NEAR + 3.4 + 2.0 * STRAY + 0.95;
 /// The cubic metres of gas that a puff looks like, for each square metre of its radius.
-const VOLUME: f32 = 1.0;
+const VOLUME: f32 = 1.3;
+/// In metres: a puff is cut by the hull of the nearest of some points this far apart along its hole, which are kept.
+const BERTHS_APART: f32 = 0.5;
 
 impl Gas {
-    /// The holes that are young enough to have puffs.
+    /// The holes near it that are young enough to have puffs.
     pub(super) fn spouting<'a>(&self, trim: &Trim<'a>, environment: &Environment) -> impl Iterator<Item = &'a Hole> {
         let spouts = !self.recipe.loose && self.look(environment) == Look::Billow;
-        if spouts { trim.holes } else { &[] }.iter().filter(|hole| hole.age > 0.0 && hole.age < SECONDS)
+        let near = self.cloud.bounds.grown(NEAR * environment.metre());
+        let young = if spouts { trim.holes } else { &[] }.iter().filter(|hole| hole.age > 0.0 && hole.age < SECONDS);
+        young.filter(move |hole| Aabb::between(hole.from, hole.to).overlaps(&near))
     }
 
     pub(super) fn spout(
@@ -42,30 +46,31 @@ impl Gas {
         out: &mut CutBalls,
     ) {
         let (metre, unfaded) = (environment.metre(), self.unfaded_rim());
-        let is_near = |hole: &&Hole| Aabb::between(hole.from, hole.to).grown(NEAR * metre).overlaps(&self.cloud.bounds);
         let (mut balls, mut hulls) = (BallColumns::default(), HullColumns::default());
-        for hole in self.spouting(trim, environment).filter(is_near) {
+        for hole in self.spouting(trim, environment) {
             let (length, way) = (hole.from.distance(hole.to), (hole.to - hole.from).normalize_or_zero());
             let crossing = dispatch!(trim.simd, simd => crossing(simd, puffs, self.phase(), hole.from, way, metre));
             let Some((leaves, firmness)) = crossing else { continue };
             let life = hole.age / SECONDS.min(hole.seconds);
             let (flown, left) = (1.0 - (1.0 - life).powi(3), 1.0 - life);
             let key = way.to_array().iter().fold(self.key, |key, part| join(key, (part * 512.0) as i64 as u64));
-            for (number, (beyond, radius)) in (0..).zip(PUFFS) {
+            for (number, (beyond, whole)) in (0..).zip(PUFFS) {
                 let mut rng = Rng::new(key, number);
                 let along = leaves + beyond * (0.3 + 0.7 * flown) * metre;
                 // One that would be past the end of the hole has met a wall, or is behind the gun.
                 let room = ease(along.min(length - along) / metre);
-                let on_axis = hole.from + way * along;
                 let aside = rng.in_box(environment.space) * (STRAY * flown * metre);
-                let radius = radius * (0.5 + 0.5 * flown);
+                let radius = whole * (0.5 + 0.5 * flown);
                 let volume = VOLUME * radius * radius * ease(12.0 * life) * left * room * firmness * unfaded;
                 if volume <= 0.0 {
                     continue;
                 }
-                let (center, radius) = (on_axis + aside * trim.walls.free_share(on_axis, aside), radius * metre);
+                let (center, radius) = (hole.from + way * along + aside, radius * metre);
+                let anchor = hole.from + way * libm::roundf(along / (BERTHS_APART * metre)) * (BERTHS_APART * metre);
+                let berth =
+                    Berth { anchor, reach: (whole + 0.5 * BERTHS_APART + 1.75 * STRAY) * metre, ..Berth::default() };
                 let open = Some(Hull::open(center, radius));
-                let Some(hull) = out.cutter().map_or(open, |cutter| cutter.of_particle(center, radius)) else {
+                let Some(hull) = out.cutter().map_or(open, |cutter| cutter.near_berth(&berth, center, radius)) else {
                     continue;
                 };
                 let order = rng.bits();

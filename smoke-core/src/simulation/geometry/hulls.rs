@@ -94,8 +94,18 @@ impl HullCutter<'_> {
     /// A particle's hull. None if it is inside a wall.
     #[inline]
     pub fn of_particle(&mut self, center: Vec3, radius: f32) -> Option<Hull> {
-        let Some(hull) = self.in_its_cell(center, radius) else { return self.walls.cut(center, radius) };
-        let near = |walls: &&Geometry| walls.comes_near(Aabb::around(center, Vec3::splat(radius)));
+        self.in_its_cell(center, radius).map_or_else(|| self.walls.cut(center, radius), |hull| self.among_movable(hull))
+    }
+
+    /// The hull of a ball that is near a berth. None if it is not in that one's.
+    pub fn near_berth(&mut self, berth: &Berth, center: Vec3, radius: f32) -> Option<Hull> {
+        let hull = self.of_berth(berth)?.around(center, radius, self.walls.margin_at(center))?;
+        self.among_movable(hull)
+    }
+
+    #[inline]
+    fn among_movable(&self, hull: Hull) -> Option<Hull> {
+        let near = |walls: &&Geometry| walls.comes_near(Aabb::around(hull.center, Vec3::splat(hull.reach)));
         self.movable.filter(near).map_or(Some(hull), |movable| movable.narrow(&hull))
     }
 

@@ -77,7 +77,7 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     vec4 light = c * weights.x + smoke_details[2] * weights.y + smoke_details[5] * weights.z + smoke_details[8] * weights.w;
     vec4 place = b * weights.x + smoke_details[1] * weights.y + smoke_details[4] * weights.z + smoke_details[7] * weights.w;
     float per_known = 1.0 / max(shares.w, 1e-4);
-    shares *= per_known;
+    shares.yz *= per_known;
     place *= per_known;
     light.xyz *= per_known;
     float footprint = max(shares.z, 1e-6);
