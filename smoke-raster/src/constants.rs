@@ -118,10 +118,11 @@ shared_constants! {
     LOBE_LIGHT = 1.5;
     CREASE_SHADE = 0.35;
     DEPTH_SHADE = 0.075;
-    /// What is taken off all shade, since most of what is seen bulges. And the most that is left of darkening and of lightening.
-    MEAN_SHADE = 0.035;
-    DEEPEST_SHADE = 0.42;
-    LIGHTEST_SHADE = 0.3;
+    /// What is taken off all shade, since most of what is seen bulges. And the most that is left of darkening.
+    MEAN_SHADE = 0.05;
+    DEEPEST_SHADE = 0.38;
+    /// Lightening rolls off towards one over this, or sunlit lobes would burn out.
+    ROLL_OFF = 3.2;
     /// The share of that shade which the thinnest gas has.
     HAZE_RELIEF = 0.2;
     /// The share of a thick gas's ragged rim that the thinnest has, which is all rim.

@@ -74,7 +74,8 @@ fn at<S: Simd>(surface: &Surface, mut node: [Floats<S>; 12], [x, y]: [Floats<S>;
     let shade = facing * LOBE_LIGHT - crease * CREASE_SHADE - past * DEPTH_SHADE;
     let shade = shade * (firmness * (1.0 - HAZE_RELIEF) + HAZE_RELIEF)
         + wisps * (closeness * (CLOSE_WISPS - FAR_WISPS) + FAR_WISPS);
-    let shade = (shade - MEAN_SHADE).max(-DEEPEST_SHADE).min(LIGHTEST_SHADE);
+    let shade = (shade - MEAN_SHADE).max(-DEEPEST_SHADE);
+    let shade = shade / (shade.max(0.0) * ROLL_OFF + 1.0);
     let thicker = thickening(depth, wisps * RIM_WISPS - crease * RIM_LOBES - RIM_BIAS) - 1.0;
     let tearing = firmness * firmness * (1.0 - HAZE_TEARING) + HAZE_TEARING;
     Lobes { shade: shade * share, thicker: thicker * tearing * share }

@@ -27,6 +27,8 @@ const FORESIGHT: usize = 32;
 pub(super) struct Needs {
     /// Whether any is something else than a soft, cold billow that no spot shines on.
     pub more_than_smoke: bool,
+    /// Whether any has relief of its own, which lobes have not wholly taken the place of.
+    pub grain: bool,
     pub holes: bool,
 }
 
@@ -74,6 +76,7 @@ fn with_width<'a, const N: usize>(
                     !details.spots.is_empty() && details.lights.get(index).is_some_and(StampLight::has_spots);
                 needs.more_than_smoke |= !tag.kind.is_billow() | (stamp.heat > 0.0) | is_spotlit;
                 needs.more_than_smoke |= volume.palettes.tones(tag.palette) > 0;
+                needs.grain |= tag.lobed < 1.0;
                 needs.holes |= tag.is_pierced;
                 continue;
             }

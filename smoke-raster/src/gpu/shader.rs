@@ -42,6 +42,8 @@ impl Shader {
         Self::new(ShaderKind::BillowTinge, true),
         Self::new(ShaderKind::ClassicTinge, true),
         Self::new(ShaderKind::Smoke, true),
+        Self::new(ShaderKind::LobedSmoke, true),
+        Self::new(ShaderKind::Gas, true),
         Self::new(ShaderKind::Volume, true),
         Self::new(ShaderKind::Totals, true),
         Self::new(ShaderKind::Lobes, true),

@@ -6,9 +6,9 @@ use super::Blend;
 
 /// The constants, the uniforms and some files, with the name that picks a function from them.
 macro_rules! glsl {
-    ($($name:literal in)? [$($file:literal),+]) => {
+    ($($($name:literal)+ in)? [$($file:literal),+]) => {
         concat!(
-            $("#define ", $name, "\n",)?
+            $($("#define ", $name, "\n",)+)?
             crate::constants::glsl_constants!(),
             super::uniforms::glsl_uniforms!(),
             include_str!("glsl/view.glsl"),
@@ -30,6 +30,10 @@ pub(super) enum ShaderKind {
     // The pieces of a volume.
     /// Only cold billows that no spot shines on, as a gas is.
     Smoke,
+    /// The same, in a layer whose stamps each take the lobes.
+    LobedSmoke,
+    /// The same, with no relief of their own, in a layer that takes the lobes as a whole.
+    Gas,
     Volume,
     Totals,
     // What those read.
@@ -63,7 +67,9 @@ impl ShaderKind {
                 glsl!("SMOKE_FRAME" in ["vertex"])
             }
             Self::Beam | Self::Holes => glsl!("SMOKE_BEAM" in ["vertex"]),
-            Self::Smoke | Self::Volume | Self::Totals => glsl!("SMOKE_VOLUME" in ["details", "sunlight", "vertex"]),
+            Self::Smoke | Self::LobedSmoke | Self::Gas | Self::Volume | Self::Totals => {
+                glsl!("SMOKE_VOLUME" in ["details", "sunlight", "vertex"])
+            }
             Self::Billow => glsl!("SMOKE_BILLOW" in ["vertex"]),
             _ => glsl!(["vertex"]),
         }
@@ -78,6 +84,12 @@ impl ShaderKind {
             Self::Billow => glsl!(["details", "hit", "disc", "spots", "atlas", "billow"]),
             Self::BillowTinge => glsl!("SMOKE_TINGE" in ["details", "hit", "disc", "spots", "atlas", "billow"]),
             Self::Smoke => {
+                glsl!("SMOKE_ONLY_SMOKE" in ["details", "depth", "hit", "ball", "atlas", "fire", "shading", "volume"])
+            }
+            Self::Gas => {
+                glsl!("SMOKE_ONLY_SMOKE" "SMOKE_NO_GRAIN" in ["details", "depth", "hit", "ball", "atlas", "fire", "shading", "volume"])
+            }
+            Self::LobedSmoke => {
                 glsl!("SMOKE_ONLY_SMOKE" in ["details", "depth", "hit", "ball", "atlas", "fire", "shading", "lobed", "volume"])
             }
             Self::Volume => {
@@ -114,6 +126,6 @@ impl ShaderKind {
 
     /// True if this shader may sample the billow atlas.
     pub const fn reads_atlas(self) -> bool {
-        matches!(self, Self::Billow | Self::BillowTinge | Self::Smoke | Self::Volume | Self::Totals)
+        matches!(self, Self::Billow | Self::BillowTinge | Self::Smoke | Self::LobedSmoke | Self::Volume | Self::Totals)
     }
 }

@@ -72,7 +72,12 @@ impl Gpu<'_> {
                 });
                 continue;
             }
-            let kind = if needs.more_than_smoke { ShaderKind::Volume } else { ShaderKind::Smoke };
+            let kind = match for_stamps {
+                _ if needs.more_than_smoke => ShaderKind::Volume,
+                Some(_) => ShaderKind::LobedSmoke,
+                None if needs.grain => ShaderKind::Smoke,
+                None => ShaderKind::Gas,
+            };
             add(into_scratch(Shader::new(kind, is_detailed), SUMS, &table));
             let composite = match volume.ceilings {
                 Some(_) => {

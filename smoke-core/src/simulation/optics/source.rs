@@ -34,6 +34,8 @@ pub struct GasBody {
     pub source: Vec3,
     pub size: f32,
     pub is_loose: bool,
+    /// Its `thickness`, times its colour's alpha.
+    pub thickness: f32,
 }
 
 /// Receives the balls of a [`Source`].

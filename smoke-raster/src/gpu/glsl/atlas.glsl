@@ -18,6 +18,7 @@ SmokeTexel smoke_texel(SmokeHit hit, vec4 a, vec4 c, float own) {
     float grain = clamp((smoke_radius(a) - SMOKE_PLAIN_RADIUS) / (SMOKE_GRAINY_RADIUS - SMOKE_PLAIN_RADIUS), 0.0, 1.0) * own;
     float thickness = SMOKE_MEAN_PEAK * hit.q * hit.q;
     vec3 shape = vec3(0.0);
+#ifndef SMOKE_NO_GRAIN
     if (grain > 0.001) {
         float angle = 6.2831853 * fract(c.x);
         mat2 turn = mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * mat2(SMOKE_AXES.xy, SMOKE_AXES.zw);
@@ -29,6 +30,7 @@ SmokeTexel smoke_texel(SmokeHit hit, vec4 a, vec4 c, float own) {
         thickness = mix(thickness, texel.x, grain);
         shape = vec3((texel.yz - 0.5) * turn, texel.w - 0.5) * grain;
     }
+#endif
     thickness = max(thickness - SMOKE_EROSION * age * age, 0.0);
     return SmokeTexel(thickness, shape * (1.0 - SMOKE_SOFTENING * age), 1.0 - shape.z * SMOKE_HOLLOW_HEAT);
 }

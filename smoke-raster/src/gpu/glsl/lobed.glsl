@@ -1,3 +1,5 @@
+#define SMOKE_HAS_LOBES
+
 // A premultiplied colour as a share of the lobes that lobes.glsl left for this pixel changes it.
 vec4 smoke_lobed(vec4 color, vec2 clip, float share) {
     vec4 lobes = smoke_read_scratch4(clip * 0.5 + 0.5) * share;

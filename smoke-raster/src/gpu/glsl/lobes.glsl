@@ -101,7 +101,8 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     relief += large.xy;
     float shade = relief.y * SMOKE_LOBE_LIGHT - relief.x * SMOKE_CREASE_SHADE - large.z * SMOKE_DEPTH_SHADE;
     shade = shade * mix(SMOKE_HAZE_RELIEF, 1.0, shares.y) + wisps.w * mix(SMOKE_FAR_WISPS, SMOKE_CLOSE_WISPS, closeness);
-    shade = clamp(shade - SMOKE_MEAN_SHADE, -SMOKE_DEEPEST_SHADE, SMOKE_LIGHTEST_SHADE);
+    shade = max(shade - SMOKE_MEAN_SHADE, -SMOKE_DEEPEST_SHADE);
+    shade /= 1.0 + max(shade, 0.0) * SMOKE_ROLL_OFF;
     float thicker = smoke_thickening(light.w, wisps.w * SMOKE_RIM_WISPS - relief.x * SMOKE_RIM_LOBES - SMOKE_RIM_BIAS) - 1.0;
     thicker *= mix(SMOKE_HAZE_TEARING, 1.0, shares.y * shares.y);
     return max(vec4(shade, -shade, 0.5 * thicker, -thicker), 0.0) * shares.x;

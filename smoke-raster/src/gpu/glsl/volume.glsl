@@ -5,7 +5,7 @@ vec4 smoke_part(vec4 whole, vec2 span) {
 
 // A stamp's colour, with the lobes of its gas if this draw takes them.
 vec4 smoke_with_lobes(vec4 color, vec2 clip) {
-#ifdef SMOKE_DETAILED
+#if defined(SMOKE_DETAILED) && defined(SMOKE_HAS_LOBES)
     if (SMOKE_LOBE_TINT.x * SMOKE_UNDER_LOBES > 0.001) return smoke_lobed(color, clip, SMOKE_UNDER_LOBES);
 #endif
     return color;
