@@ -119,10 +119,10 @@ shared_constants! {
     CREASE_SHADE = 0.35;
     DEPTH_SHADE = 0.075;
     /// What is taken off all shade, since most of what is seen bulges. And the most that is left of darkening.
-    MEAN_SHADE = 0.05;
-    DEEPEST_SHADE = 0.38;
+    MEAN_SHADE = 0.075;
+    DEEPEST_SHADE = 0.4;
     /// Lightening rolls off towards one over this, or sunlit lobes would burn out.
-    ROLL_OFF = 3.2;
+    ROLL_OFF = 1.9;
     /// The share of that shade which the thinnest gas has.
     HAZE_RELIEF = 0.2;
     /// The share of a thick gas's ragged rim that the thinnest has, which is all rim.
