@@ -158,7 +158,7 @@ shared_constants! {
     TUNNEL_SHADE = 0.22;
     /// Under a 3D camera its smoke begins at this share of the way to its wall, which makes up for that by being further out.
     SOFT_WALL = 0.64;
-    SOFT_WIDENING = 1.42;
+    SOFT_WIDENING = 1.36;
     /// The share of its smoke that is left at that wall.
     SOFT_SMOKE = 0.95;
     /// In turns: how far its wall is twisted by each wave along it.

@@ -86,9 +86,8 @@ pub fn assert_a_near_grenade_is_drawn(tolerance: Tolerance) {
 
     let (mut world, mut painter) = (grenades(Look::Billow, 1), Painter::new().unwrap());
     painter.lights_mut().extend(daylight());
-    world.pierce([0.02, 1.58, -4.5], [0.0, 1.7, 12.0], 0.12, 4.0);
-    // Until the bullet's puff has cleared from before the poles.
-    world.update(1.5);
+    world.pierce([0.02, 1.58, -4.5], [0.0, 1.7, 12.0], 0.12, 2.0);
+    world.update(0.15);
     let beams = [Beam::new([0.3, 1.2, -3.6], [0.5, 1.3, -2.6]).with_scale(0.002)];
     draw_poles();
     painter.draw_with_beams(&world, beams);

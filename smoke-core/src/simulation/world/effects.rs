@@ -205,6 +205,8 @@ impl World {
 
     /// Runs after the gases that are gone have been reported.
     pub(super) fn finish_effects(&mut self) {
+        // Any number of them may end together.
+        self.events.reserve(self.state.effects.playing.len());
         let mut effects = mem::take(&mut self.state.effects);
         for playing in &mut effects.playing {
             playing.gases.retain(|gas| self.state.gases.contains(gas.0));

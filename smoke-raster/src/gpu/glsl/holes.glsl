@@ -79,7 +79,8 @@ vec4 smoke_fragment(vec2 clip, vec4 a, vec4 b, vec4 c) {
     }
 
     float share = min((leaves - enters) / SMOKE_LONGEST_HOLE, 1.0);
-    float weight = SMOKE_RANGE > 1.5 ? 0.5 * share : 400.0 * share * share * share;
+    // In bytes, a short stretch needs enough weight to keep the digits of its ends.
+    float weight = SMOKE_RANGE > 1.5 ? 0.5 * sqrt(share) : 400.0 * share * share * share;
     vec2 ends = (vec2(enters, leaves) - SMOKE_HOLE_DEPTHS.x) / (SMOKE_HOLE_DEPTHS.y - SMOKE_HOLE_DEPTHS.x);
     float outwards = length(aside + drift * leaves) / mix(b.x, b.y, clamp((along + pace * leaves) / len, 0.0, 1.0));
     return vec4(1.0, ends, b.w > 0.0 ? min(outwards, 1.0) : 0.0) * weight;

@@ -117,11 +117,13 @@ fn in_2d_a_hole_is_clear_over_its_whole_width_but_for_flashes() {
             Walled { smoke: Balls(look, vec![Ball::new(layer, Vec3::ZERO, 80.0, 1.0); 4]), walls: vec![], holes };
         let pixels = picture(view, CLEAR, None, |canvas| CpuPainter::new().draw(&smoke, canvas));
         let clear_rows = |x: usize| (30..60).filter(|y| pixels[(y * 120 + x) * 4..][..4] == CLEAR).count();
-        assert_eq!(
-            [clear_rows(60), clear_rows(75)],
-            [if layer == Layer::Flash { 0 } else { 6 }, 0],
-            "{look:?} {layer:?}"
-        );
+        // A billow's edge is ragged outwards.
+        let rows = match (look, layer) {
+            (_, Layer::Flash) => 0..=0,
+            (Look::Billow, _) => 6..=8,
+            _ => 6..=6,
+        };
+        assert!(rows.contains(&clear_rows(60)) && clear_rows(75) == 0, "{look:?} {layer:?}: {}", clear_rows(60));
     }
 }
 
