@@ -155,6 +155,7 @@ impl Clone for World {
     fn clone_from(&mut self, source: &Self) {
         self.invalidate_scratch().clone_from(&source.state);
         self.keys.clone_from(&source.keys);
+        self.events.reserve(source.events.capacity().saturating_sub(self.events.len()));
         self.events.clone_from(&source.events);
     }
 }
