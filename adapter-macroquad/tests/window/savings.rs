@@ -136,7 +136,7 @@ fn nothing_pops_where_a_cloud_that_comes_nearer_changes_size() {
                     painter.draw(&world);
                     screenshot().1
                 });
-                assert_within(Tolerance { mean: 0.5, block: 4.0 }, SIZE, &after, &before);
+                assert_within(Tolerance { mean: 0.5, block: 2.0 }, SIZE, &after, &before);
                 changes += 1;
             }
         }

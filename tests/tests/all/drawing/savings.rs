@@ -134,7 +134,7 @@ fn sparks_pictures_and_beams_stay_sharp_before_smoke_inside_it_and_behind_it() {
     let smoke: [&dyn Source; 2] = [&world, &Balls(Look::Billow, sparks)];
     let (pictures, [saving, full]) = (both(&smoke, &beams, view, &depth), fragments(&smoke, &beams, &view));
     assert!(saving < 0.25 * full, "{saving} and {full}");
-    assert!(largest_difference(&pictures[1], &without) > 100 && (1..=10).contains(&differences(&pictures).1));
+    assert!(largest_difference(&pictures[1], &without) > 100 && (1..=8).contains(&differences(&pictures).1));
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn a_fire_that_is_brighter_than_white_shines_through_smoke_as_it_does_with_no_sa
 
 fn pierced(look: Look) -> World {
     let mut world = grenades(look, 1);
-    world.pierce([0.02, 1.58, -4.5], [0.0, 1.7, 12.0], 0.11, 2.0);
+    world.pierce([0.02, 1.58, -4.5], [0.0, 1.7, 12.0], 0.08, 2.0);
     world.pierce([0.1, 1.5, -4.5], [5.0, 3.0, 12.0], 0.15, 2.0);
     world.pierce([-6.0, 1.0, -3.0], [6.0, 2.0, -3.0], 0.1, 2.0);
     world.update(0.15);
