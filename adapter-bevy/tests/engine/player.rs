@@ -41,6 +41,8 @@ fn in_the_walk_a_sentry_sees_down_the_corridor_until_a_grenade_fills_it() {
     let mut game = Playtest::start(&mut walk, "Smoke in Bevy", screenshot).unwrap();
     let is_alarm = |[r, g, b]: [u8; 3]| r > 180 && r - g.max(b).min(r) > 70;
     let red = move |shot: &Screenshot| shot.share([0.47, 0.46, 0.56, 0.54], is_alarm);
-    game.repeat_until("", "red head", |shot| red(shot) > 0.005).unwrap();
+    // Until Bevy has compiled its pipelines the window holds stale memory, some of which is red.
+    let has_crosshair = |shot: &Screenshot| shot.share([0.499, 0.498, 0.502, 0.502], |color| color == [255; 3]) == 1.0;
+    game.repeat_until("", "red head", |shot| has_crosshair(shot) && red(shot) > 0.005).unwrap();
     game.repeat_until("key 1", "smoke", |shot| red(shot) == 0.0).unwrap();
 }
