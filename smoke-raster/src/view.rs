@@ -231,6 +231,12 @@ impl View {
         self.to_view.transform_vector3(direction)
     }
 
+    /// How far away a point of view space is. Unlike its depth, that does not change when a perspective camera turns.
+    #[inline]
+    pub(crate) fn distance(&self, point: Vec3) -> f32 {
+        if self.is_perspective() { point.length() } else { point.z }
+    }
+
     /// From view space to the world. A 2D camera has no depth to undo.
     pub(crate) fn to_world(self) -> Affine3A {
         let depth = if self.is_3d() { self.to_view.row(2) } else { Vec4::Z };

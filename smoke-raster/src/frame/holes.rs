@@ -27,11 +27,12 @@ pub(crate) struct Fraying {
 }
 
 impl Fraying {
-    fn of(hole: &Hole, metre: f32, view: &View) -> Self {
+    /// `eye` is the camera's place in the world.
+    fn of(hole: &Hole, eye: Vec3, metre: f32, view: &View) -> Self {
         let per_unit = WAVES_PER_METRE[usize::from(!view.is_3d())] / metre;
-        let eye = Vec3::from(view.to_world().translation).dot((hole.to - hole.from).normalize_or_zero());
+        let along = eye.dot((hole.to - hole.from).normalize_or_zero());
         let twist = CURL[0] * hole.age() + CURL[1] * (hole.radius / metre).ln();
-        Self { per_unit, phase: (eye * per_unit - CREEP[0] * hole.age()) % CREEP[1], twist }
+        Self { per_unit, phase: (along * per_unit - CREEP[0] * hole.age()) % CREEP[1], twist }
     }
 }
 
@@ -85,7 +86,8 @@ impl ViewHoles {
     }
 
     pub(super) fn add(&mut self, holes: &[Hole], metre: f32, view: &View) {
-        self.frayings.extend(holes.iter().map(|hole| Fraying::of(hole, metre, view)));
+        let eye = Vec3::from(view.to_world().translation);
+        self.frayings.extend(holes.iter().map(|hole| Fraying::of(hole, eye, metre, view)));
         let seen = |point: Vec3| view.to_view(point) * Vec3::new(1.0, 1.0, view.is_3d().into());
         self.all.extend(holes.iter().map(|hole| Hole::new(seen(hole.from), seen(hole.to), hole.radius)));
     }

@@ -170,7 +170,7 @@ impl Slicer {
                 batch.set(at, stamp.center, stamp.radius, tag.identity);
                 // Flat tones would show through each other.
                 let is_whole = palettes.tones(tag.palette) > 0;
-                batch.whole_at[at] = if is_whole { distance(stamp.center, view) } else { f32::NEG_INFINITY };
+                batch.whole_at[at] = if is_whole { view.distance(stamp.center) } else { f32::NEG_INFINITY };
             }
             self.share(level, &batch, stamps.len(), view);
         }
@@ -179,7 +179,7 @@ impl Slicer {
                 let (center, radius) = quad.ball();
                 batch.set(at, center, FLAT_DEPTH * radius, quad.identity);
                 batch.whole_at[at] =
-                    if quad.is_on_ground { distance(center, view) + 2.0 * radius } else { f32::NEG_INFINITY };
+                    if quad.is_on_ground { view.distance(center) + 2.0 * radius } else { f32::NEG_INFINITY };
             }
             self.share(level, &batch, quads.len(), view);
         }
@@ -240,7 +240,7 @@ impl Slicer {
     /// Walks out from the stroke's nearest point to both its ends, and cuts it at every shell.
     fn cut_stroke(&mut self, index: u32, stroke: &Capsule, view: &View) {
         let run = stroke.to - stroke.from;
-        let ends = [stroke.from, stroke.to].map(|end| distance(end, view));
+        let ends = [stroke.from, stroke.to].map(|end| view.distance(end));
         // The place on the line, which may lie beyond an end, that is nearest to the eye.
         let foot = -stroke.from.dot(run) / run.length_squared();
         let aside = (stroke.from + run * foot).length_squared();
@@ -252,7 +252,7 @@ impl Slicer {
             if view.is_perspective() && foot.is_finite() { foot.clamp(0.0, 1.0) } else { (ends[1] < ends[0]).into() };
         let height = view.size()[1] as f32 / view.focal.y;
         for (side, end, last) in [(-1.0, 0.0, ends[0]), (1.0, 1.0, ends[1])] {
-            let (mut place, mut reached) = (nearest, distance(stroke.from + run * nearest, view));
+            let (mut place, mut reached) = (nearest, view.distance(stroke.from + run * nearest));
             while place != end {
                 let octave = power_of_two(reached.max(view.near()));
                 let step = power_of_two((BEAM_SPACING * height * view.spread(octave)).max(LEAST_BEAM_SPACING * octave));
@@ -265,12 +265,6 @@ impl Slicer {
             }
         }
     }
-}
-
-/// It does not change when the camera turns.
-#[inline]
-fn distance(point: Vec3, view: &View) -> f32 {
-    if view.is_perspective() { point.length() } else { point.z }
 }
 
 /// The largest that is not above a positive number.

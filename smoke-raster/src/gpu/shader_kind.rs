@@ -104,7 +104,7 @@ impl ShaderKind {
             Self::Holes => glsl!(["noise", "holes"]),
             Self::Lobes => glsl!(["noise", "lobes"]),
             Self::Picks => glsl!(["depth", "picks"]),
-            Self::Tint => glsl!("SMOKE_TINT" in ["sums", "lobed", "composite", "pixel_art"]),
+            Self::Tint => glsl!("SMOKE_TINT" in ["sums", "composite", "pixel_art"]),
             Self::Copy => glsl!(["sums", "lobed", "composite", "pixel_art"]),
             Self::Upscale => glsl!("SMOKE_UPSCALE" in ["depth", "sums", "upscale", "lobed", "composite", "pixel_art"]),
             Self::Scale => glsl!("SMOKE_SCALE" in ["depth", "sums", "upscale", "lobed", "composite", "pixel_art"]),

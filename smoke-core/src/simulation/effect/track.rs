@@ -16,7 +16,7 @@ use crate::simulation::particles::budget::room_for;
 use crate::simulation::particles::random::{Rng, join};
 use crate::simulation::physics::Flight;
 use crate::simulation::sort::sort_compactly;
-use crate::simulation::state::checked;
+use crate::simulation::state::{checked, copy_with_room};
 use crate::simulation::step::Ticks;
 use crate::simulation::tape::{Head, Recorded, Tape};
 use crate::{GasRecipe, PartName, Path, Pose, Space, Step, Vec3};
@@ -134,12 +134,9 @@ impl Track {
         }
     }
 
-    /// With as much room as the source has, so that a copy for rollback grows no more often than it does.
     fn copy_lists(&mut self, source: &Self) {
-        self.instances.reserve(source.instances.capacity().saturating_sub(self.instances.len()));
-        self.instances.clone_from(&source.instances);
-        self.struck.reserve(source.struck.capacity().saturating_sub(self.struck.len()));
-        self.struck.clone_from(&source.struck);
+        copy_with_room(&mut self.instances, &source.instances);
+        copy_with_room(&mut self.struck, &source.struck);
     }
 
     pub fn is_finished(&self) -> bool {

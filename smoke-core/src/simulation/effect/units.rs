@@ -60,9 +60,10 @@ impl Units {
 
     /// The share of a box of flat smoke that is kept. From the side all of its depth would lie in the picture, as a solid bank.
     fn slice_of(&self, it: &EmitterSettings) -> f32 {
-        let is_from_the_side = self.environment.space.is_2d() && !self.environment.recipe.top_down;
         match (it.shape, it.emit_size, it.max_size) {
-            (Some(Shape::Box), Some(size), Some(width)) if is_from_the_side && it.flatness > Some(0.0) => {
+            (Some(Shape::Box), Some(size), Some(width))
+                if self.environment.is_from_the_side() && it.flatness > Some(0.0) =>
+            {
                 (0.5 * width / size.x.abs()).min(1.0)
             }
             _ => 1.0,

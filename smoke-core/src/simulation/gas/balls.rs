@@ -15,7 +15,7 @@ use crate::simulation::step::Ticks;
 impl Gas {
     /// `clock` is the world's.
     pub(crate) fn visit(&self, trim: &Trim, environment: &Environment, clock: Ticks, sink: &mut dyn Sink) {
-        let (thickness, count) = (self.recipe.thickness * self.recipe.color.a, self.cloud.parcels.len());
+        let (thickness, count) = (self.recipe.shown_thickness(), self.cloud.parcels.len());
         let spouts = self.spouting(trim, environment).next().is_some();
         let shed = self.farthest_wisp(environment).max(f32::from(spouts) * spouts::FARTHEST * environment.metre());
         let bounds = self.ball_bounds(environment).grown(shed);

@@ -67,7 +67,7 @@ impl Gas {
             source: self.cloud.aim.unwrap_or(self.position),
             size: 1.0_f32.mix(FIRST_LOBES, left * left * left),
             is_loose: self.recipe.loose,
-            thickness: self.recipe.thickness * self.recipe.color.a,
+            thickness: self.recipe.shown_thickness(),
         }
     }
 }

@@ -147,7 +147,7 @@ impl Gas {
 
     /// Seams show in thin gas, and not in thick, where a soft cut would leave a gap to peep along the wall.
     fn overhang_softness(&self) -> f32 {
-        OVERHANG_SOFTNESS * ease((1.0 - self.recipe.thickness * self.recipe.color.a) * 1.4)
+        OVERHANG_SOFTNESS * ease((1.0 - self.recipe.shown_thickness()) * 1.4)
     }
 
     fn radii(&self, environment: &Environment) -> [f32; 2] {

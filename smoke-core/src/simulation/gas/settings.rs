@@ -93,6 +93,11 @@ impl GasSettings {
 }
 
 impl GasRecipe {
+    /// Its `thickness`, as its colour's alpha thins it.
+    pub(super) fn shown_thickness(&self) -> f32 {
+        self.thickness * self.color.a
+    }
+
     /// How many cells it fills.
     pub(crate) fn cells(&self, environment: &Environment) -> u32 {
         let side = f64::from(CELL * environment.metre());

@@ -32,6 +32,12 @@ macro_rules! clone_by_field {
 }
 pub(crate) use clone_by_field;
 
+/// Copies a list with as much room as its source has, so that a copy for rollback grows no more often than that does.
+pub(crate) fn copy_with_room<T: Clone>(copy: &mut Vec<T>, source: &Vec<T>) {
+    copy.reserve(source.capacity().saturating_sub(copy.len()));
+    copy.clone_from(source);
+}
+
 /// State with invariants that a save could break.
 pub(crate) trait Invariants {
     fn is_valid(&self) -> bool;

@@ -132,6 +132,11 @@ impl Environment {
         if self.recipe.top_down && self.space.is_2d() { Vec3::ZERO } else { self.space.up() }
     }
 
+    /// Whether it is a 2D game that is not seen from above.
+    pub(crate) fn is_from_the_side(&self) -> bool {
+        self.space.is_2d() && !self.recipe.top_down
+    }
+
     /// The world units in one pixel of a built-in length.
     pub(crate) fn pixel(&self) -> f32 {
         self.recipe.scale

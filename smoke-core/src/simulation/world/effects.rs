@@ -157,7 +157,7 @@ impl World {
     pub(super) fn list_vortices(&self, dt: Ticks, vortices: &mut Vec<Vortex>) {
         vortices.clear();
         for playing in &self.state.effects.playing {
-            let path = playing.entity.map_or(playing.path, |entity| self.state.entities.path(entity));
+            let path = self.state.entities.path_or(playing.entity, playing.path);
             playing.list_vortices(path, dt, self.environment(), vortices);
         }
     }
@@ -170,7 +170,7 @@ impl World {
         for playing in &mut effects.playing {
             let mut asker = Asker::of(playing, Ticks::ZERO, &mut self.scratch.blasts, false);
             let (entity, mut gases) = (playing.entity, mem::take(&mut playing.gases));
-            let (path, mut left) = (entity.map_or(playing.path, |entity| state.entities.path(entity)), step.dt);
+            let (path, mut left) = (state.entities.path_or(entity, playing.path), step.dt);
             self.scratch.corners.follow(entity, path, step.of(entity), |leg| {
                 left = left - leg.step.dt;
                 playing.step(&leg.step, leg.path, left, &mut |it| gases.extend(state.grant(it, &mut asker, step)));

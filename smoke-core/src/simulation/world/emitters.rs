@@ -136,7 +136,7 @@ impl World {
             budget.give_back(mounted.room());
         } else if let Some(mounted) = emitters.get_mut(id.0).filter(|mounted| !mounted.removed) {
             links.forget_emitter(id.0, mounted);
-            mounted.remove_after(mounted.entity.map_or(mounted.path, |entity| entities.path(entity)));
+            mounted.remove_after(entities.path_or(mounted.entity, mounted.path));
             // Its entity's wall cuts it from now on.
             self.scratch.sight.forget_producer(id.into());
         }
@@ -157,7 +157,7 @@ impl World {
         self.state.finished.step(step.dt);
         let State { emitters, entities, budget, departed, links, .. } = &mut self.state;
         emitters.retain(|id, mounted| {
-            let path = mounted.entity.map_or(mounted.path, |entity| entities.path(entity));
+            let path = entities.path_or(mounted.entity, mounted.path);
             self.scratch.corners.follow(mounted.entity, path, step.of(mounted.entity), |leg| {
                 mounted.emitter.step(&leg.step, leg.path);
                 if leg.is_last {

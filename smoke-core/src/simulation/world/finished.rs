@@ -66,7 +66,7 @@ impl State {
     pub(super) fn catch_up(&mut self, id: u64) -> Option<&mut Mounted> {
         let Idle { mounted, since } = self.finished.emitters.get_mut(id)?;
         let dt = Ticks(self.finished.clock.0.wrapping_sub(std::mem::replace(since, self.finished.clock).0));
-        mounted.path = mounted.entity.map_or(mounted.path, |entity| self.entities.path(entity));
+        mounted.path = self.entities.path_or(mounted.entity, mounted.path);
         let step = Step { dt: dt - dt.surplus(), ..Step::instant(&self.environment) };
         mounted.emitter.step(&step, Path::from(mounted.path.from));
         Some(mounted)

@@ -221,7 +221,7 @@ impl State {
     /// That of an entity, or else of what has a way of its `own`.
     fn way_of(&self, entity: Option<u64>, own: Path, missed: &Missed, dt: Ticks) -> Path {
         let walls = missed.step.geometry.without_colliders().ignoring(entity);
-        missed.way_to(entity.map_or(own, |entity| self.entities.path(entity)), dt, walls)
+        missed.way_to(self.entities.path_or(entity, own), dt, walls)
     }
 }
 

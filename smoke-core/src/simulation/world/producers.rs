@@ -154,7 +154,7 @@ impl Source for World {
 
     fn surroundings(&self) -> Option<Surroundings> {
         let (space, metre) = (self.space(), self.environment().metre());
-        let is_from_the_side = space.is_2d() && !self.recipe().top_down;
+        let is_from_the_side = self.environment().is_from_the_side();
         Some(Surroundings { space, metre, has_walls: self.walls().has_walls(), is_from_the_side })
     }
 

@@ -9,7 +9,7 @@ use crate::simulation::effect::Foreign;
 use crate::simulation::level::NamedLevel;
 use crate::simulation::save::{self, Allowance, deflated};
 use crate::simulation::sort::sort_compactly;
-use crate::simulation::state::{Edges, Invariants, checked};
+use crate::simulation::state::{Edges, Invariants, checked, copy_with_room};
 use crate::{Error, Event, Gas, Key};
 
 const MAGIC: [u8; 4] = *b"SMKW";
@@ -155,7 +155,6 @@ impl Clone for World {
     fn clone_from(&mut self, source: &Self) {
         self.invalidate_scratch().clone_from(&source.state);
         self.keys.clone_from(&source.keys);
-        self.events.reserve(source.events.capacity().saturating_sub(self.events.len()));
-        self.events.clone_from(&source.events);
+        copy_with_room(&mut self.events, &source.events);
     }
 }

@@ -231,6 +231,11 @@ impl IdMap<Entity> {
     pub(super) fn path(&self, entity: u64) -> Path {
         self.get(entity).map(|entity| entity.path).unwrap_or_default()
     }
+
+    /// That of the entity that something is on, or with none its own.
+    pub(super) fn path_or(&self, entity: Option<u64>, own: Path) -> Path {
+        entity.map_or(own, |entity| self.path(entity))
+    }
 }
 
 /// Each part has checked itself by now. This is what must hold between them.

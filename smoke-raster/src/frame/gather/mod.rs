@@ -104,7 +104,7 @@ impl Gathered {
         smoke.visit(&mut gatherer);
         gatherer.end_pool();
         self.groups.as_flattened_mut().iter_mut().for_each(Group::end_pool);
-        self.holes.trim(view, !view.is_3d() || self.volume().variety.has_billows);
+        self.holes.trim(view, self.volume().variety.has_billows);
         if !view.is_3d() {
             self.dim_under_gas(textures, view);
         }

@@ -63,7 +63,7 @@ impl Surface {
         self.splats.reserve(group.stamps.capacity());
         let lobed = || gases.iter().filter(|gas| gas.may_have_lobes);
         let distances = lobed().flat_map(|gas| gas.stamps.clone().map(move |index| (gas, index)));
-        let distances = distances.map(|(gas, index)| (gas, distance(group.stamps[index].center, view)));
+        let distances = distances.map(|(gas, index)| (gas, view.distance(group.stamps[index].center)));
         let Some((first, nearest)) = distances.min_by(|a, b| a.1.total_cmp(&b.1)) else { return };
         let (to_world, per_metre) = (view.to_world(), metre.recip());
         let origin = DVec3::from(Vec3::from(to_world.translation)) - first.body.moved;
@@ -113,15 +113,10 @@ impl Surface {
     /// One that could fall between the nodes is made wider and thinner.
     #[inline]
     pub(super) fn ball(&self, center: Vec3, radius: f32, optical_depth: f32, view: &View) -> Ball {
-        let distance = distance(center, view);
+        let distance = view.distance(center);
         let wide = radius.max(self.cell_side() / view.zoom_at(distance));
         Ball { center, radius: wide, distance, optical_depth: optical_depth * (radius / wide).powi(2) }
     }
-}
-
-#[inline]
-fn distance(point: Vec3, view: &View) -> f32 {
-    if view.is_perspective() { point.length() } else { point.z }
 }
 
 /// Shade takes the direct light and leaves the ambient. So it has the colour of the one, and is deeper without the other.
