@@ -10,10 +10,11 @@ use fyrox::graphics::uniform::StaticUniformBuffer;
 use fyrox::renderer::SceneRenderPassContext;
 use smoke_raster::gpu::{Backend, Device, Draw, Role, Target};
 
+use super::forward;
+use super::mask::Mask;
 use super::shaders::{Shaders, Texture, draw_parameters};
-use super::targets::{Part, Targets, color_of, depth_of, whole_of};
+use super::targets::{Part, Targets, depth_of, whole_of};
 use super::transparency::Split;
-use super::{forward, mask};
 
 /// How the game's own nodes hide smoke.
 #[derive(Clone, Copy, PartialEq)]
@@ -31,7 +32,7 @@ pub(super) struct GpuBackend<'a, 'engine, 'scene> {
     targets: &'a mut Targets,
     occlusion: Occlusion,
     /// Drawn when it is first needed.
-    mask: Option<GpuTexture>,
+    mask: Option<Mask>,
     /// Whether there are forward nodes to draw the smoke among. The split is begun with the first draw.
     is_among_things: bool,
     split: Option<Split>,
@@ -63,13 +64,12 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
     }
 
     /// Under a 2D camera, what the game's nodes leave to be seen of a draw that lies under them.
-    fn mask(&mut self, draw: &Draw) -> Result<Option<GpuTexture>, FrameworkError> {
+    fn mask(&mut self, draw: &Draw) -> Result<Option<Mask>, FrameworkError> {
         let (Occlusion::Sandwich { bottom_z }, true) = (self.occlusion, draw.is_under_game) else { return Ok(None) };
         if self.mask.is_none() {
-            let viewport = self.ctx.observer.viewport;
-            let target = self.targets.mask(self.ctx.server, [viewport.w(), viewport.h()].map(i32::unsigned_abs))?;
-            self.statistics += mask::draw(self.ctx, self.shaders, &target, bottom_z)?;
-            self.mask = Some(color_of(&target).clone());
+            let (mask, statistics) = Mask::draw(self.ctx, self.targets, bottom_z)?;
+            self.mask = Some(mask);
+            self.statistics += statistics;
         }
         Ok(self.mask.clone())
     }
@@ -114,6 +114,7 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
                 .filter(|_| !matches!(draw.target, Target::Scratch { index: own, .. } if own == index))
         };
         let depth = match (&self.split, part) {
+            _ if mask.is_some() => Some(self.ctx.depth_texture),
             // The frame's depth has what the game's own render passes drew, which the g-buffer's lacks.
             (None, _) => depth_of(self.ctx.framebuffer),
             (Some(split), Part::Whole) => depth_of(&split.solid),
@@ -122,7 +123,7 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
 
         let mut uniforms = StaticUniformBuffer::<{ size_of::<[[f32; 4]; Draw::UNIFORM_VECTORS + 1]>() }>::new();
         uniforms.write_bytes_with_alignment(bytemuck::cast_slice(draw.uniforms), size_of::<[f32; 4]>());
-        uniforms.push(&if mask.is_some() { mask::UNCOVERED } else { 1.0 });
+        uniforms.push(&mask.as_ref().map_or(-1.0, |mask| mask.depth));
         let bindings = [
             Texture::Scratch0.bind(scratch(0), stock),
             Texture::Scratch1.bind(scratch(1), stock),
@@ -132,7 +133,7 @@ impl<'a, 'engine, 'scene> GpuBackend<'a, 'engine, 'scene> {
             Texture::Image.bind(image.as_ref(), stock),
             Texture::Atlas.bind(atlas.as_ref(), stock),
             Texture::Depth.bind(depth, stock),
-            Texture::Mask.bind(mask.as_ref(), stock),
+            Texture::Mask.bind(mask.as_ref().map(|mask| &mask.texture), stock),
             Texture::Sheet.bind(sheet.as_ref(), stock),
             ResourceBinding::buffer(&self.ctx.uniform_buffer_cache.write(uniforms)?, 0, BufferDataUsage::UseEverything),
         ];

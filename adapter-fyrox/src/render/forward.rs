@@ -15,7 +15,7 @@ use fyrox::graphics::geometry_buffer::GpuGeometryBuffer;
 use fyrox::graphics::gpu_program::GpuProgram;
 use fyrox::graphics::gpu_texture::CubeMapFace;
 use fyrox::graphics::stats::RenderPassStatistics;
-use fyrox::graphics::{ColorMask, DrawParameters, ElementRange};
+use fyrox::graphics::{BlendFactor, BlendFunc, BlendParameters, ColorMask, DrawParameters, ElementRange};
 use fyrox::renderer::SceneRenderPassContext;
 use fyrox::renderer::bundle::{BundleRenderContext, RenderDataBundle};
 use fyrox::scene::mesh::RenderPath;
@@ -60,7 +60,7 @@ pub(super) fn draw(
 }
 
 /// What a material does to the frame's depth.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) enum Writes {
     Depth,
     NoDepth,
@@ -68,23 +68,34 @@ pub(super) enum Writes {
 
 /// A target that takes the depth of one kind of material, and nothing else.
 pub(super) fn only_depth(target: &GpuFrameBuffer, kind: Writes) -> GpuFrameBuffer {
-    GpuFrameBuffer(Rc::new(OnlyDepth(target.clone(), kind)))
-}
-
-struct OnlyDepth(GpuFrameBuffer, Writes);
-
-impl OnlyDepth {
-    /// `None` for a material of the other kind.
-    fn parameters(&self, given: &DrawParameters) -> Option<DrawParameters> {
-        (given.depth_write == (self.1 == Writes::Depth)).then(|| DrawParameters {
-            depth_write: true,
-            color_write: ColorMask::all(false),
-            ..given.clone()
-        })
+    fn as_depth(given: &DrawParameters) -> DrawParameters {
+        DrawParameters { depth_write: true, color_write: ColorMask::all(false), ..given.clone() }
+    }
+    match kind {
+        Writes::Depth => overriding(target, |given| given.depth_write.then(|| as_depth(given))),
+        Writes::NoDepth => overriding(target, |given| (!given.depth_write).then(|| as_depth(given))),
     }
 }
 
-impl GpuFrameBufferTrait for OnlyDepth {
+/// A target whose alpha each material covers as it would the picture's, while adding none of its own.
+pub(super) fn only_covering(target: &GpuFrameBuffer) -> GpuFrameBuffer {
+    overriding(target, |given| {
+        let kept = given.blend.as_ref().map_or(BlendFactor::Zero, |blend| blend.func.alpha_dfactor);
+        let blend = BlendParameters { func: BlendFunc::new(BlendFactor::Zero, kept), ..BlendParameters::default() };
+        Some(DrawParameters { blend: Some(blend), ..given.clone() })
+    })
+}
+
+/// Gives the parameters that take the place of a material's own, or `None` to leave it undrawn.
+type Override = fn(&DrawParameters) -> Option<DrawParameters>;
+
+fn overriding(target: &GpuFrameBuffer, parameters: Override) -> GpuFrameBuffer {
+    GpuFrameBuffer(Rc::new(Overriding(target.clone(), parameters)))
+}
+
+struct Overriding(GpuFrameBuffer, Override);
+
+impl GpuFrameBufferTrait for Overriding {
     fn color_attachments(&self) -> &[Attachment] {
         self.0.color_attachments()
     }
@@ -145,7 +156,7 @@ impl GpuFrameBufferTrait for OnlyDepth {
         resources: &[ResourceBindGroup],
         elements: ElementRange,
     ) -> Result<DrawCallStatistics, FrameworkError> {
-        let Some(parameters) = self.parameters(parameters) else { return Ok(DrawCallStatistics::default()) };
+        let Some(parameters) = self.1(parameters) else { return Ok(DrawCallStatistics::default()) };
         self.0.draw(geometry, viewport, program, &parameters, resources, elements)
     }
 
@@ -159,7 +170,7 @@ impl GpuFrameBufferTrait for OnlyDepth {
         resources: &[ResourceBindGroup],
         elements: ElementRange,
     ) -> Result<DrawCallStatistics, FrameworkError> {
-        let Some(parameters) = self.parameters(parameters) else { return Ok(DrawCallStatistics::default()) };
+        let Some(parameters) = self.1(parameters) else { return Ok(DrawCallStatistics::default()) };
         self.0.draw_instances(count, geometry, viewport, program, &parameters, resources, elements)
     }
 }

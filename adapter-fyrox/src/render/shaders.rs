@@ -22,8 +22,7 @@ const UNIFORMS: &str = "#define smoke_uniforms block.vectors\n";
 const VERTEX: &str = include_str!("glsl/vertex.glsl");
 const READS: &str = include_str!("glsl/reads.glsl");
 const FRAGMENT: &str = include_str!("glsl/fragment.glsl");
-const PLANE_VERTEX: &str = "vec2 smoke_vertex(vec2 corner, vec4 a, vec4 b, vec4 c) { return corner; }\n";
-const PLANE_FRAGMENT: &str = include_str!("glsl/plane.glsl");
+const SCREEN_VERTEX: &str = "vec2 smoke_vertex(vec2 corner, vec4 a, vec4 b, vec4 c) { return corner; }\n";
 /// Which of the quad's two buffers holds the instances.
 const INSTANCES: usize = 1;
 
@@ -80,7 +79,6 @@ pub(super) struct Shaders {
     programs: [Option<GpuProgram>; Shader::ALL.len()],
     /// Those that the driver would not compile, which are not tried again.
     refused: Vec<Shader>,
-    plane: Option<GpuProgram>,
     screens: [Option<GpuProgram>; 3],
     /// By the number of an instance's attributes.
     quads: [Option<GpuGeometryBuffer>; 16],
@@ -106,7 +104,7 @@ impl Shaders {
             };
             let fragment = [TRANSPARENCY_GLSL, include_str!("glsl/screen.glsl"), main].concat();
             let resources = resources(["range", "exposure"].map(ShaderProperty::new_vector3).into());
-            server.create_program("SmokeScreen", [PLANE_VERTEX, &vertex_main(0)].concat(), 0, fragment, 0, &resources)
+            server.create_program("SmokeScreen", [SCREEN_VERTEX, &vertex_main(0)].concat(), 0, fragment, 0, &resources)
         })
     }
 
@@ -119,25 +117,10 @@ impl Shaders {
             let vertex = [UNIFORMS, &details("out"), &shader.vertex_glsl(), &vertex_main(shader.details())].concat();
             let fragment = [UNIFORMS, &details("in"), READS, &shader.fragment_glsl(), FRAGMENT].concat();
             let vectors = ShaderProperty::new_vec4_f32_array("vectors", Draw::UNIFORM_VECTORS);
-            let resources = resources(vec![vectors, ShaderProperty::new_float("uncovered")]);
+            let resources = resources(vec![vectors, ShaderProperty::new_float("mask_depth")]);
             server.create_program(&format!("smoke_{shader}"), vertex, 0, fragment, 0, &resources)
         })
         .inspect_err(|_| self.refused.push(shader))
-    }
-
-    /// Lays the plane that the mask starts from.
-    pub fn plane(&mut self, server: &dyn GraphicsServer) -> Result<GpuProgram, FrameworkError> {
-        once(&mut self.plane, || {
-            let resources = resources(["depth", "uncovered"].map(ShaderProperty::new_float).into());
-            server.create_program(
-                "SmokePlane",
-                [PLANE_VERTEX, &vertex_main(0)].concat(),
-                0,
-                PLANE_FRAGMENT.into(),
-                0,
-                &resources,
-            )
-        })
     }
 
     pub fn atlas(&mut self, server: &dyn GraphicsServer) -> Result<GpuTexture, FrameworkError> {

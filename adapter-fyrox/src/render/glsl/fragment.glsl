@@ -7,5 +7,9 @@ out vec4 pixel;
 
 void main() {
     pixel = smoke_fragment(clip, a, b, c);
-    if (block.uncovered > 1.0) pixel *= clamp(textureLod(mask, clip * 0.5 + 0.5, 0.0).a / block.uncovered, 0.0, 1.0);
+    // The depth is negative for a draw with no mask.
+    if (block.mask_depth >= 0.0) {
+        vec2 uv = clip * 0.5 + 0.5;
+        pixel *= smoke_read_depth(uv) < block.mask_depth ? 0.0 : clamp(textureLod(mask, uv, 0.0).a, 0.0, 1.0);
+    }
 }
