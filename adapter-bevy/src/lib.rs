@@ -54,14 +54,19 @@ pub use plugin::{SmokePlugin, SmokeSystems};
 pub use render::{SmokeGlow, SmokeLight, SmokeLighting, SmokePainter};
 pub use sight::SmokeSight;
 pub use smoke::Smoke;
-#[doc(inline)]
-pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 #[cfg(feature = "render")]
 pub use smoke_raster::{
     self as raster, Beam, BeamStyle, DrawCost, Fog, FogFalloff, Illumination, Light, LightId, LightKind, Lights,
     PixelArt, PixelEdge, Resolution, Stroke, Style, Texture, TextureId, Textures, rgb,
 };
+
+/// The world's default settings, with the smaller budget of burst particles on a phone or in a phone's browser.
+///
+/// Machines that share a world must share its settings, so this is for smoke that each of them keeps to itself.
+pub fn device_settings() -> WorldSettings {
+    smoke_core::__private::adapter::device_settings()
+}
 
 /// What most games use. No name in it is also in Bevy's prelude.
 pub mod prelude {

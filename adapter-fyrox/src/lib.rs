@@ -50,11 +50,16 @@ pub use scripts::{
     SmokeCollider, SmokeCue, SmokeEffect, SmokeEmitter, SmokeGas, SmokeLevel, SmokeScreen, SmokeVent, SmokeWall,
     SmokeWatcher, SmokeWorld,
 };
-#[doc(inline)]
-pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 pub use smoke_raster as raster;
 pub use smoke_raster::{
     Beam, BeamStyle, DrawCost, Fog, FogFalloff, Illumination, Light, LightId, LightKind, Lights, PixelArt, PixelEdge,
     Resolution, Stroke, Style, Texture, TextureId, Textures, rgb,
 };
+
+/// The world's default settings, with the smaller budget of burst particles on a phone or in a phone's browser.
+///
+/// Machines that share a world must share its settings, so this is for smoke that each of them keeps to itself.
+pub fn device_settings() -> WorldSettings {
+    smoke_core::__private::adapter::device_settings()
+}

@@ -23,14 +23,19 @@ pub use keys::{key_changes, key_of, read_keys};
 #[cfg(target_arch = "wasm32")]
 pub use page::device_settings;
 pub use painter::Painter;
-#[cfg(not(target_arch = "wasm32"))]
-#[doc(inline)]
-pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 pub use smoke_raster::{
     self as raster, Beam, BeamStyle, DrawCost, Fog, FogFalloff, Illumination, Light, LightId, LightKind, Lights,
     PixelArt, PixelEdge, Resolution, Stroke, Style, Texture, TextureId, Textures, rgb,
 };
+
+/// The world's default settings, with the smaller budget of burst particles on a phone or in a phone's browser.
+///
+/// Machines that share a world must share its settings, so this is for smoke that each of them keeps to itself.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn device_settings() -> WorldSettings {
+    smoke_core::__private::adapter::device_settings()
+}
 
 /// To standard error, or on the web to the console.
 fn log(message: &str) {

@@ -39,8 +39,6 @@ pub use meter::PassCost;
 pub use overlay::{Overlay, Overlays};
 pub use painter::Painter;
 pub use recording::{Layering, Recorder, Recording};
-#[doc(inline)]
-pub use smoke_core::__private::adapter::device_settings;
 pub use smoke_core::*;
 pub use smoke_raster::{
     self as raster, Beam, BeamStyle, ClipDepth, DrawCost, DrawError, Fog, FogFalloff, Illumination, Light, LightId,
@@ -50,3 +48,10 @@ pub use sun::Cascade;
 pub use target::{ColorSpace, Target};
 pub use transparency::Redraw;
 pub use wgpu;
+
+/// The world's default settings, with the smaller budget of burst particles on a phone or in a phone's browser.
+///
+/// Machines that share a world must share its settings, so this is for smoke that each of them keeps to itself.
+pub fn device_settings() -> WorldSettings {
+    smoke_core::__private::adapter::device_settings()
+}

@@ -2,9 +2,7 @@
 
 use crate::WorldSettings;
 
-/// The world's default settings, with the smaller budget of burst particles on a phone or in a phone's browser.
-///
-/// Machines that share a world must share its settings, so this is for smoke that each of them keeps to itself.
+/// What each adapter's function of this name gives. A re-export would be out of cargo-semver-checks' sight.
 #[cfg(any(not(target_arch = "wasm32"), feature = "js"))]
 pub fn device_settings() -> WorldSettings {
     settings_for(is_phone())
